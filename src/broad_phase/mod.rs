@@ -1,0 +1,64 @@
+//! Ways to propose the pairs of bodies that may meet.
+
+mod bounds;
+mod brute;
+
+use crate::geometry::Vector;
+pub(crate) use bounds::Bounds;
+
+/// How pairs are proposed. The choice changes the speed of a run and never its log.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Method {
+    /// Axis lists inside strips, re-sorted every tick.
+    #[default]
+    Sweep,
+    /// A skip list per axis, searched as far as the largest width.
+    Neighbours,
+    /// A table from each covered cell to its boxes.
+    Pixels,
+    /// Every pair, as a reference.
+    Brute,
+}
+
+/// Whether the sweep uses vector instructions. The choice never changes a log.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
+pub enum Simd {
+    /// The widest that the processor has.
+    #[default]
+    Auto,
+    /// None, as a reference.
+    Scalar,
+}
+
+/// An index of boxes, each known by its place in the list last given to `find_pairs`.
+///
+/// A box may be [`Bounds::empty`], and then overlaps nothing. Others are finite.
+pub(crate) trait BoxIndex<V: Vector>: Send + Sync {
+    /// Indexes `boxes` for a new tick, forgets every detour, and appends each overlapping pair to
+    /// `pairs` once, in any order.
+    ///
+    /// `still[id]` promises that box `id` is as it was in the previous call. It is as long as
+    /// `boxes`, and a pair of two still boxes may be left out.
+    fn find_pairs(&mut self, boxes: &[Bounds<V>], still: &[bool], pairs: &mut Vec<[u32; 2]>);
+
+    /// Gives box `id` new bounds for the rest of the tick.
+    fn detour(&mut self, id: u32, bounds: Bounds<V>);
+
+    /// Appends every box that overlaps `bounds`, in any order. It may repeat an id, and may name a
+    /// box for bounds that it had earlier in the tick.
+    fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>);
+}
+
+/// An empty index of the given kind.
+pub(crate) fn new_index<V: Vector>(method: Method, _simd: Simd) -> Box<dyn BoxIndex<V>> {
+    match method {
+        Method::Sweep => Box::new(brute::Brute::default()),
+        Method::Neighbours => Box::new(brute::Brute::default()),
+        Method::Pixels => Box::new(brute::Brute::default()),
+        Method::Brute => Box::new(brute::Brute::default()),
+    }
+}

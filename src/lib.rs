@@ -1,0 +1,9 @@
+//! A headless 2D/3D collision simulator and ECS framework.
+
+pub mod broad_phase;
+mod geometry;
+mod sim;
+
+pub use geometry::{Aabb, Rotation, Shape, ShapeError, Vector};
+pub use sim::*;
+pub use {glam, hecs};

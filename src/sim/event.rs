@@ -1,0 +1,169 @@
+//! What a tick reports.
+
+use hecs::Entity;
+
+use super::Name;
+
+/// Something that happened, and when.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event<V> {
+    /// The tick, counted from 1. An event exactly at a tick's end belongs to that tick.
+    pub tick: u64,
+    /// Seconds since the run began.
+    pub time: f64,
+    /// What happened.
+    pub kind: EventKind<V>,
+}
+
+/// A body as an event names it. The entity may since have been despawned.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Party {
+    /// The body's entity.
+    pub entity: Entity,
+    /// The body's name.
+    pub name: Name,
+}
+
+/// The two bodies of a contact.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pair {
+    /// The body whose name sorts first.
+    pub a: Party,
+    /// The other one.
+    pub b: Party,
+}
+
+impl Pair {
+    /// The body that `entity` met, if `entity` is one of the two.
+    pub fn other(&self, entity: Entity) -> Option<&Party> {
+        [(&self.a, &self.b), (&self.b, &self.a)]
+            .into_iter()
+            .find_map(|(one, other)| (one.entity == entity).then_some(other))
+    }
+}
+
+/// The kinds of [`Event`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum EventKind<V> {
+    /// Two solids met while closing, and at least one is dynamic.
+    #[non_exhaustive]
+    Hit {
+        /// Who met.
+        pair: Pair,
+        /// Where; the centre of the patch where flats meet.
+        point: V,
+        /// Unit vector from `a` towards `b`.
+        normal: V,
+        /// The closing speed along the normal.
+        speed: f64,
+        /// The momentum exchanged along the normal.
+        impulse: f64,
+        /// Whether a check at tick ends alone would have missed the contact.
+        tunnel: bool,
+    },
+    /// An overlap began in which nobody is pushed.
+    #[non_exhaustive]
+    Enter {
+        /// Who met.
+        pair: Pair,
+        /// Where; the centre of the patch where flats meet.
+        point: V,
+        /// Unit vector from `a` towards `b`.
+        normal: V,
+        /// The closing speed along the normal.
+        speed: f64,
+        /// Whether a check at tick ends alone would have missed the contact.
+        tunnel: bool,
+        /// Whether it began by a spawn or a teleport.
+        initial: bool,
+    },
+    /// An overlap ended.
+    #[non_exhaustive]
+    Exit {
+        /// Who parted.
+        pair: Pair,
+        /// Why.
+        cause: EndCause,
+    },
+    /// Two solids settled into lasting contact.
+    #[non_exhaustive]
+    Rest {
+        /// Who settled.
+        pair: Pair,
+        /// Where; the centre of the patch where flats meet.
+        point: V,
+        /// Unit vector from `a` towards `b`.
+        normal: V,
+    },
+    /// A lasting contact ended.
+    #[non_exhaustive]
+    Leave {
+        /// Who parted.
+        pair: Pair,
+        /// Why.
+        cause: EndCause,
+    },
+    /// Bodies reached the work limit or were crushed. Reported at the tick's end, once per cause.
+    #[non_exhaustive]
+    Jam {
+        /// Why.
+        cause: JamCause,
+        /// Every body concerned, in name order.
+        bodies: Vec<Party>,
+    },
+    /// A probe's answer, at the tick's end.
+    #[non_exhaustive]
+    Probe {
+        /// The probe's name.
+        name: String,
+        /// The bodies found: nearest first where there are distances, else in name order.
+        bodies: Vec<Party>,
+        /// Each body's distance, for [`Nearest`](crate::Question::Nearest) and
+        /// [`Ray`](crate::Question::Ray).
+        distances: Option<Vec<f64>>,
+    },
+}
+
+/// Why an overlap or a lasting contact ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EndCause {
+    /// The bodies moved apart.
+    Moved,
+    /// One of them was removed.
+    Despawn,
+    /// One of them was put elsewhere, or edited so that they no longer touch.
+    Teleport,
+}
+
+/// Why bodies jammed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum JamCause {
+    /// They reached the work limit, and were held until the tick's end.
+    Limit,
+    /// A kinematic body left them no room, and overlaps them.
+    Crush,
+}
+
+impl<V> Event<V> {
+    /// The two bodies, for every kind but a jam and a probe.
+    pub fn pair(&self) -> Option<&Pair> {
+        match &self.kind {
+            EventKind::Hit { pair, .. }
+            | EventKind::Enter { pair, .. }
+            | EventKind::Exit { pair, .. }
+            | EventKind::Rest { pair, .. }
+            | EventKind::Leave { pair, .. } => Some(pair),
+            EventKind::Jam { .. } | EventKind::Probe { .. } => None,
+        }
+    }
+
+    /// Whether this is a contact that a check at tick ends alone would have missed.
+    pub fn tunnels(&self) -> bool {
+        matches!(self.kind, EventKind::Hit { tunnel: true, .. } | EventKind::Enter { tunnel: true, .. })
+    }
+}

@@ -1,0 +1,23 @@
+//! The simulation: components, the tick, contacts, impacts and events.
+
+mod body;
+mod components;
+mod event;
+mod name;
+mod pattern;
+mod probe;
+mod script;
+mod settings;
+mod stats;
+
+pub use body::Body;
+pub use components::{
+    Attract, Friction, Ignores, Kind, Layer, Mass, Position, Restitution, Sensor, Velocity,
+};
+pub use event::{EndCause, Event, EventKind, JamCause, Pair, Party};
+pub use name::Name;
+pub use pattern::Pattern;
+pub use probe::{Probe, Question};
+pub use script::Action;
+pub use settings::{Arena, Settings};
+pub use stats::{Stage, TickStats};

@@ -1,0 +1,80 @@
+//! Choosing bodies by name.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::Name;
+
+/// The names of the arena's walls: the lower and upper one of each axis.
+pub(crate) const WALL_NAMES: [&str; 6] =
+    ["arena.x-", "arena.x+", "arena.y-", "arena.y+", "arena.z-", "arena.z+"];
+
+/// A body's name, a swarm's name, `arena` for its walls, or text in which `*` stands for anything.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Pattern(Arc<str>);
+
+impl Pattern {
+    /// The pattern that `text` spells.
+    pub fn new(text: &str) -> Self {
+        Self(text.into())
+    }
+
+    /// Whether the pattern chooses the body called `name`.
+    pub fn matches(&self, name: &Name) -> bool {
+        let pattern = &*self.0;
+        if pattern.contains('*') {
+            return match name.number() {
+                None => wildcard_matches(pattern, name.stem()),
+                Some(_) => pattern == "*" || wildcard_matches(pattern, &name.to_string()),
+            };
+        }
+        name.stem() == pattern
+            || *name == pattern
+            || (pattern == "arena" && WALL_NAMES.contains(&name.stem()))
+    }
+
+    /// The pattern as it was written.
+    pub(crate) fn text(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<&str> for Pattern {
+    fn from(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl fmt::Display for Pattern {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// Matches a pattern with at least one `*`. Taking each piece at its first place never needs undoing.
+fn wildcard_matches(pattern: &str, text: &str) -> bool {
+    let mut pieces = pattern.split('*');
+    let (first, last) = (pieces.next().unwrap_or_default(), pieces.next_back().unwrap_or_default());
+    let middle = text.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
+    middle.is_some_and(|middle| {
+        pieces.try_fold(middle, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn patterns_choose_names_swarms_walls_and_wildcards() {
+        let member = Name::new("gas").member(12);
+        for text in ["gas", "gas[12]", "*", "g*", "*2]", "g*[*]"] {
+            assert!(Pattern::new(text).matches(&member), "{text}");
+        }
+        for text in ["ga", "gas[1]", "arena", "*s", "gas[12]*]"] {
+            assert!(!Pattern::new(text).matches(&member), "{text}");
+        }
+        assert!(Pattern::new("arena").matches(&"arena.y-".into()));
+        assert!(!Pattern::new("arena").matches(&"arena.lamp".into()));
+    }
+}
