@@ -2,6 +2,7 @@
 
 pub mod broad_phase;
 mod geometry;
+pub mod index;
 mod sim;
 
 pub use geometry::{Aabb, Rotation, Shape, ShapeError, Vector};

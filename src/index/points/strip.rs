@@ -1,0 +1,160 @@
+//! One axis list: the points of a strip, sorted along the axis on which they spread most.
+
+use super::layout::axes_by_spread;
+use super::search::Search;
+use crate::geometry::{Aabb, Vector, VectorExt};
+use crate::index::Handle;
+
+/// About how many of a strip's points have a say in its axis.
+const AXIS_VOTERS: usize = 9;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry<V> {
+    pub position: V,
+    pub handle: Handle,
+}
+
+impl<V: Vector> Entry<V> {
+    #[inline]
+    fn key(&self, axis: usize) -> f64 {
+        self.position.components()[axis]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Strip<V> {
+    axis: usize,
+    entries: Vec<Entry<V>>,
+    /// Holds every entry. It does not shrink when one leaves.
+    bounds: Aabb<V>,
+    /// The length beyond which the strips should be cut anew.
+    limit: usize,
+}
+
+impl<V: Vector> Default for Strip<V> {
+    fn default() -> Self {
+        Self { axis: 0, entries: Vec::new(), bounds: Aabb::around([]), limit: 0 }
+    }
+}
+
+impl<V: Vector> Strip<V> {
+    pub fn entries(&self) -> &[Entry<V>] {
+        &self.entries
+    }
+
+    pub fn is_overfull(&self) -> bool {
+        self.entries.len() > self.limit
+    }
+
+    pub fn clear(&mut self) {
+        self.entries.clear();
+    }
+
+    /// Adds an entry out of order. The strip is of no use until it is sorted.
+    #[inline]
+    pub fn push(&mut self, entry: Entry<V>) {
+        self.entries.push(entry);
+    }
+
+    /// Makes the strip ready for queries, and for `spare` more entries.
+    pub fn sort(&mut self, sorter: &mut Sorter<V>, spare: usize) {
+        let positions = self.entries.iter().map(|entry| entry.position);
+        let voters: Vec<V> = positions.clone().step_by(self.entries.len() / AXIS_VOTERS + 1).collect();
+        self.axis = axes_by_spread(&voters)[0];
+        self.bounds = Aabb::around(positions);
+        self.limit = self.entries.len() + spare;
+        sorter.sort(&mut self.entries, self.axis);
+        self.entries.shrink_to(2 * self.limit);
+    }
+
+    pub fn insert(&mut self, entry: Entry<V>) {
+        self.entries.insert(self.place_of(entry.position), entry);
+        self.bounds = self.bounds.union(&Aabb::around([entry.position]));
+    }
+
+    pub fn remove(&mut self, entry: Entry<V>) {
+        let start = self.place_of(entry.position);
+        let offset = self.entries[start..].iter().position(|other| other.handle == entry.handle);
+        self.entries.remove(start + offset.expect("a point is in the strip that holds its position"));
+    }
+
+    pub fn in_box(&self, area: Aabb<V>) -> impl Iterator<Item = Handle> {
+        self.entries[self.place_of(area.min)..]
+            .iter()
+            .take_while(move |entry| entry.key(self.axis) <= area.max[self.axis])
+            .filter(move |entry| area.contains(entry.position))
+            .map(|entry| entry.handle)
+    }
+
+    /// Offers `search` every entry that may be within its reach of `origin`.
+    #[inline]
+    pub fn search(&self, origin: V, search: &mut impl Search) {
+        let outside = (self.bounds.min - origin).upper(origin - self.bounds.max).upper(V::ZERO);
+        if !search.rules_out(outside.length_squared()) {
+            let across = V::from_fn(|axis| if axis == self.axis { 0.0 } else { outside[axis] });
+            self.walk_at(across.length_squared(), self.place_of(origin), origin, search);
+        }
+    }
+
+    /// As [`search`](Self::search), from a known place in the strip.
+    #[inline]
+    pub fn walk(&self, place: usize, origin: V, search: &mut impl Search) {
+        self.walk_at(0.0, place, origin, search);
+    }
+
+    #[inline]
+    fn walk_at(&self, floor: f64, place: usize, origin: V, search: &mut impl Search) {
+        let (below, above) = self.entries.split_at(place);
+        let key = origin.components()[self.axis];
+        let mut visit = |entry: &Entry<V>| {
+            search.offer(origin, entry);
+            let gap = entry.key(self.axis) - key;
+            !search.rules_out(floor + gap * gap)
+        };
+        above.iter().all(&mut visit);
+        below.iter().rev().all(&mut visit);
+    }
+
+    /// The first place whose entry is not before `point`.
+    #[inline]
+    fn place_of(&self, point: V) -> usize {
+        let key = point.components()[self.axis];
+        self.entries.partition_point(|entry| entry.key(self.axis) < key)
+    }
+}
+
+/// Room for sorting strips, one after another.
+#[derive(Default)]
+pub(super) struct Sorter<V> {
+    keys: Vec<u64>,
+    unsorted: Vec<Entry<V>>,
+}
+
+impl<V: Vector> Sorter<V> {
+    /// Bare integers sort several times faster than entries do, so this sorts keys whose last few
+    /// bits are replaced by the entry's place. A second pass settles what those bits would have.
+    fn sort(&mut self, entries: &mut [Entry<V>], axis: usize) {
+        let place_mask = entries.len().next_power_of_two() as u64 - 1;
+        self.keys.clear();
+        self.keys.extend(
+            entries
+                .iter()
+                .enumerate()
+                .map(|(place, entry)| ordered_bits(entry.key(axis)) & !place_mask | place as u64),
+        );
+        self.keys.sort_unstable();
+        self.unsorted.clear();
+        self.unsorted.extend_from_slice(entries);
+        for (entry, key) in entries.iter_mut().zip(&self.keys) {
+            *entry = self.unsorted[(key & place_mask) as usize];
+        }
+        entries.sort_unstable_by_key(|entry| ordered_bits(entry.key(axis)));
+    }
+}
+
+/// An integer that sorts as `value` does.
+#[inline]
+fn ordered_bits(value: f64) -> u64 {
+    let bits = value.to_bits();
+    bits ^ ((bits as i64 >> 63) as u64 | 1 << 63)
+}
