@@ -1,6 +1,10 @@
 //! A headless 2D/3D collision simulator and ECS framework.
 
 pub mod broad_phase;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod files;
 mod geometry;
 pub mod index;
 mod sim;

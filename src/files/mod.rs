@@ -1,0 +1,32 @@
+//! Reading text however it was saved, and writing files so that nothing is lost.
+//!
+//! Every error from this module names its file, so callers only pass it on.
+
+mod decode;
+mod distinct;
+mod draft;
+mod input;
+mod output;
+mod text;
+
+use std::io;
+use std::path::Path;
+
+pub(crate) use decode::Decoder;
+pub(crate) use distinct::check_distinct;
+pub(crate) use input::{Input, input_name, read_text};
+pub(crate) use output::{Output, is_stdout};
+pub(crate) use text::{counted, printable, printable_path};
+
+/// Bytes held between system calls.
+const BUFFER_SIZE: usize = 1 << 16;
+
+/// Whether `path` is `-`, which stands for standard input or output.
+pub(crate) fn is_dash(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// `error` as "cannot `verb` `name`: why". It keeps its kind, so a closed pipe can still be told.
+pub(crate) fn cannot(verb: &str, name: &str, error: &io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot {verb} {name}: {error}"))
+}

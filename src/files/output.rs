@@ -1,0 +1,146 @@
+//! An output that appears whole or not at all.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use super::draft::Draft;
+use super::{BUFFER_SIZE, cannot, is_dash, printable_path};
+
+/// A buffered output. A regular file changes only at [`commit`](Self::commit), so after an error or
+/// an interrupt an earlier one is intact. Devices, pipes and standard output are written as they come.
+pub(crate) struct Output {
+    name: String,
+    writer: BufWriter<Sink>,
+    draft: Option<Draft>,
+}
+
+enum Sink {
+    Stdout(io::Stdout),
+    File(File),
+}
+
+impl Output {
+    /// Starts writing `path`, or standard output for `-`.
+    ///
+    /// A command first passes all its paths to [`check_distinct`](super::check_distinct).
+    pub(crate) fn create(path: &Path) -> io::Result<Self> {
+        let name = output_name(path);
+        let (sink, draft) = open(path).map_err(|error| cannot("write", &name, &error))?;
+        Ok(Self { name, writer: BufWriter::with_capacity(BUFFER_SIZE, sink), draft })
+    }
+
+    /// Makes what was written the file's contents.
+    pub(crate) fn commit(mut self) -> io::Result<()> {
+        self.flush()?;
+        match (self.writer.into_parts().0, self.draft) {
+            (Sink::File(file), Some(draft)) => {
+                draft.publish(file).map_err(|error| cannot("write", &self.name, &error))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn open(path: &Path) -> io::Result<(Sink, Option<Draft>)> {
+    if is_stdout(path) {
+        return Ok((Sink::Stdout(io::stdout()), None));
+    }
+    if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
+        return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder"));
+    }
+    if is_descriptor(path) || path.metadata().is_ok_and(|file| !file.is_file()) {
+        return Ok((Sink::File(OpenOptions::new().append(true).open(path)?), None));
+    }
+    let (draft, file) = Draft::begin(path)?;
+    Ok((Sink::File(file), Some(draft)))
+}
+
+/// Whether `path` names standard output.
+pub(crate) fn is_stdout(path: &Path) -> bool {
+    is_dash(path) || path == Path::new("/dev/stdout")
+}
+
+/// Whether `path` stands for a file that the shell has opened, which must be added to, not replaced.
+fn is_descriptor(path: &Path) -> bool {
+    ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|prefix| path.starts_with(prefix))
+}
+
+/// What messages call the output at `path`.
+pub(super) fn output_name(path: &Path) -> String {
+    if is_stdout(path) { "standard output".into() } else { printable_path(path) }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes).map_err(|error| cannot("write", &self.name, &error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush().map_err(|error| cannot("write", &self.name, &error))
+    }
+}
+
+impl Write for Sink {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self {
+            Self::Stdout(stdout) => stdout.write(bytes),
+            Self::File(file) => file.write(bytes),
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        match self {
+            Self::Stdout(stdout) => stdout.flush(),
+            Self::File(file) => file.flush(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    fn written(path: &Path, text: &str) -> Output {
+        let mut output = Output::create(path).unwrap();
+        output.write_all(text.as_bytes()).and_then(|()| output.flush()).unwrap();
+        output
+    }
+
+    #[test]
+    fn a_file_changes_only_on_commit_and_nothing_else_is_left() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out");
+        written(&path, "first").commit().unwrap();
+        drop(written(&path, "abandoned"));
+        assert_eq!(fs::read_to_string(&path).unwrap(), "first");
+        written(&path, "second").commit().unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "second");
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn links_are_followed_and_permissions_kept() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+
+        let folder = tempfile::tempdir().unwrap();
+        let (link, real) = (folder.path().join("link"), folder.path().join("real"));
+        symlink("real", &link).unwrap();
+        written(&link, "first").commit().unwrap();
+        fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
+        written(&link, "second").commit().unwrap();
+        assert!(link.is_symlink());
+        assert_eq!(fs::read_to_string(&real).unwrap(), "second");
+        assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    #[test]
+    fn an_error_names_the_file() {
+        let folder = tempfile::tempdir().unwrap();
+        let error = Output::create(&folder.path().join("missing/out.jsonl")).err().unwrap();
+        assert!(error.to_string().contains("out.jsonl"), "{error}");
+    }
+}

@@ -1,0 +1,19 @@
+//! Help, the version and bad usage.
+
+use crate::support::Project;
+
+#[test]
+fn help_has_examples_and_the_exit_statuses() {
+    Project::new().carom("--help").exits(0).prints("Examples:").prints("Exit status:");
+}
+
+#[test]
+fn the_version_is_the_crates() {
+    Project::new().carom("--version").exits(0).prints(env!("CARGO_PKG_VERSION"));
+}
+
+#[test]
+fn bad_usage_is_status_2() {
+    Project::new().carom("").exits(2).says("Usage:");
+    Project::new().carom("frobnicate").exits(2).says("frobnicate");
+}
