@@ -1,12 +1,31 @@
 //! Vectors, shapes, paths, distance and time of impact, as pure functions.
+//!
+//! Bodies only translate, so a pair of convex pieces reduces to one point, their offset, moving
+//! against one fixed convex [`obstacle`]. Every question about the pair is asked of that.
 
 mod aabb;
+mod cast;
+mod encounter;
+mod form;
+mod hull;
+mod obstacle;
+mod outline;
+mod patch;
 mod path;
+mod polytope;
+mod ring;
 mod rotation;
+mod rounding;
 mod shape;
+#[cfg(test)]
+mod tests;
 mod vector;
 
 pub use aabb::Aabb;
+pub(crate) use cast::{Touch, fall_time};
+pub(crate) use encounter::{Encounter, Part, gap};
+pub(crate) use form::Form;
+pub(crate) use obstacle::Separation;
 pub(crate) use path::Path;
 pub use rotation::Rotation;
 pub use shape::{Shape, ShapeError};

@@ -142,6 +142,12 @@ pub(crate) trait VectorExt: Vector {
         (1..Self::DIM).fold(self[0].abs(), larger)
     }
 
+    /// The smallest component.
+    #[inline]
+    fn least(self) -> f64 {
+        (1..Self::DIM).fold(self[0], |least, axis| if self[axis] < least { self[axis] } else { least })
+    }
+
     #[inline]
     fn all(self, holds: impl Fn(f64) -> bool) -> bool {
         self.components().iter().all(|&component| holds(component))

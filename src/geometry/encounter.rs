@@ -1,0 +1,267 @@
+//! Two forms on their paths, and everything that can be asked about them.
+
+use super::cast::{Cast, first_touch_of_ball, misses_on_first_axis};
+use super::obstacle::{HalfSpace, Obstacle, Upright};
+use super::patch::{centre, leading_patch, shared_centre};
+use super::polytope::Polytope;
+use super::rounding::Rounding;
+use super::{Aabb, Form, Path, Separation, Touch, Vector, VectorExt};
+
+/// Which edge of an outline takes part. A convex pair has the one part 0.
+pub(crate) type Part = u32;
+
+/// An exit is confirmed a little after it happens, so the search looks this share further.
+const LOOK_AHEAD: f64 = 1e-3;
+
+/// The signed distance between two placed forms, negative when they overlap. Between sharp corners
+/// it may understate a positive distance.
+pub(crate) fn gap<V: Vector>(a: &Form<V>, a_at: V, b: &Form<V>, b_at: V) -> f64 {
+    Encounter::standing(a, a_at, b, b_at).nearest(0.0).1.gap
+}
+
+/// Forms `a` and `b`, of which at most one is concave or a wall, from time 0 to `duration`.
+pub(crate) struct Encounter<'a, V> {
+    a: &'a Form<V>,
+    b: &'a Form<V>,
+    a_path: Path<V>,
+    /// The motion of `b` as `a` sees it.
+    pub relative: Path<V>,
+    pub duration: f64,
+    pub rounding: Rounding,
+}
+
+impl<'a, V: Vector> Encounter<'a, V> {
+    #[inline]
+    pub fn new(a: &'a Form<V>, a_path: Path<V>, b: &'a Form<V>, b_path: Path<V>, duration: f64) -> Self {
+        let reach = a.bounds().magnitude() + b.bounds().magnitude();
+        let rounding = Rounding::new(&a_path, &b_path, duration, reach, a.width() + b.width());
+        Self { a, b, a_path, relative: b_path.seen_from(&a_path), duration, rounding }
+    }
+
+    /// Two forms that stand still.
+    pub fn standing(a: &'a Form<V>, a_at: V, b: &'a Form<V>, b_at: V) -> Self {
+        Self::new(a, Path::straight(a_at, V::ZERO), b, Path::straight(b_at, V::ZERO), 0.0)
+    }
+
+    /// Visits, in order, every part that may come within `margin` from `from` to `until`.
+    #[inline]
+    pub fn for_parts_near(&self, from: f64, until: f64, margin: f64, mut visit: impl FnMut(Part)) {
+        let places =
+            || self.relative.after(from).bounds(until - from).grown(margin + 8.0 * self.rounding.distance);
+        if let Some(outline) = self.a.outline() {
+            outline.for_edges_in(&self.b.bounds().swept(&places()), &mut visit);
+        } else if let Some(outline) = self.b.outline() {
+            let places = places();
+            outline.for_edges_in(&self.a.bounds().swept(&Aabb::new(-places.max, -places.min)), &mut visit);
+        } else {
+            visit(0);
+        }
+    }
+
+    #[inline]
+    pub fn separation(&self, part: Part, time: f64) -> Separation<V> {
+        self.cast(part, |cast| cast.at(time))
+    }
+
+    /// The gap at `time` along a unit vector from `a` towards `b`. It is never more than the true gap.
+    pub fn gap_along(&self, part: Part, normal: V, time: f64) -> f64 {
+        let reach = self.a.support(part, normal) + self.b.support(part, -normal);
+        let misses_wall = self.wall_normal().is_some_and(|own| own != normal);
+        if misses_wall { f64::NEG_INFINITY } else { self.relative.position_at(time).dot(normal) - reach }
+    }
+
+    /// The nearest part at `time`, and the separation of the whole forms.
+    pub fn nearest(&self, time: f64) -> (Part, Separation<V>) {
+        if !self.is_concave() {
+            return (0, self.separation(0, time));
+        }
+        // Widening the search keeps it near the body however many edges there are.
+        let mut margin = self.a.bounds().size().magnitude().min(self.b.bounds().size().magnitude());
+        let (part, edge) = loop {
+            match self.nearest_within(time, margin) {
+                Some((part, edge)) if edge.gap <= margin => break (part, edge),
+                _ => margin = 4.0 * margin + self.rounding.distance,
+            }
+        };
+        if !self.is_buried(time) {
+            return (part, edge);
+        }
+        let depth = edge.gap + self.a.width() + self.b.width();
+        (part, Separation { gap: edge.gap.min(-depth), normal: -edge.normal })
+    }
+
+    fn nearest_within(&self, time: f64, margin: f64) -> Option<(Part, Separation<V>)> {
+        let mut nearest: Option<(Part, Separation<V>)> = None;
+        self.for_parts_near(time, time, margin, |part| {
+            let found = self.separation(part, time);
+            if nearest.is_none_or(|(_, best)| found.gap < best.gap) {
+                nearest = Some((part, found));
+            }
+        });
+        nearest
+    }
+
+    /// Whether the forms overlap at `time` by more than `depth`, which may be negative.
+    #[inline]
+    pub fn overlap_exceeds(&self, depth: f64, time: f64) -> bool {
+        let mut found = false;
+        self.for_parts_near(time, time, -depth.min(0.0), |part| {
+            found = found || self.separation(part, time).gap < -depth;
+        });
+        found || self.is_buried(time)
+    }
+
+    /// The first touch of one part that would go on to sink in beyond rounding.
+    #[inline]
+    pub fn first_touch_of(&self, part: Part) -> Option<Touch<V>> {
+        match (self.a, self.b) {
+            (Form::Ball(a), Form::Ball(b))
+                if self.relative.acceleration == V::ZERO && self.padding() == 0.0 =>
+            {
+                if misses_on_first_axis(&self.relative, a + b + self.rounding.distance, self.duration) {
+                    return None;
+                }
+                first_touch_of_ball(&self.relative, a + b, self.duration, &self.rounding)
+            }
+            _ => self.cast(part, |cast| cast.first_touch(0.0, self.duration)),
+        }
+    }
+
+    /// The first touch from `from` on, of any part that `counts`. The lowest part wins a tie.
+    #[inline]
+    pub fn first_touch(
+        &self,
+        from: f64,
+        counts: impl Fn(Part, &Touch<V>) -> bool,
+    ) -> Option<(Part, Touch<V>)> {
+        let mut first: Option<(Part, Touch<V>)> = None;
+        self.for_parts_near(from, self.duration, 0.0, |part| {
+            let touch = match from {
+                0.0 => self.first_touch_of(part),
+                _ => self.cast(part, |cast| cast.first_touch(from, self.duration)),
+            };
+            let is_first = |touch: &Touch<V>| first.is_none_or(|(_, best)| touch.time < best.time);
+            if let Some(touch) = touch.filter(|touch| is_first(touch) && counts(part, touch)) {
+                first = Some((part, touch));
+            }
+        });
+        first
+    }
+
+    /// When the gap of one part first grows beyond `level`.
+    pub fn first_gap_of(&self, part: Part, level: f64) -> Option<f64> {
+        self.cast(part, |cast| cast.first_parting(level, 0.0, self.duration)).map(|parting| parting.time)
+    }
+
+    /// When forms that overlap at `from` first part.
+    pub fn first_exit(&self, from: f64) -> Option<f64> {
+        let until = self.duration * (1.0 + LOOK_AHEAD);
+        let (mut exit, mut time) = (from, from);
+        // An outline hands the overlap on from edge to edge, and across its inside.
+        while exit <= self.duration {
+            let touching = self.nearest_within(time, self.rounding.distance);
+            let part = match touching.filter(|(_, found)| found.gap <= self.rounding.distance) {
+                Some((part, _)) => part,
+                None if self.is_buried(time) => {
+                    let (part, touch) = self.first_touch(time, |_, _| true)?;
+                    time = touch.time;
+                    part
+                }
+                None => return Some(exit),
+            };
+            let parting = self.cast(part, |cast| cast.first_parting(0.0, time, until))?;
+            (exit, time) = (parting.time, parting.certain.max(time.next_up()));
+        }
+        None
+    }
+
+    /// The first time at which the forms touch at all, grazing included.
+    pub fn first_reach(&self) -> Option<f64> {
+        let mut first = self.is_buried(0.0).then_some(0.0);
+        self.for_parts_near(0.0, self.duration, 0.0, |part| {
+            first = self.cast(part, |cast| cast.first_reach(first.unwrap_or(self.duration))).or(first);
+        });
+        first
+    }
+
+    /// Where a part touches at time 0; the centre of the patch where flats meet.
+    #[inline]
+    pub fn contact_point(&self, part: Part, normal: V) -> V {
+        let (offset, tolerance) = (self.relative.position, self.rounding.distance);
+        let of_a = || leading_patch(&self.a.hull(part), V::ZERO, normal, tolerance);
+        let of_b = || leading_patch(&self.b.hull(part), offset, -normal, tolerance);
+        self.a_path.position
+            + match (self.a, self.b) {
+                (Form::Ball(radius), _) => normal * *radius,
+                (_, Form::Ball(radius)) => offset - normal * *radius,
+                (Form::Wall(_), _) => centre(&of_b(), tolerance),
+                (_, Form::Wall(_)) => centre(&of_a(), tolerance),
+                _ => shared_centre(of_a(), of_b(), normal, tolerance),
+            }
+    }
+
+    /// Whether a touch of an outline's edge is made from within the outline.
+    pub fn is_from_inside(&self, part: Part, touch: &Touch<V>) -> bool {
+        let (outline, outwards) = match (self.a.outline(), self.b.outline()) {
+            (Some(outline), _) => (outline, touch.normal),
+            (_, Some(outline)) => (outline, -touch.normal),
+            _ => return false,
+        };
+        let [from, to] = outline.edge(part);
+        let across = super::hull::right_of(to - from).direction().unwrap_or(outwards);
+        let step = 8.0 * self.rounding.distance * across.dot(outwards).signum();
+        outline.contains((from + to) * 0.5 + across * step)
+    }
+
+    #[inline]
+    fn is_concave(&self) -> bool {
+        self.a.is_concave() || self.b.is_concave()
+    }
+
+    /// Whether the middle of the convex form is inside the other's outline.
+    #[inline]
+    fn is_buried(&self, time: f64) -> bool {
+        match (self.a.outline(), self.b.outline()) {
+            (Some(outline), _) => outline.contains(self.b.hull(0).middle() + self.relative.position_at(time)),
+            (_, Some(outline)) => outline.contains(self.a.hull(0).middle() - self.relative.position_at(time)),
+            _ => false,
+        }
+    }
+
+    #[inline]
+    fn wall_normal(&self) -> Option<V> {
+        match (self.a, self.b) {
+            (Form::Wall(normal), _) => Some(*normal),
+            (_, Form::Wall(normal)) => Some(-*normal),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    fn padding(&self) -> f64 {
+        self.rounding.padding(self.a.width() + self.b.width())
+    }
+
+    /// Builds the obstacle of one part, by the fastest way that fits, and asks it a question.
+    #[inline]
+    fn cast<T>(&self, part: Part, ask: impl FnOnce(&Cast<'_, V>) -> T) -> T {
+        let ask = |obstacle: &dyn Obstacle<V>| {
+            ask(&Cast { obstacle, path: &self.relative, rounding: &self.rounding })
+        };
+        let padding = self.padding();
+        if let Some(normal) = self.wall_normal() {
+            return ask(&HalfSpace {
+                normal,
+                height: self.a.support(part, normal) + self.b.support(part, -normal),
+            });
+        }
+        match (self.a, self.b) {
+            (Form::Ball(a), Form::Ball(b)) => ask(&Upright { half: V::ZERO, radius: a + b, padding }),
+            (Form::Box(a), Form::Box(b)) => ask(&Upright { half: *a + *b, radius: 0.0, padding }),
+            (&Form::Ball(radius), &Form::Box(half)) | (&Form::Box(half), &Form::Ball(radius)) => {
+                ask(&Upright { half, radius, padding })
+            }
+            (a, b) => ask(&Polytope::new(&a.hull(part), &b.hull(part), &self.rounding)),
+        }
+    }
+}

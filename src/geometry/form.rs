@@ -1,0 +1,156 @@
+//! Shapes compiled for collision.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::hull::Hull;
+use super::outline::Outline;
+use super::ring::{as_convex, corners_of, edges_of};
+use super::{Aabb, Rotation, Shape, ShapeError, Vector, VectorExt};
+
+/// A turned shape, ready to collide. Cloning is cheap.
+#[derive(Clone, Debug)]
+pub(crate) enum Form<V> {
+    Ball(f64),
+    /// An upright box, by its half widths.
+    Box(V),
+    /// Everything behind the plane through the origin with this normal.
+    Wall(V),
+    General(Arc<General<V>>),
+}
+
+/// A shape with no fast path.
+#[derive(Debug)]
+pub(crate) struct General<V> {
+    bounds: Aabb<V>,
+    pieces: Pieces<V>,
+}
+
+#[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "it lives behind an Arc, and the large one is the common one")]
+enum Pieces<V> {
+    Convex(Hull<V>),
+    Concave(Outline<V>),
+}
+
+impl<V: Vector> Form<V> {
+    pub fn new(shape: &Shape<V>, rotation: &Rotation<V>) -> Result<Self, ShapeError> {
+        shape.check_numbers()?;
+        if !rotation.is_finite() {
+            return Err(ShapeError::OutOfRange);
+        }
+        let pieces = match shape {
+            Shape::Ball { radius } => return Ok(Self::Ball(*radius)),
+            Shape::Box { size } if rotation.is_square() => {
+                return Ok(Self::Box(rotation.apply(*size * 0.5).map(f64::abs)));
+            }
+            Shape::Box { size } => Pieces::Convex(Hull::cuboid(*size * 0.5, rotation)),
+            Shape::Capsule { from, to, radius } => {
+                Pieces::Convex(Hull::capsule([from, to].map(|end| rotation.apply(*end)), *radius))
+            }
+            Shape::Polygon { points, holes } => Pieces::of_polygon(points, holes, rotation)?,
+        };
+        let bounds = match &pieces {
+            Pieces::Convex(hull) => Aabb::around(hull.vertices.iter().copied()).grown(hull.radius),
+            Pieces::Concave(outline) => outline.bounds(),
+        };
+        Ok(Self::General(Arc::new(General { bounds, pieces })))
+    }
+
+    /// The box around the form, relative to its position. A wall has none, and gives its origin.
+    #[inline]
+    pub fn bounds(&self) -> Aabb<V> {
+        match self {
+            Self::Ball(radius) => Aabb::new(V::splat(-radius), V::splat(*radius)),
+            Self::Box(half) => Aabb::new(-*half, *half),
+            Self::Wall(_) => Aabb::new(V::ZERO, V::ZERO),
+            Self::General(general) => general.bounds,
+        }
+    }
+
+    /// The least width of a convex piece: zero for a thin wall and an outline's edges.
+    #[inline]
+    pub fn width(&self) -> f64 {
+        match self {
+            Self::Ball(radius) => 2.0 * radius,
+            Self::Box(half) => 2.0 * half.least(),
+            Self::Wall(_) => f64::INFINITY,
+            Self::General(general) => match &general.pieces {
+                Pieces::Convex(hull) => hull.width,
+                Pieces::Concave(_) => 0.0,
+            },
+        }
+    }
+
+    pub fn is_concave(&self) -> bool {
+        self.outline().is_some()
+    }
+
+    /// A place, relative to the position, where a polygon's boundary passes through itself.
+    pub fn self_crossing(&self) -> Option<V> {
+        self.outline()?.self_crossing()
+    }
+
+    #[inline]
+    pub(super) fn outline(&self) -> Option<&Outline<V>> {
+        match self {
+            Self::General(general) => match &general.pieces {
+                Pieces::Concave(outline) => Some(outline),
+                Pieces::Convex(_) => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// The form as a hull; of an outline, its edge number `part`; of a wall, its origin.
+    pub(super) fn hull(&self, part: u32) -> Cow<'_, Hull<V>> {
+        Cow::Owned(match self {
+            Self::Ball(radius) => Hull::ball(V::ZERO, *radius),
+            Self::Box(half) => Hull::cuboid(*half, &Rotation::default()),
+            Self::Wall(_) => Hull::ball(V::ZERO, 0.0),
+            Self::General(general) => match &general.pieces {
+                Pieces::Convex(hull) => return Cow::Borrowed(hull),
+                Pieces::Concave(outline) => Hull::capsule(outline.edge(part), 0.0),
+            },
+        })
+    }
+
+    /// How far [`hull(part)`](Self::hull) reaches along a unit vector, radius included.
+    #[inline]
+    pub(super) fn support(&self, part: u32, direction: V) -> f64 {
+        match self {
+            Self::Ball(radius) => *radius,
+            Self::Box(half) => half.dot(direction.map(f64::abs)),
+            Self::Wall(_) => 0.0,
+            Self::General(_) => {
+                let hull = self.hull(part);
+                hull.support(direction) + hull.radius
+            }
+        }
+    }
+
+    /// The same shape without its fast path.
+    #[cfg(test)]
+    pub(super) fn generalised(&self) -> Self {
+        let pieces = Pieces::Convex(self.hull(0).into_owned());
+        Self::General(Arc::new(General { bounds: self.bounds(), pieces }))
+    }
+}
+
+impl<V: Vector> Pieces<V> {
+    fn of_polygon(points: &[V], holes: &[Vec<V>], rotation: &Rotation<V>) -> Result<Self, ShapeError> {
+        let outer = corners_of(points);
+        let holes: Vec<Vec<V>> =
+            holes.iter().map(|hole| corners_of(hole)).filter(|hole| !hole.is_empty()).collect();
+        if outer.is_empty() {
+            return Err(ShapeError::NoArea);
+        }
+        if let Some(convex) = as_convex(&outer).filter(|_| holes.is_empty()) {
+            let turned: Vec<V> = convex.into_iter().map(|point| rotation.apply(point)).collect();
+            let hull = Hull::polygon(&turned);
+            return if hull.faces.len() < 3 { Err(ShapeError::NoArea) } else { Ok(Self::Convex(hull)) };
+        }
+        let edges = edges_of(&outer).chain(holes.iter().flat_map(|hole| edges_of(hole))).collect();
+        Outline::new(edges, rotation).map(Self::Concave).ok_or(ShapeError::NoArea)
+    }
+}

@@ -1,0 +1,120 @@
+//! A convex core with a radius: the general form of every convex shape.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::shape::corners;
+use super::{Rotation, Vector, VectorExt};
+
+/// A plane with the core on its inner side, touching it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Face<V> {
+    /// Unit, outward.
+    pub normal: V,
+    /// The plane's distance from the origin along the normal.
+    pub height: f64,
+}
+
+impl<V: Vector> Face<V> {
+    /// How far `point` is outside the plane.
+    #[inline]
+    pub fn gap(&self, point: V) -> f64 {
+        self.normal.dot(point) - self.height
+    }
+}
+
+/// Everything within `radius` of a point, a segment, a convex polygon or a box. Inline capacities
+/// fit a 3D box, so only a large polygon allocates.
+#[derive(Clone, Debug)]
+pub(crate) struct Hull<V> {
+    pub(super) vertices: SmallVec<[V; 8]>,
+    /// Pairs of vertices. A lone point has none.
+    pub(super) edges: SmallVec<[[u32; 2]; 12]>,
+    /// A segment has a face across each end, and in 2D along each side.
+    pub(super) faces: SmallVec<[Face<V>; 6]>,
+    /// The distinct unit directions of a segment's or a box's edges.
+    pub(super) directions: SmallVec<[V; 3]>,
+    pub(super) radius: f64,
+    /// The least width, radius included.
+    pub(super) width: f64,
+}
+
+impl<V: Vector> Hull<V> {
+    pub(super) fn ball(centre: V, radius: f64) -> Self {
+        let (edges, faces, directions) = Default::default();
+        Self { vertices: smallvec![centre], edges, faces, directions, radius, width: 2.0 * radius }
+    }
+
+    pub(super) fn capsule([from, to]: [V; 2], radius: f64) -> Self {
+        let Some(along) = (to - from).direction() else { return Self::ball(from, radius) };
+        let mut hull = Self::ball(from, radius);
+        hull.vertices.push(to);
+        hull.edges.push([0, 1]);
+        hull.directions.push(along);
+        hull.add_slab(along);
+        if V::DIM == 2 {
+            hull.add_slab(right_of(along));
+        }
+        hull
+    }
+
+    pub(super) fn cuboid(half: V, rotation: &Rotation<V>) -> Self {
+        let mut hull = Self::ball(V::ZERO, 0.0);
+        hull.vertices = corners(half).map(|corner| rotation.apply(corner)).collect();
+        hull.width = 2.0 * half.least();
+        for axis in 0..V::DIM {
+            let (normal, bit) = (rotation.apply(V::along_axis(axis, 1.0)), 1 << axis);
+            hull.directions.push(normal);
+            hull.faces.extend([normal, -normal].map(|normal| Face { normal, height: half[axis] }));
+            hull.edges
+                .extend((0..1 << V::DIM).filter(|corner| corner & bit == 0).map(|low| [low, low | bit]));
+        }
+        hull
+    }
+
+    /// A convex 2D polygon, from an anticlockwise ring without repeats.
+    pub(super) fn polygon(ring: &[V]) -> Self {
+        let mut hull = Self::ball(V::ZERO, 0.0);
+        hull.vertices = ring.into();
+        hull.width = f64::INFINITY;
+        let next = |index: usize| (index + 1) % ring.len();
+        // The vertex deepest behind each face only ever moves on round the ring.
+        let mut deepest = 1;
+        for (index, &start) in ring.iter().enumerate() {
+            let Some(normal) = right_of(ring[next(index)] - start).direction() else { continue };
+            let face = Face { normal, height: normal.dot(start) };
+            while next(deepest) != index && face.gap(ring[next(deepest)]) <= face.gap(ring[deepest]) {
+                deepest = next(deepest);
+            }
+            hull.width = hull.width.min(face.gap(ring[deepest]).abs());
+            hull.faces.push(face);
+            hull.edges.push([index as u32, next(index) as u32]);
+        }
+        hull
+    }
+
+    /// How far the core reaches along `direction`.
+    #[inline]
+    pub(super) fn support(&self, direction: V) -> f64 {
+        self.vertices.iter().map(|vertex| vertex.dot(direction)).fold(f64::NEG_INFINITY, f64::max)
+    }
+
+    pub(super) fn segments(&self) -> impl Iterator<Item = [V; 2]> {
+        self.edges.iter().map(|edge| edge.map(|index| self.vertices[index as usize]))
+    }
+
+    /// A point well inside the core.
+    pub(super) fn middle(&self) -> V {
+        self.vertices.iter().fold(V::ZERO, |sum, &vertex| sum + vertex) / self.vertices.len() as f64
+    }
+
+    fn add_slab(&mut self, axis: V) {
+        for normal in [axis, -axis] {
+            self.faces.push(Face { normal, height: self.support(normal) });
+        }
+    }
+}
+
+/// A 2D vector turned a quarter clockwise.
+pub(super) fn right_of<V: Vector>(vector: V) -> V {
+    V::from_fn(|axis| if axis == 0 { vector[1] } else { -vector[0] })
+}

@@ -1,0 +1,92 @@
+//! The offsets at which two convex pieces touch, and the distance to them.
+
+use super::{Vector, VectorExt};
+
+/// How far apart two pieces are, and along what.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Separation<V> {
+    /// Negative when they overlap.
+    pub gap: f64,
+    /// Unit vector from the first piece towards the second.
+    pub normal: V,
+}
+
+/// The convex set of offsets, from one piece to another, at which they overlap.
+pub(super) trait Obstacle<V: Vector> {
+    /// The plane that best separates `offset` from the obstacle.
+    ///
+    /// The gap is the signed distance, except that beyond the edge of a sharp obstacle it is the
+    /// distance to the farthest face's plane. Either way it is convex, and nowhere less than the
+    /// height above the plane returned.
+    fn separation(&self, offset: V) -> Separation<V>;
+
+    /// Whether it has no radius, so that its normal jumps at each edge.
+    fn is_sharp(&self) -> bool;
+
+    /// Whether a face other than that of `found` comes within `tolerance` of being the best.
+    fn is_corner(&self, offset: V, found: &Separation<V>, tolerance: f64) -> bool;
+}
+
+/// The obstacle of any two of ball and upright box: a box with a radius.
+pub(super) struct Upright<V> {
+    pub half: V,
+    pub radius: f64,
+    pub padding: f64,
+}
+
+impl<V: Vector> Upright<V> {
+    #[inline]
+    fn excess(&self, offset: V) -> V {
+        offset.map(f64::abs) - self.half
+    }
+}
+
+impl<V: Vector> Obstacle<V> for Upright<V> {
+    #[inline]
+    fn separation(&self, offset: V) -> Separation<V> {
+        let (excess, skin) = (self.excess(offset), self.radius + self.padding);
+        if !self.is_sharp() {
+            let outside = excess.upper(V::ZERO).zip_with(offset, f64::copysign);
+            let squared = outside.length_squared();
+            if squared.is_normal() {
+                let distance = squared.sqrt();
+                return Separation { gap: distance - skin, normal: outside / distance };
+            }
+        }
+        let axis = (1..V::DIM).fold(0, |best, axis| if excess[axis] > excess[best] { axis } else { best });
+        let side = if offset[axis] < 0.0 { -1.0 } else { 1.0 };
+        Separation { gap: excess[axis] - skin, normal: V::along_axis(axis, side) }
+    }
+
+    #[inline]
+    fn is_sharp(&self) -> bool {
+        self.radius == 0.0
+    }
+
+    fn is_corner(&self, offset: V, found: &Separation<V>, tolerance: f64) -> bool {
+        let excess = self.excess(offset);
+        (0..V::DIM)
+            .any(|axis| found.normal[axis] == 0.0 && excess[axis] - self.padding > found.gap - tolerance)
+    }
+}
+
+/// The obstacle of an arena wall and any piece.
+pub(super) struct HalfSpace<V> {
+    pub normal: V,
+    pub height: f64,
+}
+
+impl<V: Vector> Obstacle<V> for HalfSpace<V> {
+    #[inline]
+    fn separation(&self, offset: V) -> Separation<V> {
+        Separation { gap: self.normal.dot(offset) - self.height, normal: self.normal }
+    }
+
+    fn is_sharp(&self) -> bool {
+        true
+    }
+
+    fn is_corner(&self, _: V, _: &Separation<V>, _: f64) -> bool {
+        false
+    }
+}

@@ -1,0 +1,87 @@
+//! Where two touching hulls meet.
+
+use smallvec::SmallVec;
+
+use super::hull::{Face, Hull, right_of};
+use super::{Aabb, Vector, VectorExt};
+
+/// A flat convex patch: a point, a segment, or the ring of a face. Two box faces share at most
+/// eight corners.
+type Patch<V> = SmallVec<[V; 8]>;
+
+/// The part of `hull`, placed at `position`, that leads along `normal`, on its rounded surface.
+pub(super) fn leading_patch<V: Vector>(hull: &Hull<V>, position: V, normal: V, tolerance: f64) -> Patch<V> {
+    let level = hull.support(normal) - tolerance;
+    let leading = hull.vertices.iter().filter(|vertex| vertex.dot(normal) >= level);
+    let mut patch: Patch<V> = leading.map(|&vertex| position + vertex + normal * hull.radius).collect();
+    if V::DIM == 3 && patch.len() > 2 {
+        let (middle, (u, v)) = (mean(&patch), normal.to_3d().any_orthonormal_pair());
+        let angle =
+            |point: &V| libm::atan2((*point - middle).to_3d().dot(v), (*point - middle).to_3d().dot(u));
+        patch.sort_by(|a, b| angle(a).total_cmp(&angle(b)));
+    }
+    patch
+}
+
+/// The centre of what two patches share, seen along `normal`.
+pub(super) fn shared_centre<V: Vector>(a: Patch<V>, b: Patch<V>, normal: V, tolerance: f64) -> V {
+    // Cutting the smaller patch keeps the digits that a huge floor would lose.
+    let span = |patch: &Patch<V>| Aabb::around(patch.iter().copied()).size().magnitude();
+    let (small, large) = if span(&a) <= span(&b) { (a, b) } else { (b, a) };
+    if small.len() == 1 {
+        return small[0];
+    }
+    let shared = rim(&large, normal).iter().fold(small, |patch, side| clip(patch, side, tolerance));
+    centre(&shared, tolerance)
+}
+
+/// The centre of area of a patch, or the middle of one that is no wider than `tolerance`.
+pub(super) fn centre<V: Vector>(patch: &[V], tolerance: f64) -> V {
+    let extent = Aabb::around(patch.iter().copied());
+    let (mut area, mut moment) = (0.0, V::ZERO);
+    for corners in patch[1..].windows(2) {
+        let (u, v) = (corners[0] - patch[0], corners[1] - patch[0]);
+        let triangle = u.to_3d().cross(v.to_3d()).length();
+        area += triangle;
+        moment += (u + v) * triangle;
+    }
+    let is_wide = area > tolerance * extent.size().length() * patch.len() as f64;
+    if V::DIM == 3 && is_wide { patch[0] + moment / (3.0 * area) } else { extent.centre() }
+}
+
+/// The planes around a patch that stand along `normal`.
+fn rim<V: Vector>(patch: &[V], normal: V) -> SmallVec<[Face<V>; 8]> {
+    let across = |along: V| V::from_3d(along.to_3d().cross(normal.to_3d()));
+    let axes: SmallVec<[V; 4]> = match patch {
+        _ if V::DIM == 2 => [right_of(normal)].into_iter().collect(),
+        &[from, to] => [to - from, across(to - from)].into_iter().collect(),
+        _ => patch.windows(2).map(|ends| across(ends[1] - ends[0])).collect(),
+    };
+    let height = |side: V| patch.iter().map(|point| point.dot(side)).fold(f64::NEG_INFINITY, f64::max);
+    let sides = axes.into_iter().filter_map(V::direction).flat_map(|axis| [axis, -axis]);
+    sides.map(|normal| Face { normal, height: height(normal) }).collect()
+}
+
+/// The part of `patch` inside `side`, or its nearest part if rounding has left none.
+fn clip<V: Vector>(patch: Patch<V>, side: &Face<V>, tolerance: f64) -> Patch<V> {
+    let nearest = patch.iter().map(|&point| side.gap(point)).fold(f64::INFINITY, f64::min).max(0.0);
+    let excess = |point: V| side.gap(point) - nearest;
+    if patch.iter().all(|&point| excess(point) <= tolerance) {
+        return patch;
+    }
+    let mut kept = Patch::new();
+    for (&from, &to) in patch.iter().zip(patch.iter().cycle().skip(1)) {
+        let (before, after) = (excess(from), excess(to));
+        if before <= 0.0 {
+            kept.push(from);
+        }
+        if before * after < 0.0 {
+            kept.push(from + (to - from) * (before / (before - after)));
+        }
+    }
+    kept
+}
+
+fn mean<V: Vector>(points: &[V]) -> V {
+    points.iter().fold(V::ZERO, |sum, &point| sum + point) / points.len() as f64
+}

@@ -1,0 +1,136 @@
+//! The obstacle of any two hulls: the Minkowski difference of their cores, with both radii.
+
+use smallvec::SmallVec;
+
+use super::hull::{Face, Hull};
+use super::obstacle::{Obstacle, Separation};
+use super::rounding::{DRIFT, Rounding};
+use super::{Vector, VectorExt};
+
+/// Two 3D boxes have 12 faces of their own and 18 between pairs of edges.
+const INLINE_FACES: usize = 32;
+
+pub(super) struct Polytope<'a, V> {
+    a: &'a Hull<V>,
+    b: &'a Hull<V>,
+    /// Empty where the cores make only a point, or a line in 3D, which no planes enclose.
+    faces: SmallVec<[Face<V>; INLINE_FACES]>,
+    radius: f64,
+    padding: f64,
+    /// How far outside its neighbours' planes a point may be and still lie on a face.
+    tolerance: f64,
+}
+
+impl<'a, V: Vector> Polytope<'a, V> {
+    pub fn new(a: &'a Hull<V>, b: &'a Hull<V>, rounding: &Rounding) -> Self {
+        let (faces, padding, tolerance) =
+            (SmallVec::new(), rounding.padding(least_width(a, b)), rounding.distance);
+        let mut polytope = Self { a, b, faces, radius: a.radius + b.radius, padding, tolerance };
+        let enclosed =
+            V::DIM == 2 || polytope.add_faces_between_edges() || a.faces.len().max(b.faces.len()) > 2;
+        if enclosed {
+            let of_a = a.faces.iter().map(|face| (face.normal, face.height + b.support(-face.normal)));
+            let of_b = b.faces.iter().map(|face| (-face.normal, face.height + a.support(-face.normal)));
+            polytope.faces.extend(of_a.chain(of_b).map(|(normal, height)| Face { normal, height }));
+        }
+        polytope
+    }
+
+    /// In 3D, an edge of one core sliding along an edge of the other sweeps a face. Returns whether
+    /// there was any.
+    fn add_faces_between_edges(&mut self) -> bool {
+        let cross = |u: V, v: V| V::from_3d(u.to_3d().cross(v.to_3d()));
+        let (a, b) = (self.a, self.b);
+        for (&along_a, &along_b) in a.directions.iter().flat_map(|u| b.directions.iter().map(move |v| (u, v)))
+        {
+            // Crossing with the difference keeps the digits that nearly parallel edges would cancel.
+            let across = cross(along_a, along_b - along_a * along_a.dot(along_b).signum());
+            let Some(normal) = across.direction().filter(|_| across.magnitude() > DRIFT) else { continue };
+            self.add_slab(normal);
+            if a.vertices.len() == 2 && b.vertices.len() == 2 {
+                // Two segments make a flat parallelogram, which needs planes round its rim.
+                self.add_slab(cross(normal, along_a));
+                self.add_slab(cross(normal, along_b));
+            }
+        }
+        !self.faces.is_empty()
+    }
+
+    fn add_slab(&mut self, axis: V) {
+        for normal in [axis, -axis] {
+            self.faces.push(Face { normal, height: self.a.support(normal) + self.b.support(-normal) });
+        }
+    }
+
+    fn farthest_face(&self, offset: V) -> Option<Separation<V>> {
+        let planes = self.faces.iter().map(|face| Separation { gap: face.gap(offset), normal: face.normal });
+        planes.reduce(|best, plane| if plane.gap > best.gap { plane } else { best })
+    }
+
+    /// Whether the point of `plane` beneath `offset` belongs to the polytope.
+    fn is_over(&self, plane: &Separation<V>, offset: V) -> bool {
+        let foot = offset - plane.normal * plane.gap;
+        self.faces.iter().all(|face| face.gap(foot) <= self.tolerance)
+    }
+
+    /// The separation from the nearest edge. Each is an edge of one core, moved by a vertex of the
+    /// other.
+    fn nearest_edge(&self, offset: V) -> Separation<V> {
+        let (a, b) = (self.a, self.b);
+        let of_a = a.segments().flat_map(|ends| b.vertices.iter().map(move |&v| ends.map(|end| end - v)));
+        let of_b = b.segments().flat_map(|ends| a.vertices.iter().map(move |&v| ends.map(|end| v - end)));
+        let nearer =
+            |best: V, away: V| if away.length_squared() < best.length_squared() { away } else { best };
+        let from_corner = offset - (a.vertices[0] - b.vertices[0]);
+        let away = of_a.chain(of_b).map(|edge| away_from_segment(edge, offset)).fold(from_corner, nearer);
+        Separation { gap: away.length(), normal: away.direction().unwrap_or_else(|| self.any_normal()) }
+    }
+
+    /// A normal for cores that meet exactly: any direction across their line.
+    fn any_normal(&self) -> V {
+        let along = self.a.directions.iter().chain(&self.b.directions).next();
+        along.map_or(V::along_axis(0, 1.0), |along| V::from_3d(along.to_3d().any_orthonormal_vector()))
+    }
+}
+
+impl<V: Vector> Obstacle<V> for Polytope<'_, V> {
+    fn separation(&self, offset: V) -> Separation<V> {
+        let on_face =
+            |plane: &Separation<V>| self.is_sharp() || plane.gap <= 0.0 || self.is_over(plane, offset);
+        let core = self.farthest_face(offset).filter(on_face).unwrap_or_else(|| self.nearest_edge(offset));
+        Separation { gap: core.gap - self.radius - self.padding, ..core }
+    }
+
+    fn is_sharp(&self) -> bool {
+        self.radius == 0.0
+    }
+
+    fn is_corner(&self, offset: V, found: &Separation<V>, tolerance: f64) -> bool {
+        let is_other = |face: &&Face<V>| face.normal.dot(found.normal).abs() < 1.0 - DRIFT;
+        self.faces.iter().filter(is_other).any(|face| face.gap(offset) - self.padding > found.gap - tolerance)
+    }
+}
+
+/// At most the least width of the obstacle. Two thin walls have some unless they are parallel.
+fn least_width<V: Vector>(a: &Hull<V>, b: &Hull<V>) -> f64 {
+    if a.width + b.width > 0.0 {
+        return a.width + b.width;
+    }
+    let across = |normal: V| [a, b].iter().map(|hull| hull.support(normal) + hull.support(-normal)).sum();
+    a.faces.iter().chain(&b.faces).map(|face| across(face.normal)).reduce(f64::min).unwrap_or(0.0)
+}
+
+/// The vector from the nearest point of a segment to `point`.
+fn away_from_segment<V: Vector>([from, to]: [V; 2], point: V) -> V {
+    let (along, relative) = (to - from, point - from);
+    let (reach, squared) = (relative.dot(along), along.length_squared());
+    if reach <= 0.0 {
+        relative
+    } else if reach >= squared {
+        point - to
+    } else {
+        // A second projection removes what rounding left along a long segment.
+        let across = relative - along * (reach / squared);
+        across - along * (across.dot(along) / squared)
+    }
+}

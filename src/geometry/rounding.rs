@@ -1,0 +1,49 @@
+//! What "beyond rounding" means for one pair of bodies.
+
+use super::{Path, Vector, VectorExt};
+
+/// The error that thousands of ticks can leave in a number, as a share of that number.
+pub(super) const DRIFT: f64 = 1e-12;
+
+/// The error of a few operations, as a share of their operands.
+const FEW_ULPS: f64 = 8.0 * f64::EPSILON;
+
+/// Far from the origin, `DRIFT` could swallow a small body. It may claim this share of the width.
+const MOST_OF_WIDTH: f64 = 1e-4;
+
+/// The amounts below which a pair's distance, speed and acceleration are noise.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rounding {
+    pub distance: f64,
+    pub speed: f64,
+    pub acceleration: f64,
+}
+
+impl Rounding {
+    /// For two paths followed for `duration`, by bodies that together span `reach` and are at
+    /// least `width` thick.
+    #[inline]
+    pub(super) fn new<V: Vector>(a: &Path<V>, b: &Path<V>, duration: f64, reach: f64, width: f64) -> Self {
+        let magnitude = a.position.upper(b.position).upper(-a.position.lower(b.position)).magnitude() + reach;
+        let speed = a.velocity.magnitude() + b.velocity.magnitude();
+        let acceleration = a.acceleration.magnitude() + b.acceleration.magnitude();
+        let travel = (speed + acceleration * duration) * duration;
+        Self {
+            distance: (DRIFT * magnitude).min(MOST_OF_WIDTH * width).max(FEW_ULPS * (magnitude + travel)),
+            speed: DRIFT * speed,
+            acceleration: DRIFT * acceleration,
+        }
+    }
+
+    /// How near a surface a search must come. One more step then lands on it.
+    #[inline]
+    pub(super) fn arrival(&self) -> f64 {
+        self.distance / 64.0
+    }
+
+    /// What a pair `width` thick is padded by, so that rounding cannot carry one through the other.
+    #[inline]
+    pub(super) fn padding(&self, width: f64) -> f64 {
+        (4.0 * self.distance - 0.5 * width).max(0.0)
+    }
+}

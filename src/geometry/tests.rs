@@ -1,0 +1,268 @@
+//! Contacts constructed from their answers, and each fast path against the general one.
+
+use glam::{DVec2, DVec3, dvec2, dvec3};
+use rand_pcg::Pcg64;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+
+use super::*;
+
+struct Dice(Pcg64);
+
+impl Dice {
+    fn new(seed: u64) -> Self {
+        Self(Pcg64::seed_from_u64(seed))
+    }
+
+    fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * (self.0.next_u64() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    fn log_between(&mut self, low: f64, high: f64) -> f64 {
+        self.between(low.ln(), high.ln()).exp()
+    }
+
+    fn vector<V: Vector>(&mut self, reach: f64) -> V {
+        V::from_fn(|_| self.between(-reach, reach))
+    }
+
+    fn unit<V: Vector>(&mut self) -> V {
+        self.vector::<V>(1.0).direction().unwrap()
+    }
+}
+
+trait Space: Vector {
+    const SHAPES: usize;
+    fn any_rotation(dice: &mut Dice) -> Rotation<Self>;
+}
+
+impl Space for DVec2 {
+    const SHAPES: usize = 6;
+    fn any_rotation(dice: &mut Dice) -> Rotation<Self> {
+        Rotation::degrees(dice.between(0.0, 360.0))
+    }
+}
+
+impl Space for DVec3 {
+    const SHAPES: usize = 4;
+    fn any_rotation(dice: &mut Dice) -> Rotation<Self> {
+        Rotation::about(dice.unit(), dice.between(0.0, 360.0))
+    }
+}
+
+/// Ball, upright box, turned box, capsule, and in 2D thin wall and polygon.
+fn any_form<V: Space>(kind: usize, dice: &mut Dice) -> Form<V> {
+    let size = V::from_fn(|_| dice.log_between(0.02, 4.0));
+    let (from, to, radius) = (dice.vector(2.0), dice.vector(2.0), dice.log_between(0.02, 2.0));
+    let on_ellipse = |angle: f64| V::from_fn(|axis| size[axis] * [angle.cos(), angle.sin()][axis]);
+    let shape = match kind {
+        0 => Shape::Ball { radius },
+        1 | 2 => Shape::Box { size },
+        3 => Shape::Capsule { from, to, radius },
+        4 => Shape::Capsule { from, to, radius: 0.0 },
+        _ => {
+            let points = (0..6).map(|step| on_ellipse(step as f64 + dice.between(0.0, 0.8))).collect();
+            Shape::Polygon { points, holes: vec![] }
+        }
+    };
+    let rotation = if kind == 1 { Rotation::default() } else { V::any_rotation(dice) };
+    Form::new(&shape, &rotation).unwrap()
+}
+
+/// A normal along which two forms can touch, an offset at which they do, and the point.
+///
+/// It uses vertices and edges alone: some feature of each leads along the normal, and a random
+/// point of one is put on a random point of the other.
+fn any_contact<V: Space>(a: &Form<V>, b: &Form<V>, dice: &mut Dice) -> (V, V, V) {
+    let (a, b) = (a.hull(0), b.hull(0));
+    let cross = |u: V, v: V| V::from_3d(u.to_3d().cross(v.to_3d()));
+    let mut normals: Vec<V> = Vec::new();
+    if a.radius + b.radius > 0.0 {
+        normals.push(dice.unit());
+        let edges = a.directions.iter().chain(&b.directions);
+        normals
+            .extend(edges.filter_map(|&along| cross(along, dice.unit()).direction()).filter(|_| V::DIM == 3));
+    }
+    let is_flat = |hull: &hull::Hull<V>, normal: V| {
+        hull.vertices.iter().filter(|v| v.dot(normal) > hull.support(normal) - 1e-9).count() > 1
+    };
+    normals.extend(a.faces.iter().map(|face| face.normal).filter(|&normal| is_flat(&a, normal)));
+    normals.extend(b.faces.iter().map(|face| -face.normal).filter(|&normal| is_flat(&b, -normal)));
+    if V::DIM == 3 {
+        normals.extend(
+            a.directions
+                .iter()
+                .flat_map(|&u| b.directions.iter().filter_map(move |&v| cross(u, v).direction())),
+        );
+    }
+    let normal = normals[dice.between(0.0, normals.len() as f64) as usize];
+    let mut point_of = |hull: &hull::Hull<V>, normal: V| {
+        let leading = hull.vertices.iter().filter(|v| v.dot(normal) > hull.support(normal) - 1e-9);
+        let weighted: Vec<(V, f64)> = leading.map(|&v| (v, dice.between(0.1, 1.0))).collect();
+        let total: f64 = weighted.iter().map(|(_, weight)| weight).sum();
+        weighted.iter().fold(normal * hull.radius, |sum, &(v, weight)| sum + v * (weight / total))
+    };
+    let (on_a, on_b) = (point_of(&a, normal), point_of(&b, -normal));
+    (normal, on_a - on_b, on_a)
+}
+
+/// The path that passes `position` with `velocity` at `time`.
+fn arriving<V: Vector>(position: V, velocity: V, acceleration: V, time: f64) -> Path<V> {
+    Path { position, velocity, acceleration }.after(-time)
+}
+
+fn for_constructed_pairs<V: Space>(check: impl Fn(&Form<V>, &Form<V>, bool, &mut Dice)) {
+    let dice = &mut Dice::new(V::DIM as u64);
+    for kinds in 0..V::SHAPES * V::SHAPES {
+        for round in 0..300 {
+            let (a, b) = (any_form(kinds / V::SHAPES, dice), any_form(kinds % V::SHAPES, dice));
+            check(&a, &b, round % 2 == 0, dice);
+        }
+    }
+}
+
+fn finds_constructed_contacts<V: Space>() {
+    for_constructed_pairs::<V>(|a, b, falls, dice| {
+        let (normal, offset, point) = any_contact(a, b, dice);
+        let (time, speed, slope) =
+            (dice.between(0.001, 0.1), dice.log_between(1.0, 1e4), dice.log_between(1e-3, 1.0));
+        let aside = dice.unit::<V>();
+        let tangent = (aside - normal * aside.dot(normal)).direction().unwrap();
+        let velocity = (tangent * (1.0 - slope * slope).sqrt() - normal * slope) * speed;
+        // Gravity may press the pair together only so hard that the path stays clear until `time`.
+        let mut gravity = if falls { dice.unit::<V>() * 10.0 } else { V::ZERO };
+        gravity -= normal * (gravity.dot(normal) + speed * slope / time).min(0.0);
+
+        let place = dice.vector(100.0);
+        let path = arriving(place + offset, velocity, gravity, time);
+        let still = Path::straight(place, V::ZERO);
+        let (_, touch) = Encounter::new(a, still, b, path, 0.1).first_touch(0.0, |_, _| true).expect("a hit");
+        assert!((touch.time - time).abs() < 1e-9, "{a:?} {b:?} {touch:?} {time}");
+        assert!((touch.normal - normal).length() < 1e-6, "{a:?} {b:?} {touch:?} {normal:?}");
+
+        let met = Encounter::standing(a, place, b, place + offset);
+        let found = met.contact_point(0, normal);
+        let dot = Form::Ball(0.0);
+        assert!(gap(a, place, &dot, found).abs() < 1e-8 && gap(b, place + offset, &dot, found).abs() < 1e-8);
+        let flats_meet = a.width() > 0.0 && matches!((a, b), (Form::Box(_), Form::Box(_)));
+        assert!(flats_meet || (found - place - point).length() < 1e-6, "{a:?} {b:?} {found:?}");
+    });
+}
+
+#[test]
+fn every_pair_of_shapes_meets_at_the_constructed_time() {
+    finds_constructed_contacts::<DVec2>();
+    finds_constructed_contacts::<DVec3>();
+}
+
+fn ignores_near_misses<V: Space>() {
+    for_constructed_pairs::<V>(|a, b, falls, dice| {
+        let (normal, offset, _) = any_contact(a, b, dice);
+        let aside = dice.unit::<V>();
+        let velocity = (aside - normal * aside.dot(normal)).direction().unwrap() * dice.log_between(1.0, 1e4);
+        let gravity = if falls { normal * 10.0 } else { V::ZERO };
+        for clearance in [0.0, 1e-9, 1e-3] {
+            let path = arriving(offset + normal * clearance, velocity, gravity, 0.005);
+            let touch = Encounter::new(a, Path::default(), b, path, 0.01).first_touch(0.0, |_, _| true);
+            assert!(touch.is_none(), "{a:?} {b:?} {clearance} {touch:?}");
+        }
+    });
+}
+
+#[test]
+fn near_misses_and_tangents_touch_nothing() {
+    ignores_near_misses::<DVec2>();
+    ignores_near_misses::<DVec3>();
+}
+
+fn fast_paths_agree<V: Space>() {
+    let (dice, mut hits) = (&mut Dice::new(7), 0);
+    for round in 0..8000 {
+        let (a, b) = (any_form::<V>(round % 2, dice), any_form::<V>(round / 2 % 2, dice));
+        let start = dice.vector::<V>(8.0);
+        let gravity = if round % 8 < 4 { V::ZERO } else { dice.vector(3.0) };
+        let path = Path { position: start, velocity: dice.vector::<V>(2.0) - start, acceleration: gravity };
+        let (slow_a, slow_b) = (a.generalised(), b.generalised());
+        let fast = Encounter::new(&a, Path::default(), &b, path, 2.0);
+        let slow = Encounter::new(&slow_a, Path::default(), &slow_b, path, 2.0);
+        assert!((fast.nearest(0.0).1.gap - slow.nearest(0.0).1.gap).abs() < 1e-12);
+        match (fast.first_touch_of(0), slow.first_touch_of(0)) {
+            (Some(fast), Some(slow)) => {
+                assert!((fast.time - slow.time).abs() < 1e-10 && (fast.normal - slow.normal).length() < 1e-7);
+                hits += 1;
+            }
+            (fast, slow) => assert_eq!(fast.is_some(), slow.is_some(), "{a:?} {b:?} {path:?}"),
+        }
+    }
+    assert!(hits > 1000);
+}
+
+#[test]
+fn ball_and_box_fast_paths_match_the_general_one() {
+    fast_paths_agree::<DVec2>();
+    fast_paths_agree::<DVec3>();
+}
+
+fn polygon(points: &[(f64, f64)], holes: &[&[(f64, f64)]]) -> Result<Form<DVec2>, ShapeError> {
+    let ring = |ring: &[(f64, f64)]| ring.iter().map(|&point| point.into()).collect();
+    let shape = Shape::Polygon { points: ring(points), holes: holes.iter().map(|hole| ring(hole)).collect() };
+    Form::new(&shape, &Rotation::default())
+}
+
+#[test]
+fn untidy_convex_rings_stay_convex() {
+    let ring = [(0.1, 0.1), (0.2, 0.2), (0.2, 0.2), (0.7, 0.7), (0.7, 0.0), (0.0, 0.0), (0.1, 0.1)];
+    let form = polygon(&ring, &[]).unwrap();
+    assert!(!form.is_concave());
+    assert!((form.width() - 0.7 / 2f64.sqrt()).abs() < 1e-12);
+    assert_eq!(polygon(&[(0.0, 0.0), (1.0, 1.0), (2.0, 2.0)], &[]).unwrap_err(), ShapeError::NoArea);
+}
+
+#[test]
+fn a_bow_tie_is_filled_by_the_even_odd_rule_and_names_its_crossing() {
+    let form = polygon(&[(0.0, 0.0), (2.0, 2.0), (2.0, 0.0), (0.0, 2.0)], &[]).unwrap();
+    assert_eq!(form.self_crossing(), Some(dvec2(1.0, 1.0)));
+    assert!(gap(&form, DVec2::ZERO, &Form::Ball(0.1), dvec2(0.3, 1.0)) < 0.0);
+    assert!(gap(&form, DVec2::ZERO, &Form::Ball(0.1), dvec2(1.0, 0.3)) > 0.0);
+}
+
+/// ```text
+/// +--+    +--+
+/// |  |hole|  |
+/// |  +----+  |
+/// +----------+
+/// ```
+#[test]
+fn a_hole_along_the_outline_is_a_notch_with_no_lid() {
+    let square = [(0.0, 0.0), (6.0, 0.0), (6.0, 6.0), (0.0, 6.0)];
+    let form = polygon(&square, &[&[(2.0, 6.0), (2.0, 3.0), (4.0, 3.0), (4.0, 6.0)]]).unwrap();
+    let drop = Path::straight(dvec2(3.0, 10.0), dvec2(0.0, -1.0));
+    let ball = Form::Ball(0.5);
+    let (_, touch) =
+        Encounter::new(&form, Path::default(), &ball, drop, 9.0).first_touch(0.0, |_, _| true).unwrap();
+    assert_eq!(touch.time, 6.5);
+}
+
+#[test]
+fn an_arc_that_pokes_out_of_a_box_and_returns_exits_it() {
+    let (zone, ball) = (Form::Box(dvec2(10.0, 1.0)), Form::Ball(0.5));
+    let arc = Path { position: DVec2::ZERO, velocity: dvec2(0.0, 4.0), acceleration: dvec2(0.0, -4.0) };
+    let exit = Encounter::new(&zone, Path::default(), &ball, arc, 2.0).first_exit(0.0).unwrap();
+    assert!((exit - 0.5).abs() < 1e-12);
+}
+
+#[test]
+fn flats_meet_at_the_centre_of_their_shared_patch() {
+    let (slab, cube) = (Form::Box(dvec3(2.0, 1.0, 2.0)), Form::Box(DVec3::ONE));
+    let overhang = Encounter::standing(&slab, DVec3::ZERO, &cube, dvec3(2.0, 2.0, 0.5));
+    assert!(overhang.contact_point(0, DVec3::Y).abs_diff_eq(dvec3(1.5, 1.0, 0.5), 1e-12));
+}
+
+#[test]
+fn parallel_thin_walls_do_not_pass_through_each_other() {
+    let wall = Shape::Capsule { from: dvec2(0.0, -1.0), to: dvec2(0.0, 1.0), radius: 0.0 };
+    let wall = Form::new(&wall, &Rotation::default()).unwrap();
+    let path = Path::straight(dvec2(-5.0, 0.5), dvec2(1000.0, 0.0));
+    let touch = Encounter::new(&wall, Path::default(), &wall, path, 1.0).first_touch_of(0).unwrap();
+    assert!((touch.time - 0.005).abs() < 1e-12);
+    assert_eq!(touch.normal, dvec2(-1.0, 0.0));
+}
