@@ -7,8 +7,10 @@ pub mod cli;
 mod files;
 mod geometry;
 pub mod index;
+mod scenario;
 mod sim;
 
 pub use geometry::{Aabb, Rotation, Shape, ShapeError, Vector};
+pub use scenario::{Scenario, ScenarioError};
 pub use sim::*;
 pub use {glam, hecs};

@@ -17,6 +17,7 @@ pub use components::{
 pub use event::{EndCause, Event, EventKind, JamCause, Pair, Party};
 pub use name::Name;
 pub use pattern::Pattern;
+pub(crate) use pattern::WALL_NAMES;
 pub use probe::{Probe, Question};
 pub use script::Action;
 pub use settings::{Arena, Settings};

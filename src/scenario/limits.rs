@@ -1,0 +1,30 @@
+//! How much a scenario may ask for. `docs/scenarios.md` lists these for users.
+
+use std::ops::RangeInclusive;
+
+/// The newest version of the format that this release reads.
+pub(super) const VERSION: u64 = 1;
+
+/// The size of a file: room for two million listed bodies.
+pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// How deep brackets may nest. The format needs 7 levels; the rest is room for `Some(...)`.
+pub(super) const MAX_NESTING: usize = 32;
+
+/// Listed bodies and swarm members together, which take about 10 GB to simulate.
+pub(crate) const MAX_BODIES: u64 = 20_000_000;
+
+/// The length of a run. Tick numbers stay exact as floats, and consecutive tick ends stay distinct.
+pub(crate) const MAX_TICKS: u64 = 1_000_000_000_000;
+
+/// Different patterns with several `*`. No index finds their matches, so each may read every name.
+pub(super) const MAX_LOOSE_PATTERNS: usize = 1_000;
+
+/// Seconds a tick.
+pub(super) const DT: RangeInclusive<f64> = 1e-12..=1e9;
+
+/// Ticks a second: the inverse of [`DT`].
+pub(super) const RATE: RangeInclusive<f64> = 1e-9..=1e12;
+
+/// Masses, sizes and size factors.
+pub(super) const POSITIVE: RangeInclusive<f64> = 1e-15..=crate::geometry::MAX_MAGNITUDE;

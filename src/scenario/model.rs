@@ -1,0 +1,65 @@
+//! A scenario's world, checked and not yet built.
+
+use super::Place;
+use crate::geometry::{Aabb, Rotation, Vector};
+use crate::sim::{Action, Body, Name, Probe, Settings};
+
+/// The part of a scenario that depends on its number of dimensions.
+#[derive(Clone, Debug)]
+pub(super) struct Model<V> {
+    pub(super) settings: Settings<V>,
+    /// In name order, so that nothing depends on how they were listed.
+    pub(super) entries: Vec<Entry<V>>,
+    /// Each action with its time, as listed.
+    pub(super) script: Vec<(f64, Action<V>)>,
+    pub(super) probes: Vec<Probe<V>>,
+}
+
+/// One entry of `bodies`: a body, or the template of a swarm.
+#[derive(Clone, Debug)]
+pub(super) struct Entry<V> {
+    pub(super) name: Name,
+    /// Where the name is written.
+    pub(super) place: Place,
+    /// Still without its name.
+    pub(super) body: Body<V>,
+    pub(super) spawn: f64,
+    pub(super) despawn: Option<f64>,
+    pub(super) swarm: Option<Box<Swarm<V>>>,
+}
+
+impl<V> Entry<V> {
+    /// How many bodies the entry makes.
+    pub(super) fn count(&self) -> u32 {
+        self.swarm.as_ref().map_or(1, |swarm| swarm.count)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Swarm<V> {
+    pub(super) place: Place,
+    /// At least 1.
+    pub(super) count: u32,
+    pub(super) region: Aabb<V>,
+    pub(super) layout: Layout,
+    pub(super) speed: f64,
+    /// The least and the greatest size factor.
+    pub(super) scale: [f64; 2],
+    /// Seconds from one member's spawn to the next; zero when they come together.
+    pub(super) every: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Layout {
+    Random,
+    Grid,
+    /// Gaussian clusters, whose standard deviation on each axis is `spread`.
+    Clusters {
+        count: u32,
+        spread: f64,
+    },
+}
+
+pub(super) fn rotation_of<V: Vector>(body: &Body<V>) -> Rotation<V> {
+    body.rotation.unwrap_or_default()
+}

@@ -1,0 +1,150 @@
+//! The entries of `bodies`.
+
+use super::shape::{Turn, shape};
+use super::values::{boolean, choice, fraction, not_negative, number, positive, text, vector};
+use super::{Reader, swarm};
+use crate::geometry::{Form, ShapeError, Vector};
+use crate::scenario::model::{Entry, rotation_of};
+use crate::scenario::names::Walls;
+use crate::scenario::node::{Fields, Node};
+use crate::scenario::source::Fault;
+use crate::sim::{Arena, Attract, Body, Friction, Ignores, Kind, Layer, Mass, Name, Restitution};
+
+const FIELDS: &[&str] = &[
+    "name",
+    "shape",
+    "position",
+    "velocity",
+    "rotation",
+    "kind",
+    "mass",
+    "restitution",
+    "friction",
+    "sensor",
+    "layer",
+    "ignores",
+    "spawn",
+    "despawn",
+    "attract",
+    "swarm",
+];
+
+const KINDS: &[(&str, Kind)] =
+    &[("Dynamic", Kind::Dynamic), ("Kinematic", Kind::Kinematic), ("Static", Kind::Static)];
+
+impl Reader {
+    pub(super) fn entry<V: Turn>(&mut self, node: Node, arena: Option<&Arena<V>>) -> Result<Entry<V>, Fault> {
+        let fields = node.fields(FIELDS)?;
+        let mut entry = Entry {
+            name: fields.required("name", name)?,
+            place: fields.place("name"),
+            body: self.body(&fields)?,
+            spawn: fields.optional("spawn", not_negative)?.unwrap_or(0.0),
+            despawn: fields.optional("despawn", not_negative)?,
+            swarm: fields.optional("swarm", |node| swarm::swarm(node, arena))?.map(Box::new),
+        };
+        if entry.despawn.is_some_and(|despawn| despawn <= entry.spawn) {
+            return Err(fields.place("despawn").fault("`despawn` must be later than `spawn`"));
+        }
+        self.check_shape(&entry, &fields)?;
+        if let Some(arena) = arena.filter(|_| entry.swarm.is_none()) {
+            check_inside(&entry, arena, &fields)?;
+        }
+        self.drop_idle_fields(&mut entry, &fields);
+        Ok(entry)
+    }
+
+    fn body<V: Turn>(&mut self, fields: &Fields) -> Result<Body<V>, Fault> {
+        Ok(Body {
+            name: None,
+            shape: fields.required("shape", shape)?,
+            position: fields.optional("position", vector)?.unwrap_or_default(),
+            velocity: fields.optional("velocity", vector)?.unwrap_or_default(),
+            rotation: fields.optional("rotation", V::rotation)?,
+            kind: fields.optional("kind", |node| choice(node, "kind of body", KINDS))?.unwrap_or_default(),
+            mass: fields.optional("mass", positive)?.map(Mass).unwrap_or_default(),
+            restitution: fields.optional("restitution", fraction)?.map(Restitution).unwrap_or_default(),
+            friction: fields.optional("friction", not_negative)?.map(Friction).unwrap_or_default(),
+            sensor: fields.optional("sensor", boolean)?.unwrap_or(false),
+            layer: fields.optional("layer", text)?.map(Layer),
+            ignores: Ignores(fields.list("ignores", |node| self.ignored_layer(node))?),
+            attract: fields.optional("attract", |node| self.attract(node))?,
+        })
+    }
+
+    fn ignored_layer(&mut self, node: Node) -> Result<String, Fault> {
+        let layer = text(node)?;
+        self.ignored_layers.entry(layer.clone()).or_insert(node.place());
+        Ok(layer)
+    }
+
+    fn attract(&mut self, node: Node) -> Result<Attract, Fault> {
+        let fields = node.fields(&["to", "strength"])?;
+        let to = fields.required("to", |node| self.pattern(node, Walls::Excluded))?;
+        Ok(Attract::new(to, fields.required("strength", number)?))
+    }
+
+    /// Checks what only the whole shape can show, at both ends of a swarm's range of sizes.
+    fn check_shape<V: Vector>(&mut self, entry: &Entry<V>, fields: &Fields) -> Result<(), Fault> {
+        let (body, place) = (&entry.body, fields.place("shape"));
+        let refuse = |error: ShapeError| place.fault(error.to_string());
+        let form = Form::new(&body.shape, &rotation_of(body)).map_err(refuse)?;
+        if form.is_concave() && body.kind != Kind::Static {
+            return Err(refuse(ShapeError::ConcaveMoves).help("add `kind: Static`, or use a convex outline"));
+        }
+        if let Some(point) = form.self_crossing() {
+            let at = body.position + point;
+            let message = format!("the outline of `{}` crosses itself at ({}, {})", entry.name, at[0], at[1]);
+            self.warnings.push(place.fault(message).help("it is filled by the even-odd rule"));
+        }
+        for scale in entry.swarm.iter().flat_map(|swarm| swarm.scale) {
+            Form::new(&body.shape.scaled(scale), &rotation_of(body)).map_err(|error| {
+                fields.place("swarm").fault(format!("at a `scale` of {scale:e}, {error}"))
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Warns of the fields that mean nothing for this body, and resets them.
+    fn drop_idle_fields<V: Vector>(&mut self, entry: &mut Entry<V>, fields: &Fields) {
+        let mut warn = |field, message: &str| self.warnings.push(fields.place(field).fault(message));
+        let Entry { body, swarm, .. } = entry;
+        if body.kind == Kind::Static {
+            if std::mem::take(&mut body.velocity) != V::ZERO {
+                warn("velocity", "a static body never moves, so `velocity` has no effect");
+            }
+            if swarm.as_mut().is_some_and(|swarm| std::mem::take(&mut swarm.speed) != 0.0) {
+                warn("swarm", "a static body never moves, so `speed` has no effect");
+            }
+        }
+        if body.kind != Kind::Dynamic && body.attract.take().is_some() {
+            warn("attract", "only a dynamic body accelerates, so `attract` has no effect");
+        }
+        if swarm.is_some() && std::mem::take(&mut body.position) != V::ZERO {
+            warn("position", "a swarm is placed by its `region`, so `position` has no effect");
+        }
+    }
+}
+
+fn name(node: Node) -> Result<Name, Fault> {
+    match text(node)? {
+        name if name.is_empty() => Err(node.must("not be empty")),
+        name if name.contains('*') => Err(node.must("not contain `*`, which is the wildcard of patterns")),
+        name => Ok(name.into()),
+    }
+}
+
+/// A dynamic solid may start by overlapping a wall, but not with its middle beyond one.
+fn check_inside<V: Vector>(entry: &Entry<V>, arena: &Arena<V>, fields: &Fields) -> Result<(), Fault> {
+    let body = &entry.body;
+    let middle = body.position + body.shape.bounds(&rotation_of(body)).centre();
+    let outside = |axis: usize| middle[axis] < arena.min[axis] || middle[axis] > arena.max[axis];
+    if body.kind == Kind::Dynamic && !body.sensor && (0..V::DIM).any(outside) {
+        let message = format!("the dynamic body `{}` is outside the arena", entry.name);
+        return Err(fields
+            .place("position")
+            .fault(message)
+            .help("the arena's walls are solid and endlessly thick"));
+    }
+    Ok(())
+}

@@ -1,0 +1,83 @@
+//! The entries of `expect`.
+
+use super::Reader;
+use super::values::{choice, corners, not_negative, whole};
+use crate::geometry::{Aabb, Vector, VectorExt};
+use crate::scenario::expectation::{Claim, EventName, Expectation, Selector};
+use crate::scenario::names::Walls;
+use crate::scenario::node::{Fields, Node};
+use crate::scenario::source::Fault;
+
+/// How far `First` may be from its time, in seconds, and how far `Energy` may drift, unless they say.
+const DEFAULT_TOLERANCE: f64 = 1e-9;
+
+const CLAIMS: &[&str] = &["Count", "Never", "First", "Inside", "Energy", "NoTunnelling"];
+
+const EVENTS: &[(&str, EventName)] = &[
+    ("Hit", EventName::Hit),
+    ("Enter", EventName::Enter),
+    ("Exit", EventName::Exit),
+    ("Rest", EventName::Rest),
+    ("Leave", EventName::Leave),
+    ("Jam", EventName::Jam),
+    ("Probe", EventName::Probe),
+];
+
+impl Reader {
+    pub(super) fn expectation<V: Vector>(&mut self, node: Node) -> Result<Expectation, Fault> {
+        let claim = match node.variant("kind of expectation", CLAIMS)? {
+            "Count" => self.count(node)?,
+            "Never" => Claim::Never(self.selector(&node.fields(&["event", "a", "b"])?)?),
+            "First" => self.first(node)?,
+            "Inside" => self.inside::<V>(node)?,
+            "Energy" => {
+                let drift = node.fields(&["drift"])?.optional("drift", not_negative)?;
+                Claim::Energy { drift: drift.unwrap_or(DEFAULT_TOLERANCE) }
+            }
+            _ => Claim::NoTunnelling(self.selector(&node.fields(&["a", "b"])?)?),
+        };
+        Ok(Expectation { place: node.place(), claim })
+    }
+
+    fn count(&mut self, node: Node) -> Result<Claim, Fault> {
+        let fields = node.fields(&["event", "a", "b", "is", "at_least", "at_most"])?;
+        let bound = |name| fields.optional(name, whole);
+        let allowed = match (bound("is")?, bound("at_least")?, bound("at_most")?) {
+            (None, None, None) => return Err(node.fault("`Count` needs `is`, `at_least` or `at_most`")),
+            (Some(count), None, None) => count..=count,
+            (Some(_), ..) => return Err(node.fault("`is` cannot be combined with `at_least` or `at_most`")),
+            (None, least, most) => least.unwrap_or(0)..=most.unwrap_or(u64::MAX),
+        };
+        if allowed.is_empty() {
+            return Err(fields.place("at_most").fault("`at_most` must not be below `at_least`"));
+        }
+        Ok(Claim::Count { events: self.selector(&fields)?, allowed })
+    }
+
+    fn first(&mut self, node: Node) -> Result<Claim, Fault> {
+        let fields = node.fields(&["event", "a", "b", "time", "within"])?;
+        Ok(Claim::First {
+            events: self.selector(&fields)?,
+            time: fields.required("time", not_negative)?,
+            within: fields.optional("within", not_negative)?.unwrap_or(DEFAULT_TOLERANCE),
+        })
+    }
+
+    fn inside<V: Vector>(&mut self, node: Node) -> Result<Claim, Fault> {
+        let fields = node.fields(&["bodies", "min", "max"])?;
+        let bodies = fields.optional("bodies", |node| self.pattern(node, Walls::Excluded))?;
+        let Aabb { min, max } = corners::<V>(&fields)?;
+        Ok(Claim::Inside {
+            bodies: bodies.unwrap_or_else(|| "*".into()),
+            bounds: Aabb::new(min.to_3d(), max.to_3d()),
+        })
+    }
+
+    fn selector(&mut self, fields: &Fields) -> Result<Selector, Fault> {
+        Ok(Selector {
+            event: fields.optional("event", |node| choice(node, "kind of event", EVENTS))?,
+            a: fields.optional("a", |node| self.pattern(node, Walls::Included))?,
+            b: fields.optional("b", |node| self.pattern(node, Walls::Included))?,
+        })
+    }
+}

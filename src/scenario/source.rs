@@ -1,0 +1,117 @@
+//! A scenario's text, and messages that point into it.
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use super::ScenarioError;
+use crate::files::printable;
+
+/// A range of bytes in a scenario's text.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Place {
+    pub(super) start: usize,
+    pub(super) end: usize,
+}
+
+/// Something wrong or doubtful at one place.
+#[derive(Clone, Debug)]
+pub(super) struct Fault {
+    place: Place,
+    message: String,
+    help: Option<String>,
+    /// Whether the message is a predicate, such as "must be finite", that still needs its subject.
+    needs_subject: bool,
+}
+
+impl Place {
+    pub(super) fn fault(self, message: impl Into<String>) -> Fault {
+        Fault { place: self, message: message.into(), help: None, needs_subject: false }
+    }
+
+    /// A fault that reads "`field` must ...", once the field that holds the value is known.
+    pub(super) fn must(self, demand: impl std::fmt::Display) -> Fault {
+        Fault { needs_subject: true, ..self.fault(format!("must {demand}")) }
+    }
+}
+
+impl Fault {
+    /// Names the field that the fault was found in. The innermost one counts.
+    pub(super) fn about(self, field: &str) -> Self {
+        if !self.needs_subject {
+            return self;
+        }
+        Self { message: format!("`{field}` {}", self.message), needs_subject: false, ..self }
+    }
+
+    /// Adds advice on how to put it right.
+    pub(super) fn help(self, help: impl Into<String>) -> Self {
+        Self { help: Some(help.into()), ..self }
+    }
+
+    /// Suggests the valid name that `found` may be a slip for, if there is one.
+    pub(super) fn suggest<'a>(self, found: &str, valid: impl IntoIterator<Item = &'a str>) -> Self {
+        match nearest(found, valid) {
+            Some(name) => self.help(format!("did you mean `{name}`?")),
+            None => self,
+        }
+    }
+
+    /// Suggests a valid name, or else lists them all.
+    pub(super) fn offer(self, found: &str, valid: &[&str]) -> Self {
+        self.help(format!("expected one of `{}`", valid.join("`, `"))).suggest(found, valid.iter().copied())
+    }
+}
+
+/// Text longer than this is no slip of the hand, and comparing it would take quadratic time.
+const LONGEST_SLIP: usize = 64;
+
+/// The candidate fewest edits away, if at most a third of `found` must change. Ties go to the least.
+fn nearest<'a>(found: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    if found.len() > LONGEST_SLIP {
+        return None;
+    }
+    let found = found.to_lowercase();
+    let allowed = found.len().div_ceil(3);
+    let close = candidates.into_iter().filter(|name| name.len().abs_diff(found.len()) <= allowed);
+    let (edits, name) = close.map(|name| (strsim::osa_distance(&found, &name.to_lowercase()), name)).min()?;
+    (edits <= allowed).then_some(name)
+}
+
+/// A scenario's text, and what messages call it.
+#[derive(Debug)]
+pub(super) struct Source {
+    pub(super) name: String,
+    pub(super) text: String,
+}
+
+impl Source {
+    pub(super) fn new(name: String, mut text: String) -> Self {
+        if text.starts_with('\u{feff}') || text.contains('\r') {
+            text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        }
+        Self { name, text }
+    }
+
+    pub(super) fn error(&self, fault: &Fault) -> ScenarioError {
+        ScenarioError { line: Some(self.line_of(fault.place)), message: self.render(fault) }
+    }
+
+    /// The message, then the file, the line with a caret under the place, and any advice.
+    pub(super) fn render(&self, fault: &Fault) -> String {
+        let Place { start, end } = fault.place;
+        let line_start = self.text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line = self.text[line_start..].split('\n').next().unwrap_or_default();
+        let caret = start - line_start..(end - line_start).min(line.len());
+        let snippet = Snippet::source(if line.is_empty() { " " } else { line })
+            .path(&self.name)
+            .line_start(self.line_of(fault.place))
+            .annotation(AnnotationKind::Primary.span(caret));
+        let help = fault.help.as_deref().map(|help| Level::HELP.message(printable(help)));
+        let title = Level::ERROR.no_name().primary_title(printable(&fault.message));
+        Renderer::plain().render(&[title.element(snippet).elements(help)])
+    }
+
+    /// The line on which `place` starts, counted from 1.
+    pub(super) fn line_of(&self, place: Place) -> usize {
+        1 + self.text.as_bytes()[..place.start].iter().filter(|&&byte| byte == b'\n').count()
+    }
+}

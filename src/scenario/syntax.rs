@@ -1,0 +1,62 @@
+//! RON's syntax errors, put in the terms of someone typing a scenario.
+
+use ron::error::{Error, Position, SpannedError};
+
+use super::limits::MAX_NESTING;
+use super::source::{Fault, Place};
+
+pub(super) const DECIMAL_COMMA: &str = "if a comma is meant as a decimal mark, write a point: `1.5`";
+
+/// The fault for an error that `ron` found in `text`, which starts at byte `base` of the file.
+pub(super) fn explain(text: &str, base: usize, error: &SpannedError) -> Fault {
+    let offset = offset_of(text, error.span.end).min(text.trim_end().len());
+    let (before, after) = text.split_at(offset);
+    let place =
+        Place { start: base + offset, end: base + offset + after.chars().next().map_or(0, char::len_utf8) };
+    let message = match &error.code {
+        Error::ExceededRecursionLimit => format!("brackets nest deeper than the limit of {MAX_NESTING}"),
+        Error::ExpectedStringEnd => "text in quotes is never closed".to_owned(),
+        Error::UnclosedBlockComment => "a `/*` comment is never closed".to_owned(),
+        Error::TrailingCharacters => "unexpected text after the scenario's closing bracket".to_owned(),
+        _ if after.is_empty() => "the file ends before every bracket is closed".to_owned(),
+        Error::ExpectedComma => "expected a comma or a closing bracket".to_owned(),
+        Error::ExpectedIdentifier => "expected the name of a field".to_owned(),
+        other => lower_first(&other.to_string()),
+    };
+    let fault = place.fault(message);
+    match advice(before, after) {
+        Some(help) => fault.help(help),
+        None => fault,
+    }
+}
+
+/// What the writer probably meant, judging by the text on both sides of the error.
+fn advice(before: &str, after: &str) -> Option<&'static str> {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let near_comma = before.trim_end_matches(is_digit).strip_suffix(',');
+    if near_comma.is_some_and(|number| number.ends_with(is_digit))
+        && (after.starts_with(is_digit) || before.ends_with(is_digit))
+    {
+        return Some(DECIMAL_COMMA);
+    }
+    match after.chars().next()? {
+        '“' | '”' | '„' | '‘' | '’' | '\'' => Some("text goes in straight double quotes: \"wall\""),
+        '−' | '–' => Some("write the minus sign as a plain `-`"),
+        '#' => Some("a comment starts with `//`"),
+        '=' => Some("a field is written `name: value`"),
+        ';' => Some("values are separated by commas"),
+        '\u{a0}' | '\u{202f}' => Some("this is a no-break space; type an ordinary one"),
+        _ => None,
+    }
+}
+
+/// The byte at which a line and column are, both counted from 1, the column in characters.
+fn offset_of(text: &str, position: Position) -> usize {
+    let line_start: usize = text.split_inclusive('\n').take(position.line - 1).map(str::len).sum();
+    line_start + text[line_start..].chars().take(position.col - 1).map(char::len_utf8).sum::<usize>()
+}
+
+fn lower_first(message: &str) -> String {
+    let mut letters = message.chars();
+    letters.next().into_iter().flat_map(char::to_lowercase).chain(letters).collect()
+}
