@@ -7,6 +7,7 @@ pub mod cli;
 mod files;
 mod geometry;
 pub mod index;
+mod log;
 mod scenario;
 mod sim;
 

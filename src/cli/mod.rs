@@ -1,6 +1,8 @@
 //! The command line. Each command has a file with its `Args` and a `run` that returns an `Outcome`.
 
+mod diff;
 mod terminal;
+mod values;
 
 use std::error::Error;
 use std::io;
@@ -33,11 +35,15 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {}
+enum Command {
+    Diff(diff::Args),
+}
 
 impl Command {
     fn run(self) -> Outcome {
-        match self {}
+        match self {
+            Self::Diff(args) => diff::run(args),
+        }
     }
 }
 

@@ -8,13 +8,23 @@ use std::time::Duration;
 
 use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
 
 use crate::files::cannot;
 
 /// Writes a result and a newline to standard output. A closed pipe is no error, so that the exit
 /// status still tells the verdict.
 pub(super) fn print(text: impl Display) -> io::Result<()> {
-    match anstream::stdout().write_all(format!("{text}\n").as_bytes()) {
+    print_to(anstream::stdout(), text)
+}
+
+/// As [`print`], for JSON, from which no colour filter may drop a character.
+pub(super) fn print_json(value: &impl Serialize) -> io::Result<()> {
+    print_to(io::stdout(), serde_json::to_string(value)?)
+}
+
+fn print_to(mut stdout: impl Write, text: impl Display) -> io::Result<()> {
+    match stdout.write_all(format!("{text}\n").as_bytes()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(cannot("write", "standard output", &error))
         }

@@ -1,0 +1,14 @@
+//! Parsers for the values of flags that several commands share.
+
+/// More threads than this only cost memory, and the system may refuse them.
+const MAX_THREADS: usize = 1024;
+
+pub(super) fn tolerance(text: &str) -> Result<f64, &'static str> {
+    let number = text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);
+    number.ok_or("a tolerance is a finite number, zero or more, such as 1e-9")
+}
+
+pub(super) fn threads(text: &str) -> Result<usize, String> {
+    let count = text.parse().ok().filter(|count| (1..=MAX_THREADS).contains(count));
+    count.ok_or_else(|| format!("the number of threads is a whole number from 1 to {MAX_THREADS}"))
+}

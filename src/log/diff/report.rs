@@ -1,0 +1,130 @@
+//! A diff for people to read.
+
+use std::fmt::{self, Display, Formatter};
+
+use anstyle::{AnsiColor, Style};
+use serde::Serialize;
+
+use super::Diff;
+use super::account::{Account, Counts, Divergence, Kind};
+use super::compare::FieldChange;
+use crate::files::{counted, printable};
+use crate::log::record::Record;
+
+const HEADING: Style = Style::new().bold();
+const FAINT: Style = Style::new().dimmed();
+const FROM_A: Style = AnsiColor::Red.on_default();
+const FROM_B: Style = AnsiColor::Green.on_default();
+
+/// Characters of a line or value that are shown. A 3D hit fits; a probe's thousand names do not.
+const MAX_SHOWN: usize = 360;
+
+impl Display for Diff {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        if self.same {
+            return writeln!(f, "The logs match: {}.", counted(self.a.events, "event"));
+        }
+        write_section(f, "The runs were set up differently:", &self.start)?;
+        if let Some(first) = &self.account.first {
+            write_divergence(f, first)?;
+            write_account(f, &self.account)?;
+        }
+        let heading = match self.account.first {
+            None => "Every event matches, but the final state differs:",
+            Some(_) => "The final state differs too:",
+        };
+        write_section(f, heading, &self.finish)?;
+        for (style, sign, log) in [(FROM_A, '-', &self.a), (FROM_B, '+', &self.b)] {
+            write_line(f, style, format_args!("{sign} is {} ({})", log.file, counted(log.events, "event")))?;
+        }
+        Ok(())
+    }
+}
+
+/// Writes one line, in `style` if the format is `{:#}`.
+fn write_line(f: &mut Formatter<'_>, style: Style, text: impl Display) -> fmt::Result {
+    let style = if f.alternate() { style } else { Style::new() };
+    writeln!(f, "{style}{}{style:#}", printable(&text.to_string()))
+}
+
+fn write_section(f: &mut Formatter<'_>, heading: &str, changes: &[FieldChange]) -> fmt::Result {
+    if changes.is_empty() {
+        return Ok(());
+    }
+    write_line(f, HEADING, heading)?;
+    write_changes(f, changes)?;
+    writeln!(f)
+}
+
+fn write_changes(f: &mut Formatter<'_>, changes: &[FieldChange]) -> fmt::Result {
+    let width = changes.iter().map(|change| change.field.len()).max().unwrap_or(0).min(MAX_SHOWN);
+    for FieldChange { field, a, b, by } in changes {
+        let [a, b] = [a, b].map(|value| value.as_ref().map_or("absent".into(), shown));
+        let by = by.map_or(String::new(), |by| format!("  (by {})", rounded(by)));
+        write_line(f, Style::new(), format_args!("  {field:width$}  {a} -> {b}{by}"))?;
+    }
+    Ok(())
+}
+
+fn write_divergence(f: &mut Formatter<'_>, first: &Divergence) -> fmt::Result {
+    let Divergence { time, event, pair, .. } = first;
+    let tick = first.tick.map_or(String::new(), |tick| format!(", tick {tick}"));
+    let how = match first.kind {
+        Kind::Missing => "missing",
+        Kind::Extra => "extra",
+        Kind::Changed => "changed",
+        Kind::Moved => "moved",
+    };
+    let pair = pair.join(" / ");
+    write_line(f, HEADING, format_args!("First difference at time {time:?}{tick}: {how} {event}, {pair}"))?;
+    write_changes(f, &first.fields)?;
+    writeln!(f)?;
+    let context = first.context.iter().map(|record| (FAINT, ' ', record));
+    let differing = first.a.iter().map(|a| (FROM_A, '-', a)).chain(first.b.iter().map(|b| (FROM_B, '+', b)));
+    for (style, sign, Record { line, fields, .. }) in context.chain(differing) {
+        write_line(f, style, format_args!("{sign} line {line}: {}", shown(fields)))?;
+    }
+    writeln!(f)
+}
+
+fn write_account(f: &mut Formatter<'_>, account: &Account) -> fmt::Result {
+    write_line(f, HEADING, format_args!("In all: {}", account.total))?;
+    for entry in &account.pairs {
+        write_line(f, Style::new(), format_args!("  {}: {}", entry.pair.join(" / "), entry.counts))?;
+    }
+    if account.other_pairs != Counts::default() {
+        writeln!(f, "  other pairs: {}", account.other_pairs)?;
+    }
+    writeln!(f)
+}
+
+impl Display for Counts {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let counts = [
+            (self.missing, "missing"),
+            (self.extra, "extra"),
+            (self.changed, "changed"),
+            (self.moved, "moved"),
+        ];
+        let parts: Vec<_> = counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, how)| format!("{count} {how}"))
+            .collect();
+        f.write_str(&parts.join(", "))
+    }
+}
+
+/// As JSON, cut short if long.
+fn shown(value: &impl Serialize) -> String {
+    let mut text = serde_json::to_string(value).unwrap_or_default();
+    if let Some((cut, _)) = text.char_indices().nth(MAX_SHOWN) {
+        text.replace_range(cut.., "...");
+    }
+    text
+}
+
+/// To three significant digits.
+fn rounded(value: f64) -> String {
+    format!("{:?}", format!("{value:.2e}").parse().unwrap_or(value))
+}

@@ -1,0 +1,28 @@
+//! Collision logs in JSON Lines: writing, reading and comparing them.
+
+mod diff;
+mod line;
+mod read;
+mod record;
+mod write;
+
+pub(crate) use diff::{Diff, Tolerance, diff};
+pub(crate) use read::{LogReader, ReadError};
+pub(crate) use write::LogWriter;
+
+/// The `format` of a `start` line.
+const FORMAT: &str = "carom-log";
+/// The version that is written, and the newest that is read.
+const VERSION: u64 = 1;
+
+/// Property tests that try the same `cases` on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+#[cfg(test)]
+fn reader_of(log: impl Into<Vec<u8>>) -> Result<LogReader, ReadError> {
+    LogReader::new(crate::files::Input::new("log".into(), std::io::Cursor::new(log.into()))?)
+}
