@@ -33,7 +33,7 @@ pub(super) fn check_point<V: Vector>(point: V) -> Result<(), IndexError> {
     point.components().iter().copied().try_for_each(check_coordinate)
 }
 
-pub(super) fn check_box<V: Vector>(area: &Aabb<V>) -> Result<(), IndexError> {
+pub(super) fn check_box<V: Vector>(area: Aabb<V>) -> Result<(), IndexError> {
     check_point(area.min)?;
     check_point(area.max)?;
     if area.contains(area.min) { Ok(()) } else { Err(IndexError::InvertedBox) }

@@ -1,24 +1,43 @@
 //! Names for the items of an index, and the table behind them.
 
+use std::fmt;
+
 use super::IndexError;
 
 /// Names an item of the index that issued it, until the item is removed.
 ///
 /// Handles are ordered by [`index`](Self::index), and that order breaks every tie.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Handle {
-    index: u32,
-    generation: u32,
-}
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Handle(u64);
 
 impl Handle {
+    /// Comes after the handle of every item.
+    pub(super) const LAST: Self = Self(u64::MAX);
+
+    /// One integer, so that a search compares handles in one instruction.
+    #[inline]
+    fn new(index: u32, generation: u32) -> Self {
+        Self(u64::from(index) << 32 | u64::from(generation))
+    }
+
     /// A small number that no other current item has, for looking up data of your own.
     ///
     /// Items count from 0 in the order given. A removed item's number is used again, by a handle
     /// that is not equal to the old one.
     #[inline]
     pub fn index(self) -> usize {
-        self.index as usize
+        (self.0 >> 32) as usize
+    }
+
+    #[inline]
+    fn generation(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+impl fmt::Debug for Handle {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}v{}", self.index(), self.generation())
     }
 }
 
@@ -44,6 +63,20 @@ impl<T> Default for Slots<T> {
 }
 
 impl<T: Copy> Slots<T> {
+    /// Slots that count from 0 in the order of `items`, unless `check` refuses one.
+    pub fn fill(
+        items: impl IntoIterator<Item = T>,
+        check: impl Fn(T) -> Result<(), IndexError>,
+    ) -> Result<Self, IndexError> {
+        let items = items.into_iter();
+        let mut slots = Self { slots: Vec::with_capacity(items.size_hint().0), free: Vec::new() };
+        for item in items {
+            check(item)?;
+            slots.insert(item);
+        }
+        Ok(slots)
+    }
+
     pub fn len(&self) -> usize {
         self.slots.len() - self.free.len()
     }
@@ -55,13 +88,13 @@ impl<T: Copy> Slots<T> {
         });
         let slot = &mut self.slots[index as usize];
         (slot.item, slot.taken) = (item, true);
-        Handle { index, generation: slot.generation }
+        Handle::new(index, slot.generation)
     }
 
     #[inline]
     pub fn get(&self, handle: Handle) -> Result<T, IndexError> {
         match self.slots.get(handle.index()) {
-            Some(slot) if slot.taken && slot.generation == handle.generation => Ok(slot.item),
+            Some(slot) if slot.taken && slot.generation == handle.generation() => Ok(slot.item),
             _ => Err(IndexError::StaleHandle),
         }
     }
@@ -77,18 +110,33 @@ impl<T: Copy> Slots<T> {
         let item = self.get(handle)?;
         let slot = &mut self.slots[handle.index()];
         (slot.generation, slot.taken) = (slot.generation.wrapping_add(1), false);
-        self.free.push(handle.index);
+        self.free.push(handle.index() as u32);
         Ok(item)
     }
 
     /// In handle order.
     pub fn iter(&self) -> impl Iterator<Item = (Handle, T)> {
         let taken = (0..).zip(&self.slots).filter(|(_, slot)| slot.taken);
-        taken.map(|(index, slot)| (Handle { index, generation: slot.generation }, slot.item))
+        taken.map(|(index, slot)| (Handle::new(index, slot.generation), slot.item))
     }
 
-    /// In handle order.
-    pub fn items_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.slots.iter_mut().filter(|slot| slot.taken).map(|slot| &mut slot.item)
+    /// Replaces each item by what `change` makes of it, or none of them if `check` refuses one.
+    pub fn replace_all(
+        &mut self,
+        mut change: impl FnMut(Handle, T) -> T,
+        check: impl Fn(T) -> Result<(), IndexError>,
+    ) -> Result<(), IndexError> {
+        let mut changed = Vec::with_capacity(self.len());
+        for (handle, item) in self.iter() {
+            let item = change(handle, item);
+            check(item)?;
+            changed.push(item);
+        }
+        self.slots
+            .iter_mut()
+            .filter(|slot| slot.taken)
+            .zip(changed)
+            .for_each(|(slot, item)| slot.item = item);
+        Ok(())
     }
 }

@@ -13,14 +13,23 @@
 //! # Ok::<(), carom::index::IndexError>(())
 //! ```
 
+mod boxes;
 mod error;
 mod handle;
+mod intervals;
+mod moving_point;
 mod points;
+mod polygon;
 mod radius;
+mod scanline;
 #[cfg(test)]
 pub(crate) mod scatter;
 
+pub use boxes::AabbIndex;
 pub use error::IndexError;
 pub use handle::Handle;
+pub use moving_point::{MovingPoint, Passage, Transition};
 pub use points::{Neighbour, PointIndex};
+pub use polygon::{Location, PolygonScan};
 pub use radius::Radius;
+pub use scanline::{Crossing, Scanline};

@@ -56,4 +56,13 @@ impl Scatter {
     pub fn area<V: Vector>(&mut self, spread: Spread) -> Aabb<V> {
         Aabb::around([self.point(spread), self.point(spread)])
     }
+
+    /// A box that is usually small, and may be a single point.
+    pub fn mixed_area<V: Vector>(&mut self, spread: Spread) -> Aabb<V> {
+        if self.below(20) == 0 {
+            return self.area(spread);
+        }
+        let corner: V = self.point(spread);
+        Aabb::new(corner, corner + V::from_fn(|_| self.below(3) as f64))
+    }
 }

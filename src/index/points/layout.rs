@@ -17,7 +17,7 @@ const MIN_SAMPLES: usize = 4;
 const PROBES: usize = 31;
 /// The best width for a strip in 2D and in 3D, in distances from a point to its nearest neighbour.
 /// Narrower strips make a search enter more of them; wider ones make each walk longer.
-const WIDTH: [f64; 2] = [8.0, 5.0];
+const WIDTH: [f64; 2] = [12.0, 6.0];
 
 /// The cuts across one axis. A point on a cut belongs to the part above it.
 #[derive(Clone, Debug, Default)]

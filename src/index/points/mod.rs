@@ -59,12 +59,7 @@ impl<V: Vector> PointIndex<V> {
     /// An index of `points`. The handle of each has its place in the sequence as its
     /// [`index`](Handle::index).
     pub fn build(points: impl IntoIterator<Item = V>) -> Result<Self, IndexError> {
-        let mut positions = Slots::default();
-        for point in points {
-            check_point(point)?;
-            positions.insert(point);
-        }
-        Ok(Self::of(positions))
+        Slots::fill(points, check_point).map(Self::of)
     }
 
     fn of(positions: Slots<V>) -> Self {
@@ -122,14 +117,8 @@ impl<V: Vector> PointIndex<V> {
 
     /// Moves each point to `destination(handle, position)`, called in handle order, and re-sorts.
     /// If any destination is refused, no point moves.
-    pub fn move_all(&mut self, mut destination: impl FnMut(Handle, V) -> V) -> Result<(), IndexError> {
-        let mut moved = Vec::with_capacity(self.len());
-        for (handle, position) in self.iter() {
-            let position = destination(handle, position);
-            check_point(position)?;
-            moved.push(position);
-        }
-        self.positions.items_mut().zip(moved).for_each(|(position, moved)| *position = moved);
+    pub fn move_all(&mut self, destination: impl FnMut(Handle, V) -> V) -> Result<(), IndexError> {
+        self.positions.replace_all(destination, check_point)?;
         self.re_sort();
         Ok(())
     }
@@ -141,7 +130,7 @@ impl<V: Vector> PointIndex<V> {
 
     /// The nearest to `point` of the points that `accept` allows.
     ///
-    /// The search passes every nearer point on its way. If few are allowed, index those apart.
+    /// The search asks about every nearer point, and some others. If few are allowed, index those apart.
     pub fn nearest_where(
         &self,
         point: V,
@@ -168,7 +157,7 @@ impl<V: Vector> PointIndex<V> {
         self.strips.iter().enumerate().flat_map(move |(home, strip)| {
             strip.entries().iter().enumerate().filter_map(move |(place, &Entry { position, handle })| {
                 let mut search = Nearest::among(|other| other != handle);
-                strip.walk(place, position, &mut search);
+                strip.walk(place, position, 0.0, &mut search);
                 self.search_around(home, position, &mut search);
                 Some((handle, search.found()?))
             })
@@ -183,7 +172,7 @@ impl<V: Vector> PointIndex<V> {
 
     /// The points in `area`, boundary included, in handle order.
     pub fn in_box(&self, area: Aabb<V>) -> Result<Vec<Handle>, IndexError> {
-        check_box(&area)?;
+        check_box(area)?;
         let mut found: Vec<Handle> =
             self.layout.strips_across(area).flat_map(|strip| self.strips[strip].in_box(area)).collect();
         found.sort_unstable();

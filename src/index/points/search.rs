@@ -1,6 +1,7 @@
 //! What a walk outwards from a point is looking for.
 
 use std::collections::BinaryHeap;
+use std::hint::select_unpredictable;
 
 use super::Neighbour;
 use super::strip::Entry;
@@ -34,6 +35,9 @@ struct Candidate {
 }
 
 impl Candidate {
+    /// Further than every point.
+    const NONE: Self = Self { squared: f64::INFINITY.to_bits(), handle: Handle::LAST };
+
     #[inline]
     fn new<V: Vector>(origin: V, entry: &Entry<V>) -> Self {
         Self { squared: (entry.position - origin).length_squared().to_bits(), handle: entry.handle }
@@ -53,30 +57,35 @@ impl Candidate {
 /// The one nearest point that passes a test.
 pub(super) struct Nearest<F> {
     accept: F,
-    best: Option<Candidate>,
+    best: Candidate,
 }
 
 impl<F: FnMut(Handle) -> bool> Nearest<F> {
     pub fn among(accept: F) -> Self {
-        Self { accept, best: None }
+        Self { accept, best: Candidate::NONE }
     }
 
     pub fn found(self) -> Option<Neighbour> {
-        self.best.map(Candidate::neighbour)
+        (self.best != Candidate::NONE).then(|| self.best.neighbour())
     }
 }
 
 impl<F: FnMut(Handle) -> bool> Search for Nearest<F> {
     #[inline]
     fn reach(&self) -> f64 {
-        self.best.map_or(f64::INFINITY, Candidate::squared)
+        self.best.squared()
     }
 
     #[inline]
     fn offer<V: Vector>(&mut self, origin: V, entry: &Entry<V>) {
-        let candidate = Candidate::new(origin, entry);
-        if self.best.is_none_or(|best| candidate < best) && (self.accept)(entry.handle) {
-            self.best = Some(candidate);
+        let (Candidate { squared, handle }, best) = (Candidate::new(origin, entry), &mut self.best);
+        let squared = select_unpredictable((self.accept)(handle), squared, u64::MAX);
+        // Ties are rare enough for a branch. Which of two distances is less cannot be guessed.
+        if squared == best.squared {
+            best.handle = best.handle.min(handle);
+        } else {
+            best.handle = select_unpredictable(squared < best.squared, handle, best.handle);
+            best.squared = best.squared.min(squared);
         }
     }
 }

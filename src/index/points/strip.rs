@@ -7,6 +7,11 @@ use crate::index::Handle;
 
 /// About how many of a strip's points have a say in its axis.
 const AXIS_VOTERS: usize = 9;
+/// One entry in this many has a signpost.
+const SIGNPOST_SPACING: usize = 4;
+/// How many entries a walk takes between looks at the gap. A look that the processor guesses wrong
+/// costs more than several distances do.
+const STRIDE: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Entry<V> {
@@ -25,6 +30,8 @@ impl<V: Vector> Entry<V> {
 pub(super) struct Strip<V> {
     axis: usize,
     entries: Vec<Entry<V>>,
+    /// The keys of evenly spaced entries. These fit in a cache that the entries do not.
+    signposts: Vec<f64>,
     /// Holds every entry. It does not shrink when one leaves.
     bounds: Aabb<V>,
     /// The length beyond which the strips should be cut anew.
@@ -33,7 +40,7 @@ pub(super) struct Strip<V> {
 
 impl<V: Vector> Default for Strip<V> {
     fn default() -> Self {
-        Self { axis: 0, entries: Vec::new(), bounds: Aabb::around([]), limit: 0 }
+        Self { axis: 0, entries: Vec::new(), signposts: Vec::new(), bounds: Aabb::around([]), limit: 0 }
     }
 }
 
@@ -65,10 +72,13 @@ impl<V: Vector> Strip<V> {
         self.limit = self.entries.len() + spare;
         sorter.sort(&mut self.entries, self.axis);
         self.entries.shrink_to(2 * self.limit);
+        self.post_signs_from(0);
     }
 
     pub fn insert(&mut self, entry: Entry<V>) {
-        self.entries.insert(self.place_of(entry.position), entry);
+        let place = self.place_of(entry.position);
+        self.entries.insert(place, entry);
+        self.post_signs_from(place);
         self.bounds = self.bounds.union(&Aabb::around([entry.position]));
     }
 
@@ -76,6 +86,13 @@ impl<V: Vector> Strip<V> {
         let start = self.place_of(entry.position);
         let offset = self.entries[start..].iter().position(|other| other.handle == entry.handle);
         self.entries.remove(start + offset.expect("a point is in the strip that holds its position"));
+        self.post_signs_from(start);
+    }
+
+    fn post_signs_from(&mut self, place: usize) {
+        self.signposts.truncate(place / SIGNPOST_SPACING);
+        let groups = self.entries[self.signposts.len() * SIGNPOST_SPACING..].chunks_exact(SIGNPOST_SPACING);
+        self.signposts.extend(groups.map(|group| group[SIGNPOST_SPACING / 2].key(self.axis)));
     }
 
     pub fn in_box(&self, area: Aabb<V>) -> impl Iterator<Item = Handle> {
@@ -92,27 +109,43 @@ impl<V: Vector> Strip<V> {
         let outside = (self.bounds.min - origin).upper(origin - self.bounds.max).upper(V::ZERO);
         if !search.rules_out(outside.length_squared()) {
             let across = V::from_fn(|axis| if axis == self.axis { 0.0 } else { outside[axis] });
-            self.walk_at(across.length_squared(), self.place_of(origin), origin, search);
+            self.walk(self.place_near(origin), origin, across.length_squared(), search);
         }
     }
 
-    /// As [`search`](Self::search), from a known place in the strip.
+    /// Walks up and then down from `place`, each way until the gap on the strip's axis rules out
+    /// the rest. `floor` is the squared gap between `origin` and the strip on the other axes.
     #[inline]
-    pub fn walk(&self, place: usize, origin: V, search: &mut impl Search) {
-        self.walk_at(0.0, place, origin, search);
+    pub fn walk<S: Search>(&self, place: usize, origin: V, floor: f64, search: &mut S) {
+        let key = origin.components()[self.axis];
+        let is_done = |gap: f64, search: &S| gap > 0.0 && search.rules_out(floor + gap * gap);
+        let offer = |entries: &[Entry<V>], search: &mut S| {
+            entries.iter().for_each(|entry| search.offer(origin, entry))
+        };
+        let (below, above) = self.entries.split_at(place);
+
+        let (strides, end) = above.as_chunks::<STRIDE>();
+        if !strides.iter().any(|stride| {
+            offer(stride, search);
+            is_done(stride[STRIDE - 1].key(self.axis) - key, search)
+        }) {
+            offer(end, search);
+        }
+
+        let (end, strides) = below.as_rchunks::<STRIDE>();
+        if !strides.iter().rev().any(|stride| {
+            offer(stride, search);
+            is_done(key - stride[0].key(self.axis), search)
+        }) {
+            offer(end, search);
+        }
     }
 
+    /// A place within a few entries of [`place_of`](Self::place_of).
     #[inline]
-    fn walk_at(&self, floor: f64, place: usize, origin: V, search: &mut impl Search) {
-        let (below, above) = self.entries.split_at(place);
-        let key = origin.components()[self.axis];
-        let mut visit = |entry: &Entry<V>| {
-            search.offer(origin, entry);
-            let gap = entry.key(self.axis) - key;
-            !search.rules_out(floor + gap * gap)
-        };
-        above.iter().all(&mut visit);
-        below.iter().rev().all(&mut visit);
+    fn place_near(&self, point: V) -> usize {
+        let key = point.components()[self.axis];
+        SIGNPOST_SPACING * self.signposts.partition_point(|&signpost| signpost < key)
     }
 
     /// The first place whose entry is not before `point`.
