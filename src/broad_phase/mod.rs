@@ -2,6 +2,11 @@
 
 mod bounds;
 mod brute;
+mod neighbours;
+mod pixels;
+#[cfg(test)]
+mod rival_tests;
+mod skip_list;
 
 use crate::geometry::Vector;
 pub(crate) use bounds::Bounds;
@@ -57,8 +62,8 @@ pub(crate) trait BoxIndex<V: Vector>: Send + Sync {
 pub(crate) fn new_index<V: Vector>(method: Method, _simd: Simd) -> Box<dyn BoxIndex<V>> {
     match method {
         Method::Sweep => Box::new(brute::Brute::default()),
-        Method::Neighbours => Box::new(brute::Brute::default()),
-        Method::Pixels => Box::new(brute::Brute::default()),
+        Method::Neighbours => Box::new(neighbours::Neighbours::default()),
+        Method::Pixels => Box::new(pixels::Pixels::default()),
         Method::Brute => Box::new(brute::Brute::default()),
     }
 }
