@@ -13,6 +13,9 @@ pub(crate) struct Bounds<V: Vector> {
 /// each other count as touching, and this is wider than any such gap.
 const PADDING: f64 = 1e-11;
 
+/// Coordinates are clamped to this, which keeps order and leaves room to subtract and multiply.
+const FARTHEST: f32 = 1e18;
+
 impl<V: Vector> Bounds<V> {
     /// A box that overlaps nothing.
     pub fn empty() -> Self {
@@ -28,10 +31,20 @@ impl<V: Vector> Bounds<V> {
     /// Rounding to the nearest keeps order, so boxes that overlap in double precision still do.
     #[inline]
     pub fn around(exact: &Aabb<V>) -> Self {
-        let padded = exact.grown(PADDING * exact.magnitude());
+        Self::rounded(&exact.grown(PADDING * exact.magnitude()))
+    }
+
+    /// Bounds that [surround](Self::surrounds) only what is clear of the boundary of `exact`.
+    #[inline]
+    pub fn within(exact: &Aabb<V>) -> Self {
+        Self::rounded(&exact.grown(-PADDING * exact.magnitude()))
+    }
+
+    #[inline]
+    fn rounded(exact: &Aabb<V>) -> Self {
         let mut bounds = Self::default();
         for axis in 0..V::DIM {
-            (bounds.min[axis], bounds.max[axis]) = (padded.min[axis] as f32, padded.max[axis] as f32);
+            (bounds.min[axis], bounds.max[axis]) = (single(exact.min[axis]), single(exact.max[axis]));
         }
         bounds
     }
@@ -46,6 +59,14 @@ impl<V: Vector> Bounds<V> {
         self.max[axis] - self.min[axis]
     }
 
+    /// Whether `inner` is inside, clear of the boundary. An empty box is.
+    #[inline]
+    pub fn surrounds(&self, inner: &Self) -> bool {
+        (0..V::DIM).fold(true, |all, axis| {
+            all & (self.min[axis] < inner.min[axis]) & (inner.max[axis] < self.max[axis])
+        })
+    }
+
     /// Whether the boxes share a point, boundaries included.
     #[inline]
     pub fn overlaps(&self, other: &Self) -> bool {
@@ -53,4 +74,11 @@ impl<V: Vector> Bounds<V> {
             all & (self.min[axis] <= other.max[axis]) & (other.min[axis] <= self.max[axis])
         })
     }
+}
+
+#[inline]
+fn single(coordinate: f64) -> f32 {
+    let rounded = coordinate as f32;
+    let above = if rounded > -FARTHEST { rounded } else { -FARTHEST };
+    if above < FARTHEST { above } else { FARTHEST }
 }

@@ -2,6 +2,8 @@
 
 mod bounds;
 mod brute;
+mod crew;
+mod movers;
 mod neighbours;
 mod pixels;
 #[cfg(test)]
@@ -10,6 +12,9 @@ mod skip_list;
 
 use crate::geometry::Vector;
 pub(crate) use bounds::Bounds;
+pub(crate) use crew::{CROWD, Crew};
+pub(crate) use movers::Overlong;
+pub use movers::{BroadPhase, Mover};
 
 /// How pairs are proposed. The choice changes the speed of a run and never its log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

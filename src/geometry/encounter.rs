@@ -111,9 +111,9 @@ impl<'a, V: Vector> Encounter<'a, V> {
         found || self.is_buried(time)
     }
 
-    /// The first touch of one part that would go on to sink in beyond rounding.
+    /// The first touch that would go on to sink in beyond rounding.
     #[inline]
-    pub fn first_touch_of(&self, part: Part) -> Option<Touch<V>> {
+    pub fn first_touch(&self) -> Option<(Part, Touch<V>)> {
         match (self.a, self.b) {
             (Form::Ball(a), Form::Ball(b))
                 if self.relative.acceleration == V::ZERO && self.padding() == 0.0 =>
@@ -121,27 +121,36 @@ impl<'a, V: Vector> Encounter<'a, V> {
                 if misses_on_first_axis(&self.relative, a + b + self.rounding.distance, self.duration) {
                     return None;
                 }
-                first_touch_of_ball(&self.relative, a + b, self.duration, &self.rounding)
+                Some((0, first_touch_of_ball(&self.relative, a + b, self.duration, &self.rounding)?))
             }
-            _ => self.cast(part, |cast| cast.first_touch(0.0, self.duration)),
+            _ => self.first_touch_from(0.0, |_| true, false),
         }
     }
 
-    /// The first touch from `from` on, of any part that `counts`. The lowest part wins a tie.
-    #[inline]
-    pub fn first_touch(
+    /// The first touch of a part that is `wanted`. A body that `overlaps` an outline is free to
+    /// leave it, so a touch from within does not count.
+    pub fn first_touch_among(
+        &self,
+        wanted: impl Fn(Part) -> bool,
+        overlaps: bool,
+    ) -> Option<(Part, Touch<V>)> {
+        self.first_touch_from(0.0, wanted, overlaps)
+    }
+
+    /// The lowest part wins a tie.
+    fn first_touch_from(
         &self,
         from: f64,
-        counts: impl Fn(Part, &Touch<V>) -> bool,
+        wanted: impl Fn(Part) -> bool,
+        outside_only: bool,
     ) -> Option<(Part, Touch<V>)> {
         let mut first: Option<(Part, Touch<V>)> = None;
         self.for_parts_near(from, self.duration, 0.0, |part| {
-            let touch = match from {
-                0.0 => self.first_touch_of(part),
-                _ => self.cast(part, |cast| cast.first_touch(from, self.duration)),
-            };
-            let is_first = |touch: &Touch<V>| first.is_none_or(|(_, best)| touch.time < best.time);
-            if let Some(touch) = touch.filter(|touch| is_first(touch) && counts(part, touch)) {
+            if wanted(part)
+                && let Some(touch) = self.cast(part, |cast| cast.first_touch(from, self.duration))
+                && first.is_none_or(|(_, best)| touch.time < best.time)
+                && !(outside_only && self.is_from_inside(part, &touch))
+            {
                 first = Some((part, touch));
             }
         });
@@ -153,17 +162,17 @@ impl<'a, V: Vector> Encounter<'a, V> {
         self.cast(part, |cast| cast.first_parting(level, 0.0, self.duration)).map(|parting| parting.time)
     }
 
-    /// When forms that overlap at `from` first part.
-    pub fn first_exit(&self, from: f64) -> Option<f64> {
+    /// When forms that overlap at time 0 first part.
+    pub fn first_exit(&self) -> Option<f64> {
         let until = self.duration * (1.0 + LOOK_AHEAD);
-        let (mut exit, mut time) = (from, from);
+        let (mut exit, mut time) = (0.0, 0.0);
         // An outline hands the overlap on from edge to edge, and across its inside.
         while exit <= self.duration {
             let touching = self.nearest_within(time, self.rounding.distance);
             let part = match touching.filter(|(_, found)| found.gap <= self.rounding.distance) {
                 Some((part, _)) => part,
                 None if self.is_buried(time) => {
-                    let (part, touch) = self.first_touch(time, |_, _| true)?;
+                    let (part, touch) = self.first_touch_from(time, |_| true, false)?;
                     time = touch.time;
                     part
                 }
@@ -201,7 +210,7 @@ impl<'a, V: Vector> Encounter<'a, V> {
     }
 
     /// Whether a touch of an outline's edge is made from within the outline.
-    pub fn is_from_inside(&self, part: Part, touch: &Touch<V>) -> bool {
+    fn is_from_inside(&self, part: Part, touch: &Touch<V>) -> bool {
         let (outline, outwards) = match (self.a.outline(), self.b.outline()) {
             (Some(outline), _) => (outline, touch.normal),
             (_, Some(outline)) => (outline, -touch.normal),

@@ -135,7 +135,7 @@ fn finds_constructed_contacts<V: Space>() {
         let place = dice.vector(100.0);
         let path = arriving(place + offset, velocity, gravity, time);
         let still = Path::straight(place, V::ZERO);
-        let (_, touch) = Encounter::new(a, still, b, path, 0.1).first_touch(0.0, |_, _| true).expect("a hit");
+        let (_, touch) = Encounter::new(a, still, b, path, 0.1).first_touch().expect("a hit");
         assert!((touch.time - time).abs() < 1e-9, "{a:?} {b:?} {touch:?} {time}");
         assert!((touch.normal - normal).length() < 1e-6, "{a:?} {b:?} {touch:?} {normal:?}");
 
@@ -162,7 +162,7 @@ fn ignores_near_misses<V: Space>() {
         let gravity = if falls { normal * 10.0 } else { V::ZERO };
         for clearance in [0.0, 1e-9, 1e-3] {
             let path = arriving(offset + normal * clearance, velocity, gravity, 0.005);
-            let touch = Encounter::new(a, Path::default(), b, path, 0.01).first_touch(0.0, |_, _| true);
+            let touch = Encounter::new(a, Path::default(), b, path, 0.01).first_touch();
             assert!(touch.is_none(), "{a:?} {b:?} {clearance} {touch:?}");
         }
     });
@@ -185,8 +185,8 @@ fn fast_paths_agree<V: Space>() {
         let fast = Encounter::new(&a, Path::default(), &b, path, 2.0);
         let slow = Encounter::new(&slow_a, Path::default(), &slow_b, path, 2.0);
         assert!((fast.nearest(0.0).1.gap - slow.nearest(0.0).1.gap).abs() < 1e-12);
-        match (fast.first_touch_of(0), slow.first_touch_of(0)) {
-            (Some(fast), Some(slow)) => {
+        match (fast.first_touch(), slow.first_touch()) {
+            (Some((_, fast)), Some((_, slow))) => {
                 assert!((fast.time - slow.time).abs() < 1e-10 && (fast.normal - slow.normal).length() < 1e-7);
                 hits += 1;
             }
@@ -237,8 +237,7 @@ fn a_hole_along_the_outline_is_a_notch_with_no_lid() {
     let form = polygon(&square, &[&[(2.0, 6.0), (2.0, 3.0), (4.0, 3.0), (4.0, 6.0)]]).unwrap();
     let drop = Path::straight(dvec2(3.0, 10.0), dvec2(0.0, -1.0));
     let ball = Form::Ball(0.5);
-    let (_, touch) =
-        Encounter::new(&form, Path::default(), &ball, drop, 9.0).first_touch(0.0, |_, _| true).unwrap();
+    let (_, touch) = Encounter::new(&form, Path::default(), &ball, drop, 9.0).first_touch().unwrap();
     assert_eq!(touch.time, 6.5);
 }
 
@@ -246,7 +245,7 @@ fn a_hole_along_the_outline_is_a_notch_with_no_lid() {
 fn an_arc_that_pokes_out_of_a_box_and_returns_exits_it() {
     let (zone, ball) = (Form::Box(dvec2(10.0, 1.0)), Form::Ball(0.5));
     let arc = Path { position: DVec2::ZERO, velocity: dvec2(0.0, 4.0), acceleration: dvec2(0.0, -4.0) };
-    let exit = Encounter::new(&zone, Path::default(), &ball, arc, 2.0).first_exit(0.0).unwrap();
+    let exit = Encounter::new(&zone, Path::default(), &ball, arc, 2.0).first_exit().unwrap();
     assert!((exit - 0.5).abs() < 1e-12);
 }
 
@@ -262,7 +261,7 @@ fn parallel_thin_walls_do_not_pass_through_each_other() {
     let wall = Shape::Capsule { from: dvec2(0.0, -1.0), to: dvec2(0.0, 1.0), radius: 0.0 };
     let wall = Form::new(&wall, &Rotation::default()).unwrap();
     let path = Path::straight(dvec2(-5.0, 0.5), dvec2(1000.0, 0.0));
-    let touch = Encounter::new(&wall, Path::default(), &wall, path, 1.0).first_touch_of(0).unwrap();
+    let (_, touch) = Encounter::new(&wall, Path::default(), &wall, path, 1.0).first_touch().unwrap();
     assert!((touch.time - 0.005).abs() < 1e-12);
     assert_eq!(touch.normal, dvec2(-1.0, 0.0));
 }

@@ -1,6 +1,7 @@
 //! Choosing bodies by name.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::Name;
@@ -31,6 +32,15 @@ impl Pattern {
         name.stem() == pattern
             || *name == pattern
             || (pattern == "arena" && WALL_NAMES.contains(&name.stem()))
+    }
+
+    /// Runs of the name order that hold every match but the arena's walls; `None` for a wildcard.
+    pub(super) fn ranges(&self) -> Option<impl Iterator<Item = RangeInclusive<Name>>> {
+        let name = Some(Name::new(&self.0)).filter(|_| !self.0.contains('*'))?;
+        let numbered = self.0.strip_suffix(']').and_then(|text| text.rsplit_once('['));
+        let member = numbered.and_then(|(swarm, number)| Some(Name::new(swarm).member(number.parse().ok()?)));
+        let swarm = name.member(0)..=name.member(u32::MAX);
+        Some(member.into_iter().chain([name]).map(|name| name.clone()..=name).chain([swarm]))
     }
 
     /// The pattern as it was written.

@@ -1,6 +1,8 @@
 //! Questions asked of the world at tick ends.
 
 use super::Pattern;
+use super::error::{Fault, IN_RANGE, require};
+use crate::geometry::{Vector, VectorExt, in_range};
 
 /// A question that is asked regularly, and whose answers are events.
 #[derive(Clone, Debug, PartialEq)]
@@ -60,4 +62,22 @@ pub enum Question<V> {
         /// Where it ends.
         to: V,
     },
+}
+
+impl<V: Vector> Question<V> {
+    pub(super) fn check(&self) -> Result<(), Fault> {
+        let points = match *self {
+            Self::Nearest { point, .. } | Self::Containing { point } => [point; 2],
+            Self::Within { point, radius } => {
+                require(radius >= 0.0 && in_range(radius), "radius", "from 0 to 1e15")?;
+                [point; 2]
+            }
+            Self::InBox { min, max } => {
+                require((max - min).least() >= 0.0, "max", "at least min on every axis")?;
+                [min, max]
+            }
+            Self::Ray { from, to } => [from, to],
+        };
+        require(points.iter().all(|point| point.all(in_range)), "a question's points", IN_RANGE)
+    }
 }

@@ -1,7 +1,12 @@
 //! What holds for a whole simulation.
 
+use super::error::{Fault, IN_RANGE, require};
+use super::spec::Material;
 use crate::broad_phase::{Method, Simd};
-use crate::geometry::Vector;
+use crate::geometry::{Vector, VectorExt, in_range};
+
+/// More threads than this is a slip of the hand.
+const MAX_THREADS: usize = 1024;
 
 /// The laws of a simulation, and how it uses the machine.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,6 +47,25 @@ impl<V: Vector> Default for Settings<V> {
     }
 }
 
+impl<V: Vector> Settings<V> {
+    pub(super) fn check(&self) -> Result<(), Fault> {
+        let is_length = |value: f64| value >= 0.0 && in_range(value);
+        require((1e-12..=1e9).contains(&self.dt), "dt", "from 1e-12 to 1e9 seconds")?;
+        require(self.gravity.all(in_range), "gravity", IN_RANGE)?;
+        require(self.rest_speed.is_none_or(is_length), "rest_speed", "from 0 to 1e15")?;
+        require(self.slop.is_none_or(is_length), "slop", "from 0 to 1e15")?;
+        require(
+            self.threads.is_none_or(|count| (1..=MAX_THREADS).contains(&count)),
+            "threads",
+            "from 1 to 1024",
+        )?;
+        let Some(arena) = &self.arena else { return Ok(()) };
+        require(arena.min.all(in_range) && arena.max.all(in_range), "the arena's corners", IN_RANGE)?;
+        require((arena.max - arena.min).least() > 0.0, "the arena's max", "above its min on every axis")?;
+        arena.material().check()
+    }
+}
+
 /// Solid walls of endless thickness around a box, named `arena.x-`, `arena.x+` and so on.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -60,5 +84,9 @@ impl<V> Arena<V> {
     /// Elastic, frictionless walls.
     pub fn new(min: V, max: V) -> Self {
         Self { min, max, restitution: 1.0, friction: 0.0 }
+    }
+
+    pub(super) fn material(&self) -> Material {
+        Material { mass: 1.0, restitution: self.restitution, friction: self.friction }
     }
 }

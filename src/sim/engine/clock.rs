@@ -1,0 +1,64 @@
+//! Ticks and the times within them.
+
+/// A time this share of a tick past the tick's end is on the end, but for rounding.
+const END_NOISE: f64 = 1e-10;
+
+pub(in crate::sim) struct Clock {
+    /// How many ticks have finished.
+    pub ticks: u64,
+    pub(super) dt: f64,
+    /// Seconds since the tick began.
+    pub(super) now: f64,
+}
+
+impl Clock {
+    pub(super) fn new(dt: f64) -> Self {
+        Self { ticks: 0, dt, now: 0.0 }
+    }
+
+    /// When the tick began, in seconds since the run did.
+    pub fn start(&self) -> f64 {
+        self.ticks as f64 * self.dt
+    }
+
+    pub(super) fn end(&self) -> f64 {
+        (self.ticks + 1) as f64 * self.dt
+    }
+
+    /// The last moment whose events belong to this tick.
+    #[inline]
+    pub(super) fn horizon(&self) -> f64 {
+        self.dt * (1.0 + END_NOISE)
+    }
+
+    /// How far a time since the run began may be from a tick's end and still be on it.
+    pub(super) fn noise(&self) -> f64 {
+        (self.dt * END_NOISE).max(4.0 * f64::EPSILON * self.end())
+    }
+
+    /// Whether now is the tick's end, but for rounding.
+    #[inline]
+    pub(super) fn is_at_end(&self) -> bool {
+        self.now >= self.dt * (1.0 - END_NOISE)
+    }
+
+    /// Now, in seconds since the run began.
+    #[inline]
+    pub(super) fn time(&self) -> f64 {
+        if self.now >= self.dt { self.end() } else { (self.start() + self.now).min(self.end()) }
+    }
+
+    /// A time since the run began as a time in this tick, unless it falls in a later one.
+    pub(super) fn within_tick(&self, time: f64) -> Option<f64> {
+        let is_end = (time - self.end()).abs() <= self.noise();
+        if is_end {
+            Some(self.dt)
+        } else {
+            (time < self.end()).then(|| (time - self.start()).clamp(0.0, self.dt))
+        }
+    }
+
+    pub(super) fn advance(&mut self) {
+        (self.ticks, self.now) = (self.ticks + 1, 0.0);
+    }
+}

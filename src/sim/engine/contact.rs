@@ -1,0 +1,257 @@
+//! The life of one lasting contact: how it starts, which way it pushes, and when it ends.
+
+use smallvec::SmallVec;
+
+use super::Engine;
+use super::forecast::Prospect;
+use super::links::{Contact, Link, Open};
+use super::queue::{Happening, Meeting};
+use super::roster::{Id, Slot};
+use crate::geometry::{Encounter, Form, Part, Separation, Vector, VectorExt, fall_time};
+use crate::sim::{EndCause, EventKind, Kind};
+
+/// The default `slop`, as a share of the least width of a pair's dynamic bodies.
+const SLOP_OF_WIDTH: f64 = 0.01;
+
+/// The default `rest_speed`, in default slops a second.
+const REST_SLOPS_A_SECOND: f64 = 0.1;
+
+/// However large `slop` is, a body sinks no more than this share of its width.
+const DEEPEST_OF_WIDTH: f64 = 0.25;
+
+/// However small `slop` is, it is this many roundings, or touching could not be told from sinking.
+const LEAST_ROUNDINGS: f64 = 64.0;
+
+/// A dynamic thin wall has no width, and counts as having this share of its length.
+const THIN_WIDTH_OF_LENGTH: f64 = 1e-3;
+
+/// The share of the allowed depth at which a sinking contact is solved again.
+const STRAIN_DEPTH: f64 = 0.95;
+
+/// The share of the allowed depth that a contact found beyond that may sink before the next solve.
+const STRAIN_STEP: f64 = 0.01;
+
+/// Normals whose dot product is this near 1 are the same but for rounding.
+const SAME_DIRECTION: f64 = 1e-14;
+
+/// The tolerances of lasting contact for one pair.
+#[derive(Clone, Copy)]
+pub(super) struct Margins {
+    /// The least bounce of a pair pressed together.
+    pub slop: f64,
+    /// How far the pair may sink, or drift apart, and still rest.
+    pub depth: f64,
+    pub rest_speed: f64,
+}
+
+/// The width that a dynamic body's tolerances follow.
+#[inline]
+pub(super) fn width_of<V: Vector>(slot: &Slot<V>) -> f64 {
+    match slot.form.width() {
+        _ if slot.kind != Kind::Dynamic => f64::INFINITY,
+        0.0 => THIN_WIDTH_OF_LENGTH * slot.form.bounds().size().magnitude(),
+        width => width,
+    }
+}
+
+impl<V: Vector> Engine<V> {
+    #[inline]
+    pub(super) fn margins(&self, pair: [Id; 2], encounter: &Encounter<'_, V>) -> Margins {
+        let width = width_of(&self.roster[pair[0]]).min(width_of(&self.roster[pair[1]]));
+        let least = LEAST_ROUNDINGS * encounter.rounding.distance;
+        let slop = self.settings.slop.unwrap_or(SLOP_OF_WIDTH * width).max(least);
+        let rest_speed = self.settings.rest_speed.unwrap_or(REST_SLOPS_A_SECOND * SLOP_OF_WIDTH * width);
+        Margins { slop, depth: slop.min(DEEPEST_OF_WIDTH * width).max(least), rest_speed }
+    }
+
+    /// Starts a lasting contact, unless there is one at that part. The pair's first is logged.
+    pub(super) fn rest(&mut self, pair: [Id; 2], part: Part, normal: V) {
+        let link = self.revise_link(pair);
+        if self.links[link].contacts.iter().any(|contact| contact.part == part) {
+            return;
+        }
+        let encounter = self.encounter(pair);
+        let (gap, point) = (encounter.gap_along(part, normal, 0.0), encounter.contact_point(part, normal));
+        let overlaps =
+            self.links[link].open == Some(Open::Enter) || gap < -self.margins(pair, &encounter).depth;
+        let contact =
+            Contact { part, normal, surface: if overlaps { gap.min(0.0) } else { 0.0 }, force: V::ZERO };
+        self.links.edit_contacts(link, &mut self.roster, |contacts| contacts.push(contact));
+        if self.links[link].open.is_none() {
+            self.links[link].open = Some(Open::Rest);
+            self.report(EventKind::Rest { pair: self.named(pair), point, normal });
+        }
+    }
+
+    /// Starts a contact with something that a body has slid onto, if it is level with a support.
+    pub(super) fn brush(&mut self, pair: [Id; 2], part: Part) {
+        let encounter = self.encounter(pair);
+        let margins = self.margins(pair, &encounter);
+        let normal = encounter.separation(part, 0.0).normal;
+        let is_level = |(link, contact, sign): (&Link<V>, &Contact<V>, f64)| {
+            let bears_weight = contact.force.dot(contact.normal) > 0.0 && link.open == Some(Open::Rest);
+            bears_weight && contact.normal.dot(normal) * sign > 1.0 - SAME_DIRECTION
+        };
+        let slides = encounter.relative.velocity.dot(normal).abs() <= margins.rest_speed;
+        if slides && self.contacts_beside(pair, part).any(is_level) {
+            self.rest(pair, part, normal);
+            self.unsettle_pair(pair);
+        }
+    }
+
+    /// Ends one contact. The pair's last is logged.
+    pub(super) fn part(&mut self, pair: [Id; 2], part: Part) {
+        self.unsettle_pair(pair);
+        let link = self.revise_link(pair);
+        self.links.edit_contacts(link, &mut self.roster, |contacts| {
+            contacts.retain(|contact| contact.part != part)
+        });
+        if self.links[link].contacts.is_empty() && self.links[link].open == Some(Open::Rest) {
+            self.close(link, EndCause::Moved);
+        }
+        self.forecast_link_again(link);
+    }
+
+    /// What comes next for one contact.
+    pub(super) fn next_of_contact(
+        &self,
+        link: &Link<V>,
+        contact: &Contact<V>,
+        encounter: &Encounter<'_, V>,
+    ) -> Option<Prospect<V>> {
+        let margins = self.margins(link.pair, encounter);
+        if link.pair.iter().any(|&id| self.links.is_unsettled(id)) {
+            return self.answer_to_blow(link, contact, encounter, &margins).map(|happening| (0.0, happening));
+        }
+        let Contact { part, normal, surface, .. } = *contact;
+        let gap = encounter.gap_along(part, normal, 0.0) - surface;
+        let room = (gap + STRAIN_DEPTH * margins.depth).max(STRAIN_STEP * margins.depth);
+        let (rate, acceleration) =
+            (encounter.relative.velocity.dot(normal), encounter.relative.acceleration.dot(normal));
+        let strain = fall_time(room, rate, acceleration).filter(|&time| time <= encounter.duration);
+        match (strain, encounter.first_gap_of(part, surface + margins.depth)) {
+            (Some(time), parting) if parting.is_none_or(|parting| time < parting) => {
+                // Between a held body and a kinematic one, the meeting is a crush.
+                let can_yield = link.pair.iter().any(|&id| self.roster[id].is_movable());
+                Some((
+                    time,
+                    if can_yield {
+                        Happening::Strain
+                    } else {
+                        Happening::Meet(Meeting { part, normal, already: true })
+                    },
+                ))
+            }
+            (_, parting) => parting.map(|time| (time, Happening::Part(part))),
+        }
+    }
+
+    /// A body has just been struck or thrown. If that is more than the contact absorbs, it passes
+    /// the hit on or lets go at once.
+    fn answer_to_blow(
+        &self,
+        link: &Link<V>,
+        contact: &Contact<V>,
+        encounter: &Encounter<'_, V>,
+        margins: &Margins,
+    ) -> Option<Happening<V>> {
+        let Contact { part, normal, force, .. } = *contact;
+        let load = force.dot(normal) * link.pair.iter().map(|&id| self.roster.inverse_mass(id)).sum::<f64>();
+        let pressing = load.max(self.settings.gravity.dot(normal).abs());
+        let bounces =
+            |speed: f64| speed > margins.rest_speed && speed * speed > 2.0 * pressing * margins.slop;
+        let rate = encounter.relative.velocity.dot(normal);
+        if rate.abs() <= encounter.rounding.speed {
+            None
+        } else if bounces(rate) {
+            Some(Happening::Part(part))
+        } else {
+            let passes_on = bounces(-rate * self.restitution(link.pair)) && !self.is_weary(link.pair);
+            passes_on.then_some(Happening::Meet(Meeting { part, normal, already: false }))
+        }
+    }
+
+    /// The direction that a contact pushes in now, and its gap that way, counted from its surface.
+    pub(super) fn measure(
+        &self,
+        pair: [Id; 2],
+        contact: &Contact<V>,
+        encounter: &Encounter<'_, V>,
+        margins: &Margins,
+    ) -> Separation<V> {
+        let Contact { part, surface, .. } = *contact;
+        let along = |normal: V| Separation { gap: encounter.gap_along(part, normal, 0.0) - surface, normal };
+        let found = encounter.separation(part, 0.0);
+        // Shapes thinner than the allowed depth can sink right through each other.
+        if found.normal.dot(contact.normal) < 0.0 && along(contact.normal).gap >= -margins.depth {
+            return along(contact.normal);
+        }
+        let flush = self.flush_normal(pair, part, found.normal, encounter, margins);
+        flush.map_or(Separation { gap: found.gap - surface, ..found }, along)
+    }
+
+    /// The normal of a support that this part lies flush with, where that differs from `normal`.
+    ///
+    /// A body that has sunk a little into one tile would otherwise catch on the side of the next,
+    /// and a ball would be pushed along by the corner of the last.
+    #[inline]
+    pub(super) fn flush_normal(
+        &self,
+        pair: [Id; 2],
+        part: Part,
+        normal: V,
+        encounter: &Encounter<'_, V>,
+        margins: &Margins,
+    ) -> Option<V> {
+        self.contacts_beside(pair, part).find_map(|(link, contact, sign)| {
+            let support = self.encounter(link.pair).separation(contact.part, 0.0);
+            let (level, tilt) = (support.normal * sign, 1.0 - support.normal.dot(normal) * sign);
+            // The more the normals differ, the more a small step would do harm, and is forgiven.
+            let step = encounter.rounding.distance + margins.depth * tilt.min(1.0);
+            let is_flush =
+                || encounter.gap_along(part, level, 0.0) >= (support.gap.min(0.0) - step).max(-margins.depth);
+            (tilt > SAME_DIRECTION && tilt < 1.5 && is_flush()).then_some(level)
+        })
+    }
+
+    /// The other contacts that a pair's dynamic bodies have with flat things, if the body across
+    /// this pair has edges. Each comes with the sign that turns its normal into this pair's sense.
+    fn contacts_beside(
+        &self,
+        pair: [Id; 2],
+        part: Part,
+    ) -> impl Iterator<Item = (&Link<V>, &Contact<V>, f64)> {
+        let is_ball = |id: Id| matches!(self.roster[id].form, Form::Ball(_));
+        let sliders =
+            [(pair[0], pair[1], -1.0), (pair[1], pair[0], 1.0)].into_iter().filter(move |&(id, other, _)| {
+                self.roster[id].supported && self.roster[id].is_movable() && !is_ball(other)
+            });
+        sliders.flat_map(move |(id, _, sign)| {
+            let links = self.links.of_body(id).iter().map(|&link| &self.links[link]);
+            links.filter(move |link| !is_ball(link.other(id))).flat_map(move |link| {
+                let others =
+                    link.contacts.iter().filter(move |contact| (link.pair, contact.part) != (pair, part));
+                others.map(move |contact| (link, contact, sign * link.sign_for(id)))
+            })
+        })
+    }
+
+    /// The contacts that outlast a teleport or an edit: none if the pair now overlaps too deeply.
+    pub(super) fn surviving_contacts(
+        &self,
+        link: &Link<V>,
+        encounter: &Encounter<'_, V>,
+    ) -> SmallVec<[Contact<V>; 1]> {
+        let depth = self.margins(link.pair, encounter).depth;
+        let mut kept = SmallVec::new();
+        if !encounter.overlap_exceeds(depth, 0.0) {
+            // An edited polygon may no longer have the part, so ask for those that are near.
+            encounter.for_parts_near(0.0, 0.0, depth, |part| {
+                let Separation { gap, normal } = encounter.separation(part, 0.0);
+                let known = link.contacts.iter().find(|contact| contact.part == part && gap <= depth);
+                kept.extend(known.map(|contact| Contact { normal, ..*contact }));
+            });
+        }
+        kept
+    }
+}

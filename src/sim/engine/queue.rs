@@ -1,0 +1,163 @@
+//! What is forecast to happen, in the order that it will.
+
+use std::cmp::{Ordering, Reverse};
+use std::collections::BinaryHeap;
+
+use super::roster::{Id, Slot};
+use crate::geometry::Part;
+
+/// Bits for each rank in a key, which is room for 268 million bodies.
+const RANK_BITS: u32 = 28;
+
+/// How two bodies come together.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Meeting<V> {
+    pub part: Part,
+    /// Unit vector from the first body towards the second.
+    pub normal: V,
+    /// Whether they were touching when their paths began, and so do not arrive.
+    pub already: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Happening<V> {
+    /// Scheduled actions are due.
+    Act,
+    /// A body has been put where it overlaps another.
+    Appear,
+    /// Two solids touch, to bounce or to rest.
+    Meet(Meeting<V>),
+    /// A lasting contact opens.
+    Part(Part),
+    /// A lasting contact is about to sink too deep.
+    Strain,
+    /// A body's lasting contacts need solving.
+    Settle,
+    /// An overlap ends.
+    Exit,
+    /// An overlap begins.
+    Enter(Meeting<V>),
+    /// A supported body ends the tick touching something that it may have slid onto.
+    Brush(Part),
+    /// A body nears the end of the piece of its path that is indexed.
+    SweepOn,
+}
+
+impl<V> Happening<V> {
+    /// The order within one instant. Hits come before solving, so that they can pass through
+    /// resting bodies, and before overlaps, so that a sensor flush behind a wall stays silent.
+    pub fn precedence(&self) -> u8 {
+        match self {
+            Self::Act => 0,
+            Self::Appear => 1,
+            Self::Meet(_) => 2,
+            Self::Part(_) => 3,
+            Self::Strain => 4,
+            Self::Settle => 5,
+            Self::Exit => 6,
+            Self::Enter(_) => 7,
+            Self::Brush(_) => 8,
+            Self::SweepOn => 9,
+        }
+    }
+}
+
+/// Something that will happen to a pair unless their paths or their link change first.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Forecast<V> {
+    /// Time, precedence and the two ranks, in one number that sorts as they do.
+    key: [u64; 2],
+    /// The same body twice, where only one is concerned.
+    pub pair: [Id; 2],
+    pub versions: [u32; 2],
+    /// Of the pair's link, or zero.
+    pub revision: u32,
+    pub happening: Happening<V>,
+}
+
+impl<V> Forecast<V> {
+    #[inline]
+    pub fn new(
+        time: f64,
+        happening: Happening<V>,
+        pair: [Id; 2],
+        slots: [&Slot<V>; 2],
+        revision: u32,
+    ) -> Self {
+        let ranks = u64::from(slots[0].rank) << RANK_BITS | u64::from(slots[1].rank);
+        let key = Self::key(time, &happening, ranks);
+        Self { key, pair, versions: slots.map(|slot| slot.version), revision, happening }
+    }
+
+    pub fn of_actions(time: f64) -> Self {
+        let key = Self::key(time, &Happening::Act, 0);
+        Self { key, pair: [0; 2], versions: [0; 2], revision: 0, happening: Happening::Act }
+    }
+
+    /// Times are never negative, so their bits sort as they do.
+    #[inline]
+    fn key(time: f64, happening: &Happening<V>, ranks: u64) -> [u64; 2] {
+        [time.abs().to_bits(), u64::from(happening.precedence()) << (2 * RANK_BITS) | ranks]
+    }
+
+    #[inline]
+    pub fn time(&self) -> f64 {
+        f64::from_bits(self.key[0])
+    }
+
+    #[inline]
+    fn order(&self) -> u128 {
+        u128::from(self.key[0]) << 64 | u128::from(self.key[1])
+    }
+}
+
+impl<V> Ord for Forecast<V> {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.order().cmp(&other.order())
+    }
+}
+
+impl<V> PartialOrd for Forecast<V> {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<V> PartialEq for Forecast<V> {
+    fn eq(&self, other: &Self) -> bool {
+        self.key == other.key
+    }
+}
+
+impl<V> Eq for Forecast<V> {}
+
+/// Forecasts with equal keys are alike or void, so the order of arrival never shows.
+#[derive(Default)]
+pub(super) struct Queue<V> {
+    /// Those made as the tick began, latest first. One sort is quicker than a heap.
+    first: Vec<Forecast<V>>,
+    later: BinaryHeap<Reverse<Forecast<V>>>,
+}
+
+impl<V: Copy> Queue<V> {
+    pub fn start(&mut self, batches: &[Vec<Forecast<V>>]) {
+        batches.iter().for_each(|batch| self.first.extend(batch));
+        self.first.sort_unstable_by(|a, b| b.cmp(a));
+    }
+
+    #[inline]
+    pub fn push(&mut self, forecast: Forecast<V>) {
+        self.later.push(Reverse(forecast));
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<Forecast<V>> {
+        match (self.first.last(), self.later.peek()) {
+            (Some(first), Some(Reverse(later))) if later < first => self.later.pop().map(|later| later.0),
+            (Some(_), _) => self.first.pop(),
+            (None, _) => self.later.pop().map(|later| later.0),
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! The bodies and contacts of one solve.
+//!
+//! A region starts from one body. It takes in a neighbour only when the contact between them would
+//! otherwise sink too far, so a small disturbance in a large pile stays small.
+
+use super::Engine;
+use super::links::LinkId;
+use super::roster::Id;
+use super::solver::{Motion, Row};
+use crate::geometry::Vector;
+
+/// Depths are shares of the allowed depth. A contact is eased out if it is deeper than this.
+const EASY_DEPTH: f64 = 0.25;
+
+/// A hurried solve may use up half the way to this depth.
+const HURRIED_DEPTH: f64 = 0.9;
+
+/// The share of its excess depth that a contact is eased out by in a second, and at most in a tick.
+/// Faster would throw the top of a pile into the air.
+const EASING_A_SECOND: f64 = 4.0;
+const EASING_A_TICK: f64 = 0.25;
+
+/// A solve has converged when no rate changes by this share of the allowed depth a tick.
+const PRECISION: f64 = 1e-10;
+
+/// Sweeps times rows that a thorough solve spends before it settles for an acceptable answer.
+const THOROUGH_WORK: usize = 20_000;
+
+/// The least and most sweeps of a thorough solve, and those of a hurried one.
+const THOROUGH_SWEEPS: [usize; 2] = [24, 500];
+const HURRIED_SWEEPS: usize = 3;
+
+/// How far a region reaches, and how well it is solved.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Care {
+    /// Everything that touches, through any number of dynamic bodies, solved closely.
+    Thorough,
+    /// Only what must move, solved until acceptable.
+    Hurried,
+}
+
+pub(super) struct Member<V> {
+    pub id: Id,
+    /// Whether the solve moves it. The others are immovable, or neighbours left alone so far.
+    pub active: bool,
+    /// The velocity that it will gain in a tick.
+    pub gain: V,
+}
+
+/// Which contact a row stands for.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    pub link: LinkId,
+    pub contact: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Region<V> {
+    pub members: Vec<Member<V>>,
+    /// By body id, its place among the members.
+    places: Vec<Option<u32>>,
+    pub rows: Vec<Row<V>>,
+    pub origins: Vec<Origin>,
+    /// Contacts with neighbours that are left alone.
+    border: Vec<(Row<V>, Origin)>,
+    /// Velocities now, and the impulses that stop contacts closing.
+    pub now: Motion<V>,
+    /// Velocities a tick from now, and the forces over that tick.
+    pub later: Motion<V>,
+}
+
+impl<V: Vector> Region<V> {
+    fn clear(&mut self, bodies: usize) {
+        self.members.drain(..).for_each(|member| self.places[member.id as usize] = None);
+        self.places.resize(bodies, None);
+        self.rows.clear();
+        self.origins.clear();
+        self.border.clear();
+        for motion in [&mut self.now, &mut self.later] {
+            motion.velocities.clear();
+            motion.pushes.clear();
+        }
+    }
+
+    fn is_active(&self, id: Id) -> bool {
+        self.places[id as usize].is_some_and(|place| self.members[place as usize].active)
+    }
+
+    /// Finds impulses, then forces. Returns false if either has no acceptable answer.
+    fn solve(&mut self, care: Care) -> bool {
+        let [least, most] = THOROUGH_SWEEPS;
+        let sweeps = match care {
+            Care::Thorough => (THOROUGH_WORK / self.rows.len().max(1)).clamp(least, most),
+            Care::Hurried => HURRIED_SWEEPS,
+        };
+        // Forces start from the last tick's and soon converge; what impulses leave, they absorb.
+        if !self.now.solve(&self.rows, (sweeps / 4).max(HURRIED_SWEEPS)) {
+            return false;
+        }
+        let ends = self.later.velocities.iter_mut().zip(&self.now.velocities);
+        ends.zip(&self.members).for_each(|((later, &now), member)| *later = now + member.gain);
+        let solved = self.later.solve(&self.rows, sweeps);
+        let ends = self.later.velocities.iter().zip(&self.now.velocities);
+        ends.zip(&mut self.members).for_each(|((&later, &now), member)| member.gain = later - now);
+        solved
+    }
+}
+
+impl<V: Vector> Engine<V> {
+    /// Grows a region from `seed` and solves it. Returns false if it has no acceptable answer.
+    pub(super) fn solve_around(&mut self, seed: Id, care: Care, region: &mut Region<V>) -> bool {
+        region.clear(self.slot_count());
+        self.activate(seed, region);
+        self.take_in(region, |engine, _, _, id| care == Care::Thorough || engine.links.is_unsettled(id));
+        while region.solve(care) {
+            let is_strained = |engine: &Self, region: &Region<V>, row: &Row<V>, id: Id| {
+                let holds =
+                    row.is_acceptable(&region.now.velocities) && row.is_acceptable(&region.later.velocities);
+                !holds || engine.links.is_unsettled(id)
+            };
+            if !self.take_in(region, is_strained) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Activates each neighbour that is `wanted`, and returns whether the region gained any row.
+    fn take_in(
+        &mut self,
+        region: &mut Region<V>,
+        wanted: impl Fn(&Self, &Region<V>, &Row<V>, Id) -> bool,
+    ) -> bool {
+        let (rows_before, mut next) = (region.rows.len(), 0);
+        while let Some((row, _)) = region.border.get(next) {
+            let outsider = row.ends.iter().map(|&end| &region.members[end]).find(|member| !member.active);
+            if let Some(id) = outsider.map(|member| member.id).filter(|&id| wanted(self, region, row, id)) {
+                self.activate(id, region);
+            }
+            next += 1;
+        }
+        let mut border = std::mem::take(&mut region.border);
+        border.retain(|&(row, origin)| {
+            let is_inside = row.ends.iter().all(|&end| region.members[end].active);
+            if is_inside {
+                self.add_row(row, origin, region);
+            }
+            !is_inside
+        });
+        region.border = border;
+        region.rows.len() > rows_before
+    }
+
+    /// Lets the solve move a body, and adds its contacts.
+    fn activate(&mut self, id: Id, region: &mut Region<V>) {
+        let (place, inverse_mass) = (self.place_in(id, region), self.roster.inverse_mass(id));
+        let mut acceleration = self.free_acceleration(id);
+        for link in self.links_in_name_order(id) {
+            let other = self.links[link].other(id);
+            for contact in 0..self.links[link].contacts.len() {
+                let force = self.links[link].contacts[contact].force;
+                acceleration += force * (self.links[link].sign_for(id) * inverse_mass);
+                if region.is_active(other) {
+                    continue;
+                }
+                let origin = Origin { link, contact };
+                let row = self.refreshed_row(origin, region);
+                if self.roster[other].is_movable() {
+                    region.border.push((row, origin));
+                } else {
+                    self.add_row(row, origin, region);
+                }
+            }
+        }
+        region.members[place] = Member { id, active: true, gain: acceleration * self.clock.dt };
+    }
+
+    fn add_row(&self, row: Row<V>, origin: Origin, region: &mut Region<V>) {
+        region.rows.push(row);
+        region.origins.push(origin);
+        region.now.pushes.push(V::ZERO);
+        region.later.pushes.push(self.links[origin.link].contacts[origin.contact].force * self.clock.dt);
+    }
+
+    /// A body's place among the members, which it joins if need be.
+    fn place_in(&self, id: Id, region: &mut Region<V>) -> usize {
+        *region.places[id as usize].get_or_insert_with(|| {
+            let path = self.path_now(id);
+            let gain = path.acceleration * self.clock.dt;
+            region.members.push(Member { id, active: false, gain });
+            region.now.velocities.push(path.velocity);
+            region.later.velocities.push(path.velocity + gain);
+            region.members.len() as u32 - 1
+        }) as usize
+    }
+
+    /// Measures a contact anew, and says what the solve should aim for.
+    fn refreshed_row(&mut self, origin: Origin, region: &mut Region<V>) -> Row<V> {
+        let pair = self.links[origin.link].pair;
+        let encounter = self.encounter(pair);
+        let margins = self.margins(pair, &encounter);
+        let found =
+            self.measure(pair, &self.links[origin.link].contacts[origin.contact], &encounter, &margins);
+        self.links[origin.link].contacts[origin.contact].normal = found.normal;
+
+        let (gap, depth, dt) = (found.gap, margins.depth, self.clock.dt);
+        let excess = (-gap - EASY_DEPTH * depth).clamp(0.0, depth);
+        let target = excess * EASING_A_SECOND.min(EASING_A_TICK / dt) - gap.max(0.0) / dt;
+        let room = gap.max(0.0) + 0.5 * (gap.min(0.0) + HURRIED_DEPTH * depth).max(0.0);
+        let inverse_masses = pair.map(|id| self.roster.inverse_mass(id));
+        Row {
+            ends: pair.map(|id| self.place_in(id, region)),
+            inverse_masses,
+            mass: 1.0 / (inverse_masses[0] + inverse_masses[1]),
+            normal: found.normal,
+            friction: self.friction(pair),
+            target,
+            worst: -room / dt,
+            negligible: PRECISION * depth / dt,
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Finding the pairs to forecast: all at the tick's start, and one body's after its path changes.
+
+use super::Engine;
+use super::queue::{Forecast, Happening};
+use super::roster::{Id, Slot};
+use crate::broad_phase::{Bounds, Crew, Mover, Overlong};
+use crate::geometry::{Aabb, Path, Vector};
+
+impl<V: Vector> Engine<V> {
+    /// Runs the broad phase, and returns how many pairs it proposed.
+    pub(super) fn propose_pairs(&mut self) -> usize {
+        let slots = &self.roster.slots;
+        self.broad_phase.sweep(slots.len(), self.clock.horizon(), Overlong::Defer, |id| {
+            let slot = &slots[id];
+            (slot.present && !slot.is_wall()).then(|| mover(slot, slot.path))
+        });
+        self.broad_phase.pairs().len()
+    }
+
+    /// Fills the queue from the proposed pairs, the arena's walls and the links.
+    pub(super) fn forecast_all(&mut self) {
+        let mut batches = std::mem::take(&mut self.forecasts);
+        let (crew, pairs) = (Crew::for_bodies(self.slot_count()), self.broad_phase.pairs());
+        batches.resize_with(crew.shares(), Vec::new);
+        batches.iter_mut().for_each(Vec::clear);
+        crew.run(pairs.chunks(crew.share_length(pairs.len())).zip(&mut batches), |(pairs, batch)| {
+            batch.extend(pairs.iter().filter_map(|&pair| self.forecast_proposed(pair)));
+        });
+
+        let rest = &mut batches[0];
+        if let Some(room) = self.room() {
+            for (id, bounds) in self.broad_phase.boxes_leaving(&room) {
+                rest.extend(
+                    walls_reached(bounds, &room).filter_map(|wall| self.forecast_proposed([id, wall])),
+                );
+            }
+        }
+        rest.extend(self.links.all().filter_map(|link| self.forecast_linked(link)));
+        rest.extend(
+            self.broad_phase
+                .unfinished()
+                .iter()
+                .map(|&(id, time)| self.reminder(id, time, Happening::SweepOn)),
+        );
+        self.queue.start(&batches);
+        self.forecasts = batches;
+    }
+
+    /// Forecasts a body's new path against everything.
+    pub(super) fn sweep_again(&mut self, id: Id) {
+        for &link in self.links.of_body(id) {
+            if let Some(forecast) = self.forecast_linked(&self.links[link]) {
+                self.queue.push(forecast);
+            }
+        }
+        self.sweep_on(id);
+    }
+
+    /// Indexes the next piece of a body's path, and forecasts what it may meet there.
+    ///
+    /// Two bodies that meet are both in indexed pieces at that moment, so whichever was indexed
+    /// later finds the other. Pieces double in length, so that any speed takes few.
+    pub(super) fn sweep_on(&mut self, id: Id) {
+        let (now, slot) = (self.clock.now, &self.roster[id]);
+        let remaining = (self.clock.horizon() - now).max(0.0);
+        // However fast the body, time must move on.
+        let least = (now - slot.since).max(now.next_up() - now);
+        let mover = mover(slot, slot.path_from(now));
+        let (bounds, duration) = self.broad_phase.reroute(id, &mover, [least, remaining], &mut self.nearby);
+        if duration < remaining {
+            self.queue.push(self.reminder(id, now + duration, Happening::SweepOn));
+        }
+        if let Some(room) = self.room().filter(|room| !room.surrounds(&bounds)) {
+            self.nearby.extend(walls_reached(&bounds, &room));
+        }
+        for &other in &self.nearby {
+            if let Some(forecast) = self.forecast_proposed([id, other]) {
+                self.queue.push(forecast);
+            }
+        }
+    }
+
+    /// A forecast about one body.
+    pub(super) fn reminder(&self, id: Id, time: f64, happening: Happening<V>) -> Forecast<V> {
+        Forecast::new(time, happening, [id; 2], [&self.roster[id]; 2], 0)
+    }
+
+    /// The space in which a box is clear of the arena's walls.
+    #[inline]
+    fn room(&self) -> Option<Bounds<V>> {
+        self.settings.arena.as_ref().map(|arena| Bounds::within(&Aabb::new(arena.min, arena.max)))
+    }
+}
+
+#[inline]
+fn mover<V: Vector>(slot: &Slot<V>, path: Path<V>) -> Mover<V> {
+    Mover { extent: slot.form.bounds(), path, fresh: slot.fresh }
+}
+
+/// The ids of the walls that `bounds` reaches.
+fn walls_reached<V: Vector>(bounds: &Bounds<V>, room: &Bounds<V>) -> impl Iterator<Item = Id> {
+    let sides =
+        (0..V::DIM).flat_map(|axis| [bounds.min[axis] <= room.min[axis], bounds.max[axis] >= room.max[axis]]);
+    (0..).zip(sides).filter_map(|(wall, reached)| reached.then_some(wall))
+}

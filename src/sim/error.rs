@@ -1,0 +1,36 @@
+//! Why a simulation refuses something.
+
+use hecs::Entity;
+
+use super::Name;
+
+/// Something that a simulation cannot accept. Nothing has moved: mend the cause and try again.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SimError {
+    /// An entity's components do not make a body.
+    #[error("body {:?} (entity {entity:?}): {reason}", name.to_string())]
+    #[non_exhaustive]
+    InvalidBody {
+        /// The entity.
+        entity: Entity,
+        /// Its name.
+        name: Name,
+        /// What is wrong with it.
+        reason: String,
+    },
+    /// A setting, an action or a question makes no sense.
+    #[error("{0}")]
+    InvalidInput(String),
+}
+
+/// What is wrong with a value, in words for its author.
+pub(super) type Fault = String;
+
+/// Fails with "`what` must be `wanted`" unless the condition `holds`.
+pub(super) fn require(holds: bool, what: &str, wanted: &str) -> Result<(), Fault> {
+    if holds { Ok(()) } else { Err(format!("{what} must be {wanted}")) }
+}
+
+/// What [`in_range`](crate::geometry::in_range) asks of a number.
+pub(super) const IN_RANGE: &str = "finite and at most 1e15 in size";

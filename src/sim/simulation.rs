@@ -1,0 +1,252 @@
+//! The simulation as its users hold it.
+
+use std::time::Instant;
+
+use hecs::{Entity, EntityBuilder, World};
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::engine::{Engine, Sink};
+use super::error::require;
+use super::{
+    Action, Body, Event, Leg, Name, Pattern, Position, Probe, Settings, SimError, Snapshot, Stage, TickStats,
+    Velocity,
+};
+use crate::broad_phase::CROWD;
+use crate::geometry::{Shape, Vector};
+
+type System<V> = Box<dyn FnMut(&mut Simulation<V>) + Send>;
+
+/// A world of bodies, and the clock that moves them.
+///
+/// The hecs [`World`] is the source of truth. Between ticks, spawn, despawn and edit bodies through
+/// plain hecs calls, and add any components of your own; the next [`step`](Self::step) notices.
+pub struct Simulation<V: Vector> {
+    world: World,
+    /// Whether the world may have changed since the engine last read it.
+    edited: bool,
+    engine: Engine<V>,
+    pool: Option<ThreadPool>,
+    before: Vec<System<V>>,
+    after: Vec<System<V>>,
+    events: Vec<Event<V>>,
+    warnings: Vec<String>,
+    stats: TickStats,
+    /// Kept for its buffers.
+    builder: EntityBuilder,
+}
+
+/// A body between two ticks.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodyState<V> {
+    /// Its entity.
+    pub entity: Entity,
+    /// Its name.
+    pub name: Name,
+    /// Its position.
+    pub position: V,
+    /// Its velocity.
+    pub velocity: V,
+}
+
+impl<V: Vector> Simulation<V> {
+    /// A simulation with no bodies but the arena's walls.
+    ///
+    /// # Errors
+    /// If a setting is out of range, or the threads cannot be started.
+    pub fn new(settings: Settings<V>) -> Result<Self, SimError> {
+        settings.check().map_err(SimError::InvalidInput)?;
+        let pool =
+            settings.threads.map(|count| ThreadPoolBuilder::new().num_threads(count).build()).transpose();
+        let pool = pool.map_err(|error| SimError::InvalidInput(format!("cannot start threads: {error}")))?;
+        let mut world = World::new();
+        let engine = Engine::new(settings, &mut world);
+        let (before, after, events, warnings, stats, builder) = Default::default();
+        Ok(Self { world, edited: false, engine, pool, before, after, events, warnings, stats, builder })
+    }
+
+    /// The settings that it was made with.
+    pub fn settings(&self) -> &Settings<V> {
+        &self.engine.settings
+    }
+
+    /// The entities. Each of the arena's walls is one, with a [`Name`] and nothing else.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The entities, to edit. The next step then compares every body with what it knew.
+    pub fn world_mut(&mut self) -> &mut World {
+        self.edited = true;
+        &mut self.world
+    }
+
+    /// Adds a body now. The next step checks it.
+    pub fn spawn(&mut self, mut body: Body<V>) -> Entity {
+        body.name.get_or_insert_with(|| self.engine.next_number());
+        body.add_to(&mut self.builder);
+        self.edited = true;
+        self.world.spawn(self.builder.build())
+    }
+
+    /// The entity called `name`, if there is one.
+    pub fn find(&self, name: &str) -> Option<Entity> {
+        let is_it = |entity: &Entity| self.world.get::<&Name>(*entity).is_ok_and(|found| *found == name);
+        let search = || {
+            self.world.query::<(Entity, &Name)>().iter().find(|found| *found.1 == name).map(|found| found.0)
+        };
+        self.engine.entities_matching(&Pattern::new(name)).find(is_it).or_else(search)
+    }
+
+    /// Arranges for `action` to happen at `time`, in seconds since the run began.
+    ///
+    /// # Errors
+    /// If that time has passed, or the action holds an invalid number or body.
+    pub fn schedule(&mut self, time: f64, action: Action<V>) -> Result<(), SimError> {
+        action.check().and_then(|()| self.engine.schedule(time, action)).map_err(SimError::InvalidInput)
+    }
+
+    /// Adds a question whose answers become events.
+    ///
+    /// # Errors
+    /// If `every` is zero or the question is invalid.
+    pub fn add_probe(&mut self, probe: Probe<V>) -> Result<(), SimError> {
+        require(probe.every > 0, "every", "at least 1")
+            .and(probe.ask.check())
+            .map_err(SimError::InvalidInput)?;
+        self.engine.add_probe(probe);
+        Ok(())
+    }
+
+    /// Adds a system that runs at the start of every step, after those added before it.
+    pub fn before_step(&mut self, system: impl FnMut(&mut Self) + Send + 'static) {
+        self.before.push(Box::new(system));
+    }
+
+    /// Adds a system that runs at the end of every step, when the tick's events are ready.
+    pub fn after_step(&mut self, system: impl FnMut(&mut Self) + Send + 'static) {
+        self.after.push(Box::new(system));
+    }
+
+    /// Runs one tick, with the systems around it.
+    ///
+    /// # Errors
+    /// If an edit left a body invalid. The clock has then not moved.
+    pub fn step(&mut self) -> Result<(), SimError> {
+        self.run_tick(None)
+    }
+
+    /// As [`step`](Self::step), but hands the events to `sink` in batches, so that a tick of
+    /// millions takes little memory. Where there are systems to read them, they are also kept.
+    pub(crate) fn step_into(&mut self, sink: &mut Sink<'_, V>) -> Result<(), SimError> {
+        let has_systems = !(self.before.is_empty() && self.after.is_empty());
+        self.run_tick(if has_systems { None } else { Some(&mut *sink) })?;
+        sink(&self.events);
+        Ok(())
+    }
+
+    fn run_tick(&mut self, sink: Option<&mut Sink<'_, V>>) -> Result<(), SimError> {
+        let (mut stats, mut clock) = (TickStats::default(), Instant::now());
+        self.run_systems(|simulation| &mut simulation.before);
+        stats.lap(Stage::Systems, &mut clock);
+        self.read_edits()?;
+        self.engine.admit_due_spawns()?;
+
+        let (engine, world) = (&mut self.engine, &mut self.world);
+        let is_crowded = engine.slot_count() >= CROWD;
+        let tick = || engine.tick(world, sink, &mut stats, &mut clock);
+        match &self.pool {
+            _ if !is_crowded => tick(),
+            Some(pool) => pool.install(tick),
+            None => rayon::scope(|_| tick()),
+        }
+        self.engine.hand_over(&mut self.events, &mut self.warnings);
+        stats.lap(Stage::WriteBack, &mut clock);
+
+        self.run_systems(|simulation| &mut simulation.after);
+        stats.lap(Stage::Systems, &mut clock);
+        self.stats = stats;
+        Ok(())
+    }
+
+    fn run_systems(&mut self, list: fn(&mut Self) -> &mut Vec<System<V>>) {
+        let mut systems = std::mem::take(list(self));
+        systems.iter_mut().for_each(|system| system(self));
+        // A system may have added others.
+        systems.append(list(self));
+        *list(self) = systems;
+    }
+
+    fn read_edits(&mut self) -> Result<(), SimError> {
+        if self.edited {
+            self.engine.gather(&mut self.world)?;
+            self.edited = false;
+        }
+        Ok(())
+    }
+
+    /// The events of the last tick, in time order.
+    pub fn events(&self) -> &[Event<V>] {
+        &self.events
+    }
+
+    /// What the last tick found odd, such as solids that were placed overlapping.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// What the last tick cost.
+    pub fn stats(&self) -> &TickStats {
+        &self.stats
+    }
+
+    /// How many ticks have run.
+    pub fn tick(&self) -> u64 {
+        self.engine.clock.ticks
+    }
+
+    /// Seconds since the run began.
+    pub fn time(&self) -> f64 {
+        self.engine.clock.start()
+    }
+
+    /// Every named body, in name order. A body spawned through hecs alone is named by the next step.
+    pub fn bodies(&self) -> impl Iterator<Item = BodyState<V>> {
+        let known = (!self.edited).then(|| self.engine.states());
+        let read_afresh = self.edited.then(|| self.states_in_world());
+        known.into_iter().flatten().chain(read_afresh.into_iter().flatten())
+    }
+
+    fn states_in_world(&self) -> Vec<BodyState<V>> {
+        let mut query =
+            self.world.query::<(Entity, &Name, &Position<V>, Option<&Velocity<V>>)>().with::<&Shape<V>>();
+        let states = query.iter().map(|(entity, name, position, velocity)| BodyState {
+            entity,
+            name: name.clone(),
+            position: position.0,
+            velocity: velocity.map_or(V::ZERO, |velocity| velocity.0),
+        });
+        let mut states: Vec<BodyState<V>> = states.collect();
+        states.sort_by(|a, b| a.name.cmp(&b.name));
+        states
+    }
+
+    /// The bodies matching `among`, or all, as they stand now, for spatial questions and ray casts.
+    ///
+    /// # Errors
+    /// If an edit left a body invalid.
+    pub fn snapshot(&mut self, among: Option<&Pattern>) -> Result<Snapshot<V>, SimError> {
+        self.read_edits()?;
+        Ok(self.engine.snapshot(among))
+    }
+
+    /// Makes every later tick record its [`legs`](Self::legs).
+    pub(crate) fn record_legs(&mut self) {
+        self.engine.record_legs();
+    }
+
+    /// Every body's true path through the last tick, in time order.
+    pub(crate) fn legs(&self) -> &[Leg<V>] {
+        self.engine.legs()
+    }
+}
