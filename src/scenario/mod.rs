@@ -1,25 +1,52 @@
 //! Scenarios: RON text, to a checked model, to a simulation.
 
+mod build;
 mod expectation;
 mod limits;
 mod model;
 mod names;
 mod node;
 mod read;
+mod resize;
 mod source;
+mod swarm;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 use std::any::Any;
+use std::fmt::Display;
 use std::path::Path;
 use std::sync::Arc;
 
 use crate::broad_phase::{Method, Simd};
 use crate::files;
+use crate::geometry::Vector;
+use crate::sim::{Settings, Simulation};
 pub(crate) use expectation::{Claim, EventName, Expectation, Selector};
+use model::{Census, Model};
 pub(crate) use source::Place;
 use source::Source;
 
 /// A checked description of a world and its run. `docs/scenarios.md` gives the format.
+///
+/// ```
+/// use carom::{Scenario, glam::DVec2};
+///
+/// let scenario = Scenario::parse(
+///     r#"(dimensions: 2, duration: 1, arena: (min: (0, 0), max: (4, 4)), bodies: [
+///         (name: "ball", shape: Ball(radius: 0.5), position: (2, 2), velocity: (3, 0)),
+///     ])"#,
+/// )?;
+/// let mut simulation = scenario.simulation::<DVec2>()?;
+/// let mut events = 0;
+/// for _ in 0..scenario.ticks() {
+///     simulation.step()?;
+///     events += simulation.events().len();
+/// }
+/// assert_eq!(events, 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Scenario {
     source: Arc<Source>,
@@ -28,6 +55,7 @@ pub struct Scenario {
     seed: u64,
     golden: bool,
     machine: Machine,
+    census: Census,
     /// A `Model<DVec2>` or a `Model<DVec3>`, as `dimensions` says.
     model: Arc<dyn Any + Send + Sync>,
     expectations: Vec<Expectation>,
@@ -57,28 +85,37 @@ impl ScenarioError {
     pub fn line(&self) -> Option<usize> {
         self.line
     }
-
-    fn whole_file(message: impl ToString) -> Self {
-        Self { message: message.to_string(), line: None }
-    }
 }
 
 impl Scenario {
     /// Reads a file in UTF-8 or UTF-16. The path `-` is standard input.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
         let path = path.as_ref();
-        let text = files::read_text(path, limits::MAX_FILE_BYTES).map_err(ScenarioError::whole_file)?;
-        Self::read(Source::new(files::input_name(path), text))
+        let text = files::read_text(path, limits::MAX_FILE_BYTES)
+            .map_err(|error| ScenarioError { message: error.to_string(), line: None })?;
+        Self::named(files::input_name(path), text)
     }
 
     /// Reads RON text.
     pub fn parse(text: &str) -> Result<Self, ScenarioError> {
-        Self::read(Source::new("scenario".into(), text.into()))
+        Self::named("scenario".into(), text.into())
     }
 
-    fn read(source: Source) -> Result<Self, ScenarioError> {
-        let source = Arc::new(source);
+    /// Reads RON text that messages call `name`.
+    pub(crate) fn named(name: String, text: String) -> Result<Self, ScenarioError> {
+        let source = Arc::new(Source::new(name, text));
         read::scenario(&source).map_err(|fault| source.error(&fault))
+    }
+
+    /// Places the swarms and builds the world at time 0.
+    ///
+    /// It fails if a swarm does not fit, or if `V` does not have the scenario's [`dimensions`](Self::dimensions).
+    pub fn simulation<V: Vector>(&self) -> Result<Simulation<V>, ScenarioError> {
+        let model = self.model::<V>()?;
+        let crowds = swarm::place(model, self.seed).map_err(|fault| self.source.error(&fault))?;
+        let Machine { threads, broad_phase, simd } = self.machine;
+        let settings = Settings { threads, broad_phase, simd, ..model.settings.clone() };
+        build::simulation(model, settings, crowds).map_err(|error| self.error(error))
     }
 
     /// 2 or 3.
@@ -106,17 +143,17 @@ impl Scenario {
         self.seed = seed;
     }
 
-    /// Sets [`Settings::threads`](crate::Settings::threads).
+    /// Sets [`Settings::threads`].
     pub fn set_threads(&mut self, threads: usize) {
         self.machine.threads = Some(threads);
     }
 
-    /// Sets [`Settings::broad_phase`](crate::Settings::broad_phase).
+    /// Sets [`Settings::broad_phase`].
     pub fn set_broad_phase(&mut self, method: Method) {
         self.machine.broad_phase = method;
     }
 
-    /// Sets [`Settings::simd`](crate::Settings::simd).
+    /// Sets [`Settings::simd`].
     pub fn set_simd(&mut self, simd: Simd) {
         self.machine.simd = simd;
     }
@@ -124,6 +161,14 @@ impl Scenario {
     /// What messages call the scenario: its path, as a rule. It is safe to print.
     pub(crate) fn name(&self) -> &str {
         &self.source.name
+    }
+
+    pub(crate) fn text(&self) -> &str {
+        &self.source.text
+    }
+
+    pub(crate) fn census(&self) -> Census {
+        self.census
     }
 
     /// Whether `carom test` compares the run with a golden log.
@@ -138,5 +183,15 @@ impl Scenario {
     /// A one-line `message`, then the file, the line and a caret under `place`. It ends without a newline.
     pub(crate) fn point_at(&self, place: Place, message: &str) -> String {
         self.source.render(&place.fault(message))
+    }
+
+    fn model<V: Vector>(&self) -> Result<&Model<V>, ScenarioError> {
+        let mismatch = || self.error(format!("it has {} dimensions, not {}", self.dimensions, V::DIM));
+        self.model.downcast_ref().ok_or_else(mismatch)
+    }
+
+    /// An error for which no one place is to blame.
+    fn error(&self, cause: impl Display) -> ScenarioError {
+        ScenarioError { message: format!("{}: {cause}", self.name()), line: None }
     }
 }

@@ -15,6 +15,26 @@ pub(super) struct Model<V> {
     pub(super) probes: Vec<Probe<V>>,
 }
 
+impl<V> Model<V> {
+    pub(super) fn census(&self) -> Census {
+        Census {
+            listed: (self.entries.len() - self.swarms().count()) as u64,
+            in_swarms: self.swarms().map(|(_, swarm)| u64::from(swarm.count)).sum(),
+        }
+    }
+
+    pub(super) fn swarms(&self) -> impl Iterator<Item = (&Entry<V>, &Swarm<V>)> {
+        self.entries.iter().filter_map(|entry| Some((entry, entry.swarm.as_deref()?)))
+    }
+}
+
+/// How many bodies a scenario makes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Census {
+    pub(crate) listed: u64,
+    pub(crate) in_swarms: u64,
+}
+
 /// One entry of `bodies`: a body, or the template of a swarm.
 #[derive(Clone, Debug)]
 pub(super) struct Entry<V> {

@@ -111,11 +111,10 @@ impl<'a> Node<'a> {
         if !tag.eq_ignore_ascii_case("Some") {
             return Ok(Some(self));
         }
-        // RON's `unwrap_variant_newtypes` lets `Some` share its brackets with a vector or a struct.
-        Ok(Some(match self.open()? {
-            Some(Parts::Listed(items)) if items.len() == 1 => items[0],
-            _ => self.after_tag(),
-        }))
+        match self.open()? {
+            Some(Parts::Listed(items)) if items.len() == 1 => Ok(Some(items[0])),
+            _ => Err(self.fault("`Some` takes one value")),
+        }
     }
 
     /// The node for a slice of this one's text, without the comments that may lead it.

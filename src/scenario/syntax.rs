@@ -18,7 +18,7 @@ pub(super) fn explain(text: &str, base: usize, error: &SpannedError) -> Fault {
         Error::ExpectedStringEnd => "text in quotes is never closed".to_owned(),
         Error::UnclosedBlockComment => "a `/*` comment is never closed".to_owned(),
         Error::TrailingCharacters => "unexpected text after the scenario's closing bracket".to_owned(),
-        _ if after.is_empty() => "the file ends before every bracket is closed".to_owned(),
+        _ if after.trim_start().is_empty() => "the file ends before every bracket is closed".to_owned(),
         Error::ExpectedComma => "expected a comma or a closing bracket".to_owned(),
         Error::ExpectedIdentifier => "expected the name of a field".to_owned(),
         other => lower_first(&other.to_string()),

@@ -93,6 +93,7 @@ impl Reader {
             seed: fields.optional("seed", values::whole)?.unwrap_or(0),
             golden: fields.optional("golden", values::boolean)?.unwrap_or(true),
             machine: Machine::default(),
+            census: model.census(),
             model: Arc::new(model),
             expectations,
             warnings: self.rendered_warnings(source),

@@ -1,0 +1,52 @@
+//! From a model to a simulation.
+
+use super::model::{Entry, Model};
+use super::swarm::Crowd;
+use crate::geometry::{Vector, in_range};
+use crate::sim::{Action, Body, Pattern, Settings, SimError, Simulation};
+
+/// `crowds` are the model's swarms, placed and in name order.
+pub(super) fn simulation<V: Vector>(
+    model: &Model<V>,
+    settings: Settings<V>,
+    crowds: Vec<Crowd<V>>,
+) -> Result<Simulation<V>, SimError> {
+    let mut simulation = Simulation::new(settings)?;
+    let mut crowds = crowds.into_iter().peekable();
+    for entry in &model.entries {
+        match crowds.next_if(|crowd| crowd.entry.name == entry.name) {
+            Some(crowd) => {
+                crowd.into_bodies().try_for_each(|(time, body)| add(&mut simulation, entry, time, body))?
+            }
+            None => add(&mut simulation, entry, entry.spawn, entry.body.clone().name(entry.name.clone()))?,
+        }
+        if let Some(time) = entry.despawn {
+            simulation.schedule(time, Action::Despawn(Pattern::new(entry.name.stem())))?;
+        }
+    }
+    for (time, action) in &model.script {
+        simulation.schedule(*time, action.clone())?;
+    }
+    for probe in &model.probes {
+        simulation.add_probe(probe.clone())?;
+    }
+    Ok(simulation)
+}
+
+/// Spawns one of the entry's bodies now, or has it spawn at `time`.
+fn add<V: Vector>(
+    simulation: &mut Simulation<V>,
+    entry: &Entry<V>,
+    time: f64,
+    body: Body<V>,
+) -> Result<(), SimError> {
+    let never_comes = !in_range(time) || entry.despawn.is_some_and(|despawn| despawn <= time);
+    if time == 0.0 {
+        simulation.spawn(body);
+    } else if !never_comes {
+        let spawn =
+            if entry.swarm.is_some() && !body.sensor { Action::SpawnWhenClear } else { Action::Spawn };
+        simulation.schedule(time, spawn(Box::new(body)))?;
+    }
+    Ok(())
+}

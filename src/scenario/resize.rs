@@ -1,0 +1,155 @@
+//! The same scenario with more or fewer bodies, at the same density.
+
+use std::sync::Arc;
+
+use super::limits::MAX_BODIES;
+use super::model::{Census, Layout, Model, Swarm, rotation_of};
+use super::{Scenario, ScenarioError};
+use crate::geometry::{Aabb, Shape, Vector, VectorExt};
+use crate::sim::{Action, Body, Kind, Question};
+
+/// A static box that spans this share of the scene on an axis is a wall, and grows along that axis.
+const WALL_SHARE: f64 = 0.5;
+
+impl Scenario {
+    /// Whether the swarms can be grown or shrunk so that there are `bodies` in all.
+    pub(crate) fn check_count(&self, bodies: u64) -> Result<(), ScenarioError> {
+        let Census { listed, in_swarms } = self.census;
+        Err(self.error(match bodies {
+            _ if in_swarms == 0 => {
+                "it has no swarm to grow, so it can only be profiled as it is, without --counts".to_owned()
+            }
+            _ if bodies <= listed => {
+                format!("a count of {bodies} leaves nothing for its swarms, as it lists {listed} bodies")
+            }
+            _ if bodies > MAX_BODIES => {
+                format!("a count of {bodies} is over the limit of {MAX_BODIES} bodies")
+            }
+            _ => return Ok(()),
+        }))
+    }
+
+    /// Makes it `bodies` in all. Swarms grow in proportion, and space with them.
+    pub(crate) fn resize<V: Vector>(&mut self, bodies: u64) -> Result<(), ScenarioError> {
+        self.check_count(bodies)?;
+        let in_swarms = bodies - self.census.listed;
+        self.model = Arc::new(self.model::<V>()?.resized(in_swarms));
+        self.census.in_swarms = in_swarms;
+        Ok(())
+    }
+}
+
+impl<V: Vector> Model<V> {
+    /// The model with its swarms grown in proportion to total `members`, and space stretched to match.
+    fn resized(&self, members: u64) -> Self {
+        let before = self.census().in_swarms;
+        let growth = members as f64 / before as f64;
+        let stretch = self.stretch(growth);
+        let mut resized = self.clone();
+        if let Some(arena) = &mut resized.settings.arena {
+            stretch.apply([&mut arena.min, &mut arena.max]);
+        }
+        // Rounding the running total, not each count, makes the counts add up.
+        let (mut old_sum, mut new_sum) = (0, 0);
+        for entry in &mut resized.entries {
+            let Some(swarm) = &mut entry.swarm else {
+                stretch.listed_body(&mut entry.body);
+                continue;
+            };
+            old_sum += u64::from(swarm.count);
+            let count = (old_sum * members + before / 2) / before - new_sum;
+            new_sum += count;
+            stretch.swarm(swarm, count as u32, growth);
+        }
+        resized.entries.retain(|entry| entry.count() > 0);
+        resized.script.iter_mut().for_each(|(_, action)| stretch.action(action));
+        resized.probes.iter_mut().for_each(|probe| stretch.question(&mut probe.ask));
+        resized
+    }
+
+    /// Only the axes along which some swarm spreads can give it room, so a plane stays a plane.
+    fn stretch(&self, growth: f64) -> Stretch<V> {
+        let spreads = |axis: usize| {
+            self.swarms().any(|(entry, swarm)| {
+                let size = entry.body.shape.bounds(&rotation_of(&entry.body)).size() * swarm.scale[0];
+                swarm.region.size()[axis] > size[axis]
+            })
+        };
+        let axes = (0..V::DIM).filter(|&axis| spreads(axis)).count();
+        let factor = if axes == 0 { 1.0 } else { libm::pow(growth, 1.0 / axes as f64) };
+        let scene = match self.settings.arena {
+            Some(arena) => Aabb::new(arena.min, arena.max),
+            None => Aabb::around(self.swarms().flat_map(|(_, swarm)| [swarm.region.min, swarm.region.max])),
+        };
+        Stretch {
+            factor,
+            by_axis: V::from_fn(|axis| if spreads(axis) { factor } else { 1.0 }),
+            scene: scene.size(),
+        }
+    }
+}
+
+/// A scaling of space about the origin.
+struct Stretch<V> {
+    factor: f64,
+    /// `factor` or 1.
+    by_axis: V,
+    /// The size of the scene before.
+    scene: V,
+}
+
+impl<V: Vector> Stretch<V> {
+    fn apply<'a>(&self, points: impl IntoIterator<Item = &'a mut V>) {
+        multiply(points, self.by_axis);
+    }
+
+    fn swarm(&self, swarm: &mut Swarm<V>, count: u32, growth: f64) {
+        swarm.count = count;
+        swarm.every /= growth;
+        self.apply([&mut swarm.region.min, &mut swarm.region.max]);
+        if let Layout::Clusters { spread, .. } = &mut swarm.layout {
+            *spread *= self.factor;
+        }
+    }
+
+    fn listed_body(&self, body: &mut Body<V>) {
+        self.apply([&mut body.position]);
+        if body.kind != Kind::Static || body.rotation.is_some() {
+            return;
+        }
+        match &mut body.shape {
+            Shape::Ball { .. } => {}
+            Shape::Box { size } => {
+                let is_long = |axis: usize| size[axis] >= WALL_SHARE * self.scene[axis];
+                let factors = V::from_fn(|axis| if is_long(axis) { self.by_axis[axis] } else { 1.0 });
+                multiply([size], factors);
+            }
+            // These points may be far from the position, and must move with the rest of the scene.
+            Shape::Capsule { from, to, .. } => self.apply([from, to]),
+            Shape::Polygon { points, holes } => {
+                self.apply(points.iter_mut().chain(holes.iter_mut().flatten()))
+            }
+        }
+    }
+
+    fn action(&self, action: &mut Action<V>) {
+        if let Action::Teleport(_, position) = action {
+            self.apply([position]);
+        }
+    }
+
+    fn question(&self, question: &mut Question<V>) {
+        match question {
+            Question::Nearest { point, .. }
+            | Question::Within { point, .. }
+            | Question::Containing { point } => self.apply([point]),
+            Question::InBox { min: a, max: b } | Question::Ray { from: a, to: b } => self.apply([a, b]),
+        }
+    }
+}
+
+fn multiply<'a, V: Vector>(points: impl IntoIterator<Item = &'a mut V>, factors: V) {
+    for point in points {
+        *point = point.zip_with(factors, |component, factor| component * factor);
+    }
+}

@@ -1,0 +1,208 @@
+//! Giving each member of each swarm a size, a place and a velocity.
+
+mod lattice;
+mod random;
+mod room;
+mod scatter;
+mod space;
+#[cfg(test)]
+mod tests;
+
+use super::model::{Entry, Layout, Model, Swarm, rotation_of};
+use super::source::Fault;
+use crate::files::counted;
+use crate::geometry::{Form, Vector, VectorExt};
+use crate::sim::{Body, Kind};
+use lattice::Sites;
+use random::Random;
+use room::{Room, box_volume, largest_scale};
+use scatter::{Cloud, sort_along_curve};
+use space::{Solid, Space};
+
+/// The fill at which bodies of one size, dropped at random, leave no gap for another, by the number of
+/// axes along which they can move. These are a little above the known limits for balls and boxes.
+const JAMMING_FILL: [f64; 4] = [1.0, 0.75, 0.57, 0.43];
+
+/// The excess over a full region that rounding can explain.
+const FILL_NOISE: f64 = 1e-9;
+
+#[derive(Clone, Copy)]
+struct Member<V> {
+    position: V,
+    scale: f64,
+}
+
+/// A swarm and its members.
+pub(super) struct Crowd<'a, V> {
+    pub(super) entry: &'a Entry<V>,
+    swarm: &'a Swarm<V>,
+    room: Room<'a, V>,
+    random: Random,
+    members: Vec<Member<V>>,
+}
+
+/// Places every swarm of `model`, and returns them in name order.
+pub(super) fn place<V: Vector>(model: &Model<V>, seed: u64) -> Result<Vec<Crowd<'_, V>>, Fault> {
+    let mut crowds: Vec<_> = model
+        .swarms()
+        .map(|(entry, swarm)| Crowd::new(entry, swarm, model, seed))
+        .collect::<Result<_, _>>()?;
+    if crowds.is_empty() {
+        return Ok(crowds);
+    }
+    // The sort is stable, so names break ties.
+    crowds.sort_by(|a, b| a.turn().partial_cmp(&b.turn()).unwrap_or(std::cmp::Ordering::Equal));
+    let mut taken = Taken::by_listed_bodies(model);
+    let last = crowds.len() - 1;
+    for (index, crowd) in crowds.iter_mut().enumerate() {
+        crowd.place(&taken)?;
+        // Nobody asks after the last one, which is often the only one.
+        if index < last {
+            crowd.starters().for_each(|solid| taken.insert(crowd.entry, solid));
+        }
+    }
+    crowds.sort_by_key(|crowd| &crowd.entry.name);
+    Ok(crowds)
+}
+
+impl<'a, V: Vector> Crowd<'a, V> {
+    fn new(entry: &'a Entry<V>, swarm: &'a Swarm<V>, model: &Model<V>, seed: u64) -> Result<Self, Fault> {
+        let room = Room::new(&entry.body, swarm, model.settings.arena.as_ref())?;
+        let mut random = Random::new(seed, entry.name.stem());
+        let member =
+            |_| Member { position: V::ZERO, scale: random.log_between(swarm.scale[0], swarm.scale[1]) };
+        let members = (0..swarm.count).map(member).collect();
+        Ok(Self { entry, swarm, room, random, members })
+    }
+
+    /// Each member as a body, with the time of its spawn.
+    pub(super) fn into_bodies(self) -> impl Iterator<Item = (f64, Body<V>)> {
+        let Self { entry, swarm, mut random, members, .. } = self;
+        (0..).zip(members).map(move |(number, Member { position, scale })| {
+            let velocity = entry.body.velocity + random.direction::<V>() * swarm.speed;
+            let body =
+                Body { shape: entry.body.shape.scaled(scale), position, velocity, ..entry.body.clone() };
+            (entry.spawn + swarm.every * f64::from(number), body.name(entry.name.member(number)))
+        })
+    }
+
+    /// Who has the least choice goes first: those that exist from the start, then grids, then large
+    /// bodies, then small regions.
+    fn turn(&self) -> (bool, bool, f64, f64) {
+        let width = self.room.size(self.swarm.scale[1]).magnitude();
+        let is_later = self.entry.spawn > 0.0 || self.swarm.every > 0.0;
+        (is_later, self.swarm.layout != Layout::Grid, -width, box_volume(self.room.region.size()))
+    }
+
+    /// The solid members that exist at time 0.
+    fn starters(&self) -> impl Iterator<Item = Solid<V>> {
+        let count = if self.swarm.every > 0.0 { 1 } else { self.members.len() };
+        self.members[..count]
+            .iter()
+            .filter(|_| starts_solid(self.entry))
+            .map(|member| self.room.solid(member))
+    }
+
+    fn place(&mut self, taken: &Taken<V>) -> Result<(), Fault> {
+        let (is_solid, together) = (!self.entry.body.sensor, self.swarm.every == 0.0);
+        let (everyone, anywhere) = (self.members.len(), &Space::default());
+        let fits = if starts_solid(self.entry) && together {
+            self.arrange(everyone, &taken.at_start, true)
+        } else {
+            // A later member can wait for its place, but would wait for ever inside a wall.
+            is_solid && together && self.arrange(everyone, &taken.for_good, true)
+                || is_solid && self.arrange(everyone, &taken.for_good, false)
+                || self.arrange(everyone, anywhere, false)
+        };
+        let first_is_clear = |crowd: &Self| crowd.starters().all(|solid| taken.at_start.is_clear(&solid));
+        if !(fits && (together || first_is_clear(self) || self.arrange(1, &taken.at_start, true))) {
+            return Err(self.overfull());
+        }
+        if together && self.swarm.layout != Layout::Grid {
+            // Bodies are stored in name order, so neighbours in space become neighbours in memory.
+            sort_along_curve(&mut self.members, |member| member.position);
+        }
+        Ok(())
+    }
+
+    /// Tries to place the first `count` members clear of `obstacles`, and if `apart` of each other.
+    fn arrange(&mut self, count: usize, obstacles: &Space<V>, apart: bool) -> bool {
+        let mut placer = Placer { room: &self.room, random: &mut self.random, obstacles, apart };
+        placer.arrange(&mut self.members[..count], self.swarm)
+    }
+
+    fn overfull(&self) -> Fault {
+        let members = &self.members[..self.starters().count().max(1)];
+        let (bodies, percent) = (counted(members.len() as u64, "body"), 100.0 * self.room.fill(members));
+        let decimals = if percent < 10.0 { 2 } else { 0 };
+        let message = format!(
+            "the swarm `{}` does not fit: with its {bodies} the region would be {percent:.decimals$}% full, other solids aside",
+            self.entry.name
+        );
+        self.swarm
+            .place
+            .fault(message)
+            .help("use fewer or smaller bodies, or a larger region that is free of other solids")
+    }
+}
+
+/// One try at placing members.
+struct Placer<'a, V> {
+    room: &'a Room<'a, V>,
+    random: &'a mut Random,
+    obstacles: &'a Space<V>,
+    /// Whether the members must be clear of each other too.
+    apart: bool,
+}
+
+impl<V: Vector> Placer<'_, V> {
+    /// Returns whether every member found a place.
+    fn arrange(&mut self, members: &mut [Member<V>], swarm: &Swarm<V>) -> bool {
+        let fill = if self.apart { self.room.fill(members) } else { 0.0 };
+        let cloud = match swarm.layout {
+            _ if fill > 1.0 + FILL_NOISE => return false,
+            Layout::Grid => return self.on_lattice(members, Sites::InOrder),
+            Layout::Random => Cloud::uniform(),
+            Layout::Clusters { count, spread } => {
+                Cloud::clusters(members.len().min(count as usize), spread, &self.room.region, self.random)
+            }
+        };
+        let play = self.room.positions(largest_scale(members)).size();
+        let free_axes = play.components().iter().filter(|&&length| length > 0.0).count();
+        let would_jam = swarm.scale[0] == swarm.scale[1] && fill > JAMMING_FILL[free_axes];
+        !would_jam && self.scatter(members, &cloud) || self.on_lattice(members, Sites::Shaken)
+    }
+}
+
+/// The space that is no longer free.
+#[derive(Default)]
+struct Taken<V> {
+    /// By the solids that exist at time 0.
+    at_start: Space<V>,
+    /// By those of them that never move or leave.
+    for_good: Space<V>,
+}
+
+impl<V: Vector> Taken<V> {
+    fn by_listed_bodies(model: &Model<V>) -> Self {
+        let mut taken = Self::default();
+        for entry in model.entries.iter().filter(|entry| entry.swarm.is_none() && starts_solid(entry)) {
+            // A shape that does not compile is refused by the simulation.
+            if let Ok(form) = Form::new(&entry.body.shape, &rotation_of(&entry.body)) {
+                taken.insert(entry, Solid { form, position: entry.body.position });
+            }
+        }
+        taken
+    }
+
+    fn insert(&mut self, entry: &Entry<V>, solid: Solid<V>) {
+        if entry.body.kind == Kind::Static && entry.despawn.is_none() {
+            self.for_good.insert(solid.clone());
+        }
+        self.at_start.insert(solid);
+    }
+}
+
+fn starts_solid<V>(entry: &Entry<V>) -> bool {
+    entry.spawn == 0.0 && !entry.body.sensor
+}
