@@ -10,6 +10,7 @@ pub mod index;
 mod log;
 mod scenario;
 mod sim;
+pub mod testing;
 
 pub use geometry::{Aabb, Rotation, Shape, ShapeError, Vector};
 pub use scenario::{Scenario, ScenarioError};

@@ -1,7 +1,11 @@
 //! The command line. Each command has a file with its `Args` and a `run` that returns an `Outcome`.
 
 mod diff;
+mod junit;
+mod run;
+mod summary;
 mod terminal;
+mod test;
 mod values;
 
 use std::error::Error;
@@ -36,13 +40,17 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(run::Args),
     Diff(diff::Args),
+    Test(test::Args),
 }
 
 impl Command {
     fn run(self) -> Outcome {
         match self {
+            Self::Run(args) => run::run(args),
             Self::Diff(args) => diff::run(args),
+            Self::Test(args) => test::run(args),
         }
     }
 }

@@ -7,12 +7,12 @@ use std::path::Path;
 use super::{BUFFER_SIZE, Decoder, cannot, is_dash, printable_path};
 
 /// An open text file. See [`Decoder`] for the encodings.
-pub(crate) struct Input {
+pub(crate) struct Input<'a> {
     name: String,
-    reader: BufReader<Decoder<Box<dyn Read + Send>>>,
+    reader: BufReader<Decoder<Box<dyn Read + 'a>>>,
 }
 
-impl Input {
+impl<'a> Input<'a> {
     /// Opens `path`, or standard input for `-`.
     pub(crate) fn open(path: &Path) -> io::Result<Self> {
         let name = input_name(path);
@@ -24,7 +24,7 @@ impl Input {
     }
 
     /// Reads `source`, which messages call `name`.
-    pub(crate) fn new(name: String, source: impl Read + Send + 'static) -> io::Result<Self> {
+    pub(crate) fn new(name: String, source: impl Read + 'a) -> io::Result<Self> {
         let decoder = Decoder::new(Box::new(source) as _).map_err(|error| cannot("read", &name, &error))?;
         Ok(Self { name, reader: BufReader::with_capacity(BUFFER_SIZE, decoder) })
     }
@@ -35,13 +35,13 @@ impl Input {
     }
 }
 
-impl Read for Input {
+impl Read for Input<'_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.reader.read(buffer).map_err(|error| cannot("read", &self.name, &error))
     }
 }
 
-impl BufRead for Input {
+impl BufRead for Input<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         self.reader.fill_buf().map_err(|error| cannot("read", &self.name, &error))
     }

@@ -16,7 +16,7 @@ pub(crate) use decode::Decoder;
 pub(crate) use distinct::check_distinct;
 pub(crate) use input::{Input, input_name, read_text};
 pub(crate) use output::{Output, is_stdout};
-pub(crate) use text::{counted, printable, printable_path};
+pub(crate) use text::{counted, printable, printable_path, rounded, rounded_vector};
 
 /// Bytes held between system calls.
 const BUFFER_SIZE: usize = 1 << 16;

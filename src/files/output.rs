@@ -18,6 +18,7 @@ pub(crate) struct Output {
 enum Sink {
     Stdout(io::Stdout),
     File(File),
+    Nowhere,
 }
 
 impl Output {
@@ -28,6 +29,11 @@ impl Output {
         let name = output_name(path);
         let (sink, draft) = open(path).map_err(|error| cannot("write", &name, &error))?;
         Ok(Self { name, writer: BufWriter::with_capacity(BUFFER_SIZE, sink), draft })
+    }
+
+    /// An output that goes nowhere.
+    pub(crate) fn discard() -> Self {
+        Self { name: String::new(), writer: BufWriter::new(Sink::Nowhere), draft: None }
     }
 
     /// Makes what was written the file's contents.
@@ -86,6 +92,7 @@ impl Write for Sink {
         match self {
             Self::Stdout(stdout) => stdout.write(bytes),
             Self::File(file) => file.write(bytes),
+            Self::Nowhere => Ok(bytes.len()),
         }
     }
 
@@ -93,6 +100,7 @@ impl Write for Sink {
         match self {
             Self::Stdout(stdout) => stdout.flush(),
             Self::File(file) => file.flush(),
+            Self::Nowhere => Ok(()),
         }
     }
 }

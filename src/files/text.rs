@@ -39,9 +39,26 @@ pub(crate) fn counted(count: u64, noun: &str) -> String {
     }
 }
 
+/// `number` to at most `digits` significant digits, with an exponent only if it is tiny or huge.
+pub(crate) fn rounded(number: f64, digits: usize) -> String {
+    let nearest = format!("{number:.*e}", digits - 1).parse().unwrap_or(number) + 0.0;
+    format!("{nearest:?}").trim_end_matches(".0").into()
+}
+
+/// A vector as a scenario would spell it, [`rounded`].
+pub(crate) fn rounded_vector(components: &[f64], digits: usize) -> String {
+    let components: Vec<_> = components.iter().map(|&component| rounded(component, digits)).collect();
+    format!("({})", components.join(", "))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn numbers_are_rounded_without_noise() {
+        assert_eq!(rounded_vector(&[0.1 + 0.2, -0.0, 1000.0, 1.2345e-9], 3), "(0.3, 0, 1000, 1.23e-9)");
+    }
 
     #[test]
     fn controls_are_escaped_and_letters_kept() {

@@ -1,14 +1,19 @@
 //! Collision logs in JSON Lines: writing, reading and comparing them.
 
 mod diff;
+mod excerpt;
 mod line;
 mod read;
 mod record;
+mod run;
+mod state;
 mod write;
 
 pub(crate) use diff::{Diff, Tolerance, diff};
+pub(crate) use excerpt::{Excerpt, crowd};
 pub(crate) use read::{LogReader, ReadError};
-pub(crate) use write::LogWriter;
+pub(crate) use run::{Observer, run};
+pub(crate) use state::write_state;
 
 /// The `format` of a `start` line.
 const FORMAT: &str = "carom-log";
@@ -23,6 +28,6 @@ fn seeded(cases: u32) -> proptest::test_runner::Config {
 }
 
 #[cfg(test)]
-fn reader_of(log: impl Into<Vec<u8>>) -> Result<LogReader, ReadError> {
+fn reader_of(log: impl Into<Vec<u8>>) -> Result<LogReader<'static>, ReadError> {
     LogReader::new(crate::files::Input::new("log".into(), std::io::Cursor::new(log.into()))?)
 }

@@ -22,21 +22,21 @@ pub(crate) enum ReadError {
 }
 
 /// Streams the events of a log. Keys and kinds that it does not know are kept.
-pub(crate) struct LogReader {
-    lines: Lines,
+pub(crate) struct LogReader<'a> {
+    lines: Lines<'a>,
     start: Record,
     finish: Option<Record>,
     events: u64,
 }
 
-impl LogReader {
+impl<'a> LogReader<'a> {
     /// Opens `path`, or standard input for `-`.
     pub(crate) fn open(path: &Path) -> Result<Self, ReadError> {
         Self::new(Input::open(path)?)
     }
 
     /// Reads and checks the `start` line.
-    pub(crate) fn new(input: Input) -> Result<Self, ReadError> {
+    pub(crate) fn new(input: Input<'a>) -> Result<Self, ReadError> {
         let mut lines = Lines { input, text: Vec::new(), line: 0, time: 0.0 };
         let start = lines.next()?.ok_or_else(|| lines.invalid("the log is empty"))?;
         check_start(&start).map_err(|why| lines.invalid(why))?;
@@ -85,14 +85,14 @@ impl LogReader {
 }
 
 /// The lines of a file that are not blank, parsed.
-struct Lines {
-    input: Input,
+struct Lines<'a> {
+    input: Input<'a>,
     text: Vec<u8>,
     line: u64,
     time: f64,
 }
 
-impl Lines {
+impl Lines<'_> {
     fn next(&mut self) -> Result<Option<Record>, ReadError> {
         self.text.clear();
         while self.text.trim_ascii().is_empty() {
@@ -126,6 +126,9 @@ fn explain(text: &str, error: &serde_json::Error) -> String {
     }
     if !text.trim_start().starts_with('{') {
         return "this is not a carom log, or it is damaged: each line must be one JSON object".into();
+    }
+    if text.contains("}\r{") {
+        return "its lines end in CR alone; save it with LF or CRLF".into();
     }
     if error.is_eof() {
         return "the log is incomplete: this line is cut short".into();
@@ -215,6 +218,7 @@ mod tests {
             (without(3), "line 13: the log is damaged: it holds 10 events"),
             (without(12), "line 13: the log is incomplete"),
             (SAVED[..120].into(), "line 2: the log is incomplete"),
+            (SAVED.replace('\n', "\r"), "line 1: its lines end in CR alone"),
             (SAVED.repeat(2), "line 14: the log is damaged: it goes on"),
             (SAVED.replace(r#""version":1"#, r#""version":2"#), "line 1: the log is version 2, newer"),
             (SAVED.replace("0.1,\"a", "null,\"a"), "line 2: the log is damaged: `time`"),

@@ -129,3 +129,46 @@ impl From<&mut Command> for Ran {
         Self::new(command.output().unwrap())
     }
 }
+
+/// A bullet that hits a thin wall once, at time 0.00494 of 6 ticks, and then flies back.
+pub const BULLET: &str = r#"(
+    dimensions: 2,
+    duration: 0.1,
+    bodies: [
+        (name: "bullet", shape: Ball(radius: 0.05), velocity: (1000, 0)),
+        (name: "wall", kind: Static, shape: Box(size: (0.02, 4)), position: (5, 0)),
+    ],
+    expect: [],
+)"#;
+
+/// [`BULLET`] with `expectation` on line 8.
+pub fn bullet_expecting(expectation: &str) -> String {
+    BULLET.replace("expect: []", &format!("expect: [{expectation}]"))
+}
+
+/// A gas that hits something every tick or so, for as long as it is run.
+pub const GAS: &str = r#"(
+    dimensions: 2,
+    ticks: 20,
+    arena: (min: (0, 0), max: (20, 20)),
+    bodies: [(name: "gas", shape: Ball(radius: 0.5), swarm: (count: 100, speed: 20))],
+)"#;
+
+/// `text` as git, editors and PowerShell save it on Windows.
+pub fn resaved(text: &str) -> [Vec<u8>; 5] {
+    let crlf = text.replace('\n', "\r\n");
+    let marked = format!("\u{feff}{crlf}");
+    let utf16 = |to_bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(to_bytes).collect();
+    let (little, big) = (utf16(u16::to_le_bytes), utf16(u16::to_be_bytes));
+    [crlf.into(), marked.into(), little, big, text.trim_end().into()]
+}
+
+/// Whether a trial of some other program succeeds. If not, it says that what needs it is skipped.
+#[cfg(unix)]
+pub fn succeeds(words: &[&str]) -> bool {
+    let works = Command::new(words[0]).args(&words[1..]).output().is_ok_and(|output| output.status.success());
+    if !works {
+        eprintln!("skipped a check, since `{}` does not work here", words.join(" "));
+    }
+    works
+}

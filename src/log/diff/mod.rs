@@ -93,14 +93,14 @@ impl Diff {
 }
 
 /// A log with its next two events in view.
-struct Lookahead {
-    reader: LogReader,
+struct Lookahead<'a> {
+    reader: LogReader<'a>,
     head: Option<Record>,
     second: Option<Record>,
 }
 
-impl Lookahead {
-    fn new(mut reader: LogReader) -> Result<Self, ReadError> {
+impl<'a> Lookahead<'a> {
+    fn new(mut reader: LogReader<'a>) -> Result<Self, ReadError> {
         Ok(Self { head: reader.next_event()?, second: reader.next_event()?, reader })
     }
 

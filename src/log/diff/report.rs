@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::Diff;
 use super::account::{Account, Counts, Divergence, Kind};
 use super::compare::FieldChange;
-use crate::files::{counted, printable};
+use crate::files::{counted, printable, rounded};
 use crate::log::record::Record;
 
 const HEADING: Style = Style::new().bold();
@@ -60,7 +60,7 @@ fn write_changes(f: &mut Formatter<'_>, changes: &[FieldChange]) -> fmt::Result 
     let width = changes.iter().map(|change| change.field.len()).max().unwrap_or(0).min(MAX_SHOWN);
     for FieldChange { field, a, b, by } in changes {
         let [a, b] = [a, b].map(|value| value.as_ref().map_or("absent".into(), shown));
-        let by = by.map_or(String::new(), |by| format!("  (by {})", rounded(by)));
+        let by = by.map_or(String::new(), |by| format!("  (by {})", rounded(by, 3)));
         write_line(f, Style::new(), format_args!("  {field:width$}  {a} -> {b}{by}"))?;
     }
     Ok(())
@@ -122,9 +122,4 @@ fn shown(value: &impl Serialize) -> String {
         text.replace_range(cut.., "...");
     }
     text
-}
-
-/// To three significant digits.
-fn rounded(value: f64) -> String {
-    format!("{:?}", format!("{value:.2e}").parse().unwrap_or(value))
 }

@@ -21,7 +21,7 @@ fn with(mut event: Value, key: &str, value: impl Into<Value>) -> Value {
     event
 }
 
-fn log(events: &[Value], state: &str) -> LogReader {
+fn log(events: &[Value], state: &str) -> LogReader<'static> {
     let start = json!({"event": "start", "format": "carom-log", "version": 1, "dt": DT});
     let finish = json!({"event": "finish", "events": events.len(), "state": state});
     let lines: Vec<_> = [&start].into_iter().chain(events).chain([&finish]).map(Value::to_string).collect();

@@ -1,0 +1,37 @@
+//! The results of `carom test` as JUnit XML, which CI services display.
+
+use std::io::{self, Write};
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use crate::files::{Output, printable_path};
+use crate::testing::Verdict;
+use crate::testing::suite::Case;
+
+pub(super) fn write(cases: &[Case], mut output: Output) -> io::Result<()> {
+    let mut suite = TestSuite::new("scenarios");
+    suite.set_time(cases.iter().map(|case| case.time).sum()).add_test_cases(cases.iter().map(test_case));
+    let mut report = Report::new("carom");
+    report.add_test_suite(suite);
+    output.write_all(report.to_string().map_err(io::Error::other)?.as_bytes())?;
+    output.commit()
+}
+
+fn test_case(Case { path, report, time }: &Case) -> TestCase {
+    let non_success = |kind| {
+        let (mut status, text) = (TestCaseStatus::non_success(kind), report.to_string());
+        status.set_message(text.lines().next().unwrap_or_default()).set_description(text);
+        status
+    };
+    let status = match report.verdict {
+        Verdict::Passed | Verdict::Accepted => TestCaseStatus::success(),
+        Verdict::Failed => non_success(NonSuccessKind::Failure),
+        Verdict::Broken => non_success(NonSuccessKind::Error),
+    };
+    let mut case = TestCase::new(printable_path(path), status);
+    case.set_classname("carom").set_time(*time);
+    if !report.warnings.is_empty() {
+        case.set_system_err(report.warnings.join("\n"));
+    }
+    case
+}

@@ -1,0 +1,153 @@
+//! `carom run`.
+
+use std::io::{self, IsTerminal};
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+
+use glam::{DVec2, DVec3};
+
+use super::summary::Summary;
+use super::{Outcome, Status, terminal, values};
+use crate::broad_phase::{Method, Simd};
+use crate::files::{Output, check_distinct};
+use crate::geometry::Vector;
+use crate::log::{self, Excerpt, Observer};
+use crate::scenario::{Scenario, ScenarioError};
+use crate::sim::Simulation;
+use crate::testing::{Judge, Warnings};
+
+const EXAMPLES: &str = "\
+Examples:
+  carom run scenarios/bullet.ron
+  carom run level.ron -o level.jsonl --state bodies.jsonl --state-every 10
+  carom run level.ron --quiet | jq 'select(.tunnel)'";
+
+/// How many events a terminal is shown.
+const TABLE_ROWS: usize = 20;
+
+/// Simulate a scenario, write its log and check its expectations
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {
+    /// The scenario, or - for standard input
+    scenario: PathBuf,
+    /// Write the log here [default: standard output, as a table on a terminal]
+    #[arg(short, long, value_name = "LOG")]
+    output: Option<PathBuf>,
+    /// Write each body's final position and velocity here
+    #[arg(long, value_name = "FILE")]
+    state: Option<PathBuf>,
+    /// Also write the state after every N ticks
+    #[arg(long, value_name = "N", requires = "state")]
+    state_every: Option<NonZeroU64>,
+    /// Run this many ticks, whatever the scenario says
+    #[arg(long, value_name = "N")]
+    ticks: Option<u64>,
+    /// Draw the swarms from this seed, whatever the scenario says
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = values::threads)]
+    threads: Option<usize>,
+    /// How pairs are proposed; the log is the same for all
+    #[arg(long, value_name = "B", value_enum, default_value_t)]
+    broad_phase: Method,
+    /// Whether to use vector instructions; the log is the same for both
+    #[arg(long, value_name = "S", value_enum, default_value_t)]
+    simd: Simd,
+    /// Show no progress bar and no summary
+    #[arg(short, long)]
+    quiet: bool,
+}
+
+impl Args {
+    fn load_scenario(&self) -> Result<Scenario, ScenarioError> {
+        let mut scenario = Scenario::load(&self.scenario)?;
+        scenario.set_broad_phase(self.broad_phase);
+        scenario.set_simd(self.simd);
+        if let Some(ticks) = self.ticks {
+            scenario.set_ticks(ticks);
+        }
+        if let Some(seed) = self.seed {
+            scenario.set_seed(seed);
+        }
+        if let Some(threads) = self.threads {
+            scenario.set_threads(threads);
+        }
+        Ok(scenario)
+    }
+
+    /// Where the log goes, unless a table takes its place.
+    fn log_path(&self) -> Option<&Path> {
+        self.output.as_deref().or((!io::stdout().is_terminal()).then_some(Path::new("-")))
+    }
+}
+
+pub(super) fn run(args: Args) -> Outcome {
+    let outputs: Vec<_> = args.log_path().into_iter().chain(args.state.as_deref()).collect();
+    check_distinct(&[&args.scenario], &outputs)?;
+    let scenario = args.load_scenario()?;
+    scenario.warnings().iter().for_each(terminal::warning);
+    if scenario.dimensions() == 2 {
+        simulate::<DVec2>(&args, &scenario)
+    } else {
+        simulate::<DVec3>(&args, &scenario)
+    }
+}
+
+fn simulate<V: Vector>(args: &Args, scenario: &Scenario) -> Outcome {
+    let mut log = args.log_path().map_or_else(|| Ok(Output::discard()), Output::create)?;
+    let mut state =
+        args.state.as_deref().map(|path| StateFile::create(path, args.state_every)).transpose()?;
+    let mut simulation = scenario.simulation::<V>()?;
+    let mut table = args.log_path().is_none().then(|| Excerpt::new(TABLE_ROWS));
+    let mut judge = Judge::new(scenario, &simulation);
+    let mut summary = (!args.quiet).then(|| Summary::start(scenario.ticks()));
+    let mut warnings = Warnings::default();
+
+    let observers: &mut [&mut dyn Observer<V>] =
+        &mut [&mut state, &mut table, &mut judge, &mut summary, &mut warnings];
+    log::run(&mut simulation, scenario.ticks(), &mut log, observers)?;
+    let summary = summary.map(|summary| summary.finish(simulation.bodies().count()));
+    // Both are written in full before either takes its place, so a full disk changes neither.
+    let state = state.map(|state| state.finish(&simulation)).transpose()?;
+    [log].into_iter().chain(state).try_for_each(Output::commit)?;
+
+    table.map(terminal::print).transpose()?;
+    warnings.into_lines().for_each(terminal::warning);
+    let failures = judge.failures();
+    failures.iter().for_each(|failure| terminal::note(format_args!("{failure}\n")));
+    summary.into_iter().for_each(terminal::note);
+    Ok(Status::passed_if(failures.is_empty()))
+}
+
+/// The file of `--state`.
+struct StateFile {
+    output: Output,
+    every: Option<NonZeroU64>,
+}
+
+impl StateFile {
+    fn create(path: &Path, every: Option<NonZeroU64>) -> io::Result<Self> {
+        Ok(Self { output: Output::create(path)?, every })
+    }
+
+    fn is_due(&self, tick: u64) -> bool {
+        tick > 0 && self.every.is_some_and(|every| tick % every == 0)
+    }
+
+    /// Writes the final state, unless the last tick has just done so.
+    fn finish<V: Vector>(mut self, simulation: &Simulation<V>) -> io::Result<Output> {
+        if !self.is_due(simulation.tick()) {
+            log::write_state(simulation, &mut self.output)?;
+        }
+        io::Write::flush(&mut self.output)?;
+        Ok(self.output)
+    }
+}
+
+impl<V: Vector> Observer<V> for StateFile {
+    fn see_tick(&mut self, simulation: &Simulation<V>) -> io::Result<()> {
+        if self.is_due(simulation.tick()) { log::write_state(simulation, &mut self.output) } else { Ok(()) }
+    }
+}

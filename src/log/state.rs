@@ -1,0 +1,57 @@
+//! The bodies at a tick's end: as lines, and as the hash that closes a log.
+
+use std::hash::Hasher;
+use std::io::{self, Write};
+
+use fnv::FnvHasher;
+
+use super::line::{Json, Line, unsigned_zero};
+use crate::geometry::Vector;
+use crate::sim::{BodyState, Simulation};
+
+/// Writes a line for each body, in name order.
+pub(crate) fn write_state<V: Vector>(simulation: &Simulation<V>, output: &mut impl Write) -> io::Result<()> {
+    let mut buffer = Vec::new();
+    simulation.bodies().try_for_each(|body| {
+        buffer.clear();
+        Line::begin(&mut buffer, "tick", simulation.tick())
+            .field("time", simulation.time())
+            .field("name", &body.name)
+            .field("position", body.position.components())
+            .field("velocity", body.velocity.components())
+            .end();
+        output.write_all(&buffer)
+    })
+}
+
+/// 64-bit FNV-1a over each body's name as a JSON string, then its position and velocity as
+/// little-endian doubles. Golden logs hold this, so it must never change.
+pub(super) fn hash<V: Vector>(bodies: impl Iterator<Item = BodyState<V>>) -> u64 {
+    let (mut hasher, mut bytes) = (FnvHasher::default(), Vec::new());
+    for body in bodies {
+        bytes.clear();
+        body.name.write(&mut bytes);
+        for &number in body.position.components().iter().chain(body.velocity.components()) {
+            bytes.extend_from_slice(&unsigned_zero(number).to_le_bytes());
+        }
+        hasher.write(&bytes);
+    }
+    hasher.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::dvec2;
+    use hecs::Entity;
+
+    use super::*;
+
+    #[test]
+    fn the_hash_is_pinned_and_blind_to_the_sign_of_zero() {
+        for zero in [0.0, -0.0] {
+            let (position, velocity) = (dvec2(1.5, zero), dvec2(-2.0, 3.0));
+            let body = BodyState { entity: Entity::DANGLING, name: "ball".into(), position, velocity };
+            assert_eq!(hash([body].into_iter()), 0x3fe3_f413_6124_5bbb);
+        }
+    }
+}

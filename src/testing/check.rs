@@ -1,0 +1,190 @@
+//! Running a scenario or a simulation, and judging it.
+
+use std::error::Error;
+use std::io;
+use std::path::Path;
+
+use glam::{DVec2, DVec3};
+use tempfile::SpooledTempFile;
+
+use super::golden::{GoldenLog, Mismatch, golden_path};
+use super::report::{Failure, Report, Verdict};
+use super::{Judge, Warnings};
+use crate::files::{check_distinct, is_dash, printable_path};
+use crate::geometry::Vector;
+use crate::log::{self, Tolerance};
+use crate::scenario::Scenario;
+use crate::sim::Simulation;
+
+/// The environment variable that makes checks accept.
+const ACCEPT_VARIABLE: &str = "CAROM_ACCEPT";
+
+/// Bytes of a new log that are held in memory. A longer one goes to a temporary file.
+const LOG_IN_MEMORY: usize = 8 << 20;
+
+/// Checks runs against golden logs, for when the `assert_` functions need a tolerance or must not panic.
+///
+/// ```no_run
+/// carom::testing::Checker::new().tolerance(1e-9).scenario("tests/level.ron")?;
+/// # Ok::<(), carom::testing::Failure>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Checker {
+    tolerance: Option<f64>,
+    accept: bool,
+    /// What a report tells the user to do to accept.
+    how_to_accept: &'static str,
+}
+
+impl Default for Checker {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Checker {
+    /// Compares exactly. It accepts if the environment variable `CAROM_ACCEPT` is `1` or `true`.
+    pub fn new() -> Self {
+        let accept = std::env::var_os(ACCEPT_VARIABLE).is_some_and(|value| value == "1" || value == "true");
+        Self { tolerance: None, accept, how_to_accept: "CAROM_ACCEPT=1" }
+    }
+
+    /// The checker of `carom test`, which only its flags steer.
+    #[cfg(feature = "cli")]
+    pub(crate) fn from_flags(accept: bool, tolerance: Option<f64>) -> Self {
+        Self { tolerance, accept, how_to_accept: "--accept" }
+    }
+
+    /// Lets numbers differ by this much, as `carom diff --tolerance` does.
+    ///
+    /// # Panics
+    ///
+    /// If `tolerance` is negative or not finite.
+    #[track_caller]
+    pub fn tolerance(self, tolerance: f64) -> Self {
+        assert!(tolerance.is_finite() && tolerance >= 0.0, "a tolerance must be finite, and zero or more");
+        Self { tolerance: Some(tolerance), ..self }
+    }
+
+    /// Sets whether a golden log that is missing or differs is replaced, whatever the environment
+    /// says. That of a scenario whose expectations fail never is.
+    pub fn accept(self, accept: bool) -> Self {
+        Self { accept, ..self }
+    }
+
+    /// Runs the scenario `x.ron` at `path` against its `expect` and, unless it says
+    /// `golden: false`, against `x.log.jsonl`.
+    pub fn scenario(&self, path: impl AsRef<Path>) -> Result<(), Failure> {
+        self.report_on(path.as_ref()).into_result(&printable_path(path.as_ref()))
+    }
+
+    /// Steps `simulation` `ticks` times, and compares its log with the one at `golden`.
+    pub fn simulation<V: Vector>(
+        &self,
+        simulation: &mut Simulation<V>,
+        ticks: u64,
+        golden: impl AsRef<Path>,
+    ) -> Result<(), Failure> {
+        let golden = golden.as_ref();
+        reporting(|report| self.run(simulation, ticks, None, Some(golden), report))
+            .into_result(&printable_path(golden))
+    }
+
+    pub(crate) fn report_on(&self, path: &Path) -> Report {
+        reporting(|report| {
+            let scenario = Scenario::load(path)?;
+            report.warnings.extend_from_slice(scenario.warnings());
+            let golden = golden_path(path);
+            if !scenario.golden() && golden.exists() {
+                report.warnings.push(format!(
+                    "{} is orphaned: its scenario says `golden: false`",
+                    printable_path(&golden)
+                ));
+            }
+            if scenario.golden() && is_dash(path) {
+                return Err("standard input has no golden log: name a file, or say `golden: false`".into());
+            }
+            check_distinct(&[path], &[&golden])?;
+            let golden = scenario.golden().then_some(&*golden);
+            match scenario.dimensions() {
+                2 => self.run(
+                    &mut scenario.simulation::<DVec2>()?,
+                    scenario.ticks(),
+                    Some(&scenario),
+                    golden,
+                    report,
+                ),
+                _ => self.run(
+                    &mut scenario.simulation::<DVec3>()?,
+                    scenario.ticks(),
+                    Some(&scenario),
+                    golden,
+                    report,
+                ),
+            }
+        })
+    }
+
+    /// Judges a run by the expectations of `scenario` and by the log at `golden`, as far as it has them.
+    fn run<V: Vector>(
+        &self,
+        simulation: &mut Simulation<V>,
+        ticks: u64,
+        scenario: Option<&Scenario>,
+        golden: Option<&Path>,
+        report: &mut Report,
+    ) -> Result<(), Box<dyn Error>> {
+        let mut judge = scenario.map(|scenario| Judge::new(scenario, simulation));
+        let mut warnings = Warnings::default();
+        let mut new_log = tempfile::spooled_tempfile(LOG_IN_MEMORY);
+        let output: &mut (dyn io::Write + Send) =
+            if golden.is_some() { &mut new_log } else { &mut io::sink() };
+        log::run(simulation, ticks, output, &mut [&mut judge, &mut warnings])?;
+        report.warnings.extend(warnings.into_lines());
+        judge.iter().flat_map(Judge::failures).for_each(|failure| report.add(Verdict::Failed, failure));
+        golden.map_or(Ok(()), |golden| self.settle(&GoldenLog::at(golden), &mut new_log, report))
+    }
+
+    /// Compares `new_log` with the golden one, and accepts it or leaves it pending if they differ.
+    fn settle(
+        &self,
+        golden: &GoldenLog,
+        new_log: &mut SpooledTempFile,
+        report: &mut Report,
+    ) -> Result<(), Box<dyn Error>> {
+        let met_expectations = report.verdict == Verdict::Passed;
+        let Some(mismatch) = golden.compare(new_log, Tolerance::new(self.tolerance, None))? else {
+            return Ok(golden.clear_pending()?);
+        };
+        if self.accept && met_expectations {
+            golden.replace(new_log)?;
+            report.add(Verdict::Accepted, format_args!("Wrote {}.", golden.name()));
+            return Ok(());
+        }
+        match mismatch {
+            Mismatch::Missing => {
+                report.add(Verdict::Failed, format_args!("There is no golden log {}.", golden.name()))
+            }
+            Mismatch::Damaged(error) => report.add(Verdict::Broken, error),
+            Mismatch::Differs(diff) => report.add_diff(*diff),
+        }
+        golden.leave_pending(new_log)?;
+        let advice = if met_expectations {
+            format!("If it is right, run again with {}.", self.how_to_accept)
+        } else {
+            "It cannot be accepted while an expectation fails.".into()
+        };
+        report.add(Verdict::Failed, format_args!("The new log is {}. {advice}", golden.pending_name()));
+        Ok(())
+    }
+}
+
+/// The report that `check` fills in. An error that stops it is the last paragraph.
+fn reporting(check: impl FnOnce(&mut Report) -> Result<(), Box<dyn Error>>) -> Report {
+    let mut report = Report::default();
+    if let Err(error) = check(&mut report) {
+        report.add(Verdict::Broken, error);
+    }
+    report
+}

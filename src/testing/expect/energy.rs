@@ -1,0 +1,86 @@
+//! `Energy`: kinetic plus potential energy stays as it began.
+
+use std::io;
+
+use super::{Check, DIGITS, Shortfall};
+use crate::files::rounded;
+use crate::geometry::Vector;
+use crate::log::Observer;
+use crate::sim::{Kind, Mass, Position, Simulation, Velocity};
+
+/// The energy of the dynamic bodies at the end of a tick.
+#[derive(Clone, Copy)]
+struct Reading {
+    tick: u64,
+    total: f64,
+    /// Zero at the origin.
+    potential: f64,
+}
+
+impl Reading {
+    fn of<V: Vector>(simulation: &Simulation<V>) -> Self {
+        let gravity = simulation.settings().gravity;
+        let (mut kinetic, mut potential) = (0.0, 0.0);
+        let mut bodies = simulation.world().query::<(&Position<V>, &Velocity<V>, &Mass, &Kind)>();
+        for (position, velocity, mass, _) in bodies.iter().filter(|(.., kind)| **kind == Kind::Dynamic) {
+            kinetic += 0.5 * mass.0 * velocity.0.length_squared();
+            potential -= mass.0 * gravity.dot(position.0);
+        }
+        Self { tick: simulation.tick(), total: kinetic + potential, potential }
+    }
+}
+
+pub(super) struct Energy {
+    allowed: f64,
+    start: f64,
+    /// What a change is a share of: the starting energy, or the largest potential energy if that is
+    /// more. A ball dropped from the origin starts with none.
+    scale: f64,
+    /// The reading furthest from the start.
+    worst: Reading,
+}
+
+impl Energy {
+    pub(super) fn new<V: Vector>(allowed: f64, simulation: &Simulation<V>) -> Self {
+        let start = Reading::of(simulation);
+        Self {
+            allowed,
+            start: start.total,
+            scale: start.total.abs().max(start.potential.abs()),
+            worst: start,
+        }
+    }
+
+    fn change(&self, reading: Reading) -> f64 {
+        (reading.total - self.start).abs()
+    }
+}
+
+impl<V: Vector> Observer<V> for Energy {
+    fn see_tick(&mut self, simulation: &Simulation<V>) -> io::Result<()> {
+        let reading = Reading::of(simulation);
+        self.scale = self.scale.max(reading.potential.abs());
+        if self.change(reading) > self.change(self.worst) {
+            self.worst = reading;
+        }
+        Ok(())
+    }
+}
+
+impl<V: Vector> Check<V> for Energy {
+    fn shortfall(&self) -> Option<Shortfall> {
+        let change = self.change(self.worst);
+        (change > self.allowed * self.scale).then(|| {
+            let drift =
+                if self.scale > 0.0 { rounded(change / self.scale, 3) } else { "a rise from zero".into() };
+            let [start, worst] = [self.start, self.worst.total].map(|energy| rounded(energy, DIGITS));
+            Shortfall {
+                headline: format!("wanted energy to drift by at most {:?}, saw {drift}", self.allowed),
+                evidence: Some(format!(
+                    "It began at {start} and was {worst} at the end of tick {}.",
+                    self.worst.tick
+                )),
+            }
+        })
+    }
+}

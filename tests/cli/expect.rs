@@ -1,0 +1,78 @@
+//! Every kind of expectation, met and not.
+
+use crate::support::{BULLET, Project, Ran, bullet_expecting};
+
+fn run(scenario: &str) -> Ran {
+    Project::new().carom_reading("run -", scenario)
+}
+
+#[test]
+fn expectations_that_hold_pass() {
+    run(&bullet_expecting(
+        r#"Count(event: Hit, a: "wall", b: "bul*", is: 1),
+        Count(event: Hit, at_least: 1, at_most: 2),
+        Count(event: Enter, is: 0),
+        Never(event: Rest, b: "bullet"),
+        Never(a: "wall", b: "wall"),
+        First(event: Hit, a: "bullet", time: 0.00494, within: 1e-12),
+        Inside(bodies: "bullet", min: (-100, 0), max: (0, 0)),
+        Energy(drift: 1e-12),
+        NoTunnelling(a: "bullet", b: "bullet")"#,
+    ))
+    .exits(0);
+}
+
+#[test]
+fn a_failure_shows_its_line_what_was_wanted_and_what_was_seen() {
+    let hit = "0.004940000  hit    bullet / wall";
+    let cases = [
+        (
+            r#"Count(event: Hit, a: "bullet", b: "wall", is: 3)"#,
+            "wanted 3 hits between `bullet` and `wall`, saw 1",
+            hit,
+        ),
+        ("Count(event: Hit, at_least: 2)", "wanted at least 2 hits, saw 1", hit),
+        ("Count(event: Exit, at_least: 1, at_most: 2)", "wanted 1 to 2 exit events, saw 0", "Seen instead"),
+        (r#"Never(a: "wall")"#, "wanted no contact of `wall`, saw 1", hit),
+        ("First(event: Hit, time: 0.005, within: 1e-6)", "at 0.005 within 1e-6, saw it at 0.00494", hit),
+        ("First(event: Enter, time: 0.005, within: 1)", "saw none", hit),
+        ("NoTunnelling()", "wanted no tunnelling contact, saw 1", hit),
+        (
+            r#"Inside(bodies: "bullet", min: (-30, -1), max: (1, 1))"#,
+            "inside (-30, -1) to (1, 1)",
+            "end of tick 3",
+        ),
+    ];
+    for (expectation, wanted, seen) in cases {
+        run(&bullet_expecting(expectation)).exits(1).says(":8:").says(expectation).says(wanted).says(seen);
+    }
+}
+
+#[test]
+fn a_run_that_fails_only_an_expectation_still_writes_its_log() {
+    let project = Project::with("x.ron", bullet_expecting("Never()"));
+    project.carom("run x.ron -o log --quiet").exits(1).says("x.ron:8:");
+    assert!(project.read("log").contains("finish"));
+}
+
+#[test]
+fn lost_energy_is_a_share_of_what_there_was() {
+    let lossy = |drift| bullet_expecting(drift).replace("velocity:", "restitution: 0.5, velocity:");
+    run(&lossy("Energy(drift: 0.76)")).exits(0);
+    run(&lossy("Energy(drift: 0.74)")).exits(1).says("saw 0.75").says("began at 500000 and was 125000");
+}
+
+#[test]
+fn a_ball_dropped_from_the_origin_keeps_its_energy_of_zero() {
+    run(r#"(dimensions: 3, duration: 3, gravity: (0, 0, -9.81), arena: (min: (-5, -5, -5), max: (5, 5, 5)),
+        bodies: [(name: "ball", shape: Ball(radius: 0.5), mass: 3)],
+        expect: [Energy(drift: 1e-9), Count(event: Hit, b: "arena", is: 2)])"#)
+    .exits(0);
+}
+
+#[test]
+fn a_probe_is_no_contact_and_is_chosen_by_the_bodies_that_it_finds() {
+    let probes = r#"probes: [(name: "radar", ask: Within(point: (5, 0), radius: 1))],
+        expect: [Count(event: Probe, a: "wall", is: 6), Never(event: Probe, a: "bullet"), Count(is: 1)]"#;
+    run(&BULLET.replace("expect: []", probes)).exits(0);
+}
