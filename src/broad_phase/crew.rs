@@ -16,6 +16,10 @@ impl Crew {
         Self { size: if count < CROWD { 1 } else { rayon::current_num_threads() } }
     }
 
+    pub fn size(self) -> usize {
+        self.size
+    }
+
     /// How many shares to cut a job into. Spare ones let a quick thread help a slow one.
     pub fn shares(self) -> usize {
         if self.size == 1 { 1 } else { 4 * self.size }

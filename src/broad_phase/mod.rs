@@ -6,9 +6,10 @@ mod crew;
 mod movers;
 mod neighbours;
 mod pixels;
-#[cfg(test)]
-mod rival_tests;
 mod skip_list;
+mod sweep;
+#[cfg(test)]
+mod tests;
 
 use crate::geometry::Vector;
 pub(crate) use bounds::Bounds;
@@ -64,9 +65,9 @@ pub(crate) trait BoxIndex<V: Vector>: Send + Sync {
 }
 
 /// An empty index of the given kind.
-pub(crate) fn new_index<V: Vector>(method: Method, _simd: Simd) -> Box<dyn BoxIndex<V>> {
+pub(crate) fn new_index<V: Vector>(method: Method, simd: Simd) -> Box<dyn BoxIndex<V>> {
     match method {
-        Method::Sweep => Box::new(brute::Brute::default()),
+        Method::Sweep => Box::new(sweep::Sweep::new(simd)),
         Method::Neighbours => Box::new(neighbours::Neighbours::default()),
         Method::Pixels => Box::new(pixels::Pixels::default()),
         Method::Brute => Box::new(brute::Brute::default()),

@@ -1,0 +1,110 @@
+//! Axis lists inside strips, re-sorted every tick.
+//!
+//! One axis is sorted and swept. The others are cut into strips, so that each box has only a few
+//! others within its length, which one vector compare can test.
+
+mod detours;
+mod kernel;
+mod layout;
+mod strip;
+mod strips;
+
+use super::{Bounds, BoxIndex, Crew, Simd};
+use crate::geometry::Vector;
+use detours::Detours;
+use kernel::Kernel;
+use strips::Strips;
+
+/// Still boxes are indexed apart once they are this share of all. A query costs a moving box about
+/// what sorting costs two.
+const PARKING_SHARE: f64 = 0.67;
+
+pub(super) struct Sweep<V: Vector> {
+    active: Strips<V>,
+    /// Boxes that were still when they were last sorted. One that has since moved is ignored there.
+    parked: Strips<V>,
+    is_parked: Vec<bool>,
+    /// The boxes sorted in vain, or searched in vain, since `parked` was built.
+    waste: usize,
+    detours: Detours<V>,
+    /// For each share of the moving boxes, their pairs with parked ones.
+    with_parked: Vec<Vec<[u32; 2]>>,
+}
+
+impl<V: Vector> Sweep<V> {
+    pub fn new(simd: Simd) -> Self {
+        let (active, parked) = (Strips::new(Kernel::new(simd)), Strips::new(Kernel::new(simd)));
+        Self { active, parked, is_parked: Vec::new(), waste: 0, detours: Detours::default(), with_parked: Vec::new() }
+    }
+
+    /// Rebuilds the parked set once the waste of not doing so has matched the cost. Returns how
+    /// many boxes are in it.
+    fn park(&mut self, boxes: &[Bounds<V>], still: &[bool]) -> usize {
+        let count = |flags: &[bool]| flags.iter().map(|&flag| u32::from(flag)).sum::<u32>() as usize;
+        let could_park = count(still);
+        if (could_park as f64) < PARKING_SHARE * boxes.len() as f64 {
+            self.is_parked.clear();
+            self.parked.clear();
+            return 0;
+        }
+        self.is_parked.resize(boxes.len(), false);
+        self.is_parked.iter_mut().zip(still).for_each(|(is_parked, &still)| *is_parked &= still);
+        let parked = count(&self.is_parked);
+        self.waste += (could_park - parked) + (self.parked.len() - parked);
+        if self.waste < could_park {
+            return parked;
+        }
+        still.clone_into(&mut self.is_parked);
+        self.waste = 0;
+        self.parked.deal(boxes, could_park, |id| still[id]);
+        self.parked.sort();
+        could_park
+    }
+
+    fn find_pairs_with_parked(&mut self, boxes: &[Bounds<V>], still: &[bool], pairs: &mut Vec<[u32; 2]>) {
+        let crew = Crew::for_bodies(boxes.len());
+        let length = crew.share_length(boxes.len());
+        let mut shares = std::mem::take(&mut self.with_parked);
+        shares.resize_with(crew.shares(), Vec::new);
+        crew.run(still.chunks(length).zip(&mut shares).enumerate(), |(share, (still, found))| {
+            for (id, _) in (share * length..).zip(still).filter(|(_, still)| !**still) {
+                self.query_parked(&boxes[id], |other| found.push([id as u32, other]));
+            }
+        });
+        shares.iter_mut().for_each(|found| pairs.append(found));
+        self.with_parked = shares;
+    }
+
+    #[inline]
+    fn query_parked(&self, bounds: &Bounds<V>, mut visit: impl FnMut(u32)) {
+        self.parked.query(bounds, |id| {
+            if self.is_parked.get(id as usize) == Some(&true) {
+                visit(id);
+            }
+        });
+    }
+}
+
+impl<V: Vector> BoxIndex<V> for Sweep<V> {
+    fn find_pairs(&mut self, boxes: &[Bounds<V>], still: &[bool], pairs: &mut Vec<[u32; 2]>) {
+        match self.park(boxes, still) {
+            0 => self.active.deal(boxes, boxes.len(), |_| true),
+            parked => {
+                self.active.deal(boxes, boxes.len() - parked, |id| !self.is_parked[id]);
+                self.find_pairs_with_parked(boxes, still, pairs);
+            }
+        }
+        self.active.sort_and_sweep(pairs);
+        self.detours.restart(boxes.len(), self.active.typical_width());
+    }
+
+    fn detour(&mut self, id: u32, bounds: Bounds<V>) {
+        self.detours.set(id, bounds);
+    }
+
+    fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>) {
+        self.active.query(bounds, |id| found.push(id));
+        self.query_parked(bounds, |id| found.push(id));
+        self.detours.query(bounds, found);
+    }
+}

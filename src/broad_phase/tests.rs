@@ -1,0 +1,109 @@
+//! Every method against brute force.
+
+use glam::{DVec2, DVec3};
+
+use super::*;
+use crate::geometry::{Aabb, VectorExt};
+use crate::index::scatter::{Scatter, Spread};
+
+const CHOICES: [(Method, Simd); 4] = [
+    (Method::Sweep, Simd::Auto),
+    (Method::Sweep, Simd::Scalar),
+    (Method::Neighbours, Simd::Auto),
+    (Method::Pixels, Simd::Auto),
+];
+
+fn any_bounds<V: Vector>(random: &mut Scatter, spread: Spread) -> Bounds<V> {
+    match random.below(400) {
+        0..10 => Bounds::empty(),
+        10 => Bounds::around(&Aabb::new(V::splat(-1e15), V::along_axis(0, 1e30))),
+        11..15 => Bounds::around(&random.mixed_area(spread).moved(V::splat(1e12))),
+        15..20 => Bounds::around(&Aabb::around([random.point(spread), random.point::<V>(spread) * 1e4])),
+        20..40 => Bounds::around(&random.mixed_area(spread)),
+        _ => Bounds::around(&Aabb::around([random.point(spread)]).grown(0.3)),
+    }
+}
+
+fn sorted_pairs<V: Vector>(index: &mut dyn BoxIndex<V>, boxes: &[Bounds<V>], still: &[bool]) -> Vec<[u32; 2]> {
+    let mut pairs = Vec::new();
+    index.find_pairs(boxes, still, &mut pairs);
+    pairs.retain(|pair| pair.iter().any(|&id| !still[id as usize]));
+    pairs.iter_mut().for_each(|pair| pair.sort_unstable());
+    pairs.sort_unstable();
+    pairs
+}
+
+fn check_index<V: Vector>((method, simd): (Method, Simd), spread: Spread) {
+    let mut random = Scatter::new(7);
+    let mut indexes = [new_index::<V>(method, simd), new_index(Method::Brute, simd)];
+    let mut boxes: Vec<Bounds<V>> = Vec::new();
+    // How many boxes there are in each tick, and one in how many moves.
+    for (count, one_in) in [(0, 1), (900, 1), (900, 20), (950, 20), (800, 9), (800, 2), (40, 1), (1, 1), (0, 1), (2, 1)] {
+        let still: Vec<bool> = (0..count).map(|id| id < boxes.len() && random.below(one_in) > 0).collect();
+        boxes = (0..count).map(|id| if still[id] { boxes[id] } else { any_bounds(&mut random, spread) }).collect();
+        let [found, expected] = indexes.each_mut().map(|index| sorted_pairs(&mut **index, &boxes, &still));
+        assert!(found == expected, "{method:?} {spread:?} {count}");
+
+        let mut detoured = Vec::new();
+        for _ in 0..count / 4 {
+            let (id, [bounds, asked]) = (random.below(count) as u32, [(); 2].map(|()| any_bounds(&mut random, spread)));
+            detoured.push(id);
+            let [found, expected] = indexes.each_mut().map(|index| {
+                let mut found = Vec::new();
+                index.detour(id, bounds);
+                index.query(&asked, &mut found);
+                found.sort_unstable();
+                found
+            });
+            assert!(expected.iter().all(|id| found.binary_search(id).is_ok()), "{method:?} {spread:?} {count}");
+            assert!(found.iter().all(|id| expected.binary_search(id).is_ok() || detoured.contains(id)));
+        }
+    }
+}
+
+#[test]
+fn every_index_matches_brute_force_among_walls_bullets_and_far_boxes() {
+    for choice in CHOICES {
+        for spread in Spread::ALL {
+            check_index::<DVec2>(choice, spread);
+            check_index::<DVec3>(choice, spread);
+        }
+    }
+}
+
+/// Whether two moving boxes touch at some moment, by clipping the tick axis by axis.
+fn truly_meet<V: Vector>((a, a_step): &(Aabb<V>, V), (b, b_step): &(Aabb<V>, V)) -> bool {
+    let (mut from, mut until) = (0.0f64, 1.0f64);
+    for axis in 0..V::DIM {
+        let step = b_step[axis] - a_step[axis];
+        let ends = [a.min[axis] - b.max[axis], a.max[axis] - b.min[axis]].map(|gap| gap / step);
+        (from, until) = (from.max(ends[0].min(ends[1])), until.min(ends[0].max(ends[1])));
+    }
+    from <= until
+}
+
+fn check_movers<V: Vector>(threads: usize) {
+    let mut random = Scatter::new(3);
+    let bodies: Vec<(Aabb<V>, V)> = (0..CROWD + 500)
+        .map(|id| {
+            let step = (random.point::<V>(Spread::ALL[0]) - random.point(Spread::ALL[0])) * if id % 50 == 0 { 0.5 } else { 1e-3 };
+            (Aabb::around([random.point(Spread::ALL[0])]).grown(0.1 * V::DIM as f64), step)
+        })
+        .collect();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    let mut broad_phase = BroadPhase::new(Method::Sweep, Simd::Auto);
+    let mut found = pool.install(|| broad_phase.find_pairs(bodies.len(), |id| Mover::new(bodies[id].0, bodies[id].1)).to_vec());
+    found.iter_mut().for_each(|pair| pair.sort_unstable());
+    found.sort_unstable();
+
+    let pairs = (0..bodies.len()).flat_map(|b| (0..b).map(move |a| [a, b]));
+    let meeting: Vec<_> = pairs.filter(|&[a, b]| truly_meet(&bodies[a], &bodies[b])).collect();
+    assert!(meeting.len() > 5, "{}", meeting.len());
+    assert!(meeting.iter().all(|pair| found.binary_search(&pair.map(|id| id as u32)).is_ok()));
+}
+
+#[test]
+fn long_paths_cut_in_pieces_miss_no_meeting_on_any_number_of_threads() {
+    check_movers::<DVec2>(1);
+    check_movers::<DVec3>(3);
+}
