@@ -61,7 +61,8 @@ impl<V: Vector> Bounds<V> {
 
     #[inline]
     pub fn greatest_width(&self) -> f32 {
-        (1..V::DIM).fold(self.width(0), |most, axis| if self.width(axis) > most { self.width(axis) } else { most })
+        (1..V::DIM)
+            .fold(self.width(0), |most, axis| if self.width(axis) > most { self.width(axis) } else { most })
     }
 
     /// Whether `inner` is inside, clear of the boundary. An empty box is.

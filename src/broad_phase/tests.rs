@@ -24,7 +24,11 @@ fn any_bounds<V: Vector>(random: &mut Scatter, spread: Spread) -> Bounds<V> {
     }
 }
 
-fn sorted_pairs<V: Vector>(index: &mut dyn BoxIndex<V>, boxes: &[Bounds<V>], still: &[bool]) -> Vec<[u32; 2]> {
+fn sorted_pairs<V: Vector>(
+    index: &mut dyn BoxIndex<V>,
+    boxes: &[Bounds<V>],
+    still: &[bool],
+) -> Vec<[u32; 2]> {
     let mut pairs = Vec::new();
     index.find_pairs(boxes, still, &mut pairs);
     pairs.retain(|pair| pair.iter().any(|&id| !still[id as usize]));
@@ -38,15 +42,20 @@ fn check_index<V: Vector>((method, simd): (Method, Simd), spread: Spread) {
     let mut indexes = [new_index::<V>(method, simd), new_index(Method::Brute, simd)];
     let mut boxes: Vec<Bounds<V>> = Vec::new();
     // How many boxes there are in each tick, and one in how many moves.
-    for (count, one_in) in [(0, 1), (900, 1), (900, 20), (950, 20), (800, 9), (800, 2), (40, 1), (1, 1), (0, 1), (2, 1)] {
+    for (count, one_in) in
+        [(0, 1), (900, 1), (900, 20), (950, 20), (800, 9), (800, 2), (40, 1), (1, 1), (0, 1), (2, 1)]
+    {
         let still: Vec<bool> = (0..count).map(|id| id < boxes.len() && random.below(one_in) > 0).collect();
-        boxes = (0..count).map(|id| if still[id] { boxes[id] } else { any_bounds(&mut random, spread) }).collect();
+        boxes = (0..count)
+            .map(|id| if still[id] { boxes[id] } else { any_bounds(&mut random, spread) })
+            .collect();
         let [found, expected] = indexes.each_mut().map(|index| sorted_pairs(&mut **index, &boxes, &still));
         assert!(found == expected, "{method:?} {spread:?} {count}");
 
         let mut detoured = Vec::new();
         for _ in 0..count / 4 {
-            let (id, [bounds, asked]) = (random.below(count) as u32, [(); 2].map(|()| any_bounds(&mut random, spread)));
+            let (id, [bounds, asked]) =
+                (random.below(count) as u32, [(); 2].map(|()| any_bounds(&mut random, spread)));
             detoured.push(id);
             let [found, expected] = indexes.each_mut().map(|index| {
                 let mut found = Vec::new();
@@ -55,7 +64,10 @@ fn check_index<V: Vector>((method, simd): (Method, Simd), spread: Spread) {
                 found.sort_unstable();
                 found
             });
-            assert!(expected.iter().all(|id| found.binary_search(id).is_ok()), "{method:?} {spread:?} {count}");
+            assert!(
+                expected.iter().all(|id| found.binary_search(id).is_ok()),
+                "{method:?} {spread:?} {count}"
+            );
             assert!(found.iter().all(|id| expected.binary_search(id).is_ok() || detoured.contains(id)));
         }
     }
@@ -86,13 +98,16 @@ fn check_movers<V: Vector>(threads: usize) {
     let mut random = Scatter::new(3);
     let bodies: Vec<(Aabb<V>, V)> = (0..CROWD + 500)
         .map(|id| {
-            let step = (random.point::<V>(Spread::ALL[0]) - random.point(Spread::ALL[0])) * if id % 50 == 0 { 0.5 } else { 1e-3 };
+            let step = (random.point::<V>(Spread::ALL[0]) - random.point(Spread::ALL[0]))
+                * if id % 50 == 0 { 0.5 } else { 1e-3 };
             (Aabb::around([random.point(Spread::ALL[0])]).grown(0.1 * V::DIM as f64), step)
         })
         .collect();
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     let mut broad_phase = BroadPhase::new(Method::Sweep, Simd::Auto);
-    let mut found = pool.install(|| broad_phase.find_pairs(bodies.len(), |id| Mover::new(bodies[id].0, bodies[id].1)).to_vec());
+    let mut found = pool.install(|| {
+        broad_phase.find_pairs(bodies.len(), |id| Mover::new(bodies[id].0, bodies[id].1)).to_vec()
+    });
     found.iter_mut().for_each(|pair| pair.sort_unstable());
     found.sort_unstable();
 

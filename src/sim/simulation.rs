@@ -249,4 +249,9 @@ impl<V: Vector> Simulation<V> {
     pub(crate) fn legs(&self) -> &[Leg<V>] {
         self.engine.legs()
     }
+
+    /// The bodies that the last tick spawned, if legs are recorded.
+    pub(crate) fn spawned(&self) -> &[(Entity, Body<V>)] {
+        self.engine.spawned()
+    }
 }

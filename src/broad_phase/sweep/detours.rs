@@ -70,7 +70,8 @@ impl<V: Vector> Detours<V> {
         let grid = &mut self.grids[level];
         grid.reach = grid.reach.max(width.next_up());
         self.used |= 1 << level;
-        let cell = std::array::from_fn(|axis| if axis < V::DIM { grid.ruler.cell(bounds.min[axis]) } else { 0 });
+        let cell =
+            std::array::from_fn(|axis| if axis < V::DIM { grid.ruler.cell(bounds.min[axis]) } else { 0 });
         let node = Node { bounds, id, hash: hash(level, cell), next: NONE };
 
         let known = self.node_of[id as usize];
@@ -92,10 +93,16 @@ impl<V: Vector> Detours<V> {
             levels &= levels - 1;
             let Grid { ruler, reach, .. } = self.grids[level];
             let [xs, ys, zs] = std::array::from_fn(|axis| {
-                if axis < V::DIM { ruler.cell(bounds.min[axis] - reach)..ruler.cell(bounds.max[axis]) + 1 } else { 0..1 }
+                if axis < V::DIM {
+                    ruler.cell(bounds.min[axis] - reach)..ruler.cell(bounds.max[axis]) + 1
+                } else {
+                    0..1
+                }
             });
             if xs.len().saturating_mul(ys.len()).saturating_mul(zs.len()) > self.nodes.len() {
-                return found.extend(self.nodes.iter().filter(|node| node.bounds.overlaps(bounds)).map(|node| node.id));
+                return found.extend(
+                    self.nodes.iter().filter(|node| node.bounds.overlaps(bounds)).map(|node| node.id),
+                );
             }
             for z in zs {
                 for y in ys.clone() {

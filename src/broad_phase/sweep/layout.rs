@@ -90,7 +90,8 @@ impl Layout {
         if sample.is_empty() {
             return Self::default();
         }
-        let crowding = std::array::from_fn::<usize, 3, _>(|axis| if axis < V::DIM { crowding(sample, axis) } else { 0 });
+        let crowding =
+            std::array::from_fn::<usize, 3, _>(|axis| if axis < V::DIM { crowding(sample, axis) } else { 0 });
         let axis = (0..V::DIM).min_by_key(|&axis| crowding[axis]).unwrap_or(0);
         let across = [1, 2].map(|step| (axis + step) % V::DIM);
         let width = strip_width(sample, axis, &across[..V::DIM - 1], count, scratch);
@@ -109,7 +110,8 @@ impl Layout {
             cuts: Default::default(),
         };
         for (cuts, axis) in layout.cuts.iter_mut().zip(across).take(V::DIM - 1) {
-            let [low, high] = [OUTLIERS, 1.0 - OUTLIERS].map(|share| quantile(share, &|bounds| bounds.min[axis]));
+            let [low, high] =
+                [OUTLIERS, 1.0 - OUTLIERS].map(|share| quantile(share, &|bounds| bounds.min[axis]));
             let width = width.max(LEAST_WIDTHS * quantile(0.75, &|bounds| bounds.width(axis)));
             let strips = (((high - low) / width).min(65_536.0) as u32 + 1).next_power_of_two();
             // The middle of a cell, so that boxes which all start there are not cut.
@@ -167,18 +169,30 @@ fn crowding<V: Vector>(sample: &mut [Bounds<V>], axis: usize) -> usize {
 
 /// The strip width that leaves each box its share of neighbours. It is measured on the pairs that
 /// overlap along `axis`, so that it suits the places where the boxes really are.
-fn strip_width<V: Vector>(sample: &mut [Bounds<V>], axis: usize, across: &[usize], count: usize, offsets: &mut Vec<f32>) -> f32 {
+fn strip_width<V: Vector>(
+    sample: &mut [Bounds<V>],
+    axis: usize,
+    across: &[usize],
+    count: usize,
+    offsets: &mut Vec<f32>,
+) -> f32 {
     /// Followers looked at for one box, which bounds the work when nearly all overlap.
     const MOST_FOLLOWERS: usize = 64;
 
     sort_along(sample, axis);
     offsets.clear();
     for (first, bounds) in sample.iter().enumerate() {
-        let offset = |other: &Bounds<V>| across.iter().map(|&axis| (other.min[axis] - bounds.min[axis]).abs()).fold(0.0, f32::max);
+        let offset = |other: &Bounds<V>| {
+            across.iter().map(|&axis| (other.min[axis] - bounds.min[axis]).abs()).fold(0.0, f32::max)
+        };
         offsets.extend(followers(&sample[first..], axis).iter().take(MOST_FOLLOWERS).map(offset));
     }
     // A pair of boxes is in the sample with the square of the chance that one box is.
     let wanted = (NEIGHBOURS * sample.len().pow(2) as f32 / count as f32) as usize;
     // A strip of width w holds as many neighbours as lie within w / 2 on either side.
-    if wanted < offsets.len() { 2.0 * *offsets.select_nth_unstable_by(wanted, f32::total_cmp).1 } else { f32::INFINITY }
+    if wanted < offsets.len() {
+        2.0 * *offsets.select_nth_unstable_by(wanted, f32::total_cmp).1
+    } else {
+        f32::INFINITY
+    }
 }

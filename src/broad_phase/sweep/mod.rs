@@ -34,7 +34,14 @@ pub(super) struct Sweep<V: Vector> {
 impl<V: Vector> Sweep<V> {
     pub fn new(simd: Simd) -> Self {
         let (active, parked) = (Strips::new(Kernel::new(simd)), Strips::new(Kernel::new(simd)));
-        Self { active, parked, is_parked: Vec::new(), waste: 0, detours: Detours::default(), with_parked: Vec::new() }
+        Self {
+            active,
+            parked,
+            is_parked: Vec::new(),
+            waste: 0,
+            detours: Detours::default(),
+            with_parked: Vec::new(),
+        }
     }
 
     /// Rebuilds the parked set once the waste of not doing so has matched the cost. Returns how

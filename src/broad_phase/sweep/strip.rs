@@ -74,9 +74,23 @@ impl<'a> Columns<'a> {
 
     /// Compares `bounds` with the rows from `first` on that start by `end`, a block at a time.
     #[inline(always)]
-    fn scan<V: Vector>(&self, compare: impl Compare, bounds: &Bounds<V>, end: f32, mut first: usize, mut found: impl FnMut(usize, u32)) {
+    fn scan<V: Vector>(
+        &self,
+        compare: impl Compare,
+        bounds: &Bounds<V>,
+        end: f32,
+        mut first: usize,
+        mut found: impl FnMut(usize, u32),
+    ) {
         loop {
-            found(first, compare.overlaps(bounds, #[inline(always)] |axis| self.block(first, axis)));
+            found(
+                first,
+                compare.overlaps(
+                    bounds,
+                    #[inline(always)]
+                    |axis| self.block(first, axis),
+                ),
+            );
             first += LANES;
             if self.floors[first] > end {
                 return;
@@ -115,7 +129,8 @@ impl Strip {
         if fullest > CROWDED_BUCKET {
             let start = |index: &u32| entries[*index as usize].bounds.min[layout.axis];
             for ends in self.starts.windows(2).filter(|ends| ends[1] - ends[0] > CROWDED_BUCKET) {
-                order[ends[0] as usize..ends[1] as usize].sort_unstable_by(|a, b| start(a).total_cmp(&start(b)));
+                order[ends[0] as usize..ends[1] as usize]
+                    .sort_unstable_by(|a, b| start(a).total_cmp(&start(b)));
             }
         }
         self.fill(entries, order, layout);
@@ -126,7 +141,9 @@ impl Strip {
         let [lows, highs] = [(&mut self.lows, f32::INFINITY), (&mut self.highs, f32::NEG_INFINITY)];
         let [lows, highs] = [lows, highs].map(|(columns, padding)| {
             let mut axis = 0..;
-            columns.each_mut().map(|column| if axis.next() < Some(V::DIM) { padded(column, rows, padding) } else { &mut [] })
+            columns.each_mut().map(|column| {
+                if axis.next() < Some(V::DIM) { padded(column, rows, padding) } else { &mut [] }
+            })
         });
         self.ids.resize(rows, 0);
         for (row, (id, &index)) in self.ids.iter_mut().zip(order).enumerate() {
@@ -140,7 +157,9 @@ impl Strip {
         let (mut floor, mut reach) = (f32::INFINITY, 0.0);
         self.long.clear();
         let spans = lows[layout.axis].iter().zip(&*highs[layout.axis]);
-        for (row, (slot, (&low, &high))) in padded(&mut self.floors, rows, floor).iter_mut().zip(spans).enumerate().rev() {
+        for (row, (slot, (&low, &high))) in
+            padded(&mut self.floors, rows, floor).iter_mut().zip(spans).enumerate().rev()
+        {
             floor = if low < floor { low } else { floor };
             *slot = floor;
             if high - low > layout.long {
@@ -169,18 +188,31 @@ impl Strip {
 
     /// Appends the overlapping pairs that this strip, number `own`, answers for.
     #[inline(always)]
-    pub fn sweep<V: Vector>(&self, compare: impl Compare, layout: &Layout, own: usize, pairs: &mut Vec<[u32; 2]>) {
+    pub fn sweep<V: Vector>(
+        &self,
+        compare: impl Compare,
+        layout: &Layout,
+        own: usize,
+        pairs: &mut Vec<[u32; 2]>,
+    ) {
         let (columns, ends) = (self.columns::<V>(), &self.highs[layout.axis][..self.ids.len()]);
         // Whether a compare finds anything is a coin toss, so each is noted without a branch.
         let (mut notes, mut noted) = ([[0; 3]; NOTES], 0);
         for (row, &end) in ends.iter().enumerate() {
-            columns.scan(compare, &columns.bounds::<V>(row), end, row + 1, #[inline(always)] |first, found| {
-                notes[noted % NOTES] = [row as u32, first as u32, found];
-                noted += usize::from(found != 0);
-                if noted == NOTES {
-                    noted = self.take_pairs::<V>(&mut notes, layout, own, pairs);
-                }
-            });
+            columns.scan(
+                compare,
+                &columns.bounds::<V>(row),
+                end,
+                row + 1,
+                #[inline(always)]
+                |first, found| {
+                    notes[noted % NOTES] = [row as u32, first as u32, found];
+                    noted += usize::from(found != 0);
+                    if noted == NOTES {
+                        noted = self.take_pairs::<V>(&mut notes, layout, own, pairs);
+                    }
+                },
+            );
         }
         while noted > 0 {
             noted = self.take_pairs::<V>(&mut notes[..noted], layout, own, pairs);
@@ -188,7 +220,13 @@ impl Strip {
     }
 
     /// Takes one pair from each note, until some notes are used up. Returns how many remain.
-    fn take_pairs<V: Vector>(&self, notes: &mut [[u32; 3]], layout: &Layout, own: usize, pairs: &mut Vec<[u32; 2]>) -> usize {
+    fn take_pairs<V: Vector>(
+        &self,
+        notes: &mut [[u32; 3]],
+        layout: &Layout,
+        own: usize,
+        pairs: &mut Vec<[u32; 2]>,
+    ) -> usize {
         let mut kept = notes.len();
         while kept == notes.len() {
             let start = pairs.len();
@@ -211,7 +249,14 @@ impl Strip {
 
     /// Visits the boxes that overlap `bounds`, where this strip, number `own`, answers for that.
     #[inline(always)]
-    pub fn query<V: Vector>(&self, compare: impl Compare, bounds: &Bounds<V>, layout: &Layout, own: usize, visit: &mut impl FnMut(u32)) {
+    pub fn query<V: Vector>(
+        &self,
+        compare: impl Compare,
+        bounds: &Bounds<V>,
+        layout: &Layout,
+        own: usize,
+        visit: &mut impl FnMut(u32),
+    ) {
         if self.ids.is_empty() {
             return;
         }
@@ -223,12 +268,19 @@ impl Strip {
         };
         let first = self.first_row_from(bounds.min[layout.axis] - self.reach);
         if first < self.ids.len() {
-            columns.scan(compare, bounds, bounds.max[layout.axis], first, #[inline(always)] |first, mut found| {
-                while found != 0 {
-                    offer(first + found.trailing_zeros() as usize);
-                    found &= found - 1;
-                }
-            });
+            columns.scan(
+                compare,
+                bounds,
+                bounds.max[layout.axis],
+                first,
+                #[inline(always)]
+                |first, mut found| {
+                    while found != 0 {
+                        offer(first + found.trailing_zeros() as usize);
+                        found &= found - 1;
+                    }
+                },
+            );
         }
         let skipped = self.long.iter().map(|&row| row as usize).filter(|&row| row < first);
         skipped.filter(|&row| columns.bounds::<V>(row).overlaps(bounds)).for_each(offer);
@@ -240,7 +292,8 @@ impl Strip {
         let bucket = self.bucket(coordinate);
         let rows = self.starts[bucket] as usize..self.starts[bucket + 1] as usize;
         let is_sorted = rows.len() > CROWDED_BUCKET as usize;
-        rows.start + if is_sorted { self.floors[rows].partition_point(|&start| start < coordinate) } else { 0 }
+        rows.start
+            + if is_sorted { self.floors[rows].partition_point(|&start| start < coordinate) } else { 0 }
     }
 }
 

@@ -36,11 +36,19 @@ impl<V: Vector> Planner<V> {
     /// Boxes looked at on every deal, to notice a change of size.
     const GLANCE: usize = 15;
 
-    fn update(&mut self, layout: &mut Layout, boxes: &[Bounds<V>], count: usize, chosen: &impl Fn(usize) -> bool) {
+    fn update(
+        &mut self,
+        layout: &mut Layout,
+        boxes: &[Bounds<V>],
+        count: usize,
+        chosen: &impl Fn(usize) -> bool,
+    ) {
         self.draw(Self::GLANCE, boxes, count, chosen);
         self.sample.sort_unstable_by(|a, b| a.greatest_width().total_cmp(&b.greatest_width()));
         let width = self.sample.get(self.sample.len() / 2).map_or(0.0, Bounds::greatest_width);
-        let has_changed = count.abs_diff(self.count) > self.count / 4 || width > 2.0 * self.width || width < 0.5 * self.width;
+        let has_changed = count.abs_diff(self.count) > self.count / 4
+            || width > 2.0 * self.width
+            || width < 0.5 * self.width;
         if self.deals_left == 0 || has_changed {
             self.draw(Layout::sample_size(count), boxes, count, chosen);
             *layout = Layout::plan(&mut self.sample, count, &mut self.scratch);
@@ -55,7 +63,8 @@ impl<V: Vector> Planner<V> {
         let stride = (boxes.len() / size.min(count).max(1)).max(1);
         self.sample.clear();
         self.sample.extend((0..boxes.len()).step_by(stride).filter_map(|start| {
-            let (end, scrambled) = ((start + stride).min(boxes.len()), (start as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40);
+            let (end, scrambled) =
+                ((start + stride).min(boxes.len()), (start as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40);
             let from = start + scrambled.pow(2) as usize % 0xff_fffd % (end - start);
             (from..end).chain(start..from).find(|&id| chosen(id) && !boxes[id].is_empty()).map(|id| boxes[id])
         }));
@@ -114,14 +123,17 @@ impl<V: Vector> Strips<V> {
         let crew = Crew::for_bodies(self.count);
         let length = crew.share_length(self.strips.len());
         self.shares.resize_with(crew.shares(), Default::default);
-        crew.run(self.strips.chunks_mut(length).zip(&mut self.shares).enumerate(), |(share, (strips, (sorter, found)))| {
-            for (number, strip) in (share * length..).zip(strips) {
-                sorter.entries.clear();
-                self.hands.iter().for_each(|hand| sorter.entries.extend_from_slice(&hand[number]));
-                strip.sort(sorter, &self.layout);
-                then(strip, number, found);
-            }
-        });
+        crew.run(
+            self.strips.chunks_mut(length).zip(&mut self.shares).enumerate(),
+            |(share, (strips, (sorter, found)))| {
+                for (number, strip) in (share * length..).zip(strips) {
+                    sorter.entries.clear();
+                    self.hands.iter().for_each(|hand| sorter.entries.extend_from_slice(&hand[number]));
+                    strip.sort(sorter, &self.layout);
+                    then(strip, number, found);
+                }
+            },
+        );
     }
 
     /// Visits each box that overlaps `bounds`, once.

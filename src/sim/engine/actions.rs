@@ -62,9 +62,11 @@ impl<V: Vector> Engine<V> {
     }
 
     fn spawn(&mut self, id: Id, body: Body<V>, world: &mut World) {
-        let mut entity = EntityBuilder::new();
-        body.add_to(&mut entity);
-        self.roster.embody(id, world.spawn(entity.build()));
+        let mut components = EntityBuilder::new();
+        body.clone().add_to(&mut components);
+        let entity = world.spawn(components.build());
+        self.roster.embody(id, entity);
+        self.record_spawn(entity, body);
         self.redirect(id, self.roster[id].path, Turn::Placed);
         self.roster[id].fresh = true;
         self.sweep_again(id);

@@ -1,9 +1,11 @@
 //! What a tick has to tell: events, warnings and legs.
 
+use hecs::Entity;
+
 use super::Engine;
 use super::roster::Id;
 use crate::geometry::Vector;
-use crate::sim::{Event, EventKind, Leg, Pair, Turn};
+use crate::sim::{Body, Event, EventKind, Leg, Pair, Turn};
 
 /// Events are handed to a sink once this many have gathered.
 const BATCH: usize = 1 << 14;
@@ -18,6 +20,8 @@ pub(super) struct Journal<V> {
     /// Hits logged in this tick.
     pub hits: usize,
     legs: Option<Vec<Leg<V>>>,
+    /// Kept only while legs are, since a body may come and go within one tick.
+    spawned: Vec<(Entity, Body<V>)>,
 }
 
 impl<V> Journal<V> {
@@ -58,9 +62,20 @@ impl<V: Vector> Engine<V> {
         self.journal.legs.as_deref().unwrap_or_default()
     }
 
+    pub fn spawned(&self) -> &[(Entity, Body<V>)] {
+        &self.journal.spawned
+    }
+
+    pub(super) fn record_spawn(&mut self, entity: Entity, body: Body<V>) {
+        if self.journal.legs.is_some() {
+            self.journal.spawned.push((entity, body));
+        }
+    }
+
     pub(super) fn record_first_legs(&mut self) {
         let Some(legs) = &mut self.journal.legs else { return };
         legs.clear();
+        self.journal.spawned.clear();
         legs.extend(self.roster.bodies().map(|id| {
             let (entity, path) = (self.roster.details(id).entity, self.roster[id].path);
             Leg { entity, time: self.clock.start(), path, before: path.velocity, turn: Turn::Tick }
