@@ -1,5 +1,8 @@
 //! Ways to propose the pairs of bodies that may meet.
 
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub mod bare;
 mod bounds;
 mod brute;
 mod crew;
