@@ -136,11 +136,11 @@ fn kiddo_ways<const K: usize>(scene: Scene<[f64; K]>) -> Vec<(String, Round)> {
     vec![
         rebuilt!(scene, VecOfArenas, 16, Order::Listed),
         rebuilt!(scene, VecOfArenas, 16, Order::Batch),
+        rebuilt!(scene, VecOfArenas, 4, Order::Leaves),
         rebuilt!(scene, VecOfArenas, 8, Order::Leaves),
         rebuilt!(scene, VecOfArenas, 16, Order::Leaves),
         rebuilt!(scene, VecOfArenas, 32, Order::Leaves),
-        rebuilt!(scene, VecOfArenas, 64, Order::Leaves),
-        rebuilt!(scene, FlatVec, 16, Order::Leaves),
+        rebuilt!(scene, FlatVec, 8, Order::Leaves),
         edited(scene),
     ]
 }
