@@ -72,8 +72,7 @@ pub(super) fn run(args: Args) -> Outcome {
 }
 
 fn create_junit(path: &Path, suite: &Suite) -> io::Result<Output> {
-    let inputs: Vec<_> = suite.scenarios.iter().chain(&suite.golden_logs).map(PathBuf::as_path).collect();
-    check_distinct(&inputs, &[path])?;
+    check_distinct(&Vec::from_iter(suite.files().iter().map(PathBuf::as_path)), &[path])?;
     Output::create(path)
 }
 

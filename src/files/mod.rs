@@ -2,6 +2,9 @@
 //!
 //! Every error from this module names its file, so callers only pass it on.
 
+// Parts of this serve only the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod decode;
 mod distinct;
 mod draft;

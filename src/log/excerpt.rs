@@ -31,7 +31,7 @@ impl Excerpt {
 
     pub(crate) fn push<V: Vector>(&mut self, event: &Event<V>) {
         self.count += 1;
-        if self.rows.len() < self.limit {
+        if !self.is_full() {
             let (tick, time, kind) =
                 (event.tick.to_string(), format!("{:.9}", event.time), kind_name(&event.kind));
             self.rows.push([
@@ -42,6 +42,10 @@ impl Excerpt {
                 printable(&details(event)).into(),
             ]);
         }
+    }
+
+    pub(crate) fn is_full(&self) -> bool {
+        self.rows.len() == self.limit
     }
 
     pub(crate) fn count(&self) -> u64 {

@@ -1,5 +1,8 @@
 //! Collision logs in JSON Lines: writing, reading and comparing them.
 
+// Parts of this serve only the command line.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod diff;
 mod excerpt;
 mod line;

@@ -5,7 +5,8 @@ use std::io;
 use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::mpsc;
+use std::sync::{Mutex, mpsc};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use walkdir::{DirEntry, WalkDir};
@@ -20,7 +21,7 @@ pub(crate) struct Suite {
     /// In order of path, each once.
     pub(crate) scenarios: Vec<PathBuf>,
     /// Every golden log that was come across, with a scenario or without.
-    pub(crate) golden_logs: BTreeSet<PathBuf>,
+    golden_logs: BTreeSet<PathBuf>,
 }
 
 /// One checked scenario.
@@ -42,7 +43,6 @@ impl Suite {
             } else if !is_log(root) {
                 // A shell's `scenarios/*` names the logs too.
                 suite.scenarios.push(root.clone());
-                suite.golden_logs.insert(golden_path(root));
             }
         }
         suite.scenarios.sort();
@@ -82,24 +82,35 @@ impl Suite {
         }
     }
 
+    /// Every file that a run may read, or accept a log into.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let golden_logs = self.scenarios.iter().map(|scenario| golden_path(scenario));
+        self.scenarios.iter().chain(&self.golden_logs).cloned().chain(golden_logs).collect()
+    }
+
     /// The golden logs that belong to no scenario.
     pub(crate) fn orphans(&self) -> impl Iterator<Item = &PathBuf> {
         let owned: BTreeSet<_> =
             self.scenarios.iter().map(|scenario| identity(&golden_path(scenario))).collect();
-        self.golden_logs.iter().filter(move |log| log.exists() && !owned.contains(&identity(log)))
+        self.golden_logs.iter().filter(move |log| !owned.contains(&identity(log)))
     }
 
     /// Checks the scenarios of `shard` in parallel, and hands each to `see` in order, as soon as it can.
-    pub(crate) fn run<'a>(&'a self, checker: Checker, shard: Shard, mut see: impl FnMut(Case<'a>)) {
-        rayon::in_place_scope_fifo(|scope| {
-            let start = |path: &'a PathBuf| {
-                let (sender, receiver) = mpsc::channel();
-                scope.spawn_fifo(move |_| drop(sender.send(Case::check(checker, path))));
-                receiver
-            };
-            let receivers: Vec<_> =
-                self.scenarios.iter().skip(shard.index).step_by(shard.count).map(start).collect();
-            receivers.into_iter().flatten().for_each(&mut see);
+    pub(crate) fn run<'a>(&'a self, checker: Checker, shard: Shard, see: impl FnMut(Case<'a>)) {
+        let paths = self.scenarios.iter().skip(shard.index).step_by(shard.count);
+        let (senders, receivers): (Vec<_>, Vec<_>) = paths.clone().map(|_| mpsc::channel()).unzip();
+        let jobs = Mutex::new(paths.zip(senders));
+        let next_job = || jobs.lock().ok()?.next();
+        // Not rayon's threads: one that waits inside a simulation would start the next scenario on top of it.
+        thread::scope(|scope| {
+            for _ in 0..rayon::current_num_threads().min(receivers.len()) {
+                scope.spawn(|| {
+                    while let Some((path, sender)) = next_job() {
+                        sender.send(Case::check(checker, path)).ok();
+                    }
+                });
+            }
+            receivers.into_iter().flatten().for_each(see);
         });
     }
 }

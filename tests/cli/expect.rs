@@ -49,6 +49,13 @@ fn a_failure_shows_its_line_what_was_wanted_and_what_was_seen() {
 }
 
 #[test]
+fn when_two_bodies_never_meet_a_failure_shows_what_they_met() {
+    let shielded = bullet_expecting(r#"Count(a: "bullet", b: "target", is: 1)"#)
+        .replace("bodies: [", r#"bodies: [(name: "target", shape: Ball(radius: 1), position: (9, 0)),"#);
+    run(&shielded).exits(1).says("saw 0").says("bullet / wall");
+}
+
+#[test]
 fn a_run_that_fails_only_an_expectation_still_writes_its_log() {
     let project = Project::with("x.ron", bullet_expecting("Never()"));
     project.carom("run x.ron -o log --quiet").exits(1).says("x.ron:8:");

@@ -7,4 +7,5 @@ mod golden;
 mod nothing_lost;
 mod run;
 mod support;
+mod tutorial;
 mod usage;

@@ -12,44 +12,44 @@ use crate::sim::{Event, EventKind, Party, Pattern};
 /// How many events a failure lists.
 const EVENTS_SHOWN: usize = 8;
 
-/// The events of a run that a selector chooses.
+/// The events of a run that a selector chooses, and those that may explain why it chose none.
 struct Sightings<'a> {
     selector: &'a Selector,
     chosen: Excerpt,
     first_time: Option<f64>,
-    /// The other events of the same bodies, which often explain why none was chosen.
-    others: Excerpt,
+    /// Of the right bodies and another kind.
+    other_kinds: Excerpt,
+    /// The first few between one of the bodies and a stranger.
+    other_bodies: Excerpt,
 }
 
 impl<'a> Sightings<'a> {
     fn new(selector: &'a Selector) -> Self {
-        Self {
-            selector,
-            chosen: Excerpt::new(EVENTS_SHOWN),
-            first_time: None,
-            others: Excerpt::new(EVENTS_SHOWN),
-        }
+        let [chosen, other_kinds, other_bodies] = [EVENTS_SHOWN; 3].map(Excerpt::new);
+        Self { selector, chosen, first_time: None, other_kinds, other_bodies }
     }
 
     fn see<V: Vector>(&mut self, event: &Event<V>) {
         if !concerns(self.selector, event) {
-            return;
-        }
-        if self.selector.event.map_or(begins_contact(event), |wanted| wanted == name_of(event)) {
+            if !self.other_bodies.is_full() && concerns_either(self.selector, event) {
+                self.other_bodies.push(event);
+            }
+        } else if self.selector.event.map_or(begins_contact(event), |wanted| wanted == name_of(event)) {
             self.first_time.get_or_insert(event.time);
             self.chosen.push(event);
         } else {
-            self.others.push(event);
+            self.other_kinds.push(event);
         }
     }
 
     fn shortfall(&self, headline: String) -> Shortfall {
-        let evidence = match (self.chosen.count(), self.others.count()) {
-            (0, 0) => None,
-            (0, _) => Some(format!("Seen instead:\n{}", self.others)),
-            _ => Some(format!("Seen:\n{}", self.chosen)),
-        };
-        Shortfall { headline, evidence }
+        let excerpts = [
+            ("Seen", &self.chosen),
+            ("Seen instead", &self.other_kinds),
+            ("Their first events with others", &self.other_bodies),
+        ];
+        let closest = excerpts.iter().find(|(_, events)| events.count() > 0);
+        Shortfall { headline, evidence: closest.map(|(title, events)| format!("{title}:\n{events}")) }
     }
 
     /// What one chosen event is called: "hit", "rest event".
@@ -83,6 +83,11 @@ fn concerns<V>(Selector { a, b, .. }: &Selector, event: &Event<V>) -> bool {
             .flatten()
             .all(|pattern| crowd(event).iter().any(|body| pattern.matches(&body.name))),
     }
+}
+
+fn concerns_either<V>(Selector { a, b, .. }: &Selector, event: &Event<V>) -> bool {
+    let Some(pair) = event.pair() else { return false };
+    [a, b].into_iter().flatten().any(|pattern| pattern.matches(&pair.a.name) || pattern.matches(&pair.b.name))
 }
 
 fn begins_contact<V>(event: &Event<V>) -> bool {

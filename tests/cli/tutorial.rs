@@ -1,0 +1,42 @@
+//! The tutorial's commands work as typed, and print what it shows.
+#![cfg(unix)]
+
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use crate::support::{Project, Ran, repository, succeeds};
+
+/// The language and the text of each fenced block of `page`.
+fn code_blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
+    page.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
+}
+
+/// The interpreter for a block, if it is code and what it needs is installed.
+fn interpreter(language: &str, code: &str) -> Option<[&'static str; 2]> {
+    match language {
+        "sh" if !code.starts_with("jq ") || succeeds(&["jq", "--version"]) => Some(["sh", "-ec"]),
+        "python" if succeeds(&["python3", "-c", "import pandas"]) => Some(["python3", "-c"]),
+        _ => None,
+    }
+}
+
+#[test]
+fn the_tutorial_works_as_typed() {
+    let page = fs::read_to_string(repository("docs/tutorial.md")).unwrap().replace('\r', "");
+    let binaries = Path::new(env!("CARGO_BIN_EXE_carom")).parent().unwrap();
+    let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
+    let project = Project::new();
+    let (mut last, mut compared): (Option<Ran>, _) = (None, 0);
+    for (language, text) in code_blocks(&page) {
+        if let ("text", Some(ran)) = (language, last.take()) {
+            ran.prints(text);
+            compared += 1;
+        } else if let Some([program, flag]) = interpreter(language, text) {
+            let mut command = Command::new(program);
+            command.args([flag, text]).current_dir(project.path("")).env("PATH", &path).env("NO_COLOR", "1");
+            last = Some(Ran::from(&mut command).exits(text.ends_with("# exits 1").into()));
+        }
+    }
+    assert!(compared >= 5, "only {compared} outputs were compared");
+}
