@@ -5,6 +5,11 @@ use super::swarm::Crowd;
 use crate::geometry::{Vector, in_range};
 use crate::sim::{Action, Body, Pattern, Settings, SimError, Simulation};
 
+/// A spawn within this share of a tick before its despawn, plus [`TIME_NOISE`] of its time, is dropped. The
+/// simulation could round both to one instant, at which the despawn would come first and miss the body.
+const LEAST_LIFE: f64 = 1e-9;
+const TIME_NOISE: f64 = 16.0 * f64::EPSILON;
+
 /// `crowds` are the model's swarms, placed and in name order.
 pub(super) fn simulation<V: Vector>(
     model: &Model<V>,
@@ -40,7 +45,8 @@ fn add<V: Vector>(
     time: f64,
     body: Body<V>,
 ) -> Result<(), SimError> {
-    let never_comes = !in_range(time) || entry.despawn.is_some_and(|despawn| despawn <= time);
+    let least_life = LEAST_LIFE * simulation.settings().dt + TIME_NOISE * time;
+    let never_comes = !in_range(time) || entry.despawn.is_some_and(|despawn| despawn - time <= least_life);
     if time == 0.0 {
         simulation.spawn(body);
     } else if !never_comes {

@@ -9,6 +9,7 @@ mod node;
 mod read;
 mod resize;
 mod source;
+mod split;
 mod swarm;
 mod syntax;
 #[cfg(test)]

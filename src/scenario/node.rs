@@ -1,17 +1,14 @@
 //! RON values that know their place in the text.
 //!
-//! `ron` does the parsing, one level at a time: a [`Node`] is the text of one value, and opening it
-//! gives its parts as nodes. So any message can point at the very value that it is about, and no
-//! tree of the whole file is ever held.
+//! `ron` checks the syntax of the whole file, and decodes numbers and text. A [`Node`] is the text of one
+//! value, and opening it gives its parts as nodes. So any message can point at the very value that it is
+//! about, and no tree of the whole file is ever held.
 
 use std::fmt;
+use std::ops::Range;
 
-use ron::value::RawValue;
-use serde::de::{Deserializer as _, MapAccess, SeqAccess, Visitor};
-
-use super::limits::MAX_NESTING;
 use super::source::{Fault, Place};
-use super::syntax;
+use super::{split, syntax};
 
 /// The text of one value.
 #[derive(Clone, Copy, Debug)]
@@ -21,22 +18,21 @@ pub(super) struct Node<'a> {
     start: usize,
 }
 
-/// What is between a pair of brackets.
-enum Parts<T> {
-    Named(Vec<(T, T)>),
-    Listed(Vec<T>),
-}
-
 impl<'a> Node<'a> {
-    /// The one value that makes up a file, after any `#![enable(...)]` lines.
+    /// The one value that makes up a file.
     pub(super) fn root(text: &'a str) -> Result<Self, Fault> {
-        let file = Self { text, start: 0 };
-        let parser = ron::Deserializer::from_str(text).map_err(|error| syntax::explain(text, 0, &error))?;
-        if parser.remainder().is_empty() {
+        let start = syntax::value_start(text)?;
+        let root = Self { text: &text[start..], start };
+        if root.text.is_empty() {
             let help = "the least scenario is `(dimensions: 2, duration: 1)`";
             return Err(Place::default().fault("the scenario is empty").help(help));
         }
-        Ok(file.part(parser.remainder()))
+        if !root.after_tag().text.starts_with('(') {
+            let help = "it has the form `(dimensions: 2, duration: 1, bodies: [...])`";
+            return Err(root.fault("expected a scenario in RON").help(help));
+        }
+        syntax::check(text)?;
+        Ok(root)
     }
 
     pub(super) fn text(self) -> &'a str {
@@ -73,26 +69,20 @@ impl<'a> Node<'a> {
 
     /// The items of `[a, b]` or `(a, b)`. `expected` describes the value, in case it is neither.
     pub(super) fn items(self, expected: &str) -> Result<Vec<Self>, Fault> {
-        match self.open()? {
-            Some(Parts::Listed(items)) => Ok(items),
-            _ => Err(self.must(format!("be {expected}"))),
-        }
+        let is_plain = |items: &Vec<Self>| items.first().is_none_or(|first| first.as_field().is_none());
+        self.parts().filter(is_plain).ok_or_else(|| self.must(format!("be {expected}")))
     }
 
     /// The fields of `(a: 1, b: 2)`, with or without a tag, unchecked. A bare tag has none.
-    pub(super) fn any_fields(self) -> Result<Option<Fields<'a>>, Fault> {
-        let entries = match self.open()? {
-            Some(Parts::Named(entries)) => entries,
-            Some(Parts::Listed(items)) if items.is_empty() => Vec::new(),
-            None if self.after_tag().text.is_empty() => Vec::new(),
-            _ => return Ok(None),
-        };
-        Ok(Some(Fields { owner: self, entries }))
+    pub(super) fn any_fields(self) -> Option<Fields<'a>> {
+        let parts = if self.after_tag().text.is_empty() { Vec::new() } else { self.parts()? };
+        let entries = parts.into_iter().map(Self::as_field).collect::<Option<_>>()?;
+        Some(Fields { owner: self, entries })
     }
 
     /// The fields of a value that may have those in `known`, each once.
     pub(super) fn fields(self, known: &[&str]) -> Result<Fields<'a>, Fault> {
-        let fields = self.any_fields()?.ok_or_else(|| match known.first() {
+        let fields = self.any_fields().ok_or_else(|| match known.first() {
             Some(first) => {
                 self.fault(format!("expected named fields, as in `{}({first}: ...)`", self.tag().text))
             }
@@ -103,46 +93,41 @@ impl<'a> Node<'a> {
     }
 
     /// The value inside an optional `Some(...)`, or nothing for `None`.
-    fn unwrapped(self) -> Result<Option<Self>, Fault> {
+    fn unwrapped(self) -> Option<Self> {
         let tag = self.tag().text;
-        if tag.eq_ignore_ascii_case("None") {
-            return Ok(None);
-        }
         if !tag.eq_ignore_ascii_case("Some") {
-            return Ok(Some(self));
+            return Some(self).filter(|_| !self.text.eq_ignore_ascii_case("None"));
         }
-        match self.open()? {
-            Some(Parts::Listed(items)) if items.len() == 1 => Ok(Some(items[0])),
-            _ => Err(self.fault("`Some` takes one value")),
-        }
-    }
-
-    /// The node for a slice of this one's text, without the comments that may lead it.
-    fn part(self, slice: &'a str) -> Self {
-        let mut text = slice.trim_start();
-        if text.starts_with('/') {
-            text = ron::Deserializer::from_str(text).map_or(text, |parser| parser.remainder());
-        }
-        Self { text, start: self.start + (text.as_ptr().addr() - self.text.as_ptr().addr()) }
-    }
-
-    fn after_tag(self) -> Self {
-        self.part(&self.text[self.tag().text.len()..])
+        // RON's `unwrap_variant_newtypes` lets `Some` share its brackets with a vector or a struct.
+        Some(match self.parts().as_deref() {
+            Some(&[only]) if only.as_field().is_none() => only,
+            _ => self.after_tag(),
+        })
     }
 
     /// The parts between the value's brackets, if it has any brackets.
-    fn open(self) -> Result<Option<Parts<Self>>, Fault> {
-        let inner = self.after_tag();
-        if !inner.text.starts_with(['(', '[']) {
-            return Ok(None);
-        }
-        let parts = split(inner.text).map_err(|error| syntax::explain(inner.text, inner.start, &error))?;
-        Ok(Some(match parts {
-            Parts::Named(all) => {
-                Parts::Named(all.iter().map(|(k, v)| (self.part(k), self.part(v))).collect())
-            }
-            Parts::Listed(all) => Parts::Listed(all.iter().map(|item| self.part(item)).collect()),
-        }))
+    fn parts(self) -> Option<Vec<Self>> {
+        let inner = Some(self.after_tag()).filter(|inner| inner.text.starts_with(['(', '[']))?;
+        Some(split::parts(inner.text).into_iter().map(|range| inner.slice(range)).collect())
+    }
+
+    /// The name and the value, if this part is `name: value`.
+    fn as_field(self) -> Option<(Self, Self)> {
+        let rest = self.after_tag();
+        rest.text.starts_with(':').then(|| (self.tag(), rest.after(1)))
+    }
+
+    fn after_tag(self) -> Self {
+        self.after(self.tag().text.len())
+    }
+
+    /// What follows the first `length` bytes, and any space and comments after them.
+    fn after(self, length: usize) -> Self {
+        self.slice(length + split::blank_length(&self.text[length..])..self.text.len())
+    }
+
+    fn slice(self, range: Range<usize>) -> Self {
+        Self { start: self.start + range.start, text: &self.text[range] }
     }
 }
 
@@ -174,7 +159,7 @@ impl<'a> Fields<'a> {
         read: impl FnOnce(Node<'a>) -> Result<T, Fault>,
     ) -> Result<Option<T>, Fault> {
         let Some(value) = self.find(name) else { return Ok(None) };
-        value.unwrapped()?.map(read).transpose().map_err(|fault| fault.about(name))
+        value.unwrapped().map(read).transpose().map_err(|fault| fault.about(name))
     }
 
     /// Reads a field that must be given.
@@ -203,44 +188,5 @@ impl<'a> Fields<'a> {
 
     fn find(&self, name: &str) -> Option<Node<'a>> {
         self.entries.iter().find(|(key, _)| key.text == name).map(|&(_, value)| value)
-    }
-}
-
-/// Cuts a bracketed value into the texts of its parts, checking the syntax of the whole.
-fn split(text: &str) -> ron::error::SpannedResult<Parts<&str>> {
-    // `ron` counts two steps for each pair of brackets.
-    let options = ron::Options::default().with_recursion_limit(2 * MAX_NESTING);
-    let mut parser = ron::Deserializer::from_str_with_options(text, &options)?;
-    let parts = parser.deserialize_any(Splitter).and_then(|parts| parser.end().map(|()| parts));
-    parts.map_err(|code| parser.span_error(code))
-}
-
-struct Splitter;
-
-impl<'a> Visitor<'a> for Splitter {
-    type Value = Parts<&'a str>;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("values in brackets")
-    }
-
-    fn visit_unit<E>(self) -> Result<Self::Value, E> {
-        Ok(Parts::Listed(Vec::new()))
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Self::Value, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) = list.next_element::<&RawValue>()? {
-            items.push(item.get_ron());
-        }
-        Ok(Parts::Listed(items))
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-        let mut entries = Vec::new();
-        while let Some((key, value)) = map.next_entry::<&str, &RawValue>()? {
-            entries.push((key, value.get_ron()));
-        }
-        Ok(Parts::Named(entries))
     }
 }

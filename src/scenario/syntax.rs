@@ -1,18 +1,30 @@
-//! RON's syntax errors, put in the terms of someone typing a scenario.
+//! Checking RON's syntax, with its errors put in the terms of someone typing a scenario.
 
 use ron::error::{Error, Position, SpannedError};
+use serde::de::IgnoredAny;
 
 use super::limits::MAX_NESTING;
 use super::source::{Fault, Place};
 
 pub(super) const DECIMAL_COMMA: &str = "if a comma is meant as a decimal mark, write a point: `1.5`";
 
-/// The fault for an error that `ron` found in `text`, which starts at byte `base` of the file.
-pub(super) fn explain(text: &str, base: usize, error: &SpannedError) -> Fault {
+/// Where the file's value starts, after any comments and `#![enable(...)]` lines.
+pub(super) fn value_start(text: &str) -> Result<usize, Fault> {
+    let parser = ron::Deserializer::from_str(text).map_err(|error| explain(text, &error))?;
+    Ok(text.len() - parser.remainder().len())
+}
+
+/// Whether `text` is RON, whatever it says.
+pub(super) fn check(text: &str) -> Result<(), Fault> {
+    // `ron` counts two steps for each pair of brackets.
+    let options = ron::Options::default().with_recursion_limit(2 * MAX_NESTING);
+    options.from_str(text).map(|IgnoredAny| ()).map_err(|error| explain(text, &error))
+}
+
+fn explain(text: &str, error: &SpannedError) -> Fault {
     let offset = offset_of(text, error.span.end).min(text.trim_end().len());
     let (before, after) = text.split_at(offset);
-    let place =
-        Place { start: base + offset, end: base + offset + after.chars().next().map_or(0, char::len_utf8) };
+    let place = Place { start: offset, end: offset + after.chars().next().map_or(0, char::len_utf8) };
     let message = match &error.code {
         Error::ExceededRecursionLimit => format!("brackets nest deeper than the limit of {MAX_NESTING}"),
         Error::ExpectedStringEnd => "text in quotes is never closed".to_owned(),

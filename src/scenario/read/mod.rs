@@ -46,10 +46,8 @@ const MAX_WARNINGS: usize = 20;
 
 pub(super) fn scenario(source: &Arc<Source>) -> Result<Scenario, Fault> {
     let root = Node::root(&source.text)?;
-    let fields = root.any_fields()?.filter(|_| root.text().contains('(')).ok_or_else(|| {
-        root.fault("expected a scenario in RON")
-            .help("it has the form `(dimensions: 2, duration: 1, bodies: [...])`")
-    })?;
+    let fields =
+        root.any_fields().ok_or_else(|| root.fault("expected named fields, as in `(dimensions: 2, ...)`"))?;
     // A newer version may have any fields, so it is the first thing to be reported.
     fields.optional("version", settings::version)?;
     if !root.tag().text().is_empty() {

@@ -48,7 +48,7 @@ impl Turn for DVec2 {
 impl Turn for DVec3 {
     fn rotation(node: Node) -> Result<Rotation<Self>, Fault> {
         let fields =
-            node.any_fields()?.ok_or_else(|| node.must("be `(axis: (x, y, z), degrees: ...)` in 3D"))?;
+            node.any_fields().ok_or_else(|| node.must("be `(axis: (x, y, z), degrees: ...)` in 3D"))?;
         fields.allow(&["axis", "degrees"])?;
         let axis = fields.required("axis", vector)?;
         if axis == Self::ZERO {

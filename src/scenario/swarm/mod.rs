@@ -23,6 +23,10 @@ use space::{Solid, Space};
 /// axes along which they can move. These are a little above the known limits for balls and boxes.
 const JAMMING_FILL: [f64; 4] = [1.0, 0.75, 0.57, 0.43];
 
+/// The fill, likewise, beyond which a body takes dozens of draws: too slow for more than [`MANY_MEMBERS`].
+const CRAWLING_FILL: [f64; 4] = [1.0, 0.65, 0.45, 0.25];
+const MANY_MEMBERS: usize = 100_000;
+
 /// The excess over a full region that rounding can explain.
 const FILL_NOISE: f64 = 1e-9;
 
@@ -170,7 +174,12 @@ impl<V: Vector> Placer<'_, V> {
         let play = self.room.positions(largest_scale(members)).size();
         let free_axes = play.components().iter().filter(|&&length| length > 0.0).count();
         let would_jam = swarm.scale[0] == swarm.scale[1] && fill > JAMMING_FILL[free_axes];
-        !would_jam && self.scatter(members, &cloud) || self.on_lattice(members, Sites::Shaken)
+        let would_crawl = members.len() > MANY_MEMBERS && fill > CRAWLING_FILL[free_axes];
+        if would_jam || would_crawl {
+            self.on_lattice(members, Sites::Shaken) || !would_jam && self.scatter(members, &cloud)
+        } else {
+            self.scatter(members, &cloud) || self.on_lattice(members, Sites::Shaken)
+        }
     }
 }
 

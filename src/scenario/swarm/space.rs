@@ -96,8 +96,12 @@ impl<V: Vector> Grid<V> {
         if cells > self.solids.len() as f64 {
             return self.solids.iter().any(|(solid, _)| test(solid));
         }
+        // In a crowd most places are taken, and most often by a solid of the same cell.
+        let own = self.cell(bounds.min);
         let along = |axis: usize| low[axis]..high[axis] + 1;
-        along(2).any(|z| along(1).any(|y| along(0).any(|x| self.chain([x, y, z]).any(&test))))
+        let in_another = |cell: Cell| cell != own && self.chain(cell).any(&test);
+        self.chain(own).any(&test)
+            || along(2).any(|z| along(1).any(|y| along(0).any(|x| in_another([x, y, z]))))
     }
 
     fn chain(&self, cell: Cell) -> impl Iterator<Item = &Solid<V>> {

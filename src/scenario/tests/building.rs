@@ -47,6 +47,14 @@ fn a_stream_spawns_one_body_an_interval_until_it_despawns() {
 }
 
 #[test]
+fn a_member_due_at_the_despawn_but_for_rounding_never_comes() {
+    // 0.1 + 3 * 0.3 is the float just below 1.
+    let drip = r#"(name: "d", shape: Ball(radius: 1), sensor: true, spawn: 0.1, despawn: 1,
+        swarm: (count: 4, every: 0.3, region: (min: (0, 0), max: (0, 0))))"#;
+    assert_eq!(names_by_second(drip, 2), ["", ""]);
+}
+
+#[test]
 fn a_later_member_waits_until_its_place_is_clear() {
     let bodies = r#"(name: "lid", shape: Ball(radius: 1), kind: Static, despawn: 2.5),
         (name: "d", shape: Ball(radius: 1), spawn: 0.5, swarm: (count: 1, region: (min: (0, 0), max: (0, 0))))"#;

@@ -37,6 +37,7 @@ fn enable_lines_and_names_of_structs_are_optional() {
     same_after(&[
         ("Scenario(", "("),
         ("Scenario(", "#![enable(implicit_some)]\n#![enable(unwrap_newtypes, unwrap_variant_newtypes)]\n("),
+        ("Scenario(", "#![enable(explicit_struct_names)] Scenario("),
         ("(name: \"ball\"", "Body(name: \"ball\""),
     ]);
 }
@@ -49,6 +50,13 @@ fn some_and_none_are_optional() {
         ("attract: (to: \"rod\", strength: 5)", "attract: Some((to: \"rod\", strength: 5))"),
         ("mass: 2", "mass: 2, despawn: None, swarm: None"),
     ]);
+}
+
+#[test]
+fn some_can_share_its_brackets_where_the_file_says_so() {
+    let text = EVERY_FIELD.replace("attract: (", "attract: Some(").replace("gravity: (", "gravity: Some(");
+    let shared = parsed(&format!("#![enable(unwrap_variant_newtypes)]\n{text}"));
+    assert_eq!(outcome::<DVec2>(&shared), outcome::<DVec2>(&parsed(EVERY_FIELD)));
 }
 
 #[test]
