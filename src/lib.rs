@@ -8,6 +8,8 @@ mod files;
 mod geometry;
 pub mod index;
 mod log;
+#[cfg(feature = "cli")]
+mod profile;
 mod scenario;
 mod sim;
 pub mod testing;

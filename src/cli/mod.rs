@@ -2,6 +2,7 @@
 
 mod diff;
 mod junit;
+mod profile;
 mod run;
 mod summary;
 mod terminal;
@@ -43,6 +44,9 @@ enum Command {
     Run(run::Args),
     Diff(diff::Args),
     Test(test::Args),
+    Profile(profile::Args),
+    #[command(name = profile::WORKER, hide = true)]
+    ProfileWorker,
 }
 
 impl Command {
@@ -51,6 +55,8 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::Diff(args) => diff::run(args),
             Self::Test(args) => test::run(args),
+            Self::Profile(args) => profile::run(&args),
+            Self::ProfileWorker => profile::work(),
         }
     }
 }

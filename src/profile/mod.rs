@@ -1,0 +1,111 @@
+//! What a scenario's tick costs, by number of bodies and by broad phase.
+//!
+//! Each run is timed in a process of its own. That is the only way to stop a tick that would take
+//! minutes, and to see the peak memory of one run apart from the others.
+
+mod baseline;
+mod growth;
+mod plot;
+mod report;
+mod supervisor;
+mod table;
+mod worker;
+
+use std::error::Error;
+use std::process::Command;
+use std::time::Duration;
+
+use crate::broad_phase::Method;
+use crate::scenario::{Scenario, ScenarioError};
+pub(crate) use baseline::Baseline;
+pub(crate) use plot::plot;
+pub(crate) use report::Report;
+use report::{Case, Run};
+pub(crate) use table::table;
+use worker::Job;
+pub(crate) use worker::work;
+
+pub(crate) type Failure = Box<dyn Error + Send + Sync>;
+
+/// The sizes tried beside the scenario's own, unless others are asked for.
+const USUAL_COUNTS: [u64; 3] = [1_000, 10_000, 100_000];
+
+/// Unless told, a run is as long as the scenario, but long enough for a median and no longer than needed.
+const USUAL_TICKS: [u64; 2] = [30, 600];
+
+/// What the user asks for. An empty list or `None` leaves the choice open.
+pub(crate) struct Request {
+    pub(crate) counts: Vec<u64>,
+    pub(crate) methods: Vec<Method>,
+    pub(crate) ticks: Option<u64>,
+    pub(crate) threads: Option<usize>,
+    /// How long one run may tick before it is cut short.
+    pub(crate) time_limit: Duration,
+}
+
+/// The runs that will answer a [`Request`].
+pub(crate) struct Plan<'a> {
+    scenario: &'a Scenario,
+    /// By broad phase, then from few bodies to many.
+    cases: Vec<Case>,
+    own_count: u64,
+    ticks: u64,
+    time_limit: Duration,
+}
+
+impl<'a> Plan<'a> {
+    pub(crate) fn new(scenario: &'a Scenario, request: &Request) -> Result<Self, ScenarioError> {
+        let census = scenario.census();
+        let own_count = census.listed + census.in_swarms;
+        let mut counts = request.counts.clone();
+        counts.iter().try_for_each(|&count| scenario.check_count(count))?;
+        if counts.is_empty() {
+            let adds_news = |&count: &u64| count > 2 * census.listed && count.abs_diff(own_count) > count / 2;
+            counts.extend(USUAL_COUNTS.into_iter().filter(|_| census.in_swarms > 0).filter(adds_news));
+            counts.push(own_count);
+        }
+        counts.sort_unstable();
+        counts.dedup();
+
+        let methods = if request.methods.is_empty() { &[Method::default()] } else { &request.methods[..] };
+        let distinct =
+            methods.iter().enumerate().filter(|&(index, method)| !methods[..index].contains(method));
+        let threads = request.threads.unwrap_or_else(rayon::current_num_threads);
+        let cases = distinct
+            .flat_map(|(_, &method)| counts.iter().map(move |&bodies| Case::new(bodies, method, threads)));
+        let ticks = request.ticks.unwrap_or(scenario.ticks().clamp(USUAL_TICKS[0], USUAL_TICKS[1]));
+        Ok(Self { scenario, cases: cases.collect(), own_count, ticks, time_limit: request.time_limit })
+    }
+
+    /// How many runs there are.
+    pub(crate) fn len(&self) -> usize {
+        self.cases.len()
+    }
+
+    /// Times every run. `worker` makes a command that calls [`work`]; `done` is called after each run.
+    pub(crate) fn measure(&self, worker: impl Fn() -> Command, done: impl Fn()) -> Result<Report, Failure> {
+        let mut runs: Vec<Run> = Vec::new();
+        for case in &self.cases {
+            // If not one tick of fewer bodies ended in time, none of these will.
+            let hopeless =
+                runs.last().is_some_and(|last| last.case.broad_phase == case.broad_phase && last.ticks == 0);
+            runs.push(if hopeless {
+                Run::new(case.clone(), &[], true)
+            } else {
+                supervisor::supervise(worker(), &self.job(case), self.time_limit)?
+            });
+            done();
+        }
+        Ok(Report::new(self.scenario, runs))
+    }
+
+    fn job(&self, case: &Case) -> Job {
+        Job {
+            name: self.scenario.name().to_owned(),
+            text: self.scenario.text().to_owned(),
+            case: case.clone(),
+            resize: case.bodies != self.own_count,
+            ticks: self.ticks,
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! The figures of a profile, as `--json` writes them.
+
+use std::collections::BTreeMap;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use super::growth::Growth;
+use super::worker::Sample;
+use crate::broad_phase::Method;
+use crate::scenario::Scenario;
+use crate::sim::Stage;
+
+pub(super) const FORMAT: &str = "carom-profile";
+pub(super) const VERSION: u64 = 1;
+
+#[derive(Serialize)]
+pub(crate) struct Report {
+    format: &'static str,
+    version: u64,
+    pub(super) scenario: String,
+    pub(super) dimensions: usize,
+    /// By broad phase, then from few bodies to many.
+    pub(super) runs: Vec<Run>,
+    /// For each broad phase that was timed at two sizes or more.
+    pub(super) growth: Vec<Growth>,
+}
+
+impl Report {
+    pub(super) fn new(scenario: &Scenario, runs: Vec<Run>) -> Self {
+        let mut report = Self {
+            format: FORMAT,
+            version: VERSION,
+            scenario: scenario.name().to_owned(),
+            dimensions: scenario.dimensions(),
+            runs,
+            growth: Vec::new(),
+        };
+        report.growth = report.series().filter_map(Growth::of).collect();
+        report
+    }
+
+    /// The runs of each broad phase.
+    pub(super) fn series(&self) -> impl Iterator<Item = &[Run]> {
+        self.runs.chunk_by(|a, b| a.case.broad_phase == b.case.broad_phase)
+    }
+}
+
+/// What tells one run from another.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Case {
+    pub(super) bodies: u64,
+    /// By name, so that a saved profile can hold one that this release lacks.
+    pub(super) broad_phase: String,
+    pub(super) threads: usize,
+}
+
+impl Case {
+    pub(super) fn new(bodies: u64, method: Method, threads: usize) -> Self {
+        let name = method.to_possible_value().map(|value| value.get_name().to_owned());
+        Self { bodies, broad_phase: name.unwrap_or_default(), threads }
+    }
+}
+
+/// The figures of one run. Each is `None` if not one tick ended in time.
+#[derive(Serialize)]
+pub(super) struct Run {
+    #[serde(flatten)]
+    pub(super) case: Case,
+    /// How many ticks the figures are drawn from.
+    pub(super) ticks: usize,
+    /// Whether the time limit stopped the run.
+    pub(super) cut_short: bool,
+    pub(super) tick_ms: TickTimes,
+    /// The median of each stage.
+    pub(super) stages_ms: BTreeMap<&'static str, Option<f64>>,
+    pub(super) ns_per_body: Option<f64>,
+    pub(super) pairs_per_tick: Option<f64>,
+    pub(super) events_per_tick: Option<f64>,
+    pub(super) peak_memory_bytes: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct TickTimes {
+    pub(super) median: Option<f64>,
+    pub(super) p99: Option<f64>,
+}
+
+impl Run {
+    pub(super) fn new(case: Case, samples: &[Sample], cut_short: bool) -> Self {
+        let tick = |share| quantile(samples.iter().map(|sample| sample.ms), share);
+        let stage = |index: usize| quantile(samples.iter().map(|sample| sample.stages_ms[index]), 0.5);
+        let mean = |count: fn(&Sample) -> usize| {
+            (!samples.is_empty())
+                .then(|| samples.iter().map(count).sum::<usize>() as f64 / samples.len() as f64)
+        };
+        Self {
+            ticks: samples.len(),
+            cut_short,
+            tick_ms: TickTimes { median: tick(0.5), p99: tick(0.99) },
+            stages_ms: Stage::ALL
+                .iter()
+                .enumerate()
+                .map(|(index, each)| (each.name(), stage(index)))
+                .collect(),
+            ns_per_body: tick(0.5).filter(|_| case.bodies > 0).map(|ms| ms * 1e6 / case.bodies as f64),
+            pairs_per_tick: mean(|sample| sample.pairs),
+            events_per_tick: mean(|sample| sample.events),
+            peak_memory_bytes: samples.last().and_then(|sample| sample.peak_bytes),
+            case,
+        }
+    }
+
+    /// The number of bodies and the median tick in milliseconds, if both can go on a logarithmic scale.
+    pub(super) fn point(&self) -> Option<(f64, f64)> {
+        Some((self.case.bodies as f64, self.tick_ms.median?)).filter(|&(bodies, ms)| bodies > 0.0 && ms > 0.0)
+    }
+
+    /// A run of the default broad phase on one thread, with one tick.
+    #[cfg(test)]
+    pub(super) fn taking(bodies: u64, ms: f64) -> Self {
+        let sample = Sample { ms, stages_ms: vec![0.0; Stage::ALL.len()], ..Sample::default() };
+        Self::new(Case::new(bodies, Method::default(), 1), &[sample], false)
+    }
+}
+
+/// The least value that at least `share` of the values do not exceed.
+fn quantile(values: impl Iterator<Item = f64>, share: f64) -> Option<f64> {
+    let mut values: Vec<f64> = values.collect();
+    values.sort_unstable_by(f64::total_cmp);
+    let rank = (share * values.len() as f64).ceil() as usize;
+    values.get(rank.checked_sub(1)?).copied()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quantiles_are_by_nearest_rank() {
+        let values = || (1..=200).rev().map(f64::from);
+        assert_eq!((quantile(values(), 0.5), quantile(values(), 0.99)), (Some(100.0), Some(198.0)));
+        assert_eq!(quantile(values().take(1), 0.99), Some(200.0));
+        assert_eq!(quantile(values().take(0), 0.5), None);
+    }
+}

@@ -1,0 +1,102 @@
+//! The process that runs one case, and reports each tick as it ends.
+
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+use clap::ValueEnum;
+use glam::{DVec2, DVec3};
+use serde::{Deserialize, Serialize};
+
+use super::Failure;
+use super::report::Case;
+use crate::broad_phase::Method;
+use crate::geometry::Vector;
+use crate::scenario::Scenario;
+use crate::sim::Stage;
+
+/// The first ticks read every body in and size every buffer, so they are not counted.
+pub(super) const WARM_UP_TICKS: usize = 3;
+
+/// What a worker reads on standard input.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Job {
+    /// The scenario's name and text.
+    pub(super) name: String,
+    pub(super) text: String,
+    pub(super) case: Case,
+    /// Whether the case has another number of bodies than the scenario.
+    pub(super) resize: bool,
+    /// How many to time, after the warm-up.
+    pub(super) ticks: u64,
+}
+
+/// A line that a worker writes on standard output.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Message {
+    /// The simulation is built, and the first tick begins.
+    Ready,
+    Tick(Sample),
+    Failed(String),
+}
+
+/// The cost of one tick.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct Sample {
+    pub(super) ms: f64,
+    /// In the order of [`Stage::ALL`].
+    pub(super) stages_ms: Vec<f64>,
+    pub(super) pairs: usize,
+    pub(super) events: usize,
+    /// Of the process so far, where the system tells.
+    pub(super) peak_bytes: Option<u64>,
+}
+
+/// Does the job on standard input.
+pub(crate) fn work() -> io::Result<()> {
+    match read_and_run() {
+        Ok(()) => Ok(()),
+        Err(error) => send(&Message::Failed(error.to_string())),
+    }
+}
+
+fn read_and_run() -> Result<(), Failure> {
+    let Job { name, text, case, resize, ticks } = serde_json::from_reader(io::stdin().lock())?;
+    let mut scenario = Scenario::named(name, text)?;
+    scenario.set_threads(case.threads);
+    scenario.set_broad_phase(Method::from_str(&case.broad_phase, false)?);
+    let bodies = resize.then_some(case.bodies);
+    if scenario.dimensions() == 2 {
+        run::<DVec2>(scenario, bodies, ticks)
+    } else {
+        run::<DVec3>(scenario, bodies, ticks)
+    }
+}
+
+fn run<V: Vector>(mut scenario: Scenario, bodies: Option<u64>, ticks: u64) -> Result<(), Failure> {
+    if let Some(bodies) = bodies {
+        scenario.resize::<V>(bodies)?;
+    }
+    let mut simulation = scenario.simulation::<V>()?;
+    drop(scenario);
+    send(&Message::Ready)?;
+    let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
+    for _ in 0..ticks.saturating_add(WARM_UP_TICKS as u64) {
+        let (mut events, start) = (0, Instant::now());
+        simulation.step_into(&mut |batch| events += batch.len())?;
+        let (ms, stats) = (milliseconds(start.elapsed()), simulation.stats());
+        let stages_ms = Stage::ALL.iter().map(|&stage| milliseconds(stats.time(stage))).collect();
+        send(&Message::Tick(Sample { ms, stages_ms, pairs: stats.pairs, events, peak_bytes: peak_bytes() }))?;
+    }
+    Ok(())
+}
+
+fn send(message: &Message) -> io::Result<()> {
+    io::stdout().write_all((serde_json::to_string(message)? + "\n").as_bytes())
+}
+
+/// The most memory that this process has had resident. Only Linux tells without `unsafe`.
+fn peak_bytes() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    Some(line.split_whitespace().next()?.parse::<u64>().ok()? << 10)
+}
