@@ -1,11 +1,14 @@
 //! Tests that drive the real binary, one file per behaviour.
 #![cfg(feature = "cli")]
 
+mod cases;
 mod diff;
 mod expect;
 mod golden;
 mod nothing_lost;
+mod profile;
 mod run;
+mod scenario_files;
 mod support;
 mod tutorial;
 mod usage;
