@@ -41,7 +41,8 @@ impl Baseline {
         let name = input_name(path);
         let baseline = Self::parse(&read_text(path, MAX_BYTES)?).map_err(|why| format!("{name}: {why}"))?;
         if plan.cases.iter().all(|case| baseline.median(case).is_none()) {
-            return Err(format!("{name}: no run in this baseline has the same bodies, broad phase and threads as one asked for").into());
+            let why = "no run in this baseline has the bodies, broad phase and threads of one asked for";
+            return Err(format!("{name}: {why}").into());
         }
         Ok(baseline)
     }

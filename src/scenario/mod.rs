@@ -110,7 +110,8 @@ impl Scenario {
 
     /// Places the swarms and builds the world at time 0.
     ///
-    /// It fails if a swarm does not fit, or if `V` does not have the scenario's [`dimensions`](Self::dimensions).
+    /// It fails if a swarm does not fit, or if `V` does not have the scenario's
+    /// [`dimensions`](Self::dimensions).
     pub fn simulation<V: Vector>(&self) -> Result<Simulation<V>, ScenarioError> {
         let model = self.model::<V>()?;
         let crowds = swarm::place(model, self.seed).map_err(|fault| self.source.error(&fault))?;

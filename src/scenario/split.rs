@@ -58,18 +58,18 @@ fn block_comment_length(text: &[u8]) -> Option<usize> {
 /// The length of the quoted text, the word or the one other character that `text` starts with.
 fn token_length(text: &str) -> usize {
     let word = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
-    let length = match (&text[..word], text.chars().next()) {
-        (_, Some(quote @ ('"' | '\''))) => quoted_length(text.as_bytes(), quote as u8),
-        ("r" | "br", _) => Some(word + raw_length(&text[word..]).unwrap_or(0)),
-        ("", other) => other.map(char::len_utf8),
+    let length = match text.as_bytes()[..word] {
+        [] if text.starts_with(['"', '\'']) => quoted_length(text.as_bytes()),
+        [] => text.chars().next().map(char::len_utf8),
+        [b'r'] | [b'b', b'r'] => Some(word + raw_length(&text[word..]).unwrap_or(0)),
         _ => Some(word),
     };
     length.unwrap_or(text.len())
 }
 
-fn quoted_length(text: &[u8], quote: u8) -> Option<usize> {
+fn quoted_length(text: &[u8]) -> Option<usize> {
     let mut at = 1;
-    while *text.get(at)? != quote {
+    while *text.get(at)? != text[0] {
         at += if text[at] == b'\\' { 2 } else { 1 };
     }
     Some(at + 1)

@@ -2,7 +2,12 @@
 
 use std::fs;
 
-use crate::support::{Project, repository};
+use crate::support::{Project, Ran, repository};
+
+#[test]
+fn the_shipped_scenarios_meet_their_expectations_and_golden_logs() {
+    Ran::from(Project::new().command("test").arg(repository("scenarios"))).exits(0).prints("bullet.ron");
+}
 
 #[test]
 fn every_encoding_gives_the_same_log() {

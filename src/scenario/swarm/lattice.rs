@@ -29,11 +29,13 @@ impl<V: Vector> Placer<'_, V> {
         loop {
             lattice.refine(wanted);
             let placed = self.fill_lattice(&lattice, members, sites);
-            if placed == members.len() || lattice.len() < wanted || lattice.len() >= most {
+            let sites_needed = lattice.len().saturating_mul(members.len()).checked_div(placed);
+            let sites_needed = sites_needed.unwrap_or(usize::MAX);
+            let is_hopeless = sites_needed > most && lattice.len() >= SITES_ALWAYS_TRIED;
+            if placed == members.len() || lattice.len() < wanted || is_hopeless {
                 return placed == members.len();
             }
-            let in_proportion = lattice.len().saturating_mul(members.len()) / placed.max(1);
-            wanted = in_proportion.clamp(lattice.len() + 1, 2 * lattice.len());
+            wanted = sites_needed.clamp(lattice.len() + 1, 2 * lattice.len());
         }
     }
 
@@ -84,7 +86,8 @@ impl<V: Vector> Lattice<V> {
         self.counts.iter().product()
     }
 
-    /// Cuts the axis with the longest cells, the first of equals, until there are `wanted` or no axis allows more.
+    /// Cuts the axis with the longest cells, the first of equals, until there are `wanted` cells or no
+    /// axis allows more.
     fn refine(&mut self, wanted: usize) {
         while self.len() < wanted {
             let pitch = self.pitch();

@@ -55,15 +55,18 @@ pub(super) fn place<V: Vector>(model: &Model<V>, seed: u64) -> Result<Vec<Crowd<
         return Ok(crowds);
     }
     // The sort is stable, so names break ties.
-    crowds.sort_by(|a, b| a.turn().partial_cmp(&b.turn()).unwrap_or(std::cmp::Ordering::Equal));
+    crowds.sort_by_key(Crowd::turn);
     let mut taken = Taken::by_listed_bodies(model);
-    let last = crowds.len() - 1;
-    for (index, crowd) in crowds.iter_mut().enumerate() {
-        crowd.place(&taken)?;
-        // Nobody asks after the last one, which is often the only one.
-        if index < last {
+    let is_alone = crowds.len() == 1;
+    for crowd in crowds.iter_mut().filter(|crowd| starts_solid(crowd.entry)) {
+        crowd.place_starters(&taken)?;
+        if !is_alone {
             crowd.starters().for_each(|solid| taken.insert(crowd.entry, solid));
         }
+    }
+    for crowd in &mut crowds {
+        crowd.place_the_rest(&taken);
+        crowd.number_by_place();
     }
     crowds.sort_by_key(|crowd| &crowd.entry.name);
     Ok(crowds)
@@ -90,43 +93,61 @@ impl<'a, V: Vector> Crowd<'a, V> {
         })
     }
 
-    /// Who has the least choice goes first: those that exist from the start, then grids, then large
-    /// bodies, then small regions.
-    fn turn(&self) -> (bool, bool, f64, f64) {
+    /// Who has the least choice goes first: grids, then swarms whose regions hold the fewest bodies.
+    fn turn(&self) -> (bool, u64) {
         let width = self.room.size(self.swarm.scale[1]).magnitude();
-        let is_later = self.entry.spawn > 0.0 || self.swarm.every > 0.0;
-        (is_later, self.swarm.layout != Layout::Grid, -width, box_volume(self.room.region.size()))
+        let places = box_volume((self.room.region.size() / width).upper(V::splat(1.0)));
+        (self.swarm.layout != Layout::Grid, places as u64)
     }
 
-    /// The solid members that exist at time 0.
-    fn starters(&self) -> impl Iterator<Item = Solid<V>> {
-        let count = if self.swarm.every > 0.0 { 1 } else { self.members.len() };
-        self.members[..count]
-            .iter()
-            .filter(|_| starts_solid(self.entry))
-            .map(|member| self.room.solid(member))
+    fn is_stream(&self) -> bool {
+        self.swarm.every > 0.0
     }
 
-    fn place(&mut self, taken: &Taken<V>) -> Result<(), Fault> {
-        let (is_solid, together) = (!self.entry.body.sensor, self.swarm.every == 0.0);
-        let (everyone, anywhere) = (self.members.len(), &Space::default());
-        let fits = if starts_solid(self.entry) && together {
-            self.arrange(everyone, &taken.at_start, true)
-        } else {
-            // A later member can wait for its place, but would wait for ever inside a wall.
-            is_solid && together && self.arrange(everyone, &taken.for_good, true)
-                || is_solid && self.arrange(everyone, &taken.for_good, false)
-                || self.arrange(everyone, anywhere, false)
-        };
-        let first_is_clear = |crowd: &Self| crowd.starters().all(|solid| taken.at_start.is_clear(&solid));
-        if !(fits && (together || first_is_clear(self) || self.arrange(1, &taken.at_start, true))) {
-            return Err(self.overfull());
+    /// How many members, from the first, are solid and exist at time 0.
+    fn starter_count(&self) -> usize {
+        match starts_solid(self.entry) {
+            false => 0,
+            true if self.is_stream() => 1,
+            true => self.members.len(),
         }
-        if together && self.swarm.layout != Layout::Grid {
-            // Bodies are stored in name order, so neighbours in space become neighbours in memory.
+    }
+
+    fn starters(&self) -> impl Iterator<Item = Solid<V>> {
+        self.members[..self.starter_count()].iter().map(|member| self.room.solid(member))
+    }
+
+    fn place_starters(&mut self, taken: &Taken<V>) -> Result<(), Fault> {
+        // The first of a stream takes its place in the layout of the whole, if that place is free.
+        let keeps_to_layout = self.is_stream()
+            && self.arrange(self.members.len(), &taken.for_good, false)
+            && self.starters().all(|solid| taken.at_start.is_clear(&solid));
+        let fits = keeps_to_layout || self.arrange(self.starter_count(), &taken.at_start, true);
+        if fits { Ok(()) } else { Err(self.overfull()) }
+    }
+
+    /// Places sensors and later solids, which always fit. A solid can wait for its place, but would
+    /// wait for ever inside a wall, so it is kept clear if it can be.
+    fn place_the_rest(&mut self, taken: &Taken<V>) {
+        let (everyone, settled) = (self.members.len(), self.starter_count());
+        if settled == everyone {
+            return;
+        }
+        let starters = self.members[..settled].to_vec();
+        let is_clear = !self.entry.body.sensor
+            && (!self.is_stream() && self.arrange(everyone, &taken.for_good, true)
+                || self.arrange(everyone, &taken.for_good, false));
+        if !is_clear {
+            self.arrange(everyone, &Space::default(), false);
+        }
+        self.members[..settled].copy_from_slice(&starters);
+    }
+
+    /// Bodies are stored in name order, so this makes neighbours in space neighbours in memory.
+    fn number_by_place(&mut self) {
+        if !self.is_stream() && self.swarm.layout != Layout::Grid {
             sort_along_curve(&mut self.members, |member| member.position);
         }
-        Ok(())
     }
 
     /// Tries to place the first `count` members clear of `obstacles`, and if `apart` of each other.
@@ -136,17 +157,12 @@ impl<'a, V: Vector> Crowd<'a, V> {
     }
 
     fn overfull(&self) -> Fault {
-        let members = &self.members[..self.starters().count().max(1)];
+        let (name, members) = (&self.entry.name, &self.members[..self.starter_count()]);
         let (bodies, percent) = (counted(members.len() as u64, "body"), 100.0 * self.room.fill(members));
         let decimals = if percent < 10.0 { 2 } else { 0 };
-        let message = format!(
-            "the swarm `{}` does not fit: with its {bodies} the region would be {percent:.decimals$}% full, other solids aside",
-            self.entry.name
-        );
-        self.swarm
-            .place
-            .fault(message)
-            .help("use fewer or smaller bodies, or a larger region that is free of other solids")
+        let fill = format!("its region would be {percent:.decimals$}% full with its {bodies} alone");
+        let help = "use fewer or smaller bodies, or a larger region that is free of other solids";
+        self.swarm.place.fault(format!("the swarm `{name}` does not fit: {fill}")).help(help)
     }
 }
 

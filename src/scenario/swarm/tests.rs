@@ -140,6 +140,13 @@ fn the_first_of_a_stream_is_clear_like_any_body_at_time_0() {
 }
 
 #[test]
+fn a_crowd_leaves_room_for_the_mouth_of_a_stream() {
+    let tap = balls("count: 9, every: 1, region: (min: (5, 5), max: (5, 5))").replace("gas", "tap");
+    let places = positions::<DVec2>(&scenario::<DVec2>(10.0, &[&balls("count: 55"), &tap]));
+    assert!(places[..55].iter().all(|place| place.distance(places[55]) >= 1.0));
+}
+
+#[test]
 fn listing_order_and_distant_swarms_change_nothing() {
     let gas = balls("count: 100, region: (min: (0, 0), max: (20, 20))");
     let (twin, distant) = (

@@ -1,5 +1,6 @@
 //! Whatever is done to a scenario's text, the loader answers with a scenario or an error.
 
+use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
@@ -51,7 +52,7 @@ proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn spliced_text_never_panics(edits in prop::collection::vec((any::<Index>(), 0..6usize, select(SCRAPS)), 1..4)) {
+    fn spliced_text_never_panics(edits in vec((any::<Index>(), 0..6usize, select(SCRAPS)), 1..4)) {
         let mut letters: Vec<char> = EVERY_FIELD.chars().collect();
         for (at, cut, scrap) in edits {
             let start = at.index(letters.len());
@@ -61,9 +62,10 @@ proptest! {
     }
 
     #[test]
-    fn extreme_numbers_never_panic(edits in prop::collection::vec((any::<Index>(), select(NUMBERS)), 1..4)) {
+    fn extreme_numbers_never_panic(edits in vec((any::<Index>(), select(NUMBERS)), 1..4)) {
         let is_numeric = |byte: &u8| byte.is_ascii_digit() || b"-.".contains(byte);
-        let mut pieces: Vec<&[u8]> = EVERY_FIELD.as_bytes().chunk_by(|a, b| is_numeric(a) == is_numeric(b)).collect();
+        let runs = EVERY_FIELD.as_bytes().chunk_by(|a, b| is_numeric(a) == is_numeric(b));
+        let mut pieces: Vec<&[u8]> = runs.collect();
         let numbers: Vec<usize> = (0..pieces.len()).filter(|&index| is_numeric(&pieces[index][0])).collect();
         for (at, number) in edits {
             pieces[*at.get(&numbers)] = number.as_bytes();
