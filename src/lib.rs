@@ -1,5 +1,7 @@
 //! A headless 2D/3D collision simulator and ECS framework.
 
+#[cfg(feature = "cli")]
+mod actors;
 pub mod broad_phase;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
@@ -10,9 +12,13 @@ pub mod index;
 mod log;
 #[cfg(feature = "cli")]
 mod profile;
+#[cfg(feature = "cli")]
+mod replay;
 mod scenario;
 mod sim;
 pub mod testing;
+#[cfg(feature = "cli")]
+mod verify;
 
 pub use geometry::{Aabb, Rotation, Shape, ShapeError, Vector};
 pub use scenario::{Scenario, ScenarioError};

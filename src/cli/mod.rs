@@ -2,12 +2,15 @@
 
 mod diff;
 mod junit;
+mod overrides;
 mod profile;
 mod run;
 mod summary;
 mod terminal;
 mod test;
 mod values;
+mod verify;
+mod view;
 
 use std::error::Error;
 use std::io;
@@ -44,9 +47,11 @@ enum Command {
     Run(run::Args),
     Diff(diff::Args),
     Test(test::Args),
+    Verify(verify::Args),
     Profile(profile::Args),
     #[command(name = profile::WORKER, hide = true)]
     ProfileWorker,
+    View(view::Args),
 }
 
 impl Command {
@@ -55,8 +60,10 @@ impl Command {
             Self::Run(args) => run::run(args),
             Self::Diff(args) => diff::run(args),
             Self::Test(args) => test::run(args),
+            Self::Verify(args) => verify::run(args),
             Self::Profile(args) => profile::run(&args),
             Self::ProfileWorker => profile::work(),
+            Self::View(args) => view::run(args),
         }
     }
 }

@@ -1,6 +1,8 @@
 //! Tests that drive the real binary, one file per behaviour.
 #![cfg(feature = "cli")]
 
+#[cfg(unix)]
+mod browser;
 mod cases;
 mod diff;
 mod expect;
@@ -12,3 +14,5 @@ mod scenario_files;
 mod support;
 mod tutorial;
 mod usage;
+mod verify;
+mod view;

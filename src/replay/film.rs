@@ -1,0 +1,227 @@
+//! Every body's true path through a run, as few parabolas.
+
+use std::io;
+
+use hecs::Entity;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::drawing::Drawing;
+use crate::actors::{Actor, Actors};
+use crate::geometry::{Path, Vector, VectorExt};
+use crate::log::{Observer, crowd};
+use crate::sim::{Event, Kind, Leg, Simulation, Turn};
+
+/// A page larger than this takes a browser too long to open.
+const MAX_MEGABYTES: usize = 64;
+
+/// About how many bytes a number takes on the page, and a line of the log without its names.
+const NUMBER_BYTES: usize = 16;
+const EVENT_BYTES: usize = 220;
+
+/// A leg is left out if the last one strays from it by less than this share of the body's least
+/// width. That drops every leg of free flight, and the trembling of a pile.
+const UNSEEN: f64 = 1e-3;
+
+/// What the page needs beside the log.
+#[derive(Debug, Serialize)]
+pub(super) struct Film {
+    title: String,
+    gravity: Vec<f64>,
+    /// Its least and greatest corner.
+    arena: Option<[Vec<f64>; 2]>,
+    shapes: Vec<Drawing>,
+    bodies: Vec<Role>,
+}
+
+#[derive(Debug, Serialize)]
+struct Role {
+    name: String,
+    /// Its place in `shapes`.
+    shape: usize,
+    kind: &'static str,
+    sensor: bool,
+    /// For each leg in turn: its time, then its position, velocity and acceleration.
+    legs: Vec<f64>,
+    /// When it was despawned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gone: Option<f64>,
+}
+
+/// A body that is being followed.
+struct Subject<V> {
+    /// Its place in the film's `bodies`.
+    role: usize,
+    /// The last leg that was kept.
+    kept: Leg<V>,
+    unseen: f64,
+}
+
+/// Makes a film as it watches a run.
+pub(super) struct Recorder<'a, V> {
+    film: Film,
+    actors: Actors<V>,
+    subjects: FxHashMap<Entity, Subject<V>>,
+    /// About how large the page has grown.
+    bytes: usize,
+    progress: &'a (dyn Fn() + Sync),
+}
+
+impl<'a, V: Vector> Recorder<'a, V> {
+    pub fn new(title: &str, simulation: &mut Simulation<V>, progress: &'a (dyn Fn() + Sync)) -> Self {
+        let (settings, list) = (simulation.settings(), |vector: V| vector.components().to_vec());
+        let (gravity, arena) =
+            (list(settings.gravity), settings.arena.map(|arena| [arena.min, arena.max].map(list)));
+        let film = Film { title: title.into(), gravity, arena, shapes: Vec::new(), bodies: Vec::new() };
+        let (actors, subjects) = (Actors::of(simulation), FxHashMap::default());
+        let mut recorder = Self { film, actors, subjects, bytes: 0, progress };
+        // So that a run of no ticks still shows its bodies.
+        for body in simulation.bodies() {
+            let path = Path::straight(body.position, body.velocity);
+            recorder.follow(
+                &Leg { entity: body.entity, time: 0.0, path, before: body.velocity, turn: Turn::Placed },
+                0.0,
+            );
+        }
+        recorder
+    }
+
+    pub fn finish(self) -> Film {
+        self.film
+    }
+
+    /// Takes in a leg that lasts until `end` at the latest.
+    fn follow(&mut self, leg: &Leg<V>, end: f64) {
+        let role = match self.subjects.get_mut(&leg.entity) {
+            Some(subject) if leg.turn == Turn::Gone => {
+                return self.film.bodies[subject.role].gone = Some(leg.time);
+            }
+            Some(subject) if subject.foresees(leg, end) => return,
+            Some(subject) => {
+                subject.kept = *leg;
+                subject.role
+            }
+            None => {
+                let Some(actor) = self.actors.get(leg.entity) else { return };
+                self.bytes += self.film.add_role(actor);
+                let role = self.film.bodies.len() - 1;
+                self.subjects
+                    .insert(leg.entity, Subject { role, kept: *leg, unseen: UNSEEN * least_width(actor) });
+                role
+            }
+        };
+        self.bytes += self.film.bodies[role].add_leg(leg);
+    }
+}
+
+impl<V: Vector> Observer<V> for Recorder<'_, V> {
+    fn see_events(&mut self, events: &[Event<V>]) {
+        for event in events {
+            let named = event.pair().into_iter().flat_map(|pair| [&pair.a, &pair.b]).chain(crowd(event));
+            self.bytes +=
+                EVENT_BYTES + named.map(|party| party.name.stem().len() + NUMBER_BYTES).sum::<usize>();
+        }
+    }
+
+    fn see_tick(&mut self, simulation: &Simulation<V>) -> io::Result<()> {
+        self.actors.admit_newcomers(simulation);
+        simulation.legs().iter().for_each(|leg| self.follow(leg, simulation.time()));
+        (self.progress)();
+        if self.bytes <= MAX_MEGABYTES << 20 {
+            return Ok(());
+        }
+        let advice = match simulation.tick() - 1 {
+            0 => "Use fewer or slower bodies, or a higher `rate` with `--ticks`".into(),
+            fitting => format!("Show the start of it with `--ticks {fitting}`, or use fewer bodies"),
+        };
+        let tick = simulation.tick();
+        Err(io::Error::other(format!(
+            "the run is too large for a page: it passes {MAX_MEGABYTES} MB in tick {tick}. {advice}"
+        )))
+    }
+}
+
+impl Film {
+    /// Adds a body with no legs yet, and returns about how many bytes that takes.
+    fn add_role<V: Vector>(&mut self, Actor { name, body, .. }: &Actor<V>) -> usize {
+        // The members of a swarm come one after another, and share a shape.
+        let drawing = Drawing::of(&body.shape, &body.rotation.unwrap_or_default());
+        let is_new = self.shapes.last() != Some(&drawing);
+        let numbers = if is_new { drawing.points() * V::DIM } else { 0 };
+        self.shapes.extend(is_new.then_some(drawing));
+
+        let kind = match body.kind {
+            Kind::Dynamic => "dynamic",
+            Kind::Kinematic => "kinematic",
+            Kind::Static => "static",
+        };
+        let (shape, sensor) = (self.shapes.len() - 1, body.sensor);
+        self.bodies.push(Role { name: name.to_string(), shape, kind, sensor, legs: Vec::new(), gone: None });
+        name.stem().len() + NUMBER_BYTES * numbers
+    }
+}
+
+impl Role {
+    /// Adds a leg in place of one that had no time to run, and returns about how many bytes that takes.
+    fn add_leg<V: Vector>(&mut self, Leg { time, path, .. }: &Leg<V>) -> usize {
+        let (known, stride) = (self.legs.len(), 1 + 3 * V::DIM);
+        if known >= stride && self.legs[known - stride] == *time {
+            self.legs.truncate(known - stride);
+        }
+        self.legs.push(*time);
+        for vector in [path.position, path.velocity, path.acceleration] {
+            self.legs.extend(vector.components());
+        }
+        NUMBER_BYTES * (self.legs.len() - known)
+    }
+}
+
+impl<V: Vector> Subject<V> {
+    /// Whether the last leg kept stays on `leg` until the time `end`. Three points fix a parabola.
+    fn foresees(&self, leg: &Leg<V>, end: f64) -> bool {
+        let error = self.kept.path.after(leg.time - self.kept.time).seen_from(&leg.path);
+        let is_close = |share: f64| error.position_at(share * (end - leg.time)).magnitude() <= self.unseen;
+        matches!(leg.turn, Turn::Tick | Turn::Other) && [0.0, 0.5, 1.0].into_iter().all(is_close)
+    }
+}
+
+fn least_width<V: Vector>(actor: &Actor<V>) -> f64 {
+    actor.body.shape.bounds(&Default::default()).size().least()
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec2;
+
+    use crate::replay::Replay;
+    use crate::scenario::Scenario;
+
+    fn legs_and_end(fields: &str) -> (Vec<Vec<f64>>, Option<f64>) {
+        let scenario = Scenario::parse(&format!("(dimensions: 2, {fields})")).unwrap();
+        let role = Replay::record::<DVec2>(&scenario, "", &|| {}).unwrap().film.bodies.remove(0);
+        (role.legs.chunks(7).map(<[f64]>::to_vec).collect(), role.gone)
+    }
+
+    #[test]
+    fn a_flight_is_one_leg_from_bounce_to_bounce() {
+        let (legs, _) = legs_and_end(
+            r#"duration: 3.5, gravity: (0, -10), arena: (min: (-1, -0.5), max: (1, 9)),
+            bodies: [(name: "ball", shape: Ball(radius: 0.5), position: (0, 5))]"#,
+        );
+        let wanted = [[0.0, 0.0, 5.0, 0.0, 0.0], [1.0, 0.0, 0.0, 0.0, 10.0], [3.0, 0.0, 0.0, 0.0, 10.0]];
+        assert_eq!(legs.len(), wanted.len());
+        for (leg, wanted) in legs.iter().zip(wanted) {
+            assert!(leg.iter().zip(wanted).all(|(found, wanted)| (found - wanted).abs() < 1e-9), "{leg:?}");
+            assert_eq!(leg[5..], [0.0, -10.0]);
+        }
+    }
+
+    #[test]
+    fn a_body_that_lives_inside_one_tick_is_filmed() {
+        let (legs, gone) = legs_and_end(
+            r#"rate: 1, ticks: 1,
+            bodies: [(name: "spark", shape: Ball(radius: 1), velocity: (2, 0), spawn: 0.25, despawn: 0.5)]"#,
+        );
+        assert_eq!((legs, gone), (vec![vec![0.25, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0]], Some(0.5)));
+    }
+}

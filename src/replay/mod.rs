@@ -1,0 +1,84 @@
+//! A run as one HTML page that plays it.
+//!
+//! The page holds the run's log and a [`Film`] of every body's path. `player/` has the rest of it:
+//! markup, style and scripts, which are joined here.
+
+mod drawing;
+mod film;
+
+use std::io::{self, Write};
+
+use crate::files::counted;
+use crate::geometry::Vector;
+use crate::log;
+use crate::scenario::Scenario;
+use film::{Film, Recorder};
+
+/// A browser draws about this many shapes a frame and still answers the mouse.
+const MAX_BODIES: u64 = 50_000;
+
+const MARKUP: &str = include_str!("player/page.html");
+const STYLE: &str = include_str!("player/style.css");
+const SCRIPT: &str = concat!(
+    include_str!("player/run.js"),
+    include_str!("player/camera.js"),
+    include_str!("player/stage.js"),
+    include_str!("player/list.js"),
+    include_str!("player/player.js"),
+);
+
+/// The browser itself then refuses any request to a network.
+const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
+
+/// A recorded run.
+pub(crate) struct Replay {
+    film: Film,
+    log: Vec<u8>,
+}
+
+impl Replay {
+    /// Runs a scenario. `progress` is called as each tick ends.
+    ///
+    /// It fails if the run does, or is too large for a page; the message then says how to cut it down.
+    pub(crate) fn record<V: Vector>(
+        scenario: &Scenario,
+        title: &str,
+        progress: &(dyn Fn() + Sync),
+    ) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
+        let bodies = scenario.census().listed + scenario.census().in_swarms;
+        if bodies > MAX_BODIES {
+            let (name, bodies) = (scenario.name(), counted(bodies, "body"));
+            return Err(format!(
+                "{name} is too large for a page: it has {bodies}, and a page takes {MAX_BODIES}. \
+                 Lower the `count` of its swarms, and shrink the arena to keep the density"
+            )
+            .into());
+        }
+        let mut simulation = scenario.simulation::<V>()?;
+        let (mut recorder, mut log) = (Recorder::new(title, &mut simulation, progress), Vec::new());
+        log::run(&mut simulation, scenario.ticks(), &mut log, &mut [&mut recorder])?;
+        Ok(Self { film: recorder.finish(), log })
+    }
+
+    pub(crate) fn write_page(&self, output: &mut impl Write) -> io::Result<()> {
+        writeln!(output, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">")?;
+        writeln!(output, "<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">")?;
+        writeln!(output, "<style>\n{STYLE}</style>\n{MARKUP}")?;
+        embed(output, "film", &serde_json::to_vec(&self.film)?)?;
+        embed(output, "log", &self.log)?;
+        writeln!(output, "<script>\n\"use strict\";\n{SCRIPT}</script>\n</html>")
+    }
+}
+
+/// Writes JSON as a block of data. Only its strings can hold `<`, and there it is escaped, so no
+/// name can end the block or open a comment in it.
+fn embed(output: &mut impl Write, id: &str, json: &[u8]) -> io::Result<()> {
+    write!(output, "<script type=\"application/json\" id=\"{id}\">")?;
+    for piece in json.split_inclusive(|&byte| byte == b'<') {
+        match piece.strip_suffix(b"<") {
+            Some(before) => output.write_all(before).and_then(|()| output.write_all(b"\\u003c"))?,
+            None => output.write_all(piece)?,
+        }
+    }
+    writeln!(output, "</script>")
+}

@@ -1,0 +1,120 @@
+//! Two bodies through one tick: how near they may come, and how far they may part.
+
+use std::rc::Rc;
+
+use super::Tick;
+use super::figure::Figure;
+use super::links::{Links, Open};
+use super::stretch::{STEP_WORK, Stretch, Tally};
+use super::track::Track;
+use crate::geometry::{Path, Vector, VectorExt};
+use crate::sim::Kind;
+
+/// The default `slop`, as a share of the least width of a pair's dynamic bodies.
+const SLOP_OF_WIDTH: f64 = 0.01;
+
+/// The error that a long run can leave in a distance, as a share of the coordinates.
+const DRIFT: f64 = 1e-10;
+
+/// Far from the origin, that could hide a whole small body. It may claim this share of its size.
+const DRIFT_OF_SIZE: f64 = 1e-2;
+
+/// The least error of a distance, as a share of the coordinates and of the way travelled.
+const ROUNDING: f64 = 1024.0 * f64::EPSILON;
+
+/// When something is wrong, and what.
+pub(super) type Fault = (f64, &'static str);
+
+pub(super) struct Couple<'a, V> {
+    /// The second is not static.
+    pub tracks: [&'a Track<'a, V>; 2],
+    pub figures: [Rc<Figure<V>>; 2],
+    pub tick: &'a Tick<V>,
+    pub links: &'a Links,
+    /// The scenario's `slop`, if it sets one.
+    pub slop: Option<f64>,
+}
+
+impl<V: Vector> Couple<'_, V> {
+    /// The first time at which the two are not as the log says: apart, resting or overlapping.
+    pub fn first_fault(&self, tally: &mut Tally) -> Option<Fault> {
+        let states = self.links.states(self.tracks.map(|track| track.entity));
+        let turns = self.tracks.iter().flat_map(|track| &track.legs).map(|leg| leg.time);
+        let changes = states[1..].iter().map(|state| state.0);
+        let mut cuts: Vec<f64> = turns.chain(changes).chain([*self.tick.span.end()]).collect();
+        cuts.sort_by(f64::total_cmp);
+        cuts.dedup();
+        tally.work += STEP_WORK * cuts.len() as u64;
+
+        cuts.windows(2).find_map(|ends| {
+            let open = states[states.partition_point(|state| state.0 <= ends[0]) - 1].1;
+            let (delay, what) = self.judge(&self.stretch(ends[0], ends[1])?, open, tally)?;
+            Some((ends[0] + delay, what))
+        })
+    }
+
+    /// Checks that the two touch at the time of their `hit`, `enter` or `rest`.
+    pub fn fault_at_meeting(&self, time: f64, tally: &mut Tally) -> Option<Fault> {
+        // With a jump at the same instant, the time alone does not say where a body was.
+        let jumps = self.tracks.iter().any(|track| track.jumps_at(time));
+        tally.work += STEP_WORK;
+        let touches = jumps || self.stretch(time, time)?.is_within(self.leeway(), 0.0, tally);
+        (!touches).then_some((time, "the log has a contact, but they are apart"))
+    }
+
+    fn judge(&self, stretch: &Stretch<'_, V>, open: Open, tally: &mut Tally) -> Option<Fault> {
+        let leeway = self.leeway();
+        let mut sinks =
+            |what| stretch.sinks_beyond(leeway, tally).filter(|_| !self.is_crush()).zip(Some(what));
+        let sunk = match open {
+            Open::Nothing => return sinks("they overlap, and the log has no contact"),
+            Open::Rest => sinks("they rest, and overlap by more than slop"),
+            Open::Enter => None,
+        };
+        let times = [0.5, 1.0].map(|share| share * stretch.duration);
+        let mut apart = times.into_iter().filter(|&time| !stretch.is_within(leeway, time, tally));
+        sunk.or_else(|| apart.next().zip(Some("they are apart, and their contact has not ended")))
+    }
+
+    /// Whether one may have crushed the other, and so overlap it.
+    fn is_crush(&self) -> bool {
+        self.tracks.iter().any(|track| track.actor.body.kind == Kind::Kinematic)
+            && self.tracks.iter().any(|track| self.links.is_crushed(track.entity))
+    }
+
+    /// How far from touching a contact may be. A solid that has rested may be sunk by `slop`, also
+    /// into the next tile or as it leaves; for any other pair there is only rounding.
+    fn leeway(&self) -> f64 {
+        let dynamic = || (0..2).filter(|&side| self.tracks[side].actor.body.kind == Kind::Dynamic);
+        let may_sink = self.tracks.iter().all(|track| !track.actor.body.sensor)
+            && dynamic().any(|side| self.links.has_rested(self.tracks[side].entity));
+        let width =
+            || dynamic().map(|side| self.figures[side].pieces[0].width()).fold(f64::INFINITY, f64::min);
+        if may_sink { self.slop.unwrap_or_else(|| SLOP_OF_WIDTH * width()) } else { 0.0 }
+    }
+
+    /// The two from one time to another, if both are there.
+    fn stretch(&self, from: f64, until: f64) -> Option<Stretch<'_, V>> {
+        let paths @ [anchor, mover] = [self.tracks[0].path_from(from)?, self.tracks[1].path_from(from)?];
+        Some(Stretch {
+            anchor: &self.figures[0],
+            mover: &self.figures[1].pieces[0],
+            path: mover.seen_from(&anchor),
+            duration: until - from,
+            noise: self.noise(&paths),
+        })
+    }
+
+    /// The error that a distance between the two may have.
+    fn noise(&self, paths: &[Path<V>; 2]) -> f64 {
+        let dt = self.tick.span.end() - self.tick.span.start();
+        let (mut coordinates, mut size, mut speed) = (0.0, 0.0, 0.0);
+        for (path, figure) in paths.iter().zip(&self.figures) {
+            coordinates += path.position.magnitude() + figure.bounds.magnitude();
+            size += figure.bounds.size().magnitude();
+            speed += path.velocity.length() + path.acceleration.length() * dt;
+        }
+        let drift = (DRIFT * coordinates).min(DRIFT_OF_SIZE * size);
+        drift + ROUNDING * (coordinates + speed * dt) + speed * self.tick.time_noise()
+    }
+}

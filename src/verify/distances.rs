@@ -1,0 +1,155 @@
+//! Bodies touch when the log says so, and only then.
+//!
+//! A body is compared with every other through its whole path. Where that is too much work, bodies
+//! take turns, so that a large scene is sampled over its bodies and its ticks.
+
+use std::rc::Rc;
+
+use hecs::Entity;
+use rustc_hash::FxHashMap;
+
+use super::couple::{Couple, Fault};
+use super::figure::Figure;
+use super::links::Links;
+use super::report::Faults;
+use super::stretch::{STEP_WORK, Tally};
+use super::track::Track;
+use super::{Finding, Tick};
+use crate::actors::Actors;
+use crate::files::{counted, rounded};
+use crate::geometry::{Aabb, Vector};
+use crate::sim::{EventKind, Kind};
+
+pub(super) struct Distances<V> {
+    slop: Option<f64>,
+    /// Built when first needed.
+    figures: FxHashMap<Entity, Rc<Figure<V>>>,
+    /// The work allowed so far: half the budget at once, and the rest evenly over the ticks.
+    allowance: u64,
+    allowance_a_tick: u64,
+    tally: Tally,
+    /// The place of the track whose turn is next.
+    turn: usize,
+    /// Bodies times ticks.
+    checked: u64,
+    skipped: u64,
+    faults: Faults,
+}
+
+/// One tick, arranged for looking at pairs.
+struct Scene<'a, V> {
+    tick: &'a Tick<V>,
+    links: &'a Links,
+    tracks: Vec<Track<'a, V>>,
+    boxes: Vec<Aabb<V>>,
+    /// For each track, the later ones that the log pairs it with, and the time if it is a meeting.
+    logged: Vec<Vec<(usize, Option<f64>)>>,
+}
+
+impl<V: Vector> Distances<V> {
+    pub fn new(slop: Option<f64>, ticks: u64, budget: u64) -> Self {
+        let (allowance, allowance_a_tick) = (budget / 2, budget / 2 / ticks.max(1));
+        let (figures, tally, turn, checked, skipped, faults) = Default::default();
+        Self { slop, figures, allowance, allowance_a_tick, tally, turn, checked, skipped, faults }
+    }
+
+    pub fn see(&mut self, tick: &Tick<V>, actors: &Actors<V>, links: &Links) {
+        self.allowance += self.allowance_a_tick;
+        let listing = STEP_WORK * tick.legs.len() as u64;
+        if self.tally.work + 2 * listing > self.allowance {
+            self.skipped += tick.bodies.len() as u64;
+            return;
+        }
+        self.tally.work += listing;
+        let mut tracks = Track::all(tick, actors);
+        self.turn %= tracks.len().max(1);
+        tracks.rotate_left(self.turn);
+
+        let scene = Scene::new(tick, links, tracks);
+        for (place, track) in scene.tracks.iter().enumerate() {
+            let is_body = u64::from(track.actor.inwards.is_none());
+            if self.tally.work > self.allowance {
+                self.skipped += is_body;
+            } else {
+                self.check_against_later(place, &scene);
+                (self.checked, self.turn) = (self.checked + is_body, self.turn + 1);
+            }
+        }
+    }
+
+    /// Earlier tracks have been checked against this one already.
+    fn check_against_later(&mut self, place: usize, scene: &Scene<'_, V>) {
+        let Scene { tracks, boxes, logged, .. } = scene;
+        self.tally.work += (tracks.len() - place) as u64;
+        let near = (place + 1..tracks.len()).filter(|&other| boxes[place].overlaps(&boxes[other]));
+        let mut others: Vec<usize> = near.chain(logged[place].iter().map(|&(other, _)| other)).collect();
+        others.sort_unstable();
+        others.dedup();
+
+        for other in others {
+            let pair = [&tracks[place], &tracks[other]];
+            if let Some((time, what)) = self.first_fault(pair, scene.meetings(place, other), scene) {
+                self.faults.add_for_pair(scene.tick.number, time, pair.map(|track| &track.actor.name), what);
+            }
+        }
+    }
+
+    fn first_fault(
+        &mut self,
+        mut tracks: [&Track<'_, V>; 2],
+        mut meetings: impl Iterator<Item = f64>,
+        scene: &Scene<'_, V>,
+    ) -> Option<Fault> {
+        if !tracks[0].interacts(tracks[1]) {
+            return meetings.next().zip(Some("they have an event, and should ignore each other"));
+        }
+        tracks.sort_by_key(|track| track.actor.body.kind != Kind::Static);
+        let figures = tracks.map(|track| {
+            self.figures.entry(track.entity).or_insert_with(|| Figure::of(track.actor).into()).clone()
+        });
+        let couple = Couple { tracks, figures, tick: scene.tick, links: scene.links, slop: self.slop };
+        let false_meeting = meetings.find_map(|time| couple.fault_at_meeting(time, &mut self.tally));
+        false_meeting.or_else(|| couple.first_fault(&mut self.tally))
+    }
+
+    pub fn finish(self) -> Finding {
+        let (paths, samples) = (counted(self.checked, "path"), counted(self.tally.samples, "sample"));
+        let share = rounded(100.0 * self.skipped as f64 / (self.checked + self.skipped).max(1) as f64, 4);
+        let skipped = format!("{} ({share}%); the bodies took turns", counted(self.skipped, "path"));
+        Finding {
+            check: "distances",
+            checked: format!("{paths} through a tick, against every other body, in {samples}"),
+            skipped: (self.skipped > 0).then_some(skipped),
+            faults: self.faults,
+        }
+    }
+}
+
+impl<'a, V: Vector> Scene<'a, V> {
+    fn new(tick: &'a Tick<V>, links: &'a Links, tracks: Vec<Track<'a, V>>) -> Self {
+        let meetings = tick.events.iter().filter_map(|event| match &event.kind {
+            EventKind::Hit { pair, .. } | EventKind::Enter { pair, .. } | EventKind::Rest { pair, .. } => {
+                Some(([pair.a.entity, pair.b.entity], Some(event.time)))
+            }
+            _ => None,
+        });
+        let places: FxHashMap<Entity, usize> = tracks.iter().map(|track| track.entity).zip(0..).collect();
+        let mut logged = vec![Vec::new(); tracks.len()];
+        for (pair, time) in meetings.chain(links.pairs().map(|pair| (pair, None))) {
+            if let [Some(&a), Some(&b)] = pair.map(|entity| places.get(&entity)) {
+                logged[a.min(b)].push((a.max(b), time));
+            }
+        }
+        // Sorted, so that a wall with a million partners finds each one's entries quickly.
+        logged.iter_mut().for_each(|entries| entries.sort_by_key(|entry| entry.0));
+        let boxes = tracks.iter().map(|track| track.bounds(*tick.span.end())).collect();
+        Self { tick, links, tracks, boxes, logged }
+    }
+
+    /// The times at which the log says that one track met a later one.
+    fn meetings(&self, place: usize, other: usize) -> impl Iterator<Item = f64> {
+        let entries = &self.logged[place];
+        let from_other = &entries[entries.partition_point(|entry| entry.0 < other)..];
+        from_other.iter().take_while(move |entry| entry.0 == other).filter_map(|entry| entry.1)
+    }
+}

@@ -1,0 +1,270 @@
+//! Distances between shapes, the slow and plain way. Nothing here is shared with the simulator.
+//!
+//! Along any direction, two convex pieces leave a gap, and the widest such gap is their signed
+//! distance. Only a few directions can be the widest, so all of those are tried.
+
+use glam::DVec3;
+use robust::{Coord, orient2d};
+
+use crate::actors::Actor;
+use crate::geometry::{Aabb, Rotation, Shape, Vector, VectorExt};
+use crate::sim::Kind;
+
+/// A dynamic thin wall has no width, and for `slop` counts as having this share of its length.
+const THIN_WIDTH_OF_LENGTH: f64 = 1e-3;
+
+/// A body's turned shape, relative to its position.
+pub(super) struct Figure<V> {
+    /// One piece, or the edges of an outline.
+    pub pieces: Vec<Piece<V>>,
+    /// Whether it is a static polygon, which may be concave and so is kept as its boundary.
+    is_outline: bool,
+    pub bounds: Aabb<V>,
+}
+
+/// Everything within `radius` of the convex hull of some corners, or one side of a wall.
+pub(super) struct Piece<V> {
+    corners: Vec<V>,
+    edges: Vec<[V; 2]>,
+    /// A unit vector across each face or its opposite. There is at least one.
+    normals: Vec<V>,
+    radius: f64,
+    /// Whether it is everything behind its one corner, as seen along its one normal.
+    pub is_wall: bool,
+    pub bounds: Aabb<V>,
+}
+
+/// How far apart two pieces are: negative when they overlap.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Gap<V> {
+    pub distance: f64,
+    /// The unit vector along which that is measured, from the first piece towards the second.
+    pub direction: V,
+}
+
+impl<V: Vector> Figure<V> {
+    pub fn of(actor: &Actor<V>) -> Self {
+        let rotation = actor.body.rotation.unwrap_or_default();
+        let bounds = actor.body.shape.bounds(&rotation);
+        let turned = |point: V| rotation.apply(point);
+        let piece = match (&actor.body.shape, actor.inwards) {
+            (_, Some(inwards)) => Piece { normals: vec![inwards], is_wall: true, ..Piece::ball(0.0) },
+            (Shape::Ball { radius }, _) => Piece::ball(*radius),
+            (Shape::Box { size }, _) => Piece::cuboid(*size, &rotation),
+            (Shape::Capsule { from, to, radius }, _) => Piece::capsule([*from, *to].map(turned), *radius),
+            (Shape::Polygon { points, holes }, _) if actor.body.kind == Kind::Static => {
+                let edges =
+                    boundary([points].into_iter().chain(holes).flat_map(|ring| edges_of(ring)).collect());
+                let pieces = edges.into_iter().map(|edge| Piece::capsule(edge.map(turned), 0.0)).collect();
+                return Self { pieces, is_outline: true, bounds };
+            }
+            (Shape::Polygon { points, .. }, _) => {
+                Piece::polygon(points.iter().copied().map(turned).collect())
+            }
+        };
+        Self { pieces: vec![piece], is_outline: false, bounds }
+    }
+
+    /// How far `point` lies inside an outline, if it does, by the even-odd rule.
+    pub fn depth_of(&self, point: V) -> Option<f64> {
+        let edges = || self.pieces.iter().flat_map(|piece| &piece.edges);
+        let is_crossed = |[from, to]: &&[V; 2]| {
+            let x_at_point = || from[0] + (to[0] - from[0]) * (point[1] - from[1]) / (to[1] - from[1]);
+            (from[1] > point[1]) != (to[1] > point[1]) && x_at_point() > point[0]
+        };
+        let is_inside = self.is_outline && edges().filter(is_crossed).count() % 2 == 1;
+        is_inside.then(|| edges().map(|&edge| reach_from(edge, point).length()).fold(f64::INFINITY, f64::min))
+    }
+}
+
+impl<V: Vector> Piece<V> {
+    fn new(corners: Vec<V>, edges: Vec<[V; 2]>, normals: Vec<V>, radius: f64) -> Self {
+        let bounds = Aabb::around(corners.iter().copied()).grown(radius);
+        Self { corners, edges, normals, radius, is_wall: false, bounds }
+    }
+
+    fn ball(radius: f64) -> Self {
+        Self::capsule([V::ZERO; 2], radius)
+    }
+
+    fn capsule(ends @ [from, to]: [V; 2], radius: f64) -> Self {
+        let corners = if from == to { vec![from] } else { ends.into() };
+        Self::new(corners, vec![ends], vec![across(to - from)], radius)
+    }
+
+    fn polygon(corners: Vec<V>) -> Self {
+        let edges: Vec<[V; 2]> = edges_of(&corners).collect();
+        let normals = edges.iter().map(|&[from, to]| across(to - from)).collect();
+        Self::new(corners, edges, normals, 0.0)
+    }
+
+    fn cuboid(size: V, rotation: &Rotation<V>) -> Self {
+        let is_upper = |corner: usize, axis: usize| corner >> axis & 1 == 1;
+        let corner = |corner: usize| {
+            rotation.apply(V::from_fn(|axis| size[axis] * if is_upper(corner, axis) { 0.5 } else { -0.5 }))
+        };
+        let edges = (0..1 << V::DIM).flat_map(|from| {
+            let onwards = (0..V::DIM).filter(move |&axis| !is_upper(from, axis));
+            onwards.map(move |axis| [from, from | 1 << axis].map(corner))
+        });
+        let normals = (0..V::DIM).map(|axis| rotation.apply(V::along_axis(axis, 1.0)));
+        Self::new((0..1 << V::DIM).map(corner).collect(), edges.collect(), normals.collect(), 0.0)
+    }
+
+    /// A point inside the piece.
+    pub fn centre(&self) -> V {
+        self.corners.iter().fold(V::ZERO, |sum, &corner| sum + corner) / self.corners.len() as f64
+    }
+
+    /// The least width, which the default `slop` follows.
+    pub fn width(&self) -> f64 {
+        let widths = self.normals.iter().map(|&normal| self.reach(normal) + self.reach(-normal));
+        let is_thin = self.radius == 0.0 && self.edges.len() == 1;
+        if is_thin {
+            THIN_WIDTH_OF_LENGTH * self.bounds.size().magnitude()
+        } else {
+            widths.fold(f64::INFINITY, f64::min)
+        }
+    }
+
+    /// About how many dot products [`gap`](Self::gap) takes.
+    pub fn work_against(&self, other: &Self) -> u64 {
+        let crossings = if V::DIM == 3 { self.edges.len() * other.edges.len() } else { 0 };
+        let directions = self.normals.len() + other.normals.len() + crossings + 1;
+        (2 * directions * (self.corners.len() + other.corners.len())) as u64
+    }
+
+    /// The signed distance to `other`, which is not a wall and stands at `offset` from this piece.
+    pub fn gap(&self, other: &Self, offset: V) -> Gap<V> {
+        let between = [self.nearest_approach(other, offset), other.nearest_approach(self, -offset)];
+        self.widest_gap(other, offset, &between)
+    }
+
+    /// The distance that ends a `rest`. Between two sharp pieces it is measured from the planes of
+    /// their faces, so past a corner it is less than the true one.
+    pub fn clearance(&self, other: &Self, offset: V) -> f64 {
+        let is_sharp = self.radius + other.radius == 0.0;
+        if is_sharp { self.widest_gap(other, offset, &[]) } else { self.gap(other, offset) }.distance
+    }
+
+    /// The widest gap across a face, across two edges, or along one of some `more` lines.
+    fn widest_gap(&self, other: &Self, offset: V, more: &[V]) -> Gap<V> {
+        let along = |direction: V| {
+            let distance = offset.dot(direction) - self.reach(direction) - other.reach(-direction);
+            Gap { distance, direction }
+        };
+        let first = along(self.normals[0]);
+        if self.is_wall {
+            return first;
+        }
+        let faces = self.normals.iter().chain(&other.normals).copied();
+        let lines = faces.chain(self.crossings(other).chain(more.iter().copied()).filter_map(V::direction));
+        let wider = |best: Gap<V>, gap: Gap<V>| if gap.distance > best.distance { gap } else { best };
+        lines.flat_map(|line| [line, -line]).map(along).fold(first, wider)
+    }
+
+    /// How far the piece extends along a unit vector.
+    fn reach(&self, direction: V) -> f64 {
+        self.corners.iter().map(|corner| corner.dot(direction)).fold(f64::NEG_INFINITY, f64::max)
+            + self.radius
+    }
+
+    /// The shortest way from one of this piece's edges to one of the other's corners.
+    fn nearest_approach(&self, other: &Self, offset: V) -> V {
+        let ways_from = |&edge| other.corners.iter().map(move |&corner| reach_from(edge, corner + offset));
+        let ways = self.edges.iter().flat_map(ways_from);
+        ways.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or(V::ZERO)
+    }
+
+    /// In 3D, the lines at right angles to an edge of each piece.
+    fn crossings(&self, other: &Self) -> impl Iterator<Item = V> {
+        let run = |[from, to]: &[V; 2]| (*to - *from).to_3d();
+        let ours = self.edges.iter().filter(|_| V::DIM == 3).map(run);
+        ours.flat_map(move |ours| other.edges.iter().map(move |theirs| V::from_3d(ours.cross(run(theirs)))))
+    }
+}
+
+/// The vector to `point` from the nearest place on a segment.
+fn reach_from<V: Vector>([from, to]: [V; 2], point: V) -> V {
+    let run = to - from;
+    let share = if from == to { 0.0 } else { (point - from).dot(run) / run.length_squared() };
+    point - from - run * share.clamp(0.0, 1.0)
+}
+
+/// A unit vector at right angles to `run`. Where `run` is zero or along z, any in the plane is.
+fn across<V: Vector>(run: V) -> V {
+    V::from_3d(run.to_3d().cross(DVec3::Z)).direction().unwrap_or(V::along_axis(0, 1.0))
+}
+
+fn edges_of<V: Vector>(ring: &[V]) -> impl Iterator<Item = [V; 2]> {
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+}
+
+/// What is left of some edges once those that run along each other have cancelled in pairs.
+fn boundary<V: Vector>(edges: Vec<[V; 2]>) -> Vec<[V; 2]> {
+    let key = |point: &V| [point[0], point[1]];
+    let order = |a: &V, b: &V| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal);
+    let coord = |point: V| Coord { x: point[0], y: point[1] };
+    let mut corners: Vec<V> = edges.iter().map(|edge| edge[0]).collect();
+    corners.sort_by(order);
+    corners.dedup();
+
+    let mut pieces: Vec<[V; 2]> = Vec::new();
+    for mut edge in edges {
+        edge.sort_by(order);
+        let [first, last] = edge.map(|end| corners.partition_point(|corner| order(corner, &end).is_lt()));
+        let is_on_edge = |corner: &V| orient2d(coord(edge[0]), coord(edge[1]), coord(*corner)) == 0.0;
+        let cuts: Vec<V> = corners[first..=last].iter().copied().filter(is_on_edge).collect();
+        pieces.extend(cuts.windows(2).map(|ends| [ends[0], ends[1]]));
+    }
+    pieces.sort_by(|a, b| order(&a[0], &b[0]).then(order(&a[1], &b[1])));
+    pieces.chunk_by(|a, b| a == b).filter(|copies| copies.len() % 2 == 1).map(|copies| copies[0]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::{DVec2, dvec2, dvec3};
+
+    use super::*;
+    use crate::sim::Body;
+
+    fn figure<V: Vector>(body: Body<V>) -> Figure<V> {
+        Figure::of(&Actor { name: "it".into(), body, inwards: None })
+    }
+
+    #[track_caller]
+    fn assert_distance<V: Vector>(a: Body<V>, b: Body<V>, offset: V, wanted: f64) {
+        let found = figure(a).pieces[0].gap(&figure(b).pieces[0], offset).distance;
+        assert!((found - wanted).abs() < 1e-12, "{found} is not {wanted}");
+    }
+
+    #[test]
+    fn faces_edges_and_corners_are_measured_exactly() {
+        let (cube, ball) = (|| Body::cuboid(DVec3::splat(2.0)), || Body::ball(1.0));
+        assert_distance(cube(), ball(), dvec3(0.5, 0.5, 4.0), 2.0);
+        assert_distance(cube(), ball(), dvec3(4.0, 5.0, 0.5), 4.0);
+        assert_distance(cube(), cube(), dvec3(3.0, 4.0, 4.0), 3.0);
+        let rod = |to: DVec3| Body::new(Shape::Capsule { from: -to, to, radius: 0.25 });
+        assert_distance(rod(dvec3(1.0, 1.0, 0.0)), rod(DVec3::Z), dvec3(1.0, -1.0, 0.5), 2f64.sqrt() - 0.5);
+    }
+
+    #[test]
+    fn an_overlap_is_the_least_move_that_ends_it() {
+        let diamond = Body::cuboid(DVec2::splat(2.0)).rotation(Rotation::degrees(45.0));
+        assert_distance(Body::cuboid(dvec2(9.0, 2.0)), diamond, dvec2(1.0, 2.0), 1.0 - 2f64.sqrt());
+        assert_distance(Body::ball(1.0), Body::ball(2.0), DVec3::ZERO, -3.0);
+        let rod = || Body::new(Shape::Capsule { from: -DVec3::Z, to: DVec3::Z, radius: 0.25 });
+        assert_distance(rod(), rod(), DVec3::ZERO, -0.5);
+    }
+
+    #[test]
+    fn a_hole_that_shares_an_edge_opens_the_outline() {
+        let ring = |points: [[f64; 2]; 4]| points.map(DVec2::from).to_vec();
+        let points = ring([[0.0, 0.0], [6.0, 0.0], [6.0, 6.0], [0.0, 6.0]]);
+        let holes = vec![ring([[2.0, 3.0], [4.0, 3.0], [4.0, 6.0], [2.0, 6.0]])];
+        let cup = figure(Body::new(Shape::Polygon { points, holes }).kind(Kind::Static));
+        assert_eq!(cup.pieces.len(), 8);
+        assert_eq!(cup.depth_of(dvec2(3.0, 1.0)), Some(1.0));
+        assert_eq!(cup.depth_of(dvec2(3.0, 5.0)), None);
+    }
+}

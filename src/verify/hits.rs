@@ -1,0 +1,164 @@
+//! Each hit keeps momentum, and gives back the energy that restitution and friction allow.
+
+use hecs::Entity;
+use rustc_hash::FxHashMap;
+
+use super::links::{Links, Open};
+use super::report::Faults;
+use super::{Finding, Tick};
+use crate::actors::Actors;
+use crate::files::{counted, rounded};
+use crate::geometry::Vector;
+use crate::sim::{Body, EventKind, JamCause, Kind, Leg, Pair, Turn};
+
+/// The error of a hit's arithmetic, as a share of the speeds that go into it.
+const ROUNDING: f64 = 1e-11;
+
+/// Significant digits of a number in a fault.
+const DIGITS: usize = 12;
+
+#[derive(Default)]
+pub(super) struct Hits {
+    count: u64,
+    faults: Faults,
+}
+
+/// What a tick's legs say about the bodies in one hit.
+struct Motions<'a, V> {
+    /// The legs that the hit began.
+    pushed: &'a [Leg<V>],
+    /// Every kinematic body's velocity at that moment.
+    kinematic: &'a FxHashMap<Entity, V>,
+}
+
+/// One body's part in a hit.
+struct Side<'a, V> {
+    body: &'a Body<V>,
+    before: V,
+    after: V,
+    is_pushed: bool,
+}
+
+/// A hit as the log tells it, and the bodies as their legs do.
+struct Hit<'a, V> {
+    sides: [Side<'a, V>; 2],
+    normal: V,
+    speed: f64,
+    impulse: f64,
+    /// Whether the pair was in a `rest` at some time in the tick, which excuses it from bouncing.
+    rests: bool,
+}
+
+impl Hits {
+    pub fn see<V: Vector>(&mut self, tick: &Tick<V>, actors: &Actors<V>, links: &Links) {
+        let jammed: FxHashMap<Entity, JamCause> = tick.jammed().collect();
+        let mut kinematic = FxHashMap::default();
+        let mut runs = tick.legs.chunk_by(|a, b| a.turn == b.turn).peekable();
+        let hits = tick.events.iter().filter(|event| matches!(event.kind, EventKind::Hit { .. }));
+        for (number, event) in hits.enumerate() {
+            let EventKind::Hit { ref pair, normal, speed, impulse, .. } = event.kind else { continue };
+            while let Some(run) = runs.next_if(|run| !matches!(run[0].turn, Turn::Hit(n) if n >= number)) {
+                let moving = run.iter().filter(|leg| is_kinematic(actors, leg.entity));
+                kinematic.extend(moving.map(|leg| (leg.entity, leg.path.velocity)));
+            }
+            let pushed = runs.next_if(|run| run[0].turn == Turn::Hit(number)).unwrap_or_default();
+            let Some(sides) = Motions { pushed, kinematic: &kinematic }.sides(pair, actors) else { continue };
+
+            let entities = [pair.a.entity, pair.b.entity];
+            let rests = links.states(entities).iter().any(|state| state.1 == Open::Rest);
+            let hit = Hit { sides, normal, speed, impulse, rests };
+            let held = entities.map(|entity| jammed.contains_key(&entity));
+            if let Err(what) = hit.check_pushed(held).and_then(|()| hit.check_balance()) {
+                self.faults.add_for_pair(tick.number, event.time, [&pair.a.name, &pair.b.name], what);
+            }
+            self.count += 1;
+        }
+    }
+
+    pub fn finish(self) -> Finding {
+        let checked = format!("momentum, energy and friction in {}", counted(self.count, "hit"));
+        Finding { check: "hits", checked, skipped: None, faults: self.faults }
+    }
+}
+
+fn is_kinematic<V: Vector>(actors: &Actors<V>, entity: Entity) -> bool {
+    actors.get(entity).is_some_and(|actor| actor.body.kind == Kind::Kinematic)
+}
+
+impl<V: Vector> Motions<'_, V> {
+    fn sides<'a>(&self, pair: &Pair, actors: &'a Actors<V>) -> Option<[Side<'a, V>; 2]> {
+        let side = |entity: Entity| {
+            let leg = self.pushed.iter().find(|leg| leg.entity == entity);
+            let steady = self.kinematic.get(&entity).copied().unwrap_or(V::ZERO);
+            let (before, after) = leg.map_or((steady, steady), |leg| (leg.before, leg.path.velocity));
+            Some(Side { body: &actors.get(entity)?.body, before, after, is_pushed: leg.is_some() })
+        };
+        Some([side(pair.a.entity)?, side(pair.b.entity)?])
+    }
+}
+
+impl<V: Vector> Side<'_, V> {
+    fn inverse_mass(&self) -> f64 {
+        if self.is_pushed { 1.0 / self.body.mass.0 } else { 0.0 }
+    }
+}
+
+impl<V: Vector> Hit<'_, V> {
+    /// A hit moves its dynamic bodies and no others, unless a jam has `held` them.
+    fn check_pushed(&self, held: [bool; 2]) -> Result<(), String> {
+        let is_right = |(side, held): (&Side<'_, V>, bool)| match side.body.kind {
+            _ if side.body.sensor => false,
+            Kind::Dynamic => side.is_pushed || held,
+            _ => !side.is_pushed,
+        };
+        let moves_any = self.sides.iter().any(|side| side.is_pushed);
+        let holds = moves_any && self.sides.iter().zip(held).all(is_right);
+        if holds { Ok(()) } else { Err("the hit does not push the bodies that it should".into()) }
+    }
+
+    /// Everything is compared as a speed, so that one tolerance serves any masses.
+    fn check_balance(&self) -> Result<(), String> {
+        let ([a, b], normal) = (&self.sides, self.normal);
+        let speeds = [a.before, a.after, b.before, b.after];
+        let noise = ROUNDING * speeds.iter().map(|velocity| velocity.length()).sum::<f64>();
+        let (before, after) = (b.before - a.before, b.after - a.after);
+        let (closing, parting) = (-before.dot(normal), after.dot(normal));
+        let mass = 1.0 / (a.inverse_mass() + b.inverse_mass());
+        let change = after - before;
+
+        expect("the normal's length", normal.length(), 1.0, ROUNDING)?;
+        expect("the logged speed", self.speed, closing, noise)?;
+        expect("the logged impulse", self.impulse, mass * (closing + parting), mass * noise)?;
+        let unshared = (b.after - b.before - change * (mass * b.inverse_mass())).length();
+        if unshared > noise {
+            let gained = (a.after - a.before) * a.body.mass.0 + (b.after - b.before) * b.body.mass.0;
+            return Err(format!("the total momentum changes by {}", rounded(gained.length(), DIGITS)));
+        }
+        if after.length() > before.length() + noise {
+            let gained = 0.5 * mass * (after.length_squared() - before.length_squared());
+            return Err(format!("the hit adds {} of energy", rounded(gained, DIGITS)));
+        }
+        if !(self.rests && parting.abs() <= noise) {
+            let restitution = a.body.restitution.0.min(b.body.restitution.0);
+            expect("the parting speed", parting, restitution * closing, noise)?;
+        }
+        // Friction stops the sliding, unless that would take more than Coulomb's limit.
+        let sliding = before + normal * closing;
+        let limit = a.body.friction.0.max(b.body.friction.0) * (closing + parting).max(0.0);
+        let kept = if limit < sliding.length() { 1.0 - limit / sliding.length() } else { 0.0 };
+        let noise = noise * (1.0 + a.body.friction.0.max(b.body.friction.0));
+        expect(
+            "the error in the sliding velocity",
+            (after - normal * parting - sliding * kept).length(),
+            0.0,
+            noise,
+        )
+    }
+}
+
+fn expect(what: &str, found: f64, wanted: f64, noise: f64) -> Result<(), String> {
+    if (found - wanted).abs() <= noise {
+        return Ok(());
+    }
+    Err(format!("{what} is {}, and should be {}", rounded(found, DIGITS), rounded(wanted, DIGITS)))
+}

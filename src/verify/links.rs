@@ -1,0 +1,147 @@
+//! Each `enter` and `rest` is paired with its one ending, and events keep time order.
+
+use hecs::Entity;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::report::Faults;
+use super::{Finding, Tick};
+use crate::files::counted;
+use crate::geometry::Vector;
+use crate::sim::{Event, EventKind, JamCause, Pair, Turn};
+
+/// What the log has open for a pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Open {
+    Nothing,
+    Enter,
+    Rest,
+}
+
+impl Open {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Nothing => "nothing",
+            Self::Enter => "an enter",
+            Self::Rest => "a rest",
+        }
+    }
+}
+
+/// What one pair had open through the last tick.
+struct History {
+    pair: Pair,
+    /// Each state with the time at which it began. The first is from before the tick.
+    states: Vec<(f64, Open)>,
+}
+
+const NEVER_OPEN: (f64, Open) = (f64::NEG_INFINITY, Open::Nothing);
+
+impl History {
+    fn latest(&self) -> Open {
+        self.states[self.states.len() - 1].1
+    }
+}
+
+/// What the log says is open, and whether it says so consistently.
+#[derive(Default)]
+pub(super) struct Links {
+    histories: FxHashMap<[Entity; 2], History>,
+    /// The bodies that have ever been in a `rest`.
+    rested: FxHashSet<Entity>,
+    /// The bodies that were crushed in the last tick, and in the one before.
+    crushed: [FxHashSet<Entity>; 2],
+    last_time: f64,
+    enters: u64,
+    rests: u64,
+    faults: Faults,
+}
+
+impl Links {
+    pub fn see<V: Vector>(&mut self, tick: &Tick<V>) {
+        self.histories.retain(|_, history| {
+            history.states.splice(.., [(f64::NEG_INFINITY, history.latest())]);
+            history.latest() != Open::Nothing
+        });
+        for event in &tick.events {
+            self.check_order(tick, event);
+            match &event.kind {
+                EventKind::Enter { pair, .. } => self.change(event, pair, Open::Nothing, Open::Enter),
+                EventKind::Exit { pair, .. } => self.change(event, pair, Open::Enter, Open::Nothing),
+                EventKind::Rest { pair, .. } => self.change(event, pair, Open::Nothing, Open::Rest),
+                EventKind::Leave { pair, .. } => self.change(event, pair, Open::Rest, Open::Nothing),
+                EventKind::Hit { .. } | EventKind::Jam { .. } | EventKind::Probe { .. } => {}
+            }
+        }
+        self.check_despawns(tick);
+        self.crushed.swap(0, 1);
+        self.crushed[0] = tick.jammed().filter(|jam| jam.1 == JamCause::Crush).map(|jam| jam.0).collect();
+    }
+
+    /// What a pair had open through the last tick: each state, with the time at which it began.
+    pub fn states(&self, pair: [Entity; 2]) -> &[(f64, Open)] {
+        self.histories.get(&key(pair)).map_or(&[NEVER_OPEN], |history| &history.states)
+    }
+
+    /// The pairs that had anything open in the last tick, in no particular order.
+    pub fn pairs(&self) -> impl Iterator<Item = [Entity; 2]> {
+        self.histories.keys().copied()
+    }
+
+    pub fn has_rested(&self, body: Entity) -> bool {
+        self.rested.contains(&body)
+    }
+
+    /// Whether a body may be crushed in the last tick. The tick in which it gets free needs no `jam`.
+    pub fn is_crushed(&self, body: Entity) -> bool {
+        self.crushed.iter().any(|crushed| crushed.contains(&body))
+    }
+
+    fn check_order<V>(&mut self, tick: &Tick<V>, event: &Event<V>) {
+        if event.time < self.last_time || event.tick != tick.number || !tick.span.contains(&event.time) {
+            self.faults.add(tick.number, format_args!("the event at {:.9} s is out of order", event.time));
+        }
+        self.last_time = event.time;
+    }
+
+    fn change<V>(&mut self, event: &Event<V>, pair: &Pair, from: Open, to: Open) {
+        let entities = [pair.a.entity, pair.b.entity];
+        let first = || History { pair: pair.clone(), states: vec![NEVER_OPEN] };
+        let history = self.histories.entry(key(entities)).or_insert_with(first);
+        if history.latest() != from {
+            let (verb, subject) = if from == Open::Nothing { ("begins", to) } else { ("ends", from) };
+            let what = format_args!("{} {verb} while {} is open", subject.name(), history.latest().name());
+            self.faults.add_for_pair(event.tick, event.time, [&pair.a.name, &pair.b.name], what);
+        }
+        history.states.push((event.time, to));
+        self.enters += u64::from(to == Open::Enter);
+        if to == Open::Rest {
+            self.rests += 1;
+            self.rested.extend(entities);
+        }
+    }
+
+    fn check_despawns<V>(&mut self, tick: &Tick<V>) {
+        let gone = tick.legs.iter().filter(|leg| leg.turn == Turn::Gone);
+        let gone: FxHashSet<Entity> = gone.map(|leg| leg.entity).collect();
+        let outlasts = |pair: &[Entity; 2], history: &mut History| {
+            history.latest() != Open::Nothing && pair.iter().any(|body| gone.contains(body))
+        };
+        let mut stranded: Vec<History> = self.histories.extract_if(outlasts).map(|found| found.1).collect();
+        stranded.sort_by_key(|history| (history.pair.a.name.clone(), history.pair.b.name.clone()));
+        for history @ History { pair, .. } in &stranded {
+            let what = format_args!("{} is still open after a despawn", history.latest().name());
+            self.faults.add_for_pair(tick.number, *tick.span.end(), [&pair.a.name, &pair.b.name], what);
+        }
+    }
+
+    pub fn finish(self) -> Finding {
+        let open = self.histories.values().filter(|history| history.latest() != Open::Nothing).count();
+        let (enters, rests) = (counted(self.enters, "enter"), counted(self.rests, "rest"));
+        let checked = format!("{enters} and {rests} with their endings; {open} open when the run ends");
+        Finding { check: "pairing", checked, skipped: None, faults: self.faults }
+    }
+}
+
+fn key([a, b]: [Entity; 2]) -> [Entity; 2] {
+    [a.min(b), a.max(b)]
+}

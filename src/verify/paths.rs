@@ -1,0 +1,64 @@
+//! Paths have no breaks, so the other checks see all of a body's motion.
+
+use hecs::Entity;
+use rustc_hash::FxHashMap;
+
+use super::report::Faults;
+use super::{Finding, Tick};
+use crate::actors::Actors;
+use crate::files::{counted, rounded};
+use crate::geometry::{Path, Vector, VectorExt};
+use crate::sim::{BodyState, Leg, Turn};
+
+/// The error of following a path, as a share of the coordinates involved.
+const ROUNDING: f64 = 64.0 * f64::EPSILON;
+
+/// Checks that each leg starts where the last one led, and that each tick ends there.
+pub(super) struct Paths<V> {
+    /// Each body's path, with the time at which its clock started.
+    latest: FxHashMap<Entity, (f64, Path<V>)>,
+    legs: u64,
+    faults: Faults,
+}
+
+impl<V: Vector> Paths<V> {
+    pub fn new(bodies: impl Iterator<Item = BodyState<V>>) -> Self {
+        let latest = bodies.map(|body| (body.entity, (0.0, Path::straight(body.position, V::ZERO))));
+        Self { latest: latest.collect(), legs: 0, faults: Faults::default() }
+    }
+
+    pub fn see(&mut self, tick: &Tick<V>, actors: &Actors<V>) {
+        for &Leg { entity, time, path, turn, .. } in &tick.legs {
+            if turn != Turn::Placed {
+                self.check_arrival(tick, actors, entity, time, path.position);
+            }
+            match turn {
+                Turn::Gone => self.latest.remove(&entity),
+                _ => self.latest.insert(entity, (time, path)),
+            };
+        }
+        for body in &tick.bodies {
+            self.check_arrival(tick, actors, body.entity, *tick.span.end(), body.position);
+        }
+        self.legs += tick.legs.len() as u64;
+    }
+
+    fn check_arrival(&mut self, tick: &Tick<V>, actors: &Actors<V>, entity: Entity, time: f64, position: V) {
+        let (Some((since, path)), Some(actor)) = (self.latest.get(&entity), actors.get(entity)) else {
+            return;
+        };
+        let elapsed = time - since;
+        let speed = path.velocity.magnitude() + path.acceleration.magnitude() * elapsed;
+        let noise = ROUNDING * (position.magnitude() + speed * elapsed) + 2.0 * speed * tick.time_noise();
+        let jump = (position - path.position_at(elapsed)).length();
+        if jump > noise || jump.is_nan() {
+            let (name, jump) = (&actor.name, rounded(jump, 3));
+            self.faults.add(tick.number, format_args!("at {time:.9} s, {name} jumps by {jump}"));
+        }
+    }
+
+    pub fn finish(self) -> Finding {
+        let checked = format!("{} of motion, each joined to the last", counted(self.legs, "leg"));
+        Finding { check: "paths", checked, skipped: None, faults: self.faults }
+    }
+}
