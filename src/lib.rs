@@ -24,3 +24,7 @@ pub use geometry::{Aabb, Rotation, Shape, ShapeError, Vector};
 pub use scenario::{Scenario, ScenarioError};
 pub use sim::*;
 pub use {glam, hecs};
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;
