@@ -1,10 +1,14 @@
-//! The time from a scenario's text to its simulation, by the size of the scenario.
+//! The time from a scenario's text to its simulation, by the size of the scenario. It prints the table
+//! in `docs/scenarios.md`.
+
+use std::time::Instant;
 
 use carom::Scenario;
 use carom::glam::{DVec2, DVec3};
-use criterion::{BenchmarkId, Criterion, SamplingMode, criterion_group, criterion_main};
 
-/// Bodies listed one by one, each named by a wildcard pattern in the script.
+const RUNS: usize = 3;
+
+/// Bodies listed one by one, with a wildcard pattern in the script for every tenth.
 fn listed(count: u32, ticks: u64) -> String {
     let body = |n| {
         format!(
@@ -38,21 +42,34 @@ fn load(text: &str) {
     }
 }
 
-fn loading(criterion: &mut Criterion) {
-    let mut group = criterion.benchmark_group("loading");
-    group.sample_size(10).sampling_mode(SamplingMode::Flat);
-    let mut measure = |name: &str, count: u32, text: String| {
-        group.bench_function(BenchmarkId::new(name, count), |bencher| bencher.iter(|| load(&text)));
-    };
-    for count in [10_000, 100_000] {
-        measure("listed", count, listed(count, 600));
-    }
-    measure("listed, ten times the ticks", 100_000, listed(100_000, 6_000));
-    for (dimensions, percent) in [(2, 15), (3, 5), (2, 40), (3, 30)] {
-        let name = format!("{dimensions}D swarm, {percent} percent full");
-        measure(&name, 1_000_000, swarm(dimensions, 1_000_000, percent));
-    }
+/// The seconds that this thread has run, which other work on the machine hardly changes. Linux only.
+fn processor_seconds() -> Option<f64> {
+    let statistics = std::fs::read_to_string("/proc/thread-self/schedstat").ok()?;
+    Some(statistics.split(' ').next()?.parse::<f64>().ok()? / 1e9)
 }
 
-criterion_group!(benches, loading);
-criterion_main!(benches);
+fn seconds_to_load(text: &str) -> f64 {
+    let (wall, before) = (Instant::now(), processor_seconds());
+    load(text);
+    processor_seconds().zip(before).map_or(wall.elapsed().as_secs_f64(), |(after, before)| after - before)
+}
+
+fn row(name: &str, text: &str) {
+    let best = (0..RUNS).map(|_| seconds_to_load(text)).fold(f64::INFINITY, f64::min);
+    println!("| {name} | {best:.2} |");
+}
+
+fn main() {
+    // `cargo test --benches` runs this too, without the flag.
+    if !std::env::args().any(|argument| argument == "--bench") {
+        return;
+    }
+    println!("| scenario | seconds |\n|---|---|");
+    row("10,000 listed bodies", &listed(10_000, 600));
+    row("100,000 listed bodies", &listed(100_000, 600));
+    row("The same, for ten times as many ticks", &listed(100_000, 6_000));
+    for (dimensions, percent) in [(2, 15), (3, 5), (2, 40), (3, 30)] {
+        let name = format!("A swarm of 1,000,000 balls, {dimensions}D, {percent}% full");
+        row(&name, &swarm(dimensions, 1_000_000, percent));
+    }
+}
