@@ -73,6 +73,18 @@ struct Place {
     patch: Patch,
 }
 
+impl Place {
+    /// Visits the cells that are not also covered by `other`.
+    fn for_each_outside(self, other: Option<Self>, mut visit: impl FnMut(Cell)) {
+        let shared = other.filter(|other| other.level == self.level);
+        self.patch.for_each(|cell| {
+            if !shared.is_some_and(|other| other.patch.contains(cell)) {
+                visit(cell);
+            }
+        });
+    }
+}
+
 /// The covered cells of one size.
 struct Table {
     scale: f64,
@@ -80,19 +92,17 @@ struct Table {
 }
 
 impl Table {
-    fn insert(&mut self, id: u32, patch: Patch) {
-        patch.for_each(|cell| self.cells.entry(cell).or_default().push(id));
+    fn insert(&mut self, id: u32, cell: Cell) {
+        self.cells.entry(cell).or_default().push(id);
     }
 
-    fn remove(&mut self, id: u32, patch: Patch) {
-        patch.for_each(|cell| {
-            if let Entry::Occupied(mut ids) = self.cells.entry(cell) {
-                ids.get_mut().retain(|other| *other != id);
-                if ids.get().is_empty() {
-                    ids.remove();
-                }
+    fn remove(&mut self, id: u32, cell: Cell) {
+        if let Entry::Occupied(mut ids) = self.cells.entry(cell) {
+            ids.get_mut().retain(|other| *other != id);
+            if ids.get().is_empty() {
+                ids.remove();
             }
-        });
+        }
     }
 
     /// Visits each box in each cell of `patch`, going through the patch or the table, whichever is
@@ -134,16 +144,20 @@ impl<V: Vector> Pixels<V> {
         self.places.resize(count, None);
     }
 
-    /// The finest level on which `bounds` covers few enough cells, and that level's scale.
-    fn place_for(&self, bounds: &Bounds<V>) -> (Place, f64) {
-        let (mut level, mut scale) = (0, self.scale);
-        loop {
-            let patch = Patch::under(bounds, scale);
-            if patch.count() <= MAX_CELLS {
-                return (Place { level, patch }, scale);
-            }
-            (level, scale) = (level + 1, scale / COARSENING);
-        }
+    /// The finest level on which `bounds` covers few enough cells.
+    fn place_for(&self, bounds: &Bounds<V>) -> Option<Place> {
+        let mut places =
+            (0..).map(|level| Place { level, patch: Patch::under(bounds, self.scale_of(level)) });
+        if bounds.is_empty() { None } else { places.find(|place| place.patch.count() <= MAX_CELLS) }
+    }
+
+    fn scale_of(&self, level: u32) -> f64 {
+        (0..level).fold(self.scale, |scale, _| scale / COARSENING)
+    }
+
+    fn table_mut(&mut self, level: u32) -> &mut Table {
+        let scale = self.scale_of(level);
+        self.tables.entry(level).or_insert_with(|| Table { scale, cells: FxHashMap::default() })
     }
 
     /// Whether box `id` overlaps `bounds`, and `cell` is the one of their shared cells that says so.
@@ -165,11 +179,9 @@ impl<V: Vector> Pixels<V> {
     fn pair_within_levels(&self, pairs: &mut Vec<[u32; 2]>) {
         for (&cell, ids) in self.tables.values().flat_map(|table| &table.cells) {
             for (count, &id) in ids.iter().enumerate().skip(1) {
-                let (bounds, place) = (&self.boxes[id as usize], &self.places[id as usize]);
-                let meets = |&&other: &&u32| {
-                    place.as_ref().is_some_and(|place| self.meets_in(cell, other, bounds, place.patch))
-                };
-                pairs.extend(ids[..count].iter().filter(meets).map(|&other| [other, id]));
+                let Some(Place { patch, .. }) = self.places[id as usize] else { continue };
+                let meets = |&other: &u32| self.meets_in(cell, other, &self.boxes[id as usize], patch);
+                pairs.extend(ids[..count].iter().copied().filter(meets).map(|other| [other, id]));
             }
         }
     }
@@ -200,19 +212,18 @@ impl<V: Vector> BoxIndex<V> for Pixels<V> {
         if std::mem::replace(&mut self.boxes[id as usize], bounds) == bounds {
             return;
         }
-        let new = (!bounds.is_empty()).then(|| self.place_for(&bounds));
-        let old = std::mem::replace(&mut self.places[id as usize], new.map(|(place, _)| place));
-        if old == self.places[id as usize] {
+        let new = self.place_for(&bounds);
+        let old = std::mem::replace(&mut self.places[id as usize], new);
+        if old == new {
             return;
         }
-        if let Some(Place { level, patch }) = old {
-            self.tables.entry(level).and_modify(|table| table.remove(id, patch));
+        if let Some(old) = old {
+            let table = self.table_mut(old.level);
+            old.for_each_outside(new, |cell| table.remove(id, cell));
         }
-        if let Some((Place { level, patch }, scale)) = new {
-            self.tables
-                .entry(level)
-                .or_insert(Table { scale, cells: FxHashMap::default() })
-                .insert(id, patch);
+        if let Some(new) = new {
+            let table = self.table_mut(new.level);
+            new.for_each_outside(old, |cell| table.insert(id, cell));
         }
     }
 

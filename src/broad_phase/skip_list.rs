@@ -1,6 +1,6 @@
 //! A sorted list with quick insertion, in which an id is the handle to its own place.
 
-/// Marks the end of a level.
+/// Stands for the head before each level, and for the end after it.
 const NONE: u32 = u32::MAX;
 /// Enough for every `u32` id, when each level has a quarter of the nodes of the one below.
 const LEVELS: usize = 16;
@@ -57,9 +57,9 @@ impl SkipList {
     /// Moves `id` to the place for `key`, or with `None` out of the list.
     pub fn set(&mut self, id: u32, key: Option<f32>) {
         if key != Some(self.key(id)) {
-            self.remove(id);
+            let old_neighbour = self.remove(id);
             if let Some(key) = key {
-                self.insert(id, key);
+                self.insert(id, key, old_neighbour);
             }
         }
     }
@@ -73,24 +73,33 @@ impl SkipList {
 
     /// The ids with keys in `first..=last`.
     pub fn between(&self, first: f32, last: f32) -> impl Iterator<Item = u32> {
-        self.after(self.path_to(first, 0)[0], last)
+        self.after(self.path_to((first, 0), NONE, 1)[0], last)
     }
 
-    /// On each level, the last id that sorts before `(key, id)`.
-    fn path_to(&self, key: f32, id: u32) -> [u32; LEVELS] {
-        let (mut path, mut at) = ([NONE; LEVELS], NONE);
-        for level in (0..LEVELS).rev() {
-            let mut next = self.next(at, level);
-            while next != NONE && (self.key(next), next) < (key, id) {
-                (at, next) = (next, self.next(next, level));
+    /// On each of the lowest `levels`, the last id that sorts before `target`.
+    ///
+    /// The search climbs from `start` only as high as it must, so a short move is quick.
+    fn path_to(&self, target: (f32, u32), start: u32, levels: usize) -> [u32; LEVELS] {
+        let is_before = |id: u32| id != NONE && (self.key(id), id) < target;
+        let (mut path, mut at) = ([NONE; LEVELS], start);
+        while at != NONE && !(is_before(at) && height(at) >= levels) {
+            at = self.link(at, height(at) - 1).previous;
+        }
+        while is_before(self.next(at, height(at) - 1)) {
+            at = self.next(at, height(at) - 1);
+        }
+        for level in (0..height(at)).rev() {
+            while is_before(self.next(at, level)) {
+                at = self.next(at, level);
             }
             path[level] = at;
         }
         path
     }
 
-    fn insert(&mut self, id: u32, key: f32) {
-        for (level, previous) in self.path_to(key, id).into_iter().enumerate().take(height(id)) {
+    fn insert(&mut self, id: u32, key: f32, near: u32) {
+        let path = self.path_to((key, id), near, height(id));
+        for (level, &previous) in path[..height(id)].iter().enumerate() {
             let next = self.next(previous, level);
             self.join(previous, id, level);
             self.join(id, next, level);
@@ -98,14 +107,16 @@ impl SkipList {
         self.nodes[id as usize].key = key;
     }
 
-    /// Needs no search, since the node knows its neighbours.
-    fn remove(&mut self, id: u32) {
-        if !std::mem::replace(&mut self.nodes[id as usize].key, f32::NAN).is_nan() {
-            for level in 0..height(id) {
-                let Link { previous, next } = *self.link_mut(id, level);
-                self.join(previous, next, level);
-            }
+    /// Needs no search, since the node knows its neighbours. Returns the id that was before it.
+    fn remove(&mut self, id: u32) -> u32 {
+        if std::mem::replace(&mut self.nodes[id as usize].key, f32::NAN).is_nan() {
+            return NONE;
         }
+        for level in 0..height(id) {
+            let Link { previous, next } = self.link(id, level);
+            self.join(previous, next, level);
+        }
+        self.link(id, 0).previous
     }
 
     fn join(&mut self, previous: u32, next: u32, level: usize) {
@@ -126,11 +137,13 @@ impl SkipList {
     /// What follows `id` on a level. The head follows [`NONE`].
     #[inline]
     fn next(&self, id: u32, level: usize) -> u32 {
-        match (id, level) {
-            (NONE, _) => self.heads[level],
-            (_, 0) => self.nodes[id as usize].lowest.next,
-            _ => self.links[self.nodes[id as usize].first_link as usize + level - 1].next,
-        }
+        if id == NONE { self.heads[level] } else { self.link(id, level).next }
+    }
+
+    #[inline]
+    fn link(&self, id: u32, level: usize) -> Link {
+        let node = &self.nodes[id as usize];
+        if level == 0 { node.lowest } else { self.links[node.first_link as usize + level - 1] }
     }
 
     fn link_mut(&mut self, id: u32, level: usize) -> &mut Link {
@@ -140,6 +153,8 @@ impl SkipList {
 }
 
 /// How many levels `id` is on. A hash stands in for the usual coin, so a node never changes size.
+/// [`NONE`] hashes to 0, which puts the head on every level.
+#[inline]
 fn height(id: u32) -> usize {
     /// 2³² over the golden ratio, whose multiples are spread evenly.
     const GOLDEN: u32 = 0x9e37_79b9;
