@@ -28,3 +28,7 @@ pub use {glam, hecs};
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/index.md")]
+struct IndexPage;

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use carom::Vector;
+use cpu_time::ThreadTime;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_pcg::Pcg64Mcg;
@@ -40,6 +41,14 @@ pub fn side_of<V: Vector>(volume: f64) -> f64 {
 /// What `work` returns, and the milliseconds that it took.
 pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let start = Instant::now();
+    let result = std::hint::black_box(work());
+    (result, start.elapsed().as_secs_f64() * 1e3)
+}
+
+/// As [`timed`], for work on this thread alone: in processor time, which leaves out the turns of
+/// other programs.
+pub fn cpu_timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
+    let start = ThreadTime::now();
     let result = std::hint::black_box(work());
     (result, start.elapsed().as_secs_f64() * 1e3)
 }

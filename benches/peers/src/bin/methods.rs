@@ -1,13 +1,13 @@
 //! The three broad phases by box size and crowding, on one thread: time a tick, the cost of moving
 //! one box, and memory.
 //!
-//! `cargo run --release --bin methods`
+//! `cargo run --release --no-default-features --bin methods`
 
 use carom::broad_phase::Method;
 use carom::broad_phase::bare::Bare;
 use carom::glam::{DVec2, DVec3};
 use carom::{Aabb, Vector};
-use carom_peers::{Random, print_header, timed};
+use carom_peers::{Random, cpu_timed, print_header};
 use peak_alloc::PeakAlloc;
 
 #[global_allocator]
@@ -77,11 +77,11 @@ fn measure<V: Vector>(method: Method, mut scene: Scene<V>) -> Costs {
     for _ in 0..TICKS {
         scene.boxes = (0..BOXES).map(|id| scene.moved(id, STEP)).collect();
         pairs.clear();
-        costs.tick_ms = costs.tick_ms.min(timed(|| index.find_pairs(&scene.boxes, &mut pairs)).1);
+        costs.tick_ms = costs.tick_ms.min(cpu_timed(|| index.find_pairs(&scene.boxes, &mut pairs)).1);
         costs.pairs += pairs.len();
         let jumpers = (0..BOXES).step_by(BOXES / UPDATES);
         let ((), milliseconds) =
-            timed(|| jumpers.for_each(|id| index.update(id as u32, &scene.moved(id, JUMP))));
+            cpu_timed(|| jumpers.for_each(|id| index.update(id as u32, &scene.moved(id, JUMP))));
         costs.update_ns = costs.update_ns.min(milliseconds * 1e6 / UPDATES as f64);
     }
     drop(pairs);

@@ -1,14 +1,14 @@
 //! Moves 100,000 points, indexes them again and finds each one's nearest neighbour, on one thread,
 //! with carom and with kiddo.
 //!
-//! `cargo run --release --features kiddo --bin nearest`
+//! `cargo run --release --no-default-features --features kiddo --bin nearest`
 
 use std::num::NonZero;
 
 use carom::Vector;
 use carom::glam::{DVec2, DVec3};
 use carom::index::PointIndex;
-use carom_peers::{Random, print_header, side_of, timed};
+use carom_peers::{Random, cpu_timed, print_header, side_of};
 use kiddo::{Eytzinger, FlatVec, KdTree, MutableKdTree, SquaredEuclidean, VecOfArenas};
 
 const POINTS: usize = 100_000;
@@ -152,7 +152,7 @@ fn race(ways: &mut [(String, Round)]) -> Vec<f64> {
         let mut agreed = None;
         for ((name, round), best) in ways.iter_mut().zip(&mut best) {
             let mut nearest = vec![u32::MAX; POINTS];
-            *best = best.min(timed(|| round(&mut nearest)).1);
+            *best = best.min(cpu_timed(|| round(&mut nearest)).1);
             assert!(*agreed.get_or_insert_with(|| nearest.clone()) == nearest, "{name} disagrees");
         }
     }

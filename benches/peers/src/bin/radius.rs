@@ -3,14 +3,14 @@
 //! Every point is tested against every ball. Each ball has a radius of its own, since a compiler
 //! would square a shared one outside the loop by itself.
 //!
-//! `cargo run --release --bin radius`
+//! `cargo run --release --no-default-features --bin radius`
 
 use std::hint::black_box;
 
 use carom::Vector;
 use carom::glam::{DVec2, DVec3};
 use carom::index::Radius;
-use carom_peers::{Random, print_header, timed};
+use carom_peers::{Random, cpu_timed, print_header};
 
 /// Few enough to stay in cache, and too many for the processor to learn the branches.
 const BALLS: usize = 10_000;
@@ -53,7 +53,7 @@ impl<V: Vector> Scene<V> {
 
     #[inline(never)]
     fn time(&self, count_around: impl Fn(V) -> usize) -> (usize, f64) {
-        let (count, milliseconds) = timed(|| self.points.iter().copied().map(count_around).sum());
+        let (count, milliseconds) = cpu_timed(|| self.points.iter().copied().map(count_around).sum());
         (count, milliseconds * 1e6 / (BALLS * POINTS) as f64)
     }
 }
