@@ -5,6 +5,7 @@
 mod browser;
 mod cases;
 mod diff;
+mod docs;
 mod expect;
 mod golden;
 mod nothing_lost;
@@ -12,7 +13,6 @@ mod profile;
 mod run;
 mod scenario_files;
 mod support;
-mod tutorial;
 mod usage;
 mod verify;
 mod view;

@@ -1,3 +1,4 @@
 //! Tests of the public library, one file per behaviour.
 
 mod golden;
+mod scenarios;

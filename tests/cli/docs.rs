@@ -1,4 +1,4 @@
-//! The tutorial's commands work as typed, and print what it shows.
+//! The commands in the docs work as typed, and print what the docs show.
 #![cfg(unix)]
 
 use std::path::Path;
@@ -21,12 +21,12 @@ fn interpreter(language: &str, code: &str) -> Option<[&'static str; 2]> {
     }
 }
 
-#[test]
-fn the_tutorial_works_as_typed() {
-    let page = fs::read_to_string(repository("docs/tutorial.md")).unwrap().replace('\r', "");
+/// Runs each block of a page in `project`. A `text` block must be part of the output just before it.
+/// Returns how many of those there were.
+fn follow(page: &str, project: &Project) -> usize {
+    let page = fs::read_to_string(repository(page)).unwrap().replace('\r', "");
     let binaries = Path::new(env!("CARGO_BIN_EXE_carom")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
-    let project = Project::new();
     let (mut last, mut compared): (Option<Ran>, _) = (None, 0);
     for (language, text) in code_blocks(&page) {
         if let ("text", Some(ran)) = (language, last.take()) {
@@ -38,5 +38,20 @@ fn the_tutorial_works_as_typed() {
             last = Some(Ran::from(&mut command).exits(text.ends_with("# exits 1").into()));
         }
     }
-    assert!(compared >= 5, "only {compared} outputs were compared");
+    compared
+}
+
+#[test]
+fn the_tutorial_works_as_typed() {
+    assert!(follow("docs/tutorial.md", &Project::new()) >= 5);
+}
+
+#[test]
+fn the_command_reference_works_as_typed() {
+    let project = Project::new();
+    for file in ["scenarios/bullet.ron", "scenarios/bullet.log.jsonl", "scenarios/gas_2d.ron"] {
+        project.write(file, fs::read(repository(file)).unwrap());
+    }
+    follow("docs/commands.md", &project);
+    assert!(project.path("bullet.html").exists());
 }
