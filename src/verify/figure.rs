@@ -26,7 +26,7 @@ pub(super) struct Figure<V> {
 pub(super) struct Piece<V> {
     corners: Vec<V>,
     edges: Vec<[V; 2]>,
-    /// A unit vector across each face or its opposite. There is at least one.
+    /// The unit vector out of each face. There is at least one.
     normals: Vec<V>,
     radius: f64,
     /// Whether it is everything behind its one corner, as seen along its one normal.
@@ -89,12 +89,15 @@ impl<V: Vector> Piece<V> {
 
     fn capsule(ends @ [from, to]: [V; 2], radius: f64) -> Self {
         let corners = if from == to { vec![from] } else { ends.into() };
-        Self::new(corners, vec![ends], vec![across(to - from)], radius)
+        Self::new(corners, vec![ends], both_ways(across(to - from)).into(), radius)
     }
 
     fn polygon(corners: Vec<V>) -> Self {
-        let edges: Vec<[V; 2]> = edges_of(&corners).collect();
-        let normals = edges.iter().map(|&[from, to]| across(to - from)).collect();
+        let edges: Vec<[V; 2]> = edges_of(&corners).filter(|[from, to]| from != to).collect();
+        let middle = mean(&corners);
+        let outwards =
+            |&[from, to]: &[V; 2]| across(to - from) * across(to - from).dot(from - middle).signum();
+        let normals = edges.iter().map(outwards).collect();
         Self::new(corners, edges, normals, 0.0)
     }
 
@@ -107,13 +110,13 @@ impl<V: Vector> Piece<V> {
             let onwards = (0..V::DIM).filter(move |&axis| !is_upper(from, axis));
             onwards.map(move |axis| [from, from | 1 << axis].map(corner))
         });
-        let normals = (0..V::DIM).map(|axis| rotation.apply(V::along_axis(axis, 1.0)));
+        let normals = (0..V::DIM).flat_map(|axis| both_ways(rotation.apply(V::along_axis(axis, 1.0))));
         Self::new((0..1 << V::DIM).map(corner).collect(), edges.collect(), normals.collect(), 0.0)
     }
 
     /// A point inside the piece.
     pub fn centre(&self) -> V {
-        self.corners.iter().fold(V::ZERO, |sum, &corner| sum + corner) / self.corners.len() as f64
+        mean(&self.corners)
     }
 
     /// The least width, which the default `slop` follows.
@@ -130,8 +133,8 @@ impl<V: Vector> Piece<V> {
     /// About how many dot products [`gap`](Self::gap) takes.
     pub fn work_against(&self, other: &Self) -> u64 {
         let crossings = if V::DIM == 3 { self.edges.len() * other.edges.len() } else { 0 };
-        let directions = self.normals.len() + other.normals.len() + crossings + 1;
-        (2 * directions * (self.corners.len() + other.corners.len())) as u64
+        let directions = self.normals.len() + other.normals.len() + 2 * (crossings + 2);
+        (directions * (self.corners.len() + other.corners.len())) as u64
     }
 
     /// The signed distance to `other`, which is not a wall and stands at `offset` from this piece.
@@ -157,10 +160,10 @@ impl<V: Vector> Piece<V> {
         if self.is_wall {
             return first;
         }
-        let faces = self.normals.iter().chain(&other.normals).copied();
-        let lines = faces.chain(self.crossings(other).chain(more.iter().copied()).filter_map(V::direction));
+        let faces = self.normals.iter().copied().chain(other.normals.iter().map(|&normal| -normal));
+        let lines = self.crossings(other).chain(more.iter().copied()).filter_map(V::direction);
         let wider = |best: Gap<V>, gap: Gap<V>| if gap.distance > best.distance { gap } else { best };
-        lines.flat_map(|line| [line, -line]).map(along).fold(first, wider)
+        faces.chain(lines.flat_map(both_ways)).map(along).fold(first, wider)
     }
 
     /// How far the piece extends along a unit vector.
@@ -194,6 +197,14 @@ fn reach_from<V: Vector>([from, to]: [V; 2], point: V) -> V {
 /// A unit vector at right angles to `run`. Where `run` is zero or along z, any in the plane is.
 fn across<V: Vector>(run: V) -> V {
     V::from_3d(run.to_3d().cross(DVec3::Z)).direction().unwrap_or(V::along_axis(0, 1.0))
+}
+
+fn both_ways<V: Vector>(direction: V) -> [V; 2] {
+    [direction, -direction]
+}
+
+fn mean<V: Vector>(points: &[V]) -> V {
+    points.iter().fold(V::ZERO, |sum, &point| sum + point) / points.len() as f64
 }
 
 fn edges_of<V: Vector>(ring: &[V]) -> impl Iterator<Item = [V; 2]> {

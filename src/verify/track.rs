@@ -26,11 +26,18 @@ impl<'a, V: Vector> Track<'a, V> {
         for leg @ Leg { entity, .. } in actors.walls().map(standing).chain(tick.legs.iter().copied()) {
             let Some(actor) = actors.get(entity) else { continue };
             match *places.entry(entity).or_insert(tracks.len()) {
-                place if place < tracks.len() => tracks[place].legs.push(leg),
+                place if place < tracks.len() => tracks[place].add(leg),
                 _ => tracks.push(Self { entity, actor, legs: vec![leg] }),
             }
         }
         tracks
+    }
+
+    /// A despawn is the last word, though the body's contacts may be solved once more at that instant.
+    fn add(&mut self, leg: Leg<V>) {
+        if self.legs.last().is_none_or(|last| last.turn != Turn::Gone) {
+            self.legs.push(leg);
+        }
     }
 
     /// The path that the body follows from `time` on, unless it is not there.

@@ -3,7 +3,13 @@
 use crate::support::{Project, repository};
 
 /// Scenes that are awkward for an audit: each has something that looks like a fault and is none.
-const AWKWARD: [(&str, &str); 5] = [
+const AWKWARD: [(&str, &str); 6] = [
+    (
+        "a resting body that is despawned",
+        r#"gravity: (0, -10), arena: (min: (0, 0), max: (4, 4)), bodies: [
+            (name: "crate", shape: Box(size: (1, 1)), position: (2, 0.5), restitution: 0, despawn: 0.21),
+        ]"#,
+    ),
     (
         "a rest that ends past a sharp corner",
         r#"bodies: [
