@@ -3,13 +3,16 @@
 use std::sync::Arc;
 
 use super::limits::MAX_BODIES;
-use super::model::{Census, Layout, Model, Swarm, rotation_of};
+use super::model::{Census, Entry, Layout, Model, Swarm, rotation_of};
 use super::{Scenario, ScenarioError};
 use crate::geometry::{Aabb, Shape, Vector, VectorExt};
 use crate::sim::{Action, Body, Kind, Question};
 
 /// A static box that spans this share of the scene on an axis is a wall, and grows along that axis.
 const WALL_SHARE: f64 = 0.5;
+
+/// Enough to narrow any range of stretch factors to one float.
+const HALVINGS: u32 = 64;
 
 impl Scenario {
     /// Whether the swarms can be grown or shrunk so that there are `bodies` in all.
@@ -40,26 +43,20 @@ impl Scenario {
 }
 
 impl<V: Vector> Model<V> {
-    /// The model with its swarms grown in proportion to total `members`, and space stretched to match.
+    /// The model with space stretched until its swarms, at the same density, total `members`.
     fn resized(&self, members: u64) -> Self {
-        let before = self.census().in_swarms;
-        let growth = members as f64 / before as f64;
-        let stretch = self.stretch(growth);
+        let factor = self.factor_for(members as f64);
+        let stretch = self.stretch(factor);
+        let mut counts = apportion(members, self.counts_at(factor).collect());
         let mut resized = self.clone();
         if let Some(arena) = &mut resized.settings.arena {
             stretch.apply([&mut arena.min, &mut arena.max]);
         }
-        // Rounding the running total, not each count, makes the counts add up.
-        let (mut old_sum, mut new_sum) = (0, 0);
         for entry in &mut resized.entries {
-            let Some(swarm) = &mut entry.swarm else {
-                stretch.listed_body(&mut entry.body);
-                continue;
-            };
-            old_sum += u64::from(swarm.count);
-            let count = (old_sum * members + before / 2) / before - new_sum;
-            new_sum += count;
-            stretch.swarm(swarm, count as u32, growth);
+            match &mut entry.swarm {
+                Some(swarm) => stretch.swarm(swarm, counts.next().unwrap_or(0)),
+                None => stretch.listed_body(&mut entry.body),
+            }
         }
         resized.entries.retain(|entry| entry.count() > 0);
         resized.script.iter_mut().for_each(|(_, action)| stretch.action(action));
@@ -67,26 +64,51 @@ impl<V: Vector> Model<V> {
         resized
     }
 
+    /// How many members each swarm has room for once lengths are multiplied by `factor`.
+    fn counts_at(&self, factor: f64) -> impl Iterator<Item = f64> {
+        self.swarms().map(move |(entry, swarm)| {
+            let axes = (0..V::DIM).filter(|&axis| spreads(entry, swarm, axis));
+            axes.fold(f64::from(swarm.count), |count, _| count * factor)
+        })
+    }
+
+    /// The inverse of the sum of [`counts_at`](Self::counts_at), by bisection.
+    fn factor_for(&self, members: f64) -> f64 {
+        let (mut low, mut high) = (1.0 / MAX_BODIES as f64, MAX_BODIES as f64);
+        for _ in 0..HALVINGS {
+            let middle = (low * high).sqrt();
+            if self.counts_at(middle).sum::<f64>() < members { low = middle } else { high = middle }
+        }
+        high
+    }
+
     /// Only the axes along which some swarm spreads can give it room, so a plane stays a plane.
-    fn stretch(&self, growth: f64) -> Stretch<V> {
-        let spreads = |axis: usize| {
-            self.swarms().any(|(entry, swarm)| {
-                let size = entry.body.shape.bounds(&rotation_of(&entry.body)).size() * swarm.scale[0];
-                swarm.region.size()[axis] > size[axis]
-            })
-        };
-        let axes = (0..V::DIM).filter(|&axis| spreads(axis)).count();
-        let factor = if axes == 0 { 1.0 } else { libm::pow(growth, 1.0 / axes as f64) };
+    fn stretch(&self, factor: f64) -> Stretch<V> {
+        let grows = |axis| self.swarms().any(|(entry, swarm)| spreads(entry, swarm, axis));
         let scene = match self.settings.arena {
             Some(arena) => Aabb::new(arena.min, arena.max),
             None => Aabb::around(self.swarms().flat_map(|(_, swarm)| [swarm.region.min, swarm.region.max])),
         };
-        Stretch {
-            factor,
-            by_axis: V::from_fn(|axis| if spreads(axis) { factor } else { 1.0 }),
-            scene: scene.size(),
-        }
+        let by_axis = V::from_fn(|axis| if grows(axis) { factor } else { 1.0 });
+        Stretch { factor, by_axis, scene: scene.size() }
     }
+}
+
+/// Whether a swarm gains room as `axis` is stretched. A stream leaves its region, and so gains on all.
+fn spreads<V: Vector>(entry: &Entry<V>, swarm: &Swarm<V>, axis: usize) -> bool {
+    let size = entry.body.shape.bounds(&rotation_of(&entry.body)).size() * swarm.scale[0];
+    swarm.every > 0.0 || swarm.region.size()[axis] > size[axis]
+}
+
+/// Whole numbers in proportion to `weights`. Rounding the running sum makes them add up to `total`.
+fn apportion(total: u64, weights: Vec<f64>) -> impl Iterator<Item = u32> {
+    let per_weight = total as f64 / weights.iter().sum::<f64>();
+    let (mut weight_so_far, mut given) = (0.0, 0);
+    weights.into_iter().map(move |weight| {
+        weight_so_far += weight;
+        let due = (weight_so_far * per_weight).round() as u32;
+        due - std::mem::replace(&mut given, due)
+    })
 }
 
 /// A scaling of space about the origin.
@@ -103,9 +125,9 @@ impl<V: Vector> Stretch<V> {
         multiply(points, self.by_axis);
     }
 
-    fn swarm(&self, swarm: &mut Swarm<V>, count: u32, growth: f64) {
+    fn swarm(&self, swarm: &mut Swarm<V>, count: u32) {
+        swarm.every *= f64::from(swarm.count) / f64::from(count.max(1));
         swarm.count = count;
-        swarm.every /= growth;
         self.apply([&mut swarm.region.min, &mut swarm.region.max]);
         if let Layout::Clusters { spread, .. } = &mut swarm.layout {
             *spread *= self.factor;

@@ -97,6 +97,16 @@ fn resizing_keeps_density_and_leaves_a_plane_flat() {
 }
 
 #[test]
+fn resizing_keeps_the_density_of_a_row_beside_that_of_a_gas() {
+    let text = r#"(dimensions: 2, ticks: 1, arena: (min: (0, 0), max: (20, 20)), bodies: [
+        (name: "gas", shape: Ball(radius: 0.1), swarm: (count: 10)),
+        (name: "row", shape: Ball(radius: 0.5), swarm: (count: 15, layout: Grid, region: (min: (0, 5), max: (20, 5)))),
+    ])"#;
+    let (bodies, size) = resized::<DVec2>(parsed(text), 10 * 100 + 15 * 10);
+    assert!(bodies == 1_150 && size.abs_diff_eq(DVec2::splat(200.0), 1e-9), "{bodies} {size}");
+}
+
+#[test]
 fn resizing_lengthens_walls_and_counts_them() {
     let mut scenario = parsed(
         r#"(dimensions: 2, ticks: 1, arena: (min: (0, 0), max: (20, 20)), bodies: [
