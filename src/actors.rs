@@ -26,7 +26,8 @@ impl<V: Vector> Actors<V> {
     /// Reads a simulation before its first step, and has it record legs from now on.
     pub fn of(simulation: &mut Simulation<V>) -> Self {
         simulation.record_legs();
-        let bodies = simulation.world().iter().filter_map(|found| Some((found.entity(), read(found)?)));
+        let bodies =
+            simulation.world_to_read().iter().filter_map(|found| Some((found.entity(), read(found)?)));
         let walls = walls_of(simulation);
         Self {
             walls: walls.iter().map(|(entity, _)| *entity).collect(),

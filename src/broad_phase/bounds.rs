@@ -1,6 +1,8 @@
 //! Single-precision boxes.
 
-use crate::geometry::{Aabb, Vector};
+use glam::Vec3A;
+
+use crate::geometry::{Aabb, Vector, VectorExt};
 
 /// A box in single precision. Two overlap whenever the exact boxes that they were made from do.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -12,6 +14,9 @@ pub(crate) struct Bounds<V: Vector> {
 /// Padding on every side, as a share of the box's largest coordinate. Bodies within rounding of
 /// each other count as touching, and this is wider than any such gap.
 const PADDING: f64 = 1e-11;
+
+/// Padding on each axis, as a share of the coordinates there, for sums made in single precision.
+const SUM_PADDING: f32 = 4.0 * f32::EPSILON;
 
 /// Coordinates are clamped to this, which keeps order and leaves room to subtract and multiply.
 const FARTHEST: f32 = 1e18;
@@ -34,6 +39,20 @@ impl<V: Vector> Bounds<V> {
         Self::rounded(&exact.grown(PADDING * exact.magnitude()))
     }
 
+    /// The padded bounds of `start` as it moves straight by `step`; empty if it is inside out or
+    /// NaN. Every body needs this every tick, so it works on all axes at once.
+    #[inline(always)]
+    pub fn along(start: &Aabb<V>, step: V) -> Self {
+        let [min, max, step] = [start.min, start.max, step].map(|vector| vector.to_3d().as_vec3a());
+        if !min.cmple(max).all() {
+            return Self::empty();
+        }
+        let (min, max) = (near(min + step.min(Vec3A::ZERO)), near(max + step.max(Vec3A::ZERO)));
+        let reach = max.max(-min);
+        let padding = reach * SUM_PADDING + reach.max_element() * PADDING as f32;
+        Self::from_corners(min - padding, max + padding)
+    }
+
     /// Bounds that [surround](Self::surrounds) only what is clear of the boundary of `exact`.
     #[inline]
     pub fn within(exact: &Aabb<V>) -> Self {
@@ -42,9 +61,15 @@ impl<V: Vector> Bounds<V> {
 
     #[inline]
     fn rounded(exact: &Aabb<V>) -> Self {
+        let [min, max] = [exact.min, exact.max].map(|corner| near(corner.to_3d().as_vec3a()));
+        Self::from_corners(min, max)
+    }
+
+    #[inline]
+    fn from_corners(min: Vec3A, max: Vec3A) -> Self {
         let mut bounds = Self::default();
         for axis in 0..V::DIM {
-            (bounds.min[axis], bounds.max[axis]) = (single(exact.min[axis]), single(exact.max[axis]));
+            (bounds.min[axis], bounds.max[axis]) = (min[axis], max[axis]);
         }
         bounds
     }
@@ -83,8 +108,6 @@ impl<V: Vector> Bounds<V> {
 }
 
 #[inline]
-fn single(coordinate: f64) -> f32 {
-    let rounded = coordinate as f32;
-    let above = if rounded > -FARTHEST { rounded } else { -FARTHEST };
-    if above < FARTHEST { above } else { FARTHEST }
+fn near(corner: Vec3A) -> Vec3A {
+    corner.clamp(Vec3A::splat(-FARTHEST), Vec3A::splat(FARTHEST))
 }

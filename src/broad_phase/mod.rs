@@ -62,7 +62,7 @@ pub(crate) trait BoxIndex<V: Vector>: Send + Sync {
     /// Gives box `id` new bounds for the rest of the tick.
     fn detour(&mut self, id: u32, bounds: Bounds<V>);
 
-    /// Appends every box that overlaps `bounds`, in any order. It may repeat an id, and may name a
+    /// Appends to an empty list every box that overlaps `bounds`, in any order. It may repeat an id, and may name a
     /// box for bounds that it had earlier in the tick.
     fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>);
 }

@@ -16,30 +16,51 @@ const WIDTH_SAMPLES: usize = 31;
 /// A box and its motion over one tick.
 #[derive(Clone, Copy, Debug)]
 pub struct Mover<V> {
-    /// Relative to the path.
-    pub(crate) extent: Aabb<V>,
-    pub(crate) path: Path<V>,
+    start: Aabb<V>,
+    /// From the origin.
+    path: Path<V>,
     /// Whether its pairs are wanted even if it has stayed put.
-    pub(crate) fresh: bool,
+    fresh: bool,
 }
 
 impl<V: Vector> Mover<V> {
     /// A box that starts the tick as `bounds` and moves straight by `displacement`.
     #[inline]
     pub fn new(bounds: Aabb<V>, displacement: V) -> Self {
-        Self { extent: bounds, path: Path::straight(V::ZERO, displacement), fresh: false }
+        Self { start: bounds, path: Path::straight(V::ZERO, displacement), fresh: false }
     }
 
+    /// A body that reaches to `extent` around a path.
+    #[inline(always)]
+    pub(crate) fn on_path(extent: Aabb<V>, path: Path<V>, fresh: bool) -> Self {
+        Self { start: extent.moved(path.position), path: Path { position: V::ZERO, ..path }, fresh }
+    }
+
+    /// The bounds of the first `duration` seconds.
+    #[inline(always)]
+    fn bounds(&self, duration: f64) -> Bounds<V> {
+        if self.path.acceleration == V::ZERO {
+            Bounds::along(&self.start, self.path.velocity * duration)
+        } else {
+            Bounds::along(&self.start.swept(&self.path.bounds(duration)), V::ZERO)
+        }
+    }
+
+    /// The same motion, with its clock started `time` later.
+    fn after(&self, time: f64) -> Self {
+        Self::on_path(self.start, self.path.after(time), self.fresh)
+    }
+
+    /// At least the farthest that it goes on any axis in `duration`.
     #[inline]
-    fn bounds(&self, from: f64, duration: f64) -> Bounds<V> {
-        Bounds::around(&self.extent.swept(&self.path.after(from).bounds(duration)))
+    fn travel(&self, duration: f64) -> f64 {
+        (self.path.velocity.magnitude() + 0.5 * duration * self.path.acceleration.magnitude()) * duration
     }
 
     /// How many pieces the path makes in `duration`, not rounded.
     #[inline]
     fn pieces(&self, duration: f64, typical_width: f64) -> f64 {
-        let length = self.path.bounds(duration).size().magnitude();
-        length / (PIECE_WIDTHS * self.extent.size().magnitude().max(typical_width))
+        self.travel(duration) / (PIECE_WIDTHS * self.start.size().magnitude().max(typical_width))
     }
 }
 
@@ -100,12 +121,9 @@ impl<V: Vector> BroadPhase<V> {
     /// come near, in any order. Large inputs use the current rayon pool.
     ///
     /// A pair with a long path may be listed more than once. A pair of bodies that have both stayed
-    /// put since the last call may be left out. A box with NaN in it meets nothing.
+    /// put since the last call may be left out. A box with NaN in its corners meets nothing.
     pub fn find_pairs(&mut self, count: usize, mover: impl Fn(usize) -> Mover<V> + Sync) -> &[[u32; 2]] {
-        let is_sound = |mover: &Mover<V>| {
-            mover.extent.size().all(|width| width >= 0.0) && mover.path.velocity.all(f64::is_finite)
-        };
-        self.sweep(count, 1.0, Overlong::Stretch, |id| Some(mover(id)).filter(is_sound));
+        self.sweep(count, 1.0, Overlong::Stretch, |id| Some(mover(id)));
         &self.pairs
     }
 
@@ -151,12 +169,10 @@ impl<V: Vector> BroadPhase<V> {
                     (*bounds, *still) = (Bounds::empty(), bounds.is_empty());
                     continue;
                 };
-                let places = mover.path.bounds(duration);
-                let (swept, travel) =
-                    (Bounds::around(&mover.extent.swept(&places)), places.size().magnitude());
+                let (swept, travel) = (mover.bounds(duration), mover.travel(duration));
                 *still = travel == 0.0 && !mover.fresh && swept == *bounds;
                 *bounds = swept;
-                if travel > least_piece {
+                if travel > least_piece && !swept.is_empty() {
                     long.push(id as u32);
                 }
             }
@@ -179,9 +195,9 @@ impl<V: Vector> BroadPhase<V> {
             } else {
                 (wanted.min(MAX_PIECES), duration / wanted.min(MAX_PIECES))
             };
-            self.boxes[id as usize] = mover.bounds(0.0, span);
+            self.boxes[id as usize] = mover.bounds(span);
             for piece in 1..pieces as u32 {
-                self.boxes.push(mover.bounds(span * f64::from(piece), span));
+                self.boxes.push(mover.after(span * f64::from(piece)).bounds(span));
                 self.owners.push(id);
             }
         }
@@ -221,7 +237,7 @@ impl<V: Vector> BroadPhase<V> {
         found: &mut Vec<u32>,
     ) -> (Bounds<V>, f64) {
         let duration = (most / mover.pieces(most, self.typical_width)).max(least).min(most);
-        let bounds = mover.bounds(0.0, duration);
+        let bounds = mover.bounds(duration);
         self.query(&bounds, found);
         found.retain(|&other| other != id);
         self.index.detour(id, bounds);
@@ -242,7 +258,7 @@ impl<V: Vector> BroadPhase<V> {
 fn typical_width<V: Vector>(count: usize, mover: &impl Fn(usize) -> Option<Mover<V>>) -> f64 {
     let sampled = (0..count).step_by(count.div_ceil(WIDTH_SAMPLES).max(1)).filter_map(mover);
     let mut widths: smallvec::SmallVec<[f64; 32]> =
-        sampled.map(|mover| mover.extent.size().magnitude()).collect();
+        sampled.map(|mover| mover.start.size().magnitude()).collect();
     widths.sort_unstable_by(f64::total_cmp);
     widths
         .get(widths.len().saturating_sub(1) / 2)

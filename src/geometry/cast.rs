@@ -75,7 +75,7 @@ impl<V: Vector> Cast<'_, V> {
             // Corner to corner, either face could claim the touch. Putting it off by a rounding
             // lets a flush neighbour, which is met squarely, come first.
             let corner = self.obstacle.is_corner(self.path.position_at(time), &self.at(time), tolerance);
-            return Some(Touch { time: if corner { between } else { time }, normal: sunk.normal });
+            return Some(Touch { time: if corner { between.min(until) } else { time }, normal: sunk.normal });
         }
     }
 

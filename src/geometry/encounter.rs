@@ -13,10 +13,42 @@ pub(crate) type Part = u32;
 /// An exit is confirmed a little after it happens, so the search looks this share further.
 const LOOK_AHEAD: f64 = 1e-3;
 
+/// A share of the numbers involved that is far beyond any rounding.
+const WELL_APART: f64 = 1e-10;
+
 /// The signed distance between two placed forms, negative when they overlap. Between sharp corners
 /// it may understate a positive distance.
 pub(crate) fn gap<V: Vector>(a: &Form<V>, a_at: V, b: &Form<V>, b_at: V) -> f64 {
     Encounter::standing(a, a_at, b, b_at).nearest(0.0).1.gap
+}
+
+/// A quick test, with no branch on its answer, that two balls stay well apart for `duration`, or
+/// only recede and are not `placed` where they might overlap. False settles nothing.
+#[inline(always)]
+pub(crate) fn plainly_miss<V: Vector>(
+    forms: [&Form<V>; 2],
+    [a, b]: [Path<V>; 2],
+    duration: f64,
+    placed: bool,
+) -> bool {
+    let [Form::Ball(a_radius), Form::Ball(b_radius)] = forms else { return false };
+    let Path { position, velocity, acceleration } = b.seen_from(&a);
+    let soonest = -position.dot(velocity) / (velocity.length_squared() + f64::MIN_POSITIVE);
+    let nearest = position
+        + velocity
+            * (if soonest < 0.0 {
+                0.0
+            } else if soonest < duration {
+                soonest
+            } else {
+                duration
+            });
+    // The parabola strays from its tangent by no more than this. A vector is shorter than twice
+    // its largest component.
+    let stray = acceleration.magnitude() * (duration * duration);
+    let scale = a.position.magnitude() + (a.velocity.magnitude() + b.velocity.magnitude()) * duration;
+    let reach = (a_radius + b_radius + stray) * (1.0 + WELL_APART) + WELL_APART * scale;
+    (nearest.length_squared() > reach * reach) | ((soonest < 0.0) & (stray == 0.0) & !placed)
 }
 
 /// Forms `a` and `b`, of which at most one is concave or a wall, from time 0 to `duration`.
@@ -31,7 +63,7 @@ pub(crate) struct Encounter<'a, V> {
 }
 
 impl<'a, V: Vector> Encounter<'a, V> {
-    #[inline]
+    #[inline(always)]
     pub fn new(a: &'a Form<V>, a_path: Path<V>, b: &'a Form<V>, b_path: Path<V>, duration: f64) -> Self {
         let reach = a.bounds().magnitude() + b.bounds().magnitude();
         let rounding = Rounding::new(&a_path, &b_path, duration, reach, a.width() + b.width());

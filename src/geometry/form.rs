@@ -27,7 +27,6 @@ pub(crate) struct General<V> {
 }
 
 #[derive(Debug)]
-#[expect(clippy::large_enum_variant, reason = "it lives behind an Arc, and the large one is the common one")]
 enum Pieces<V> {
     Convex(Hull<V>),
     Concave(Outline<V>),

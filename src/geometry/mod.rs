@@ -23,7 +23,7 @@ mod vector;
 
 pub use aabb::Aabb;
 pub(crate) use cast::{Touch, fall_time};
-pub(crate) use encounter::{Encounter, Part, gap};
+pub(crate) use encounter::{Encounter, Part, gap, plainly_miss};
 pub(crate) use form::Form;
 pub(crate) use obstacle::Separation;
 pub(crate) use path::Path;

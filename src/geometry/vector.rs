@@ -56,6 +56,12 @@ mod sealed {
     use std::fmt::Debug;
     use std::ops::{Index, IndexMut};
 
+    #[repr(align(32))]
+    pub struct HalfLine;
+
+    #[repr(align(64))]
+    pub struct WholeLine;
+
     pub trait Sealed {
         /// One single-precision number per axis.
         type Single: Copy
@@ -66,13 +72,17 @@ mod sealed {
             + Sync
             + Index<usize, Output = f32>
             + IndexMut<usize>;
+
+        /// Aligned so that a body's slot lies in as few cache lines as can be.
+        type Line: Send + Sync;
     }
 }
 
 macro_rules! implement_vector {
-    ($vector:ty, $dim:literal) => {
+    ($vector:ty, $dim:literal, $line:ty) => {
         impl sealed::Sealed for $vector {
             type Single = [f32; $dim];
+            type Line = $line;
         }
 
         impl Vector for $vector {
@@ -97,8 +107,8 @@ macro_rules! implement_vector {
     };
 }
 
-implement_vector!(DVec2, 2);
-implement_vector!(DVec3, 3);
+implement_vector!(DVec2, 2, sealed::HalfLine);
+implement_vector!(DVec3, 3, sealed::WholeLine);
 
 /// Vector helpers that the crate needs and does not promise to its users.
 pub(crate) trait VectorExt: Vector {

@@ -1,5 +1,6 @@
 //! The simulation as its users hold it.
 
+use std::cell::Cell;
 use std::time::Instant;
 
 use hecs::{Entity, EntityBuilder, World};
@@ -23,7 +24,7 @@ type System<V> = Box<dyn FnMut(&mut Simulation<V>) + Send>;
 pub struct Simulation<V: Vector> {
     world: World,
     /// Whether the world may have changed since the engine last read it.
-    edited: bool,
+    edited: Cell<bool>,
     engine: Engine<V>,
     pool: Option<ThreadPool>,
     before: Vec<System<V>>,
@@ -62,7 +63,18 @@ impl<V: Vector> Simulation<V> {
         let mut world = World::new();
         let engine = Engine::new(settings, &mut world);
         let (before, after, events, warnings, stats, builder) = Default::default();
-        Ok(Self { world, edited: false, engine, pool, before, after, events, warnings, stats, builder })
+        Ok(Self {
+            world,
+            edited: Cell::new(false),
+            engine,
+            pool,
+            before,
+            after,
+            events,
+            warnings,
+            stats,
+            builder,
+        })
     }
 
     /// The settings that it was made with.
@@ -71,13 +83,22 @@ impl<V: Vector> Simulation<V> {
     }
 
     /// The entities. Each of the arena's walls is one, with a [`Name`] and nothing else.
+    ///
+    /// hecs can edit components through a shared borrow, so after either this or
+    /// [`world_mut`](Self::world_mut) the next step compares every body with what it knew.
     pub fn world(&self) -> &World {
+        self.edited.set(true);
         &self.world
     }
 
-    /// The entities, to edit. The next step then compares every body with what it knew.
+    /// The entities, for a reader that will not edit them.
+    pub(crate) fn world_to_read(&self) -> &World {
+        &self.world
+    }
+
+    /// The entities, to spawn, despawn and edit.
     pub fn world_mut(&mut self) -> &mut World {
-        self.edited = true;
+        self.edited.set(true);
         &mut self.world
     }
 
@@ -85,7 +106,7 @@ impl<V: Vector> Simulation<V> {
     pub fn spawn(&mut self, mut body: Body<V>) -> Entity {
         body.name.get_or_insert_with(|| self.engine.next_number());
         body.add_to(&mut self.builder);
-        self.edited = true;
+        self.edited.set(true);
         self.world.spawn(self.builder.build())
     }
 
@@ -178,9 +199,9 @@ impl<V: Vector> Simulation<V> {
     }
 
     fn read_edits(&mut self) -> Result<(), SimError> {
-        if self.edited {
+        if self.edited.get() {
             self.engine.gather(&mut self.world)?;
-            self.edited = false;
+            self.edited.set(false);
         }
         Ok(())
     }
@@ -212,8 +233,8 @@ impl<V: Vector> Simulation<V> {
 
     /// Every named body, in name order. A body spawned through hecs alone is named by the next step.
     pub fn bodies(&self) -> impl Iterator<Item = BodyState<V>> {
-        let known = (!self.edited).then(|| self.engine.states());
-        let read_afresh = self.edited.then(|| self.states_in_world());
+        let known = (!self.edited.get()).then(|| self.engine.states());
+        let read_afresh = self.edited.get().then(|| self.states_in_world());
         known.into_iter().flatten().chain(read_afresh.into_iter().flatten())
     }
 

@@ -110,7 +110,7 @@ struct Audit<V: Vector> {
 impl<V: Vector> Audit<V> {
     fn new(scenario: &Scenario, simulation: &Simulation<V>, budget: u64) -> Result<Self, ScenarioError> {
         Ok(Self {
-            reference: Reference::new(scenario, simulation.world().len().into(), budget)?,
+            reference: Reference::new(scenario, simulation.world_to_read().len().into(), budget)?,
             paths: Paths::new(simulation.bodies()),
             distances: Distances::new(simulation.settings().slop, scenario.ticks(), budget),
             hits: Hits::default(),

@@ -1,4 +1,12 @@
 //! Tests of the public library, one file per behaviour.
 
+mod edits;
+mod extremes;
+mod free_flight;
+mod gas;
 mod golden;
+mod jams;
+mod repeatable;
+mod resting;
+mod runs;
 mod scenarios;

@@ -12,8 +12,8 @@ const GRIDS: usize = 16;
 
 /// The first grid takes boxes up to this many typical widths, and a cell is this many of its
 /// widest boxes wide.
-const FIRST_WIDTHS: f32 = 1.5;
-const CELL_WIDTHS: f32 = 2.0;
+const FIRST_WIDTHS: f32 = 1.4;
+const CELL_WIDTHS: f32 = 1.6;
 
 /// Chains for each box, at least. Most that a search looks at are then empty.
 const CHAINS_A_BOX: usize = 8;
@@ -43,18 +43,21 @@ pub(super) struct Detours<V: Vector> {
     nodes: Vec<Node<V>>,
     /// The first node of each chain. Their number is a power of two.
     chains: Vec<u32>,
-    /// By box id.
+    /// By box id, where it is filed.
     node_of: Vec<u32>,
+    /// A bit for each box id that is. It fits in cache, which `node_of` does not.
+    filed: Vec<u64>,
 }
 
 impl<V: Vector> Detours<V> {
     /// Forgets every box, and prepares for ids below `count`.
     pub fn restart(&mut self, count: usize, typical_width: f32) {
         while let Some(node) = self.nodes.pop() {
-            self.node_of[node.id as usize] = NONE;
             *self.chain(node.hash) = NONE;
         }
         self.node_of.resize(count, NONE);
+        self.filed.clear();
+        self.filed.resize(count.div_ceil(64), 0);
         self.used = 0;
         let mut widest_allowed = FIRST_WIDTHS * if typical_width > 0.0 { typical_width } else { 1.0 };
         for grid in &mut self.grids {
@@ -74,16 +77,22 @@ impl<V: Vector> Detours<V> {
             std::array::from_fn(|axis| if axis < V::DIM { grid.ruler.cell(bounds.min[axis]) } else { 0 });
         let node = Node { bounds, id, hash: hash(level, cell), next: NONE };
 
-        let known = self.node_of[id as usize];
-        if known == NONE {
-            self.make_room();
-            self.node_of[id as usize] = self.nodes.len() as u32;
-            self.nodes.push(node);
+        let place = if self.has(id) { self.node_of[id as usize] } else { self.nodes.len() as u32 };
+        if self.has(id) {
+            self.unlink(place);
+            self.nodes[place as usize] = node;
         } else {
-            self.unlink(known);
-            self.nodes[known as usize] = node;
+            self.make_room();
+            self.nodes.push(node);
+            self.node_of[id as usize] = place;
+            self.filed[id as usize / 64] |= 1 << (id % 64);
         }
-        self.link(self.node_of[id as usize]);
+        self.link(place);
+    }
+
+    #[inline]
+    pub fn has(&self, id: u32) -> bool {
+        self.filed[id as usize / 64] >> (id % 64) & 1 == 1
     }
 
     pub fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>) {

@@ -9,7 +9,7 @@ use crate::broad_phase::Bounds;
 use crate::geometry::Vector;
 
 /// The boxes that should start within the length of a box, in its strip.
-const NEIGHBOURS: f32 = 7.0;
+const NEIGHBOURS: f32 = 9.0;
 
 /// A strip is at least this many boxes wide, or too many would be dealt twice.
 const LEAST_WIDTHS: f32 = 4.0;
@@ -136,12 +136,40 @@ impl Layout {
         }
     }
 
+    /// The strip of a box's least corner, and whether the box reaches beyond that cell.
+    #[inline(always)]
+    pub fn home_of<V: Vector>(&self, bounds: &Bounds<V>) -> (usize, bool) {
+        let [first, last] = [&bounds.min, &bounds.max].map(|corner| self.cells_at::<V>(|axis| corner[axis]));
+        (self.strip_at(first), (first[0] != last[0]) | (first[1] != last[1]))
+    }
+
+    /// As [`for_strips_of`](Self::for_strips_of), without the box's home.
+    #[inline(always)]
+    pub fn for_further_strips_of<V: Vector>(&self, bounds: &Bounds<V>, mut visit: impl FnMut(usize)) {
+        let [first, last] = [&bounds.min, &bounds.max].map(|corner| self.cells_at::<V>(|axis| corner[axis]));
+        let (home, farthest) = (self.strip_at(first), self.strip_at(last));
+        // Most reach just one cell further, in one direction.
+        if u64::from(last[0] - first[0]) + u64::from(last[1] - first[1]) == 1 && farthest != home {
+            return visit(farthest);
+        }
+        self.for_strips_of(bounds, |strip| {
+            if strip != home {
+                visit(strip)
+            }
+        });
+    }
+
     /// The one strip that answers for a pair: that of the least corner of their overlap, whose
     /// coordinates `corner` gives.
     #[inline(always)]
     pub fn owner<V: Vector>(&self, corner: impl Fn(usize) -> f32) -> usize {
-        let cell = |cuts: &Cuts| cuts.ruler.cell(corner(cuts.axis));
-        self.strip_at([cell(&self.cuts[0]), if V::DIM == 3 { cell(&self.cuts[1]) } else { 0 }])
+        self.strip_at(self.cells_at::<V>(corner))
+    }
+
+    #[inline(always)]
+    fn cells_at<V: Vector>(&self, point: impl Fn(usize) -> f32) -> [u32; 2] {
+        let cell = |cuts: &Cuts| cuts.ruler.cell(point(cuts.axis));
+        [cell(&self.cuts[0]), if V::DIM == 3 { cell(&self.cuts[1]) } else { 0 }]
     }
 
     #[inline(always)]

@@ -64,7 +64,7 @@ impl<V: Vector> Sweep<V> {
         still.clone_into(&mut self.is_parked);
         self.waste = 0;
         self.parked.deal(boxes, could_park, |id| still[id]);
-        self.parked.sort();
+        self.parked.sort(boxes);
         could_park
     }
 
@@ -101,7 +101,7 @@ impl<V: Vector> BoxIndex<V> for Sweep<V> {
                 self.find_pairs_with_parked(boxes, still, pairs);
             }
         }
-        self.active.sort_and_sweep(pairs);
+        self.active.sort_and_sweep(boxes, pairs);
         self.detours.restart(boxes.len(), self.active.typical_width());
     }
 
@@ -112,6 +112,7 @@ impl<V: Vector> BoxIndex<V> for Sweep<V> {
     fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>) {
         self.active.query(bounds, |id| found.push(id));
         self.query_parked(bounds, |id| found.push(id));
+        found.retain(|&id| !self.detours.has(id));
         self.detours.query(bounds, found);
     }
 }

@@ -9,14 +9,17 @@ use crate::geometry::Vector;
 /// A layout is kept for this many deals, unless the work that it gives changes by a quarter.
 const DEALS_A_PLAN: u32 = 32;
 
+/// Boxes are dealt this many at a time.
+const RUN: usize = 256;
+
 pub(super) struct Strips<V: Vector> {
     kernel: Kernel,
     layout: Layout,
     planner: Planner<V>,
     count: usize,
     strips: Vec<Strip>,
-    /// For each thread, the entries that it dealt to each strip.
-    hands: Vec<Vec<Vec<Entry<V>>>>,
+    /// For each thread, the ids that it dealt to each strip.
+    hands: Vec<Vec<Vec<u32>>>,
     /// For each share of the strips, its buffers and its pairs.
     shares: Vec<(Sorter<V>, Vec<[u32; 2]>)>,
 }
@@ -100,26 +103,24 @@ impl<V: Vector> Strips<V> {
         crew.run(boxes.chunks(length).zip(&mut self.hands).enumerate(), |(share, (boxes, hand))| {
             hand.resize_with(layout.strips(), Vec::new);
             hand.iter_mut().for_each(Vec::clear);
-            for (id, &bounds) in (share * length..).zip(boxes) {
-                if chosen(id) && !bounds.is_empty() {
-                    layout.for_strips_of(&bounds, |strip| hand[strip].push(Entry { bounds, id: id as u32 }));
-                }
+            for (first, boxes) in (share * length..).step_by(RUN).zip(boxes.chunks(RUN)) {
+                deal_run(boxes, first, &chosen, layout, hand);
             }
         });
     }
 
-    pub fn sort(&mut self) {
-        self.sort_each(|_, _, _| {});
+    pub fn sort(&mut self, boxes: &[Bounds<V>]) {
+        self.sort_each(boxes, |_, _, _| {});
     }
 
     /// Sweeps each strip as soon as it is sorted, while it is in cache.
-    pub fn sort_and_sweep(&mut self, pairs: &mut Vec<[u32; 2]>) {
+    pub fn sort_and_sweep(&mut self, boxes: &[Bounds<V>], pairs: &mut Vec<[u32; 2]>) {
         let (kernel, layout) = (self.kernel, self.layout);
-        self.sort_each(|strip, number, found| with_kernel!(kernel, compare => strip.sweep::<V>(compare, &layout, number, found)));
+        self.sort_each(boxes, |strip, number, found| with_kernel!(kernel, compare => strip.sweep::<V>(compare, &layout, number, found)));
         self.shares.iter_mut().for_each(|(_, found)| pairs.append(found));
     }
 
-    fn sort_each(&mut self, then: impl Fn(&Strip, usize, &mut Vec<[u32; 2]>) + Sync) {
+    fn sort_each(&mut self, boxes: &[Bounds<V>], then: impl Fn(&Strip, usize, &mut Vec<[u32; 2]>) + Sync) {
         let crew = Crew::for_bodies(self.count);
         let length = crew.share_length(self.strips.len());
         self.shares.resize_with(crew.shares(), Default::default);
@@ -128,7 +129,11 @@ impl<V: Vector> Strips<V> {
             |(share, (strips, (sorter, found)))| {
                 for (number, strip) in (share * length..).zip(strips) {
                     sorter.entries.clear();
-                    self.hands.iter().for_each(|hand| sorter.entries.extend_from_slice(&hand[number]));
+                    for hand in &self.hands {
+                        sorter
+                            .entries
+                            .extend(hand[number].iter().map(|&id| Entry { bounds: boxes[id as usize], id }));
+                    }
                     strip.sort(sorter, &self.layout);
                     then(strip, number, found);
                 }
@@ -145,5 +150,29 @@ impl<V: Vector> Strips<V> {
         with_kernel!(self.kernel, compare => self.layout.for_strips_of(bounds, #[inline(always)] |number| {
             self.strips[number].query(compare, bounds, &self.layout, number, &mut visit);
         }));
+    }
+}
+
+/// Deals boxes whose ids run on from `first`. Whether a box reaches into a second strip cannot be
+/// guessed, so those that do are noted without a branch, and finished afterwards.
+#[inline]
+fn deal_run<V: Vector>(
+    boxes: &[Bounds<V>],
+    first: usize,
+    chosen: &impl Fn(usize) -> bool,
+    layout: Layout,
+    hand: &mut [Vec<u32>],
+) {
+    let (mut straddling, mut noted) = ([0; RUN], 0);
+    for (id, bounds) in (first..).zip(boxes) {
+        if chosen(id) && !bounds.is_empty() {
+            let (home, straddles) = layout.home_of(bounds);
+            hand[home].push(id as u32);
+            straddling[noted % RUN] = id as u32;
+            noted += usize::from(straddles);
+        }
+    }
+    for &id in &straddling[..noted] {
+        layout.for_further_strips_of(&boxes[id as usize - first], |strip| hand[strip].push(id));
     }
 }

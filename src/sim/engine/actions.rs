@@ -108,6 +108,7 @@ impl<V: Vector> Engine<V> {
             // It cannot fail: a present body's entity exists.
             let _ = world.despawn(self.roster.details(id).entity);
             self.roster.dismiss(id);
+            self.mark_settled(id);
         }
         self.cancel_blocked_spawns(pattern);
     }

@@ -131,7 +131,7 @@ impl<V: Vector> Engine<V> {
     }
 
     /// The pair on its paths, from `start` to the tick's end.
-    #[inline]
+    #[inline(always)]
     pub(super) fn encounter_from(&self, pair: [Id; 2], start: f64) -> Encounter<'_, V> {
         let [a, b] = pair.map(|id| &self.roster[id]);
         Encounter::new(
@@ -151,7 +151,7 @@ impl<V: Vector> Engine<V> {
 
 /// Whether two bodies pass through each other, with nobody pushed.
 #[inline]
-pub(super) fn is_ghostly<V>([a, b]: [&Slot<V>; 2]) -> bool {
+pub(super) fn is_ghostly<V: Vector>([a, b]: [&Slot<V>; 2]) -> bool {
     a.sensor || b.sensor || (a.kind != Kind::Dynamic && b.kind != Kind::Dynamic)
 }
 

@@ -125,6 +125,7 @@ impl<V: Vector> Engine<V> {
         self.apply_kicks();
         self.queue_next_actions();
         while let Some(forecast) = self.queue.pop() {
+            self.queue.preview().iter().flat_map(|coming| coming.pair).for_each(|id| self.roster.warm(id));
             if !self.still_holds(&forecast) {
                 continue;
             }
@@ -157,8 +158,9 @@ impl<V: Vector> Engine<V> {
         for (entity, position, velocity) in query {
             let Some(id) = self.roster.id_of(entity) else { continue };
             let slot = &mut self.roster[id];
-            (slot.path, slot.since, slot.fresh) = (slot.path_from(end), 0.0, false);
-            (position.0, velocity.0) = (slot.path.position, slot.path.velocity);
+            let path = slot.path_from(end);
+            (position.0, velocity.0) = (path.position, path.velocity);
+            (slot.path, slot.since, slot.fresh) = (path, 0.0, false);
         }
     }
 

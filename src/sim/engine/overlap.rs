@@ -45,6 +45,9 @@ impl<V: Vector> Engine<V> {
         if !self.links[link].contacts.is_empty() {
             self.unsettle_pair(pair);
         }
+        if self.links[link].crushed {
+            self.note_crushed(pair);
+        }
         self.close(link, EndCause::Moved);
         self.forecast_link_again(link);
     }

@@ -4,10 +4,13 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
 use super::roster::{Id, Slot};
-use crate::geometry::Part;
+use crate::geometry::{Part, Vector};
 
 /// Bits for each rank in a key, which is room for 268 million bodies.
 const RANK_BITS: u32 = 28;
+
+/// Forecasts in one preview: about as many as the processor can fetch bodies for at once.
+const PREVIEW: usize = 16;
 
 /// How two bodies come together.
 #[derive(Clone, Copy, Debug)]
@@ -75,7 +78,7 @@ pub(super) struct Forecast<V> {
     pub happening: Happening<V>,
 }
 
-impl<V> Forecast<V> {
+impl<V: Vector> Forecast<V> {
     #[inline]
     pub fn new(
         time: f64,
@@ -104,17 +107,13 @@ impl<V> Forecast<V> {
     pub fn time(&self) -> f64 {
         f64::from_bits(self.key[0])
     }
-
-    #[inline]
-    fn order(&self) -> u128 {
-        u128::from(self.key[0]) << 64 | u128::from(self.key[1])
-    }
 }
 
 impl<V> Ord for Forecast<V> {
     #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
-        self.order().cmp(&other.order())
+        let whole = |[high, low]: [u64; 2]| u128::from(high) << 64 | u128::from(low);
+        whole(self.key).cmp(&whole(other.key))
     }
 }
 
@@ -138,6 +137,8 @@ impl<V> Eq for Forecast<V> {}
 pub(super) struct Queue<V> {
     /// Those made as the tick began, latest first. One sort is quicker than a heap.
     first: Vec<Forecast<V>>,
+    /// How many of those have not been previewed.
+    previewed: usize,
     later: BinaryHeap<Reverse<Forecast<V>>>,
 }
 
@@ -145,6 +146,18 @@ impl<V: Copy> Queue<V> {
     pub fn start(&mut self, batches: &[Vec<Forecast<V>>]) {
         batches.iter().for_each(|batch| self.first.extend(batch));
         self.first.sort_unstable_by(|a, b| b.cmp(a));
+        self.previewed = self.first.len();
+    }
+
+    /// Every so often, the next several of the first forecasts.
+    #[inline]
+    pub fn preview(&mut self) -> &[Forecast<V>] {
+        if self.first.len() > self.previewed {
+            return &[];
+        }
+        let end = self.first.len();
+        self.previewed = end.saturating_sub(PREVIEW);
+        &self.first[self.previewed..end]
     }
 
     #[inline]

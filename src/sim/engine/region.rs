@@ -9,16 +9,25 @@ use super::roster::Id;
 use super::solver::{Motion, Row};
 use crate::geometry::Vector;
 
-/// Depths are shares of the allowed depth. A contact is eased out if it is deeper than this.
-const EASY_DEPTH: f64 = 0.25;
+// Depths here are shares of a pair's allowed depth.
 
-/// A hurried solve may use up half the way to this depth.
-const HURRIED_DEPTH: f64 = 0.9;
+/// A solve that runs short of sweeps need only give an answer that lasts this share of a tick. A
+/// contact that then runs out of room is solved again, with whatever else has happened near it.
+const HORIZON: f64 = 0.2;
 
-/// The share of its excess depth that a contact is eased out by in a second, and at most in a tick.
-/// Faster would throw the top of a pile into the air.
-const EASING_A_SECOND: f64 = 4.0;
-const EASING_A_TICK: f64 = 0.25;
+/// In that time a contact may sink most of the way to this depth.
+const WORST_DEPTH: f64 = 0.9;
+const SHARE_OF_ROOM: f64 = 0.8;
+
+/// One that has no room may still sink this far, since zero cannot be met exactly.
+const LEAST_ROOM: f64 = 1e-3;
+
+/// One that pushes may open by this many depths.
+const WILDEST_DEPTHS: f64 = 16.0;
+
+/// Depth beyond each share is eased out over this many seconds, or a tick if that is longer. Easing
+/// adds energy, so it is gentle until room runs short.
+const EASING: [(f64, f64); 2] = [(0.25, 0.25), (0.5, 1.0 / 60.0)];
 
 /// A solve has converged when no rate changes by this share of the allowed depth a tick.
 const PRECISION: f64 = 1e-10;
@@ -27,8 +36,13 @@ const PRECISION: f64 = 1e-10;
 const THOROUGH_WORK: usize = 20_000;
 
 /// The least and most sweeps of a thorough solve, and those of a hurried one.
-const THOROUGH_SWEEPS: [usize; 2] = [24, 500];
+const THOROUGH_SWEEPS: [usize; 2] = [64, 500];
 const HURRIED_SWEEPS: usize = 3;
+
+/// There is taken to be no answer after this many sweeps, and this many sweeps times rows. The
+/// second lets a small group reach a mass ratio of about a billion.
+const MAX_SWEEPS: usize = 2000;
+const MAX_WORK: usize = 200_000;
 
 /// How far a region reaches, and how well it is solved.
 #[derive(Clone, Copy, PartialEq)]
@@ -93,16 +107,39 @@ impl<V: Vector> Region<V> {
             Care::Thorough => (THOROUGH_WORK / self.rows.len().max(1)).clamp(least, most),
             Care::Hurried => HURRIED_SWEEPS,
         };
-        // Forces start from the last tick's and soon converge; what impulses leave, they absorb.
-        if !self.now.solve(&self.rows, (sweeps / 4).max(HURRIED_SWEEPS)) {
-            return false;
+        // Friction can keep a solve from converging, and a wedged body has nowhere to be eased to.
+        // Going without them for one tick is better than a jam.
+        self.solve_within(sweeps)
+            || (self.concede(|row| std::mem::take(&mut row.friction) > 0.0) && self.solve_within(sweeps))
+            || (self.concede(|row| row.target > 0.0 && std::mem::take(&mut row.target) > 0.0)
+                && self.solve_within(sweeps))
+    }
+
+    /// Asks less of each row. If `relax` says that it changed any, starts again from no pushes.
+    fn concede(&mut self, relax: impl Fn(&mut Row<V>) -> bool) -> bool {
+        let changed = self.rows.iter_mut().map(relax).filter(|&changed| changed).count() > 0;
+        if changed {
+            self.now.unwind(&self.rows);
+            self.with_later_velocities(Motion::unwind);
         }
+        changed
+    }
+
+    fn solve_within(&mut self, sweeps: usize) -> bool {
+        let most = MAX_SWEEPS.max(MAX_WORK / self.rows.len().max(1));
+        // Forces start from the last tick's and soon converge; what impulses leave, they absorb.
+        self.now.solve(&self.rows, [(sweeps / 4).max(HURRIED_SWEEPS), most])
+            && self.with_later_velocities(|later, rows| later.solve(rows, [sweeps, most]))
+    }
+
+    /// Works on the velocities a tick from now, and keeps what that does to the members' gains.
+    fn with_later_velocities<T>(&mut self, work: impl FnOnce(&mut Motion<V>, &[Row<V>]) -> T) -> T {
         let ends = self.later.velocities.iter_mut().zip(&self.now.velocities);
         ends.zip(&self.members).for_each(|((later, &now), member)| *later = now + member.gain);
-        let solved = self.later.solve(&self.rows, sweeps);
+        let result = work(&mut self.later, &self.rows);
         let ends = self.later.velocities.iter().zip(&self.now.velocities);
         ends.zip(&mut self.members).for_each(|((&later, &now), member)| member.gain = later - now);
-        solved
+        result
     }
 }
 
@@ -113,11 +150,13 @@ impl<V: Vector> Engine<V> {
         self.activate(seed, region);
         self.take_in(region, |engine, _, _, id| care == Care::Thorough || engine.links.is_unsettled(id));
         while region.solve(care) {
-            let is_strained = |engine: &Self, region: &Region<V>, row: &Row<V>, id: Id| {
-                let holds =
-                    row.is_acceptable(&region.now.velocities) && row.is_acceptable(&region.later.velocities);
-                !holds || engine.links.is_unsettled(id)
-            };
+            let is_strained =
+                |engine: &Self, region: &Region<V>, (row, origin): &(Row<V>, Origin), id: Id| {
+                    let force = engine.links[origin.link].contacts[origin.contact].force;
+                    let holds = row.is_acceptable(V::ZERO, &region.now.velocities)
+                        && row.is_acceptable(force, &region.later.velocities);
+                    !holds || engine.links.is_unsettled(id)
+                };
             if !self.take_in(region, is_strained) {
                 return true;
             }
@@ -129,12 +168,12 @@ impl<V: Vector> Engine<V> {
     fn take_in(
         &mut self,
         region: &mut Region<V>,
-        wanted: impl Fn(&Self, &Region<V>, &Row<V>, Id) -> bool,
+        wanted: impl Fn(&Self, &Region<V>, &(Row<V>, Origin), Id) -> bool,
     ) -> bool {
         let (rows_before, mut next) = (region.rows.len(), 0);
-        while let Some((row, _)) = region.border.get(next) {
+        while let Some(edge @ (row, _)) = region.border.get(next) {
             let outsider = row.ends.iter().map(|&end| &region.members[end]).find(|member| !member.active);
-            if let Some(id) = outsider.map(|member| member.id).filter(|&id| wanted(self, region, row, id)) {
+            if let Some(id) = outsider.map(|member| member.id).filter(|&id| wanted(self, region, edge, id)) {
                 self.activate(id, region);
             }
             next += 1;
@@ -204,9 +243,12 @@ impl<V: Vector> Engine<V> {
         self.links[origin.link].contacts[origin.contact].normal = found.normal;
 
         let (gap, depth, dt) = (found.gap, margins.depth, self.clock.dt);
-        let excess = (-gap - EASY_DEPTH * depth).clamp(0.0, depth);
-        let target = excess * EASING_A_SECOND.min(EASING_A_TICK / dt) - gap.max(0.0) / dt;
-        let room = gap.max(0.0) + 0.5 * (gap.min(0.0) + HURRIED_DEPTH * depth).max(0.0);
+        let ease =
+            |(beyond, seconds): (f64, f64)| (-gap - beyond * depth).clamp(0.0, depth) / dt.max(seconds);
+        let target = EASING.into_iter().map(ease).sum::<f64>() - gap.max(0.0) / dt;
+        let room =
+            gap.max(0.0) + (SHARE_OF_ROOM * (gap.min(0.0) + WORST_DEPTH * depth)).max(LEAST_ROOM * depth);
+        let horizon = HORIZON * dt;
         let inverse_masses = pair.map(|id| self.roster.inverse_mass(id));
         Row {
             ends: pair.map(|id| self.place_in(id, region)),
@@ -215,7 +257,8 @@ impl<V: Vector> Engine<V> {
             normal: found.normal,
             friction: self.friction(pair),
             target,
-            worst: -room / dt,
+            worst: -room / horizon,
+            wildest: WILDEST_DEPTHS * depth / horizon,
             negligible: PRECISION * depth / dt,
         }
     }

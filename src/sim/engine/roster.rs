@@ -1,5 +1,6 @@
 //! The dense arrays of bodies, and their name order.
 
+use std::hint::black_box;
 use std::ops::{Index, IndexMut};
 
 use hecs::{Entity, World};
@@ -15,7 +16,7 @@ use crate::sim::{Arena, Attract, Kind, Name, Party, Pattern, WALL_NAMES};
 pub(super) type Id = u32;
 
 /// What every pair test reads of a body: two cache lines in 3D.
-pub(super) struct Slot<V> {
+pub(super) struct Slot<V: Vector> {
     pub path: Path<V>,
     /// When the path's clock started.
     pub since: f64,
@@ -38,6 +39,7 @@ pub(super) struct Slot<V> {
     pub linked: bool,
     /// Whether it has any lasting contact.
     pub supported: bool,
+    alignment: [V::Line; 0],
 }
 
 /// What is read of a body only when something happens to it.
@@ -78,12 +80,13 @@ impl<V: Vector> Slot<V> {
             filtered,
             linked,
             supported,
+            alignment: [],
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn path_from(&self, time: f64) -> Path<V> {
-        self.path.after(time - self.since)
+        if time == self.since { self.path } else { self.path.after(time - self.since) }
     }
 
     /// Whether a push can change its velocity.
@@ -112,7 +115,7 @@ impl<V: Vector> Details<V> {
     }
 }
 
-pub(super) struct Roster<V> {
+pub(super) struct Roster<V: Vector> {
     /// The arena's walls come first, in the order of [`WALL_NAMES`].
     pub slots: Vec<Slot<V>>,
     details: Vec<Details<V>>,
@@ -157,6 +160,26 @@ impl<V: Vector> Roster<V> {
     #[inline]
     pub fn details_mut(&mut self, id: Id) -> &mut Details<V> {
         &mut self.details[id as usize]
+    }
+
+    /// Reads each cache line of a body's slot. Doing this for many bodies in a row overlaps their
+    /// misses, which would otherwise be most of the cost of a pair or a hit.
+    #[inline(always)]
+    pub fn warm_slot(&self, id: Id) {
+        let slot = &self[id];
+        black_box(
+            slot.path.position[0]
+                + slot.path.acceleration[0]
+                + f64::from(slot.rank + u32::from(slot.is_wall())),
+        );
+    }
+
+    /// As [`warm_slot`](Self::warm_slot), with the details.
+    #[inline]
+    pub fn warm(&self, id: Id) {
+        let details = self.details(id);
+        self.warm_slot(id);
+        black_box((details.material, details.entity, details.name.number(), details.work));
     }
 
     #[inline]
@@ -279,7 +302,7 @@ impl<V: Vector> Roster<V> {
     }
 }
 
-impl<V> Index<Id> for Roster<V> {
+impl<V: Vector> Index<Id> for Roster<V> {
     type Output = Slot<V>;
 
     #[inline]
@@ -288,7 +311,7 @@ impl<V> Index<Id> for Roster<V> {
     }
 }
 
-impl<V> IndexMut<Id> for Roster<V> {
+impl<V: Vector> IndexMut<Id> for Roster<V> {
     #[inline]
     fn index_mut(&mut self, id: Id) -> &mut Slot<V> {
         &mut self.slots[id as usize]

@@ -13,6 +13,9 @@ use crate::sim::{Kind, Turn};
 /// A group of at most this many touching bodies is solved thoroughly even inside a tick.
 const SMALL_GROUP: usize = 16;
 
+/// The same for a body that has just been placed, so that a stack stands from its first instant.
+const PLACED_GROUP: usize = 256;
+
 /// Seconds for which a whole group must be calm before it sleeps.
 const CALM_SECONDS: f64 = 0.5;
 
@@ -70,8 +73,8 @@ impl<V: Vector> Engine<V> {
 
     fn is_in_small_group(&self, seed: Id) -> bool {
         let mut group: SmallVec<[Id; 2 * SMALL_GROUP]> = smallvec::smallvec![seed];
-        let mut visited = 0;
-        while let Some(&id) = group.get(visited).filter(|_| group.len() <= SMALL_GROUP) {
+        let (most, mut visited) = (if self.roster[seed].fresh { PLACED_GROUP } else { SMALL_GROUP }, 0);
+        while let Some(&id) = group.get(visited).filter(|_| group.len() <= most) {
             for other in self.touching(id).filter(|&other| self.roster[other].is_movable()) {
                 if !group.contains(&other) {
                     group.push(other);
@@ -79,7 +82,7 @@ impl<V: Vector> Engine<V> {
             }
             visited += 1;
         }
-        group.len() <= SMALL_GROUP
+        group.len() <= most
     }
 
     /// Puts the region's bodies on the paths that the solve found.
@@ -114,9 +117,10 @@ impl<V: Vector> Engine<V> {
                 crushing.push(link.pair);
             }
         }
-        for (_, id) in active(region) {
+        for (place, id) in active(region) {
+            // What the impulses did achieve is kept, so that the next tick has less to do.
             if crushing.is_empty() {
-                self.hold(id, self.path_now(id).velocity)
+                self.hold(id, region.now.velocities[place])
             } else {
                 self.require_solve(id)
             }

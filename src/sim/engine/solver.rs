@@ -8,9 +8,6 @@
 
 use crate::geometry::Vector;
 
-/// Sweeps after which a problem with no acceptable answer yet is taken to have none.
-const MAX_SWEEPS: usize = 2000;
-
 /// One contact between two bodies, as places in a [`Motion`].
 #[derive(Clone, Copy)]
 pub(super) struct Row<V> {
@@ -24,14 +21,17 @@ pub(super) struct Row<V> {
     pub target: f64,
     /// The least rate that is acceptable if sweeps run short.
     pub worst: f64,
+    /// The greatest rate that is acceptable while the contact pushes. More would make energy.
+    pub wildest: f64,
     /// A change of rate too small to matter.
     pub negligible: f64,
 }
 
 impl<V: Vector> Row<V> {
     #[inline]
-    pub fn is_acceptable(&self, velocities: &[V]) -> bool {
-        (velocities[self.ends[1]] - velocities[self.ends[0]]).dot(self.normal) >= self.worst
+    pub fn is_acceptable(&self, push: V, velocities: &[V]) -> bool {
+        let rate = (velocities[self.ends[1]] - velocities[self.ends[0]]).dot(self.normal);
+        rate >= self.worst && (rate <= self.wildest || push == V::ZERO)
     }
 
     #[inline]
@@ -75,23 +75,34 @@ pub(super) struct Motion<V> {
 
 impl<V: Vector> Motion<V> {
     /// Sweeps until nothing changes, or at least `wanted` times and until every row is acceptable.
-    /// Returns false if that never comes.
-    pub fn solve(&mut self, rows: &[Row<V>], wanted: usize) -> bool {
+    /// Returns false if that has not come after `most`.
+    pub fn solve(&mut self, rows: &[Row<V>], [wanted, most]: [usize; 2]) -> bool {
         self.trends.clear();
         self.trends.resize(rows.len(), [V::ZERO; 2]);
         let mut last_effort = f64::INFINITY;
-        for sweeps in 1..=MAX_SWEEPS {
+        for sweeps in 1..=most {
             let (effort, converged) = self.sweep(rows);
-            if (converged || sweeps >= wanted) && rows.iter().all(|row| row.is_acceptable(&self.velocities)) {
+            if (converged || sweeps >= wanted) && self.is_acceptable(rows) {
                 return true;
             }
-            if effort == 0.0 || sweeps == MAX_SWEEPS {
+            if effort == 0.0 || sweeps == most {
                 break;
             }
             self.step_on(rows, effort / last_effort);
             last_effort = effort;
         }
         false
+    }
+
+    fn is_acceptable(&self, rows: &[Row<V>]) -> bool {
+        rows.iter().zip(&self.pushes).all(|(row, &push)| row.is_acceptable(push, &self.velocities))
+    }
+
+    /// Takes every push back.
+    pub fn unwind(&mut self, rows: &[Row<V>]) {
+        for (row, push) in rows.iter().zip(&mut self.pushes) {
+            row.apply(-std::mem::take(push), &mut self.velocities);
+        }
     }
 
     /// Returns the energy of the changes made, and whether all were negligible.

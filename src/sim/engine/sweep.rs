@@ -4,7 +4,10 @@ use super::Engine;
 use super::queue::{Forecast, Happening};
 use super::roster::{Id, Slot};
 use crate::broad_phase::{Bounds, Crew, Mover, Overlong};
-use crate::geometry::{Aabb, Path, Vector};
+use crate::geometry::{Aabb, Path, Vector, plainly_miss};
+
+/// Pairs are sifted this many at a time, so that those kept are still in cache.
+const SIFT: usize = 64;
 
 impl<V: Vector> Engine<V> {
     /// Runs the broad phase, and returns how many pairs it proposed.
@@ -24,7 +27,13 @@ impl<V: Vector> Engine<V> {
         batches.resize_with(crew.shares(), Vec::new);
         batches.iter_mut().for_each(Vec::clear);
         crew.run(pairs.chunks(crew.share_length(pairs.len())).zip(&mut batches), |(pairs, batch)| {
-            batch.extend(pairs.iter().filter_map(|&pair| self.forecast_proposed(pair)));
+            for pairs in pairs.chunks(SIFT) {
+                pairs.as_flattened().iter().for_each(|&id| self.roster.warm_slot(id));
+                let mut run = [[0; 2]; SIFT];
+                run[..pairs.len()].copy_from_slice(pairs);
+                let kept = self.sift(&mut run[..pairs.len()], |pair| pair);
+                batch.extend(run[..kept].iter().filter_map(|&pair| self.forecast_proposed(pair)));
+            }
         });
 
         let rest = &mut batches[0];
@@ -73,11 +82,33 @@ impl<V: Vector> Engine<V> {
         if let Some(room) = self.room().filter(|room| !room.surrounds(&bounds)) {
             self.nearby.extend(walls_reached(&bounds, &room));
         }
-        for &other in &self.nearby {
+        let mut nearby = std::mem::take(&mut self.nearby);
+        let kept = self.sift(&mut nearby, |other| [id, other]);
+        for &other in &nearby[..kept] {
             if let Some(forecast) = self.forecast_proposed([id, other]) {
                 self.queue.push(forecast);
             }
         }
+        self.nearby = nearby;
+    }
+
+    /// Moves to the front the items whose pairs are not plain misses, and counts them. With no
+    /// branch to wait for, the processor fetches the bodies of several pairs at once.
+    #[inline(always)]
+    fn sift<T: Copy>(&self, items: &mut [T], pair_of: impl Fn(T) -> [Id; 2]) -> usize {
+        let (horizon, mut kept) = (self.clock.horizon(), 0);
+        for index in 0..items.len() {
+            let [a, b] = pair_of(items[index]).map(|id| &self.roster[id]);
+            let start = if a.since > b.since { a.since } else { b.since };
+            items[kept] = items[index];
+            kept += usize::from(!plainly_miss(
+                [&a.form, &b.form],
+                [a.path_from(start), b.path_from(start)],
+                horizon - start,
+                a.fresh | b.fresh,
+            ));
+        }
+        kept
     }
 
     /// A forecast about one body.
@@ -92,9 +123,9 @@ impl<V: Vector> Engine<V> {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn mover<V: Vector>(slot: &Slot<V>, path: Path<V>) -> Mover<V> {
-    Mover { extent: slot.form.bounds(), path, fresh: slot.fresh }
+    Mover::on_path(slot.form.bounds(), path, slot.fresh)
 }
 
 /// The ids of the walls that `bounds` reaches.

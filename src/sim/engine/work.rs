@@ -121,13 +121,18 @@ impl<V: Vector> Engine<V> {
         let link = self.revise_link(pair);
         self.links.edit_contacts(link, &mut self.roster, SmallVec::clear);
         self.links[link].crushed = true;
+        self.note_crushed(pair);
         let victim = self.victim(pair);
-        self.jams.crushed.push(victim);
         if !self.change_held_velocity(victim, V::ZERO) {
             self.redirect(victim, Path { velocity: V::ZERO, ..self.path_now(victim) }, Turn::Other);
             self.require_solve(victim);
         }
         self.forecast_link_again(link);
+    }
+
+    /// Has this tick's `jam` name the body that a pair crushes, even if it gets free.
+    pub(super) fn note_crushed(&mut self, pair: [Id; 2]) {
+        self.jams.crushed.push(self.victim(pair));
     }
 
     fn victim(&self, pair: [Id; 2]) -> Id {

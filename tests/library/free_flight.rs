@@ -1,0 +1,122 @@
+//! Impacts are exact, whatever the tick rate.
+
+use carom::EventKind;
+
+use crate::runs::*;
+
+#[test]
+fn the_tick_rate_changes_no_impact() {
+    let hits = |rate: u32| {
+        let run = run_2d(&format!(
+            r#"rate: {rate}, duration: 12, gravity: (0, -9.81), arena: (min: (0, 0), max: (10, 10)), bodies: [
+                (name: "ball", shape: Ball(radius: 0.3), position: (2, 8), velocity: (3, 1)),
+                (name: "crate", shape: Box(size: (0.8, 0.5)), position: (8, 6), velocity: (-2, 4), rotation: 20),
+                (name: "rod", shape: Capsule(from: (-0.5, 0), to: (0.5, 0.2), radius: 0.1), position: (5, 9), mass: 3),
+                (name: "ramp", kind: Static, shape: Capsule(from: (3, 2), to: (7, 4), radius: 0)),
+            ]"#
+        ));
+        run.story().into_iter().zip(run.events.iter().map(|event| event.time)).take(20).collect::<Vec<_>>()
+    };
+    let usual = hits(60);
+    assert!(usual.len() == 20 && usual.iter().all(|(words, _)| words.starts_with("hit")));
+    for (found, wanted) in hits(7).iter().zip(&usual).chain(hits(1000).iter().zip(&usual)) {
+        assert_eq!(found.0, wanted.0);
+        assert_near(found.1, wanted.1, 1e-8);
+    }
+}
+
+#[test]
+fn the_top_of_an_arc_meets_a_ceiling_inside_one_tick() {
+    let run = run_2d(
+        r#"dt: 2, ticks: 1, gravity: (0, -10), bodies: [
+            (name: "ball", shape: Ball(radius: 0.1), velocity: (0, 10)),
+            (name: "ceiling", kind: Static, shape: Capsule(from: (-1, 5.05), to: (1, 5.05), radius: 0)),
+        ]"#,
+    );
+    assert_eq!(run.story(), ["hit ball ceiling"]);
+    assert_near(run.events[0].time, 0.9, 1e-12);
+    assert!(run.events[0].tunnels());
+}
+
+#[test]
+fn an_event_on_a_ticks_end_belongs_to_that_tick_and_is_logged_once() {
+    for tick in 1..=90 {
+        let run = run_2d(&format!(
+            r#"ticks: 200, bodies: [
+                (name: "ball", shape: Ball(radius: 0.5), position: ({start}, 0), velocity: (0.6, 0)),
+                (name: "gate", kind: Static, sensor: true, shape: Box(size: (0.2, 1)), position: (0.6, 0)),
+                (name: "wall", kind: Static, shape: Box(size: (1, 1)), position: (1.1, 0)),
+            ]"#,
+            start = -0.01 * f64::from(tick),
+        ));
+        assert_eq!(run.story(), ["enter ball gate", "hit ball wall", "exit ball gate"]);
+        let ticks: Vec<u64> = run.events.iter().map(|event| event.tick - tick as u64).collect();
+        assert_eq!(ticks, [0, 10, 20]);
+        assert!(run.events.iter().all(|event| !event.tunnels()));
+    }
+}
+
+#[test]
+fn a_box_landing_with_its_edge_on_a_seam_is_not_pushed_sideways() {
+    let run = run_2d(
+        r#"duration: 1, bodies: [
+            (name: "crate", shape: Box(size: (1, 1)), position: (-1, 1.5), velocity: (1, -2)),
+            (name: "a", kind: Static, shape: Box(size: (2, 1)), position: (1, -0.5)),
+            (name: "b", kind: Static, shape: Box(size: (2, 1)), position: (-1, -0.5)),
+        ]"#,
+    );
+    assert_eq!(run.story(), ["hit b crate"]);
+    assert_eq!(run.body("crate").velocity.to_array(), [1.0, 2.0]);
+}
+
+#[test]
+fn friction_acts_in_a_hit_up_to_its_limit() {
+    for (friction, sideways) in [(0.1, 2.2), (5.0, 0.0)] {
+        let run = run_2d(&format!(
+            r#"duration: 1, arena: (min: (-9, 0), max: (9, 9), friction: {friction}),
+            bodies: [(name: "ball", shape: Ball(radius: 0.5), position: (0, 2), velocity: (3, -4))]"#
+        ));
+        assert_near(run.body("ball").velocity.x, sideways, 1e-12);
+        assert!(matches!(run.events[0].kind, EventKind::Hit { impulse: 8.0, .. }));
+    }
+}
+
+#[test]
+fn bodies_that_stick_in_the_air_fall_on_together() {
+    let run = run_3d(
+        r#"duration: 2, gravity: (0, -10, 0), bodies: [
+            (name: "a", shape: Ball(radius: 0.5), velocity: (4, 0, 0), restitution: 0, mass: 3),
+            (name: "b", shape: Ball(radius: 0.5), position: (2.1, 0, 0)),
+        ]"#,
+    );
+    assert_eq!(run.story(), ["hit a b", "rest a b"]);
+    assert_near(run.body("b").position.y, -20.0, 1e-9);
+    assert_near(run.body("b").velocity.x, 3.0, 1e-12);
+}
+
+#[test]
+fn solids_placed_overlapping_sink_no_deeper_and_gain_no_energy() {
+    let text = r#"duration: 2, bodies: [
+        (name: "a", shape: Ball(radius: 1), velocity: (1, 0)),
+        (name: "b", shape: Box(size: (2, 2)), position: (1.5, 0)),
+    ]"#;
+    let mut warnings = 0;
+    let run =
+        Run::of(&scenario::<carom::glam::DVec2>(text), |simulation| warnings += simulation.warnings().len());
+    assert_eq!((run.story(), warnings), (vec!["enter a b initial".into(), "exit a b".into()], 1));
+    assert_near(run.events[1].time, 0.5, 1e-9);
+    let speeds: [carom::glam::DVec2; 2] = ["a", "b"].map(|name| run.body(name).velocity);
+    assert_eq!(speeds.map(|velocity| velocity.x), [0.0, 1.0]);
+}
+
+#[test]
+fn a_ball_buried_in_a_concave_wall_may_leave_it() {
+    let run = run_2d(
+        r#"duration: 3, bodies: [
+            (name: "ball", shape: Ball(radius: 0.2), position: (1, 1), velocity: (-1, 0)),
+            (name: "ell", kind: Static, shape: Polygon(points: [(0, 0), (6, 0), (6, 2), (2, 2), (2, 6), (0, 6)])),
+        ]"#,
+    );
+    assert_eq!(run.story(), ["enter ball ell initial", "exit ball ell"]);
+    assert_near(run.events[1].time, 1.2, 1e-9);
+}
