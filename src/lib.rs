@@ -1,4 +1,26 @@
-//! A headless 2D/3D collision simulator and ECS framework.
+//! A headless 2D/3D collision simulator and ECS framework. Its goals, in order:
+//!
+//! 1. **Exact.** Every contact is found at its true time, however fast or thin the bodies.
+//! 2. **Repeatable.** Threads, vector instructions and listing order change no result.
+//! 3. **Fast.**
+//!
+//! ```
+//! use carom::glam::dvec2;
+//! use carom::{Body, Kind, Settings, Simulation};
+//!
+//! let mut simulation = Simulation::new(Settings::default())?;
+//! simulation.spawn(Body::ball(0.05).name("bullet").velocity(dvec2(1000.0, 0.0)));
+//! simulation.spawn(Body::cuboid(dvec2(0.02, 4.0)).name("wall").kind(Kind::Static).position(dvec2(5.0, 0.0)));
+//! simulation.step()?;
+//!
+//! let hit = &simulation.events()[0];
+//! assert!((hit.time - 0.00494).abs() < 1e-12 && hit.tunnels());
+//! # Ok::<(), carom::SimError>(())
+//! ```
+//!
+//! Start at [`Simulation`], which is generic over [`glam::DVec2`] and [`glam::DVec3`], or load one
+//! from a [`Scenario`]. [`testing`] checks either against a golden log. [`index`] and
+//! [`broad_phase`] work without a simulation.
 
 #[cfg(feature = "cli")]
 mod actors;
@@ -24,6 +46,10 @@ pub use geometry::{Aabb, Rotation, Shape, ShapeError, Vector};
 pub use scenario::{Scenario, ScenarioError};
 pub use sim::*;
 pub use {glam, hecs};
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]

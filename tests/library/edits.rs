@@ -6,6 +6,8 @@ use carom::*;
 
 use crate::runs::{assert_near, tell};
 
+type Edit = fn(&mut hecs::World, Entity);
+
 /// A crate asleep on a shelf.
 fn shelved() -> (Simulation<DVec2>, Entity, Entity) {
     let mut settings = Settings::default();
@@ -32,7 +34,7 @@ fn height(simulation: &Simulation<DVec2>, entity: Entity) -> f64 {
 
 #[test]
 fn any_way_of_taking_a_support_away_wakes_its_load() {
-    let edits: [(fn(&mut hecs::World, Entity), &[&str]); 5] = [
+    let edits: [(Edit, &[&str]); 5] = [
         (|world, shelf| world.despawn(shelf).unwrap(), &["leave crate shelf Despawn"]),
         (|world, shelf| drop(world.remove_one::<Shape<DVec2>>(shelf)), &["leave crate shelf Despawn"]),
         (
@@ -86,7 +88,7 @@ fn a_bare_position_and_shape_make_a_numbered_body() {
 
 #[test]
 fn an_invalid_edit_names_its_entity_and_can_be_mended() {
-    let edits: [(fn(&mut hecs::World, Entity), &str); 4] = [
+    let edits: [(Edit, &str); 4] = [
         (|world, load| world.insert_one(load, Position(DVec2::NAN)).unwrap(), "position must be finite"),
         (|world, load| world.insert_one(load, Shape::Box { size: -DVec2::ONE }).unwrap(), "above zero"),
         (|world, load| world.insert_one(load, Mass(0.0)).unwrap(), "mass must be"),

@@ -39,7 +39,7 @@ pub(super) struct Slot<V: Vector> {
     pub linked: bool,
     /// Whether it has any lasting contact.
     pub supported: bool,
-    alignment: [V::Line; 0],
+    _alignment: [V::Line; 0],
 }
 
 /// What is read of a body only when something happens to it.
@@ -80,7 +80,7 @@ impl<V: Vector> Slot<V> {
             filtered,
             linked,
             supported,
-            alignment: [],
+            _alignment: [],
         }
     }
 
