@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use glam::{DVec2, DVec3};
 
+use super::overrides::Overrides;
 use super::summary::Summary;
 use super::{Outcome, Status, terminal, values};
 use crate::broad_phase::{Method, Simd};
@@ -40,12 +41,8 @@ pub(super) struct Args {
     /// Also write the state after every N ticks
     #[arg(long, value_name = "N", requires = "state")]
     state_every: Option<NonZeroU64>,
-    /// Run this many ticks, whatever the scenario says
-    #[arg(long, value_name = "N")]
-    ticks: Option<u64>,
-    /// Draw the swarms from this seed, whatever the scenario says
-    #[arg(long, value_name = "N")]
-    seed: Option<u64>,
+    #[command(flatten)]
+    overrides: Overrides,
     /// How many threads to use [default: one for each core]
     #[arg(long, value_name = "N", value_parser = values::threads)]
     threads: Option<usize>,
@@ -62,15 +59,9 @@ pub(super) struct Args {
 
 impl Args {
     fn load_scenario(&self) -> Result<Scenario, ScenarioError> {
-        let mut scenario = Scenario::load(&self.scenario)?;
+        let mut scenario = self.overrides.load(&self.scenario)?;
         scenario.set_broad_phase(self.broad_phase);
         scenario.set_simd(self.simd);
-        if let Some(ticks) = self.ticks {
-            scenario.set_ticks(ticks);
-        }
-        if let Some(seed) = self.seed {
-            scenario.set_seed(seed);
-        }
         if let Some(threads) = self.threads {
             scenario.set_threads(threads);
         }
@@ -87,7 +78,6 @@ pub(super) fn run(args: Args) -> Outcome {
     let outputs: Vec<_> = args.log_path().into_iter().chain(args.state.as_deref()).collect();
     check_distinct(&[&args.scenario], &outputs)?;
     let scenario = args.load_scenario()?;
-    scenario.warnings().iter().for_each(terminal::warning);
     if scenario.dimensions() == 2 {
         simulate::<DVec2>(&args, &scenario)
     } else {
