@@ -22,6 +22,9 @@
 //! from a [`Scenario`]. [`testing`] checks either against a golden log. [`index`] and
 //! [`broad_phase`] work without a simulation.
 
+// Some of the engine and the loader serve only the commands. The default build still warns.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
 #[cfg(feature = "cli")]
 mod actors;
 pub mod broad_phase;
@@ -42,9 +45,13 @@ pub mod testing;
 #[cfg(feature = "cli")]
 mod verify;
 
-pub use geometry::{Aabb, Rotation, Shape, ShapeError, Vector};
+pub use geometry::{Aabb, Rotation, Shape, Vector};
 pub use scenario::{Scenario, ScenarioError};
-pub use sim::*;
+pub use sim::{
+    Action, Answer, Arena, Attract, Body, BodyState, EndCause, Event, EventKind, Friction, Ignores, JamCause,
+    Kind, Layer, Mass, Name, Pair, Party, Pattern, Position, Probe, Question, Restitution, Sensor, Settings,
+    SimError, Simulation, Snapshot, Stage, TickStats, Velocity,
+};
 pub use {glam, hecs};
 
 #[cfg(doctest)]

@@ -90,6 +90,14 @@ impl<V: Vector> Bounds<V> {
             .fold(self.width(0), |most, axis| if self.width(axis) > most { self.width(axis) } else { most })
     }
 
+    /// Whether an exact box is inside.
+    #[inline(always)]
+    pub fn holds(&self, exact: &Aabb<V>) -> bool {
+        (0..V::DIM).all(|axis| {
+            f64::from(self.min[axis]) <= exact.min[axis] && exact.max[axis] <= f64::from(self.max[axis])
+        })
+    }
+
     /// Whether `inner` is inside, clear of the boundary. An empty box is.
     #[inline]
     pub fn surrounds(&self, inner: &Self) -> bool {

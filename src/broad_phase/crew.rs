@@ -5,7 +5,7 @@ use rayon::prelude::*;
 /// Below this many bodies, waking another thread costs more than it saves.
 pub(crate) const CROWD: usize = 4096;
 
-/// The threads that a job over some number of bodies gets, from the current rayon pool.
+/// The threads that a job over some number of bodies gets, from the rayon pool that it runs in.
 #[derive(Clone, Copy)]
 pub(crate) struct Crew {
     size: usize,
@@ -13,7 +13,13 @@ pub(crate) struct Crew {
 
 impl Crew {
     pub fn for_bodies(count: usize) -> Self {
-        Self { size: if count < CROWD { 1 } else { rayon::current_num_threads() } }
+        Self {
+            size: if count < CROWD || rayon::current_thread_index().is_none() {
+                1
+            } else {
+                rayon::current_num_threads()
+            },
+        }
     }
 
     pub fn size(self) -> usize {

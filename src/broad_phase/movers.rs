@@ -1,6 +1,8 @@
 //! From moving bodies to boxes, and from pairs of boxes back to pairs of bodies.
 
-use super::{Bounds, BoxIndex, Crew, Method, Simd, new_index};
+use std::fmt;
+
+use super::{Bounds, BoxIndex, CROWD, Crew, Method, Simd, new_index};
 use crate::geometry::{Aabb, Path, Vector, VectorExt};
 
 /// A path is cut into pieces this many body widths long, since one box around a long diagonal
@@ -84,7 +86,7 @@ pub struct BroadPhase<V: Vector> {
     still: Vec<bool>,
     /// The body of each further piece.
     owners: Vec<u32>,
-    /// For each share of the bodies, those with long paths.
+    /// For each share of the bodies, those whose paths may be long.
     long: Vec<Vec<u32>>,
     /// Bodies whose pieces end early, and when.
     unfinished: Vec<(u32, f64)>,
@@ -99,6 +101,12 @@ pub(crate) enum Overlong {
     Stretch,
     /// Only its first piece is indexed, as a hit will probably end it.
     Defer,
+}
+
+impl<V: Vector> fmt::Debug for BroadPhase<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("BroadPhase").field("pairs", &self.pairs.len()).finish_non_exhaustive()
+    }
 }
 
 impl<V: Vector> BroadPhase<V> {
@@ -123,7 +131,13 @@ impl<V: Vector> BroadPhase<V> {
     /// A pair with a long path may be listed more than once. A pair of bodies that have both stayed
     /// put since the last call may be left out. A box with NaN in its corners meets nothing.
     pub fn find_pairs(&mut self, count: usize, mover: impl Fn(usize) -> Mover<V> + Sync) -> &[[u32; 2]] {
-        self.sweep(count, 1.0, Overlong::Stretch, |id| Some(mover(id)));
+        let mover = &mover;
+        let mut sweep = || self.sweep(count, 1.0, Overlong::Stretch, |id| Some(mover(id)));
+        if count < CROWD {
+            sweep()
+        } else {
+            rayon::scope(|_| sweep())
+        }
         &self.pairs
     }
 
@@ -157,7 +171,8 @@ impl<V: Vector> BroadPhase<V> {
         mover: &(impl Fn(usize) -> Option<Mover<V>> + Sync),
     ) {
         let crew = Crew::for_bodies(count);
-        let (length, least_piece) = (crew.share_length(count), PIECE_WIDTHS * self.typical_width);
+        let (length, least_piece) = (crew.share_length(count), (PIECE_WIDTHS * self.typical_width) as f32);
+        self.boxes.truncate(self.boxes.len() - self.owners.len());
         self.boxes.resize(count, Bounds::empty());
         self.still.resize(count, false);
         self.long.resize_with(crew.shares(), Vec::new);
@@ -169,11 +184,13 @@ impl<V: Vector> BroadPhase<V> {
                     (*bounds, *still) = (Bounds::empty(), bounds.is_empty());
                     continue;
                 };
-                let (swept, travel) = (mover.bounds(duration), mover.travel(duration));
-                *still = travel == 0.0 && !mover.fresh && swept == *bounds;
-                *bounds = swept;
-                if travel > least_piece && !swept.is_empty() {
-                    long.push(id as u32);
+                *still = mover.path.is_still() && !mover.fresh && bounds.holds(&mover.start);
+                if !*still {
+                    let swept = mover.bounds(duration);
+                    *bounds = swept;
+                    if swept.greatest_width() > least_piece {
+                        long.push(id as u32);
+                    }
                 }
             }
         });
@@ -188,7 +205,7 @@ impl<V: Vector> BroadPhase<V> {
         self.owners.clear();
         self.unfinished.clear();
         for (id, mover) in self.long.iter().flatten().filter_map(|&id| Some((id, mover(id as usize)?))) {
-            let wanted = mover.pieces(duration, self.typical_width).ceil();
+            let wanted = mover.pieces(duration, self.typical_width).ceil().max(1.0);
             let (pieces, span) = if wanted > MAX_PIECES && overlong == Overlong::Defer {
                 self.unfinished.push((id, duration / wanted));
                 (1.0, duration / wanted)

@@ -1,7 +1,6 @@
 //! Parsers for the values of flags that several commands share.
 
-/// More threads than this only cost memory, and the system may refuse them.
-const MAX_THREADS: usize = 1024;
+use crate::sim::MAX_THREADS;
 
 pub(super) fn tolerance(text: &str) -> Result<f64, &'static str> {
     let number = text.parse().ok().filter(|number: &f64| number.is_finite() && *number >= 0.0);

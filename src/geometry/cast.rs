@@ -21,6 +21,8 @@ pub(crate) struct Touch<V> {
     pub time: f64,
     /// Unit vector from the first piece towards the second.
     pub normal: V,
+    /// Whether corner meets corner, so that another face has as good a claim to the normal.
+    pub corner: bool,
 }
 
 /// When two pieces stop touching.
@@ -70,12 +72,17 @@ impl<V: Vector> Cast<'_, V> {
                 continue;
             }
             if !self.obstacle.is_sharp() {
-                return Some(Touch { time, normal: self.at(time).normal });
+                return Some(Touch { time, normal: self.at(time).normal, corner: false });
             }
-            // Corner to corner, either face could claim the touch. Putting it off by a rounding
-            // lets a flush neighbour, which is met squarely, come first.
-            let corner = self.obstacle.is_corner(self.path.position_at(time), &self.at(time), tolerance);
-            return Some(Touch { time: if corner { between.min(until) } else { time }, normal: sunk.normal });
+            let level = self.at(time).gap - tolerance;
+            let corner = self.obstacle.faces_above(self.path.position_at(time), level).len() > 1;
+            // Putting a corner off by a rounding lets a flush neighbour that is met squarely come first.
+            let waits = corner && self.climb(time, sunk.normal).0 < 0.0;
+            return Some(Touch {
+                time: if waits { between.min(until) } else { time },
+                normal: sunk.normal,
+                corner,
+            });
         }
     }
 
@@ -85,11 +92,13 @@ impl<V: Vector> Cast<'_, V> {
         for _ in 0..MAX_STEPS {
             let found = self.at(time);
             let (rate, acceleration) = self.climb(time, found.normal);
-            let step = fall_time(found.gap.max(0.0), rate, acceleration);
-            if found.gap <= self.rounding.distance {
-                break;
+            let next = fall_time(found.gap.max(0.0), rate, acceleration).map(|step| time + step);
+            // A tangent is within rounding long before it touches, so go on while steps gain.
+            match next.filter(|&next| next <= until) {
+                Some(next) if next > time => time = next,
+                None if found.gap > self.rounding.distance => return None,
+                _ => break,
             }
-            time = Some(time + step?).filter(|&time| time <= until)?;
         }
         Some(time)
     }
@@ -129,7 +138,7 @@ impl<V: Vector> Cast<'_, V> {
     /// When the gap first comes down to `level` on its way lower.
     fn descend(&self, level: f64, from: f64, until: f64) -> Option<Touch<V>> {
         let arrival = self.rounding.arrival();
-        let mut touch = Touch { time: from, normal: V::ZERO };
+        let mut touch = Touch { time: from, normal: V::ZERO, corner: false };
         for steps in 0..MAX_STEPS {
             let found = self.at(touch.time);
             let (rate, acceleration) = self.climb(touch.time, found.normal);
@@ -137,7 +146,7 @@ impl<V: Vector> Cast<'_, V> {
             let next = touch.time + fall_time(height, rate, acceleration)?;
             let arrived = height + rise(rate, acceleration) <= arrival || next == touch.time;
             let started_there = arrived && steps == 0;
-            touch = Touch { time: if started_there { from } else { next }, normal: found.normal };
+            (touch.time, touch.normal) = (if started_there { from } else { next }, found.normal);
             if touch.time > until {
                 return None;
             }
@@ -202,5 +211,23 @@ pub(super) fn first_touch_of_ball<V: Vector>(
     let touching = excess <= 2.0 * radius * rounding.arrival();
     let time = if touching { 0.0 } else { excess / (closing + (speed_squared * chord_squared).sqrt()) };
     (time <= until).then_some(())?;
-    Some(Touch { time, normal: (offset + velocity * time).direction()? })
+    Some(Touch { time, normal: (offset + velocity * time).direction()?, corner: false })
+}
+
+/// [`Cast::first_reach`] in closed form, for a straight path and a ball around the origin.
+pub(super) fn first_reach_of_ball<V: Vector>(
+    path: &Path<V>,
+    radius: f64,
+    until: f64,
+    rounding: &Rounding,
+) -> Option<f64> {
+    let (offset, velocity, reach) = (path.position, path.velocity, radius + rounding.distance);
+    if offset.length() <= reach {
+        return Some(0.0);
+    }
+    let nearest = -offset.dot(velocity) / velocity.length_squared();
+    let miss = path.position_at(nearest).length();
+    let half_chord = ((radius - miss).max(0.0) * (radius + miss)).sqrt() / velocity.length();
+    let time = (nearest - half_chord).min(until);
+    (time >= 0.0 && path.position_at(time).length() <= reach).then_some(time)
 }

@@ -1,7 +1,7 @@
 //! Two forms on their paths, and everything that can be asked about them.
 
-use super::cast::{Cast, first_touch_of_ball, misses_on_first_axis};
-use super::obstacle::{HalfSpace, Obstacle, Upright};
+use super::cast::{Cast, first_reach_of_ball, first_touch_of_ball, misses_on_first_axis};
+use super::obstacle::{HalfSpace, Normals, Obstacle, Upright};
 use super::patch::{centre, leading_patch, shared_centre};
 use super::polytope::Polytope;
 use super::rounding::Rounding;
@@ -63,11 +63,30 @@ pub(crate) struct Encounter<'a, V> {
 }
 
 impl<'a, V: Vector> Encounter<'a, V> {
-    #[inline(always)]
     pub fn new(a: &'a Form<V>, a_path: Path<V>, b: &'a Form<V>, b_path: Path<V>, duration: f64) -> Self {
+        Self::between(a, a_path, b, b_path, [0.0, duration])
+    }
+
+    /// As [`new`](Self::new), for paths that start at `from` on a clock that runs to `until`. They
+    /// carry the rounding of that clock, which for a fast body is more than that of its position.
+    #[inline(always)]
+    pub fn between(
+        a: &'a Form<V>,
+        a_path: Path<V>,
+        b: &'a Form<V>,
+        b_path: Path<V>,
+        [from, until]: [f64; 2],
+    ) -> Self {
         let reach = a.bounds().magnitude() + b.bounds().magnitude();
-        let rounding = Rounding::new(&a_path, &b_path, duration, reach, a.width() + b.width());
-        Self { a, b, a_path, relative: b_path.seen_from(&a_path), duration, rounding }
+        let rounding = Rounding::new(&a_path, &b_path, until, reach, a.width() + b.width());
+        Self {
+            a,
+            b,
+            a_path,
+            relative: b_path.seen_from(&a_path),
+            duration: (until - from).max(0.0),
+            rounding,
+        }
     }
 
     /// Two forms that stand still.
@@ -79,7 +98,7 @@ impl<'a, V: Vector> Encounter<'a, V> {
     #[inline]
     pub fn for_parts_near(&self, from: f64, until: f64, margin: f64, mut visit: impl FnMut(Part)) {
         let places =
-            || self.relative.after(from).bounds(until - from).grown(margin + 8.0 * self.rounding.distance);
+            || self.relative.after(from).bounds(until - from).grown(margin + self.rounding.clearance());
         if let Some(outline) = self.a.outline() {
             outline.for_edges_in(&self.b.bounds().swept(&places()), &mut visit);
         } else if let Some(outline) = self.b.outline() {
@@ -112,7 +131,7 @@ impl<'a, V: Vector> Encounter<'a, V> {
         let (part, edge) = loop {
             match self.nearest_within(time, margin) {
                 Some((part, edge)) if edge.gap <= margin => break (part, edge),
-                _ => margin = 4.0 * margin + self.rounding.distance,
+                _ => margin = 2.0 * margin + self.rounding.distance,
             }
         };
         if !self.is_buried(time) {
@@ -141,6 +160,17 @@ impl<'a, V: Vector> Encounter<'a, V> {
             found = found || self.separation(part, time).gap < -depth;
         });
         found || self.is_buried(time)
+    }
+
+    /// Whether the forms overlap at time 0 beyond rounding, and beyond any thickness that was added.
+    #[inline]
+    pub fn starts_overlapping(&self) -> bool {
+        self.overlap_exceeds(self.rounding.distance + self.a.skin() + self.b.skin(), 0.0)
+    }
+
+    /// The normals of the faces that a sharp pair is within `depth` of meeting on, at time 0.
+    pub fn corner_normals(&self, part: Part, depth: f64) -> Normals<V> {
+        self.cast(part, |cast| cast.obstacle.faces_above(self.relative.position, cast.at(0.0).gap - depth))
     }
 
     /// The first touch that would go on to sink in beyond rounding.
@@ -218,6 +248,10 @@ impl<'a, V: Vector> Encounter<'a, V> {
 
     /// The first time at which the forms touch at all, grazing included.
     pub fn first_reach(&self) -> Option<f64> {
+        if let (Form::Ball(a), Form::Ball(b), true) = (self.a, self.b, self.relative.acceleration == V::ZERO)
+        {
+            return first_reach_of_ball(&self.relative, a + b, self.duration, &self.rounding);
+        }
         let mut first = self.is_buried(0.0).then_some(0.0);
         self.for_parts_near(0.0, self.duration, 0.0, |part| {
             first = self.cast(part, |cast| cast.first_reach(first.unwrap_or(self.duration))).or(first);
@@ -250,7 +284,7 @@ impl<'a, V: Vector> Encounter<'a, V> {
         };
         let [from, to] = outline.edge(part);
         let across = super::hull::right_of(to - from).direction().unwrap_or(outwards);
-        let step = 8.0 * self.rounding.distance * across.dot(outwards).signum();
+        let step = self.rounding.clearance() * across.dot(outwards).signum();
         outline.contains((from + to) * 0.5 + across * step)
     }
 

@@ -49,11 +49,30 @@ impl<V: Vector> Form<V> {
             }
             Shape::Polygon { points, holes } => Pieces::of_polygon(points, holes, rotation)?,
         };
+        Ok(Self::general(pieces))
+    }
+
+    fn general(pieces: Pieces<V>) -> Self {
         let bounds = match &pieces {
             Pieces::Convex(hull) => Aabb::around(hull.vertices.iter().copied()).grown(hull.radius),
             Pieces::Concave(outline) => outline.bounds(),
         };
-        Ok(Self::General(Arc::new(General { bounds, pieces })))
+        Self::General(Arc::new(General { bounds, pieces }))
+    }
+
+    /// The form, with a thin wall given just enough thickness not to slip end-on through a seam.
+    pub fn thickened(self) -> Self {
+        if self.width() > 0.0 || self.is_concave() {
+            return self;
+        }
+        let hull = self.hull(0);
+        Self::general(Pieces::Convex(Hull::sliver([hull.vertices[0], hull.vertices[1]])))
+    }
+
+    /// What [`thickened`](Self::thickened) added to each side.
+    #[inline]
+    pub(super) fn skin(&self) -> f64 {
+        if matches!(self, Self::General(_)) && !self.is_concave() { self.hull(0).skin } else { 0.0 }
     }
 
     /// The box around the form, relative to its position. A wall has none, and gives its origin.
@@ -131,8 +150,7 @@ impl<V: Vector> Form<V> {
     /// The same shape without its fast path.
     #[cfg(test)]
     pub(super) fn generalised(&self) -> Self {
-        let pieces = Pieces::Convex(self.hull(0).into_owned());
-        Self::General(Arc::new(General { bounds: self.bounds(), pieces }))
+        Self::general(Pieces::Convex(self.hull(0).into_owned()))
     }
 }
 

@@ -5,6 +5,10 @@ use smallvec::{SmallVec, smallvec};
 use super::shape::corners;
 use super::{Rotation, Vector, VectorExt};
 
+/// Half the thickness of a sliver, as a share of its length: more than rounding, too little to
+/// show in a time.
+const SLIVER: f64 = 1e-11;
+
 /// A plane with the core on its inner side, touching it.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Face<V> {
@@ -36,12 +40,14 @@ pub(crate) struct Hull<V> {
     pub(super) radius: f64,
     /// The least width, radius included.
     pub(super) width: f64,
+    /// What was added to each side of a thin wall, which the width leaves out.
+    pub(super) skin: f64,
 }
 
 impl<V: Vector> Hull<V> {
     pub(super) fn ball(centre: V, radius: f64) -> Self {
         let (edges, faces, directions) = Default::default();
-        Self { vertices: smallvec![centre], edges, faces, directions, radius, width: 2.0 * radius }
+        Self { vertices: smallvec![centre], edges, faces, directions, radius, width: 2.0 * radius, skin: 0.0 }
     }
 
     pub(super) fn capsule([from, to]: [V; 2], radius: f64) -> Self {
@@ -90,6 +96,17 @@ impl<V: Vector> Hull<V> {
             hull.edges.push([index as u32, next(index) as u32]);
         }
         hull
+    }
+
+    /// A thin wall as a sliver, with its ends where they were.
+    pub(super) fn sliver([from, to]: [V; 2]) -> Self {
+        let across = right_of(to - from) * SLIVER;
+        let mut hull = Self::capsule([from, to], 0.0);
+        hull.vertices = smallvec![from + across, to + across, to - across, from - across];
+        hull.edges = smallvec![[0, 1], [1, 2], [2, 3], [3, 0]];
+        hull.faces =
+            hull.faces.iter().map(|face| Face { height: hull.support(face.normal), ..*face }).collect();
+        Self { skin: across.length(), ..hull }
     }
 
     /// How far the core reaches along `direction`.

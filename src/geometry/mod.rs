@@ -28,7 +28,8 @@ pub(crate) use form::Form;
 pub(crate) use obstacle::Separation;
 pub(crate) use path::Path;
 pub use rotation::Rotation;
-pub use shape::{Shape, ShapeError};
+pub use shape::Shape;
+pub(crate) use shape::{MIN_SIZE, ShapeError};
 pub use vector::Vector;
 pub(crate) use vector::VectorExt;
 

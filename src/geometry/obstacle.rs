@@ -1,5 +1,7 @@
 //! The offsets at which two convex pieces touch, and the distance to them.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::{Vector, VectorExt};
 
 /// How far apart two pieces are, and along what.
@@ -10,6 +12,9 @@ pub(crate) struct Separation<V> {
     /// Unit vector from the first piece towards the second.
     pub normal: V,
 }
+
+/// Three faces meet at the corner of a box.
+pub(crate) type Normals<V> = SmallVec<[V; 4]>;
 
 /// The convex set of offsets, from one piece to another, at which they overlap.
 pub(super) trait Obstacle<V: Vector> {
@@ -23,8 +28,8 @@ pub(super) trait Obstacle<V: Vector> {
     /// Whether it has no radius, so that its normal jumps at each edge.
     fn is_sharp(&self) -> bool;
 
-    /// Whether a face other than that of `found` comes within `tolerance` of being the best.
-    fn is_corner(&self, offset: V, found: &Separation<V>, tolerance: f64) -> bool;
+    /// The normals of the faces whose gap at `offset` is above `level`.
+    fn faces_above(&self, offset: V, level: f64) -> Normals<V>;
 }
 
 /// The obstacle of any two of ball and upright box: a box with a radius.
@@ -63,10 +68,10 @@ impl<V: Vector> Obstacle<V> for Upright<V> {
         self.radius == 0.0
     }
 
-    fn is_corner(&self, offset: V, found: &Separation<V>, tolerance: f64) -> bool {
+    fn faces_above(&self, offset: V, level: f64) -> Normals<V> {
         let excess = self.excess(offset);
-        (0..V::DIM)
-            .any(|axis| found.normal[axis] == 0.0 && excess[axis] - self.padding > found.gap - tolerance)
+        let axes = (0..V::DIM).filter(|&axis| excess[axis] - self.padding > level);
+        axes.map(|axis| V::along_axis(axis, offset[axis].signum())).collect()
     }
 }
 
@@ -86,7 +91,7 @@ impl<V: Vector> Obstacle<V> for HalfSpace<V> {
         true
     }
 
-    fn is_corner(&self, _: V, _: &Separation<V>, _: f64) -> bool {
-        false
+    fn faces_above(&self, offset: V, level: f64) -> Normals<V> {
+        if self.separation(offset).gap > level { smallvec![self.normal] } else { Normals::new() }
     }
 }

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::hull::{Face, Hull};
-use super::obstacle::{Obstacle, Separation};
+use super::obstacle::{Normals, Obstacle, Separation};
 use super::rounding::{DRIFT, Rounding};
 use super::{Vector, VectorExt};
 
@@ -105,9 +105,15 @@ impl<V: Vector> Obstacle<V> for Polytope<'_, V> {
         self.radius == 0.0
     }
 
-    fn is_corner(&self, offset: V, found: &Separation<V>, tolerance: f64) -> bool {
-        let is_other = |face: &&Face<V>| face.normal.dot(found.normal).abs() < 1.0 - DRIFT;
-        self.faces.iter().filter(is_other).any(|face| face.gap(offset) - self.padding > found.gap - tolerance)
+    fn faces_above(&self, offset: V, level: f64) -> Normals<V> {
+        let mut normals = Normals::<V>::new();
+        for face in self.faces.iter().filter(|face| face.gap(offset) - self.padding > level) {
+            // Both hulls may give the same face.
+            if normals.iter().all(|known| known.dot(face.normal).abs() < 1.0 - DRIFT) {
+                normals.push(face.normal);
+            }
+        }
+        normals
     }
 }
 

@@ -1,7 +1,7 @@
 //! Tidying the rings of a 2D polygon.
 
 use super::hull::right_of;
-use super::rounding::DRIFT;
+use super::rounding::{DRIFT, FEW_ULPS};
 use super::{Vector, VectorExt};
 
 /// Positive if `c` is left of the line from `a` to `b`, and zero only if it is exactly on it.
@@ -37,7 +37,7 @@ pub(super) fn corners_of<V: Vector>(points: &[V]) -> Vec<V> {
 /// Whether three points lie on one line, as nearly as decimal input can say.
 fn is_straight<V: Vector>(a: V, b: V, c: V) -> bool {
     let span = (b - a).magnitude().max((c - b).magnitude());
-    let noise = DRIFT * (b - a).magnitude().min((c - b).magnitude()) + 4.0 * f64::EPSILON * b.magnitude();
+    let noise = DRIFT * (b - a).magnitude().min((c - b).magnitude()) + FEW_ULPS * b.magnitude();
     right_of(b - a).dot(c - b).abs() <= noise * span
 }
 

@@ -6,10 +6,16 @@ use super::{Path, Vector, VectorExt};
 pub(super) const DRIFT: f64 = 1e-12;
 
 /// The error of a few operations, as a share of their operands.
-const FEW_ULPS: f64 = 8.0 * f64::EPSILON;
+pub(super) const FEW_ULPS: f64 = 8.0 * f64::EPSILON;
 
 /// Far from the origin, `DRIFT` could swallow a small body. It may claim this share of the width.
 const MOST_OF_WIDTH: f64 = 1e-4;
+
+/// A search has arrived when it is within this share of rounding.
+const ARRIVAL: f64 = 1.0 / 64.0;
+
+/// Every obstacle reaches at least this many roundings from its middle.
+const LEAST_HALF_WIDTH: f64 = 4.0;
 
 /// The amounts below which a pair's distance, speed and acceleration are noise.
 #[derive(Clone, Copy, Debug)]
@@ -20,7 +26,7 @@ pub(crate) struct Rounding {
 }
 
 impl Rounding {
-    /// For two paths followed for `duration`, by bodies that together span `reach` and are at
+    /// For two paths followed for `duration` in all, by bodies that together span `reach` and are at
     /// least `width` thick.
     #[inline]
     pub(super) fn new<V: Vector>(a: &Path<V>, b: &Path<V>, duration: f64, reach: f64, width: f64) -> Self {
@@ -38,12 +44,18 @@ impl Rounding {
     /// How near a surface a search must come. One more step then lands on it.
     #[inline]
     pub(super) fn arrival(&self) -> f64 {
-        self.distance / 64.0
+        ARRIVAL * self.distance
+    }
+
+    /// A distance that is surely beyond both rounding and padding.
+    #[inline]
+    pub(super) fn clearance(&self) -> f64 {
+        2.0 * LEAST_HALF_WIDTH * self.distance
     }
 
     /// What a pair `width` thick is padded by, so that rounding cannot carry one through the other.
     #[inline]
     pub(super) fn padding(&self, width: f64) -> f64 {
-        (4.0 * self.distance - 0.5 * width).max(0.0)
+        (LEAST_HALF_WIDTH * self.distance - 0.5 * width).max(0.0)
     }
 }

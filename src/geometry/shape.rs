@@ -39,8 +39,7 @@ pub enum Shape<V> {
 
 /// Why a [`Shape`] cannot be simulated.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum ShapeError {
+pub(crate) enum ShapeError {
     /// A size, point or rotation is NaN, infinite or too large.
     #[error("every number in a shape or rotation must be finite and at most {MAX_MAGNITUDE:e} in size")]
     OutOfRange,

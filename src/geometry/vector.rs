@@ -64,6 +64,7 @@ mod sealed {
 
     pub trait Sealed {
         /// One single-precision number per axis.
+        #[doc(hidden)]
         type Single: Copy
             + Debug
             + Default
@@ -74,6 +75,7 @@ mod sealed {
             + IndexMut<usize>;
 
         /// Aligned so that a body's slot lies in as few cache lines as can be.
+        #[doc(hidden)]
         type Line: Send + Sync;
     }
 }

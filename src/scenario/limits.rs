@@ -21,10 +21,10 @@ pub(crate) const MAX_TICKS: u64 = 1_000_000_000_000;
 pub(super) const MAX_LOOSE_PATTERNS: usize = 1_000;
 
 /// Seconds a tick.
-pub(super) const DT: RangeInclusive<f64> = 1e-12..=1e9;
+pub(super) const DT: RangeInclusive<f64> = crate::sim::DT;
 
 /// Ticks a second: the inverse of [`DT`].
 pub(super) const RATE: RangeInclusive<f64> = 1e-9..=1e12;
 
 /// Masses, sizes and size factors.
-pub(super) const POSITIVE: RangeInclusive<f64> = 1e-15..=crate::geometry::MAX_MAGNITUDE;
+pub(super) const POSITIVE: RangeInclusive<f64> = crate::geometry::MIN_SIZE..=crate::geometry::MAX_MAGNITUDE;

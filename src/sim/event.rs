@@ -8,7 +8,8 @@ use super::Name;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event<V> {
-    /// The tick, counted from 1. An event exactly at a tick's end belongs to that tick.
+    /// The tick, counted from 1. An event exactly at a tick's end belongs to that tick, unless
+    /// an edit between ticks caused it.
     pub tick: u64,
     /// Seconds since the run began.
     pub time: f64,

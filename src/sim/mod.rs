@@ -28,6 +28,9 @@ pub use pattern::Pattern;
 pub(crate) use pattern::WALL_NAMES;
 pub use probe::{Probe, Question};
 pub use script::Action;
+pub(crate) use settings::DT;
+#[cfg(feature = "cli")]
+pub(crate) use settings::MAX_THREADS;
 pub use settings::{Arena, Settings};
 pub use simulation::{BodyState, Simulation};
 pub use snapshot::{Answer, Snapshot};

@@ -35,6 +35,13 @@ impl Name {
         self.member
     }
 
+    /// The swarm member that a plain name such as `gas[3]` spells.
+    pub(super) fn as_member(&self) -> Option<Self> {
+        let (swarm, number) =
+            self.stem.strip_suffix(']').filter(|_| self.member.is_none())?.rsplit_once('[')?;
+        Some(Self::new(swarm).member(number.parse().ok()?)).filter(|member| *member == &*self.stem)
+    }
+
     /// The bytes that come before a member's number.
     fn prefix(&self) -> impl Iterator<Item = u8> {
         self.stem.bytes().chain(self.member.map(|_| b'['))

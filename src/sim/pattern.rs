@@ -37,8 +37,7 @@ impl Pattern {
     /// Runs of the name order that hold every match but the arena's walls; `None` for a wildcard.
     pub(super) fn ranges(&self) -> Option<impl Iterator<Item = RangeInclusive<Name>>> {
         let name = Some(Name::new(&self.0)).filter(|_| !self.0.contains('*'))?;
-        let numbered = self.0.strip_suffix(']').and_then(|text| text.rsplit_once('['));
-        let member = numbered.and_then(|(swarm, number)| Some(Name::new(swarm).member(number.parse().ok()?)));
+        let member = name.as_member();
         let swarm = name.member(0)..=name.member(u32::MAX);
         Some(member.into_iter().chain([name]).map(|name| name.clone()..=name).chain([swarm]))
     }
@@ -52,6 +51,12 @@ impl Pattern {
 impl From<&str> for Pattern {
     fn from(text: &str) -> Self {
         Self::new(text)
+    }
+}
+
+impl From<String> for Pattern {
+    fn from(text: String) -> Self {
+        Self(text.into())
     }
 }
 

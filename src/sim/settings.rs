@@ -1,12 +1,17 @@
 //! What holds for a whole simulation.
 
+use std::ops::RangeInclusive;
+
 use super::error::{Fault, IN_RANGE, require};
 use super::spec::Material;
 use crate::broad_phase::{Method, Simd};
 use crate::geometry::{Vector, VectorExt, in_range};
 
 /// More threads than this is a slip of the hand.
-const MAX_THREADS: usize = 1024;
+pub(crate) const MAX_THREADS: usize = 1024;
+
+/// The seconds that a tick may last. With the other limits, they keep every product finite.
+pub(crate) const DT: RangeInclusive<f64> = 1e-12..=1e9;
 
 /// The laws of a simulation, and how it uses the machine.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,7 +55,7 @@ impl<V: Vector> Default for Settings<V> {
 impl<V: Vector> Settings<V> {
     pub(super) fn check(&self) -> Result<(), Fault> {
         let is_length = |value: f64| value >= 0.0 && in_range(value);
-        require((1e-12..=1e9).contains(&self.dt), "dt", "from 1e-12 to 1e9 seconds")?;
+        require(DT.contains(&self.dt), "dt", "from 1e-12 to 1e9 seconds")?;
         require(self.gravity.all(in_range), "gravity", IN_RANGE)?;
         require(self.rest_speed.is_none_or(is_length), "rest_speed", "from 0 to 1e15")?;
         require(self.slop.is_none_or(is_length), "slop", "from 0 to 1e15")?;

@@ -1,6 +1,7 @@
 //! The simulation as its users hold it.
 
 use std::cell::Cell;
+use std::fmt;
 use std::time::Instant;
 
 use hecs::{Entity, EntityBuilder, World};
@@ -48,6 +49,15 @@ pub struct BodyState<V> {
     pub position: V,
     /// Its velocity.
     pub velocity: V,
+}
+
+impl<V: Vector> fmt::Debug for Simulation<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Simulation")
+            .field("settings", self.settings())
+            .field("tick", &self.tick())
+            .finish_non_exhaustive()
+    }
 }
 
 impl<V: Vector> Simulation<V> {
@@ -152,7 +162,8 @@ impl<V: Vector> Simulation<V> {
     /// Runs one tick, with the systems around it.
     ///
     /// # Errors
-    /// If an edit left a body invalid. The clock has then not moved.
+    /// If an edit left a body invalid, or a scheduled spawn has a name in use, which drops that
+    /// spawn. The clock has then not moved.
     pub fn step(&mut self) -> Result<(), SimError> {
         self.run_tick(None)
     }
@@ -231,7 +242,8 @@ impl<V: Vector> Simulation<V> {
         self.engine.clock.start()
     }
 
-    /// Every named body, in name order. A body spawned through hecs alone is named by the next step.
+    /// Every named body, in name order. A body spawned through hecs with no name gets its number
+    /// at the next step, in the order of entity ids.
     pub fn bodies(&self) -> impl Iterator<Item = BodyState<V>> {
         let known = (!self.edited.get()).then(|| self.engine.states());
         let read_afresh = self.edited.get().then(|| self.states_in_world());

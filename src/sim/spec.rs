@@ -111,6 +111,7 @@ impl<'a, V: Vector> Spec<'a, V> {
         let form = Form::new(self.shape, &self.rotation.copied().unwrap_or_default());
         let allowed = |form: Form<V>| match form.is_concave() && self.kind != Kind::Static {
             true => Err(ShapeError::ConcaveMoves),
+            false if self.kind == Kind::Dynamic => Ok(form.thickened()),
             false => Ok(form),
         };
         form.and_then(allowed).map_err(|error| error.to_string())

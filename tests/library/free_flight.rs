@@ -120,3 +120,78 @@ fn a_ball_buried_in_a_concave_wall_may_leave_it() {
     assert_eq!(run.story(), ["enter ball ell initial", "exit ball ell"]);
     assert_near(run.events[1].time, 1.2, 1e-9);
 }
+
+const TWO_TILES: &str = r#"
+    (name: "left", kind: Static, shape: Box(size: (1, 1)), position: (-0.5, -0.5)),
+    (name: "right", kind: Static, shape: Box(size: (1, 1)), position: (0.5, -0.5))"#;
+
+#[test]
+fn a_point_that_falls_exactly_on_a_seam_bounces_straight_back() {
+    for shape in ["Box(size: (1, 1)), rotation: 45", "Capsule(from: (0, -1), to: (0, 1), radius: 0)"] {
+        let run = run_2d(&format!(
+            r#"duration: 1, bodies: [(name: "dart", shape: {shape}, position: (0, 3), velocity: (0, -10)), {TWO_TILES}]"#
+        ));
+        assert_eq!(run.story(), ["hit dart left"]);
+        assert_eq!(run.body("dart").velocity.to_array(), [0.0, 10.0]);
+    }
+}
+
+#[test]
+fn a_point_that_starts_on_a_seam_rests_there_at_once() {
+    let run = run_2d(&format!(
+        r#"duration: 1, gravity: (0, -10),
+        bodies: [(name: "top", shape: Polygon(points: [(0, 0), (0.5, 1), (-0.5, 1)])), {TWO_TILES}]"#
+    ));
+    assert_eq!(run.story(), ["rest left top", "rest right top"]);
+    assert_eq!((run.events[1].time, run.body("top").position.to_array()), (0.0, [0.0, 0.0]));
+}
+
+#[test]
+fn a_thin_rod_fired_into_a_polygons_inner_corner_hits_it() {
+    let run = run_2d(
+        r#"duration: 1, bodies: [
+            (name: "rod", shape: Capsule(from: (0, 0), to: (1, 1), radius: 0), position: (-3, -3), velocity: (10, 10)),
+            (name: "ell", kind: Static, shape: Polygon(points: [(0, 2), (2, 2), (2, 0), (3, 0), (3, 3), (0, 3)])),
+        ]"#,
+    );
+    assert_near(run.times("hit")[0], 0.4, 1e-9);
+    assert!(run.body("rod").position.max_element() < 1.0);
+}
+
+#[test]
+fn a_fast_body_enters_a_thin_sensor_once_late_in_a_long_tick() {
+    for step in 0..25 {
+        let text = format!(
+            r#"dt: 1, ticks: 2, bodies: [
+                (name: "bullet", shape: Ball(radius: 0.01), position: ({}, 0), velocity: (10000, 0)),
+                (name: "gate", kind: Static, sensor: true, shape: Box(size: (0.02, 0.04))),
+            ]"#,
+            -9764.763 - 1.37 * f64::from(step)
+        );
+        assert_eq!(run_2d(&text).story(), ["enter bullet gate", "exit bullet gate"]);
+    }
+}
+
+#[test]
+fn a_despawn_comes_before_a_hit_at_the_same_time_however_that_is_rounded() {
+    for rate in [7, 10, 60, 1000] {
+        let run = run_2d(&format!(
+            r#"rate: {rate}, duration: 1, bodies: [
+                (name: "ball", shape: Ball(radius: 0.5), position: (-1.5, 0), velocity: (1, 0)),
+                (name: "wall", kind: Static, shape: Box(size: (1, 1)), despawn: 0.5),
+            ]"#
+        ));
+        assert!(run.events.is_empty(), "{rate}");
+    }
+}
+
+#[test]
+fn a_ray_along_a_tangent_reaches_the_point_of_touch() {
+    let run = run_2d(
+        r#"ticks: 1, bodies: [(name: "ball", shape: Ball(radius: 1))],
+        probes: [(name: "ray", ask: Ray(from: (-10, 1), to: (10, 1)))]"#,
+    );
+    assert!(
+        matches!(&run.events[0].kind, EventKind::Probe { distances: Some(found), .. } if found == &[10.0])
+    );
+}

@@ -155,6 +155,7 @@ fn a_light_crate_bears_one_a_million_times_heavier() {
     ));
     assert_eq!(run.story(), ["rest arena.y- light", "hit heavy light", "rest heavy light"]);
     assert_near(run.body("heavy").position.y, 1.5, 0.02);
+    assert_eq!(run.body("heavy").velocity, DVec2::ZERO);
 }
 
 #[test]
@@ -185,4 +186,21 @@ fn a_slow_slide_without_friction_never_sleeps() {
         r#"duration: 10, {GROUND}, bodies: [(name: "puck", shape: Ball(radius: 0.5), position: (0, 0.5), velocity: (1e-4, 0))]"#
     ));
     assert_near(run.body("puck").position.x, 1e-3, 1e-12);
+}
+
+#[test]
+fn a_crate_that_gains_speed_slowly_never_sleeps() {
+    let run = run_2d(&format!(
+        r#"duration: 20, gravity: (5.001, -10), arena: (min: (-50, 0), max: (50, 200)),
+        bodies: [(name: "crate", {CRATE}, position: (0, 0.5))]"#
+    ));
+    assert_near(run.body("crate").position.x, 0.2, 1e-6);
+}
+
+#[test]
+fn bodies_stuck_together_in_empty_space_keep_their_momentum() {
+    let run = run_2d(&format!(
+        r#"duration: 10, bodies: [(name: "a", {CRATE}, velocity: (1e-4, 0)), (name: "b", {CRATE}, position: (1.0001, 0))]"#
+    ));
+    assert_near(run.body("b").velocity.x, 5e-5, 1e-15);
 }

@@ -24,6 +24,15 @@ const OUTLIERS: f32 = 0.01;
 /// to a cell number.
 const ROUNDER: f32 = 12_582_912.0;
 
+/// The most cells in a unit, which keeps a coordinate times this finite.
+const FINEST: f32 = 1e18;
+
+/// The most strips on one axis, before the limit on their total.
+const MOST_CUTS: f32 = 65_536.0;
+
+/// The share of the boxes that [`LEAST_WIDTHS`] is measured for.
+const MOST_BOXES: f32 = 0.75;
+
 /// Even cells along one axis. A greater coordinate never has a lesser cell.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Ruler {
@@ -36,7 +45,7 @@ impl Ruler {
     pub const ZERO: u32 = ROUNDER.to_bits();
 
     pub fn new(origin: f32, cell_width: f32) -> Self {
-        Self { origin, cells_a_unit: (1.0 / cell_width).min(1e18) }
+        Self { origin, cells_a_unit: (1.0 / cell_width).min(FINEST) }
     }
 
     #[inline(always)]
@@ -112,8 +121,8 @@ impl Layout {
         for (cuts, axis) in layout.cuts.iter_mut().zip(across).take(V::DIM - 1) {
             let [low, high] =
                 [OUTLIERS, 1.0 - OUTLIERS].map(|share| quantile(share, &|bounds| bounds.min[axis]));
-            let width = width.max(LEAST_WIDTHS * quantile(0.75, &|bounds| bounds.width(axis)));
-            let strips = (((high - low) / width).min(65_536.0) as u32 + 1).next_power_of_two();
+            let width = width.max(LEAST_WIDTHS * quantile(MOST_BOXES, &|bounds| bounds.width(axis)));
+            let strips = (((high - low) / width).min(MOST_CUTS) as u32 + 1).next_power_of_two();
             // The middle of a cell, so that boxes which all start there are not cut.
             *cuts = Cuts { axis, ruler: Ruler::new(low, width), mask: strips - 1 };
         }
@@ -213,7 +222,9 @@ fn strip_width<V: Vector>(
         let offset = |other: &Bounds<V>| {
             across.iter().map(|&axis| (other.min[axis] - bounds.min[axis]).abs()).fold(0.0, f32::max)
         };
-        offsets.extend(followers(&sample[first..], axis).iter().take(MOST_FOLLOWERS).map(offset));
+        // A box that was drawn twice is not its own neighbour.
+        let others = followers(&sample[first..], axis).iter().filter(|&other| other != bounds);
+        offsets.extend(others.take(MOST_FOLLOWERS).map(offset));
     }
     // A pair of boxes is in the sample with the square of the chance that one box is.
     let wanted = (NEIGHBOURS * sample.len().pow(2) as f32 / count as f32) as usize;

@@ -6,6 +6,7 @@
 mod detours;
 mod kernel;
 mod layout;
+mod planner;
 mod strip;
 mod strips;
 
@@ -26,6 +27,8 @@ pub(super) struct Sweep<V: Vector> {
     is_parked: Vec<bool>,
     /// The boxes sorted in vain, or searched in vain, since `parked` was built.
     waste: usize,
+    /// The boxes that are parked, or those that are not, while they are dealt.
+    ids: Vec<u32>,
     detours: Detours<V>,
     /// For each share of the moving boxes, their pairs with parked ones.
     with_parked: Vec<Vec<[u32; 2]>>,
@@ -39,6 +42,7 @@ impl<V: Vector> Sweep<V> {
             parked,
             is_parked: Vec::new(),
             waste: 0,
+            ids: Vec::new(),
             detours: Detours::default(),
             with_parked: Vec::new(),
         }
@@ -63,19 +67,20 @@ impl<V: Vector> Sweep<V> {
         }
         still.clone_into(&mut self.is_parked);
         self.waste = 0;
-        self.parked.deal(boxes, could_park, |id| still[id]);
+        list_where(still, true, &mut self.ids);
+        self.parked.deal(boxes, could_park, |turn| self.ids[turn]);
         self.parked.sort(boxes);
         could_park
     }
 
     fn find_pairs_with_parked(&mut self, boxes: &[Bounds<V>], still: &[bool], pairs: &mut Vec<[u32; 2]>) {
-        let crew = Crew::for_bodies(boxes.len());
-        let length = crew.share_length(boxes.len());
+        let crew = Crew::for_bodies(self.ids.len());
+        let length = crew.share_length(self.ids.len());
         let mut shares = std::mem::take(&mut self.with_parked);
         shares.resize_with(crew.shares(), Vec::new);
-        crew.run(still.chunks(length).zip(&mut shares).enumerate(), |(share, (still, found))| {
-            for (id, _) in (share * length..).zip(still).filter(|(_, still)| !**still) {
-                self.query_parked(&boxes[id], |other| found.push([id as u32, other]));
+        crew.run(self.ids.chunks(length).zip(&mut shares), |(ids, found)| {
+            for &id in ids.iter().filter(|&&id| !still[id as usize]) {
+                self.query_parked(&boxes[id as usize], |other| found.push([id, other]));
             }
         });
         shares.iter_mut().for_each(|found| pairs.append(found));
@@ -94,12 +99,12 @@ impl<V: Vector> Sweep<V> {
 
 impl<V: Vector> BoxIndex<V> for Sweep<V> {
     fn find_pairs(&mut self, boxes: &[Bounds<V>], still: &[bool], pairs: &mut Vec<[u32; 2]>) {
-        match self.park(boxes, still) {
-            0 => self.active.deal(boxes, boxes.len(), |_| true),
-            parked => {
-                self.active.deal(boxes, boxes.len() - parked, |id| !self.is_parked[id]);
-                self.find_pairs_with_parked(boxes, still, pairs);
-            }
+        if self.park(boxes, still) == 0 {
+            self.active.deal(boxes, boxes.len(), |turn| turn as u32);
+        } else {
+            list_where(&self.is_parked, false, &mut self.ids);
+            self.active.deal(boxes, self.ids.len(), |turn| self.ids[turn]);
+            self.find_pairs_with_parked(boxes, still, pairs);
         }
         self.active.sort_and_sweep(boxes, pairs);
         self.detours.restart(boxes.len(), self.active.typical_width());
@@ -115,4 +120,18 @@ impl<V: Vector> BoxIndex<V> for Sweep<V> {
         found.retain(|&id| !self.detours.has(id));
         self.detours.query(bounds, found);
     }
+}
+
+/// Makes `ids` the places where `flags` is as `wanted`, skipping eight at a time where none is.
+fn list_where(flags: &[bool], wanted: bool, ids: &mut Vec<u32>) {
+    ids.clear();
+    let (words, rest) = flags.as_chunks::<8>();
+    for (first, word) in (0..).step_by(8).zip(words) {
+        let mut matches = u64::from_le_bytes(word.map(|flag| u8::from(flag == wanted)));
+        while matches != 0 {
+            ids.push(first + matches.trailing_zeros() / 8);
+            matches &= matches - 1;
+        }
+    }
+    ids.extend((8 * words.len() as u32..).zip(rest).filter(|(_, flag)| **flag == wanted).map(|(id, _)| id));
 }

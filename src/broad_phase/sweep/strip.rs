@@ -8,9 +8,12 @@ use crate::geometry::Vector;
 /// Boxes in one bucket are left in any order, unless there are more than this.
 const CROWDED_BUCKET: u32 = 32;
 
-/// Buckets are about this share of a box's length, within these bounds on buckets for each box.
+/// Buckets are about this share of a box's length, but at most this many for each box.
 const BUCKET_OF_LENGTH: f32 = 0.25;
-const MOST_BUCKETS_A_BOX: usize = 4;
+const MOST_BUCKETS_A_BOX: usize = 2;
+
+/// Buckets go on this share past each end of the span, so that its outliers crowd none.
+const MARGIN: f32 = 0.02;
 
 /// Compares that found something are noted this many at a time, and then turned into pairs.
 const NOTES: usize = 256;
@@ -106,23 +109,27 @@ impl Strip {
         let span = layout.span[1] - layout.span[0];
         let wanted = (span / (BUCKET_OF_LENGTH * layout.typical_length)) as usize;
         let count = wanted.min(MOST_BUCKETS_A_BOX * entries.len()).max(1);
-        // A margin keeps the outliers beyond the span from crowding the end buckets.
-        self.ruler = Ruler::new(layout.span[0] - 0.02 * span, 1.04 * span / count as f32);
+        self.ruler = Ruler::new(layout.span[0] - MARGIN * span, (1.0 + 2.0 * MARGIN) * span / count as f32);
         self.starts.clear();
         self.starts.resize(count + 1, 0);
 
-        buckets.clear();
-        buckets.extend(entries.iter().map(|entry| self.bucket(entry.bounds.min[layout.axis]) as u32));
-        buckets.iter().for_each(|&bucket| self.starts[bucket as usize] += 1);
+        // Locals and plain slices let these loops keep everything in registers.
+        let (ruler, axis, starts) = (self.ruler, layout.axis.min(V::DIM - 1), &mut self.starts[..]);
+        buckets.resize(entries.len(), 0);
+        for (bucket, entry) in buckets.iter_mut().zip(&*entries) {
+            *bucket = bucket_of(ruler, entry.bounds.min[axis], count) as u32;
+            starts[*bucket as usize] += 1;
+        }
         let (mut total, mut fullest) = (0, 0);
-        for end in &mut self.starts {
+        for end in &mut *starts {
             fullest = fullest.max(*end);
             total += *end;
             *end = total;
         }
         order.resize(entries.len(), 0);
+        let order = &mut order[..];
         for (index, &bucket) in (0..).zip(&*buckets) {
-            let start = &mut self.starts[bucket as usize];
+            let start = &mut starts[bucket as usize];
             *start -= 1;
             order[*start as usize] = index;
         }
@@ -146,34 +153,30 @@ impl Strip {
             })
         });
         self.ids.resize(rows, 0);
-        for (row, (id, &index)) in self.ids.iter_mut().zip(order).enumerate() {
-            let entry = &entries[index as usize];
-            *id = entry.id;
+        let (ids, floors) = (&mut self.ids[..rows], padded(&mut self.floors, rows, f32::INFINITY));
+        assert!(
+            (0..V::DIM).all(|axis| lows[axis].len() == rows && highs[axis].len() == rows)
+                && floors.len() == rows
+        );
+
+        let (sorted, long) = (layout.axis.min(V::DIM - 1), layout.long);
+        let (mut floor, mut longest) = (f32::INFINITY, 0.0);
+        for row in (0..rows).rev() {
+            let Entry { bounds, id } = &entries[order[row] as usize];
             for axis in 0..V::DIM {
-                (lows[axis][row], highs[axis][row]) = (entry.bounds.min[axis], entry.bounds.max[axis]);
+                (lows[axis][row], highs[axis][row]) = (bounds.min[axis], bounds.max[axis]);
             }
+            floor = if floor < bounds.min[sorted] { floor } else { bounds.min[sorted] };
+            longest = greater(longest, bounds.width(sorted));
+            (ids[row], floors[row]) = (*id, floor);
         }
 
-        let (mut floor, mut reach) = (f32::INFINITY, 0.0);
+        self.reach = longest.min(long).next_up();
         self.long.clear();
-        let spans = lows[layout.axis].iter().zip(&*highs[layout.axis]);
-        for (row, (slot, (&low, &high))) in
-            padded(&mut self.floors, rows, floor).iter_mut().zip(spans).enumerate().rev()
-        {
-            floor = if low < floor { low } else { floor };
-            *slot = floor;
-            if high - low > layout.long {
-                self.long.push(row as u32);
-            } else {
-                reach = greater(reach, high - low);
-            }
+        if longest > long {
+            let lengths = lows[sorted].iter().zip(&*highs[sorted]).map(|(low, high)| high - low);
+            self.long.extend((0..).zip(lengths).filter(|&(_, length)| length > long).map(|(row, _)| row));
         }
-        self.reach = reach.next_up();
-    }
-
-    #[inline(always)]
-    fn bucket(&self, coordinate: f32) -> usize {
-        (self.ruler.cell(coordinate).saturating_sub(Ruler::ZERO) as usize).min(self.starts.len() - 2)
     }
 
     #[inline(always)]
@@ -289,12 +292,17 @@ impl Strip {
     /// A row before which every box starts below `coordinate`.
     #[inline(always)]
     fn first_row_from(&self, coordinate: f32) -> usize {
-        let bucket = self.bucket(coordinate);
+        let bucket = bucket_of(self.ruler, coordinate, self.starts.len() - 1);
         let rows = self.starts[bucket] as usize..self.starts[bucket + 1] as usize;
         let is_sorted = rows.len() > CROWDED_BUCKET as usize;
         rows.start
             + if is_sorted { self.floors[rows].partition_point(|&start| start < coordinate) } else { 0 }
     }
+}
+
+#[inline(always)]
+fn bucket_of(ruler: Ruler, coordinate: f32, buckets: usize) -> usize {
+    (ruler.cell(coordinate).saturating_sub(Ruler::ZERO) as usize).min(buckets - 1)
 }
 
 /// Sizes a column for `rows` and its padding, and returns the rows.

@@ -2,12 +2,10 @@
 
 use super::kernel::{Kernel, with_kernel};
 use super::layout::Layout;
+use super::planner::Planner;
 use super::strip::{Entry, Sorter, Strip};
 use crate::broad_phase::{Bounds, Crew};
 use crate::geometry::Vector;
-
-/// A layout is kept for this many deals, unless the work that it gives changes by a quarter.
-const DEALS_A_PLAN: u32 = 32;
 
 /// Boxes are dealt this many at a time.
 const RUN: usize = 256;
@@ -22,56 +20,6 @@ pub(super) struct Strips<V: Vector> {
     hands: Vec<Vec<Vec<u32>>>,
     /// For each share of the strips, its buffers and its pairs.
     shares: Vec<(Sorter<V>, Vec<[u32; 2]>)>,
-}
-
-/// When and from what the layout is planned.
-#[derive(Default)]
-struct Planner<V: Vector> {
-    deals_left: u32,
-    /// The number of boxes and their typical width at the last plan.
-    count: usize,
-    width: f32,
-    sample: Vec<Bounds<V>>,
-    scratch: Vec<f32>,
-}
-
-impl<V: Vector> Planner<V> {
-    /// Boxes looked at on every deal, to notice a change of size.
-    const GLANCE: usize = 15;
-
-    fn update(
-        &mut self,
-        layout: &mut Layout,
-        boxes: &[Bounds<V>],
-        count: usize,
-        chosen: &impl Fn(usize) -> bool,
-    ) {
-        self.draw(Self::GLANCE, boxes, count, chosen);
-        self.sample.sort_unstable_by(|a, b| a.greatest_width().total_cmp(&b.greatest_width()));
-        let width = self.sample.get(self.sample.len() / 2).map_or(0.0, Bounds::greatest_width);
-        let has_changed = count.abs_diff(self.count) > self.count / 4
-            || width > 2.0 * self.width
-            || width < 0.5 * self.width;
-        if self.deals_left == 0 || has_changed {
-            self.draw(Layout::sample_size(count), boxes, count, chosen);
-            *layout = Layout::plan(&mut self.sample, count, &mut self.scratch);
-            (self.deals_left, self.count, self.width) = (DEALS_A_PLAN, count, width);
-        }
-        self.deals_left -= 1;
-    }
-
-    /// Takes the first chosen box of each of about `size` stretches. Each search starts at a
-    /// scrambled place, since an even stride could fall in step with a grid of bodies.
-    fn draw(&mut self, size: usize, boxes: &[Bounds<V>], count: usize, chosen: &impl Fn(usize) -> bool) {
-        let stride = (boxes.len() / size.min(count).max(1)).max(1);
-        self.sample.clear();
-        self.sample.extend((0..boxes.len()).step_by(stride).filter_map(|start| {
-            let (end, scrambled) =
-                ((start + stride).min(boxes.len()), (start as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40);
-            let from = start + scrambled.pow(2) as usize % 0xff_fffd % (end - start);
-            (from..end).chain(start..from).find(|&id| chosen(id) && !boxes[id].is_empty()).map(|id| boxes[id])
-        }));
-    }
 }
 
 impl<V: Vector> Strips<V> {
@@ -92,19 +40,20 @@ impl<V: Vector> Strips<V> {
         self.layout.typical_width
     }
 
-    /// Deals the `count` boxes that are `chosen` into the strips that they cover.
-    pub fn deal(&mut self, boxes: &[Bounds<V>], count: usize, chosen: impl Fn(usize) -> bool + Sync) {
+    /// Deals `count` boxes into the strips that they cover. `id_at` says which, by their turn.
+    pub fn deal(&mut self, boxes: &[Bounds<V>], count: usize, id_at: impl Fn(usize) -> u32 + Sync) {
         self.count = count;
-        self.planner.update(&mut self.layout, boxes, count, &chosen);
+        self.planner.update(&mut self.layout, count, |turn| boxes[id_at(turn) as usize]);
         let (crew, layout) = (Crew::for_bodies(count), self.layout);
-        let length = boxes.len().div_ceil(crew.size()).max(1);
+        let length = count.div_ceil(crew.size());
         self.strips.resize_with(layout.strips(), Strip::default);
-        self.hands.resize_with(boxes.len().div_ceil(length), Vec::new);
-        crew.run(boxes.chunks(length).zip(&mut self.hands).enumerate(), |(share, (boxes, hand))| {
+        self.hands.resize_with(crew.size(), Vec::new);
+        crew.run(self.hands.iter_mut().enumerate(), |(share, hand)| {
             hand.resize_with(layout.strips(), Vec::new);
             hand.iter_mut().for_each(Vec::clear);
-            for (first, boxes) in (share * length..).step_by(RUN).zip(boxes.chunks(RUN)) {
-                deal_run(boxes, first, &chosen, layout, hand);
+            let end = count.min((share + 1) * length);
+            for first in (share * length..end).step_by(RUN) {
+                deal_run(boxes, (first..end.min(first + RUN)).map(&id_at), layout, hand);
             }
         });
     }
@@ -153,26 +102,26 @@ impl<V: Vector> Strips<V> {
     }
 }
 
-/// Deals boxes whose ids run on from `first`. Whether a box reaches into a second strip cannot be
-/// guessed, so those that do are noted without a branch, and finished afterwards.
+/// Deals up to [`RUN`] boxes. Whether a box reaches into a second strip cannot be guessed, so those
+/// that do are noted without a branch, and finished afterwards.
 #[inline]
 fn deal_run<V: Vector>(
     boxes: &[Bounds<V>],
-    first: usize,
-    chosen: &impl Fn(usize) -> bool,
+    ids: impl Iterator<Item = u32>,
     layout: Layout,
     hand: &mut [Vec<u32>],
 ) {
     let (mut straddling, mut noted) = ([0; RUN], 0);
-    for (id, bounds) in (first..).zip(boxes) {
-        if chosen(id) && !bounds.is_empty() {
+    for id in ids {
+        let bounds = &boxes[id as usize];
+        if !bounds.is_empty() {
             let (home, straddles) = layout.home_of(bounds);
-            hand[home].push(id as u32);
-            straddling[noted % RUN] = id as u32;
+            hand[home].push(id);
+            straddling[noted % RUN] = id;
             noted += usize::from(straddles);
         }
     }
     for &id in &straddling[..noted] {
-        layout.for_further_strips_of(&boxes[id as usize - first], |strip| hand[strip].push(id));
+        layout.for_further_strips_of(&boxes[id as usize], |strip| hand[strip].push(id));
     }
 }

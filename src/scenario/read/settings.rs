@@ -1,8 +1,6 @@
 //! The fields that hold for a whole scenario.
 
-use super::values::{
-    corners, fraction, not_negative, positive, positive_within, vector, whole, whole_within,
-};
+use super::values::{corners, fraction, not_negative, positive_within, vector, whole, whole_within};
 use crate::geometry::{MAX_MAGNITUDE, Vector};
 use crate::scenario::limits::{DT, MAX_TICKS, RATE, VERSION};
 use crate::scenario::node::{Fields, Node};
@@ -38,7 +36,7 @@ pub(super) fn settings<V: Vector>(fields: &Fields) -> Result<Settings<V>, Fault>
         gravity: fields.optional("gravity", vector)?.unwrap_or_default(),
         arena: fields.optional("arena", arena)?,
         rest_speed: fields.optional("rest_speed", not_negative)?,
-        slop: fields.optional("slop", positive)?,
+        slop: fields.optional("slop", not_negative)?,
         ..defaults
     })
 }

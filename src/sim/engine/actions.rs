@@ -81,8 +81,8 @@ impl<V: Vector> Engine<V> {
             let (obstacle, position) = (&self.roster[other], self.path_now(other).position);
             let both_concave = slot.form.is_concave() && obstacle.form.is_concave();
             obstacle.present && !obstacle.sensor && !both_concave && self.layers_collide([id, other]) && {
-                let placed = Encounter::standing(&slot.form, slot.path.position, &obstacle.form, position);
-                placed.overlap_exceeds(placed.rounding.distance, 0.0)
+                Encounter::standing(&slot.form, slot.path.position, &obstacle.form, position)
+                    .starts_overlapping()
             }
         })
     }

@@ -3,6 +3,16 @@
 /// A time this share of a tick past the tick's end is on the end, but for rounding.
 const END_NOISE: f64 = 1e-10;
 
+/// The error in a tick's time since the run began, as a share of it.
+const PRODUCT_NOISE: f64 = 4.0 * f64::EPSILON;
+
+/// A time in a tick, and the time that it counts as when events are put in order.
+#[derive(Clone, Copy)]
+pub(super) struct Moment {
+    pub time: f64,
+    pub order: f64,
+}
+
 pub(in crate::sim) struct Clock {
     /// How many ticks have finished.
     pub ticks: u64,
@@ -33,7 +43,7 @@ impl Clock {
 
     /// How far a time since the run began may be from a tick's end and still be on it.
     pub(super) fn noise(&self) -> f64 {
-        (self.dt * END_NOISE).max(4.0 * f64::EPSILON * self.end())
+        (self.dt * END_NOISE).max(PRODUCT_NOISE * self.end())
     }
 
     /// Whether now is the tick's end, but for rounding.
@@ -42,10 +52,22 @@ impl Clock {
         self.now >= self.dt * (1.0 - END_NOISE)
     }
 
+    /// Everything on the tick's end is a tie, whichever way it was rounded.
+    #[inline]
+    pub(super) fn moment(&self, time: f64) -> Moment {
+        Moment { time, order: if time >= self.dt * (1.0 - END_NOISE) { self.dt } else { time } }
+    }
+
+    /// As [`moment`](Self::moment), ahead of whatever rounding alone puts before it.
+    pub(super) fn moment_of_actions(&self, time: f64) -> Moment {
+        let early = (time - self.dt * END_NOISE).max(0.0);
+        Moment { time, order: if time >= self.dt { self.dt } else { early } }
+    }
+
     /// Now, in seconds since the run began.
     #[inline]
     pub(super) fn time(&self) -> f64 {
-        if self.now >= self.dt { self.end() } else { (self.start() + self.now).min(self.end()) }
+        if self.is_at_end() { self.end() } else { (self.start() + self.now).min(self.end()) }
     }
 
     /// A time since the run began as a time in this tick, unless it falls in a later one.

@@ -7,7 +7,7 @@ use super::forecast::Prospect;
 use super::links::{Contact, Link, Open};
 use super::queue::{Happening, Meeting};
 use super::roster::{Id, Slot};
-use crate::geometry::{Encounter, Form, Part, Separation, Vector, VectorExt, fall_time};
+use crate::geometry::{Encounter, Part, Separation, Vector, VectorExt, fall_time};
 use crate::sim::{EndCause, EventKind, Kind};
 
 /// The default `slop`, as a share of the least width of a pair's dynamic bodies.
@@ -30,9 +30,6 @@ const STRAIN_DEPTH: f64 = 0.95;
 
 /// The share of the allowed depth that a contact found beyond that may sink before the next solve.
 const STRAIN_STEP: f64 = 0.01;
-
-/// Normals whose dot product is this near 1 are the same but for rounding.
-const SAME_DIRECTION: f64 = 1e-14;
 
 /// The tolerances of lasting contact for one pair.
 #[derive(Clone, Copy)]
@@ -83,24 +80,8 @@ impl<V: Vector> Engine<V> {
         }
     }
 
-    /// Starts a contact with something that a body has slid onto, if it is level with a support.
-    pub(super) fn brush(&mut self, pair: [Id; 2], part: Part) {
-        let encounter = self.encounter(pair);
-        let margins = self.margins(pair, &encounter);
-        let normal = encounter.separation(part, 0.0).normal;
-        let is_level = |(link, contact, sign): (&Link<V>, &Contact<V>, f64)| {
-            let bears_weight = contact.force.dot(contact.normal) > 0.0 && link.open == Some(Open::Rest);
-            bears_weight && contact.normal.dot(normal) * sign > 1.0 - SAME_DIRECTION
-        };
-        let slides = encounter.relative.velocity.dot(normal).abs() <= margins.rest_speed;
-        if slides && self.contacts_beside(pair, part).any(is_level) {
-            self.rest(pair, part, normal);
-            self.unsettle_pair(pair);
-        }
-    }
-
     /// Ends one contact. The pair's last is logged.
-    pub(super) fn part(&mut self, pair: [Id; 2], part: Part) {
+    pub(super) fn let_go(&mut self, pair: [Id; 2], part: Part) {
         self.unsettle_pair(pair);
         let link = self.revise_link(pair);
         self.links.edit_contacts(link, &mut self.roster, |contacts| {
@@ -138,11 +119,11 @@ impl<V: Vector> Engine<V> {
                     if can_yield {
                         Happening::Strain
                     } else {
-                        Happening::Meet(Meeting { part, normal, already: true })
+                        Happening::Meet(Meeting::at(part, normal, true))
                     },
                 ))
             }
-            (_, parting) => parting.map(|time| (time, Happening::Part(part))),
+            (_, parting) => parting.map(|time| (time, Happening::LetGo(part))),
         }
     }
 
@@ -164,10 +145,10 @@ impl<V: Vector> Engine<V> {
         if rate.abs() <= encounter.rounding.speed {
             None
         } else if bounces(rate) {
-            Some(Happening::Part(part))
+            Some(Happening::LetGo(part))
         } else {
             let passes_on = bounces(-rate * self.restitution(link.pair)) && !self.is_weary(link.pair);
-            passes_on.then_some(Happening::Meet(Meeting { part, normal, already: false }))
+            passes_on.then_some(Happening::Meet(Meeting::at(part, normal, false)))
         }
     }
 
@@ -182,58 +163,17 @@ impl<V: Vector> Engine<V> {
         let Contact { part, surface, .. } = *contact;
         let along = |normal: V| Separation { gap: encounter.gap_along(part, normal, 0.0) - surface, normal };
         let found = encounter.separation(part, 0.0);
+        let has_round_side = pair.iter().any(|&id| self.roster[id].is_ball());
+        let old = along(contact.normal);
+        // At a corner several normals are as good, and the one in use was chosen with care.
+        let is_as_good = !has_round_side && old.gap >= found.gap - surface - encounter.rounding.distance;
         // Shapes thinner than the allowed depth can sink right through each other.
-        if found.normal.dot(contact.normal) < 0.0 && along(contact.normal).gap >= -margins.depth {
-            return along(contact.normal);
+        let has_sunk_through = found.normal.dot(old.normal) < 0.0 && old.gap >= -margins.depth;
+        if is_as_good || has_sunk_through {
+            return old;
         }
         let flush = self.flush_normal(pair, part, found.normal, encounter, margins);
         flush.map_or(Separation { gap: found.gap - surface, ..found }, along)
-    }
-
-    /// The normal of a support that this part lies flush with, where that differs from `normal`.
-    ///
-    /// A body that has sunk a little into one tile would otherwise catch on the side of the next,
-    /// and a ball would be pushed along by the corner of the last.
-    #[inline]
-    pub(super) fn flush_normal(
-        &self,
-        pair: [Id; 2],
-        part: Part,
-        normal: V,
-        encounter: &Encounter<'_, V>,
-        margins: &Margins,
-    ) -> Option<V> {
-        self.contacts_beside(pair, part).find_map(|(link, contact, sign)| {
-            let support = self.encounter(link.pair).separation(contact.part, 0.0);
-            let (level, tilt) = (support.normal * sign, 1.0 - support.normal.dot(normal) * sign);
-            // The more the normals differ, the more a small step would do harm, and is forgiven.
-            let step = encounter.rounding.distance + margins.depth * tilt.min(1.0);
-            let is_flush =
-                || encounter.gap_along(part, level, 0.0) >= (support.gap.min(0.0) - step).max(-margins.depth);
-            (tilt > SAME_DIRECTION && tilt < 1.5 && is_flush()).then_some(level)
-        })
-    }
-
-    /// The other contacts that a pair's dynamic bodies have with flat things, if the body across
-    /// this pair has edges. Each comes with the sign that turns its normal into this pair's sense.
-    fn contacts_beside(
-        &self,
-        pair: [Id; 2],
-        part: Part,
-    ) -> impl Iterator<Item = (&Link<V>, &Contact<V>, f64)> {
-        let is_ball = |id: Id| matches!(self.roster[id].form, Form::Ball(_));
-        let sliders =
-            [(pair[0], pair[1], -1.0), (pair[1], pair[0], 1.0)].into_iter().filter(move |&(id, other, _)| {
-                self.roster[id].supported && self.roster[id].is_movable() && !is_ball(other)
-            });
-        sliders.flat_map(move |(id, _, sign)| {
-            let links = self.links.of_body(id).iter().map(|&link| &self.links[link]);
-            links.filter(move |link| !is_ball(link.other(id))).flat_map(move |link| {
-                let others =
-                    link.contacts.iter().filter(move |contact| (link.pair, contact.part) != (pair, part));
-                others.map(move |contact| (link, contact, sign * link.sign_for(id)))
-            })
-        })
     }
 
     /// The contacts that outlast a teleport or an edit: none if the pair now overlaps too deeply.

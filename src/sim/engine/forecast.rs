@@ -1,13 +1,13 @@
 //! The next thing that will happen to a pair.
 //!
-//! A forecast depends on the two bodies and their link alone, never on when or how the pair was
+//! A forecast depends on the state of the two bodies and their link alone, never on when or how the pair was
 //! proposed. That is what makes the log the same for every broad phase and thread count.
 
 use super::Engine;
 use super::links::{Link, Open};
 use super::queue::{Forecast, Happening, Meeting};
 use super::roster::{Id, Slot};
-use crate::geometry::{Encounter, Form, Part, Touch, Vector};
+use crate::geometry::{Encounter, Part, Touch, Vector};
 use crate::sim::Kind;
 
 /// A happening, and how long after the start of an encounter it comes.
@@ -37,18 +37,23 @@ impl<V: Vector> Engine<V> {
         }
         let encounter = self.encounter_from(pair, start);
         let is_open = link.is_some_and(|link| link.open.is_some() || link.crushed);
-        let (delay, happening) =
-            if just_placed && !is_open && encounter.overlap_exceeds(encounter.rounding.distance, 0.0) {
-                (0.0, Happening::Appear)
-            } else if let Some(link) = link.filter(|_| is_open) {
-                self.next_while_linked(link, &encounter)?
-            } else if is_ghostly(slots) {
-                encounter.first_touch().map(|found| meeting(found, Happening::Enter))?
-            } else {
-                let touch = encounter.first_touch().map(|found| meeting(found, Happening::Meet));
-                touch.or_else(|| self.brush_at_end(slots, &encounter, start, |_| true))?
-            };
-        Some(Forecast::new(start + delay, happening, pair, slots, link.map_or(0, |link| link.revision)))
+        let (delay, happening) = if just_placed && !is_open && encounter.starts_overlapping() {
+            (0.0, Happening::Appear)
+        } else if let Some(link) = link.filter(|_| is_open) {
+            self.next_while_linked(link, &encounter)?
+        } else if is_ghostly(slots) {
+            encounter.first_touch().map(|found| meeting(found, Happening::Enter))?
+        } else {
+            let touch = encounter.first_touch().map(|found| meeting(found, Happening::Meet));
+            touch.or_else(|| self.brush_at_end(slots, &encounter, start, |_| true))?
+        };
+        Some(Forecast::new(
+            self.clock.moment(start + delay),
+            happening,
+            pair,
+            slots,
+            link.map_or(0, |link| link.revision),
+        ))
     }
 
     fn next_while_linked(&self, link: &Link<V>, encounter: &Encounter<'_, V>) -> Option<Prospect<V>> {
@@ -80,9 +85,8 @@ impl<V: Vector> Engine<V> {
         start: f64,
         is_free: impl Fn(Part) -> bool,
     ) -> Option<Prospect<V>> {
-        let may_slide_onto = |slider: &Slot<V>, other: &Slot<V>| {
-            slider.supported && slider.is_movable() && !matches!(other.form, Form::Ball(_))
-        };
+        let may_slide_onto =
+            |slider: &Slot<V>, other: &Slot<V>| slider.supported && slider.is_movable() && !other.is_ball();
         if !may_slide_onto(a, b) && !may_slide_onto(b, a) {
             return None;
         }
@@ -134,12 +138,12 @@ impl<V: Vector> Engine<V> {
     #[inline(always)]
     pub(super) fn encounter_from(&self, pair: [Id; 2], start: f64) -> Encounter<'_, V> {
         let [a, b] = pair.map(|id| &self.roster[id]);
-        Encounter::new(
+        Encounter::between(
             &a.form,
             a.path_from(start),
             &b.form,
             b.path_from(start),
-            (self.clock.horizon() - start).max(0.0),
+            [start, self.clock.horizon()],
         )
     }
 
@@ -157,5 +161,8 @@ pub(super) fn is_ghostly<V: Vector>([a, b]: [&Slot<V>; 2]) -> bool {
 
 #[inline]
 fn meeting<V>((part, touch): (Part, Touch<V>), happening: fn(Meeting<V>) -> Happening<V>) -> Prospect<V> {
-    (touch.time, happening(Meeting { part, normal: touch.normal, already: touch.time == 0.0 }))
+    (
+        touch.time,
+        happening(Meeting { part, normal: touch.normal, already: touch.time == 0.0, corner: touch.corner }),
+    )
 }

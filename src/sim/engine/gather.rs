@@ -160,7 +160,7 @@ impl<V: Vector> Engine<V> {
 
     fn add_body(&mut self, entity: Entity, spec: &Spec<'_, V>, is_twin: bool) -> Result<(), Fault> {
         spec.check()?;
-        let name = spec.name.filter(|&name| !is_twin && self.roster.between(name, name).is_empty());
+        let name = spec.name.filter(|&name| !is_twin && !self.roster.is_taken(name));
         let id = self.admit(name.ok_or(NAME_TAKEN)?.clone(), spec)?;
         self.roster.embody(id, entity);
         self.roster[id].fresh = true;

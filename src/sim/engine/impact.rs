@@ -26,6 +26,8 @@ impl<V: Vector> Engine<V> {
         if !pair.iter().any(|&id| self.roster[id].is_movable()) {
             return self.crush(pair);
         }
+        let at_seam = meeting.corner.then(|| self.seam_normal(pair, &meeting)).flatten();
+        let meeting = Meeting { normal: at_seam.unwrap_or(meeting.normal), ..meeting };
         let encounter = self.encounter(pair);
         let margins = self.margins(pair, &encounter);
         let flush = self.flush_normal(pair, meeting.part, meeting.normal, &encounter, &margins);

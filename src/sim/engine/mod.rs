@@ -3,8 +3,10 @@
 //! Times are seconds since the tick began. A pair is always in name order.
 
 mod actions;
+mod attract;
 mod clock;
 mod contact;
+mod crush;
 mod forecast;
 mod gather;
 mod impact;
@@ -16,7 +18,9 @@ mod queries;
 mod queue;
 mod region;
 mod roster;
+mod seam;
 mod settle;
+mod sleep;
 mod solver;
 mod sweep;
 mod timeline;
@@ -58,7 +62,7 @@ pub(super) struct Engine<V: Vector> {
     kicks: Vec<(Id, V)>,
     /// Whether any body may have an `attract`.
     attracting: bool,
-    /// Buffers that are reused, so that a steady tick allocates nothing.
+    /// Buffers that are reused, so that moving and colliding allocate nothing.
     region: Region<V>,
     nearby: Vec<Id>,
     forecasts: Vec<Vec<Forecast<V>>>,
@@ -129,13 +133,13 @@ impl<V: Vector> Engine<V> {
             if !self.still_holds(&forecast) {
                 continue;
             }
-            self.clock.now = self.clock.now.max(forecast.time());
+            self.clock.now = self.clock.now.max(forecast.time);
             let pair @ [body, _] = forecast.pair;
             match forecast.happening {
                 Happening::Act => self.run_actions(world),
                 Happening::Appear => self.appear(pair),
                 Happening::Meet(meeting) => self.meet(pair, meeting),
-                Happening::Part(part) => self.part(pair, part),
+                Happening::LetGo(part) => self.let_go(pair, part),
                 Happening::Strain => self.unsettle_pair(pair),
                 Happening::Settle => self.settle(body),
                 Happening::Exit => self.exit(pair),

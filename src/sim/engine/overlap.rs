@@ -8,7 +8,7 @@ use super::links::{LinkId, Open};
 use super::queue::Meeting;
 use super::roster::Id;
 use crate::geometry::{Encounter, Vector};
-use crate::sim::{EndCause, EventKind};
+use crate::sim::{EndCause, EventKind, Kind};
 
 impl<V: Vector> Engine<V> {
     /// Opens the overlap of a body that has just been put in place.
@@ -21,7 +21,7 @@ impl<V: Vector> Engine<V> {
                 .warnings
                 .push(format!("solids {a:?} and {b:?} start overlapping by {depth:.3e} at time {time}"));
         }
-        self.open_overlap(pair, Meeting { part, normal: found.normal, already: true }, true);
+        self.open_overlap(pair, Meeting::at(part, found.normal, true), true);
     }
 
     pub(super) fn enter(&mut self, pair: [Id; 2], meeting: Meeting<V>) {
@@ -70,7 +70,8 @@ impl<V: Vector> Engine<V> {
         let link = &self.links[id];
         let is_alike =
             self.interact(link.pair) && link.ghostly == is_ghostly(link.pair.map(|id| &self.roster[id]));
-        if !is_alike {
+        let has_crusher = link.pair.iter().any(|&id| self.roster[id].kind == Kind::Kinematic);
+        if !is_alike || (link.crushed && !has_crusher) {
             return self.close(id, EndCause::Teleport);
         }
         let encounter = self.encounter(link.pair);

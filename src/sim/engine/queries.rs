@@ -1,13 +1,11 @@
-//! Reading the bodies between ticks: states, snapshots, probes and `attract`.
+//! Reading the bodies between ticks: states, snapshots and probes.
 
 use std::collections::BTreeMap;
 
 use hecs::Entity;
 
 use super::Engine;
-use super::roster::Id;
-use crate::geometry::{Vector, VectorExt};
-use crate::index::PointIndex;
+use crate::geometry::Vector;
 use crate::sim::snapshot::Placed;
 use crate::sim::{Answer, BodyState, EventKind, Pattern, Probe, Snapshot};
 
@@ -58,42 +56,5 @@ impl<V: Vector> Engine<V> {
             }
         }
         self.probes = probes;
-    }
-
-    /// Points each attracted body at its nearest target, for this tick.
-    pub(super) fn aim_attraction(&mut self) {
-        if !self.attracting {
-            return;
-        }
-        let mut seekers: BTreeMap<Pattern, Vec<(Id, f64)>> = BTreeMap::new();
-        for id in self.roster.bodies() {
-            if let Some(attract) = self.roster.details(id).attract() {
-                seekers.entry(attract.to.clone()).or_default().push((id, attract.strength));
-            }
-        }
-        for (pattern, seekers) in seekers {
-            let targets = self.roster.matching(&pattern);
-            let Ok(index) = PointIndex::build(targets.iter().map(|&id| self.roster[id].path.position)) else {
-                continue;
-            };
-            for (id, strength) in seekers {
-                let position = self.roster[id].path.position;
-                let nearest =
-                    index.nearest_where(position, |handle| targets[handle.index()] != id).ok().flatten();
-                let towards =
-                    nearest.map(|found| self.roster[targets[found.handle.index()]].path.position - position);
-                self.set_pull(
-                    id,
-                    towards.and_then(V::direction).map_or(V::ZERO, |direction| direction * strength),
-                );
-            }
-        }
-    }
-
-    fn set_pull(&mut self, id: Id, pull: V) {
-        if let Some(rare) = &mut self.roster.details_mut(id).rare {
-            rare.pull = pull;
-        }
-        self.roster[id].path.acceleration = self.free_acceleration(id);
     }
 }

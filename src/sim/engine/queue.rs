@@ -3,6 +3,7 @@
 use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
+use super::clock::Moment;
 use super::roster::{Id, Slot};
 use crate::geometry::{Part, Vector};
 
@@ -20,6 +21,15 @@ pub(super) struct Meeting<V> {
     pub normal: V,
     /// Whether they were touching when their paths began, and so do not arrive.
     pub already: bool,
+    /// Whether corner meets corner, so that the normal is open to question.
+    pub corner: bool,
+}
+
+impl<V> Meeting<V> {
+    /// A meeting that no cast found.
+    pub fn at(part: Part, normal: V, already: bool) -> Self {
+        Self { part, normal, already, corner: false }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,7 +41,7 @@ pub(super) enum Happening<V> {
     /// Two solids touch, to bounce or to rest.
     Meet(Meeting<V>),
     /// A lasting contact opens.
-    Part(Part),
+    LetGo(Part),
     /// A lasting contact is about to sink too deep.
     Strain,
     /// A body's lasting contacts need solving.
@@ -53,14 +63,15 @@ impl<V> Happening<V> {
         match self {
             Self::Act => 0,
             Self::Appear => 1,
-            Self::Meet(_) => 2,
-            Self::Part(_) => 3,
-            Self::Strain => 4,
-            Self::Settle => 5,
-            Self::Exit => 6,
-            Self::Enter(_) => 7,
-            Self::Brush(_) => 8,
-            Self::SweepOn => 9,
+            Self::Meet(Meeting { corner: false, .. }) => 2,
+            Self::Meet(_) => 3,
+            Self::LetGo(_) => 4,
+            Self::Strain => 5,
+            Self::Settle => 6,
+            Self::Exit => 7,
+            Self::Enter(_) => 8,
+            Self::Brush(_) => 9,
+            Self::SweepOn => 10,
         }
     }
 }
@@ -68,7 +79,8 @@ impl<V> Happening<V> {
 /// Something that will happen to a pair unless their paths or their link change first.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Forecast<V> {
-    /// Time, precedence and the two ranks, in one number that sorts as they do.
+    pub time: f64,
+    /// Time as it counts for order, precedence and the two ranks, in one number that sorts as they do.
     key: [u64; 2],
     /// The same body twice, where only one is concerned.
     pub pair: [Id; 2],
@@ -81,31 +93,26 @@ pub(super) struct Forecast<V> {
 impl<V: Vector> Forecast<V> {
     #[inline]
     pub fn new(
-        time: f64,
+        Moment { time, order }: Moment,
         happening: Happening<V>,
         pair: [Id; 2],
         slots: [&Slot<V>; 2],
         revision: u32,
     ) -> Self {
         let ranks = u64::from(slots[0].rank) << RANK_BITS | u64::from(slots[1].rank);
-        let key = Self::key(time, &happening, ranks);
-        Self { key, pair, versions: slots.map(|slot| slot.version), revision, happening }
+        let key = Self::key(order, &happening, ranks);
+        Self { time, key, pair, versions: slots.map(|slot| slot.version), revision, happening }
     }
 
-    pub fn of_actions(time: f64) -> Self {
-        let key = Self::key(time, &Happening::Act, 0);
-        Self { key, pair: [0; 2], versions: [0; 2], revision: 0, happening: Happening::Act }
+    pub fn of_actions(Moment { time, order }: Moment) -> Self {
+        let key = Self::key(order, &Happening::Act, 0);
+        Self { time, key, pair: [0; 2], versions: [0; 2], revision: 0, happening: Happening::Act }
     }
 
     /// Times are never negative, so their bits sort as they do.
     #[inline]
     fn key(time: f64, happening: &Happening<V>, ranks: u64) -> [u64; 2] {
         [time.abs().to_bits(), u64::from(happening.precedence()) << (2 * RANK_BITS) | ranks]
-    }
-
-    #[inline]
-    pub fn time(&self) -> f64 {
-        f64::from_bits(self.key[0])
     }
 }
 
@@ -138,7 +145,7 @@ pub(super) struct Queue<V> {
     /// Those made as the tick began, latest first. One sort is quicker than a heap.
     first: Vec<Forecast<V>>,
     /// How many of those have not been previewed.
-    previewed: usize,
+    unseen: usize,
     later: BinaryHeap<Reverse<Forecast<V>>>,
 }
 
@@ -146,18 +153,18 @@ impl<V: Copy> Queue<V> {
     pub fn start(&mut self, batches: &[Vec<Forecast<V>>]) {
         batches.iter().for_each(|batch| self.first.extend(batch));
         self.first.sort_unstable_by(|a, b| b.cmp(a));
-        self.previewed = self.first.len();
+        self.unseen = self.first.len();
     }
 
     /// Every so often, the next several of the first forecasts.
     #[inline]
     pub fn preview(&mut self) -> &[Forecast<V>] {
-        if self.first.len() > self.previewed {
+        if self.first.len() > self.unseen {
             return &[];
         }
         let end = self.first.len();
-        self.previewed = end.saturating_sub(PREVIEW);
-        &self.first[self.previewed..end]
+        self.unseen = end.saturating_sub(PREVIEW);
+        &self.first[self.unseen..end]
     }
 
     #[inline]

@@ -39,6 +39,12 @@ const THOROUGH_WORK: usize = 20_000;
 const THOROUGH_SWEEPS: [usize; 2] = [64, 500];
 const HURRIED_SWEEPS: usize = 3;
 
+/// A heavy body on a light one needs about this many sweeps times the root of their ratio.
+const SWEEPS_FOR_MASSES: f64 = 16.0;
+
+/// Impulses get one in this many of the sweeps that forces do, which absorb what they leave.
+const IMPULSE_SHARE: usize = 4;
+
 /// There is taken to be no answer after this many sweeps, and this many sweeps times rows. The
 /// second lets a small group reach a mass ratio of about a billion.
 const MAX_SWEEPS: usize = 2000;
@@ -102,9 +108,13 @@ impl<V: Vector> Region<V> {
 
     /// Finds impulses, then forces. Returns false if either has no acceptable answer.
     fn solve(&mut self, care: Care) -> bool {
-        let [least, most] = THOROUGH_SWEEPS;
+        let ([least, most], rows) = (THOROUGH_SWEEPS, self.rows.len().max(1));
         let sweeps = match care {
-            Care::Thorough => (THOROUGH_WORK / self.rows.len().max(1)).clamp(least, most),
+            Care::Thorough => {
+                let for_masses =
+                    ((SWEEPS_FOR_MASSES * self.mass_ratio().sqrt()) as usize).min(MAX_WORK / rows);
+                (THOROUGH_WORK / rows).clamp(least, most).max(for_masses)
+            }
             Care::Hurried => HURRIED_SWEEPS,
         };
         // Friction can keep a solve from converging, and a wedged body has nowhere to be eased to.
@@ -113,6 +123,12 @@ impl<V: Vector> Region<V> {
             || (self.concede(|row| std::mem::take(&mut row.friction) > 0.0) && self.solve_within(sweeps))
             || (self.concede(|row| row.target > 0.0 && std::mem::take(&mut row.target) > 0.0)
                 && self.solve_within(sweeps))
+    }
+
+    /// The greatest ratio of masses across a contact.
+    fn mass_ratio(&self) -> f64 {
+        let ratio = |[a, b]: [f64; 2]| if a.min(b) > 0.0 { a.max(b) / a.min(b) } else { 1.0 };
+        self.rows.iter().map(|row| ratio(row.inverse_masses)).fold(1.0, f64::max)
     }
 
     /// Asks less of each row. If `relax` says that it changed any, starts again from no pushes.
@@ -127,8 +143,7 @@ impl<V: Vector> Region<V> {
 
     fn solve_within(&mut self, sweeps: usize) -> bool {
         let most = MAX_SWEEPS.max(MAX_WORK / self.rows.len().max(1));
-        // Forces start from the last tick's and soon converge; what impulses leave, they absorb.
-        self.now.solve(&self.rows, [(sweeps / 4).max(HURRIED_SWEEPS), most])
+        self.now.solve(&self.rows, [(sweeps / IMPULSE_SHARE).max(HURRIED_SWEEPS), most])
             && self.with_later_velocities(|later, rows| later.solve(rows, [sweeps, most]))
     }
 

@@ -96,6 +96,11 @@ impl<V: Vector> Slot<V> {
     }
 
     #[inline]
+    pub fn is_ball(&self) -> bool {
+        matches!(self.form, Form::Ball(_))
+    }
+
+    #[inline]
     pub fn is_wall(&self) -> bool {
         matches!(self.form, Form::Wall(_))
     }
@@ -228,8 +233,14 @@ impl<V: Vector> Roster<V> {
         found
     }
 
+    /// Whether a body, present or about to be, has a name that reads the same.
+    pub fn is_taken(&self, name: &Name) -> bool {
+        let has = |name: &Name| !self.between(name, name).is_empty();
+        has(name) || name.as_member().is_some_and(|member| has(&member))
+    }
+
     /// The bodies, present or not, with names from `first` to `last`.
-    pub fn between(&self, first: &Name, last: &Name) -> &[Id] {
+    fn between(&self, first: &Name, last: &Name) -> &[Id] {
         let from = &self.order[self.order.partition_point(|&id| self.details(id).name < *first)..];
         &from[..from.partition_point(|&id| self.details(id).name <= *last)]
     }

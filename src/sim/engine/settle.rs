@@ -3,7 +3,6 @@
 use smallvec::SmallVec;
 
 use super::Engine;
-use super::contact::width_of;
 use super::queue::Happening;
 use super::region::{Care, Region};
 use super::roster::Id;
@@ -15,14 +14,6 @@ const SMALL_GROUP: usize = 16;
 
 /// The same for a body that has just been placed, so that a stack stands from its first instant.
 const PLACED_GROUP: usize = 256;
-
-/// Seconds for which a whole group must be calm before it sleeps.
-const CALM_SECONDS: f64 = 0.5;
-
-/// The speed below which a body is calm, in its widths a second. Friction would soon stop a body
-/// this slow; without friction it might be going somewhere, so the bar is far lower.
-const CALM_WITH_FRICTION: f64 = 1e-3;
-const CALM_WITHOUT_FRICTION: f64 = 1e-7;
 
 impl<V: Vector> Engine<V> {
     /// Solves every group that is not asleep, as the tick begins.
@@ -117,44 +108,23 @@ impl<V: Vector> Engine<V> {
                 crushing.push(link.pair);
             }
         }
+        // What the impulses did achieve is kept if it is sane, so that the next tick has less to do.
+        let energy = |id: Id, velocity: V| self.roster.details(id).material.mass * velocity.length_squared();
+        let gained = |(place, id): (usize, Id)| {
+            energy(id, region.now.velocities[place]) - energy(id, self.path_now(id).velocity)
+        };
+        let is_calmer = active(region).map(gained).sum::<f64>() <= 0.0;
         for (place, id) in active(region) {
-            // What the impulses did achieve is kept, so that the next tick has less to do.
             if crushing.is_empty() {
-                self.hold(id, region.now.velocities[place])
+                self.hold(
+                    id,
+                    if is_calmer { region.now.velocities[place] } else { self.path_now(id).velocity },
+                )
             } else {
                 self.require_solve(id)
             }
         }
         crushing.into_iter().for_each(|pair| self.crush(pair));
-    }
-
-    /// Counts a solved group's calm, and stops it dead once that has lasted.
-    fn sleep_if_calm(&mut self, region: &mut Region<V>) {
-        let has_friction = region.rows.iter().any(|row| row.friction > 0.0);
-        let calm_widths = if has_friction { CALM_WITH_FRICTION } else { CALM_WITHOUT_FRICTION };
-        let mut sleeps = true;
-        for (member, (now, later)) in
-            region.members.iter().zip(region.now.velocities.iter().zip(&region.later.velocities))
-        {
-            if !member.active {
-                sleeps &= *now == V::ZERO && !self.roster[member.id].held;
-                continue;
-            }
-            let limit = calm_widths * width_of(&self.roster[member.id]);
-            let is_slow = now.length_squared().max(later.length_squared()) < limit * limit;
-            let is_calm = is_slow && self.roster.details(member.id).attract().is_none();
-            let node = self.links.node(member.id);
-            node.calm = if is_calm { node.calm + self.clock.dt } else { 0.0 };
-            sleeps &= node.calm >= CALM_SECONDS;
-        }
-        for (member, velocity) in region.members.iter_mut().zip(&mut region.now.velocities) {
-            if member.active {
-                self.links.node(member.id).asleep = sleeps;
-                if sleeps {
-                    (*velocity, member.gain) = (V::ZERO, V::ZERO);
-                }
-            }
-        }
     }
 
     /// Has a body's contacts solved at this instant, once its hits are over.
@@ -187,24 +157,13 @@ impl<V: Vector> Engine<V> {
         }
     }
 
-    fn wake(&mut self, id: Id) {
-        if let Some(node) = self.links.nodes.get_mut(id as usize) {
-            (node.calm, node.asleep) = (0.0, false);
-        }
-    }
-
-    /// Wakes a body and those that it touches, between ticks.
-    pub(super) fn wake_around(&mut self, id: Id) {
-        self.with_touching(id).into_iter().for_each(|id| self.wake(id));
-    }
-
     /// The bodies in lasting contact with one.
     fn touching(&self, id: Id) -> impl Iterator<Item = Id> {
         let links = self.links.of_body(id).iter().map(|&link| &self.links[link]);
         links.filter(|link| !link.contacts.is_empty()).map(move |link| link.other(id))
     }
 
-    fn with_touching(&self, id: Id) -> SmallVec<[Id; 16]> {
+    pub(super) fn with_touching(&self, id: Id) -> SmallVec<[Id; 16]> {
         self.touching(id).chain([id]).collect()
     }
 }

@@ -69,6 +69,8 @@ pub(super) struct Motion<V> {
     pub velocities: Vec<V>,
     /// For each row, the momentum given to its second body.
     pub pushes: Vec<V>,
+    /// Whether the last solve ended because nothing changed any more.
+    pub converged: bool,
     /// For each row, the last sweep's change and the direction of conjugate steps.
     trends: Vec<[V; 2]>,
 }
@@ -82,6 +84,7 @@ impl<V: Vector> Motion<V> {
         let mut last_effort = f64::INFINITY;
         for sweeps in 1..=most {
             let (effort, converged) = self.sweep(rows);
+            self.converged = converged;
             if (converged || sweeps >= wanted) && self.is_acceptable(rows) {
                 return true;
             }

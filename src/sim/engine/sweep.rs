@@ -36,16 +36,16 @@ impl<V: Vector> Engine<V> {
             }
         });
 
-        let rest = &mut batches[0];
+        let others = &mut batches[0];
         if let Some(room) = self.room() {
             for (id, bounds) in self.broad_phase.boxes_leaving(&room) {
-                rest.extend(
+                others.extend(
                     walls_reached(bounds, &room).filter_map(|wall| self.forecast_proposed([id, wall])),
                 );
             }
         }
-        rest.extend(self.links.all().filter_map(|link| self.forecast_linked(link)));
-        rest.extend(
+        others.extend(self.links.all().filter_map(|link| self.forecast_linked(link)));
+        others.extend(
             self.broad_phase
                 .unfinished()
                 .iter()
@@ -113,7 +113,7 @@ impl<V: Vector> Engine<V> {
 
     /// A forecast about one body.
     pub(super) fn reminder(&self, id: Id, time: f64, happening: Happening<V>) -> Forecast<V> {
-        Forecast::new(time, happening, [id; 2], [&self.roster[id]; 2], 0)
+        Forecast::new(self.clock.moment(time), happening, [id; 2], [&self.roster[id]; 2], 0)
     }
 
     /// The space in which a box is clear of the arena's walls.

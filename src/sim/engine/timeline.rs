@@ -74,15 +74,14 @@ impl<V: Vector> Engine<V> {
     fn check_due_names(&mut self) -> Result<(), SimError> {
         let is_due = |key: &(u64, u64)| self.clock.within_tick(f64::from_bits(key.0)).is_some();
         let due = || self.timeline.scheduled.iter().take_while(|(key, _)| is_due(key));
-        let is_freed = |name: &Name, by: u64| {
-            due().any(|(key, action)| {
-                key.0 <= by && matches!(action, Action::Despawn(gone) if gone.matches(name))
-            })
+        let is_freed = |name: &Name, after: Option<u64>, by: u64| {
+            let mut between = due().filter(|(key, _)| Some(key.0) > after && key.0 <= by);
+            between.any(|(_, action)| matches!(action, Action::Despawn(gone) if gone.matches(name)))
         };
-        let mut spawned = rustc_hash::FxHashSet::default();
+        let mut last_spawns = rustc_hash::FxHashMap::default();
         let clash = due().filter_map(|(key, action)| Some((*key, name_of(action)?))).find(|&(key, name)| {
-            let is_taken = !spawned.insert(name) || !self.roster.between(name, name).is_empty();
-            is_taken && !is_freed(name, key.0)
+            let earlier = last_spawns.insert(name, key.0);
+            (earlier.is_some() || self.roster.is_taken(name)) && !is_freed(name, earlier, key.0)
         });
         let Some((key, name)) = clash else { return Ok(()) };
         let error = SimError::InvalidInput(format!("cannot spawn {:?}: {NAME_TAKEN}", name.to_string()));
@@ -92,7 +91,7 @@ impl<V: Vector> Engine<V> {
 
     pub(super) fn queue_next_actions(&mut self) {
         if let Some(next) = self.timeline.due.front() {
-            self.queue.push(Forecast::of_actions(next.time));
+            self.queue.push(Forecast::of_actions(self.clock.moment_of_actions(next.time)));
         }
     }
 }

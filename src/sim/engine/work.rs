@@ -1,11 +1,9 @@
-//! The work limit, and bodies that jam.
-
-use smallvec::SmallVec;
+//! The work limit, and holding the bodies that reach it.
 
 use super::Engine;
 use super::roster::Id;
 use crate::geometry::{Path, Vector};
-use crate::sim::{EventKind, JamCause, Kind, Turn};
+use crate::sim::{Kind, Turn};
 
 /// The effort that one body may cost in one tick. An elastic hit costs 1.
 const WORK_LIMIT: u32 = 1 << 20;
@@ -31,9 +29,9 @@ pub(super) struct Work {
 #[derive(Default)]
 pub(super) struct Jams<V> {
     /// Each with the velocity that it will resume.
-    held: Vec<(Id, V)>,
+    pub held: Vec<(Id, V)>,
     /// Bodies that were crushed at some moment of this tick, and may since have got free.
-    crushed: Vec<Id>,
+    pub crushed: Vec<Id>,
 }
 
 impl<V: Vector> Engine<V> {
@@ -113,45 +111,6 @@ impl<V: Vector> Engine<V> {
             let acceleration = self.free_acceleration(id);
             let slot = &mut self.roster[id];
             (slot.path, slot.since) = (Path { velocity, acceleration, ..slot.path }, self.clock.dt);
-        }
-    }
-
-    /// Lets a kinematic body pass into a dynamic one that cannot give way, which stops.
-    pub(super) fn crush(&mut self, pair: [Id; 2]) {
-        let link = self.revise_link(pair);
-        self.links.edit_contacts(link, &mut self.roster, SmallVec::clear);
-        self.links[link].crushed = true;
-        self.note_crushed(pair);
-        let victim = self.victim(pair);
-        if !self.change_held_velocity(victim, V::ZERO) {
-            self.redirect(victim, Path { velocity: V::ZERO, ..self.path_now(victim) }, Turn::Other);
-            self.require_solve(victim);
-        }
-        self.forecast_link_again(link);
-    }
-
-    /// Has this tick's `jam` name the body that a pair crushes, even if it gets free.
-    pub(super) fn note_crushed(&mut self, pair: [Id; 2]) {
-        self.jams.crushed.push(self.victim(pair));
-    }
-
-    fn victim(&self, pair: [Id; 2]) -> Id {
-        pair[usize::from(self.roster[pair[1]].kind == Kind::Dynamic)]
-    }
-
-    /// Logs one `jam` for each cause. A crushed body is not also listed as held.
-    pub(super) fn report_jams(&mut self) {
-        let mut crushed = std::mem::take(&mut self.jams.crushed);
-        crushed.extend(self.links.all().filter(|link| link.crushed).map(|link| self.victim(link.pair)));
-        crushed.sort_unstable();
-        let held = self.jams.held.iter().map(|&(id, _)| id).filter(|id| crushed.binary_search(id).is_err());
-        for (cause, mut ids) in [(JamCause::Limit, held.collect()), (JamCause::Crush, crushed)] {
-            ids.sort_unstable_by_key(|&id| self.roster[id].rank);
-            ids.dedup();
-            if !ids.is_empty() {
-                let bodies = ids.into_iter().map(|id| self.roster.party(id)).collect();
-                self.report(EventKind::Jam { cause, bodies });
-            }
         }
     }
 }
