@@ -209,7 +209,9 @@ impl<'a, V: Vector> Encounter<'a, V> {
         let mut first: Option<(Part, Touch<V>)> = None;
         self.for_parts_near(from, self.duration, 0.0, |part| {
             if wanted(part)
-                && let Some(touch) = self.cast(part, |cast| cast.first_touch(from, self.duration))
+                && let Some(touch) = self
+                    .lying_along(part)
+                    .or_else(|| self.cast(part, |cast| cast.first_touch(from, self.duration)))
                 && first.is_none_or(|(_, best)| touch.time < best.time)
                 && !(outside_only && self.is_from_inside(part, &touch))
             {
@@ -217,6 +219,26 @@ impl<'a, V: Vector> Encounter<'a, V> {
             }
         });
         first
+    }
+
+    /// A thickened thin wall that lies exactly along another is on neither side of it. If it is
+    /// pressed across, it counts as touching on the side that holds it.
+    #[inline]
+    fn lying_along(&self, part: Part) -> Option<Touch<V>> {
+        let skin = self.a.skin() + self.b.skin();
+        if skin == 0.0 {
+            return None;
+        }
+        let Separation { gap, normal } = self.separation(part, 0.0);
+        let (rate, pressing) = (self.relative.velocity.dot(normal), -self.relative.acceleration.dot(normal));
+        let is_centred =
+            gap < 0.0 && (gap - self.gap_along(part, -normal, 0.0)).abs() < skin && gap > -2.0 * skin;
+        let is_pressed = rate.abs() <= self.rounding.speed && pressing.abs() > self.rounding.acceleration;
+        (is_centred && is_pressed).then(|| Touch {
+            time: 0.0,
+            normal: normal * pressing.signum(),
+            corner: false,
+        })
     }
 
     /// When the gap of one part first grows beyond `level`.

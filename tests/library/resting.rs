@@ -204,3 +204,17 @@ fn bodies_stuck_together_in_empty_space_keep_their_momentum() {
     ));
     assert_near(run.body("b").velocity.x, 5e-5, 1e-15);
 }
+
+#[test]
+fn a_thin_rod_laid_along_a_thin_floor_rests_on_it_whichever_way_is_down() {
+    for down in [-10, 10] {
+        let run = run_2d(&format!(
+            r#"duration: 1, gravity: (0, {down}), bodies: [
+                (name: "floor", kind: Static, shape: Capsule(from: (-5, 0), to: (5, 0), radius: 0)),
+                (name: "rod", shape: Capsule(from: (-1, 0), to: (1, 0), radius: 0)),
+            ]"#
+        ));
+        assert_eq!(run.story(), ["rest floor rod"]);
+        assert_near(run.body("rod").position.y, 0.0, 1e-9);
+    }
+}
