@@ -13,10 +13,7 @@ pub(crate) struct Bounds<V: Vector> {
 
 /// Padding on every side, as a share of the box's largest coordinate. Bodies within rounding of
 /// each other count as touching, and this is wider than any such gap.
-const PADDING: f64 = 1e-11;
-
-/// Padding on each axis, as a share of the coordinates there, for sums made in single precision.
-const SUM_PADDING: f32 = 4.0 * f32::EPSILON;
+pub(super) const PADDING: f64 = 1e-11;
 
 /// Coordinates are clamped to this, which keeps order and leaves room to subtract and multiply.
 const FARTHEST: f32 = 1e18;
@@ -39,34 +36,22 @@ impl<V: Vector> Bounds<V> {
         Self::rounded(&exact.grown(PADDING * exact.magnitude()))
     }
 
-    /// The padded bounds of `start` as it moves straight by `step`; empty if it is inside out or
-    /// NaN. Every body needs this every tick, so it works on all axes at once.
-    #[inline(always)]
-    pub fn along(start: &Aabb<V>, step: V) -> Self {
-        let [min, max, step] = [start.min, start.max, step].map(|vector| vector.to_3d().as_vec3a());
-        if !min.cmple(max).all() {
-            return Self::empty();
-        }
-        let (min, max) = (near(min + step.min(Vec3A::ZERO)), near(max + step.max(Vec3A::ZERO)));
-        let reach = max.max(-min);
-        let padding = reach * SUM_PADDING + reach.max_element() * PADDING as f32;
-        Self::from_corners(min - padding, max + padding)
-    }
-
     /// Bounds that [surround](Self::surrounds) only what is clear of the boundary of `exact`.
     #[inline]
     pub fn within(exact: &Aabb<V>) -> Self {
         Self::rounded(&exact.grown(-PADDING * exact.magnitude()))
     }
 
-    #[inline]
-    fn rounded(exact: &Aabb<V>) -> Self {
-        let [min, max] = [exact.min, exact.max].map(|corner| near(corner.to_3d().as_vec3a()));
-        Self::from_corners(min, max)
-    }
-
-    #[inline]
-    fn from_corners(min: Vec3A, max: Vec3A) -> Self {
+    /// The bounds of `exact` with no padding; empty if it is inside out or NaN. Every body needs
+    /// this every tick, so it works on all axes at once.
+    #[inline(always)]
+    pub fn rounded(exact: &Aabb<V>) -> Self {
+        let [min, max] = [exact.min, exact.max].map(|corner| corner.to_3d().as_vec3a());
+        if !min.cmple(max).all() {
+            return Self::empty();
+        }
+        let [min, max] =
+            [min, max].map(|corner| corner.clamp(Vec3A::splat(-FARTHEST), Vec3A::splat(FARTHEST)));
         let mut bounds = Self::default();
         for axis in 0..V::DIM {
             (bounds.min[axis], bounds.max[axis]) = (min[axis], max[axis]);
@@ -90,14 +75,6 @@ impl<V: Vector> Bounds<V> {
             .fold(self.width(0), |most, axis| if self.width(axis) > most { self.width(axis) } else { most })
     }
 
-    /// Whether an exact box is inside.
-    #[inline(always)]
-    pub fn holds(&self, exact: &Aabb<V>) -> bool {
-        (0..V::DIM).all(|axis| {
-            f64::from(self.min[axis]) <= exact.min[axis] && exact.max[axis] <= f64::from(self.max[axis])
-        })
-    }
-
     /// Whether `inner` is inside, clear of the boundary. An empty box is.
     #[inline]
     pub fn surrounds(&self, inner: &Self) -> bool {
@@ -113,9 +90,4 @@ impl<V: Vector> Bounds<V> {
             all & (self.min[axis] <= other.max[axis]) & (other.min[axis] <= self.max[axis])
         })
     }
-}
-
-#[inline]
-fn near(corner: Vec3A) -> Vec3A {
-    corner.clamp(Vec3A::splat(-FARTHEST), Vec3A::splat(FARTHEST))
 }

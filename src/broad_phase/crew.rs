@@ -36,6 +36,11 @@ impl Crew {
         count.div_ceil(self.shares()).max(1)
     }
 
+    /// Does two jobs, side by side if there is a second thread.
+    pub fn join(self, one: impl FnOnce() + Send, other: impl FnOnce() + Send) {
+        let ((), ()) = if self.size == 1 { (one(), other()) } else { rayon::join(one, other) };
+    }
+
     /// Calls `work` on each share, in any order.
     pub fn run<T: Send>(self, shares: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync + Send) {
         if self.size == 1 { shares.for_each(work) } else { shares.par_bridge().for_each(work) }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::bounds::PADDING;
 use super::{Bounds, BoxIndex, CROWD, Crew, Method, Simd, new_index};
 use crate::geometry::{Aabb, Path, Vector, VectorExt};
 
@@ -32,25 +33,30 @@ impl<V: Vector> Mover<V> {
         Self { start: bounds, path: Path::straight(V::ZERO, displacement), fresh: false }
     }
 
-    /// A body that reaches to `extent` around a path.
+    /// A body that reaches to `extent` around a path, padded for a tick of `duration`.
     #[inline(always)]
-    pub(crate) fn on_path(extent: Aabb<V>, path: Path<V>, fresh: bool) -> Self {
-        Self { start: extent.moved(path.position), path: Path { position: V::ZERO, ..path }, fresh }
+    pub(crate) fn on_path(extent: Aabb<V>, path: Path<V>, duration: f64, fresh: bool) -> Self {
+        let travel = (path.velocity.map(f64::abs) + path.acceleration.map(f64::abs) * duration) * duration;
+        let magnitude = (path.position.map(f64::abs) + extent.max.upper(-extent.min) + travel).magnitude();
+        let start = extent.moved(path.position).grown(PADDING * magnitude);
+        Self { start, path: Path { position: V::ZERO, ..path }, fresh }
     }
 
     /// The bounds of the first `duration` seconds.
     #[inline(always)]
     fn bounds(&self, duration: f64) -> Bounds<V> {
-        if self.path.acceleration == V::ZERO {
-            Bounds::along(&self.start, self.path.velocity * duration)
-        } else {
-            Bounds::along(&self.start.swept(&self.path.bounds(duration)), V::ZERO)
-        }
+        let step = self.path.velocity * duration;
+        let places = match self.path.acceleration == V::ZERO {
+            true => Aabb::new(step.lower(V::ZERO), step.upper(V::ZERO)),
+            false => self.path.bounds(duration),
+        };
+        Bounds::rounded(&self.start.swept(&places))
     }
 
     /// The same motion, with its clock started `time` later.
     fn after(&self, time: f64) -> Self {
-        Self::on_path(self.start, self.path.after(time), self.fresh)
+        let path = self.path.after(time);
+        Self { start: self.start.moved(path.position), path: Path { position: V::ZERO, ..path }, ..*self }
     }
 
     /// At least the farthest that it goes on any axis in `duration`.
@@ -171,7 +177,7 @@ impl<V: Vector> BroadPhase<V> {
         mover: &(impl Fn(usize) -> Option<Mover<V>> + Sync),
     ) {
         let crew = Crew::for_bodies(count);
-        let (length, least_piece) = (crew.share_length(count), (PIECE_WIDTHS * self.typical_width) as f32);
+        let (length, least_piece) = (crew.share_length(count), PIECE_WIDTHS * self.typical_width);
         self.boxes.truncate(self.boxes.len() - self.owners.len());
         self.boxes.resize(count, Bounds::empty());
         self.still.resize(count, false);
@@ -184,11 +190,10 @@ impl<V: Vector> BroadPhase<V> {
                     (*bounds, *still) = (Bounds::empty(), bounds.is_empty());
                     continue;
                 };
-                *still = mover.path.is_still() && !mover.fresh && bounds.holds(&mover.start);
+                *still = mover.path.is_still() && !mover.fresh && Bounds::rounded(&mover.start) == *bounds;
                 if !*still {
-                    let swept = mover.bounds(duration);
-                    *bounds = swept;
-                    if swept.greatest_width() > least_piece {
+                    *bounds = mover.bounds(duration);
+                    if mover.travel(duration) > least_piece && !bounds.is_empty() {
                         long.push(id as u32);
                     }
                 }

@@ -9,7 +9,7 @@ use crate::broad_phase::Bounds;
 use crate::geometry::Vector;
 
 /// The boxes that should start within the length of a box, in its strip.
-const NEIGHBOURS: f32 = 9.0;
+const NEIGHBOURS: f32 = 6.0;
 
 /// A strip is at least this many boxes wide, or too many would be dealt twice.
 const LEAST_WIDTHS: f32 = 4.0;

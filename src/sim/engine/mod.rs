@@ -31,8 +31,8 @@ use std::time::Instant;
 use hecs::{Entity, World};
 
 use super::{Position, Probe, Settings, Stage, TickStats, Turn, Velocity};
-use crate::broad_phase::BroadPhase;
-use crate::geometry::{Path, Vector};
+use crate::broad_phase::{Bounds, BroadPhase};
+use crate::geometry::{Aabb, Path, Vector};
 use clock::Clock;
 use journal::Journal;
 pub(crate) use journal::Sink;
@@ -55,6 +55,8 @@ pub(super) struct Engine<V: Vector> {
     /// In name order.
     probes: Vec<Probe<V>>,
     broad_phase: BroadPhase<V>,
+    /// The space in which a box is clear of the arena's walls.
+    room: Option<Bounds<V>>,
     queue: Queue<V>,
     journal: Journal<V>,
     jams: Jams<V>,
@@ -74,6 +76,7 @@ impl<V: Vector> Engine<V> {
             clock: Clock::new(settings.dt),
             roster: Roster::new(settings.arena.as_ref(), world),
             broad_phase: BroadPhase::new(settings.broad_phase, settings.simd),
+            room: settings.arena.map(|arena| Bounds::within(&Aabb::new(arena.min, arena.max))),
             settings,
             layers: Layers::default(),
             links: Links::default(),

@@ -4,7 +4,7 @@ use super::Engine;
 use super::queue::{Forecast, Happening};
 use super::roster::{Id, Slot};
 use crate::broad_phase::{Bounds, Crew, Mover, Overlong};
-use crate::geometry::{Aabb, Path, Vector, plainly_miss};
+use crate::geometry::{Path, Vector, plainly_miss};
 
 /// Pairs are sifted this many at a time, so that those kept are still in cache.
 const SIFT: usize = 64;
@@ -12,10 +12,10 @@ const SIFT: usize = 64;
 impl<V: Vector> Engine<V> {
     /// Runs the broad phase, and returns how many pairs it proposed.
     pub(super) fn propose_pairs(&mut self) -> usize {
-        let slots = &self.roster.slots;
-        self.broad_phase.sweep(slots.len(), self.clock.horizon(), Overlong::Defer, |id| {
+        let (slots, horizon) = (&self.roster.slots, self.clock.horizon());
+        self.broad_phase.sweep(slots.len(), horizon, Overlong::Defer, |id| {
             let slot = &slots[id];
-            (slot.present && !slot.is_wall()).then(|| mover(slot, slot.path))
+            (slot.present && !slot.is_wall()).then(|| mover(slot, slot.path, horizon))
         });
         self.broad_phase.pairs().len()
     }
@@ -24,35 +24,42 @@ impl<V: Vector> Engine<V> {
     pub(super) fn forecast_all(&mut self) {
         let mut batches = std::mem::take(&mut self.forecasts);
         let (crew, pairs) = (Crew::for_bodies(self.slot_count()), self.broad_phase.pairs());
-        batches.resize_with(crew.shares(), Vec::new);
+        batches.resize_with(1 + crew.shares(), Vec::new);
         batches.iter_mut().for_each(Vec::clear);
-        crew.run(pairs.chunks(crew.share_length(pairs.len())).zip(&mut batches), |(pairs, batch)| {
-            for pairs in pairs.chunks(SIFT) {
-                pairs.as_flattened().iter().for_each(|&id| self.roster.warm_slot(id));
-                let mut run = [[0; 2]; SIFT];
-                run[..pairs.len()].copy_from_slice(pairs);
-                let kept = self.sift(&mut run[..pairs.len()], |pair| pair);
-                batch.extend(run[..kept].iter().filter_map(|&pair| self.forecast_proposed(pair)));
-            }
-        });
+        let (unproposed, shares) = batches.split_at_mut(1);
+        let share_out = || {
+            crew.run(pairs.chunks(crew.share_length(pairs.len())).zip(shares), |(pairs, batch)| {
+                for pairs in pairs.chunks(SIFT) {
+                    pairs.as_flattened().iter().for_each(|&id| self.roster.warm_slot(id));
+                    let mut run = [[0; 2]; SIFT];
+                    run[..pairs.len()].copy_from_slice(pairs);
+                    let kept = self.sift(&mut run[..pairs.len()], |pair| pair);
+                    batch.extend(run[..kept].iter().filter_map(|&pair| self.forecast_proposed(pair)));
+                }
+            })
+        };
 
-        let others = &mut batches[0];
-        if let Some(room) = self.room() {
+        crew.join(|| self.forecast_unproposed(&mut unproposed[0]), share_out);
+        self.queue.start(&batches);
+        self.forecasts = batches;
+    }
+
+    /// Forecasts what the broad phase does not propose: walls, links and the ends of pieces.
+    fn forecast_unproposed(&self, forecasts: &mut Vec<Forecast<V>>) {
+        if let Some(room) = self.room {
             for (id, bounds) in self.broad_phase.boxes_leaving(&room) {
-                others.extend(
+                forecasts.extend(
                     walls_reached(bounds, &room).filter_map(|wall| self.forecast_proposed([id, wall])),
                 );
             }
         }
-        others.extend(self.links.all().filter_map(|link| self.forecast_linked(link)));
-        others.extend(
+        forecasts.extend(self.links.all().filter_map(|link| self.forecast_linked(link)));
+        forecasts.extend(
             self.broad_phase
                 .unfinished()
                 .iter()
                 .map(|&(id, time)| self.reminder(id, time, Happening::SweepOn)),
         );
-        self.queue.start(&batches);
-        self.forecasts = batches;
     }
 
     /// Forecasts a body's new path against everything.
@@ -74,12 +81,12 @@ impl<V: Vector> Engine<V> {
         let remaining = (self.clock.horizon() - now).max(0.0);
         // However fast the body, time must move on.
         let least = (now - slot.since).max(now.next_up() - now);
-        let mover = mover(slot, slot.path_from(now));
+        let mover = mover(slot, slot.path_from(now), self.clock.horizon());
         let (bounds, duration) = self.broad_phase.reroute(id, &mover, [least, remaining], &mut self.nearby);
         if duration < remaining {
             self.queue.push(self.reminder(id, now + duration, Happening::SweepOn));
         }
-        if let Some(room) = self.room().filter(|room| !room.surrounds(&bounds)) {
+        if let Some(room) = self.room.filter(|room| !room.surrounds(&bounds)) {
             self.nearby.extend(walls_reached(&bounds, &room));
         }
         let mut nearby = std::mem::take(&mut self.nearby);
@@ -115,17 +122,11 @@ impl<V: Vector> Engine<V> {
     pub(super) fn reminder(&self, id: Id, time: f64, happening: Happening<V>) -> Forecast<V> {
         Forecast::new(self.clock.moment(time), happening, [id; 2], [&self.roster[id]; 2], 0)
     }
-
-    /// The space in which a box is clear of the arena's walls.
-    #[inline]
-    fn room(&self) -> Option<Bounds<V>> {
-        self.settings.arena.as_ref().map(|arena| Bounds::within(&Aabb::new(arena.min, arena.max)))
-    }
 }
 
 #[inline(always)]
-fn mover<V: Vector>(slot: &Slot<V>, path: Path<V>) -> Mover<V> {
-    Mover::on_path(slot.form.bounds(), path, slot.fresh)
+fn mover<V: Vector>(slot: &Slot<V>, path: Path<V>, horizon: f64) -> Mover<V> {
+    Mover::on_path(slot.form.bounds(), path, horizon, slot.fresh)
 }
 
 /// The ids of the walls that `bounds` reaches.

@@ -13,13 +13,13 @@ pub struct Plan {
 
 impl Plan {
     /// For races with a peer's broad phase.
-    pub const PEERS: Self = Self { warm_up: 12, rounds: 3, round_ticks: 18 };
+    pub const PEERS: Self = Self { warm_up: 12, rounds: 5, round_ticks: 18 };
     /// For the same at a million bodies.
     pub const SLOW_PEERS: Self = Self { warm_up: 8, rounds: 2, round_ticks: 12 };
     /// For carom's broad phase against itself.
     pub const QUICK: Self = Self { warm_up: 5, rounds: 8, round_ticks: 10 };
     /// For whole ticks.
-    pub const TICKS: Self = Self { warm_up: SETTLING_TICKS, rounds: 5, round_ticks: 5 };
+    pub const TICKS: Self = Self { warm_up: SETTLING_TICKS, rounds: 8, round_ticks: 5 };
 }
 
 /// Something that is timed tick by tick.
