@@ -104,11 +104,6 @@ impl<V: Vector> Form<V> {
         self.outline().is_some()
     }
 
-    /// A place, relative to the position, where a polygon's boundary passes through itself.
-    pub fn self_crossing(&self) -> Option<V> {
-        self.outline()?.self_crossing()
-    }
-
     #[inline]
     pub(super) fn outline(&self) -> Option<&Outline<V>> {
         match self {

@@ -26,6 +26,7 @@ pub(crate) use cast::{Touch, fall_time};
 pub(crate) use encounter::{Encounter, Part, gap, plainly_miss};
 pub(crate) use form::Form;
 pub(crate) use obstacle::Separation;
+pub(crate) use outline::self_crossing;
 pub(crate) use path::Path;
 pub use rotation::Rotation;
 pub use shape::Shape;

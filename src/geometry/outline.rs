@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::ring::side;
-use super::{Aabb, Rotation, Vector};
+use super::ring::{edges_of, side};
+use super::{Aabb, Rotation, Shape, Vector};
 
 /// Boxes or edges under each box of the tree.
 const FAN_OUT: usize = 8;
@@ -99,7 +99,7 @@ impl<V: Vector> Outline<V> {
     }
 
     /// A place where one edge passes through another.
-    pub(super) fn self_crossing(&self) -> Option<V> {
+    fn self_crossing(&self) -> Option<V> {
         let straddles = |[from, to]: [V; 2], [a, b]: [V; 2]| side(from, to, a) * side(from, to, b) < 0.0;
         self.edges.iter().find_map(|&edge| {
             let mut crossing = None;
@@ -113,4 +113,12 @@ impl<V: Vector> Outline<V> {
             crossing
         })
     }
+}
+
+/// A place where a polygon's boundary passes through itself, before it is turned or moved. It looks
+/// at the rings as they were given, since tidying can remove a crossing in a hair-thin spike.
+pub(crate) fn self_crossing<V: Vector>(shape: &Shape<V>) -> Option<V> {
+    let Shape::Polygon { points, holes } = shape else { return None };
+    let rings = std::iter::once(points).chain(holes);
+    Outline::index(rings.flat_map(|ring| edges_of(ring)).collect())?.self_crossing()
 }

@@ -218,11 +218,24 @@ fn untidy_convex_rings_stay_convex() {
 }
 
 #[test]
-fn a_bow_tie_is_filled_by_the_even_odd_rule_and_names_its_crossing() {
+fn a_bow_tie_is_filled_by_the_even_odd_rule() {
     let form = polygon(&[(0.0, 0.0), (2.0, 2.0), (2.0, 0.0), (0.0, 2.0)], &[]).unwrap();
-    assert_eq!(form.self_crossing(), Some(dvec2(1.0, 1.0)));
     assert!(gap(&form, DVec2::ZERO, &Form::Ball(0.1), dvec2(0.3, 1.0)) < 0.0);
     assert!(gap(&form, DVec2::ZERO, &Form::Ball(0.1), dvec2(1.0, 0.3)) > 0.0);
+}
+
+#[test]
+fn a_crossing_is_found_even_in_a_spike_that_tidying_removes() {
+    let crossing = |ring: &[(f64, f64)]| {
+        self_crossing(&Shape::<DVec2>::Polygon {
+            points: ring.iter().map(|&point| point.into()).collect(),
+            holes: vec![],
+        })
+    };
+    assert_eq!(crossing(&[(0.0, 0.0), (2.0, 2.0), (2.0, 0.0), (0.0, 2.0)]), Some(dvec2(1.0, 1.0)));
+    let spiked = |lean: f64| [(4.0, 4.0), (0.0, 4.0), (0.0, 0.0), (lean, 2.0), (4.0, 2.0)];
+    assert!(crossing(&spiked(-1e-14)).unwrap().abs_diff_eq(dvec2(0.0, 2.0), 1e-12));
+    assert_eq!(crossing(&spiked(1e-14)), None);
 }
 
 /// ```text

@@ -129,7 +129,8 @@ impl Links {
         let mut stranded: Vec<History> = self.histories.extract_if(outlasts).map(|found| found.1).collect();
         stranded.sort_by_key(|history| (history.pair.a.name.clone(), history.pair.b.name.clone()));
         for history @ History { pair, .. } in &stranded {
-            let what = format_args!("{} is still open after a despawn", history.latest().name());
+            let kind = history.latest().name();
+            let what = format_args!("{kind} is still open after a despawn");
             self.faults.add_for_pair(tick.number, *tick.span.end(), [&pair.a.name, &pair.b.name], what);
         }
     }

@@ -3,7 +3,7 @@
 use super::shape::{Turn, shape};
 use super::values::{boolean, choice, fraction, not_negative, number, positive, text, vector};
 use super::{Reader, swarm};
-use crate::geometry::{Form, ShapeError, Vector};
+use crate::geometry::{Form, ShapeError, Vector, self_crossing};
 use crate::scenario::model::{Entry, rotation_of};
 use crate::scenario::names::Walls;
 use crate::scenario::node::{Fields, Node};
@@ -92,8 +92,8 @@ impl Reader {
         if form.is_concave() && body.kind != Kind::Static {
             return Err(refuse(ShapeError::ConcaveMoves).help("add `kind: Static`, or use a convex outline"));
         }
-        if let Some(point) = form.self_crossing() {
-            let at = body.position + point;
+        if let Some(point) = self_crossing(&body.shape) {
+            let at = body.position + rotation_of(body).apply(point);
             let message = format!("the outline of `{}` crosses itself at ({}, {})", entry.name, at[0], at[1]);
             self.warnings.push(place.fault(message).help("it is filled by the even-odd rule"));
         }
