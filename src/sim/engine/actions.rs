@@ -89,6 +89,7 @@ impl<V: Vector> Engine<V> {
 
     /// Puts a blocked spawn off until this tick's end, or from there until the next one's.
     fn wait_for_room(&mut self, spawn: Due<V>) {
+        self.timeline.has_blocked = true;
         let (end, due) = (self.clock.dt, &mut self.timeline.due);
         if spawn.time < end {
             let place = due.partition_point(|other| {
@@ -110,7 +111,9 @@ impl<V: Vector> Engine<V> {
             self.roster.dismiss(id);
             self.mark_settled(id);
         }
-        self.cancel_blocked_spawns(pattern);
+        if self.timeline.has_blocked {
+            self.cancel_blocked_spawns(pattern);
+        }
     }
 
     fn cancel_blocked_spawns(&mut self, pattern: &Pattern) {

@@ -31,6 +31,8 @@ pub(super) struct Timeline<V> {
     pub due: VecDeque<Due<V>>,
     /// Spawns whose place was taken, longest waiting first.
     pub waiting: Vec<Due<V>>,
+    /// Whether any spawn of this tick has been blocked, so that a despawn must look for it.
+    pub has_blocked: bool,
 }
 
 impl<V: Vector> Engine<V> {
@@ -63,6 +65,7 @@ impl<V: Vector> Engine<V> {
         }
         self.roster.update_order();
 
+        self.timeline.has_blocked = !self.timeline.waiting.is_empty();
         let again_at_end = |waiting: Due<V>| Due { time: self.clock.dt, ..waiting };
         self.timeline.due.extend(self.timeline.waiting.drain(..).map(again_at_end).chain(due));
         let order = |due: &Due<V>| (due.time.to_bits(), due.action.precedence());
