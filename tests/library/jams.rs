@@ -83,3 +83,13 @@ fn a_slow_touch_of_corners_is_not_put_off_past_the_tick() {
     );
     assert!(run.simulation.bodies().all(|body| body.position.abs().max_element() < 6.0));
 }
+
+#[test]
+fn a_ball_placed_in_a_gap_too_narrow_for_it_is_held_and_logs_no_hit() {
+    let run = run_2d(
+        r#"ticks: 60, arena: (min: (0, 0), max: (0.9, 9)),
+        bodies: [(name: "ball", shape: Ball(radius: 0.5), position: (0.45, 5), velocity: (1, 0))]"#,
+    );
+    assert_eq!((run.times("enter").len(), run.times("limit ball").len(), run.events.len()), (2, 60, 62));
+    assert_near(run.body("ball").position.x, 0.45, 1e-9);
+}

@@ -47,7 +47,8 @@ impl<V: Vector> Engine<V> {
             self.journal.hits += 1;
         }
 
-        self.charge_hit(pair, outcome.bounce == Some(1.0), margins.slop);
+        // A bounce inside an overlap is no hit, and earns no share of the elastic budget.
+        self.charge_hit(pair, outcome.bounce == Some(1.0) && !was_placed_overlapping, margins.slop);
         self.push_apart(pair, impulse, turn);
         if outcome.bounce.is_none() {
             self.rest(pair, part, normal);
