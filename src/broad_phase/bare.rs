@@ -25,6 +25,6 @@ impl<V: Vector> Bare<V> {
 
     /// Moves one box within the tick.
     pub fn update(&mut self, id: u32, to: &Aabb<V>) {
-        self.index.detour(id, Bounds::around(to));
+        self.index.move_box(id, Bounds::around(to));
     }
 }

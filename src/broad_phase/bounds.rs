@@ -33,13 +33,13 @@ impl<V: Vector> Bounds<V> {
     /// Rounding to the nearest keeps order, so boxes that overlap in double precision still do.
     #[inline]
     pub fn around(exact: &Aabb<V>) -> Self {
-        Self::rounded(&exact.grown(PADDING * exact.magnitude()))
+        Self::rounded(&exact.grown(PADDING * exact.max_norm()))
     }
 
     /// Bounds that [surround](Self::surrounds) only what is clear of the boundary of `exact`.
     #[inline]
     pub fn within(exact: &Aabb<V>) -> Self {
-        Self::rounded(&exact.grown(-PADDING * exact.magnitude()))
+        Self::rounded(&exact.grown(-PADDING * exact.max_norm()))
     }
 
     /// The bounds of `exact` with no padding; empty if it is inside out or NaN. Every body needs

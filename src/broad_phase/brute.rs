@@ -16,7 +16,7 @@ impl<V: Vector> BoxIndex<V> for Brute<V> {
         }
     }
 
-    fn detour(&mut self, id: u32, bounds: Bounds<V>) {
+    fn move_box(&mut self, id: u32, bounds: Bounds<V>) {
         self.boxes[id as usize] = bounds;
     }
 

@@ -5,7 +5,6 @@
 pub mod bare;
 mod bounds;
 mod brute;
-mod crew;
 mod movers;
 mod neighbours;
 mod pixels;
@@ -13,12 +12,13 @@ mod skip_list;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod workers;
 
 use crate::geometry::Vector;
 pub(crate) use bounds::Bounds;
-pub(crate) use crew::{CROWD, Crew};
 pub(crate) use movers::Overlong;
 pub use movers::{BroadPhase, Mover};
+pub(crate) use workers::{CROWD, Workers};
 
 /// How pairs are proposed. The choice changes the speed of a run and never its log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -52,7 +52,7 @@ pub enum Simd {
 ///
 /// A box may be [`Bounds::empty`], and then overlaps nothing. Others are finite.
 pub(crate) trait BoxIndex<V: Vector>: Send + Sync {
-    /// Indexes `boxes` for a new tick, forgets every detour, and appends each overlapping pair to
+    /// Indexes `boxes` for a new tick, forgets every move, and appends each overlapping pair to
     /// `pairs` once, in any order.
     ///
     /// `still[id]` promises that box `id` is as it was in the previous call. It is as long as
@@ -60,7 +60,7 @@ pub(crate) trait BoxIndex<V: Vector>: Send + Sync {
     fn find_pairs(&mut self, boxes: &[Bounds<V>], still: &[bool], pairs: &mut Vec<[u32; 2]>);
 
     /// Gives box `id` new bounds for the rest of the tick.
-    fn detour(&mut self, id: u32, bounds: Bounds<V>);
+    fn move_box(&mut self, id: u32, bounds: Bounds<V>);
 
     /// Appends to an empty list every box that overlaps `bounds`, in any order. It may repeat an id, and may name a
     /// box for bounds that it had earlier in the tick.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::bounds::PADDING;
-use super::{Bounds, BoxIndex, CROWD, Crew, Method, Simd, new_index};
+use super::{Bounds, BoxIndex, CROWD, Method, Simd, Workers, new_index};
 use crate::geometry::{Aabb, Path, Vector, VectorExt};
 
 /// A path is cut into pieces this many body widths long, since one box around a long diagonal
@@ -37,7 +37,7 @@ impl<V: Vector> Mover<V> {
     #[inline(always)]
     pub(crate) fn on_path(extent: Aabb<V>, path: Path<V>, duration: f64, fresh: bool) -> Self {
         let travel = (path.velocity.map(f64::abs) + path.acceleration.map(f64::abs) * duration) * duration;
-        let magnitude = (path.position.map(f64::abs) + extent.max.upper(-extent.min) + travel).magnitude();
+        let magnitude = (path.position.map(f64::abs) + extent.max.upper(-extent.min) + travel).max_norm();
         let start = extent.moved(path.position).grown(PADDING * magnitude);
         Self { start, path: Path { position: V::ZERO, ..path }, fresh }
     }
@@ -62,13 +62,13 @@ impl<V: Vector> Mover<V> {
     /// At least the farthest that it goes on any axis in `duration`.
     #[inline]
     fn travel(&self, duration: f64) -> f64 {
-        (self.path.velocity.magnitude() + 0.5 * duration * self.path.acceleration.magnitude()) * duration
+        (self.path.velocity.max_norm() + 0.5 * duration * self.path.acceleration.max_norm()) * duration
     }
 
     /// How many pieces the path makes in `duration`, not rounded.
     #[inline]
     fn pieces(&self, duration: f64, typical_width: f64) -> f64 {
-        self.travel(duration) / (PIECE_WIDTHS * self.start.size().magnitude().max(typical_width))
+        self.travel(duration) / (PIECE_WIDTHS * self.start.size().max_norm().max(typical_width))
     }
 }
 
@@ -176,15 +176,15 @@ impl<V: Vector> BroadPhase<V> {
         duration: f64,
         mover: &(impl Fn(usize) -> Option<Mover<V>> + Sync),
     ) {
-        let crew = Crew::for_bodies(count);
-        let (length, least_piece) = (crew.share_length(count), PIECE_WIDTHS * self.typical_width);
+        let workers = Workers::for_bodies(count);
+        let (length, least_piece) = (workers.share_length(count), PIECE_WIDTHS * self.typical_width);
         self.boxes.truncate(self.boxes.len() - self.owners.len());
         self.boxes.resize(count, Bounds::empty());
         self.still.resize(count, false);
-        self.long.resize_with(crew.shares(), Vec::new);
+        self.long.resize_with(workers.shares(), Vec::new);
         self.long.iter_mut().for_each(Vec::clear);
         let shares = self.boxes.chunks_mut(length).zip(self.still.chunks_mut(length)).zip(&mut self.long);
-        crew.run(shares.enumerate(), |(share, ((boxes, still), long))| {
+        workers.run(shares.enumerate(), |(share, ((boxes, still), long))| {
             for (id, (bounds, still)) in (share * length..).zip(boxes.iter_mut().zip(still)) {
                 let Some(mover) = mover(id) else {
                     (*bounds, *still) = (Bounds::empty(), bounds.is_empty());
@@ -262,7 +262,7 @@ impl<V: Vector> BroadPhase<V> {
         let bounds = mover.bounds(duration);
         self.query(&bounds, found);
         found.retain(|&other| other != id);
-        self.index.detour(id, bounds);
+        self.index.move_box(id, bounds);
         (bounds, duration)
     }
 
@@ -280,7 +280,7 @@ impl<V: Vector> BroadPhase<V> {
 fn typical_width<V: Vector>(count: usize, mover: &impl Fn(usize) -> Option<Mover<V>>) -> f64 {
     let sampled = (0..count).step_by(count.div_ceil(WIDTH_SAMPLES).max(1)).filter_map(mover);
     let mut widths: smallvec::SmallVec<[f64; 32]> =
-        sampled.map(|mover| mover.start.size().magnitude()).collect();
+        sampled.map(|mover| mover.start.size().max_norm()).collect();
     widths.sort_unstable_by(f64::total_cmp);
     widths
         .get(widths.len().saturating_sub(1) / 2)

@@ -17,7 +17,7 @@ const HEADROOM: f32 = 2.0;
 pub(super) struct Neighbours<V: Vector> {
     boxes: Vec<Bounds<V>>,
     lists: Vec<SkipList>,
-    /// The axis that is searched in this tick. The other lists catch up with detours in the next.
+    /// The axis that is searched in this tick. The other lists catch up with moves in the next.
     axis: usize,
     /// No box is wider than this on that axis, except those in `wide`.
     max_width: f32,
@@ -83,7 +83,7 @@ impl<V: Vector> BoxIndex<V> for Neighbours<V> {
         }
     }
 
-    fn detour(&mut self, id: u32, bounds: Bounds<V>) {
+    fn move_box(&mut self, id: u32, bounds: Bounds<V>) {
         self.boxes[id as usize] = bounds;
         self.lists[self.axis].set(id, key(&bounds, self.axis));
         if self.is_wide(&bounds) && self.wide.insert(id) && self.wide.len() > 2 * self.wide_quota() {

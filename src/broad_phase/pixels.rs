@@ -139,7 +139,7 @@ impl<V: Vector> Pixels<V> {
     }
 
     fn resize(&mut self, count: usize) {
-        (count..self.boxes.len()).for_each(|id| self.detour(id as u32, Bounds::empty()));
+        (count..self.boxes.len()).for_each(|id| self.move_box(id as u32, Bounds::empty()));
         self.boxes.resize(count, Bounds::empty());
         self.places.resize(count, None);
     }
@@ -202,13 +202,13 @@ impl<V: Vector> BoxIndex<V> for Pixels<V> {
     fn find_pairs(&mut self, boxes: &[Bounds<V>], _still: &[bool], pairs: &mut Vec<[u32; 2]>) {
         self.fit_cells_to(boxes);
         self.resize(boxes.len());
-        (0..).zip(boxes).for_each(|(id, &bounds)| self.detour(id, bounds));
+        (0..).zip(boxes).for_each(|(id, &bounds)| self.move_box(id, bounds));
         self.tables.retain(|_, table| !table.cells.is_empty());
         self.pair_within_levels(pairs);
         self.pair_across_levels(pairs);
     }
 
-    fn detour(&mut self, id: u32, bounds: Bounds<V>) {
+    fn move_box(&mut self, id: u32, bounds: Bounds<V>) {
         if std::mem::replace(&mut self.boxes[id as usize], bounds) == bounds {
             return;
         }
@@ -255,13 +255,13 @@ mod tests {
     use crate::geometry::Aabb;
 
     #[test]
-    fn walls_and_endless_detours_take_bounded_memory() {
+    fn walls_and_endless_moves_take_bounded_memory() {
         let cube = |corner: DVec3, side: f64| Bounds::around(&Aabb::new(corner, corner + side));
         let boxes = [cube(DVec3::ZERO, 1.0), cube(DVec3::ONE, 1.0), cube(DVec3::splat(-1e9), 2e9)];
         let mut pixels = Pixels::default();
         pixels.find_pairs(&boxes, &[false; 3], &mut Vec::new());
         for step in (0..100_000).map(f64::from) {
-            pixels.detour(0, cube(dvec3(step, -step, 0.0), step % 5.0));
+            pixels.move_box(0, cube(dvec3(step, -step, 0.0), step % 5.0));
         }
         let room: usize = pixels.tables.values().map(|table| table.cells.capacity()).sum();
         assert!(room < 1000, "room for {room} cells");

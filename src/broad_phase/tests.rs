@@ -52,14 +52,14 @@ fn check_index<V: Vector>((method, simd): (Method, Simd), spread: Spread) {
         let [found, expected] = indexes.each_mut().map(|index| sorted_pairs(&mut **index, &boxes, &still));
         assert!(found == expected, "{method:?} {spread:?} {count}");
 
-        let mut detoured = Vec::new();
+        let mut moved = Vec::new();
         for _ in 0..count / 4 {
             let (id, [bounds, asked]) =
                 (random.below(count) as u32, [(); 2].map(|()| any_bounds(&mut random, spread)));
-            detoured.push(id);
+            moved.push(id);
             let [found, expected] = indexes.each_mut().map(|index| {
                 let mut found = Vec::new();
-                index.detour(id, bounds);
+                index.move_box(id, bounds);
                 index.query(&asked, &mut found);
                 found.sort_unstable();
                 found
@@ -68,7 +68,7 @@ fn check_index<V: Vector>((method, simd): (Method, Simd), spread: Spread) {
                 expected.iter().all(|id| found.binary_search(id).is_ok()),
                 "{method:?} {spread:?} {count}"
             );
-            assert!(found.iter().all(|id| expected.binary_search(id).is_ok() || detoured.contains(id)));
+            assert!(found.iter().all(|id| expected.binary_search(id).is_ok() || moved.contains(id)));
         }
     }
 }

@@ -70,7 +70,7 @@ impl<V: Vector> Aabb<V> {
 
     /// The largest absolute coordinate.
     #[inline]
-    pub(crate) fn magnitude(&self) -> f64 {
-        self.max.upper(-self.min).magnitude()
+    pub(crate) fn max_norm(&self) -> f64 {
+        self.max.upper(-self.min).max_norm()
     }
 }

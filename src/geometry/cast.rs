@@ -1,10 +1,10 @@
-//! When a point on a parabola meets or leaves a convex obstacle.
+//! When a point on a parabola meets or leaves a convex Minkowski difference.
 //!
-//! The obstacle lies wholly behind the plane that separates it from the point, so nothing can
+//! The difference lies wholly behind the plane that separates it from the point, so nothing can
 //! happen before the path crosses that plane. Stepping from plane to plane is Newton's method that
 //! can never overshoot: it ends on a flat face in one step, and on a curved one in a few.
 
-use super::obstacle::{Obstacle, Separation};
+use super::minkowski::{Minkowski, Separation};
 use super::rounding::Rounding;
 use super::{Path, Vector, VectorExt};
 
@@ -48,9 +48,9 @@ pub(crate) fn fall_time(height: f64, rate: f64, acceleration: f64) -> Option<f64
     }
 }
 
-/// One path against one obstacle.
+/// One path against one Minkowski difference.
 pub(super) struct Cast<'a, V> {
-    pub obstacle: &'a dyn Obstacle<V>,
+    pub difference: &'a dyn Minkowski<V>,
     pub path: &'a Path<V>,
     pub rounding: &'a Rounding,
 }
@@ -71,11 +71,11 @@ impl<V: Vector> Cast<'_, V> {
                 time = between;
                 continue;
             }
-            if !self.obstacle.is_sharp() {
+            if !self.difference.is_sharp() {
                 return Some(Touch { time, normal: self.at(time).normal, corner: false });
             }
             let level = self.at(time).gap - tolerance;
-            let corner = self.obstacle.faces_above(self.path.position_at(time), level).len() > 1;
+            let corner = self.difference.faces_above(self.path.position_at(time), level).len() > 1;
             // Putting a corner off by a rounding lets a flush neighbour that is met squarely come first.
             let waits = corner && self.climb(time, sunk.normal).0 < 0.0;
             return Some(Touch {
@@ -86,7 +86,7 @@ impl<V: Vector> Cast<'_, V> {
         }
     }
 
-    /// The first time up to `until` at which the point is on or in the obstacle.
+    /// The first time up to `until` at which the point is on or in the Minkowski difference.
     pub fn first_reach(&self, until: f64) -> Option<f64> {
         let mut time = 0.0;
         for _ in 0..MAX_STEPS {
@@ -103,7 +103,7 @@ impl<V: Vector> Cast<'_, V> {
         Some(time)
     }
 
-    /// The first parting from `from` to `until`, of a path that starts within `level` of the obstacle.
+    /// The first parting from `from` to `until`, of a path that starts within `level` of the surface.
     pub fn first_parting(&self, level: f64, from: f64, until: f64) -> Option<Parting> {
         let certain = self.first_above(level + self.rounding.distance, from, until, MAX_HALVINGS)?;
         let found = self.at(certain);
@@ -113,7 +113,7 @@ impl<V: Vector> Cast<'_, V> {
     }
 
     pub fn at(&self, time: f64) -> Separation<V> {
-        self.obstacle.separation(self.path.position_at(time))
+        self.difference.separation(self.path.position_at(time))
     }
 
     /// The gap that counts as touching: zero, or the most that an overlapping pair draws back to.
@@ -163,7 +163,8 @@ impl<V: Vector> Cast<'_, V> {
         // The gap is convex, so an arc stays below the level if its whole triangle does.
         let bulges = || {
             self.path.acceleration != V::ZERO
-                && self.obstacle.separation(self.path.apex(from, until)).gap > level + self.rounding.arrival()
+                && self.difference.separation(self.path.apex(from, until)).gap
+                    > level + self.rounding.arrival()
         };
         if halvings == 0 || !(ends_above || bulges()) {
             return ends_above.then_some(until);

@@ -1,15 +1,15 @@
 //! Vectors, shapes, paths, distance and time of impact, as pure functions.
 //!
 //! Bodies only translate, so a pair of convex pieces reduces to one point, their offset, moving
-//! against one fixed convex [`obstacle`]. Every question about the pair is asked of that.
+//! against one fixed convex set: their Minkowski difference. Every [`PairQuery`] is asked of that.
 
 mod aabb;
 mod cast;
-mod encounter;
-mod form;
+mod collider;
 mod hull;
-mod obstacle;
+mod minkowski;
 mod outline;
+mod pair_query;
 mod patch;
 mod path;
 mod polytope;
@@ -23,10 +23,10 @@ mod vector;
 
 pub use aabb::Aabb;
 pub(crate) use cast::{Touch, fall_time};
-pub(crate) use encounter::{Encounter, Part, gap, plainly_miss};
-pub(crate) use form::Form;
-pub(crate) use obstacle::Separation;
+pub(crate) use collider::Collider;
+pub(crate) use minkowski::Separation;
 pub(crate) use outline::self_crossing;
+pub(crate) use pair_query::{PairQuery, SubShape, gap, plainly_miss};
 pub(crate) use path::Path;
 pub use rotation::Rotation;
 pub use shape::Shape;

@@ -26,7 +26,7 @@ pub(super) fn leading_patch<V: Vector>(hull: &Hull<V>, position: V, normal: V, t
 /// The centre of what two patches share, seen along `normal`.
 pub(super) fn shared_centre<V: Vector>(a: Patch<V>, b: Patch<V>, normal: V, tolerance: f64) -> V {
     // Cutting the smaller patch keeps the digits that a huge floor would lose.
-    let span = |patch: &Patch<V>| Aabb::around(patch.iter().copied()).size().magnitude();
+    let span = |patch: &Patch<V>| Aabb::around(patch.iter().copied()).size().max_norm();
     let (small, large) = if span(&a) <= span(&b) { (a, b) } else { (b, a) };
     if small.len() == 1 {
         return small[0];

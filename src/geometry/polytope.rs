@@ -1,9 +1,9 @@
-//! The obstacle of any two hulls: the Minkowski difference of their cores, with both radii.
+//! The Minkowski difference of any two hulls: that of their cores, with both radii.
 
 use smallvec::SmallVec;
 
 use super::hull::{Face, Hull};
-use super::obstacle::{Normals, Obstacle, Separation};
+use super::minkowski::{Minkowski, Normals, Separation};
 use super::rounding::{DRIFT, Rounding};
 use super::{Vector, VectorExt};
 
@@ -45,7 +45,7 @@ impl<'a, V: Vector> Polytope<'a, V> {
         {
             // Crossing with the difference keeps the digits that nearly parallel edges would cancel.
             let across = cross(along_a, along_b - along_a * along_a.dot(along_b).signum());
-            let Some(normal) = across.direction().filter(|_| across.magnitude() > DRIFT) else { continue };
+            let Some(normal) = across.direction().filter(|_| across.max_norm() > DRIFT) else { continue };
             self.add_slab(normal);
             if a.vertices.len() == 2 && b.vertices.len() == 2 {
                 // Two segments make a flat parallelogram, which needs planes round its rim.
@@ -93,7 +93,7 @@ impl<'a, V: Vector> Polytope<'a, V> {
     }
 }
 
-impl<V: Vector> Obstacle<V> for Polytope<'_, V> {
+impl<V: Vector> Minkowski<V> for Polytope<'_, V> {
     fn separation(&self, offset: V) -> Separation<V> {
         let on_face =
             |plane: &Separation<V>| self.is_sharp() || plane.gap <= 0.0 || self.is_over(plane, offset);
@@ -117,7 +117,7 @@ impl<V: Vector> Obstacle<V> for Polytope<'_, V> {
     }
 }
 
-/// At most the least width of the obstacle. Two thin walls have some unless they are parallel.
+/// At most the least width of the Minkowski difference. Two thin walls have some unless they are parallel.
 fn least_width<V: Vector>(a: &Hull<V>, b: &Hull<V>) -> f64 {
     if a.width + b.width > 0.0 {
         return a.width + b.width;

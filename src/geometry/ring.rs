@@ -36,8 +36,8 @@ pub(super) fn corners_of<V: Vector>(points: &[V]) -> Vec<V> {
 
 /// Whether three points lie on one line, as nearly as decimal input can say.
 fn is_straight<V: Vector>(a: V, b: V, c: V) -> bool {
-    let span = (b - a).magnitude().max((c - b).magnitude());
-    let noise = DRIFT * (b - a).magnitude().min((c - b).magnitude()) + FEW_ULPS * b.magnitude();
+    let span = (b - a).max_norm().max((c - b).max_norm());
+    let noise = DRIFT * (b - a).max_norm().min((c - b).max_norm()) + FEW_ULPS * b.max_norm();
     right_of(b - a).dot(c - b).abs() <= noise * span
 }
 

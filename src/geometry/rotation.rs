@@ -23,7 +23,7 @@ impl Rotation<DVec3> {
     /// A right-handed turn about `axis`, which may have any length but zero.
     pub fn about(axis: DVec3, degrees: f64) -> Self {
         let (sin, cos) = sin_cos(degrees);
-        let scaled = axis / axis.magnitude();
+        let scaled = axis / axis.max_norm();
         let unit = scaled / scaled.length();
         let turn = |v: DVec3| {
             let parallel = unit * unit.dot(v);

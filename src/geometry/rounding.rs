@@ -14,7 +14,7 @@ const MOST_OF_WIDTH: f64 = 1e-4;
 /// A search has arrived when it is within this share of rounding.
 const ARRIVAL: f64 = 1.0 / 64.0;
 
-/// Every obstacle reaches at least this many roundings from its middle.
+/// Every Minkowski difference reaches at least this many roundings from its middle.
 const LEAST_HALF_WIDTH: f64 = 4.0;
 
 /// The amounts below which a pair's distance, speed and acceleration are noise.
@@ -30,9 +30,9 @@ impl Rounding {
     /// least `width` thick.
     #[inline]
     pub(super) fn new<V: Vector>(a: &Path<V>, b: &Path<V>, duration: f64, reach: f64, width: f64) -> Self {
-        let magnitude = a.position.upper(b.position).upper(-a.position.lower(b.position)).magnitude() + reach;
-        let speed = a.velocity.magnitude() + b.velocity.magnitude();
-        let acceleration = a.acceleration.magnitude() + b.acceleration.magnitude();
+        let magnitude = a.position.upper(b.position).upper(-a.position.lower(b.position)).max_norm() + reach;
+        let speed = a.velocity.max_norm() + b.velocity.max_norm();
+        let acceleration = a.acceleration.max_norm() + b.acceleration.max_norm();
         let travel = (speed + acceleration * duration) * duration;
         Self {
             distance: (DRIFT * magnitude).min(MOST_OF_WIDTH * width).max(FEW_ULPS * (magnitude + travel)),

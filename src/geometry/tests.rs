@@ -50,7 +50,7 @@ impl Space for DVec3 {
 }
 
 /// Ball, upright box, turned box, capsule, and in 2D thin wall and polygon.
-fn any_form<V: Space>(kind: usize, dice: &mut Dice) -> Form<V> {
+fn any_collider<V: Space>(kind: usize, dice: &mut Dice) -> Collider<V> {
     let size = V::from_fn(|_| dice.log_between(0.02, 4.0));
     let (from, to, radius) = (dice.vector(2.0), dice.vector(2.0), dice.log_between(0.02, 2.0));
     let on_ellipse = |angle: f64| V::from_fn(|axis| size[axis] * [angle.cos(), angle.sin()][axis]);
@@ -65,14 +65,14 @@ fn any_form<V: Space>(kind: usize, dice: &mut Dice) -> Form<V> {
         }
     };
     let rotation = if kind == 1 { Rotation::default() } else { V::any_rotation(dice) };
-    Form::new(&shape, &rotation).unwrap()
+    Collider::new(&shape, &rotation).unwrap()
 }
 
-/// A normal along which two forms can touch, an offset at which they do, and the point.
+/// A normal along which two colliders can touch, an offset at which they do, and the point.
 ///
 /// It uses vertices and edges alone: some feature of each leads along the normal, and a random
 /// point of one is put on a random point of the other.
-fn any_contact<V: Space>(a: &Form<V>, b: &Form<V>, dice: &mut Dice) -> (V, V, V) {
+fn any_contact<V: Space>(a: &Collider<V>, b: &Collider<V>, dice: &mut Dice) -> (V, V, V) {
     let (a, b) = (a.hull(0), b.hull(0));
     let cross = |u: V, v: V| V::from_3d(u.to_3d().cross(v.to_3d()));
     let mut normals: Vec<V> = Vec::new();
@@ -110,11 +110,11 @@ fn arriving<V: Vector>(position: V, velocity: V, acceleration: V, time: f64) -> 
     Path { position, velocity, acceleration }.after(-time)
 }
 
-fn for_constructed_pairs<V: Space>(check: impl Fn(&Form<V>, &Form<V>, bool, &mut Dice)) {
+fn for_constructed_pairs<V: Space>(check: impl Fn(&Collider<V>, &Collider<V>, bool, &mut Dice)) {
     let dice = &mut Dice::new(V::DIM as u64);
     for kinds in 0..V::SHAPES * V::SHAPES {
         for round in 0..300 {
-            let (a, b) = (any_form(kinds / V::SHAPES, dice), any_form(kinds % V::SHAPES, dice));
+            let (a, b) = (any_collider(kinds / V::SHAPES, dice), any_collider(kinds % V::SHAPES, dice));
             check(&a, &b, round % 2 == 0, dice);
         }
     }
@@ -135,15 +135,15 @@ fn finds_constructed_contacts<V: Space>() {
         let place = dice.vector(100.0);
         let path = arriving(place + offset, velocity, gravity, time);
         let still = Path::straight(place, V::ZERO);
-        let (_, touch) = Encounter::new(a, still, b, path, 0.1).first_touch().expect("a hit");
+        let (_, touch) = PairQuery::new(a, still, b, path, 0.1).first_touch().expect("a hit");
         assert!((touch.time - time).abs() < 1e-9, "{a:?} {b:?} {touch:?} {time}");
         assert!((touch.normal - normal).length() < 1e-6, "{a:?} {b:?} {touch:?} {normal:?}");
 
-        let met = Encounter::standing(a, place, b, place + offset);
+        let met = PairQuery::standing(a, place, b, place + offset);
         let found = met.contact_point(0, normal);
-        let dot = Form::Ball(0.0);
+        let dot = Collider::Ball(0.0);
         assert!(gap(a, place, &dot, found).abs() < 1e-8 && gap(b, place + offset, &dot, found).abs() < 1e-8);
-        let flats_meet = a.width() > 0.0 && matches!((a, b), (Form::Box(_), Form::Box(_)));
+        let flats_meet = a.width() > 0.0 && matches!((a, b), (Collider::Box(_), Collider::Box(_)));
         assert!(flats_meet || (found - place - point).length() < 1e-6, "{a:?} {b:?} {found:?}");
     });
 }
@@ -162,7 +162,7 @@ fn ignores_near_misses<V: Space>() {
         let gravity = if falls { normal * 10.0 } else { V::ZERO };
         for clearance in [0.0, 1e-9, 1e-3] {
             let path = arriving(offset + normal * clearance, velocity, gravity, 0.005);
-            let touch = Encounter::new(a, Path::default(), b, path, 0.01).first_touch();
+            let touch = PairQuery::new(a, Path::default(), b, path, 0.01).first_touch();
             assert!(touch.is_none(), "{a:?} {b:?} {clearance} {touch:?}");
         }
     });
@@ -177,13 +177,13 @@ fn near_misses_and_tangents_touch_nothing() {
 fn fast_paths_agree<V: Space>() {
     let (dice, mut hits) = (&mut Dice::new(7), 0);
     for round in 0..8000 {
-        let (a, b) = (any_form::<V>(round % 2, dice), any_form::<V>(round / 2 % 2, dice));
+        let (a, b) = (any_collider::<V>(round % 2, dice), any_collider::<V>(round / 2 % 2, dice));
         let start = dice.vector::<V>(8.0);
         let gravity = if round % 8 < 4 { V::ZERO } else { dice.vector(3.0) };
         let path = Path { position: start, velocity: dice.vector::<V>(2.0) - start, acceleration: gravity };
         let (slow_a, slow_b) = (a.generalised(), b.generalised());
-        let fast = Encounter::new(&a, Path::default(), &b, path, 2.0);
-        let slow = Encounter::new(&slow_a, Path::default(), &slow_b, path, 2.0);
+        let fast = PairQuery::new(&a, Path::default(), &b, path, 2.0);
+        let slow = PairQuery::new(&slow_a, Path::default(), &slow_b, path, 2.0);
         assert!((fast.nearest(0.0).1.gap - slow.nearest(0.0).1.gap).abs() < 1e-12);
         match (fast.first_touch(), slow.first_touch()) {
             (Some((_, fast)), Some((_, slow))) => {
@@ -202,26 +202,26 @@ fn ball_and_box_fast_paths_match_the_general_one() {
     fast_paths_agree::<DVec3>();
 }
 
-fn polygon(points: &[(f64, f64)], holes: &[&[(f64, f64)]]) -> Result<Form<DVec2>, ShapeError> {
+fn polygon(points: &[(f64, f64)], holes: &[&[(f64, f64)]]) -> Result<Collider<DVec2>, ShapeError> {
     let ring = |ring: &[(f64, f64)]| ring.iter().map(|&point| point.into()).collect();
     let shape = Shape::Polygon { points: ring(points), holes: holes.iter().map(|hole| ring(hole)).collect() };
-    Form::new(&shape, &Rotation::default())
+    Collider::new(&shape, &Rotation::default())
 }
 
 #[test]
 fn untidy_convex_rings_stay_convex() {
     let ring = [(0.1, 0.1), (0.2, 0.2), (0.2, 0.2), (0.7, 0.7), (0.7, 0.0), (0.0, 0.0), (0.1, 0.1)];
-    let form = polygon(&ring, &[]).unwrap();
-    assert!(!form.is_concave());
-    assert!((form.width() - 0.7 / 2f64.sqrt()).abs() < 1e-12);
+    let collider = polygon(&ring, &[]).unwrap();
+    assert!(!collider.is_concave());
+    assert!((collider.width() - 0.7 / 2f64.sqrt()).abs() < 1e-12);
     assert_eq!(polygon(&[(0.0, 0.0), (1.0, 1.0), (2.0, 2.0)], &[]).unwrap_err(), ShapeError::NoArea);
 }
 
 #[test]
 fn a_bow_tie_is_filled_by_the_even_odd_rule() {
-    let form = polygon(&[(0.0, 0.0), (2.0, 2.0), (2.0, 0.0), (0.0, 2.0)], &[]).unwrap();
-    assert!(gap(&form, DVec2::ZERO, &Form::Ball(0.1), dvec2(0.3, 1.0)) < 0.0);
-    assert!(gap(&form, DVec2::ZERO, &Form::Ball(0.1), dvec2(1.0, 0.3)) > 0.0);
+    let collider = polygon(&[(0.0, 0.0), (2.0, 2.0), (2.0, 0.0), (0.0, 2.0)], &[]).unwrap();
+    assert!(gap(&collider, DVec2::ZERO, &Collider::Ball(0.1), dvec2(0.3, 1.0)) < 0.0);
+    assert!(gap(&collider, DVec2::ZERO, &Collider::Ball(0.1), dvec2(1.0, 0.3)) > 0.0);
 }
 
 #[test]
@@ -247,34 +247,34 @@ fn a_crossing_is_found_even_in_a_spike_that_tidying_removes() {
 #[test]
 fn a_hole_along_the_outline_is_a_notch_with_no_lid() {
     let square = [(0.0, 0.0), (6.0, 0.0), (6.0, 6.0), (0.0, 6.0)];
-    let form = polygon(&square, &[&[(2.0, 6.0), (2.0, 3.0), (4.0, 3.0), (4.0, 6.0)]]).unwrap();
+    let collider = polygon(&square, &[&[(2.0, 6.0), (2.0, 3.0), (4.0, 3.0), (4.0, 6.0)]]).unwrap();
     let drop = Path::straight(dvec2(3.0, 10.0), dvec2(0.0, -1.0));
-    let ball = Form::Ball(0.5);
-    let (_, touch) = Encounter::new(&form, Path::default(), &ball, drop, 9.0).first_touch().unwrap();
+    let ball = Collider::Ball(0.5);
+    let (_, touch) = PairQuery::new(&collider, Path::default(), &ball, drop, 9.0).first_touch().unwrap();
     assert_eq!(touch.time, 6.5);
 }
 
 #[test]
 fn an_arc_that_pokes_out_of_a_box_and_returns_exits_it() {
-    let (zone, ball) = (Form::Box(dvec2(10.0, 1.0)), Form::Ball(0.5));
+    let (zone, ball) = (Collider::Box(dvec2(10.0, 1.0)), Collider::Ball(0.5));
     let arc = Path { position: DVec2::ZERO, velocity: dvec2(0.0, 4.0), acceleration: dvec2(0.0, -4.0) };
-    let exit = Encounter::new(&zone, Path::default(), &ball, arc, 2.0).first_exit().unwrap();
+    let exit = PairQuery::new(&zone, Path::default(), &ball, arc, 2.0).first_exit().unwrap();
     assert!((exit - 0.5).abs() < 1e-12);
 }
 
 #[test]
 fn flats_meet_at_the_centre_of_their_shared_patch() {
-    let (slab, cube) = (Form::Box(dvec3(2.0, 1.0, 2.0)), Form::Box(DVec3::ONE));
-    let overhang = Encounter::standing(&slab, DVec3::ZERO, &cube, dvec3(2.0, 2.0, 0.5));
+    let (slab, cube) = (Collider::Box(dvec3(2.0, 1.0, 2.0)), Collider::Box(DVec3::ONE));
+    let overhang = PairQuery::standing(&slab, DVec3::ZERO, &cube, dvec3(2.0, 2.0, 0.5));
     assert!(overhang.contact_point(0, DVec3::Y).abs_diff_eq(dvec3(1.5, 1.0, 0.5), 1e-12));
 }
 
 #[test]
 fn parallel_thin_walls_do_not_pass_through_each_other() {
     let wall = Shape::Capsule { from: dvec2(0.0, -1.0), to: dvec2(0.0, 1.0), radius: 0.0 };
-    let wall = Form::new(&wall, &Rotation::default()).unwrap();
+    let wall = Collider::new(&wall, &Rotation::default()).unwrap();
     let path = Path::straight(dvec2(-5.0, 0.5), dvec2(1000.0, 0.0));
-    let (_, touch) = Encounter::new(&wall, Path::default(), &wall, path, 1.0).first_touch().unwrap();
+    let (_, touch) = PairQuery::new(&wall, Path::default(), &wall, path, 1.0).first_touch().unwrap();
     assert!((touch.time - 0.005).abs() < 1e-12);
     assert_eq!(touch.normal, dvec2(-1.0, 0.0));
 }

@@ -56,9 +56,11 @@ mod sealed {
     use std::fmt::Debug;
     use std::ops::{Index, IndexMut};
 
+    #[derive(Clone)]
     #[repr(align(32))]
     pub struct HalfLine;
 
+    #[derive(Clone)]
     #[repr(align(64))]
     pub struct WholeLine;
 
@@ -74,9 +76,9 @@ mod sealed {
             + Index<usize, Output = f32>
             + IndexMut<usize>;
 
-        /// Aligned so that a body's slot lies in as few cache lines as can be.
+        /// Aligned so that a body's record lies in as few cache lines as can be.
         #[doc(hidden)]
-        type Line: Send + Sync;
+        type Line: Clone + Send + Sync;
     }
 }
 
@@ -149,7 +151,7 @@ pub(crate) trait VectorExt: Vector {
 
     /// The largest absolute component.
     #[inline]
-    fn magnitude(self) -> f64 {
+    fn max_norm(self) -> f64 {
         let larger = |most: f64, axis: usize| if self[axis].abs() > most { self[axis].abs() } else { most };
         (1..Self::DIM).fold(self[0].abs(), larger)
     }

@@ -180,7 +180,7 @@ impl<V: Vector> Subject<V> {
     /// Whether the last leg kept stays on `leg` until the time `end`. Three points fix a parabola.
     fn foresees(&self, leg: &Leg<V>, end: f64) -> bool {
         let error = self.kept.path.after(leg.time - self.kept.time).seen_from(&leg.path);
-        let is_close = |share: f64| error.position_at(share * (end - leg.time)).magnitude() <= self.unseen;
+        let is_close = |share: f64| error.position_at(share * (end - leg.time)).max_norm() <= self.unseen;
         matches!(leg.turn, Turn::Tick | Turn::Other) && [0.0, 0.5, 1.0].into_iter().all(is_close)
     }
 }

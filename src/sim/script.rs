@@ -50,7 +50,7 @@ impl<V: Vector> Action<V> {
             Self::Despawn(_) => Ok(()),
             Self::Spawn(body) | Self::SpawnWhenClear(body) => {
                 let spec = Spec::of_body(body);
-                spec.check().and(spec.form().map(drop))
+                spec.check().and(spec.collider().map(drop))
             }
             Self::Teleport(_, position) => require(position.all(in_range), "position", IN_RANGE),
             Self::SetVelocity(_, velocity) => require(velocity.all(in_range), "velocity", IN_RANGE),

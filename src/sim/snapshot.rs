@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use super::{Party, Question, SimError};
 use crate::broad_phase::Bounds;
-use crate::geometry::{Aabb, Encounter, Form, Path, Vector};
+use crate::geometry::{Aabb, Collider, PairQuery, Path, Vector};
 use crate::index::{Handle, IndexError, PointIndex, Radius};
 
 /// Some bodies as they stood at one moment, ready for any number of questions.
@@ -22,7 +22,7 @@ pub struct Snapshot<V: Vector> {
 pub(super) struct Placed<V> {
     pub party: Party,
     pub position: V,
-    pub form: Form<V>,
+    pub collider: Collider<V>,
 }
 
 /// The bodies that answer a [`Question`].
@@ -75,12 +75,14 @@ impl<V: Vector> Snapshot<V> {
     /// The bodies that a segment touches, each with the distance along it.
     fn along(&self, from: V, to: V) -> impl Iterator<Item = (usize, f64)> {
         let (ray, reach) = (Path::straight(from, to - from), Bounds::around(&Aabb::around([from, to])));
-        let is_near =
-            move |body: &Placed<V>| Bounds::around(&body.form.bounds().moved(body.position)).overlaps(&reach);
+        let is_near = move |body: &Placed<V>| {
+            Bounds::around(&body.collider.bounds().moved(body.position)).overlaps(&reach)
+        };
         self.bodies.iter().enumerate().filter(move |(_, body)| is_near(body)).filter_map(
             move |(index, body)| {
                 let standing = Path::straight(body.position, V::ZERO);
-                let share = Encounter::new(&body.form, standing, &Form::Ball(0.0), ray, 1.0).first_reach()?;
+                let share =
+                    PairQuery::new(&body.collider, standing, &Collider::Ball(0.0), ray, 1.0).first_reach()?;
                 Some((index, share * ray.velocity.length()))
             },
         )

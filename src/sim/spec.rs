@@ -4,7 +4,7 @@ use super::error::{Fault, IN_RANGE, require};
 use super::{
     Attract, Body, Friction, Ignores, Kind, Layer, Mass, Name, Position, Restitution, Sensor, Velocity,
 };
-use crate::geometry::{Form, Rotation, Shape, ShapeError, Vector, VectorExt, in_range};
+use crate::geometry::{Collider, Rotation, Shape, ShapeError, Vector, VectorExt, in_range};
 
 /// The least mass accepted. With the greatest, it keeps every impulse far from overflow.
 const MIN_MASS: f64 = 1e-15;
@@ -107,13 +107,13 @@ impl<'a, V: Vector> Spec<'a, V> {
     }
 
     /// Checks and compiles the shape.
-    pub fn form(&self) -> Result<Form<V>, Fault> {
-        let form = Form::new(self.shape, &self.rotation.copied().unwrap_or_default());
-        let allowed = |form: Form<V>| match form.is_concave() && self.kind != Kind::Static {
+    pub fn collider(&self) -> Result<Collider<V>, Fault> {
+        let collider = Collider::new(self.shape, &self.rotation.copied().unwrap_or_default());
+        let allowed = |collider: Collider<V>| match collider.is_concave() && self.kind != Kind::Static {
             true => Err(ShapeError::ConcaveMoves),
-            false if self.kind == Kind::Dynamic => Ok(form.thickened()),
-            false => Ok(form),
+            false if self.kind == Kind::Dynamic => Ok(collider.thickened()),
+            false => Ok(collider),
         };
-        form.and_then(allowed).map_err(|error| error.to_string())
+        collider.and_then(allowed).map_err(|error| error.to_string())
     }
 }

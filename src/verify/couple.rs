@@ -110,8 +110,8 @@ impl<V: Vector> Couple<'_, V> {
         let dt = self.tick.span.end() - self.tick.span.start();
         let (mut coordinates, mut size, mut speed) = (0.0, 0.0, 0.0);
         for (path, figure) in paths.iter().zip(&self.figures) {
-            coordinates += path.position.magnitude() + figure.bounds.magnitude();
-            size += figure.bounds.size().magnitude();
+            coordinates += path.position.max_norm() + figure.bounds.max_norm();
+            size += figure.bounds.size().max_norm();
             speed += path.velocity.length() + path.acceleration.length() * dt;
         }
         let drift = (DRIFT * coordinates).min(DRIFT_OF_SIZE * size);

@@ -124,7 +124,7 @@ impl<V: Vector> Piece<V> {
         let widths = self.normals.iter().map(|&normal| self.reach(normal) + self.reach(-normal));
         let is_thin = self.radius == 0.0 && self.edges.len() == 1;
         if is_thin {
-            THIN_WIDTH_OF_LENGTH * self.bounds.size().magnitude()
+            THIN_WIDTH_OF_LENGTH * self.bounds.size().max_norm()
         } else {
             widths.fold(f64::INFINITY, f64::min)
         }

@@ -48,8 +48,8 @@ impl<V: Vector> Paths<V> {
             return;
         };
         let elapsed = time - since;
-        let speed = path.velocity.magnitude() + path.acceleration.magnitude() * elapsed;
-        let noise = ROUNDING * (position.magnitude() + speed * elapsed) + 2.0 * speed * tick.time_noise();
+        let speed = path.velocity.max_norm() + path.acceleration.max_norm() * elapsed;
+        let noise = ROUNDING * (position.max_norm() + speed * elapsed) + 2.0 * speed * tick.time_noise();
         let jump = (position - path.position_at(elapsed)).length();
         if jump > noise || jump.is_nan() {
             let (name, jump) = (&actor.name, rounded(jump, 3));

@@ -84,6 +84,6 @@ impl<'a, V: Vector> Track<'a, V> {
 
 /// A box around the first `duration` seconds of a path: the straight line, and the most that it bends.
 pub(super) fn places<V: Vector>(path: &Path<V>, duration: f64) -> Aabb<V> {
-    let bend = path.acceleration.magnitude() * duration * duration / 8.0;
+    let bend = path.acceleration.max_norm() * duration * duration / 8.0;
     Aabb::around([path.position, path.position_at(duration)]).grown(bend)
 }

@@ -3,17 +3,17 @@
 //! One axis is sorted and swept. The others are cut into strips, so that each box has only a few
 //! others within its length, which one vector compare can test.
 
-mod detours;
 mod kernel;
 mod layout;
+mod move_buffer;
 mod planner;
 mod strip;
 mod strips;
 
-use super::{Bounds, BoxIndex, Crew, Simd};
+use super::{Bounds, BoxIndex, Simd, Workers};
 use crate::geometry::Vector;
-use detours::Detours;
 use kernel::Kernel;
+use move_buffer::MoveBuffer;
 use strips::Strips;
 
 /// Still boxes are indexed apart once they are this share of all. A query costs a moving box about
@@ -29,7 +29,7 @@ pub(super) struct Sweep<V: Vector> {
     waste: usize,
     /// The boxes that are parked, or those that are not, while they are dealt.
     ids: Vec<u32>,
-    detours: Detours<V>,
+    moved: MoveBuffer<V>,
     /// For each share of the moving boxes, their pairs with parked ones.
     with_parked: Vec<Vec<[u32; 2]>>,
 }
@@ -43,7 +43,7 @@ impl<V: Vector> Sweep<V> {
             is_parked: Vec::new(),
             waste: 0,
             ids: Vec::new(),
-            detours: Detours::default(),
+            moved: MoveBuffer::default(),
             with_parked: Vec::new(),
         }
     }
@@ -74,11 +74,11 @@ impl<V: Vector> Sweep<V> {
     }
 
     fn find_pairs_with_parked(&mut self, boxes: &[Bounds<V>], still: &[bool], pairs: &mut Vec<[u32; 2]>) {
-        let crew = Crew::for_bodies(self.ids.len());
-        let length = crew.share_length(self.ids.len());
+        let workers = Workers::for_bodies(self.ids.len());
+        let length = workers.share_length(self.ids.len());
         let mut shares = std::mem::take(&mut self.with_parked);
-        shares.resize_with(crew.shares(), Vec::new);
-        crew.run(self.ids.chunks(length).zip(&mut shares), |(ids, found)| {
+        shares.resize_with(workers.shares(), Vec::new);
+        workers.run(self.ids.chunks(length).zip(&mut shares), |(ids, found)| {
             for &id in ids.iter().filter(|&&id| !still[id as usize]) {
                 self.query_parked(&boxes[id as usize], |other| found.push([id, other]));
             }
@@ -107,18 +107,18 @@ impl<V: Vector> BoxIndex<V> for Sweep<V> {
             self.find_pairs_with_parked(boxes, still, pairs);
         }
         self.active.sort_and_sweep(boxes, pairs);
-        self.detours.restart(boxes.len(), self.active.typical_width());
+        self.moved.restart(boxes.len(), self.active.typical_width());
     }
 
-    fn detour(&mut self, id: u32, bounds: Bounds<V>) {
-        self.detours.set(id, bounds);
+    fn move_box(&mut self, id: u32, bounds: Bounds<V>) {
+        self.moved.set(id, bounds);
     }
 
     fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>) {
         self.active.query(bounds, |id| found.push(id));
         self.query_parked(bounds, |id| found.push(id));
-        found.retain(|&id| !self.detours.has(id));
-        self.detours.query(bounds, found);
+        found.retain(|&id| !self.moved.has(id));
+        self.moved.query(bounds, found);
     }
 }
 

@@ -4,7 +4,7 @@ use super::kernel::{Kernel, with_kernel};
 use super::layout::Layout;
 use super::planner::Planner;
 use super::strip::{Entry, Sorter, Strip};
-use crate::broad_phase::{Bounds, Crew};
+use crate::broad_phase::{Bounds, Workers};
 use crate::geometry::Vector;
 
 /// Boxes are dealt this many at a time.
@@ -44,11 +44,11 @@ impl<V: Vector> Strips<V> {
     pub fn deal(&mut self, boxes: &[Bounds<V>], count: usize, id_at: impl Fn(usize) -> u32 + Sync) {
         self.count = count;
         self.planner.update(&mut self.layout, count, |turn| boxes[id_at(turn) as usize]);
-        let (crew, layout) = (Crew::for_bodies(count), self.layout);
-        let length = count.div_ceil(crew.size());
+        let (workers, layout) = (Workers::for_bodies(count), self.layout);
+        let length = count.div_ceil(workers.size());
         self.strips.resize_with(layout.strips(), Strip::default);
-        self.hands.resize_with(crew.size(), Vec::new);
-        crew.run(self.hands.iter_mut().enumerate(), |(share, hand)| {
+        self.hands.resize_with(workers.size(), Vec::new);
+        workers.run(self.hands.iter_mut().enumerate(), |(share, hand)| {
             hand.resize_with(layout.strips(), Vec::new);
             hand.iter_mut().for_each(Vec::clear);
             let end = count.min((share + 1) * length);
@@ -70,10 +70,10 @@ impl<V: Vector> Strips<V> {
     }
 
     fn sort_each(&mut self, boxes: &[Bounds<V>], then: impl Fn(&Strip, usize, &mut Vec<[u32; 2]>) + Sync) {
-        let crew = Crew::for_bodies(self.count);
-        let length = crew.share_length(self.strips.len());
-        self.shares.resize_with(crew.shares(), Default::default);
-        crew.run(
+        let workers = Workers::for_bodies(self.count);
+        let length = workers.share_length(self.strips.len());
+        self.shares.resize_with(workers.shares(), Default::default);
+        workers.run(
             self.strips.chunks_mut(length).zip(&mut self.shares).enumerate(),
             |(share, (strips, (sorter, found)))| {
                 for (number, strip) in (share * length..).zip(strips) {

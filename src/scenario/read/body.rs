@@ -3,7 +3,7 @@
 use super::shape::{Turn, shape};
 use super::values::{boolean, choice, fraction, not_negative, number, positive, text, vector};
 use super::{Reader, swarm};
-use crate::geometry::{Form, ShapeError, Vector, self_crossing};
+use crate::geometry::{Collider, ShapeError, Vector, self_crossing};
 use crate::scenario::model::{Entry, rotation_of};
 use crate::scenario::names::Walls;
 use crate::scenario::node::{Fields, Node};
@@ -88,8 +88,8 @@ impl Reader {
     fn check_shape<V: Vector>(&mut self, entry: &Entry<V>, fields: &Fields) -> Result<(), Fault> {
         let (body, place) = (&entry.body, fields.place("shape"));
         let refuse = |error: ShapeError| place.fault(error.to_string());
-        let form = Form::new(&body.shape, &rotation_of(body)).map_err(refuse)?;
-        if form.is_concave() && body.kind != Kind::Static {
+        let collider = Collider::new(&body.shape, &rotation_of(body)).map_err(refuse)?;
+        if collider.is_concave() && body.kind != Kind::Static {
             return Err(refuse(ShapeError::ConcaveMoves).help("add `kind: Static`, or use a convex outline"));
         }
         if let Some(point) = self_crossing(&body.shape) {
@@ -98,7 +98,7 @@ impl Reader {
             self.warnings.push(place.fault(message).help("it is filled by the even-odd rule"));
         }
         for scale in entry.swarm.iter().flat_map(|swarm| swarm.scale) {
-            Form::new(&body.shape.scaled(scale), &rotation_of(body)).map_err(|error| {
+            Collider::new(&body.shape.scaled(scale), &rotation_of(body)).map_err(|error| {
                 fields.place("swarm").fault(format!("at a `scale` of {scale:e}, {error}"))
             })?;
         }

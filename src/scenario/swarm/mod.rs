@@ -11,7 +11,7 @@ mod tests;
 use super::model::{Entry, Layout, Model, Swarm, rotation_of};
 use super::source::Fault;
 use crate::files::counted;
-use crate::geometry::{Form, Vector, VectorExt};
+use crate::geometry::{Collider, Vector, VectorExt};
 use crate::sim::{Body, Kind};
 use lattice::Sites;
 use random::Random;
@@ -95,7 +95,7 @@ impl<'a, V: Vector> Crowd<'a, V> {
 
     /// Who has the least choice goes first: grids, then swarms whose regions hold the fewest bodies.
     fn turn(&self) -> (bool, u64) {
-        let width = self.room.size(self.swarm.scale[1]).magnitude();
+        let width = self.room.size(self.swarm.scale[1]).max_norm();
         let places = box_volume((self.room.region.size() / width).upper(V::splat(1.0)));
         (self.swarm.layout != Layout::Grid, places as u64)
     }
@@ -213,8 +213,8 @@ impl<V: Vector> Taken<V> {
         let mut taken = Self::default();
         for entry in model.entries.iter().filter(|entry| entry.swarm.is_none() && starts_solid(entry)) {
             // A shape that does not compile is refused by the simulation.
-            if let Ok(form) = Form::new(&entry.body.shape, &rotation_of(&entry.body)) {
-                taken.insert(entry, Solid { form, position: entry.body.position });
+            if let Ok(collider) = Collider::new(&entry.body.shape, &rotation_of(&entry.body)) {
+                taken.insert(entry, Solid { collider, position: entry.body.position });
             }
         }
         taken

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use super::Member;
 use super::space::{FLUSH, Solid};
-use crate::geometry::{Aabb, Form, Rotation, Shape, Vector, VectorExt};
+use crate::geometry::{Aabb, Collider, Rotation, Shape, Vector, VectorExt};
 use crate::scenario::model::{Swarm, rotation_of};
 use crate::scenario::source::Fault;
 use crate::sim::{Arena, Body, Kind};
@@ -18,19 +18,20 @@ pub(super) struct Room<'a, V> {
     shape: &'a Shape<V>,
     rotation: Rotation<V>,
     /// The shape at a scale of 1.
-    form: Form<V>,
+    collider: Collider<V>,
 }
 
 impl<'a, V: Vector> Room<'a, V> {
     pub(super) fn new(body: &'a Body<V>, swarm: &Swarm<V>, arena: Option<&Arena<V>>) -> Result<Self, Fault> {
         let rotation = rotation_of(body);
-        let form = Form::new(&body.shape, &rotation).map_err(|error| swarm.place.fault(error.to_string()))?;
+        let collider =
+            Collider::new(&body.shape, &rotation).map_err(|error| swarm.place.fault(error.to_string()))?;
         let inside = arena.filter(|_| !body.sensor).map(|arena| Aabb::new(arena.min, arena.max));
         let walls = inside.filter(|inside| inside.overlaps(&swarm.region));
         let cut =
             |walls: Aabb<V>| Aabb::new(swarm.region.min.upper(walls.min), swarm.region.max.lower(walls.max));
         let room =
-            Self { region: walls.map_or(swarm.region, cut), walls, shape: &body.shape, rotation, form };
+            Self { region: walls.map_or(swarm.region, cut), walls, shape: &body.shape, rotation, collider };
         match inside.filter(|_| body.kind == Kind::Dynamic) {
             Some(_) if walls.is_none() => Err(swarm.place.fault("the swarm's `region` is outside the arena")),
             Some(inside)
@@ -46,7 +47,7 @@ impl<'a, V: Vector> Room<'a, V> {
 
     /// The box around a member, relative to its position.
     pub(super) fn bounds(&self, scale: f64) -> Aabb<V> {
-        let bounds = self.form.bounds();
+        let bounds = self.collider.bounds();
         Aabb::new(bounds.min * scale, bounds.max * scale)
     }
 
@@ -71,10 +72,10 @@ impl<'a, V: Vector> Room<'a, V> {
 
     pub(super) fn solid(&self, member: &Member<V>) -> Solid<V> {
         let scaled =
-            (member.scale != 1.0).then(|| Form::new(&self.shape.scaled(member.scale), &self.rotation));
+            (member.scale != 1.0).then(|| Collider::new(&self.shape.scaled(member.scale), &self.rotation));
         // Both ends of the range of scales were checked as the scenario was read.
         Solid {
-            form: scaled.and_then(Result::ok).unwrap_or_else(|| self.form.clone()),
+            collider: scaled.and_then(Result::ok).unwrap_or_else(|| self.collider.clone()),
             position: member.position,
         }
     }
@@ -92,7 +93,7 @@ impl<'a, V: Vector> Room<'a, V> {
 
 /// How many bodies of `size` fit side by side along one axis of `space`.
 pub(super) fn fitting<V: Vector>(space: &Aabb<V>, size: V, axis: usize) -> usize {
-    let length = space.size()[axis] + FLUSH * space.magnitude();
+    let length = space.size()[axis] + FLUSH * space.max_norm();
     if size[axis] == 0.0 { usize::MAX } else { (length / size[axis]) as usize }
 }
 

@@ -77,7 +77,7 @@ impl<V: Vector> Placer<'_, V> {
         cloud: &Cloud<V>,
         placed: &mut Space<V>,
     ) -> bool {
-        let least_step = self.room.size(members[waiting[0]].scale).magnitude() * (WIDENING - 1.0);
+        let least_step = self.room.size(members[waiting[0]].scale).max_norm() * (WIDENING - 1.0);
         let (mut spread, mut progress) = (cloud.spread, Progress::default());
         for round in 0.. {
             let draws = self.draw_round(&waiting, members, cloud, spread);
@@ -89,7 +89,7 @@ impl<V: Vector> Placer<'_, V> {
                 }
             }
             let found = draws.len() - waiting.len();
-            let can_widen = !cloud.centres.is_empty() && spread < self.room.region.size().magnitude();
+            let can_widen = !cloud.centres.is_empty() && spread < self.room.region.size().max_norm();
             if can_widen && round >= ROUNDS_OF_GRACE && found * DENSE_ODDS < draws.len() {
                 spread = (spread * WIDENING).max(spread + least_step);
             }
@@ -157,7 +157,7 @@ impl Progress {
 pub(super) fn sort_along_curve<V: Vector, T: Copy>(items: &mut Vec<T>, position: impl Fn(&T) -> V) {
     let bits = u32::BITS as usize / V::DIM;
     let bounds = Aabb::around(items.iter().map(&position));
-    let cells_per_unit = ((1 << bits) - 1) as f64 / bounds.size().magnitude();
+    let cells_per_unit = ((1 << bits) - 1) as f64 / bounds.size().max_norm();
     let key = |item: &T| {
         let cell = (position(item) - bounds.min) * cells_per_unit;
         let spread = |axis: usize| {

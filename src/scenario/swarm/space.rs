@@ -1,6 +1,6 @@
 //! The solids placed so far, hashed by cell so that a free place is quick to recognise.
 
-use crate::geometry::{Aabb, Form, Vector, VectorExt, gap};
+use crate::geometry::{Aabb, Collider, Vector, VectorExt, gap};
 
 /// The overlap that rounding can leave between flush solids, as a share of their coordinates.
 pub(super) const FLUSH: f64 = 8.0 * f64::EPSILON;
@@ -8,13 +8,13 @@ pub(super) const FLUSH: f64 = 8.0 * f64::EPSILON;
 /// A shape at a place.
 #[derive(Clone)]
 pub(super) struct Solid<V> {
-    pub(super) form: Form<V>,
+    pub(super) collider: Collider<V>,
     pub(super) position: V,
 }
 
 impl<V: Vector> Solid<V> {
     fn bounds(&self) -> Aabb<V> {
-        self.form.bounds().moved(self.position)
+        self.collider.bounds().moved(self.position)
     }
 
     /// Whether the two overlap, given this one's `bounds`. Two concave outlines are judged by their bounds.
@@ -23,12 +23,12 @@ impl<V: Vector> Solid<V> {
         if !bounds.overlaps(&other.bounds()) {
             return false;
         }
-        let distance = match (&self.form, &other.form) {
-            (Form::Ball(a), Form::Ball(b)) => (self.position - other.position).length() - (a + b),
+        let distance = match (&self.collider, &other.collider) {
+            (Collider::Ball(a), Collider::Ball(b)) => (self.position - other.position).length() - (a + b),
             (a, b) if a.is_concave() && b.is_concave() => return true,
             (a, b) => gap(a, self.position, b, other.position),
         };
-        distance < -FLUSH * bounds.magnitude()
+        distance < -FLUSH * bounds.max_norm()
     }
 }
 
@@ -40,7 +40,7 @@ pub(super) struct Space<V> {
 
 impl<V: Vector> Space<V> {
     pub(super) fn insert(&mut self, solid: Solid<V>) {
-        let width = solid.form.bounds().size().magnitude();
+        let width = solid.collider.bounds().size().max_norm();
         let suits = |grid: &Grid<V>| 0.5 * grid.reach < width && width <= grid.reach;
         let index = self.grids.iter().position(suits).unwrap_or_else(|| {
             self.grids.push(Grid::new(width));

@@ -30,16 +30,16 @@ fn assert_clear<V: Vector>(side: f64, bodies: &[&str]) -> Vec<Body<V>> {
     let members = members::<V>(&scenario);
     assert_eq!(members.len() as u64, scenario.census().in_swarms);
     let listed = scenario.model::<V>().unwrap().entries.iter().filter(|entry| entry.swarm.is_none());
-    let solid = |body: &Body<V>| (Form::new(&body.shape, &rotation_of(body)).unwrap(), body.position);
+    let solid = |body: &Body<V>| (Collider::new(&body.shape, &rotation_of(body)).unwrap(), body.position);
     let solids: Vec<_> = members.iter().chain(listed.map(|entry| &entry.body)).map(solid).collect();
     let arena = Aabb::new(V::ZERO, V::splat(side)).grown(1e-12);
-    for (index, (form, at)) in solids[..members.len()].iter().enumerate() {
-        let bounds = form.bounds().moved(*at);
+    for (index, (collider, at)) in solids[..members.len()].iter().enumerate() {
+        let bounds = collider.bounds().moved(*at);
         assert!(arena.contains(bounds.min) && arena.contains(bounds.max), "{bounds:?}");
         for (other, other_at) in
-            solids[index + 1..].iter().filter(|(form, at)| form.bounds().moved(*at).overlaps(&bounds))
+            solids[index + 1..].iter().filter(|(collider, at)| collider.bounds().moved(*at).overlaps(&bounds))
         {
-            assert!(gap(form, *at, other, *other_at) > -1e-12, "{at:?} overlaps {other_at:?}");
+            assert!(gap(collider, *at, other, *other_at) > -1e-12, "{at:?} overlaps {other_at:?}");
         }
     }
     members

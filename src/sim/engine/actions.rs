@@ -6,7 +6,7 @@ use super::Engine;
 use super::roster::Id;
 use super::timeline::{Due, name_of};
 use crate::broad_phase::Bounds;
-use crate::geometry::{Encounter, Path, Vector};
+use crate::geometry::{PairQuery, Path, Vector};
 use crate::sim::{Action, Body, EndCause, Kind, Pattern, Turn};
 
 impl<V: Vector> Engine<V> {
@@ -75,13 +75,13 @@ impl<V: Vector> Engine<V> {
     /// Whether an absent body would overlap a solid that it collides with.
     fn is_blocked(&mut self, id: Id) -> bool {
         let slot = &self.roster[id];
-        let bounds = Bounds::around(&slot.form.bounds().moved(slot.path.position));
+        let bounds = Bounds::around(&slot.collider.bounds().moved(slot.path.position));
         self.broad_phase.query(&bounds, &mut self.nearby);
         self.nearby.iter().any(|&other| {
             let (obstacle, position) = (&self.roster[other], self.path_now(other).position);
-            let both_concave = slot.form.is_concave() && obstacle.form.is_concave();
+            let both_concave = slot.collider.is_concave() && obstacle.collider.is_concave();
             obstacle.present && !obstacle.sensor && !both_concave && self.layers_collide([id, other]) && {
-                Encounter::standing(&slot.form, slot.path.position, &obstacle.form, position)
+                PairQuery::standing(&slot.collider, slot.path.position, &obstacle.collider, position)
                     .starts_overlapping()
             }
         })

@@ -7,7 +7,7 @@ use super::forecast::Prospect;
 use super::links::{Contact, Link, Open};
 use super::queue::{Happening, Meeting};
 use super::roster::{Id, Slot};
-use crate::geometry::{Encounter, Part, Separation, Vector, VectorExt, fall_time};
+use crate::geometry::{PairQuery, Separation, SubShape, Vector, VectorExt, fall_time};
 use crate::sim::{EndCause, EventKind, Kind};
 
 /// The default `slop`, as a share of the least width of a pair's dynamic bodies.
@@ -44,16 +44,16 @@ pub(super) struct Margins {
 /// The width that a dynamic body's tolerances follow.
 #[inline]
 pub(super) fn width_of<V: Vector>(slot: &Slot<V>) -> f64 {
-    match slot.form.width() {
+    match slot.collider.width() {
         _ if slot.kind != Kind::Dynamic => f64::INFINITY,
-        0.0 => THIN_WIDTH_OF_LENGTH * slot.form.bounds().size().magnitude(),
+        0.0 => THIN_WIDTH_OF_LENGTH * slot.collider.bounds().size().max_norm(),
         width => width,
     }
 }
 
 impl<V: Vector> Engine<V> {
     #[inline]
-    pub(super) fn margins(&self, pair: [Id; 2], encounter: &Encounter<'_, V>) -> Margins {
+    pub(super) fn margins(&self, pair: [Id; 2], encounter: &PairQuery<'_, V>) -> Margins {
         let width = width_of(&self.roster[pair[0]]).min(width_of(&self.roster[pair[1]]));
         let least = LEAST_ROUNDINGS * encounter.rounding.distance;
         let slop = self.settings.slop.unwrap_or(SLOP_OF_WIDTH * width).max(least);
@@ -61,18 +61,19 @@ impl<V: Vector> Engine<V> {
         Margins { slop, depth: slop.min(DEEPEST_OF_WIDTH * width).max(least), rest_speed }
     }
 
-    /// Starts a lasting contact, unless there is one at that part. The pair's first is logged.
-    pub(super) fn rest(&mut self, pair: [Id; 2], part: Part, normal: V) {
+    /// Starts a lasting contact, unless there is one at that sub-shape. The pair's first is logged.
+    pub(super) fn rest(&mut self, pair: [Id; 2], subshape: SubShape, normal: V) {
         let link = self.revise_link(pair);
-        if self.links[link].contacts.iter().any(|contact| contact.part == part) {
+        if self.links[link].contacts.iter().any(|contact| contact.subshape == subshape) {
             return;
         }
         let encounter = self.encounter(pair);
-        let (gap, point) = (encounter.gap_along(part, normal, 0.0), encounter.contact_point(part, normal));
+        let (gap, point) =
+            (encounter.gap_along(subshape, normal, 0.0), encounter.contact_point(subshape, normal));
         let overlaps =
             self.links[link].open == Some(Open::Enter) || gap < -self.margins(pair, &encounter).depth;
         let contact =
-            Contact { part, normal, surface: if overlaps { gap.min(0.0) } else { 0.0 }, force: V::ZERO };
+            Contact { subshape, normal, surface: if overlaps { gap.min(0.0) } else { 0.0 }, force: V::ZERO };
         self.links.edit_contacts(link, &mut self.roster, |contacts| contacts.push(contact));
         if self.links[link].open.is_none() {
             self.links[link].open = Some(Open::Rest);
@@ -81,11 +82,11 @@ impl<V: Vector> Engine<V> {
     }
 
     /// Ends one contact. The pair's last is logged.
-    pub(super) fn let_go(&mut self, pair: [Id; 2], part: Part) {
+    pub(super) fn let_go(&mut self, pair: [Id; 2], subshape: SubShape) {
         self.unsettle_pair(pair);
         let link = self.revise_link(pair);
         self.links.edit_contacts(link, &mut self.roster, |contacts| {
-            contacts.retain(|contact| contact.part != part)
+            contacts.retain(|contact| contact.subshape != subshape)
         });
         if self.links[link].contacts.is_empty() && self.links[link].open == Some(Open::Rest) {
             self.close(link, EndCause::Moved);
@@ -98,19 +99,19 @@ impl<V: Vector> Engine<V> {
         &self,
         link: &Link<V>,
         contact: &Contact<V>,
-        encounter: &Encounter<'_, V>,
+        encounter: &PairQuery<'_, V>,
     ) -> Option<Prospect<V>> {
         let margins = self.margins(link.pair, encounter);
         if link.pair.iter().any(|&id| self.links.is_unsettled(id)) {
             return self.answer_to_blow(link, contact, encounter, &margins).map(|happening| (0.0, happening));
         }
-        let Contact { part, normal, surface, .. } = *contact;
-        let gap = encounter.gap_along(part, normal, 0.0) - surface;
+        let Contact { subshape, normal, surface, .. } = *contact;
+        let gap = encounter.gap_along(subshape, normal, 0.0) - surface;
         let room = (gap + STRAIN_DEPTH * margins.depth).max(STRAIN_STEP * margins.depth);
         let (rate, acceleration) =
             (encounter.relative.velocity.dot(normal), encounter.relative.acceleration.dot(normal));
         let strain = fall_time(room, rate, acceleration).filter(|&time| time <= encounter.duration);
-        match (strain, encounter.first_gap_of(part, surface + margins.depth)) {
+        match (strain, encounter.first_gap_of(subshape, surface + margins.depth)) {
             (Some(time), parting) if parting.is_none_or(|parting| time < parting) => {
                 // Between a held body and a kinematic one, the meeting is a crush.
                 let can_yield = link.pair.iter().any(|&id| self.roster[id].is_movable());
@@ -119,11 +120,11 @@ impl<V: Vector> Engine<V> {
                     if can_yield {
                         Happening::Strain
                     } else {
-                        Happening::Meet(Meeting::at(part, normal, true))
+                        Happening::Meet(Meeting::at(subshape, normal, true))
                     },
                 ))
             }
-            (_, parting) => parting.map(|time| (time, Happening::LetGo(part))),
+            (_, parting) => parting.map(|time| (time, Happening::LetGo(subshape))),
         }
     }
 
@@ -133,10 +134,10 @@ impl<V: Vector> Engine<V> {
         &self,
         link: &Link<V>,
         contact: &Contact<V>,
-        encounter: &Encounter<'_, V>,
+        encounter: &PairQuery<'_, V>,
         margins: &Margins,
     ) -> Option<Happening<V>> {
-        let Contact { part, normal, force, .. } = *contact;
+        let Contact { subshape, normal, force, .. } = *contact;
         let load = force.dot(normal) * link.pair.iter().map(|&id| self.roster.inverse_mass(id)).sum::<f64>();
         let pressing = load.max(self.settings.gravity.dot(normal).abs());
         let bounces =
@@ -145,10 +146,10 @@ impl<V: Vector> Engine<V> {
         if rate.abs() <= encounter.rounding.speed {
             None
         } else if bounces(rate) {
-            Some(Happening::LetGo(part))
+            Some(Happening::LetGo(subshape))
         } else {
             let passes_on = bounces(-rate * self.restitution(link.pair)) && !self.is_weary(link.pair);
-            passes_on.then_some(Happening::Meet(Meeting::at(part, normal, false)))
+            passes_on.then_some(Happening::Meet(Meeting::at(subshape, normal, false)))
         }
     }
 
@@ -157,12 +158,13 @@ impl<V: Vector> Engine<V> {
         &self,
         pair: [Id; 2],
         contact: &Contact<V>,
-        encounter: &Encounter<'_, V>,
+        encounter: &PairQuery<'_, V>,
         margins: &Margins,
     ) -> Separation<V> {
-        let Contact { part, surface, .. } = *contact;
-        let along = |normal: V| Separation { gap: encounter.gap_along(part, normal, 0.0) - surface, normal };
-        let found = encounter.separation(part, 0.0);
+        let Contact { subshape, surface, .. } = *contact;
+        let along =
+            |normal: V| Separation { gap: encounter.gap_along(subshape, normal, 0.0) - surface, normal };
+        let found = encounter.separation(subshape, 0.0);
         let has_round_side = pair.iter().any(|&id| self.roster[id].is_ball());
         let old = along(contact.normal);
         // At a corner several normals are as good, and the one in use was chosen with care.
@@ -172,7 +174,7 @@ impl<V: Vector> Engine<V> {
         if is_as_good || has_sunk_through {
             return old;
         }
-        let flush = self.flush_normal(pair, part, found.normal, encounter, margins);
+        let flush = self.flush_normal(pair, subshape, found.normal, encounter, margins);
         flush.map_or(Separation { gap: found.gap - surface, ..found }, along)
     }
 
@@ -180,15 +182,15 @@ impl<V: Vector> Engine<V> {
     pub(super) fn surviving_contacts(
         &self,
         link: &Link<V>,
-        encounter: &Encounter<'_, V>,
+        encounter: &PairQuery<'_, V>,
     ) -> SmallVec<[Contact<V>; 1]> {
         let depth = self.margins(link.pair, encounter).depth;
         let mut kept = SmallVec::new();
         if !encounter.overlap_exceeds(depth, 0.0) {
-            // An edited polygon may no longer have the part, so ask for those that are near.
-            encounter.for_parts_near(0.0, 0.0, depth, |part| {
-                let Separation { gap, normal } = encounter.separation(part, 0.0);
-                let known = link.contacts.iter().find(|contact| contact.part == part && gap <= depth);
+            // An edited polygon may no longer have the sub-shape, so ask for those that are near.
+            encounter.for_subshapes_near(0.0, 0.0, depth, |subshape| {
+                let Separation { gap, normal } = encounter.separation(subshape, 0.0);
+                let known = link.contacts.iter().find(|contact| contact.subshape == subshape && gap <= depth);
                 kept.extend(known.map(|contact| Contact { normal, ..*contact }));
             });
         }

@@ -7,7 +7,7 @@ use super::Engine;
 use super::links::{Link, Open};
 use super::queue::{Forecast, Happening, Meeting};
 use super::roster::{Id, Slot};
-use crate::geometry::{Encounter, Part, Touch, Vector};
+use crate::geometry::{PairQuery, SubShape, Touch, Vector};
 use crate::sim::Kind;
 
 /// A happening, and how long after the start of an encounter it comes.
@@ -56,13 +56,13 @@ impl<V: Vector> Engine<V> {
         ))
     }
 
-    fn next_while_linked(&self, link: &Link<V>, encounter: &Encounter<'_, V>) -> Option<Prospect<V>> {
+    fn next_while_linked(&self, link: &Link<V>, encounter: &PairQuery<'_, V>) -> Option<Prospect<V>> {
         let overlaps = link.crushed || link.open == Some(Open::Enter);
         let exit = overlaps.then(|| encounter.first_exit()).flatten().map(|time| (time, Happening::Exit));
         if link.ghostly || link.crushed {
             return exit;
         }
-        let is_free = |part: Part| link.contacts.iter().all(|contact| contact.part != part);
+        let is_free = |subshape: SubShape| link.contacts.iter().all(|contact| contact.subshape != subshape);
         let touch =
             encounter.first_touch_among(is_free, overlaps).map(|found| meeting(found, Happening::Meet));
         let changes =
@@ -81,9 +81,9 @@ impl<V: Vector> Engine<V> {
     fn brush_at_end(
         &self,
         [a, b]: [&Slot<V>; 2],
-        encounter: &Encounter<'_, V>,
+        encounter: &PairQuery<'_, V>,
         start: f64,
-        is_free: impl Fn(Part) -> bool,
+        is_free: impl Fn(SubShape) -> bool,
     ) -> Option<Prospect<V>> {
         let may_slide_onto =
             |slider: &Slot<V>, other: &Slot<V>| slider.supported && slider.is_movable() && !other.is_ball();
@@ -91,12 +91,12 @@ impl<V: Vector> Engine<V> {
             return None;
         }
         let (end, mut touching) = ((self.clock.dt - start).max(0.0), None);
-        encounter.for_parts_near(end, end, 0.0, |part| {
+        encounter.for_subshapes_near(end, end, 0.0, |subshape| {
             if touching.is_none()
-                && is_free(part)
-                && encounter.separation(part, end).gap <= encounter.rounding.distance
+                && is_free(subshape)
+                && encounter.separation(subshape, end).gap <= encounter.rounding.distance
             {
-                touching = Some((end, Happening::Brush(part)));
+                touching = Some((end, Happening::Brush(subshape)));
             }
         });
         touching
@@ -136,19 +136,19 @@ impl<V: Vector> Engine<V> {
 
     /// The pair on its paths, from `start` to the tick's end.
     #[inline(always)]
-    pub(super) fn encounter_from(&self, pair: [Id; 2], start: f64) -> Encounter<'_, V> {
+    pub(super) fn encounter_from(&self, pair: [Id; 2], start: f64) -> PairQuery<'_, V> {
         let [a, b] = pair.map(|id| &self.roster[id]);
-        Encounter::between(
-            &a.form,
+        PairQuery::between(
+            &a.collider,
             a.path_from(start),
-            &b.form,
+            &b.collider,
             b.path_from(start),
             [start, self.clock.horizon()],
         )
     }
 
     #[inline]
-    pub(super) fn encounter(&self, pair: [Id; 2]) -> Encounter<'_, V> {
+    pub(super) fn encounter(&self, pair: [Id; 2]) -> PairQuery<'_, V> {
         self.encounter_from(pair, self.clock.now)
     }
 }
@@ -160,9 +160,17 @@ pub(super) fn is_ghostly<V: Vector>([a, b]: [&Slot<V>; 2]) -> bool {
 }
 
 #[inline]
-fn meeting<V>((part, touch): (Part, Touch<V>), happening: fn(Meeting<V>) -> Happening<V>) -> Prospect<V> {
+fn meeting<V>(
+    (subshape, touch): (SubShape, Touch<V>),
+    happening: fn(Meeting<V>) -> Happening<V>,
+) -> Prospect<V> {
     (
         touch.time,
-        happening(Meeting { part, normal: touch.normal, already: touch.time == 0.0, corner: touch.corner }),
+        happening(Meeting {
+            subshape,
+            normal: touch.normal,
+            already: touch.time == 0.0,
+            corner: touch.corner,
+        }),
     )
 }

@@ -5,7 +5,7 @@ use hecs::{Entity, World};
 use super::Engine;
 use super::layers::Filter;
 use super::roster::{Details, Id, Rare, Slot};
-use crate::geometry::{Form, Path, Shape, Vector};
+use crate::geometry::{Collider, Path, Shape, Vector};
 use crate::sim::error::Fault;
 use crate::sim::spec::{Components, Spec};
 use crate::sim::{EndCause, Name, SimError, Velocity};
@@ -134,7 +134,7 @@ impl<V: Vector> Engine<V> {
         let source = self.roster.details(id).rare.as_ref().and_then(|rare| rare.source.as_ref());
         match source {
             Some((shape, rotation)) => shape == spec.shape && rotation.as_ref() == spec.rotation,
-            None => shows_its_source(&self.roster[id].form, spec),
+            None => shows_its_source(&self.roster[id].collider, spec),
         }
     }
 
@@ -145,7 +145,7 @@ impl<V: Vector> Engine<V> {
         let moved = !(same_shape && self.is_in_place(id, spec));
         let (velocity, keeps_contacts) = (slot.path.velocity, slot.supported && slot.kind == spec.kind);
         if !same_shape || slot.kind != spec.kind {
-            self.roster[id].form = spec.form()?;
+            self.roster[id].collider = spec.collider()?;
         }
         self.describe(id, spec);
         self.roster[id].fresh |= moved;
@@ -171,18 +171,18 @@ impl<V: Vector> Engine<V> {
     pub(super) fn admit(&mut self, name: Name, spec: &Spec<'_, V>) -> Result<Id, Fault> {
         let id = self
             .roster
-            .admit(Slot::absent(spec.form()?), Details::new(Entity::DANGLING, name, spec.material));
+            .admit(Slot::absent(spec.collider()?), Details::new(Entity::DANGLING, name, spec.material));
         self.describe(id, spec);
         Ok(id)
     }
 
-    /// Copies all but the name and the form.
+    /// Copies all but the name and the collider.
     fn describe(&mut self, id: Id, spec: &Spec<'_, V>) {
         let filter = self.layers.filter(spec.layer, spec.ignores);
         let slot = &mut self.roster[id];
         (slot.kind, slot.sensor, slot.filtered) = (spec.kind, spec.sensor, filter != Filter::default());
         let source =
-            (!shows_its_source(&slot.form, spec)).then(|| (spec.shape.clone(), spec.rotation.copied()));
+            (!shows_its_source(&slot.collider, spec)).then(|| (spec.shape.clone(), spec.rotation.copied()));
 
         let details = self.roster.details_mut(id);
         (details.material, details.filter) = (spec.material, filter);
@@ -222,13 +222,13 @@ impl<V: Vector> Engine<V> {
     }
 }
 
-/// Whether `form` is plainly the spec's unturned ball or box.
+/// Whether `collider` is plainly the spec's unturned ball or box.
 #[inline]
-fn shows_its_source<V: Vector>(form: &Form<V>, spec: &Spec<'_, V>) -> bool {
+fn shows_its_source<V: Vector>(collider: &Collider<V>, spec: &Spec<'_, V>) -> bool {
     spec.rotation.is_none()
-        && match (form, spec.shape) {
-            (Form::Ball(known), Shape::Ball { radius }) => known == radius,
-            (Form::Box(half), Shape::Box { size }) => *half * 2.0 == *size,
+        && match (collider, spec.shape) {
+            (Collider::Ball(known), Shape::Ball { radius }) => known == radius,
+            (Collider::Box(half), Shape::Box { size }) => *half * 2.0 == *size,
             _ => false,
         }
 }

@@ -6,7 +6,7 @@ use super::links::Open;
 use super::queue::Meeting;
 use super::roster::Id;
 use super::solver::limit_friction;
-use crate::geometry::{Encounter, Path, Vector};
+use crate::geometry::{PairQuery, Path, Vector};
 use crate::sim::{EventKind, Turn};
 
 /// What comes of a meeting.
@@ -30,9 +30,9 @@ impl<V: Vector> Engine<V> {
         let meeting = Meeting { normal: at_seam.unwrap_or(meeting.normal), ..meeting };
         let encounter = self.encounter(pair);
         let margins = self.margins(pair, &encounter);
-        let flush = self.flush_normal(pair, meeting.part, meeting.normal, &encounter, &margins);
+        let flush = self.flush_normal(pair, meeting.subshape, meeting.normal, &encounter, &margins);
         let meeting = Meeting { normal: flush.unwrap_or(meeting.normal), ..meeting };
-        let Meeting { part, normal, .. } = meeting;
+        let Meeting { subshape, normal, .. } = meeting;
 
         let outcome = self.outcome(pair, &meeting, &encounter, &margins);
         let impulse = self.impulse(pair, encounter.relative.velocity, normal, outcome.bounce.unwrap_or(0.0));
@@ -40,7 +40,7 @@ impl<V: Vector> Engine<V> {
         let was_placed_overlapping = link.is_some_and(|link| self.links[link].open == Some(Open::Enter));
         let mut turn = Turn::Other;
         if outcome.arrives && !was_placed_overlapping {
-            let (point, tunnel) = (encounter.contact_point(part, normal), self.would_tunnel(&encounter));
+            let (point, tunnel) = (encounter.contact_point(subshape, normal), self.would_tunnel(&encounter));
             let (speed, impulse) = (-encounter.relative.velocity.dot(normal), impulse.dot(normal));
             self.report(EventKind::Hit { pair: self.named(pair), point, normal, speed, impulse, tunnel });
             turn = Turn::Hit(self.journal.hits);
@@ -51,7 +51,7 @@ impl<V: Vector> Engine<V> {
         self.charge_hit(pair, outcome.bounce == Some(1.0) && !was_placed_overlapping, margins.slop);
         self.push_apart(pair, impulse, turn);
         if outcome.bounce.is_none() {
-            self.rest(pair, part, normal);
+            self.rest(pair, subshape, normal);
         }
         for id in pair {
             self.unsettle(id);
@@ -67,7 +67,7 @@ impl<V: Vector> Engine<V> {
         &self,
         pair: [Id; 2],
         meeting: &Meeting<V>,
-        encounter: &Encounter<'_, V>,
+        encounter: &PairQuery<'_, V>,
         margins: &Margins,
     ) -> Outcome {
         let closing = -encounter.relative.velocity.dot(meeting.normal);

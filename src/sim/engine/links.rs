@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::roster::{Id, Roster};
-use crate::geometry::{Part, Vector};
+use crate::geometry::{SubShape, Vector};
 
 pub(super) type LinkId = u32;
 
@@ -20,7 +20,7 @@ pub(super) enum Open {
 /// One place where two solids are in lasting contact.
 #[derive(Clone, Copy)]
 pub(super) struct Contact<V> {
-    pub part: Part,
+    pub subshape: SubShape,
     /// Unit vector from the first body towards the second.
     pub normal: V,
     /// The gap at which they count as touching: zero, unless they were placed overlapping.

@@ -142,12 +142,12 @@ impl<V: Vector> Engine<V> {
                 Happening::Act => self.run_actions(world),
                 Happening::Appear => self.appear(pair),
                 Happening::Meet(meeting) => self.meet(pair, meeting),
-                Happening::LetGo(part) => self.let_go(pair, part),
+                Happening::LetGo(subshape) => self.let_go(pair, subshape),
                 Happening::Strain => self.unsettle_pair(pair),
                 Happening::Settle => self.settle(body),
                 Happening::Exit => self.exit(pair),
                 Happening::Enter(meeting) => self.enter(pair, meeting),
-                Happening::Brush(part) => self.brush(pair, part),
+                Happening::Brush(subshape) => self.brush(pair, subshape),
                 Happening::SweepOn => self.sweep_on(body),
             }
             if let Some(sink) = &mut sink {

@@ -7,13 +7,13 @@ use super::forecast::is_ghostly;
 use super::links::{LinkId, Open};
 use super::queue::Meeting;
 use super::roster::Id;
-use crate::geometry::{Encounter, Vector};
+use crate::geometry::{PairQuery, Vector};
 use crate::sim::{EndCause, EventKind, Kind};
 
 impl<V: Vector> Engine<V> {
     /// Opens the overlap of a body that has just been put in place.
     pub(super) fn appear(&mut self, pair: [Id; 2]) {
-        let (part, found) = self.encounter(pair).nearest(0.0);
+        let (subshape, found) = self.encounter(pair).nearest(0.0);
         if !is_ghostly(pair.map(|id| &self.roster[id])) {
             let [a, b] = pair.map(|id| self.roster.details(id).name.to_string());
             let (depth, time) = (-found.gap, self.clock.time());
@@ -21,16 +21,16 @@ impl<V: Vector> Engine<V> {
                 .warnings
                 .push(format!("solids {a:?} and {b:?} start overlapping by {depth:.3e} at time {time}"));
         }
-        self.open_overlap(pair, Meeting::at(part, found.normal, true), true);
+        self.open_overlap(pair, Meeting::at(subshape, found.normal, true), true);
     }
 
     pub(super) fn enter(&mut self, pair: [Id; 2], meeting: Meeting<V>) {
         self.open_overlap(pair, meeting, false);
     }
 
-    fn open_overlap(&mut self, pair: [Id; 2], Meeting { part, normal, .. }: Meeting<V>, initial: bool) {
+    fn open_overlap(&mut self, pair: [Id; 2], Meeting { subshape, normal, .. }: Meeting<V>, initial: bool) {
         let encounter = self.encounter(pair);
-        let (point, tunnel) = (encounter.contact_point(part, normal), self.would_tunnel(&encounter));
+        let (point, tunnel) = (encounter.contact_point(subshape, normal), self.would_tunnel(&encounter));
         let speed = (-encounter.relative.velocity.dot(normal)).max(0.0);
         self.report(EventKind::Enter { pair: self.named(pair), point, normal, speed, tunnel, initial });
 
@@ -90,7 +90,7 @@ impl<V: Vector> Engine<V> {
 
     /// Whether a pair that kept its paths would be apart again at the tick's end.
     #[inline]
-    pub(super) fn would_tunnel(&self, encounter: &Encounter<'_, V>) -> bool {
+    pub(super) fn would_tunnel(&self, encounter: &PairQuery<'_, V>) -> bool {
         !self.clock.is_at_end()
             && !encounter.overlap_exceeds(-encounter.rounding.distance, self.clock.dt - self.clock.now)
     }

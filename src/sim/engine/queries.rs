@@ -34,7 +34,11 @@ impl<V: Vector> Engine<V> {
         let ids = among.map_or_else(|| self.roster.bodies().collect(), |among| self.roster.matching(among));
         let placed = ids.into_iter().map(|id| {
             let slot = &self.roster[id];
-            Placed { party: self.roster.party(id), position: slot.path.position, form: slot.form.clone() }
+            Placed {
+                party: self.roster.party(id),
+                position: slot.path.position,
+                collider: slot.collider.clone(),
+            }
         });
         Snapshot::new(placed.collect())
     }

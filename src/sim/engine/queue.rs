@@ -5,7 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::clock::Moment;
 use super::roster::{Id, Slot};
-use crate::geometry::{Part, Vector};
+use crate::geometry::{SubShape, Vector};
 
 /// Bits for each rank in a key, which is room for 268 million bodies.
 const RANK_BITS: u32 = 28;
@@ -16,7 +16,7 @@ const PREVIEW: usize = 16;
 /// How two bodies come together.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Meeting<V> {
-    pub part: Part,
+    pub subshape: SubShape,
     /// Unit vector from the first body towards the second.
     pub normal: V,
     /// Whether they were touching when their paths began, and so do not arrive.
@@ -27,8 +27,8 @@ pub(super) struct Meeting<V> {
 
 impl<V> Meeting<V> {
     /// A meeting that no cast found.
-    pub fn at(part: Part, normal: V, already: bool) -> Self {
-        Self { part, normal, already, corner: false }
+    pub fn at(subshape: SubShape, normal: V, already: bool) -> Self {
+        Self { subshape, normal, already, corner: false }
     }
 }
 
@@ -41,7 +41,7 @@ pub(super) enum Happening<V> {
     /// Two solids touch, to bounce or to rest.
     Meet(Meeting<V>),
     /// A lasting contact opens.
-    LetGo(Part),
+    LetGo(SubShape),
     /// A lasting contact is about to sink too deep.
     Strain,
     /// A body's lasting contacts need solving.
@@ -51,7 +51,7 @@ pub(super) enum Happening<V> {
     /// An overlap begins.
     Enter(Meeting<V>),
     /// A supported body ends the tick touching something that it may have slid onto.
-    Brush(Part),
+    Brush(SubShape),
     /// A body nears the end of the piece of its path that is indexed.
     SweepOn,
 }

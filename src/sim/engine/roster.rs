@@ -7,7 +7,7 @@ use hecs::{Entity, World};
 
 use super::layers::Filter;
 use super::work::Work;
-use crate::geometry::{Form, Path, Rotation, Shape, Vector, VectorExt};
+use crate::geometry::{Collider, Path, Rotation, Shape, Vector, VectorExt};
 use crate::sim::spec::Material;
 use crate::sim::{Arena, Attract, Kind, Name, Party, Pattern, WALL_NAMES};
 
@@ -20,7 +20,7 @@ pub(super) struct Slot<V: Vector> {
     pub path: Path<V>,
     /// When the path's clock started.
     pub since: f64,
-    pub form: Form<V>,
+    pub collider: Collider<V>,
     /// Counts changes of path.
     pub version: u32,
     /// The body's place in name order.
@@ -54,7 +54,7 @@ pub(super) struct Details<V> {
 
 /// What few bodies have.
 pub(super) struct Rare<V> {
-    /// What the form was compiled from, unless the form itself shows it.
+    /// What the collider was compiled from, unless the collider itself shows it.
     pub source: Option<(Shape<V>, Option<Rotation<V>>)>,
     pub attract: Option<Attract>,
     /// This tick's acceleration from `attract`.
@@ -63,13 +63,13 @@ pub(super) struct Rare<V> {
 
 impl<V: Vector> Slot<V> {
     /// A slot for a body that is not there yet.
-    pub fn absent(form: Form<V>) -> Self {
+    pub fn absent(collider: Collider<V>) -> Self {
         let [sensor, present, fresh, held, filtered, linked, supported] = [false; 7];
         let (path, since, version, rank, kind) = (Path::default(), 0.0, 0, 0, Kind::Static);
         Self {
             path,
             since,
-            form,
+            collider,
             version,
             rank,
             kind,
@@ -97,12 +97,12 @@ impl<V: Vector> Slot<V> {
 
     #[inline]
     pub fn is_ball(&self) -> bool {
-        matches!(self.form, Form::Ball(_))
+        matches!(self.collider, Collider::Ball(_))
     }
 
     #[inline]
     pub fn is_wall(&self) -> bool {
-        matches!(self.form, Form::Wall(_))
+        matches!(self.collider, Collider::Wall(_))
     }
 }
 
@@ -146,7 +146,7 @@ impl<V: Vector> Roster<V> {
         let Some(arena) = arena else { return roster };
         for (side, &name) in WALL_NAMES.iter().enumerate().take(2 * V::DIM) {
             let (axis, (corner, inwards)) = (side / 2, [(arena.min, 1.0), (arena.max, -1.0)][side % 2]);
-            let mut wall = Slot::absent(Form::Wall(V::along_axis(axis, inwards)));
+            let mut wall = Slot::absent(Collider::Wall(V::along_axis(axis, inwards)));
             (wall.path.position, wall.present) = (V::along_axis(axis, corner[axis]), true);
             roster.admit(
                 wall,

@@ -9,7 +9,7 @@ use super::links::{Contact, Link, Open};
 use super::queue::Meeting;
 use super::roster::Id;
 use crate::broad_phase::Bounds;
-use crate::geometry::{Encounter, Part, Vector};
+use crate::geometry::{PairQuery, SubShape, Vector};
 
 /// Normals whose dot product is this near 1 are the same but for rounding.
 const SAME_DIRECTION: f64 = 1e-14;
@@ -26,12 +26,12 @@ impl<V: Vector> Engine<V> {
     pub(super) fn seam_normal(&mut self, pair: [Id; 2], meeting: &Meeting<V>) -> Option<V> {
         let encounter = self.encounter(pair);
         let depth = CORNER_ROUNDINGS * encounter.rounding.distance;
-        let normals = encounter.corner_normals(meeting.part, depth);
+        let normals = encounter.corner_normals(meeting.subshape, depth);
         [(pair[0], 1.0), (pair[1], -1.0)].into_iter().find_map(|(id, sign)| {
             if !self.roster[id].is_movable() {
                 return None;
             }
-            let reach = self.roster[id].form.bounds().moved(self.path_now(id).position).grown(depth);
+            let reach = self.roster[id].collider.bounds().moved(self.path_now(id).position).grown(depth);
             self.broad_phase.query(&Bounds::around(&reach), &mut self.nearby);
             let serves_better = |normal: &V| {
                 let outwards = [meeting.normal * sign, *normal * sign];
@@ -47,14 +47,14 @@ impl<V: Vector> Engine<V> {
             return false;
         }
         let (encounter, mut found) = (self.encounter(pair), false);
-        encounter.for_parts_near(0.0, 0.0, depth, |part| {
-            let is_behind = normals.map(|normal| encounter.gap_along(part, normal, 0.0) >= -depth);
-            found |= is_behind == [false, true] && encounter.separation(part, 0.0).gap <= depth;
+        encounter.for_subshapes_near(0.0, 0.0, depth, |subshape| {
+            let is_behind = normals.map(|normal| encounter.gap_along(subshape, normal, 0.0) >= -depth);
+            found |= is_behind == [false, true] && encounter.separation(subshape, 0.0).gap <= depth;
         });
         found
     }
 
-    /// The normal of a support that this part lies flush with, where that differs from `normal`.
+    /// The normal of a support that this sub-shape lies flush with, where that differs from `normal`.
     ///
     /// A body that has sunk a little into one tile would otherwise catch on the side of the next,
     /// and a ball would be pushed along by the corner of the last.
@@ -62,18 +62,19 @@ impl<V: Vector> Engine<V> {
     pub(super) fn flush_normal(
         &self,
         pair: [Id; 2],
-        part: Part,
+        subshape: SubShape,
         normal: V,
-        encounter: &Encounter<'_, V>,
+        encounter: &PairQuery<'_, V>,
         margins: &Margins,
     ) -> Option<V> {
-        self.contacts_beside(pair, part).find_map(|(link, contact, sign)| {
-            let support = self.encounter(link.pair).separation(contact.part, 0.0);
+        self.contacts_beside(pair, subshape).find_map(|(link, contact, sign)| {
+            let support = self.encounter(link.pair).separation(contact.subshape, 0.0);
             let (level, tilt) = (support.normal * sign, 1.0 - support.normal.dot(normal) * sign);
             // The more the normals differ, the more a small step would do harm, and is forgiven.
             let step = encounter.rounding.distance + margins.depth * tilt.min(1.0);
-            let is_flush =
-                || encounter.gap_along(part, level, 0.0) >= (support.gap.min(0.0) - step).max(-margins.depth);
+            let is_flush = || {
+                encounter.gap_along(subshape, level, 0.0) >= (support.gap.min(0.0) - step).max(-margins.depth)
+            };
             (tilt > SAME_DIRECTION && tilt < OPPOSING && is_flush()).then_some(level)
         })
     }
@@ -83,7 +84,7 @@ impl<V: Vector> Engine<V> {
     fn contacts_beside(
         &self,
         pair: [Id; 2],
-        part: Part,
+        subshape: SubShape,
     ) -> impl Iterator<Item = (&Link<V>, &Contact<V>, f64)> {
         let is_ball = |id: Id| self.roster[id].is_ball();
         let sliders =
@@ -93,25 +94,27 @@ impl<V: Vector> Engine<V> {
         sliders.flat_map(move |(id, _, sign)| {
             let links = self.links.of_body(id).iter().map(|&link| &self.links[link]);
             links.filter(move |link| !is_ball(link.other(id))).flat_map(move |link| {
-                let others =
-                    link.contacts.iter().filter(move |contact| (link.pair, contact.part) != (pair, part));
+                let others = link
+                    .contacts
+                    .iter()
+                    .filter(move |contact| (link.pair, contact.subshape) != (pair, subshape));
                 others.map(move |contact| (link, contact, sign * link.sign_for(id)))
             })
         })
     }
 
     /// Starts a contact with something that a body has slid onto, if it is level with a support.
-    pub(super) fn brush(&mut self, pair: [Id; 2], part: Part) {
+    pub(super) fn brush(&mut self, pair: [Id; 2], subshape: SubShape) {
         let encounter = self.encounter(pair);
         let margins = self.margins(pair, &encounter);
-        let normal = encounter.separation(part, 0.0).normal;
+        let normal = encounter.separation(subshape, 0.0).normal;
         let is_level = |(link, contact, sign): (&Link<V>, &Contact<V>, f64)| {
             let bears_weight = contact.force.dot(contact.normal) > 0.0 && link.open == Some(Open::Rest);
             bears_weight && contact.normal.dot(normal) * sign > 1.0 - SAME_DIRECTION
         };
         let slides = encounter.relative.velocity.dot(normal).abs() <= margins.rest_speed;
-        if slides && self.contacts_beside(pair, part).any(is_level) {
-            self.rest(pair, part, normal);
+        if slides && self.contacts_beside(pair, subshape).any(is_level) {
+            self.rest(pair, subshape, normal);
             self.unsettle_pair(pair);
         }
     }

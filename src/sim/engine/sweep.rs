@@ -3,7 +3,7 @@
 use super::Engine;
 use super::queue::{Forecast, Happening};
 use super::roster::{Id, Slot};
-use crate::broad_phase::{Bounds, Crew, Mover, Overlong};
+use crate::broad_phase::{Bounds, Mover, Overlong, Workers};
 use crate::geometry::{Path, Vector, plainly_miss};
 
 /// Pairs are sifted this many at a time, so that those kept are still in cache.
@@ -23,12 +23,12 @@ impl<V: Vector> Engine<V> {
     /// Fills the queue from the proposed pairs, the arena's walls and the links.
     pub(super) fn forecast_all(&mut self) {
         let mut batches = std::mem::take(&mut self.forecasts);
-        let (crew, pairs) = (Crew::for_bodies(self.slot_count()), self.broad_phase.pairs());
-        batches.resize_with(1 + crew.shares(), Vec::new);
+        let (workers, pairs) = (Workers::for_bodies(self.slot_count()), self.broad_phase.pairs());
+        batches.resize_with(1 + workers.shares(), Vec::new);
         batches.iter_mut().for_each(Vec::clear);
         let (unproposed, shares) = batches.split_at_mut(1);
         let share_out = || {
-            crew.run(pairs.chunks(crew.share_length(pairs.len())).zip(shares), |(pairs, batch)| {
+            workers.run(pairs.chunks(workers.share_length(pairs.len())).zip(shares), |(pairs, batch)| {
                 for pairs in pairs.chunks(SIFT) {
                     pairs.as_flattened().iter().for_each(|&id| self.roster.warm_slot(id));
                     let mut run = [[0; 2]; SIFT];
@@ -39,7 +39,7 @@ impl<V: Vector> Engine<V> {
             })
         };
 
-        crew.join(|| self.forecast_unproposed(&mut unproposed[0]), share_out);
+        workers.join(|| self.forecast_unproposed(&mut unproposed[0]), share_out);
         self.queue.start(&batches);
         self.forecasts = batches;
     }
@@ -109,7 +109,7 @@ impl<V: Vector> Engine<V> {
             let start = if a.since > b.since { a.since } else { b.since };
             items[kept] = items[index];
             kept += usize::from(!plainly_miss(
-                [&a.form, &b.form],
+                [&a.collider, &b.collider],
                 [a.path_from(start), b.path_from(start)],
                 horizon - start,
                 a.fresh | b.fresh,
@@ -126,7 +126,7 @@ impl<V: Vector> Engine<V> {
 
 #[inline(always)]
 fn mover<V: Vector>(slot: &Slot<V>, path: Path<V>, horizon: f64) -> Mover<V> {
-    Mover::on_path(slot.form.bounds(), path, horizon, slot.fresh)
+    Mover::on_path(slot.collider.bounds(), path, horizon, slot.fresh)
 }
 
 /// The ids of the walls that `bounds` reaches.

@@ -7,11 +7,11 @@ pub(crate) const CROWD: usize = 4096;
 
 /// The threads that a job over some number of bodies gets, from the rayon pool that it runs in.
 #[derive(Clone, Copy)]
-pub(crate) struct Crew {
+pub(crate) struct Workers {
     size: usize,
 }
 
-impl Crew {
+impl Workers {
     pub fn for_bodies(count: usize) -> Self {
         Self {
             size: if count < CROWD || rayon::current_thread_index().is_none() {

@@ -10,7 +10,7 @@ use super::{Aabb, Rotation, Shape, ShapeError, Vector, VectorExt};
 
 /// A turned shape, ready to collide. Cloning is cheap.
 #[derive(Clone, Debug)]
-pub(crate) enum Form<V> {
+pub(crate) enum Collider<V> {
     Ball(f64),
     /// An upright box, by its half widths.
     Box(V),
@@ -32,7 +32,7 @@ enum Pieces<V> {
     Concave(Outline<V>),
 }
 
-impl<V: Vector> Form<V> {
+impl<V: Vector> Collider<V> {
     pub fn new(shape: &Shape<V>, rotation: &Rotation<V>) -> Result<Self, ShapeError> {
         shape.check_numbers()?;
         if !rotation.is_finite() {
@@ -60,7 +60,7 @@ impl<V: Vector> Form<V> {
         Self::General(Arc::new(General { bounds, pieces }))
     }
 
-    /// The form, with a thin wall given just enough thickness not to slip end-on through a seam.
+    /// The collider, with a thin wall given just enough thickness not to slip end-on through a seam.
     pub fn thickened(self) -> Self {
         if self.width() > 0.0 || self.is_concave() {
             return self;
@@ -75,7 +75,7 @@ impl<V: Vector> Form<V> {
         if matches!(self, Self::General(_)) && !self.is_concave() { self.hull(0).skin } else { 0.0 }
     }
 
-    /// The box around the form, relative to its position. A wall has none, and gives its origin.
+    /// The box around the collider, relative to its position. A wall has none, and gives its origin.
     #[inline]
     pub fn bounds(&self) -> Aabb<V> {
         match self {
@@ -115,28 +115,28 @@ impl<V: Vector> Form<V> {
         }
     }
 
-    /// The form as a hull; of an outline, its edge number `part`; of a wall, its origin.
-    pub(super) fn hull(&self, part: u32) -> Cow<'_, Hull<V>> {
+    /// The collider as a hull; of an outline, its edge number `subshape`; of a wall, its origin.
+    pub(super) fn hull(&self, subshape: u32) -> Cow<'_, Hull<V>> {
         Cow::Owned(match self {
             Self::Ball(radius) => Hull::ball(V::ZERO, *radius),
             Self::Box(half) => Hull::cuboid(*half, &Rotation::default()),
             Self::Wall(_) => Hull::ball(V::ZERO, 0.0),
             Self::General(general) => match &general.pieces {
                 Pieces::Convex(hull) => return Cow::Borrowed(hull),
-                Pieces::Concave(outline) => Hull::capsule(outline.edge(part), 0.0),
+                Pieces::Concave(outline) => Hull::capsule(outline.edge(subshape), 0.0),
             },
         })
     }
 
-    /// How far [`hull(part)`](Self::hull) reaches along a unit vector, radius included.
+    /// How far [`hull(subshape)`](Self::hull) reaches along a unit vector, radius included.
     #[inline]
-    pub(super) fn support(&self, part: u32, direction: V) -> f64 {
+    pub(super) fn support(&self, subshape: u32, direction: V) -> f64 {
         match self {
             Self::Ball(radius) => *radius,
             Self::Box(half) => half.dot(direction.map(f64::abs)),
             Self::Wall(_) => 0.0,
             Self::General(_) => {
-                let hull = self.hull(part);
+                let hull = self.hull(subshape);
                 hull.support(direction) + hull.radius
             }
         }

@@ -36,7 +36,7 @@ struct Node<V: Vector> {
 }
 
 #[derive(Default)]
-pub(super) struct Detours<V: Vector> {
+pub(super) struct MoveBuffer<V: Vector> {
     grids: [Grid; GRIDS],
     /// A bit for each grid in use.
     used: u32,
@@ -49,7 +49,7 @@ pub(super) struct Detours<V: Vector> {
     filed: Vec<u64>,
 }
 
-impl<V: Vector> Detours<V> {
+impl<V: Vector> MoveBuffer<V> {
     /// Forgets every box, and prepares for ids below `count`.
     pub fn restart(&mut self, count: usize, typical_width: f32) {
         while let Some(node) = self.nodes.pop() {

@@ -17,10 +17,10 @@ pub(crate) struct Separation<V> {
 pub(crate) type Normals<V> = SmallVec<[V; 4]>;
 
 /// The convex set of offsets, from one piece to another, at which they overlap.
-pub(super) trait Obstacle<V: Vector> {
-    /// The plane that best separates `offset` from the obstacle.
+pub(super) trait Minkowski<V: Vector> {
+    /// The plane that best separates `offset` from the Minkowski difference.
     ///
-    /// The gap is the signed distance, except that beyond the edge of a sharp obstacle it is the
+    /// The gap is the signed distance, except that beyond the edge of a sharp difference it is the
     /// distance to the farthest face's plane. Either way it is convex, and nowhere less than the
     /// height above the plane returned.
     fn separation(&self, offset: V) -> Separation<V>;
@@ -32,7 +32,7 @@ pub(super) trait Obstacle<V: Vector> {
     fn faces_above(&self, offset: V, level: f64) -> Normals<V>;
 }
 
-/// The obstacle of any two of ball and upright box: a box with a radius.
+/// The Minkowski difference of any two of ball and upright box: a box with a radius.
 pub(super) struct Upright<V> {
     pub half: V,
     pub radius: f64,
@@ -46,7 +46,7 @@ impl<V: Vector> Upright<V> {
     }
 }
 
-impl<V: Vector> Obstacle<V> for Upright<V> {
+impl<V: Vector> Minkowski<V> for Upright<V> {
     #[inline]
     fn separation(&self, offset: V) -> Separation<V> {
         let (excess, skin) = (self.excess(offset), self.radius + self.padding);
@@ -75,13 +75,13 @@ impl<V: Vector> Obstacle<V> for Upright<V> {
     }
 }
 
-/// The obstacle of an arena wall and any piece.
+/// The Minkowski difference of an arena wall and any piece.
 pub(super) struct HalfSpace<V> {
     pub normal: V,
     pub height: f64,
 }
 
-impl<V: Vector> Obstacle<V> for HalfSpace<V> {
+impl<V: Vector> Minkowski<V> for HalfSpace<V> {
     #[inline]
     fn separation(&self, offset: V) -> Separation<V> {
         Separation { gap: self.normal.dot(offset) - self.height, normal: self.normal }

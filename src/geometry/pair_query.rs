@@ -1,14 +1,14 @@
-//! Two forms on their paths, and everything that can be asked about them.
+//! Two colliders on their paths, and everything that can be asked about them.
 
 use super::cast::{Cast, first_reach_of_ball, first_touch_of_ball, misses_on_first_axis};
-use super::obstacle::{HalfSpace, Normals, Obstacle, Upright};
+use super::minkowski::{HalfSpace, Minkowski, Normals, Upright};
 use super::patch::{centre, leading_patch, shared_centre};
 use super::polytope::Polytope;
 use super::rounding::Rounding;
-use super::{Aabb, Form, Path, Separation, Touch, Vector, VectorExt};
+use super::{Aabb, Collider, Path, Separation, Touch, Vector, VectorExt};
 
-/// Which edge of an outline takes part. A convex pair has the one part 0.
-pub(crate) type Part = u32;
+/// Which edge of an outline takes part. A convex pair has the one sub-shape 0.
+pub(crate) type SubShape = u32;
 
 /// An exit is confirmed a little after it happens, so the search looks this share further.
 const LOOK_AHEAD: f64 = 1e-3;
@@ -16,22 +16,22 @@ const LOOK_AHEAD: f64 = 1e-3;
 /// A share of the numbers involved that is far beyond any rounding.
 const WELL_APART: f64 = 1e-10;
 
-/// The signed distance between two placed forms, negative when they overlap. Between sharp corners
+/// The signed distance between two placed colliders, negative when they overlap. Between sharp corners
 /// it may understate a positive distance.
-pub(crate) fn gap<V: Vector>(a: &Form<V>, a_at: V, b: &Form<V>, b_at: V) -> f64 {
-    Encounter::standing(a, a_at, b, b_at).nearest(0.0).1.gap
+pub(crate) fn gap<V: Vector>(a: &Collider<V>, a_at: V, b: &Collider<V>, b_at: V) -> f64 {
+    PairQuery::standing(a, a_at, b, b_at).nearest(0.0).1.gap
 }
 
 /// A quick test, with no branch on its answer, that two balls stay well apart for `duration`, or
 /// only recede and are not `placed` where they might overlap. False settles nothing.
 #[inline(always)]
 pub(crate) fn plainly_miss<V: Vector>(
-    forms: [&Form<V>; 2],
+    colliders: [&Collider<V>; 2],
     [a, b]: [Path<V>; 2],
     duration: f64,
     placed: bool,
 ) -> bool {
-    let [Form::Ball(a_radius), Form::Ball(b_radius)] = forms else { return false };
+    let [Collider::Ball(a_radius), Collider::Ball(b_radius)] = colliders else { return false };
     let Path { position, velocity, acceleration } = b.seen_from(&a);
     let soonest = -position.dot(velocity) / (velocity.length_squared() + f64::MIN_POSITIVE);
     let nearest = position
@@ -45,16 +45,16 @@ pub(crate) fn plainly_miss<V: Vector>(
             });
     // The parabola strays from its tangent by no more than this. A vector is shorter than twice
     // its largest component.
-    let stray = acceleration.magnitude() * (duration * duration);
-    let scale = a.position.magnitude() + (a.velocity.magnitude() + b.velocity.magnitude()) * duration;
+    let stray = acceleration.max_norm() * (duration * duration);
+    let scale = a.position.max_norm() + (a.velocity.max_norm() + b.velocity.max_norm()) * duration;
     let reach = (a_radius + b_radius + stray) * (1.0 + WELL_APART) + WELL_APART * scale;
     (nearest.length_squared() > reach * reach) | ((soonest < 0.0) & (stray == 0.0) & !placed)
 }
 
-/// Forms `a` and `b`, of which at most one is concave or a wall, from time 0 to `duration`.
-pub(crate) struct Encounter<'a, V> {
-    a: &'a Form<V>,
-    b: &'a Form<V>,
+/// Colliders `a` and `b`, of which at most one is concave or a wall, from time 0 to `duration`.
+pub(crate) struct PairQuery<'a, V> {
+    a: &'a Collider<V>,
+    b: &'a Collider<V>,
     a_path: Path<V>,
     /// The motion of `b` as `a` sees it.
     pub relative: Path<V>,
@@ -62,8 +62,14 @@ pub(crate) struct Encounter<'a, V> {
     pub rounding: Rounding,
 }
 
-impl<'a, V: Vector> Encounter<'a, V> {
-    pub fn new(a: &'a Form<V>, a_path: Path<V>, b: &'a Form<V>, b_path: Path<V>, duration: f64) -> Self {
+impl<'a, V: Vector> PairQuery<'a, V> {
+    pub fn new(
+        a: &'a Collider<V>,
+        a_path: Path<V>,
+        b: &'a Collider<V>,
+        b_path: Path<V>,
+        duration: f64,
+    ) -> Self {
         Self::between(a, a_path, b, b_path, [0.0, duration])
     }
 
@@ -71,13 +77,13 @@ impl<'a, V: Vector> Encounter<'a, V> {
     /// carry the rounding of that clock, which for a fast body is more than that of its position.
     #[inline(always)]
     pub fn between(
-        a: &'a Form<V>,
+        a: &'a Collider<V>,
         a_path: Path<V>,
-        b: &'a Form<V>,
+        b: &'a Collider<V>,
         b_path: Path<V>,
         [from, until]: [f64; 2],
     ) -> Self {
-        let reach = a.bounds().magnitude() + b.bounds().magnitude();
+        let reach = a.bounds().max_norm() + b.bounds().max_norm();
         let rounding = Rounding::new(&a_path, &b_path, until, reach, a.width() + b.width());
         Self {
             a,
@@ -89,14 +95,14 @@ impl<'a, V: Vector> Encounter<'a, V> {
         }
     }
 
-    /// Two forms that stand still.
-    pub fn standing(a: &'a Form<V>, a_at: V, b: &'a Form<V>, b_at: V) -> Self {
+    /// Two colliders that stand still.
+    pub fn standing(a: &'a Collider<V>, a_at: V, b: &'a Collider<V>, b_at: V) -> Self {
         Self::new(a, Path::straight(a_at, V::ZERO), b, Path::straight(b_at, V::ZERO), 0.0)
     }
 
-    /// Visits, in order, every part that may come within `margin` from `from` to `until`.
+    /// Visits, in order, every sub-shape that may come within `margin` from `from` to `until`.
     #[inline]
-    pub fn for_parts_near(&self, from: f64, until: f64, margin: f64, mut visit: impl FnMut(Part)) {
+    pub fn for_subshapes_near(&self, from: f64, until: f64, margin: f64, mut visit: impl FnMut(SubShape)) {
         let places =
             || self.relative.after(from).bounds(until - from).grown(margin + self.rounding.clearance());
         if let Some(outline) = self.a.outline() {
@@ -110,74 +116,76 @@ impl<'a, V: Vector> Encounter<'a, V> {
     }
 
     #[inline]
-    pub fn separation(&self, part: Part, time: f64) -> Separation<V> {
-        self.cast(part, |cast| cast.at(time))
+    pub fn separation(&self, subshape: SubShape, time: f64) -> Separation<V> {
+        self.cast(subshape, |cast| cast.at(time))
     }
 
     /// The gap at `time` along a unit vector from `a` towards `b`. It is never more than the true gap.
-    pub fn gap_along(&self, part: Part, normal: V, time: f64) -> f64 {
-        let reach = self.a.support(part, normal) + self.b.support(part, -normal);
+    pub fn gap_along(&self, subshape: SubShape, normal: V, time: f64) -> f64 {
+        let reach = self.a.support(subshape, normal) + self.b.support(subshape, -normal);
         let misses_wall = self.wall_normal().is_some_and(|own| own != normal);
         if misses_wall { f64::NEG_INFINITY } else { self.relative.position_at(time).dot(normal) - reach }
     }
 
-    /// The nearest part at `time`, and the separation of the whole forms.
-    pub fn nearest(&self, time: f64) -> (Part, Separation<V>) {
+    /// The nearest sub-shape at `time`, and the separation of the whole colliders.
+    pub fn nearest(&self, time: f64) -> (SubShape, Separation<V>) {
         if !self.is_concave() {
             return (0, self.separation(0, time));
         }
         // Widening the search keeps it near the body however many edges there are.
-        let mut margin = self.a.bounds().size().magnitude().min(self.b.bounds().size().magnitude());
-        let (part, edge) = loop {
+        let mut margin = self.a.bounds().size().max_norm().min(self.b.bounds().size().max_norm());
+        let (subshape, edge) = loop {
             match self.nearest_within(time, margin) {
-                Some((part, edge)) if edge.gap <= margin => break (part, edge),
+                Some((subshape, edge)) if edge.gap <= margin => break (subshape, edge),
                 _ => margin = 2.0 * margin + self.rounding.distance,
             }
         };
         if !self.is_buried(time) {
-            return (part, edge);
+            return (subshape, edge);
         }
         let depth = edge.gap + self.a.width() + self.b.width();
-        (part, Separation { gap: edge.gap.min(-depth), normal: -edge.normal })
+        (subshape, Separation { gap: edge.gap.min(-depth), normal: -edge.normal })
     }
 
-    fn nearest_within(&self, time: f64, margin: f64) -> Option<(Part, Separation<V>)> {
-        let mut nearest: Option<(Part, Separation<V>)> = None;
-        self.for_parts_near(time, time, margin, |part| {
-            let found = self.separation(part, time);
+    fn nearest_within(&self, time: f64, margin: f64) -> Option<(SubShape, Separation<V>)> {
+        let mut nearest: Option<(SubShape, Separation<V>)> = None;
+        self.for_subshapes_near(time, time, margin, |subshape| {
+            let found = self.separation(subshape, time);
             if nearest.is_none_or(|(_, best)| found.gap < best.gap) {
-                nearest = Some((part, found));
+                nearest = Some((subshape, found));
             }
         });
         nearest
     }
 
-    /// Whether the forms overlap at `time` by more than `depth`, which may be negative.
+    /// Whether the colliders overlap at `time` by more than `depth`, which may be negative.
     #[inline]
     pub fn overlap_exceeds(&self, depth: f64, time: f64) -> bool {
         let mut found = false;
-        self.for_parts_near(time, time, -depth.min(0.0), |part| {
-            found = found || self.separation(part, time).gap < -depth;
+        self.for_subshapes_near(time, time, -depth.min(0.0), |subshape| {
+            found = found || self.separation(subshape, time).gap < -depth;
         });
         found || self.is_buried(time)
     }
 
-    /// Whether the forms overlap at time 0 beyond rounding, and beyond any thickness that was added.
+    /// Whether the colliders overlap at time 0 beyond rounding, and beyond any thickness that was added.
     #[inline]
     pub fn starts_overlapping(&self) -> bool {
         self.overlap_exceeds(self.rounding.distance + self.a.skin() + self.b.skin(), 0.0)
     }
 
     /// The normals of the faces that a sharp pair is within `depth` of meeting on, at time 0.
-    pub fn corner_normals(&self, part: Part, depth: f64) -> Normals<V> {
-        self.cast(part, |cast| cast.obstacle.faces_above(self.relative.position, cast.at(0.0).gap - depth))
+    pub fn corner_normals(&self, subshape: SubShape, depth: f64) -> Normals<V> {
+        self.cast(subshape, |cast| {
+            cast.difference.faces_above(self.relative.position, cast.at(0.0).gap - depth)
+        })
     }
 
     /// The first touch that would go on to sink in beyond rounding.
     #[inline]
-    pub fn first_touch(&self) -> Option<(Part, Touch<V>)> {
+    pub fn first_touch(&self) -> Option<(SubShape, Touch<V>)> {
         match (self.a, self.b) {
-            (Form::Ball(a), Form::Ball(b))
+            (Collider::Ball(a), Collider::Ball(b))
                 if self.relative.acceleration == V::ZERO && self.padding() == 0.0 =>
             {
                 if misses_on_first_axis(&self.relative, a + b + self.rounding.distance, self.duration) {
@@ -189,33 +197,33 @@ impl<'a, V: Vector> Encounter<'a, V> {
         }
     }
 
-    /// The first touch of a part that is `wanted`. A body that `overlaps` an outline is free to
+    /// The first touch of a sub-shape that is `wanted`. A body that `overlaps` an outline is free to
     /// leave it, so a touch from within does not count.
     pub fn first_touch_among(
         &self,
-        wanted: impl Fn(Part) -> bool,
+        wanted: impl Fn(SubShape) -> bool,
         overlaps: bool,
-    ) -> Option<(Part, Touch<V>)> {
+    ) -> Option<(SubShape, Touch<V>)> {
         self.first_touch_from(0.0, wanted, overlaps)
     }
 
-    /// The lowest part wins a tie.
+    /// The lowest sub-shape wins a tie.
     fn first_touch_from(
         &self,
         from: f64,
-        wanted: impl Fn(Part) -> bool,
+        wanted: impl Fn(SubShape) -> bool,
         outside_only: bool,
-    ) -> Option<(Part, Touch<V>)> {
-        let mut first: Option<(Part, Touch<V>)> = None;
-        self.for_parts_near(from, self.duration, 0.0, |part| {
-            if wanted(part)
+    ) -> Option<(SubShape, Touch<V>)> {
+        let mut first: Option<(SubShape, Touch<V>)> = None;
+        self.for_subshapes_near(from, self.duration, 0.0, |subshape| {
+            if wanted(subshape)
                 && let Some(touch) = self
-                    .lying_along(part)
-                    .or_else(|| self.cast(part, |cast| cast.first_touch(from, self.duration)))
+                    .lying_along(subshape)
+                    .or_else(|| self.cast(subshape, |cast| cast.first_touch(from, self.duration)))
                 && first.is_none_or(|(_, best)| touch.time < best.time)
-                && !(outside_only && self.is_from_inside(part, &touch))
+                && !(outside_only && self.is_from_inside(subshape, &touch))
             {
-                first = Some((part, touch));
+                first = Some((subshape, touch));
             }
         });
         first
@@ -224,15 +232,15 @@ impl<'a, V: Vector> Encounter<'a, V> {
     /// A thickened thin wall that lies exactly along another is on neither side of it. If it is
     /// pressed across, it counts as touching on the side that holds it.
     #[inline]
-    fn lying_along(&self, part: Part) -> Option<Touch<V>> {
+    fn lying_along(&self, subshape: SubShape) -> Option<Touch<V>> {
         let skin = self.a.skin() + self.b.skin();
         if skin == 0.0 {
             return None;
         }
-        let Separation { gap, normal } = self.separation(part, 0.0);
+        let Separation { gap, normal } = self.separation(subshape, 0.0);
         let (rate, pressing) = (self.relative.velocity.dot(normal), -self.relative.acceleration.dot(normal));
         let is_centred =
-            gap < 0.0 && (gap - self.gap_along(part, -normal, 0.0)).abs() < skin && gap > -2.0 * skin;
+            gap < 0.0 && (gap - self.gap_along(subshape, -normal, 0.0)).abs() < skin && gap > -2.0 * skin;
         let is_pressed = rate.abs() <= self.rounding.speed && pressing.abs() > self.rounding.acceleration;
         (is_centred && is_pressed).then(|| Touch {
             time: 0.0,
@@ -241,70 +249,71 @@ impl<'a, V: Vector> Encounter<'a, V> {
         })
     }
 
-    /// When the gap of one part first grows beyond `level`.
-    pub fn first_gap_of(&self, part: Part, level: f64) -> Option<f64> {
-        self.cast(part, |cast| cast.first_parting(level, 0.0, self.duration)).map(|parting| parting.time)
+    /// When the gap of one sub-shape first grows beyond `level`.
+    pub fn first_gap_of(&self, subshape: SubShape, level: f64) -> Option<f64> {
+        self.cast(subshape, |cast| cast.first_parting(level, 0.0, self.duration)).map(|parting| parting.time)
     }
 
-    /// When forms that overlap at time 0 first part.
+    /// When colliders that overlap at time 0 first part.
     pub fn first_exit(&self) -> Option<f64> {
         let until = self.duration * (1.0 + LOOK_AHEAD);
         let (mut exit, mut time) = (0.0, 0.0);
         // An outline hands the overlap on from edge to edge, and across its inside.
         while exit <= self.duration {
             let touching = self.nearest_within(time, self.rounding.distance);
-            let part = match touching.filter(|(_, found)| found.gap <= self.rounding.distance) {
-                Some((part, _)) => part,
+            let subshape = match touching.filter(|(_, found)| found.gap <= self.rounding.distance) {
+                Some((subshape, _)) => subshape,
                 None if self.is_buried(time) => {
-                    let (part, touch) = self.first_touch_from(time, |_| true, false)?;
+                    let (subshape, touch) = self.first_touch_from(time, |_| true, false)?;
                     time = touch.time;
-                    part
+                    subshape
                 }
                 None => return Some(exit),
             };
-            let parting = self.cast(part, |cast| cast.first_parting(0.0, time, until))?;
+            let parting = self.cast(subshape, |cast| cast.first_parting(0.0, time, until))?;
             (exit, time) = (parting.time, parting.certain.max(time.next_up()));
         }
         None
     }
 
-    /// The first time at which the forms touch at all, grazing included.
+    /// The first time at which the colliders touch at all, grazing included.
     pub fn first_reach(&self) -> Option<f64> {
-        if let (Form::Ball(a), Form::Ball(b), true) = (self.a, self.b, self.relative.acceleration == V::ZERO)
+        if let (Collider::Ball(a), Collider::Ball(b), true) =
+            (self.a, self.b, self.relative.acceleration == V::ZERO)
         {
             return first_reach_of_ball(&self.relative, a + b, self.duration, &self.rounding);
         }
         let mut first = self.is_buried(0.0).then_some(0.0);
-        self.for_parts_near(0.0, self.duration, 0.0, |part| {
-            first = self.cast(part, |cast| cast.first_reach(first.unwrap_or(self.duration))).or(first);
+        self.for_subshapes_near(0.0, self.duration, 0.0, |subshape| {
+            first = self.cast(subshape, |cast| cast.first_reach(first.unwrap_or(self.duration))).or(first);
         });
         first
     }
 
-    /// Where a part touches at time 0; the centre of the patch where flats meet.
+    /// Where a sub-shape touches at time 0; the centre of the patch where flats meet.
     #[inline]
-    pub fn contact_point(&self, part: Part, normal: V) -> V {
+    pub fn contact_point(&self, subshape: SubShape, normal: V) -> V {
         let (offset, tolerance) = (self.relative.position, self.rounding.distance);
-        let of_a = || leading_patch(&self.a.hull(part), V::ZERO, normal, tolerance);
-        let of_b = || leading_patch(&self.b.hull(part), offset, -normal, tolerance);
+        let of_a = || leading_patch(&self.a.hull(subshape), V::ZERO, normal, tolerance);
+        let of_b = || leading_patch(&self.b.hull(subshape), offset, -normal, tolerance);
         self.a_path.position
             + match (self.a, self.b) {
-                (Form::Ball(radius), _) => normal * *radius,
-                (_, Form::Ball(radius)) => offset - normal * *radius,
-                (Form::Wall(_), _) => centre(&of_b(), tolerance),
-                (_, Form::Wall(_)) => centre(&of_a(), tolerance),
+                (Collider::Ball(radius), _) => normal * *radius,
+                (_, Collider::Ball(radius)) => offset - normal * *radius,
+                (Collider::Wall(_), _) => centre(&of_b(), tolerance),
+                (_, Collider::Wall(_)) => centre(&of_a(), tolerance),
                 _ => shared_centre(of_a(), of_b(), normal, tolerance),
             }
     }
 
     /// Whether a touch of an outline's edge is made from within the outline.
-    fn is_from_inside(&self, part: Part, touch: &Touch<V>) -> bool {
+    fn is_from_inside(&self, subshape: SubShape, touch: &Touch<V>) -> bool {
         let (outline, outwards) = match (self.a.outline(), self.b.outline()) {
             (Some(outline), _) => (outline, touch.normal),
             (_, Some(outline)) => (outline, -touch.normal),
             _ => return false,
         };
-        let [from, to] = outline.edge(part);
+        let [from, to] = outline.edge(subshape);
         let across = super::hull::right_of(to - from).direction().unwrap_or(outwards);
         let step = self.rounding.clearance() * across.dot(outwards).signum();
         outline.contains((from + to) * 0.5 + across * step)
@@ -315,7 +324,7 @@ impl<'a, V: Vector> Encounter<'a, V> {
         self.a.is_concave() || self.b.is_concave()
     }
 
-    /// Whether the middle of the convex form is inside the other's outline.
+    /// Whether the middle of the convex collider is inside the other's outline.
     #[inline]
     fn is_buried(&self, time: f64) -> bool {
         match (self.a.outline(), self.b.outline()) {
@@ -328,8 +337,8 @@ impl<'a, V: Vector> Encounter<'a, V> {
     #[inline]
     fn wall_normal(&self) -> Option<V> {
         match (self.a, self.b) {
-            (Form::Wall(normal), _) => Some(*normal),
-            (_, Form::Wall(normal)) => Some(-*normal),
+            (Collider::Wall(normal), _) => Some(*normal),
+            (_, Collider::Wall(normal)) => Some(-*normal),
             _ => None,
         }
     }
@@ -339,26 +348,25 @@ impl<'a, V: Vector> Encounter<'a, V> {
         self.rounding.padding(self.a.width() + self.b.width())
     }
 
-    /// Builds the obstacle of one part, by the fastest way that fits, and asks it a question.
+    /// Builds the Minkowski difference of one sub-shape, by the fastest way that fits, and asks it a question.
     #[inline]
-    fn cast<T>(&self, part: Part, ask: impl FnOnce(&Cast<'_, V>) -> T) -> T {
-        let ask = |obstacle: &dyn Obstacle<V>| {
-            ask(&Cast { obstacle, path: &self.relative, rounding: &self.rounding })
+    fn cast<T>(&self, subshape: SubShape, ask: impl FnOnce(&Cast<'_, V>) -> T) -> T {
+        let ask = |difference: &dyn Minkowski<V>| {
+            ask(&Cast { difference, path: &self.relative, rounding: &self.rounding })
         };
         let padding = self.padding();
         if let Some(normal) = self.wall_normal() {
             return ask(&HalfSpace {
                 normal,
-                height: self.a.support(part, normal) + self.b.support(part, -normal),
+                height: self.a.support(subshape, normal) + self.b.support(subshape, -normal),
             });
         }
         match (self.a, self.b) {
-            (Form::Ball(a), Form::Ball(b)) => ask(&Upright { half: V::ZERO, radius: a + b, padding }),
-            (Form::Box(a), Form::Box(b)) => ask(&Upright { half: *a + *b, radius: 0.0, padding }),
-            (&Form::Ball(radius), &Form::Box(half)) | (&Form::Box(half), &Form::Ball(radius)) => {
-                ask(&Upright { half, radius, padding })
-            }
-            (a, b) => ask(&Polytope::new(&a.hull(part), &b.hull(part), &self.rounding)),
+            (Collider::Ball(a), Collider::Ball(b)) => ask(&Upright { half: V::ZERO, radius: a + b, padding }),
+            (Collider::Box(a), Collider::Box(b)) => ask(&Upright { half: *a + *b, radius: 0.0, padding }),
+            (&Collider::Ball(radius), &Collider::Box(half))
+            | (&Collider::Box(half), &Collider::Ball(radius)) => ask(&Upright { half, radius, padding }),
+            (a, b) => ask(&Polytope::new(&a.hull(subshape), &b.hull(subshape), &self.rounding)),
         }
     }
 }
