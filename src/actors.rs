@@ -1,10 +1,10 @@
 //! Who the bodies of a run are, remembered after they have gone. Their legs say where they went.
 
-use hecs::{Entity, EntityRef};
+use hecs::Entity;
 use rustc_hash::FxHashMap;
 
-use crate::geometry::{Shape, Vector, VectorExt};
-use crate::sim::{Body, Ignores, Kind, Layer, Name, Position, Sensor, Simulation, WALL_NAMES};
+use crate::geometry::Vector;
+use crate::sim::{Body, BodyRef, Components, Kind, Name, Simulation};
 
 /// A body, or one of the arena's walls.
 #[derive(Clone, Debug)]
@@ -14,6 +14,12 @@ pub(crate) struct Actor<V> {
     pub body: Body<V>,
     /// For a wall, the unit vector into the arena.
     pub inwards: Option<V>,
+}
+
+impl<V> Actor<V> {
+    fn of(body: Body<V>) -> Option<Self> {
+        Some(Self { name: body.name.clone()?, body, inwards: None })
+    }
 }
 
 /// Everyone who has taken part in a run that no system edits.
@@ -26,8 +32,10 @@ impl<V: Vector> Actors<V> {
     /// Reads a simulation before its first step, and has it record legs from now on.
     pub fn of(simulation: &mut Simulation<V>) -> Self {
         simulation.record_legs();
-        let bodies =
-            simulation.world_to_read().iter().filter_map(|found| Some((found.entity(), read(found)?)));
+        let mut query = simulation.world_to_read().query::<(Entity, Components<'_, V>)>();
+        let bodies = query
+            .iter()
+            .filter_map(|(entity, found)| Some((entity, Actor::of(BodyRef::new(found).to_body())?)));
         let walls = walls_of(simulation);
         Self {
             walls: walls.iter().map(|(entity, _)| *entity).collect(),
@@ -37,9 +45,8 @@ impl<V: Vector> Actors<V> {
 
     /// Adds the bodies that the last tick spawned.
     pub fn admit_newcomers(&mut self, simulation: &Simulation<V>) {
-        self.by_entity.extend(simulation.spawned().iter().filter_map(|(entity, body)| {
-            Some((*entity, Actor { name: body.name.clone()?, body: body.clone(), inwards: None }))
-        }));
+        let spawned = simulation.spawned().iter();
+        self.by_entity.extend(spawned.filter_map(|(entity, body)| Some((*entity, Actor::of(body.clone())?))));
     }
 
     pub fn get(&self, entity: Entity) -> Option<&Actor<V>> {
@@ -51,33 +58,12 @@ impl<V: Vector> Actors<V> {
     }
 }
 
-fn read<V: Vector>(entity: EntityRef<'_>) -> Option<Actor<V>> {
-    let body = Body {
-        position: cloned::<Position<V>>(entity)?.0,
-        rotation: cloned(entity),
-        kind: cloned(entity).unwrap_or_default(),
-        mass: cloned(entity).unwrap_or_default(),
-        restitution: cloned(entity).unwrap_or_default(),
-        friction: cloned(entity).unwrap_or_default(),
-        sensor: entity.has::<Sensor>(),
-        layer: cloned::<Layer>(entity),
-        ignores: cloned::<Ignores>(entity).unwrap_or_default(),
-        ..Body::new(cloned::<Shape<V>>(entity)?)
-    };
-    Some(Actor { name: cloned(entity)?, body, inwards: None })
-}
-
-fn cloned<T: hecs::Component + Clone>(entity: EntityRef<'_>) -> Option<T> {
-    entity.get::<&T>().map(|component| T::clone(&component))
-}
-
 fn walls_of<V: Vector>(simulation: &Simulation<V>) -> Vec<(Entity, Actor<V>)> {
     let Some(arena) = simulation.settings().arena else { return Vec::new() };
     let point = Body::ball(0.0).kind(Kind::Static).restitution(arena.restitution).friction(arena.friction);
-    let walls = WALL_NAMES.iter().take(2 * V::DIM).enumerate().filter_map(|(side, &name)| {
-        let (axis, (corner, sign)) = (side / 2, [(arena.min, 1.0), (arena.max, -1.0)][side % 2]);
-        let body = point.clone().position(V::along_axis(axis, corner[axis]));
-        let wall = Actor { name: name.into(), body, inwards: Some(V::along_axis(axis, sign)) };
+    let walls = arena.walls().filter_map(|(name, position, inwards)| {
+        let wall =
+            Actor { name: name.into(), body: point.clone().position(position), inwards: Some(inwards) };
         Some((simulation.find(name)?, wall))
     });
     walls.collect()

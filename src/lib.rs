@@ -22,7 +22,7 @@
 //! from a [`Scenario`]. [`testing`] checks either against a golden log. [`index`] and
 //! [`broad_phase`] work without a simulation.
 
-// Some of the engine and the loader serve only the commands. The default build still warns.
+// Some of the core and the loader serve only the commands. The default build still warns.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
 #[cfg(feature = "cli")]
@@ -31,6 +31,7 @@ pub mod broad_phase;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
+mod dynamics;
 mod files;
 mod geometry;
 pub mod index;

@@ -19,6 +19,13 @@ pub(crate) enum Collider<V> {
     General(Arc<General<V>>),
 }
 
+impl<V> Default for Collider<V> {
+    /// A point.
+    fn default() -> Self {
+        Self::Ball(0.0)
+    }
+}
+
 /// A shape with no fast path.
 #[derive(Debug)]
 pub(crate) struct General<V> {

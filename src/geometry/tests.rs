@@ -278,3 +278,42 @@ fn parallel_thin_walls_do_not_pass_through_each_other() {
     assert!((touch.time - 0.005).abs() < 1e-12);
     assert_eq!(touch.normal, dvec2(-1.0, 0.0));
 }
+
+/// Judged by sampling the distance between the centres, which shares nothing with any cast.
+fn plain_misses_are_misses<V: Space>() {
+    let (dice, mut verdicts) = (&mut Dice::new(11), [0; 2]);
+    for round in 0..20_000 {
+        let (radii, duration) = ([(); 2].map(|()| dice.log_between(0.1, 2.0)), dice.log_between(0.01, 2.0));
+        let mut path = || Path::<V> {
+            position: dice.vector(3.0),
+            velocity: dice.vector(4.0),
+            acceleration: dice.vector(f64::from(round % 3) * 3.0),
+        };
+        let (paths @ [a, b], placed) = ([path(), path()], round % 2 == 0);
+        let distance = |step: u32| b.seen_from(&a).position_at(duration * f64::from(step) / 64.0).length();
+        let nearest = (0..=64).map(distance).fold(f64::INFINITY, f64::min);
+        let only_recedes = !placed && (0..64).all(|step| distance(step + 1) > distance(step));
+        let misses = plainly_miss(radii.map(Collider::Ball).each_ref(), paths, duration, placed);
+        assert!(!misses || nearest > radii[0] + radii[1] || only_recedes, "{radii:?} {paths:?} {duration}");
+        verdicts[usize::from(misses)] += 1;
+    }
+    assert!(verdicts.iter().all(|&count| count > 2000), "{verdicts:?}");
+}
+
+#[test]
+fn balls_that_plainly_miss_do_miss() {
+    plain_misses_are_misses::<DVec2>();
+    plain_misses_are_misses::<DVec3>();
+}
+
+#[test]
+fn balls_that_barely_touch_are_no_plain_miss() {
+    let (dice, ball) = (&mut Dice::new(12), &Collider::Ball(0.5));
+    for round in 0..2000 {
+        let (place, normal) = (dice.vector::<DVec3>(1e4), dice.unit::<DVec3>());
+        let tangent = normal.any_orthonormal_vector() * dice.log_between(1e-3, 1e4);
+        let path =
+            arriving(place + normal, tangent, dice.vector(f64::from(round % 2)), dice.between(0.001, 0.1));
+        assert!(!plainly_miss([ball; 2], [Path::straight(place, DVec3::ZERO), path], 0.1, false), "{path:?}");
+    }
+}

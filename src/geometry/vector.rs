@@ -56,11 +56,11 @@ mod sealed {
     use std::fmt::Debug;
     use std::ops::{Index, IndexMut};
 
-    #[derive(Clone)]
+    #[derive(Clone, Default)]
     #[repr(align(32))]
     pub struct HalfLine;
 
-    #[derive(Clone)]
+    #[derive(Clone, Default)]
     #[repr(align(64))]
     pub struct WholeLine;
 
@@ -78,7 +78,7 @@ mod sealed {
 
         /// Aligned so that a body's record lies in as few cache lines as can be.
         #[doc(hidden)]
-        type Line: Clone + Send + Sync;
+        type Line: Clone + Default + Send + Sync;
     }
 }
 

@@ -10,7 +10,7 @@ use super::drawing::Drawing;
 use crate::actors::{Actor, Actors};
 use crate::geometry::{Path, Vector, VectorExt};
 use crate::log::{Observer, crowd};
-use crate::sim::{Event, Kind, Leg, Simulation, Turn};
+use crate::sim::{Event, Kind, Leg, LegStart, Simulation};
 
 /// A page larger than this takes a browser too long to open.
 const MAX_MEGABYTES: usize = 64;
@@ -79,7 +79,7 @@ impl<'a, V: Vector> Recorder<'a, V> {
         for body in simulation.bodies() {
             let path = Path::straight(body.position, body.velocity);
             recorder.follow(
-                &Leg { entity: body.entity, time: 0.0, path, before: body.velocity, turn: Turn::Placed },
+                &Leg { body: body.entity, time: 0.0, path, before: body.velocity, start: LegStart::Placed },
                 0.0,
             );
         }
@@ -92,8 +92,8 @@ impl<'a, V: Vector> Recorder<'a, V> {
 
     /// Takes in a leg that lasts until `end` at the latest.
     fn follow(&mut self, leg: &Leg<V>, end: f64) {
-        let role = match self.subjects.get_mut(&leg.entity) {
-            Some(subject) if leg.turn == Turn::Gone => {
+        let role = match self.subjects.get_mut(&leg.body) {
+            Some(subject) if leg.start == LegStart::Gone => {
                 return self.film.bodies[subject.role].gone = Some(leg.time);
             }
             Some(subject) if subject.foresees(leg, end) => return,
@@ -102,11 +102,11 @@ impl<'a, V: Vector> Recorder<'a, V> {
                 subject.role
             }
             None => {
-                let Some(actor) = self.actors.get(leg.entity) else { return };
+                let Some(actor) = self.actors.get(leg.body) else { return };
                 self.bytes += self.film.add_role(actor);
                 let role = self.film.bodies.len() - 1;
                 self.subjects
-                    .insert(leg.entity, Subject { role, kept: *leg, unseen: UNSEEN * least_width(actor) });
+                    .insert(leg.body, Subject { role, kept: *leg, unseen: UNSEEN * least_width(actor) });
                 role
             }
         };
@@ -155,7 +155,7 @@ impl Film {
             Kind::Kinematic => "kinematic",
             Kind::Static => "static",
         };
-        let (shape, sensor) = (self.shapes.len() - 1, body.sensor);
+        let (shape, sensor) = (self.shapes.len() - 1, body.sensor.is_some());
         self.bodies.push(Role { name: name.to_string(), shape, kind, sensor, legs: Vec::new(), gone: None });
         name.stem().len() + NUMBER_BYTES * numbers
     }
@@ -181,7 +181,7 @@ impl<V: Vector> Subject<V> {
     fn foresees(&self, leg: &Leg<V>, end: f64) -> bool {
         let error = self.kept.path.after(leg.time - self.kept.time).seen_from(&leg.path);
         let is_close = |share: f64| error.position_at(share * (end - leg.time)).max_norm() <= self.unseen;
-        matches!(leg.turn, Turn::Tick | Turn::Other) && [0.0, 0.5, 1.0].into_iter().all(is_close)
+        matches!(leg.start, LegStart::Tick | LegStart::Other) && [0.0, 0.5, 1.0].into_iter().all(is_close)
     }
 }
 

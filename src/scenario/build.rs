@@ -50,8 +50,11 @@ fn add<V: Vector>(
     if time == 0.0 {
         simulation.spawn(body);
     } else if !never_comes {
-        let spawn =
-            if entry.swarm.is_some() && !body.sensor { Action::SpawnWhenClear } else { Action::Spawn };
+        let spawn = if entry.swarm.is_some() && body.sensor.is_none() {
+            Action::SpawnWhenClear
+        } else {
+            Action::Spawn
+        };
         simulation.schedule(time, spawn(Box::new(body)))?;
     }
     Ok(())

@@ -1,50 +1,90 @@
-//! A builder for a body's components.
+//! A body's components, listed once: to build them, to spawn them and to read them back.
 
 use hecs::EntityBuilder;
 
+use super::error::{Fault, IN_RANGE, check_material, require};
 use super::{Attract, Friction, Ignores, Kind, Layer, Mass, Name, Position, Restitution, Sensor, Velocity};
-use crate::geometry::{Rotation, Shape, Vector};
+use crate::dynamics::state::{Filter, Material, Properties};
+use crate::geometry::{Collider, Rotation, Shape, ShapeError, Vector, VectorExt, in_range};
 
-/// A description of one body, to be spawned. It starts as a still, elastic, dynamic solid of mass 1
-/// at the origin.
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Body<V> {
-    pub(crate) name: Option<Name>,
-    pub(crate) shape: Shape<V>,
-    pub(crate) position: V,
-    pub(crate) velocity: V,
-    pub(crate) rotation: Option<Rotation<V>>,
-    pub(crate) kind: Kind,
-    pub(crate) mass: Mass,
-    pub(crate) restitution: Restitution,
-    pub(crate) friction: Friction,
-    pub(crate) sensor: bool,
-    pub(crate) layer: Option<Layer>,
-    pub(crate) ignores: Ignores,
-    pub(crate) attract: Option<Attract>,
+/// Declares [`Body`], [`BodyRef`] and [`Components`], and the copying between them. A `defaulted`
+/// component is always spawned, and reads as its default when it is missing. An `optional` one may be
+/// left out. A hecs query holds at most 15 of each.
+macro_rules! components {
+    (defaulted { $($field:ident: $Field:ty,)* } optional { $($option:ident: $Option:ty,)* }) => {
+        /// A description of one body, to be spawned. It starts as a still, elastic, dynamic solid of
+        /// mass 1 at the origin.
+        #[derive(Clone, Debug)]
+        #[must_use]
+        pub struct Body<V> {
+            pub(crate) shape: Shape<V>,
+            pub(crate) position: V,
+            $(pub(crate) $field: $Field,)*
+            $(pub(crate) $option: Option<$Option>,)*
+        }
+
+        /// A body's components, borrowed from a [`Body`] or from the world.
+        pub(crate) struct BodyRef<'a, V> {
+            pub shape: &'a Shape<V>,
+            pub position: V,
+            $(pub $field: $Field,)*
+            $(pub $option: Option<&'a $Option>,)*
+        }
+
+        /// Everything that makes an entity a body, as a hecs query.
+        pub(crate) type Components<'a, V> =
+            (&'a Shape<V>, &'a Position<V>, ($(Option<&'a $Field>,)*), ($(Option<&'a $Option>,)*));
+
+        impl<V: Vector> Body<V> {
+            /// A body of any shape.
+            pub fn new(shape: Shape<V>) -> Self {
+                Self { shape, position: V::ZERO, $($field: Default::default(),)* $($option: None,)* }
+            }
+
+            pub(super) fn borrowed(&self) -> BodyRef<'_, V> {
+                let Self { shape, position, $($field,)* $($option,)* } = self;
+                BodyRef { shape, position: *position, $($field: *$field,)* $($option: $option.as_ref(),)* }
+            }
+
+            pub(super) fn add_to(self, entity: &mut EntityBuilder) -> &mut EntityBuilder {
+                $(self.$option.map(|component| entity.add(component));)*
+                entity.add(self.shape).add(Position(self.position))$(.add(self.$field))*
+            }
+        }
+
+        impl<'a, V: Vector> BodyRef<'a, V> {
+            #[inline]
+            pub fn new((shape, position, ($($field,)*), ($($option,)*)): Components<'a, V>) -> Self {
+                Self { shape, position: position.0, $($field: $field.copied().unwrap_or_default(),)* $($option,)* }
+            }
+
+            pub fn to_body(&self) -> Body<V> {
+                let Self { shape, position, $($field,)* $($option,)* } = *self;
+                Body { shape: shape.clone(), position, $($field,)* $($option: $option.cloned(),)* }
+            }
+        }
+    };
+}
+
+components! {
+    defaulted {
+        velocity: Velocity<V>,
+        kind: Kind,
+        mass: Mass,
+        restitution: Restitution,
+        friction: Friction,
+    }
+    optional {
+        name: Name,
+        rotation: Rotation<V>,
+        sensor: Sensor,
+        layer: Layer,
+        ignores: Ignores,
+        attract: Attract,
+    }
 }
 
 impl<V: Vector> Body<V> {
-    /// A body of any shape.
-    pub fn new(shape: Shape<V>) -> Self {
-        Self {
-            name: None,
-            shape,
-            position: V::ZERO,
-            velocity: V::ZERO,
-            rotation: None,
-            kind: Kind::default(),
-            mass: Mass::default(),
-            restitution: Restitution::default(),
-            friction: Friction::default(),
-            sensor: false,
-            layer: None,
-            ignores: Ignores::default(),
-            attract: None,
-        }
-    }
-
     /// A disc or a sphere.
     pub fn ball(radius: f64) -> Self {
         Self::new(Shape::Ball { radius })
@@ -67,7 +107,7 @@ impl<V: Vector> Body<V> {
 
     /// Sets the [`Velocity`].
     pub fn velocity(self, velocity: V) -> Self {
-        Self { velocity, ..self }
+        Self { velocity: Velocity(velocity), ..self }
     }
 
     /// Sets the [`Rotation`].
@@ -97,7 +137,7 @@ impl<V: Vector> Body<V> {
 
     /// Makes the body a [`Sensor`].
     pub fn sensor(self) -> Self {
-        Self { sensor: true, ..self }
+        Self { sensor: Some(Sensor), ..self }
     }
 
     /// Sets the [`Layer`].
@@ -107,7 +147,7 @@ impl<V: Vector> Body<V> {
 
     /// Adds a layer to those that the body [`Ignores`].
     pub fn ignore(mut self, layer: impl Into<String>) -> Self {
-        self.ignores.0.push(layer.into());
+        self.ignores.get_or_insert_default().0.push(layer.into());
         self
     }
 
@@ -115,22 +155,51 @@ impl<V: Vector> Body<V> {
     pub fn attract(self, attract: Attract) -> Self {
         Self { attract: Some(attract), ..self }
     }
-
-    /// Adds the components to `entity`, leaving out the optional ones that were not set.
-    pub(super) fn add_to(self, entity: &mut EntityBuilder) {
-        let motion = (Position(self.position), Velocity(self.velocity), self.kind);
-        entity.add(self.shape).add_bundle(motion).add_bundle((self.mass, self.restitution, self.friction));
-        add_if_some(entity, self.name);
-        add_if_some(entity, self.rotation);
-        add_if_some(entity, self.sensor.then_some(Sensor));
-        add_if_some(entity, self.layer);
-        add_if_some(entity, Some(self.ignores).filter(|ignores| !ignores.0.is_empty()));
-        add_if_some(entity, self.attract);
-    }
 }
 
-fn add_if_some(entity: &mut EntityBuilder, component: Option<impl hecs::Component>) {
-    if let Some(component) = component {
-        entity.add(component);
+impl<V: Vector> BodyRef<'_, V> {
+    /// The velocity that the body moves with, which a static one never does.
+    #[inline]
+    pub(super) fn true_velocity(&self) -> V {
+        if self.kind == Kind::Static { V::ZERO } else { self.velocity.0 }
+    }
+
+    #[inline]
+    pub(super) fn properties(&self, filter: Filter) -> Properties {
+        let material =
+            Material { mass: self.mass.0, restitution: self.restitution.0, friction: self.friction.0 };
+        let (sensor, attracted) = (self.sensor.is_some(), self.attract.is_some());
+        Properties { kind: self.kind, sensor, material, filter, attracted }
+    }
+
+    /// Checks everything but the shape.
+    pub(super) fn check(&self) -> Result<(), Fault> {
+        let is_plain = |name: &Name| !name.stem().is_empty() && !name.stem().contains('*');
+        require(self.name.is_none_or(is_plain), "a name", "text that is not empty and has no `*`")?;
+        require(self.position.all(in_range), "position", IN_RANGE)?;
+        require(self.velocity.0.all(in_range), "velocity", IN_RANGE)?;
+        require(self.attract.is_none_or(|attract| in_range(attract.strength)), "strength", IN_RANGE)?;
+        check_material(&self.properties(Filter::default()).material)
+    }
+
+    /// Checks and compiles the shape.
+    pub(super) fn collider(&self) -> Result<Collider<V>, Fault> {
+        let collider = Collider::new(self.shape, &self.rotation.copied().unwrap_or_default());
+        let allowed = |collider: Collider<V>| match collider.is_concave() && self.kind != Kind::Static {
+            true => Err(ShapeError::ConcaveMoves),
+            false if self.kind == Kind::Dynamic => Ok(collider.thickened()),
+            false => Ok(collider),
+        };
+        collider.and_then(allowed).map_err(|error| error.to_string())
+    }
+
+    /// Whether the body is an unturned ball or box, and `collider` is that.
+    #[inline]
+    pub(super) fn is_plainly(&self, collider: &Collider<V>) -> bool {
+        match (collider, self.shape, self.rotation) {
+            (Collider::Ball(known), Shape::Ball { radius }, None) => known == radius,
+            (Collider::Box(half), Shape::Box { size }, None) => *half * 2.0 == *size,
+            _ => false,
+        }
     }
 }

@@ -13,19 +13,6 @@ pub struct Position<V>(pub V);
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Velocity<V>(pub V);
 
-/// What moves a body.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Kind {
-    /// Feels gravity and is pushed by hits.
-    #[default]
-    Dynamic,
-    /// Follows its velocity and is never pushed.
-    Kinematic,
-    /// Never moves.
-    Static,
-}
-
 /// A dynamic body's mass, above zero. 1 by default.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mass(pub f64);

@@ -3,6 +3,8 @@
 use hecs::Entity;
 
 use super::Name;
+use crate::dynamics::state::Material;
+use crate::geometry::in_range;
 
 /// Something that a simulation cannot accept. Nothing has moved: mend the cause and try again.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -32,5 +34,16 @@ pub(super) fn require(holds: bool, what: &str, wanted: &str) -> Result<(), Fault
     if holds { Ok(()) } else { Err(format!("{what} must be {wanted}")) }
 }
 
-/// What [`in_range`](crate::geometry::in_range) asks of a number.
+/// What [`in_range`] asks of a number.
 pub(super) const IN_RANGE: &str = "finite and at most 1e15 in size";
+
+pub(super) const NAME_TAKEN: &str = "another body has the same name";
+
+/// The least mass accepted. With the greatest, it keeps every impulse far from overflow.
+const MIN_MASS: f64 = 1e-15;
+
+pub(super) fn check_material(material: &Material) -> Result<(), Fault> {
+    require(material.mass >= MIN_MASS && in_range(material.mass), "mass", "from 1e-15 to 1e15")?;
+    require((0.0..=1.0).contains(&material.restitution), "restitution", "from 0 to 1")?;
+    require(material.friction >= 0.0 && in_range(material.friction), "friction", "from 0 to 1e15")
+}

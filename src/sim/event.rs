@@ -2,7 +2,7 @@
 
 use hecs::Entity;
 
-use super::Name;
+use super::{EndCause, JamCause, Name};
 
 /// Something that happened, and when.
 #[derive(Clone, Debug, PartialEq)]
@@ -126,28 +126,6 @@ pub enum EventKind<V> {
         /// [`Ray`](crate::Question::Ray).
         distances: Option<Vec<f64>>,
     },
-}
-
-/// Why an overlap or a lasting contact ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum EndCause {
-    /// The bodies moved apart.
-    Moved,
-    /// One of them was removed.
-    Despawn,
-    /// One of them was put elsewhere, or edited so that they no longer touch.
-    Teleport,
-}
-
-/// Why bodies jammed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum JamCause {
-    /// They reached the work limit, and were held until the tick's end.
-    Limit,
-    /// A kinematic body left them no room, and overlaps them.
-    Crush,
 }
 
 impl<V> Event<V> {

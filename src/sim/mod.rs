@@ -1,28 +1,35 @@
-//! The simulation: components, the tick, contacts, impacts and events.
+//! The public face of the core: components, names, the schedule, and syncing with hecs.
 
+mod attract;
 mod body;
 mod components;
-mod engine;
 mod error;
 mod event;
-mod leg;
+mod layers;
 mod name;
 mod pattern;
 mod probe;
+mod registry;
+mod report;
+mod scene;
+mod schedule;
 mod script;
 mod settings;
 mod simulation;
 mod snapshot;
-mod spec;
 mod stats;
+mod sync;
+mod tick;
 
+pub(crate) use crate::dynamics::events::LegStart;
+pub use crate::dynamics::events::{EndCause, JamCause};
+pub use crate::dynamics::state::Kind;
 pub use body::Body;
-pub use components::{
-    Attract, Friction, Ignores, Kind, Layer, Mass, Position, Restitution, Sensor, Velocity,
-};
+#[cfg(feature = "cli")]
+pub(crate) use body::{BodyRef, Components};
+pub use components::{Attract, Friction, Ignores, Layer, Mass, Position, Restitution, Sensor, Velocity};
 pub use error::SimError;
-pub use event::{EndCause, Event, EventKind, JamCause, Pair, Party};
-pub(crate) use leg::{Leg, Turn};
+pub use event::{Event, EventKind, Pair, Party};
 pub use name::Name;
 pub use pattern::Pattern;
 pub(crate) use pattern::WALL_NAMES;
@@ -32,6 +39,9 @@ pub(crate) use settings::DT;
 #[cfg(feature = "cli")]
 pub(crate) use settings::MAX_THREADS;
 pub use settings::{Arena, Settings};
-pub use simulation::{BodyState, Simulation};
-pub use snapshot::{Answer, Snapshot};
+pub use simulation::Simulation;
+pub use snapshot::{Answer, BodyState, Snapshot};
 pub use stats::{Stage, TickStats};
+
+/// A stretch of one entity's motion.
+pub(crate) type Leg<V> = crate::dynamics::events::Leg<V, hecs::Entity>;

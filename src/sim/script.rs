@@ -1,7 +1,6 @@
 //! Changes made at exact times.
 
 use super::error::{Fault, IN_RANGE, require};
-use super::spec::Spec;
 use super::{Body, Pattern};
 use crate::geometry::{Vector, VectorExt, in_range};
 
@@ -49,8 +48,7 @@ impl<V: Vector> Action<V> {
         match self {
             Self::Despawn(_) => Ok(()),
             Self::Spawn(body) | Self::SpawnWhenClear(body) => {
-                let spec = Spec::of_body(body);
-                spec.check().and(spec.collider().map(drop))
+                body.borrowed().check().and(body.borrowed().collider().map(drop))
             }
             Self::Teleport(_, position) => require(position.all(in_range), "position", IN_RANGE),
             Self::SetVelocity(_, velocity) => require(velocity.all(in_range), "velocity", IN_RANGE),

@@ -2,9 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use super::error::{Fault, IN_RANGE, require};
-use super::spec::Material;
+use super::WALL_NAMES;
+use super::error::{Fault, IN_RANGE, check_material, require};
 use crate::broad_phase::{Method, Simd};
+use crate::dynamics::state::Material;
 use crate::geometry::{Vector, VectorExt, in_range};
 
 /// More threads than this is a slip of the hand.
@@ -67,7 +68,7 @@ impl<V: Vector> Settings<V> {
         let Some(arena) = &self.arena else { return Ok(()) };
         require(arena.min.all(in_range) && arena.max.all(in_range), "the arena's corners", IN_RANGE)?;
         require((arena.max - arena.min).least() > 0.0, "the arena's max", "above its min on every axis")?;
-        arena.material().check()
+        check_material(&arena.material())
     }
 }
 
@@ -89,6 +90,17 @@ impl<V> Arena<V> {
     /// Elastic, frictionless walls.
     pub fn new(min: V, max: V) -> Self {
         Self { min, max, restitution: 1.0, friction: 0.0 }
+    }
+
+    /// Each wall's name, a point on it, and the unit vector into the arena.
+    pub(crate) fn walls(&self) -> impl Iterator<Item = (&'static str, V, V)>
+    where
+        V: Vector,
+    {
+        WALL_NAMES.into_iter().take(2 * V::DIM).enumerate().map(|(side, name)| {
+            let (axis, (corner, inwards)) = (side / 2, [(self.min, 1.0), (self.max, -1.0)][side % 2]);
+            (name, V::along_axis(axis, corner[axis]), V::along_axis(axis, inwards))
+        })
     }
 
     pub(super) fn material(&self) -> Material {

@@ -7,11 +7,14 @@ use std::time::Instant;
 use hecs::{Entity, EntityBuilder, World};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::engine::{Engine, Sink};
 use super::error::require;
+use super::report::{Report, Sink};
+use super::scene::Scene;
+use super::schedule::Schedule;
+use super::tick::Tick;
 use super::{
-    Action, Body, Event, Leg, Name, Pattern, Position, Probe, Settings, SimError, Snapshot, Stage, TickStats,
-    Velocity,
+    Action, Body, BodyState, Event, Leg, Name, Pattern, Position, Probe, Settings, SimError, Snapshot, Stage,
+    TickStats, Velocity, sync,
 };
 use crate::broad_phase::CROWD;
 use crate::geometry::{Shape, Vector};
@@ -20,35 +23,26 @@ type System<V> = Box<dyn FnMut(&mut Simulation<V>) + Send>;
 
 /// A world of bodies, and the clock that moves them.
 ///
-/// The hecs [`World`] is the source of truth. Between ticks, spawn, despawn and edit bodies through
+/// Each body is an entity of a hecs [`World`]. Between ticks, spawn, despawn and edit bodies through
 /// plain hecs calls, and add any components of your own; the next [`step`](Self::step) notices.
 pub struct Simulation<V: Vector> {
     world: World,
-    /// Whether the world may have changed since the engine last read it.
+    /// Whether the world may have changed since the core last read it.
     edited: Cell<bool>,
-    engine: Engine<V>,
+    settings: Settings<V>,
+    scene: Scene<V>,
+    schedule: Schedule<V>,
+    /// In name order.
+    probes: Vec<Probe<V>>,
     pool: Option<ThreadPool>,
     before: Vec<System<V>>,
     after: Vec<System<V>>,
-    events: Vec<Event<V>>,
-    warnings: Vec<String>,
+    /// Of the last tick, and of the one to come, which edits may already have added to.
+    report: Report<V>,
+    next_report: Report<V>,
     stats: TickStats,
     /// Kept for its buffers.
     builder: EntityBuilder,
-}
-
-/// A body between two ticks.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct BodyState<V> {
-    /// Its entity.
-    pub entity: Entity,
-    /// Its name.
-    pub name: Name,
-    /// Its position.
-    pub position: V,
-    /// Its velocity.
-    pub velocity: V,
 }
 
 impl<V: Vector> fmt::Debug for Simulation<V> {
@@ -71,17 +65,21 @@ impl<V: Vector> Simulation<V> {
             settings.threads.map(|count| ThreadPoolBuilder::new().num_threads(count).build()).transpose();
         let pool = pool.map_err(|error| SimError::InvalidInput(format!("cannot start threads: {error}")))?;
         let mut world = World::new();
-        let engine = Engine::new(settings, &mut world);
-        let (before, after, events, warnings, stats, builder) = Default::default();
+        let scene = Scene::new(&settings, &mut world);
+        let (edited, schedule, probes, before, after, report, next_report, stats, builder) =
+            Default::default();
         Ok(Self {
             world,
-            edited: Cell::new(false),
-            engine,
+            edited,
+            settings,
+            scene,
+            schedule,
+            probes,
             pool,
             before,
             after,
-            events,
-            warnings,
+            report,
+            next_report,
             stats,
             builder,
         })
@@ -89,7 +87,7 @@ impl<V: Vector> Simulation<V> {
 
     /// The settings that it was made with.
     pub fn settings(&self) -> &Settings<V> {
-        &self.engine.settings
+        &self.settings
     }
 
     /// The entities. Each of the arena's walls is one, with a [`Name`] and nothing else.
@@ -114,10 +112,9 @@ impl<V: Vector> Simulation<V> {
 
     /// Adds a body now. The next step checks it.
     pub fn spawn(&mut self, mut body: Body<V>) -> Entity {
-        body.name.get_or_insert_with(|| self.engine.next_number());
-        body.add_to(&mut self.builder);
+        body.name.get_or_insert_with(|| self.scene.registry.next_number());
         self.edited.set(true);
-        self.world.spawn(self.builder.build())
+        self.world.spawn(body.add_to(&mut self.builder).build())
     }
 
     /// The entity called `name`, if there is one.
@@ -126,7 +123,13 @@ impl<V: Vector> Simulation<V> {
         let search = || {
             self.world.query::<(Entity, &Name)>().iter().find(|found| *found.1 == name).map(|found| found.0)
         };
-        self.engine.entities_matching(&Pattern::new(name)).find(is_it).or_else(search)
+        let registry = &self.scene.registry;
+        registry
+            .matching(&Pattern::new(name))
+            .into_iter()
+            .map(|id| registry.of(id).entity)
+            .find(is_it)
+            .or_else(search)
     }
 
     /// Arranges for `action` to happen at `time`, in seconds since the run began.
@@ -134,7 +137,10 @@ impl<V: Vector> Simulation<V> {
     /// # Errors
     /// If that time has passed, or the action holds an invalid number or body.
     pub fn schedule(&mut self, time: f64, action: Action<V>) -> Result<(), SimError> {
-        action.check().and_then(|()| self.engine.schedule(time, action)).map_err(SimError::InvalidInput)
+        action
+            .check()
+            .and_then(|()| self.schedule.add(&mut self.scene, time, action))
+            .map_err(SimError::InvalidInput)
     }
 
     /// Adds a question whose answers become events.
@@ -145,7 +151,7 @@ impl<V: Vector> Simulation<V> {
         require(probe.every > 0, "every", "at least 1")
             .and(probe.ask.check())
             .map_err(SimError::InvalidInput)?;
-        self.engine.add_probe(probe);
+        self.probes.insert(self.probes.partition_point(|known| known.name <= probe.name), probe);
         Ok(())
     }
 
@@ -173,7 +179,7 @@ impl<V: Vector> Simulation<V> {
     pub(crate) fn step_into(&mut self, sink: &mut Sink<'_, V>) -> Result<(), SimError> {
         let has_systems = !(self.before.is_empty() && self.after.is_empty());
         self.run_tick(if has_systems { None } else { Some(&mut *sink) })?;
-        sink(&self.events);
+        sink(self.events());
         Ok(())
     }
 
@@ -182,17 +188,18 @@ impl<V: Vector> Simulation<V> {
         self.run_systems(|simulation| &mut simulation.before);
         stats.lap(Stage::Systems, &mut clock);
         self.read_edits()?;
-        self.engine.admit_due_spawns()?;
+        self.schedule.begin_tick(&mut self.scene)?;
 
-        let (engine, world) = (&mut self.engine, &mut self.world);
-        let is_crowded = engine.slot_count() >= CROWD;
-        let tick = || engine.tick(world, sink, &mut stats, &mut clock);
+        let Self { world, scene, schedule, probes, next_report: report, .. } = self;
+        let is_crowded = scene.core.state.bodies.all().len() >= CROWD;
+        let tick = || Tick { world, scene, schedule, probes, report }.run(sink, &mut stats, &mut clock);
         match &self.pool {
             _ if !is_crowded => tick(),
             Some(pool) => pool.install(tick),
             None => rayon::scope(|_| tick()),
         }
-        self.engine.hand_over(&mut self.events, &mut self.warnings);
+        std::mem::swap(&mut self.report, &mut self.next_report);
+        self.next_report.clear();
         stats.lap(Stage::WriteBack, &mut clock);
 
         self.run_systems(|simulation| &mut simulation.after);
@@ -211,7 +218,7 @@ impl<V: Vector> Simulation<V> {
 
     fn read_edits(&mut self) -> Result<(), SimError> {
         if self.edited.get() {
-            self.engine.gather(&mut self.world)?;
+            sync::read_edits(&mut self.scene, &mut self.world, &mut self.next_report)?;
             self.edited.set(false);
         }
         Ok(())
@@ -219,12 +226,12 @@ impl<V: Vector> Simulation<V> {
 
     /// The events of the last tick, in time order.
     pub fn events(&self) -> &[Event<V>] {
-        &self.events
+        &self.report.events
     }
 
     /// What the last tick found odd, such as solids that were placed overlapping.
     pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        &self.report.warnings
     }
 
     /// What the last tick cost.
@@ -234,18 +241,18 @@ impl<V: Vector> Simulation<V> {
 
     /// How many ticks have run.
     pub fn tick(&self) -> u64 {
-        self.engine.clock.ticks
+        self.scene.core.state.clock.ticks
     }
 
     /// Seconds since the run began.
     pub fn time(&self) -> f64 {
-        self.engine.clock.start()
+        self.scene.core.state.clock.start()
     }
 
     /// Every named body, in name order. A body spawned through hecs with no name gets its number
     /// at the next step, in the order of entity ids.
     pub fn bodies(&self) -> impl Iterator<Item = BodyState<V>> {
-        let known = (!self.edited.get()).then(|| self.engine.states());
+        let known = (!self.edited.get()).then(|| self.scene.states());
         let read_afresh = self.edited.get().then(|| self.states_in_world());
         known.into_iter().flatten().chain(read_afresh.into_iter().flatten())
     }
@@ -270,21 +277,21 @@ impl<V: Vector> Simulation<V> {
     /// If an edit left a body invalid.
     pub fn snapshot(&mut self, among: Option<&Pattern>) -> Result<Snapshot<V>, SimError> {
         self.read_edits()?;
-        Ok(self.engine.snapshot(among))
+        Ok(self.scene.snapshot(among))
     }
 
     /// Makes every later tick record its [`legs`](Self::legs).
     pub(crate) fn record_legs(&mut self) {
-        self.engine.record_legs();
+        self.scene.core.journal.legs.get_or_insert_default();
     }
 
     /// Every body's true path through the last tick, in time order.
     pub(crate) fn legs(&self) -> &[Leg<V>] {
-        self.engine.legs()
+        &self.report.legs
     }
 
     /// The bodies that the last tick spawned, if legs are recorded.
     pub(crate) fn spawned(&self) -> &[(Entity, Body<V>)] {
-        self.engine.spawned()
+        &self.report.spawned
     }
 }

@@ -2,10 +2,26 @@
 
 use std::sync::OnceLock;
 
-use super::{Party, Question, SimError};
+use hecs::Entity;
+
+use super::{Name, Party, Question, SimError};
 use crate::broad_phase::Bounds;
 use crate::geometry::{Aabb, Collider, PairQuery, Path, Vector};
 use crate::index::{Handle, IndexError, PointIndex, Radius};
+
+/// A body between two ticks.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct BodyState<V> {
+    /// Its entity.
+    pub entity: Entity,
+    /// Its name.
+    pub name: Name,
+    /// Its position.
+    pub position: V,
+    /// Its velocity.
+    pub velocity: V,
+}
 
 /// Some bodies as they stood at one moment, ready for any number of questions.
 ///

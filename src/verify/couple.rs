@@ -86,7 +86,7 @@ impl<V: Vector> Couple<'_, V> {
     /// into the next tile or as it leaves; for any other pair there is only rounding.
     fn leeway(&self) -> f64 {
         let dynamic = || (0..2).filter(|&side| self.tracks[side].actor.body.kind == Kind::Dynamic);
-        let may_sink = self.tracks.iter().all(|track| !track.actor.body.sensor)
+        let may_sink = self.tracks.iter().all(|track| track.actor.body.sensor.is_none())
             && dynamic().any(|side| self.links.has_rested(self.tracks[side].entity));
         let width =
             || dynamic().map(|side| self.figures[side].pieces[0].width()).fold(f64::INFINITY, f64::min);

@@ -9,7 +9,7 @@ use super::{Finding, Tick};
 use crate::actors::Actors;
 use crate::files::{counted, rounded};
 use crate::geometry::Vector;
-use crate::sim::{Body, EventKind, JamCause, Kind, Leg, Pair, Turn};
+use crate::sim::{Body, EventKind, JamCause, Kind, Leg, LegStart, Pair};
 
 /// The error of a hit's arithmetic, as a share of the speeds that go into it.
 const ROUNDING: f64 = 1e-11;
@@ -53,15 +53,16 @@ impl Hits {
     pub fn see<V: Vector>(&mut self, tick: &Tick<V>, actors: &Actors<V>, links: &Links) {
         let jammed: FxHashMap<Entity, JamCause> = tick.jammed().collect();
         let mut kinematic = FxHashMap::default();
-        let mut runs = tick.legs.chunk_by(|a, b| a.turn == b.turn).peekable();
+        let mut runs = tick.legs.chunk_by(|a, b| a.start == b.start).peekable();
         let hits = tick.events.iter().filter(|event| matches!(event.kind, EventKind::Hit { .. }));
         for (number, event) in hits.enumerate() {
             let EventKind::Hit { ref pair, normal, speed, impulse, .. } = event.kind else { continue };
-            while let Some(run) = runs.next_if(|run| !matches!(run[0].turn, Turn::Hit(n) if n >= number)) {
-                let moving = run.iter().filter(|leg| is_kinematic(actors, leg.entity));
-                kinematic.extend(moving.map(|leg| (leg.entity, leg.path.velocity)));
+            while let Some(run) = runs.next_if(|run| !matches!(run[0].start, LegStart::Hit(n) if n >= number))
+            {
+                let moving = run.iter().filter(|leg| is_kinematic(actors, leg.body));
+                kinematic.extend(moving.map(|leg| (leg.body, leg.path.velocity)));
             }
-            let pushed = runs.next_if(|run| run[0].turn == Turn::Hit(number)).unwrap_or_default();
+            let pushed = runs.next_if(|run| run[0].start == LegStart::Hit(number)).unwrap_or_default();
             let Some(sides) = Motions { pushed, kinematic: &kinematic }.sides(pair, actors) else { continue };
 
             let entities = [pair.a.entity, pair.b.entity];
@@ -88,7 +89,7 @@ fn is_kinematic<V: Vector>(actors: &Actors<V>, entity: Entity) -> bool {
 impl<V: Vector> Motions<'_, V> {
     fn sides<'a>(&self, pair: &Pair, actors: &'a Actors<V>) -> Option<[Side<'a, V>; 2]> {
         let side = |entity: Entity| {
-            let leg = self.pushed.iter().find(|leg| leg.entity == entity);
+            let leg = self.pushed.iter().find(|leg| leg.body == entity);
             let steady = self.kinematic.get(&entity).copied().unwrap_or(V::ZERO);
             let (before, after) = leg.map_or((steady, steady), |leg| (leg.before, leg.path.velocity));
             Some(Side { body: &actors.get(entity)?.body, before, after, is_pushed: leg.is_some() })
@@ -107,7 +108,7 @@ impl<V: Vector> Hit<'_, V> {
     /// A hit moves its dynamic bodies and no others, unless a jam has `held` them.
     fn check_pushed(&self, held: [bool; 2]) -> Result<(), String> {
         let is_right = |(side, held): (&Side<'_, V>, bool)| match side.body.kind {
-            _ if side.body.sensor => false,
+            _ if side.body.sensor.is_some() => false,
             Kind::Dynamic => side.is_pushed || held,
             _ => !side.is_pushed,
         };

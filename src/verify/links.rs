@@ -7,7 +7,7 @@ use super::report::Faults;
 use super::{Finding, Tick};
 use crate::files::counted;
 use crate::geometry::Vector;
-use crate::sim::{Event, EventKind, JamCause, Pair, Turn};
+use crate::sim::{Event, EventKind, JamCause, LegStart, Pair};
 
 /// What the log has open for a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,8 +121,8 @@ impl Links {
     }
 
     fn check_despawns<V>(&mut self, tick: &Tick<V>) {
-        let gone = tick.legs.iter().filter(|leg| leg.turn == Turn::Gone);
-        let gone: FxHashSet<Entity> = gone.map(|leg| leg.entity).collect();
+        let gone = tick.legs.iter().filter(|leg| leg.start == LegStart::Gone);
+        let gone: FxHashSet<Entity> = gone.map(|leg| leg.body).collect();
         let outlasts = |pair: &[Entity; 2], history: &mut History| {
             history.latest() != Open::Nothing && pair.iter().any(|body| gone.contains(body))
         };

@@ -8,7 +8,7 @@ use super::{Finding, Tick};
 use crate::actors::Actors;
 use crate::files::{counted, rounded};
 use crate::geometry::{Path, Vector, VectorExt};
-use crate::sim::{BodyState, Leg, Turn};
+use crate::sim::{BodyState, Leg, LegStart};
 
 /// The error of following a path, as a share of the coordinates involved.
 const ROUNDING: f64 = 64.0 * f64::EPSILON;
@@ -28,12 +28,12 @@ impl<V: Vector> Paths<V> {
     }
 
     pub fn see(&mut self, tick: &Tick<V>, actors: &Actors<V>) {
-        for &Leg { entity, time, path, turn, .. } in &tick.legs {
-            if turn != Turn::Placed {
+        for &Leg { body: entity, time, path, start, .. } in &tick.legs {
+            if start != LegStart::Placed {
                 self.check_arrival(tick, actors, entity, time, path.position);
             }
-            match turn {
-                Turn::Gone => self.latest.remove(&entity),
+            match start {
+                LegStart::Gone => self.latest.remove(&entity),
                 _ => self.latest.insert(entity, (time, path)),
             };
         }

@@ -3,7 +3,7 @@
 use glam::{DVec2, dvec2};
 
 use super::*;
-use crate::sim::Turn;
+use crate::sim::LegStart;
 
 type Run = Vec<Tick<DVec2>>;
 
@@ -65,7 +65,7 @@ fn events(run: &mut Run) -> impl Iterator<Item = &mut Event<DVec2>> {
 }
 
 fn first_leg_of_hit(run: &mut Run) -> &mut Leg<DVec2> {
-    run.iter_mut().flat_map(|tick| &mut tick.legs).find(|leg| leg.turn == Turn::Hit(0)).unwrap()
+    run.iter_mut().flat_map(|tick| &mut tick.legs).find(|leg| leg.start == LegStart::Hit(0)).unwrap()
 }
 
 fn drop_events(run: &mut Run, is_dropped: fn(&EventKind<DVec2>) -> bool) {
@@ -171,18 +171,22 @@ fn unpaired_and_misplaced_events_are_caught() {
 #[test]
 fn a_hit_that_makes_momentum_is_caught() {
     let drift = |run: &mut Run| {
-        let legs = run.iter_mut().flat_map(|tick| &mut tick.legs).filter(|leg| leg.turn == Turn::Hit(0));
+        let legs = run.iter_mut().flat_map(|tick| &mut tick.legs).filter(|leg| leg.start == LegStart::Hit(0));
         legs.for_each(|leg| leg.path.velocity += dvec2(0.0, 0.25));
     };
     assert_fails(tampered(BALLS, drift), "hits", "the total momentum changes by 1");
     assert_fails(misread(BALLS, "mass: 3", "mass: 3.001"), "hits", "the logged impulse");
-    assert_fails(tampered(BALLS, |run| first_leg_of_hit(run).turn = Turn::Other), "hits", "does not push");
+    assert_fails(
+        tampered(BALLS, |run| first_leg_of_hit(run).start = LegStart::Other),
+        "hits",
+        "does not push",
+    );
 }
 
 #[test]
 fn a_hit_that_makes_or_loses_energy_is_caught() {
     let spin_off = |run: &mut Run| {
-        let legs = run.iter_mut().flat_map(|tick| &mut tick.legs).filter(|leg| leg.turn == Turn::Hit(0));
+        let legs = run.iter_mut().flat_map(|tick| &mut tick.legs).filter(|leg| leg.start == LegStart::Hit(0));
         legs.zip([9.0, -3.0]).for_each(|(leg, speed)| leg.path.velocity += dvec2(0.6, -0.8) * speed);
     };
     assert_fails(tampered(BALLS, spin_off), "hits", "of energy");

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use super::Tick;
 use crate::actors::{Actor, Actors};
 use crate::geometry::{Aabb, Path, Vector, VectorExt};
-use crate::sim::{Kind, Layer, Leg, Turn};
+use crate::sim::{Kind, Layer, Leg, LegStart};
 
 pub(super) struct Track<'a, V> {
     pub entity: Entity,
@@ -20,10 +20,10 @@ impl<'a, V: Vector> Track<'a, V> {
     pub fn all(tick: &Tick<V>, actors: &'a Actors<V>) -> Vec<Self> {
         let standing = |(entity, wall): (Entity, &Actor<V>)| {
             let path = Path::straight(wall.body.position, V::ZERO);
-            Leg { entity, time: *tick.span.start(), path, before: V::ZERO, turn: Turn::Tick }
+            Leg { body: entity, time: *tick.span.start(), path, before: V::ZERO, start: LegStart::Tick }
         };
         let (mut tracks, mut places) = (Vec::<Self>::new(), FxHashMap::default());
-        for leg @ Leg { entity, .. } in actors.walls().map(standing).chain(tick.legs.iter().copied()) {
+        for leg @ Leg { body: entity, .. } in actors.walls().map(standing).chain(tick.legs.iter().copied()) {
             let Some(actor) = actors.get(entity) else { continue };
             match *places.entry(entity).or_insert(tracks.len()) {
                 place if place < tracks.len() => tracks[place].add(leg),
@@ -35,7 +35,7 @@ impl<'a, V: Vector> Track<'a, V> {
 
     /// A despawn is the last word, though the body's contacts may be solved once more at that instant.
     fn add(&mut self, leg: Leg<V>) {
-        if self.legs.last().is_none_or(|last| last.turn != Turn::Gone) {
+        if self.legs.last().is_none_or(|last| last.start != LegStart::Gone) {
             self.legs.push(leg);
         }
     }
@@ -43,13 +43,13 @@ impl<'a, V: Vector> Track<'a, V> {
     /// The path that the body follows from `time` on, unless it is not there.
     pub fn path_from(&self, time: f64) -> Option<Path<V>> {
         let leg = self.legs[..self.legs.partition_point(|leg| leg.time <= time)].last()?;
-        (leg.turn != Turn::Gone).then(|| leg.path.after(time - leg.time))
+        (leg.start != LegStart::Gone).then(|| leg.path.after(time - leg.time))
     }
 
     /// Whether the body is spawned or teleported at `time`.
     pub fn jumps_at(&self, time: f64) -> bool {
         let from_then = &self.legs[self.legs.partition_point(|leg| leg.time < time)..];
-        from_then.iter().take_while(|leg| leg.time == time).any(|leg| leg.turn == Turn::Placed)
+        from_then.iter().take_while(|leg| leg.time == time).any(|leg| leg.start == LegStart::Placed)
     }
 
     /// A box around all that the body touches up to the time `end`. A wall's has no end.
@@ -74,7 +74,7 @@ impl<'a, V: Vector> Track<'a, V> {
         let pair @ [a, b] = [self.actor, other.actor];
         let ignores = |one: &Actor<V>, other: &Actor<V>| {
             let layer = other.body.layer.as_ref().map_or(Layer::DEFAULT, |layer| &layer.0);
-            one.body.ignores.0.iter().any(|ignored| ignored == layer)
+            one.body.ignores.iter().flat_map(|ignores| &ignores.0).any(|ignored| ignored == layer)
         };
         let has_wall = pair.iter().any(|actor| actor.inwards.is_some());
         pair.iter().any(|actor| actor.body.kind != Kind::Static)

@@ -8,7 +8,9 @@ use crate::scenario::model::{Entry, rotation_of};
 use crate::scenario::names::Walls;
 use crate::scenario::node::{Fields, Node};
 use crate::scenario::source::Fault;
-use crate::sim::{Arena, Attract, Body, Friction, Ignores, Kind, Layer, Mass, Name, Restitution};
+use crate::sim::{
+    Arena, Attract, Body, Friction, Ignores, Kind, Layer, Mass, Name, Restitution, Sensor, Velocity,
+};
 
 const FIELDS: &[&str] = &[
     "name",
@@ -55,19 +57,20 @@ impl Reader {
     }
 
     fn body<V: Turn>(&mut self, fields: &Fields) -> Result<Body<V>, Fault> {
+        let ignores = fields.list("ignores", |node| self.ignored_layer(node))?;
         Ok(Body {
             name: None,
             shape: fields.required("shape", shape)?,
             position: fields.optional("position", vector)?.unwrap_or_default(),
-            velocity: fields.optional("velocity", vector)?.unwrap_or_default(),
+            velocity: fields.optional("velocity", vector)?.map(Velocity).unwrap_or_default(),
             rotation: fields.optional("rotation", V::rotation)?,
             kind: fields.optional("kind", |node| choice(node, "kind of body", KINDS))?.unwrap_or_default(),
             mass: fields.optional("mass", positive)?.map(Mass).unwrap_or_default(),
             restitution: fields.optional("restitution", fraction)?.map(Restitution).unwrap_or_default(),
             friction: fields.optional("friction", not_negative)?.map(Friction).unwrap_or_default(),
-            sensor: fields.optional("sensor", boolean)?.unwrap_or(false),
+            sensor: fields.optional("sensor", boolean)?.unwrap_or(false).then_some(Sensor),
             layer: fields.optional("layer", text)?.map(Layer),
-            ignores: Ignores(fields.list("ignores", |node| self.ignored_layer(node))?),
+            ignores: (!ignores.is_empty()).then_some(Ignores(ignores)),
             attract: fields.optional("attract", |node| self.attract(node))?,
         })
     }
@@ -110,7 +113,7 @@ impl Reader {
         let mut warn = |field, message: &str| self.warnings.push(fields.place(field).fault(message));
         let Entry { body, swarm, .. } = entry;
         if body.kind == Kind::Static {
-            if std::mem::take(&mut body.velocity) != V::ZERO {
+            if std::mem::take(&mut body.velocity.0) != V::ZERO {
                 warn("velocity", "a static body never moves, so `velocity` has no effect");
             }
             if swarm.as_mut().is_some_and(|swarm| std::mem::take(&mut swarm.speed) != 0.0) {
@@ -139,7 +142,7 @@ fn check_inside<V: Vector>(entry: &Entry<V>, arena: &Arena<V>, fields: &Fields) 
     let body = &entry.body;
     let middle = body.position + body.shape.bounds(&rotation_of(body)).centre();
     let outside = |axis: usize| middle[axis] < arena.min[axis] || middle[axis] > arena.max[axis];
-    if body.kind == Kind::Dynamic && !body.sensor && (0..V::DIM).any(outside) {
+    if body.kind == Kind::Dynamic && body.sensor.is_none() && (0..V::DIM).any(outside) {
         let message = format!("the dynamic body `{}` is outside the arena", entry.name);
         return Err(fields
             .place("position")

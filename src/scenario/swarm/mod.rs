@@ -12,7 +12,7 @@ use super::model::{Entry, Layout, Model, Swarm, rotation_of};
 use super::source::Fault;
 use crate::files::counted;
 use crate::geometry::{Collider, Vector, VectorExt};
-use crate::sim::{Body, Kind};
+use crate::sim::{Body, Kind, Velocity};
 use lattice::Sites;
 use random::Random;
 use room::{Room, box_volume, largest_scale};
@@ -86,7 +86,7 @@ impl<'a, V: Vector> Crowd<'a, V> {
     pub(super) fn into_bodies(self) -> impl Iterator<Item = (f64, Body<V>)> {
         let Self { entry, swarm, mut random, members, .. } = self;
         (0..).zip(members).map(move |(number, Member { position, scale })| {
-            let velocity = entry.body.velocity + random.direction::<V>() * swarm.speed;
+            let velocity = Velocity(entry.body.velocity.0 + random.direction::<V>() * swarm.speed);
             let body =
                 Body { shape: entry.body.shape.scaled(scale), position, velocity, ..entry.body.clone() };
             (entry.spawn + swarm.every * f64::from(number), body.name(entry.name.member(number)))
@@ -134,7 +134,7 @@ impl<'a, V: Vector> Crowd<'a, V> {
             return;
         }
         let starters = self.members[..settled].to_vec();
-        let is_clear = !self.entry.body.sensor
+        let is_clear = self.entry.body.sensor.is_none()
             && (!self.is_stream() && self.arrange(everyone, &taken.for_good, true)
                 || self.arrange(everyone, &taken.for_good, false));
         if !is_clear {
@@ -229,5 +229,5 @@ impl<V: Vector> Taken<V> {
 }
 
 fn starts_solid<V>(entry: &Entry<V>) -> bool {
-    entry.spawn == 0.0 && !entry.body.sensor
+    entry.spawn == 0.0 && entry.body.sensor.is_none()
 }

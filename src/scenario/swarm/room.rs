@@ -26,7 +26,7 @@ impl<'a, V: Vector> Room<'a, V> {
         let rotation = rotation_of(body);
         let collider =
             Collider::new(&body.shape, &rotation).map_err(|error| swarm.place.fault(error.to_string()))?;
-        let inside = arena.filter(|_| !body.sensor).map(|arena| Aabb::new(arena.min, arena.max));
+        let inside = arena.filter(|_| body.sensor.is_none()).map(|arena| Aabb::new(arena.min, arena.max));
         let walls = inside.filter(|inside| inside.overlaps(&swarm.region));
         let cut =
             |walls: Aabb<V>| Aabb::new(swarm.region.min.upper(walls.min), swarm.region.max.lower(walls.max));

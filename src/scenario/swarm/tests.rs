@@ -167,9 +167,9 @@ fn places_sizes_and_headings_are_evenly_spread() {
     let is_half = |holds: &dyn Fn(&Body<DVec3>) -> bool| {
         (1_880..2_120).contains(&members.iter().filter(|body| holds(body)).count())
     };
-    assert!(members.iter().all(|body| ((body.velocity - 5.0 * DVec3::X).length() - 2.0).abs() < 1e-12));
+    assert!(members.iter().all(|body| ((body.velocity.0 - 5.0 * DVec3::X).length() - 2.0).abs() < 1e-12));
     assert!(is_half(&|body| matches!(body.shape, crate::Shape::Ball { radius } if radius < 0.05)));
     assert!(is_half(&|body| body.position.y < 50.0));
     // By Archimedes' theorem, height on a sphere is uniform.
-    assert!(is_half(&|body| body.velocity.z.abs() < 1.0));
+    assert!(is_half(&|body| body.velocity.0.z.abs() < 1.0));
 }

@@ -1,0 +1,94 @@
+//! What a tick has to tell: its events, by body id, and the bodies' true paths.
+
+use crate::dynamics::state::BodyId;
+use crate::geometry::Path;
+
+/// Why an overlap or a lasting contact ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum EndCause {
+    /// The bodies moved apart.
+    Moved,
+    /// One of them was removed.
+    Despawn,
+    /// One of them was put elsewhere, or edited so that they no longer touch.
+    Teleport,
+}
+
+/// Why bodies jammed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum JamCause {
+    /// They reached the work limit, and were held until the tick's end.
+    Limit,
+    /// A kinematic body left them no room, and overlaps them.
+    Crush,
+}
+
+/// An [`EventKind`](crate::EventKind) that has yet to be given names.
+pub(crate) enum Entry<V> {
+    Hit {
+        pair: [BodyId; 2],
+        point: V,
+        normal: V,
+        speed: f64,
+        impulse: f64,
+        tunnel: bool,
+    },
+    Enter {
+        pair: [BodyId; 2],
+        point: V,
+        normal: V,
+        speed: f64,
+        tunnel: bool,
+        initial: bool,
+    },
+    Exit([BodyId; 2], EndCause),
+    Rest {
+        pair: [BodyId; 2],
+        point: V,
+        normal: V,
+    },
+    Leave([BodyId; 2], EndCause),
+    Jam(JamCause, Vec<BodyId>),
+    /// No event, but a warning: two solids were placed overlapping by this much.
+    Overlap([BodyId; 2], f64),
+}
+
+/// A stretch of one body's motion. It lasts until that body's next leg, or the tick's end.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leg<V, B = BodyId> {
+    pub body: B,
+    /// Seconds since the run began; the path's clock starts here.
+    pub time: f64,
+    pub path: Path<V>,
+    /// The body's velocity just before.
+    pub before: V,
+    pub start: LegStart,
+}
+
+/// Why a leg begins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum LegStart {
+    /// A tick began. Every body but the arena's walls has one such leg a tick.
+    Tick,
+    /// The body was spawned or teleported inside the tick.
+    Placed,
+    /// The body was despawned.
+    Gone,
+    /// A logged hit, the `n`th of the tick counting from 0. Each body that it can move gets a leg,
+    /// so a dynamic body without one was being held.
+    Hit(usize),
+    /// Anything else: a script, lasting contact, being held or crushed.
+    Other,
+}
+
+#[derive(Default)]
+pub(crate) struct Journal<V> {
+    /// Each with its time since the run began.
+    pub entries: Vec<(f64, Entry<V>)>,
+    /// Hits logged in this tick.
+    pub hits: usize,
+    /// Kept only for replays and audits.
+    pub legs: Option<Vec<Leg<V>>>,
+}

@@ -1,0 +1,19 @@
+//! Taking a tick's events in time order.
+//!
+//! The handlers are functions of a [`Context`]. Each file uses only those before it: `pairs`, `jams`,
+//! `impact`, `settle`, `edits`.
+
+mod context;
+pub(crate) mod edits;
+pub(super) mod impact;
+pub(super) mod jams;
+mod journal;
+pub(super) mod pairs;
+mod predictor;
+mod queue;
+pub(super) mod settle;
+
+pub(crate) use context::Context;
+pub use journal::{EndCause, JamCause};
+pub(crate) use journal::{Entry, Journal, Leg, LegStart};
+pub(super) use predictor::Predictor;

@@ -1,0 +1,195 @@
+//! Filling the queue: every pair at the tick's start, and one body's after its path changes.
+
+use std::hint::black_box;
+
+use super::queue::{Prediction, Queue};
+use crate::broad_phase::{Bounds, BroadPhase, Mover, Overlong, Workers};
+use crate::dynamics::narrow_phase::{Change, predict};
+use crate::dynamics::state::{BodyId, ContactPair, RigidBody, State};
+use crate::geometry::{Aabb, Path, Vector, plainly_miss};
+
+/// Pairs are sifted this many at a time, so that those kept are still in cache.
+const SIFT: usize = 64;
+
+/// The broad phase and the queue. Neither holds anything that the next tick depends on.
+pub(crate) struct Predictor<V: Vector> {
+    pub broad_phase: BroadPhase<V>,
+    /// The space in which a box is clear of the arena's walls.
+    room: Option<Bounds<V>>,
+    queue: Queue<V>,
+    /// Buffers that are reused, so that moving and colliding allocate nothing.
+    nearby: Vec<BodyId>,
+    batches: Vec<Vec<Prediction<V>>>,
+}
+
+impl<V: Vector> Predictor<V> {
+    pub fn new(broad_phase: BroadPhase<V>, arena: Option<Aabb<V>>) -> Self {
+        let (queue, nearby, batches) = Default::default();
+        Self { broad_phase, room: arena.as_ref().map(Bounds::within), queue, nearby, batches }
+    }
+
+    /// Runs the broad phase, and returns how many pairs it proposed.
+    pub fn propose_pairs(&mut self, state: &State<V>) -> usize {
+        let (bodies, horizon) = (state.bodies.all(), state.clock.horizon());
+        self.broad_phase.sweep(bodies.len(), horizon, Overlong::Defer, |id| {
+            let body = &bodies[id];
+            (body.present && !body.is_wall()).then(|| mover(body, body.path, horizon))
+        });
+        self.broad_phase.pairs().len()
+    }
+
+    /// Fills the queue from the proposed pairs, the arena's walls and the contact graph.
+    pub fn predict_all(&mut self, state: &State<V>) {
+        let Self { broad_phase, room, batches, .. } = self;
+        let (workers, pairs) = (Workers::for_bodies(state.bodies.all().len()), broad_phase.pairs());
+        batches.resize_with(1 + workers.shares(), Vec::new);
+        batches.iter_mut().for_each(Vec::clear);
+        let [unproposed, shares @ ..] = &mut batches[..] else { return };
+        let predict_proposed = || {
+            workers.run(pairs.chunks(workers.share_length(pairs.len())).zip(shares), |(pairs, batch)| {
+                for pairs in pairs.chunks(SIFT) {
+                    pairs.as_flattened().iter().for_each(|&id| state.bodies.prefetch(id));
+                    let mut run = [[0; 2]; SIFT];
+                    run[..pairs.len()].copy_from_slice(pairs);
+                    let kept = sift(state, &mut run[..pairs.len()], |pair| pair);
+                    batch.extend(kept.iter().filter_map(|&pair| of_proposed(state, pair)));
+                }
+            })
+        };
+        let predict_the_rest = || {
+            if let Some(room) = room {
+                for (id, bounds) in broad_phase.boxes_leaving(room) {
+                    unproposed.extend(
+                        walls_reached(bounds, room).filter_map(|wall| of_proposed(state, [id, wall])),
+                    );
+                }
+            }
+            unproposed
+                .extend(state.contacts.all().filter_map(|pair| of_pair(state, pair.bodies, Some(pair))));
+            let unfinished = broad_phase.unfinished().iter();
+            unproposed.extend(unfinished.map(|&(id, time)| of_body(state, id, time, Change::ExtendPath)));
+        };
+        workers.join(predict_the_rest, predict_proposed);
+        self.queue.start(&self.batches);
+    }
+
+    /// Predicts a body's new path against everything.
+    pub fn predict_body(&mut self, state: &State<V>, id: BodyId, now: f64) {
+        state.contacts.of_body(id).for_each(|pair| self.predict_pair(state, pair));
+        self.extend_path(state, id, now);
+    }
+
+    pub fn predict_pair(&mut self, state: &State<V>, pair: &ContactPair<V>) {
+        of_pair(state, pair.bodies, Some(pair)).into_iter().for_each(|found| self.queue.push(found));
+    }
+
+    /// Indexes the next piece of a body's path, and predicts what it may meet there.
+    ///
+    /// Two bodies that meet are both in indexed pieces at that moment, so whichever was indexed
+    /// later finds the other. Pieces double in length, so that any speed takes few.
+    pub fn extend_path(&mut self, state: &State<V>, id: BodyId, now: f64) {
+        let (body, horizon) = (&state.bodies[id], state.clock.horizon());
+        // However fast the body, time must move on.
+        let span @ [_, remaining] = [(now - body.since).max(now.next_up() - now), (horizon - now).max(0.0)];
+        let mover = mover(body, body.path_from(now), horizon);
+        let (bounds, duration) = self.broad_phase.reroute(id, &mover, span, &mut self.nearby);
+        if duration < remaining {
+            self.remind(state, id, now + duration, Change::ExtendPath);
+        }
+        if let Some(room) = self.room.filter(|room| !room.surrounds(&bounds)) {
+            self.nearby.extend(walls_reached(&bounds, &room));
+        }
+        let kept = sift(state, &mut self.nearby, |other| [id, other]).iter();
+        kept.filter_map(|&other| of_proposed(state, [id, other])).for_each(|found| self.queue.push(found));
+    }
+
+    /// Queues a change that concerns one body.
+    pub fn remind(&mut self, state: &State<V>, id: BodyId, time: f64, change: Change<V>) {
+        self.queue.push(of_body(state, id, time, change));
+    }
+
+    pub fn remind_of_actions(&mut self, state: &State<V>, time: f64) {
+        self.queue.push(Prediction::of_actions(state.clock.moment_of_actions(time)));
+    }
+
+    /// The next change that still holds, with its time and its bodies.
+    #[inline]
+    pub fn pop(&mut self, state: &State<V>) -> Option<(f64, [BodyId; 2], Change<V>)> {
+        loop {
+            let Prediction { time, pair, versions, revision, change, .. } = self.queue.pop()?;
+            for id in self.queue.preview().iter().flat_map(|coming| coming.pair) {
+                state.bodies.prefetch(id);
+                black_box(state.bodies.details(id).clone());
+            }
+            let holds = match change {
+                Change::Actions => true,
+                Change::Solve => state.contacts.is_unsettled(pair[0]),
+                _ => {
+                    let known =
+                        || state.contacts.find(pair, &state.bodies).map(|id| state.contacts[id].revision);
+                    pair.map(|id| state.bodies[id].version) == versions && known().unwrap_or(0) == revision
+                }
+            };
+            if holds {
+                return Some((time, pair, change));
+            }
+        }
+    }
+}
+
+/// Predicts a pair from the broad phase. One in the contact graph is predicted through that instead.
+#[inline]
+fn of_proposed<V: Vector>(state: &State<V>, pair: [BodyId; 2]) -> Option<Prediction<V>> {
+    let pair = state.bodies.in_rank_order(pair);
+    if state.contacts.find(pair, &state.bodies).is_some() { None } else { of_pair(state, pair, None) }
+}
+
+#[inline]
+fn of_pair<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    known: Option<&ContactPair<V>>,
+) -> Option<Prediction<V>> {
+    let ((time, change), revision) = (predict(state, pair, known)?, known.map_or(0, |known| known.revision));
+    Some(Prediction::new(state.clock.moment(time), change, pair, state.bodies.pair(pair), revision))
+}
+
+fn of_body<V: Vector>(state: &State<V>, id: BodyId, time: f64, change: Change<V>) -> Prediction<V> {
+    Prediction::new(state.clock.moment(time), change, [id; 2], [&state.bodies[id]; 2], 0)
+}
+
+/// Keeps the items whose pairs are not plain misses. With no branch to wait for, the processor
+/// fetches the bodies of several pairs at once.
+#[inline(always)]
+fn sift<'a, V: Vector, T: Copy>(
+    state: &State<V>,
+    items: &'a mut [T],
+    pair_of: impl Fn(T) -> [BodyId; 2],
+) -> &'a [T] {
+    let (horizon, mut kept) = (state.clock.horizon(), 0);
+    for index in 0..items.len() {
+        let [a, b] = state.bodies.pair(pair_of(items[index]));
+        let start = if a.since > b.since { a.since } else { b.since };
+        let paths = [a.path_from(start), b.path_from(start)];
+        items[kept] = items[index];
+        kept += usize::from(!plainly_miss(
+            [&a.collider, &b.collider],
+            paths,
+            horizon - start,
+            a.placed | b.placed,
+        ));
+    }
+    &items[..kept]
+}
+
+#[inline(always)]
+fn mover<V: Vector>(body: &RigidBody<V>, path: Path<V>, horizon: f64) -> Mover<V> {
+    Mover::on_path(body.collider.bounds(), path, horizon, body.placed)
+}
+
+/// The ids of the walls that `bounds` reaches.
+fn walls_reached<V: Vector>(bounds: &Bounds<V>, room: &Bounds<V>) -> impl Iterator<Item = BodyId> {
+    let sides =
+        (0..V::DIM).flat_map(|axis| [bounds.min[axis] <= room.min[axis], bounds.max[axis] >= room.max[axis]]);
+    (0..).zip(sides).filter_map(|(wall, reached)| reached.then_some(wall))
+}

@@ -1,0 +1,18 @@
+//! What next happens to a pair, as a pure function of the state.
+//!
+//! A prediction reads the two bodies and their record in the contact graph, and nothing of when or how
+//! the pair was proposed. That makes the log the same for every broad phase and thread count.
+
+mod joins;
+mod predict;
+mod prediction;
+mod resting;
+#[cfg(test)]
+mod tests;
+mod tolerances;
+
+pub(super) use joins::{flush_normal, seam_normal, slides_onto};
+pub(super) use predict::predict;
+pub(super) use prediction::{Change, Meeting};
+pub(super) use resting::{measure, surviving_contacts};
+pub(super) use tolerances::{Tolerances, width_of};

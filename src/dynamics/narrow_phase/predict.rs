@@ -1,0 +1,85 @@
+//! The next change for any pair.
+
+use super::prediction::{Change, Delayed, Meeting};
+use super::resting::next_of_contact;
+use crate::dynamics::state::{BodyId, ContactPair, Open, RigidBody, State};
+use crate::geometry::{PairQuery, SubShape, Touch, Vector};
+
+/// The first change to a pair before the tick ends, and its time. `known` is the pair's record.
+#[inline]
+pub(crate) fn predict<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    known: Option<&ContactPair<V>>,
+) -> Option<(f64, Change<V>)> {
+    let bodies @ [a, b] = state.bodies.pair(pair);
+    let start = a.since.max(b.since).max(known.map_or(0.0, |known| known.since));
+    let just_placed = bodies.iter().any(|body| body.placed && body.since == start);
+    let nothing_moves =
+        a.path.is_still() && b.path.is_still() && known.is_none_or(|known| known.since == 0.0);
+    if (nothing_moves && !just_placed) || !state.interact(pair) {
+        return None;
+    }
+    let (query, end) = (state.query(pair, start), state.clock.dt - start);
+    let (delay, change) = match known.filter(|known| known.open.is_some() || known.crushed) {
+        Some(known) => next_while_open(state, known, &query)?,
+        None if just_placed && query.starts_overlapping() => (0.0, Change::PlacedInside),
+        None if a.passes_through(b) => meeting(query.first_touch()?, Change::Enter),
+        None => {
+            let touch = query.first_touch().map(|found| meeting(found, Change::Meet));
+            touch.or_else(|| touch_at_end(bodies, &query, end, |_| true))?
+        }
+    };
+    Some((start + delay, change))
+}
+
+fn next_while_open<V: Vector>(
+    state: &State<V>,
+    pair: &ContactPair<V>,
+    query: &PairQuery<'_, V>,
+) -> Option<Delayed<V>> {
+    let overlaps = pair.crushed || pair.open == Some(Open::Enter);
+    let exit = overlaps.then(|| query.first_exit()).flatten().map(|time| (time, Change::Exit));
+    if pair.passes_through || pair.crushed {
+        return exit;
+    }
+    let is_free = |subshape: SubShape| pair.contacts.iter().all(|contact| contact.subshape != subshape);
+    let touch = query.first_touch_among(is_free, overlaps).map(|found| meeting(found, Change::Meet));
+    let changes = pair.contacts.iter().filter_map(|contact| next_of_contact(state, pair, contact, query));
+    let order =
+        |a: &Delayed<V>, b: &Delayed<V>| a.0.total_cmp(&b.0).then(a.1.precedence().cmp(&b.1.precedence()));
+    let end = state.clock.dt - (state.clock.horizon() - query.duration);
+    let slides_on =
+        || touch_at_end(state.bodies.pair(pair.bodies), query, end, is_free).filter(|_| !overlaps);
+    changes.chain(touch).chain(exit).min_by(order).or_else(slides_on)
+}
+
+/// A body that slides over flush supports never closes on the next one, so no cast finds it.
+#[inline]
+fn touch_at_end<V: Vector>(
+    [a, b]: [&RigidBody<V>; 2],
+    query: &PairQuery<'_, V>,
+    end: f64,
+    is_free: impl Fn(SubShape) -> bool,
+) -> Option<Delayed<V>> {
+    let may_slide = |slider: &RigidBody<V>, onto: &RigidBody<V>| {
+        slider.supported && slider.is_movable() && !onto.is_ball()
+    };
+    if !may_slide(a, b) && !may_slide(b, a) {
+        return None;
+    }
+    let (end, mut touching) = (end.max(0.0), None);
+    query.for_subshapes_near(end, end, 0.0, |subshape| {
+        let touches = || query.separation(subshape, end).gap <= query.rounding.distance;
+        if touching.is_none() && is_free(subshape) && touches() {
+            touching = Some((end, Change::SlideOnto(subshape)));
+        }
+    });
+    touching
+}
+
+#[inline]
+fn meeting<V>((subshape, touch): (SubShape, Touch<V>), change: fn(Meeting<V>) -> Change<V>) -> Delayed<V> {
+    let Touch { time, normal, corner } = touch;
+    (time, change(Meeting { subshape, normal, already: time == 0.0, corner }))
+}

@@ -1,0 +1,69 @@
+//! The things that can happen in a tick, and their order within one instant.
+
+use crate::geometry::SubShape;
+
+/// How two bodies come together.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Meeting<V> {
+    pub subshape: SubShape,
+    /// Unit vector from the first body towards the second.
+    pub normal: V,
+    /// Whether they were touching when their paths began, and so do not arrive.
+    pub already: bool,
+    /// Whether corner meets corner, so that the normal is open to question.
+    pub corner: bool,
+}
+
+impl<V> Meeting<V> {
+    /// A meeting that no cast found.
+    pub fn at(subshape: SubShape, normal: V, already: bool) -> Self {
+        Self { subshape, normal, already, corner: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Change<V> {
+    /// Scheduled actions are due.
+    Actions,
+    /// A body has been put where it overlaps another.
+    PlacedInside,
+    /// Two solids touch, to bounce or to rest.
+    Meet(Meeting<V>),
+    /// A lasting contact ends.
+    Separate(SubShape),
+    /// A lasting contact is about to sink too deep.
+    Sink,
+    /// A body's lasting contacts need solving.
+    Solve,
+    /// An overlap ends.
+    Exit,
+    /// An overlap begins.
+    Enter(Meeting<V>),
+    /// A supported body ends the tick touching something that it may have slid onto.
+    SlideOnto(SubShape),
+    /// A body nears the end of the piece of its path that the broad phase holds.
+    ExtendPath,
+}
+
+impl<V> Change<V> {
+    /// The order within one instant. Hits come before solving, so that they can pass through
+    /// resting bodies, and before overlaps, so that a sensor flush behind a wall stays silent.
+    pub fn precedence(&self) -> u8 {
+        match self {
+            Self::Actions => 0,
+            Self::PlacedInside => 1,
+            Self::Meet(Meeting { corner: false, .. }) => 2,
+            Self::Meet(_) => 3,
+            Self::Separate(_) => 4,
+            Self::Sink => 5,
+            Self::Solve => 6,
+            Self::Exit => 7,
+            Self::Enter(_) => 8,
+            Self::SlideOnto(_) => 9,
+            Self::ExtendPath => 10,
+        }
+    }
+}
+
+/// A change, and the seconds until it comes.
+pub(super) type Delayed<V> = (f64, Change<V>);

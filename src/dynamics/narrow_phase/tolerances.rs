@@ -1,0 +1,50 @@
+//! How near, and how slow, counts as resting.
+
+use crate::dynamics::state::{BodyId, Kind, RigidBody, State};
+use crate::geometry::{PairQuery, Vector, VectorExt};
+
+/// The default `slop`, as a share of the least width of a pair's dynamic bodies.
+const SLOP_OF_WIDTH: f64 = 0.01;
+
+/// The default `rest_speed`, in default slops a second.
+const REST_SLOPS_A_SECOND: f64 = 0.1;
+
+/// However large `slop` is, a body sinks no more than this share of its width.
+const DEEPEST_OF_WIDTH: f64 = 0.25;
+
+/// However small `slop` is, it is this many roundings, or touching could not be told from sinking.
+const LEAST_ROUNDINGS: f64 = 64.0;
+
+/// A dynamic thin wall has no width, and counts as having this share of its length.
+const THIN_WIDTH_OF_LENGTH: f64 = 1e-3;
+
+/// The tolerances of lasting contact for one pair.
+#[derive(Clone, Copy)]
+pub(crate) struct Tolerances {
+    /// The least bounce of a pair pressed together.
+    pub slop: f64,
+    /// How far the pair may sink, or drift apart, and still rest.
+    pub depth: f64,
+    pub rest_speed: f64,
+}
+
+impl Tolerances {
+    #[inline]
+    pub fn of<V: Vector>(state: &State<V>, pair: [BodyId; 2], query: &PairQuery<'_, V>) -> Self {
+        let width = width_of(&state.bodies[pair[0]]).min(width_of(&state.bodies[pair[1]]));
+        let least = LEAST_ROUNDINGS * query.rounding.distance;
+        let slop = state.laws.slop.unwrap_or(SLOP_OF_WIDTH * width).max(least);
+        let rest_speed = state.laws.rest_speed.unwrap_or(REST_SLOPS_A_SECOND * SLOP_OF_WIDTH * width);
+        Self { slop, depth: slop.min(DEEPEST_OF_WIDTH * width).max(least), rest_speed }
+    }
+}
+
+/// The width that a dynamic body's tolerances follow.
+#[inline]
+pub(crate) fn width_of<V: Vector>(body: &RigidBody<V>) -> f64 {
+    match body.collider.width() {
+        _ if body.kind != Kind::Dynamic => f64::INFINITY,
+        0.0 => THIN_WIDTH_OF_LENGTH * body.collider.bounds().size().max_norm(),
+        width => width,
+    }
+}

@@ -1,0 +1,245 @@
+//! The bodies, in dense arrays.
+
+use std::hint::black_box;
+use std::ops::{Index, IndexMut};
+
+use super::Filter;
+use crate::geometry::{Collider, Path, Vector};
+
+/// A body's place in the arrays. The arena's walls come first: the lower and upper one of each axis.
+pub(crate) type BodyId = u32;
+
+/// What moves a body.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Kind {
+    /// Feels gravity and is pushed by hits.
+    #[default]
+    Dynamic,
+    /// Follows its velocity and is never pushed.
+    Kinematic,
+    /// Never moves.
+    Static,
+}
+
+/// How a body answers a push.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Material {
+    pub mass: f64,
+    pub restitution: f64,
+    pub friction: f64,
+}
+
+/// All that the user sets of a body, but for its shape and motion.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Properties {
+    pub kind: Kind,
+    pub sensor: bool,
+    pub material: Material,
+    pub filter: Filter,
+    /// Whether it has an `attract`, which keeps it awake.
+    pub attracted: bool,
+}
+
+/// What every pair test reads of a body: two cache lines in 3D.
+#[derive(Clone, Default)]
+pub(crate) struct RigidBody<V: Vector> {
+    pub path: Path<V>,
+    /// When the path's clock started.
+    pub since: f64,
+    pub collider: Collider<V>,
+    /// Counts changes of path, so that a prediction can tell that it is stale.
+    pub version: u32,
+    /// The body's place in name order, which settles every tie.
+    pub rank: u32,
+    pub kind: Kind,
+    pub sensor: bool,
+    /// False before a spawn and after a despawn.
+    pub present: bool,
+    /// Whether it was put in place at `since`, and so may overlap things.
+    pub placed: bool,
+    /// Whether the work limit has stopped it for the rest of the tick.
+    pub held: bool,
+    /// Whether it has a layer or ignores any.
+    pub filtered: bool,
+    /// Whether it is in any pair of the contact graph.
+    pub paired: bool,
+    /// Whether it has any lasting contact.
+    pub supported: bool,
+    _alignment: [V::Line; 0],
+}
+
+/// What is read of a body only when something happens to it.
+#[derive(Clone, Default)]
+pub(crate) struct Details {
+    pub material: Material,
+    pub filter: Filter,
+    pub attracted: bool,
+    pub(in crate::dynamics) work: Work,
+}
+
+/// What one body has cost in one tick.
+#[derive(Clone, Copy, Default)]
+pub(in crate::dynamics) struct Work {
+    /// The low bits of the tick that was counted, which saves clearing every body's count.
+    pub tick: u32,
+    pub effort: u32,
+    /// Inelastic hits with less than `slop` travelled since the last.
+    pub cramped_hits: u32,
+}
+
+impl<V: Vector> RigidBody<V> {
+    /// The body's path, with its clock started at `time`.
+    #[inline(always)]
+    pub fn path_from(&self, time: f64) -> Path<V> {
+        if time == self.since { self.path } else { self.path.after(time - self.since) }
+    }
+
+    /// Whether an impulse can change its velocity.
+    #[inline]
+    pub fn is_movable(&self) -> bool {
+        self.kind == Kind::Dynamic && !self.held
+    }
+
+    /// Whether the two overlap with nobody pushed.
+    #[inline]
+    pub fn passes_through(&self, other: &Self) -> bool {
+        self.sensor || other.sensor || (self.kind != Kind::Dynamic && other.kind != Kind::Dynamic)
+    }
+
+    #[inline]
+    pub fn is_ball(&self) -> bool {
+        matches!(self.collider, Collider::Ball(_))
+    }
+
+    #[inline]
+    pub fn is_wall(&self) -> bool {
+        matches!(self.collider, Collider::Wall(_))
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct BodySet<V: Vector> {
+    bodies: Vec<RigidBody<V>>,
+    details: Vec<Details>,
+    /// Each body's acceleration from `attract`, as far as the last that ever had one.
+    pulls: Vec<V>,
+    vacant: Vec<BodyId>,
+}
+
+impl<V: Vector> BodySet<V> {
+    /// Every record, present or not, by id.
+    pub fn all(&self) -> &[RigidBody<V>] {
+        &self.bodies
+    }
+
+    #[inline(always)]
+    pub fn pair(&self, pair: [BodyId; 2]) -> [&RigidBody<V>; 2] {
+        [&self[pair[0]], &self[pair[1]]]
+    }
+
+    #[inline]
+    pub fn in_rank_order(&self, [one, other]: [BodyId; 2]) -> [BodyId; 2] {
+        if self[one].rank < self[other].rank { [one, other] } else { [other, one] }
+    }
+
+    /// The dynamic body of a pair that has one.
+    pub fn dynamic_of(&self, pair: [BodyId; 2]) -> BodyId {
+        pair[usize::from(self[pair[1]].kind == Kind::Dynamic)]
+    }
+
+    #[inline]
+    pub fn details(&self, id: BodyId) -> &Details {
+        &self.details[id as usize]
+    }
+
+    #[inline]
+    pub(super) fn work_mut(&mut self, id: BodyId) -> &mut Work {
+        &mut self.details[id as usize].work
+    }
+
+    /// Zero for a body that nothing can push.
+    #[inline]
+    pub fn inverse_mass(&self, id: BodyId) -> f64 {
+        if self[id].is_movable() { 1.0 / self.details(id).material.mass } else { 0.0 }
+    }
+
+    pub fn pull(&self, id: BodyId) -> V {
+        self.pulls.get(id as usize).copied().unwrap_or(V::ZERO)
+    }
+
+    pub fn set_pull(&mut self, id: BodyId, pull: V) {
+        if pull != self.pull(id) {
+            self.pulls.resize(self.bodies.len(), V::ZERO);
+            self.pulls[id as usize] = pull;
+        }
+    }
+
+    #[inline]
+    pub fn properties(&self, id: BodyId) -> Properties {
+        let Details { material, filter, attracted, .. } = *self.details(id);
+        Properties { kind: self[id].kind, sensor: self[id].sensor, material, filter, attracted }
+    }
+
+    pub fn set_properties(&mut self, id: BodyId, properties: Properties) {
+        let Properties { kind, sensor, material, filter, attracted } = properties;
+        let (body, details) = (&mut self.bodies[id as usize], &mut self.details[id as usize]);
+        (body.kind, body.sensor, body.filtered) = (kind, sensor, filter != Filter::default());
+        (details.material, details.filter, details.attracted) = (material, filter, attracted);
+        self.set_pull(id, V::ZERO);
+    }
+
+    /// Puts a body on a new path from `now`, which voids every prediction made of the old one.
+    #[inline]
+    pub fn set_path(&mut self, id: BodyId, path: Path<V>, now: f64) {
+        let body = &mut self[id];
+        body.placed &= body.since == now;
+        (body.path, body.since, body.version) = (path, now, body.version.wrapping_add(1));
+    }
+
+    pub fn reserve(&mut self, newcomers: usize) {
+        self.bodies.reserve(newcomers);
+        self.details.reserve(newcomers);
+    }
+
+    /// Adds a body that is still, at the origin, and not yet present.
+    pub fn insert(&mut self, collider: Collider<V>, properties: Properties) -> BodyId {
+        let id = self.vacant.pop().unwrap_or_else(|| {
+            self.bodies.push(RigidBody::default());
+            self.details.push(Details::default());
+            self.bodies.len() as BodyId - 1
+        });
+        (self[id], *self.work_mut(id)) = (RigidBody { collider, ..RigidBody::default() }, Work::default());
+        self.set_properties(id, properties);
+        id
+    }
+
+    /// Lets the ids of bodies that have gone be used again.
+    pub fn recycle(&mut self, ids: &mut Vec<BodyId>) {
+        self.vacant.append(ids);
+    }
+
+    /// Reads each cache line of a body's record. Doing this for many bodies in a row overlaps their
+    /// misses, which would otherwise be most of the cost of a pair or a hit.
+    #[inline(always)]
+    pub fn prefetch(&self, id: BodyId) {
+        let body @ RigidBody { path, .. } = &self[id];
+        black_box(path.position[0] + path.acceleration[0] + f64::from(body.rank + u32::from(body.is_wall())));
+    }
+}
+
+impl<V: Vector> Index<BodyId> for BodySet<V> {
+    type Output = RigidBody<V>;
+
+    #[inline]
+    fn index(&self, id: BodyId) -> &RigidBody<V> {
+        &self.bodies[id as usize]
+    }
+}
+
+impl<V: Vector> IndexMut<BodyId> for BodySet<V> {
+    #[inline]
+    fn index_mut(&mut self, id: BodyId) -> &mut RigidBody<V> {
+        &mut self.bodies[id as usize]
+    }
+}

@@ -1,0 +1,224 @@
+//! The contact graph: what is remembered about pairs that overlap or rest.
+
+use std::ops::{Index, IndexMut};
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{BodyId, BodySet};
+use crate::geometry::{SubShape, Vector};
+
+pub(crate) type PairId = u32;
+
+/// The event that awaits its ending in the log.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Open {
+    Enter,
+    Rest,
+}
+
+/// One place where two solids are in lasting contact.
+#[derive(Clone, Copy)]
+pub(crate) struct Contact<V> {
+    pub subshape: SubShape,
+    /// Unit vector from the first body towards the second.
+    pub normal: V,
+    /// The gap at which they count as touching: zero, unless they were placed overlapping.
+    pub surface: f64,
+    /// The force on the second body, which the next solve starts from.
+    pub force: V,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct ContactPair<V> {
+    pub bodies: [BodyId; 2],
+    /// A pair with nothing open lasts out the tick, so that its past is not predicted again.
+    pub open: Option<Open>,
+    /// Whether nobody in the pair can be pushed.
+    pub passes_through: bool,
+    /// Whether a kinematic body is passing into the other for lack of room.
+    pub crushed: bool,
+    /// Several only against a concave polygon.
+    pub contacts: SmallVec<[Contact<V>; 1]>,
+    /// When it last changed.
+    pub since: f64,
+    /// Differs after each change. It is zero only in a vacant pair.
+    pub revision: u32,
+    /// Where each body lists it.
+    places: [u32; 2],
+}
+
+/// One body's share of the graph.
+#[derive(Clone, Default)]
+pub(crate) struct Node {
+    pairs: SmallVec<[PairId; 4]>,
+    contacts: u32,
+    /// Seconds for which it has hardly moved.
+    pub calm: f64,
+    pub asleep: bool,
+    /// Whether its contacts must be solved again before time goes on.
+    pub unsettled: bool,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct ContactGraph<V> {
+    pairs: Vec<ContactPair<V>>,
+    vacant: Vec<PairId>,
+    by_bodies: FxHashMap<[BodyId; 2], PairId>,
+    /// By body id, as far as the highest that was ever paired.
+    pub nodes: Vec<Node>,
+    revisions: u32,
+}
+
+impl<V: Vector> ContactPair<V> {
+    pub fn other(&self, id: BodyId) -> BodyId {
+        self.bodies[usize::from(self.bodies[0] == id)]
+    }
+
+    /// 1 for the second body, which contact forces push along the normal, and -1 for the first.
+    pub fn sign_for(&self, id: BodyId) -> f64 {
+        if self.bodies[1] == id { 1.0 } else { -1.0 }
+    }
+}
+
+impl<V: Vector> ContactGraph<V> {
+    #[inline]
+    pub fn find(&self, pair: [BodyId; 2], bodies: &BodySet<V>) -> Option<PairId> {
+        pair.iter().all(|&id| bodies[id].paired).then(|| self.by_bodies.get(&pair).copied())?
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &ContactPair<V>> {
+        self.pairs.iter().filter(|pair| pair.revision != 0)
+    }
+
+    #[inline]
+    pub fn of_body(&self, id: BodyId) -> impl Iterator<Item = &ContactPair<V>> {
+        self.ids_of_body(id).iter().map(|&pair| &self[pair])
+    }
+
+    /// A body's pairs, by the rank of the other body.
+    pub fn in_rank_order(&self, id: BodyId, bodies: &BodySet<V>) -> SmallVec<[PairId; 16]> {
+        let mut pairs: SmallVec<[PairId; 16]> = self.ids_of_body(id).into();
+        pairs.sort_unstable_by_key(|&pair| bodies[self[pair].other(id)].rank);
+        pairs
+    }
+
+    #[inline]
+    fn ids_of_body(&self, id: BodyId) -> &[PairId] {
+        self.nodes.get(id as usize).map_or(&[], |node| &node.pairs)
+    }
+
+    /// The bodies in lasting contact with one, and then that one.
+    pub fn with_touching(&self, id: BodyId) -> SmallVec<[BodyId; 16]> {
+        let touching = self.of_body(id).filter(|pair| !pair.contacts.is_empty());
+        touching.map(|pair| pair.other(id)).chain([id]).collect()
+    }
+
+    /// The node of a body that has been paired.
+    pub fn node(&mut self, id: BodyId) -> &mut Node {
+        &mut self.nodes[id as usize]
+    }
+
+    pub fn is_unsettled(&self, id: BodyId) -> bool {
+        self.nodes.get(id as usize).is_some_and(|node| node.unsettled)
+    }
+
+    pub fn mark_settled(&mut self, id: BodyId) {
+        if let Some(node) = self.nodes.get_mut(id as usize) {
+            node.unsettled = false;
+        }
+    }
+
+    pub fn wake(&mut self, id: BodyId) {
+        if let Some(node) = self.nodes.get_mut(id as usize) {
+            (node.calm, node.asleep) = (0.0, false);
+        }
+    }
+
+    /// The pair's record, made if need be, marked as changed at `now`, which voids its predictions.
+    pub fn revise(&mut self, pair: [BodyId; 2], now: f64, bodies: &mut BodySet<V>) -> PairId {
+        let id = self.find(pair, bodies).unwrap_or_else(|| self.insert(pair, bodies));
+        self.revisions = self.revisions.wrapping_add(1).max(1);
+        (self[id].since, self[id].revision) = (now, self.revisions);
+        self[id].passes_through = bodies[pair[0]].passes_through(&bodies[pair[1]]);
+        id
+    }
+
+    fn insert(&mut self, pair: [BodyId; 2], bodies: &mut BodySet<V>) -> PairId {
+        let id = self.vacant.pop().unwrap_or_else(|| {
+            self.pairs.push(ContactPair::default());
+            self.pairs.len() as PairId - 1
+        });
+        self.nodes.resize_with(self.nodes.len().max(pair[0].max(pair[1]) as usize + 1), Node::default);
+        let places = pair.map(|body| {
+            bodies[body].paired = true;
+            self.node(body).pairs.push(id);
+            self.node(body).pairs.len() as u32 - 1
+        });
+        self[id] = ContactPair { bodies: pair, places, ..ContactPair::default() };
+        self.by_bodies.insert(pair, id);
+        id
+    }
+
+    /// Forgets a pair that has no contacts.
+    pub fn remove(&mut self, id: PairId, bodies: &mut BodySet<V>) {
+        let ContactPair { bodies: pair, places, .. } = self[id];
+        for (body, place) in pair.into_iter().zip(places) {
+            let listed = &mut self.node(body).pairs;
+            listed.swap_remove(place as usize);
+            bodies[body].paired = !listed.is_empty();
+            if let Some(&moved) = listed.get(place as usize) {
+                let side = usize::from(self[moved].bodies[1] == body);
+                self[moved].places[side] = place;
+            }
+        }
+        self.by_bodies.remove(&pair);
+        self[id].revision = 0;
+        self.vacant.push(id);
+    }
+
+    /// Changes a pair's contacts, and keeps its bodies' counts true.
+    pub fn edit_contacts(
+        &mut self,
+        id: PairId,
+        bodies: &mut BodySet<V>,
+        edit: impl FnOnce(&mut SmallVec<[Contact<V>; 1]>),
+    ) {
+        let before = self[id].contacts.len() as u32;
+        edit(&mut self[id].contacts);
+        let after = self[id].contacts.len() as u32;
+        for body in self[id].bodies {
+            let node = self.node(body);
+            node.contacts = node.contacts + after - before;
+            bodies[body].supported = node.contacts > 0;
+        }
+    }
+
+    /// Drops the pairs that have closed, and restarts the clocks of the others.
+    pub fn end_tick(&mut self, end: f64, bodies: &mut BodySet<V>) {
+        for id in 0..self.pairs.len() as PairId {
+            let pair = &mut self[id];
+            // One that changed a rounding past the end must not be predicted from before that.
+            pair.since = (pair.since - end).max(0.0);
+            if pair.revision != 0 && pair.open.is_none() && !pair.crushed {
+                self.remove(id, bodies);
+            }
+        }
+    }
+}
+
+impl<V> Index<PairId> for ContactGraph<V> {
+    type Output = ContactPair<V>;
+
+    #[inline]
+    fn index(&self, id: PairId) -> &ContactPair<V> {
+        &self.pairs[id as usize]
+    }
+}
+
+impl<V> IndexMut<PairId> for ContactGraph<V> {
+    #[inline]
+    fn index_mut(&mut self, id: PairId) -> &mut ContactPair<V> {
+        &mut self.pairs[id as usize]
+    }
+}

@@ -1,0 +1,106 @@
+//! All that lasts from tick to tick, as plain data.
+
+mod bodies;
+mod clock;
+mod contacts;
+mod filters;
+pub(super) mod work;
+
+use crate::geometry::{PairQuery, Vector};
+pub use bodies::Kind;
+pub(crate) use bodies::{BodyId, BodySet, Material, Properties, RigidBody};
+pub(crate) use clock::Clock;
+pub(super) use clock::Moment;
+pub(super) use contacts::{Contact, ContactGraph, ContactPair, Open, PairId};
+pub(crate) use filters::{Filter, Filters};
+
+/// The settings that decide how bodies move.
+#[derive(Clone, Default)]
+pub(crate) struct Laws<V> {
+    pub gravity: V,
+    pub slop: Option<f64>,
+    pub rest_speed: Option<f64>,
+}
+
+/// The bodies that have jammed in this tick.
+#[derive(Clone, Default)]
+pub(super) struct Jams<V> {
+    /// Each with the velocity that it will resume.
+    pub held: Vec<(BodyId, V)>,
+    /// Those that were crushed at some moment, and may since have got free.
+    pub crushed: Vec<BodyId>,
+}
+
+/// A world of bodies at one tick. A clone goes on exactly as the original would.
+#[derive(Clone)]
+pub(crate) struct State<V: Vector> {
+    pub laws: Laws<V>,
+    pub clock: Clock,
+    pub bodies: BodySet<V>,
+    pub filters: Filters,
+    pub(super) contacts: ContactGraph<V>,
+    pub(super) jams: Jams<V>,
+}
+
+impl<V: Vector> State<V> {
+    pub fn new(laws: Laws<V>, dt: f64) -> Self {
+        let (bodies, filters, contacts, jams) = Default::default();
+        Self { laws, clock: Clock { ticks: 0, dt }, bodies, filters, contacts, jams }
+    }
+
+    /// The acceleration of a body that touches nothing.
+    pub fn free_acceleration(&self, id: BodyId) -> V {
+        if self.bodies[id].is_movable() { self.laws.gravity + self.bodies.pull(id) } else { V::ZERO }
+    }
+
+    /// Whether a pair makes events at all.
+    #[inline]
+    pub(super) fn interact(&self, pair: [BodyId; 2]) -> bool {
+        let [a, b] = self.bodies.pair(pair);
+        a.present && b.present && (a.kind != Kind::Static || b.kind != Kind::Static) && self.collide(pair)
+    }
+
+    /// Whether the pair's layers let it meet. None keeps a body from the arena's walls.
+    #[inline]
+    pub(super) fn collide(&self, pair: [BodyId; 2]) -> bool {
+        let [a, b] = self.bodies.pair(pair);
+        let is_unfiltered = !(a.filtered || b.filtered) || a.is_wall() || b.is_wall();
+        is_unfiltered || self.filters.collide(pair.map(|id| self.bodies.details(id).filter))
+    }
+
+    /// The pair on its paths, from `time` to the tick's end.
+    #[inline(always)]
+    pub(super) fn query(&self, pair: [BodyId; 2], time: f64) -> PairQuery<'_, V> {
+        let ([a, b], span) = (self.bodies.pair(pair), [time, self.clock.horizon()]);
+        PairQuery::between(&a.collider, a.path_from(time), &b.collider, b.path_from(time), span)
+    }
+
+    #[inline]
+    pub(super) fn restitution(&self, pair: [BodyId; 2]) -> f64 {
+        let [a, b] = pair.map(|id| self.bodies.details(id).material.restitution);
+        a.min(b)
+    }
+
+    #[inline]
+    pub(super) fn friction(&self, pair: [BodyId; 2]) -> f64 {
+        let [a, b] = pair.map(|id| self.bodies.details(id).material.friction);
+        a.max(b)
+    }
+}
+
+#[cfg(test)]
+impl<V: Vector> State<V> {
+    /// A world at 60 ticks a second, with bodies of mass 1 that have no bounce or friction.
+    pub(super) fn of(gravity: V, bodies: &[(Kind, crate::geometry::Collider<V>, [V; 2])]) -> Self {
+        let mut state = Self::new(Laws { gravity, ..Laws::default() }, 1.0 / 60.0);
+        for &(kind, ref collider, [position, velocity]) in bodies {
+            let material = Material { mass: 1.0, restitution: 0.0, friction: 0.0 };
+            let properties = Properties { kind, material, ..Properties::default() };
+            let id = state.bodies.insert(collider.clone(), properties);
+            let acceleration = state.free_acceleration(id);
+            state.bodies.set_path(id, crate::geometry::Path { position, velocity, acceleration }, 0.0);
+            (state.bodies[id].present, state.bodies[id].rank) = (true, id);
+        }
+        state
+    }
+}

@@ -1,0 +1,113 @@
+//! The stages of a tick, in the order in which they run.
+
+use super::events::{Context, Journal, Predictor, impact, jams, pairs, settle};
+use super::narrow_phase::Change;
+use super::solver::Island;
+use super::state::{BodyId, State};
+use crate::broad_phase::BroadPhase;
+use crate::geometry::{Aabb, Path, Vector};
+
+/// The journal is handed out once it holds this many entries, so that a tick of millions takes
+/// little memory.
+const BATCH: usize = 1 << 14;
+
+/// Why [`Pipeline::resolve`] has returned.
+pub(crate) enum Pause {
+    /// Scheduled actions are due now.
+    Actions,
+    /// The journal should be emptied.
+    JournalFull,
+    /// Nothing more happens in this tick.
+    Finished,
+}
+
+/// A state, and the machinery that steps it.
+pub(crate) struct Pipeline<V: Vector> {
+    pub state: State<V>,
+    pub journal: Journal<V>,
+    predictor: Predictor<V>,
+    island: Island<V>,
+    /// The time of the last event.
+    now: f64,
+}
+
+impl<V: Vector> Pipeline<V> {
+    pub fn new(state: State<V>, broad_phase: BroadPhase<V>, arena: Option<Aabb<V>>) -> Self {
+        let predictor = Predictor::new(broad_phase, arena);
+        Self { state, journal: Journal::default(), predictor, island: Island::default(), now: 0.0 }
+    }
+
+    /// The world as it stands, to be edited.
+    pub fn context(&mut self) -> Context<'_, V> {
+        self.split().0
+    }
+
+    fn split(&mut self) -> (Context<'_, V>, &mut Island<V>) {
+        let Self { state, journal, predictor, island, now } = self;
+        (Context { state, predictor, journal, now: *now }, island)
+    }
+
+    /// Gives the resting bodies that are awake their paths.
+    pub fn solve_contacts(&mut self) {
+        let (mut cx, island) = self.split();
+        settle::solve_awake(&mut cx, island);
+    }
+
+    /// Returns how many pairs were proposed.
+    pub fn broad_phase(&mut self) -> usize {
+        self.predictor.propose_pairs(&self.state)
+    }
+
+    pub fn narrow_phase(&mut self) {
+        self.predictor.predict_all(&self.state);
+    }
+
+    /// Takes the predicted changes in time order, until the caller is needed.
+    pub fn resolve(&mut self) -> Pause {
+        let (mut context, island) = self.split();
+        let cx = &mut context;
+        let pause = loop {
+            let Some((time, pair @ [body, _], change)) = cx.predictor.pop(cx.state) else {
+                break Pause::Finished;
+            };
+            cx.now = cx.now.max(time);
+            match change {
+                Change::Actions => break Pause::Actions,
+                Change::PlacedInside => pairs::placed_inside(cx, pair),
+                Change::Meet(meeting) => impact::meet(cx, pair, meeting),
+                Change::Separate(subshape) => pairs::separate(cx, pair, subshape),
+                Change::Sink => cx.unsettle(pair),
+                Change::Solve => settle::solve_around(cx, island, body),
+                Change::Exit => pairs::exit(cx, pair),
+                Change::Enter(meeting) => pairs::enter(cx, pair, meeting, false),
+                Change::SlideOnto(subshape) => pairs::slide_onto(cx, pair, subshape),
+                Change::ExtendPath => cx.predictor.extend_path(cx.state, body, cx.now),
+            }
+            if cx.journal.entries.len() >= BATCH {
+                break Pause::JournalFull;
+            }
+        };
+        self.now = cx.now;
+        pause
+    }
+
+    /// Logs the tick's jams, and forgets the pairs that have closed.
+    pub fn end_events(&mut self) {
+        self.now = self.state.clock.dt;
+        jams::end_tick(&mut self.context());
+        self.state.contacts.end_tick(self.now, &mut self.state.bodies);
+    }
+
+    /// Starts a body's path anew at the tick's end. The caller does this for each body as it writes
+    /// it back, which saves a pass over them all.
+    #[inline]
+    pub fn advance_body(&mut self, id: BodyId) -> Path<V> {
+        let body = &mut self.state.bodies[id];
+        (body.path, body.since, body.placed) = (body.path_from(self.state.clock.dt), 0.0, false);
+        body.path
+    }
+
+    pub fn advance_clock(&mut self) {
+        (self.state.clock.ticks, self.now, self.journal.hits) = (self.state.clock.ticks + 1, 0.0, 0);
+    }
+}

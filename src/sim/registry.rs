@@ -1,0 +1,151 @@
+//! Who each of the core's bodies is: its entity, its name, and its place in name order.
+
+use hecs::Entity;
+
+use super::{Attract, Name, Party, Pattern};
+use crate::dynamics::state::{BodyId, BodySet};
+use crate::geometry::{Rotation, Shape, Vector};
+
+pub(super) struct Identity<V> {
+    pub entity: Entity,
+    pub name: Name,
+    pub rare: Option<Box<Rare<V>>>,
+}
+
+/// Components that few bodies have, and that the core cannot give back for comparison.
+pub(super) struct Rare<V> {
+    /// What the collider was compiled from, unless the collider itself shows it.
+    pub source: Option<(Shape<V>, Option<Rotation<V>>)>,
+    pub attract: Option<Attract>,
+}
+
+impl<V> Identity<V> {
+    pub fn attract(&self) -> Option<&Attract> {
+        self.rare.as_ref()?.attract.as_ref()
+    }
+}
+
+/// A body is admitted when it gets an id, and present once it has an entity. The arena's walls
+/// have names and ranks, but never count as present.
+#[derive(Default)]
+pub(super) struct Registry<V> {
+    /// By body id.
+    pub identities: Vec<Identity<V>>,
+    /// The ids of admitted bodies, in name order.
+    order: Vec<BodyId>,
+    /// Present bodies by entity number.
+    by_entity: Vec<Option<(Entity, BodyId)>>,
+    /// Bodies that have come or gone since the order was last brought up to date.
+    arrived: Vec<BodyId>,
+    departed: Vec<BodyId>,
+    /// How many bodies are present.
+    pub population: usize,
+    /// How many bodies have been named by number.
+    numbered: u64,
+}
+
+impl<V: Vector> Registry<V> {
+    #[inline]
+    pub fn of(&self, id: BodyId) -> &Identity<V> {
+        &self.identities[id as usize]
+    }
+
+    #[inline]
+    pub fn party(&self, id: BodyId) -> Party {
+        Party { entity: self.of(id).entity, name: self.of(id).name.clone() }
+    }
+
+    #[inline]
+    pub fn id_of(&self, entity: Entity) -> Option<BodyId> {
+        let (known, id) = (*self.by_entity.get(entity.id() as usize)?)?;
+        (known == entity).then_some(id)
+    }
+
+    fn is_present(&self, id: BodyId) -> bool {
+        self.id_of(self.of(id).entity) == Some(id)
+    }
+
+    /// The bodies that are present, in name order.
+    pub fn present(&self) -> impl Iterator<Item = BodyId> {
+        self.order.iter().copied().filter(|&id| self.is_present(id))
+    }
+
+    /// The bodies that are present and match `pattern`, in name order.
+    pub fn matching(&self, pattern: &Pattern) -> Vec<BodyId> {
+        let mut runs: Vec<&[BodyId]> = match pattern.ranges() {
+            Some(ranges) => ranges.map(|range| self.between(range.start(), range.end())).collect(),
+            None => vec![&self.order],
+        };
+        runs.sort_by_key(|run| run.first().map(|&id| &self.of(id).name));
+        let candidates = runs.into_iter().flatten().copied();
+        candidates.filter(|&id| self.is_present(id) && pattern.matches(&self.of(id).name)).collect()
+    }
+
+    /// Whether an admitted body has a name that reads the same.
+    pub fn is_taken(&self, name: &Name) -> bool {
+        let has = |name: &Name| !self.between(name, name).is_empty();
+        has(name) || name.as_member().is_some_and(|member| has(&member))
+    }
+
+    /// The admitted bodies with names from `first` to `last`.
+    fn between(&self, first: &Name, last: &Name) -> &[BodyId] {
+        let from = &self.order[self.order.partition_point(|&id| self.of(id).name < *first)..];
+        &from[..from.partition_point(|&id| self.of(id).name <= *last)]
+    }
+
+    /// The name of the next body that has none.
+    pub fn next_number(&mut self) -> Name {
+        self.numbered += 1;
+        format!("#{}", self.numbered - 1).into()
+    }
+
+    /// Names a new id. The body has no rank until [`update_order`](Self::update_order).
+    pub fn admit(&mut self, id: BodyId, identity: Identity<V>) {
+        match self.identities.get_mut(id as usize) {
+            Some(vacant) => *vacant = identity,
+            None => self.identities.push(identity),
+        }
+        self.arrived.push(id);
+    }
+
+    /// Makes an admitted body present, as `entity`.
+    pub fn embody(&mut self, id: BodyId, entity: Entity) {
+        let number = entity.id() as usize;
+        self.by_entity.resize(self.by_entity.len().max(number + 1), None);
+        (self.by_entity[number], self.identities[id as usize].entity) = (Some((entity, id)), entity);
+        self.population += 1;
+    }
+
+    /// Takes a body out. Its id and name stay valid until [`update_order`](Self::update_order).
+    pub fn dismiss(&mut self, id: BodyId) {
+        if self.is_present(id) {
+            self.by_entity[self.identities[id as usize].entity.id() as usize] = None;
+            self.population -= 1;
+        }
+        self.departed.push(id);
+    }
+
+    /// Frees the ids of bodies that have gone, and ranks those that have come.
+    pub fn update_order(&mut self, bodies: &mut BodySet<V>) {
+        if self.arrived.is_empty() && self.departed.is_empty() {
+            return;
+        }
+        self.departed.iter().for_each(|&id| self.order[bodies[id].rank as usize] = BodyId::MAX);
+        self.order.retain(|&id| id != BodyId::MAX);
+        bodies.recycle(&mut self.departed);
+
+        // Merging from the back moves each body once, and compares few names.
+        let name = |id: BodyId| &self.identities[id as usize].name;
+        self.arrived.sort_by_key(|&id| name(id));
+        let mut unmerged = self.order.len();
+        self.order.extend(&self.arrived);
+        for (earlier, &id) in self.arrived.iter().enumerate().rev() {
+            let place = self.order[..unmerged].partition_point(|&other| name(other) <= name(id));
+            self.order.copy_within(place..unmerged, place + earlier + 1);
+            self.order[place + earlier] = id;
+            unmerged = place;
+        }
+        self.arrived = Vec::new();
+        (0..).zip(&self.order).for_each(|(rank, &id)| bodies[id].rank = rank);
+    }
+}

@@ -1,0 +1,65 @@
+//! What a tick has to tell, with names.
+
+use hecs::Entity;
+
+use super::registry::Registry;
+use super::{Body, Event, EventKind, Leg, Pair};
+use crate::dynamics::events::Entry;
+use crate::dynamics::state::BodyId;
+use crate::dynamics::step::Pipeline;
+use crate::geometry::Vector;
+
+/// Takes a tick's events as they come.
+pub(crate) type Sink<'a, V> = dyn FnMut(&[Event<V>]) + Send + 'a;
+
+#[derive(Default)]
+pub(super) struct Report<V> {
+    pub events: Vec<Event<V>>,
+    pub warnings: Vec<String>,
+    /// Every body's true path, in time order, if the core records them.
+    pub legs: Vec<Leg<V>>,
+    /// Kept only while legs are, since a body may come and go within one tick.
+    pub spawned: Vec<(Entity, Body<V>)>,
+}
+
+impl<V: Vector> Report<V> {
+    pub fn clear(&mut self) {
+        self.events.clear();
+        self.warnings.clear();
+        self.legs.clear();
+        self.spawned.clear();
+    }
+
+    /// Empties the core's journal. This must be done before the ids of departed bodies are reused.
+    pub fn take_journal(&mut self, core: &mut Pipeline<V>, registry: &Registry<V>) {
+        let named = |[a, b]: [BodyId; 2]| Pair { a: registry.party(a), b: registry.party(b) };
+        for (time, entry) in core.journal.entries.drain(..) {
+            let kind = match entry {
+                Entry::Hit { pair, point, normal, speed, impulse, tunnel } => {
+                    EventKind::Hit { pair: named(pair), point, normal, speed, impulse, tunnel }
+                }
+                Entry::Enter { pair, point, normal, speed, tunnel, initial } => {
+                    EventKind::Enter { pair: named(pair), point, normal, speed, tunnel, initial }
+                }
+                Entry::Exit(pair, cause) => EventKind::Exit { pair: named(pair), cause },
+                Entry::Rest { pair, point, normal } => EventKind::Rest { pair: named(pair), point, normal },
+                Entry::Leave(pair, cause) => EventKind::Leave { pair: named(pair), cause },
+                Entry::Jam(cause, ids) => {
+                    EventKind::Jam { cause, bodies: ids.iter().map(|&id| registry.party(id)).collect() }
+                }
+                Entry::Overlap(pair, depth) => {
+                    let [a, b] = pair.map(|id| registry.of(id).name.to_string());
+                    self.warnings.push(format!(
+                        "solids {a:?} and {b:?} start overlapping by {depth:.3e} at time {time}"
+                    ));
+                    continue;
+                }
+            };
+            self.events.push(Event { tick: core.state.clock.ticks + 1, time, kind });
+        }
+        for leg in core.journal.legs.iter_mut().flat_map(|legs| legs.drain(..)) {
+            let (time, path, before, start) = (leg.time, leg.path, leg.before, leg.start);
+            self.legs.push(Leg { body: registry.of(leg.body).entity, time, path, before, start });
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! The core together with the names that it does not know.
+
+use hecs::{Entity, World};
+
+use super::body::BodyRef;
+use super::error::Fault;
+use super::layers::Layers;
+use super::registry::{Identity, Rare, Registry};
+use super::snapshot::Placed;
+use super::{Arena, BodyState, Name, Pattern, Settings, Snapshot};
+use crate::broad_phase::BroadPhase;
+use crate::dynamics::state::{BodyId, Kind, Laws, Properties, State};
+use crate::dynamics::step::Pipeline;
+use crate::geometry::{Aabb, Collider, Path, Vector};
+
+pub(super) struct Scene<V: Vector> {
+    pub core: Pipeline<V>,
+    pub registry: Registry<V>,
+    pub layers: Layers,
+    /// Velocities that edits gave to bodies in lasting contact, in name order. They act as the tick
+    /// begins, so that a jump or a blow meets the contacts as an event.
+    pub new_velocities: Vec<(BodyId, V)>,
+    /// Whether any body may have an `attract`.
+    pub attracting: bool,
+}
+
+impl<V: Vector> Scene<V> {
+    pub fn new(settings: &Settings<V>, world: &mut World) -> Self {
+        let &Settings { gravity, slop, rest_speed, dt, arena, broad_phase, simd, .. } = settings;
+        let (state, room) =
+            (State::new(Laws { gravity, slop, rest_speed }, dt), arena.map(|it| Aabb::new(it.min, it.max)));
+        let core = Pipeline::new(state, BroadPhase::new(broad_phase, simd), room);
+        let (registry, layers, new_velocities, attracting) = Default::default();
+        let mut scene = Self { core, registry, layers, new_velocities, attracting };
+        arena.iter().for_each(|arena| scene.add_walls(arena, world));
+        scene
+    }
+
+    fn add_walls(&mut self, arena: &Arena<V>, world: &mut World) {
+        let bodies = &mut self.core.state.bodies;
+        let properties =
+            Properties { kind: Kind::Static, material: arena.material(), ..Properties::default() };
+        for (name, point, inwards) in arena.walls() {
+            let id = bodies.insert(Collider::Wall(inwards), properties);
+            (bodies[id].path.position, bodies[id].present) = (point, true);
+            self.registry.admit(
+                id,
+                Identity { entity: world.spawn((Name::new(name),)), name: name.into(), rare: None },
+            );
+        }
+        self.update_order();
+    }
+
+    pub fn update_order(&mut self) {
+        self.registry.update_order(&mut self.core.state.bodies);
+    }
+
+    /// Gives an id to a body that is not yet present.
+    pub fn admit(&mut self, name: Name, body: &BodyRef<'_, V>) -> Result<BodyId, Fault> {
+        let id = self.core.state.bodies.insert(body.collider()?, Properties::default());
+        self.registry.admit(id, Identity { entity: Entity::DANGLING, name, rare: None });
+        self.describe(id, body);
+        Ok(id)
+    }
+
+    /// Copies all but the name and the collider, between ticks.
+    pub fn describe(&mut self, id: BodyId, body: &BodyRef<'_, V>) {
+        let state = &mut self.core.state;
+        let filter = self.layers.filter(body.layer, body.ignores, &mut state.filters);
+        state.bodies.set_properties(id, body.properties(filter));
+        let acceleration = state.free_acceleration(id);
+        state.bodies[id].path =
+            Path { position: body.position, velocity: body.true_velocity(), acceleration };
+
+        let source = (!body.is_plainly(&state.bodies[id].collider))
+            .then(|| (body.shape.clone(), body.rotation.copied()));
+        self.registry.identities[id as usize].rare = (source.is_some() || body.attract.is_some())
+            .then(|| Box::new(Rare { source, attract: body.attract.cloned() }));
+        self.attracting |= body.attract.is_some();
+    }
+
+    pub fn states(&self) -> impl Iterator<Item = BodyState<V>> {
+        let bodies = &self.core.state.bodies;
+        self.registry.present().map(|id| {
+            let (Identity { entity, name, .. }, path) = (self.registry.of(id), &bodies[id].path);
+            let edit = self.new_velocities.binary_search_by_key(&bodies[id].rank, |edit| bodies[edit.0].rank);
+            let velocity = edit.map_or(path.velocity, |place| self.new_velocities[place].1);
+            BodyState { entity: *entity, name: name.clone(), position: path.position, velocity }
+        })
+    }
+
+    pub fn snapshot(&self, among: Option<&Pattern>) -> Snapshot<V> {
+        let ids =
+            among.map_or_else(|| self.registry.present().collect(), |among| self.registry.matching(among));
+        let placed = ids.into_iter().map(|id| {
+            let body = &self.core.state.bodies[id];
+            Placed {
+                party: self.registry.party(id),
+                position: body.path.position,
+                collider: body.collider.clone(),
+            }
+        });
+        Snapshot::new(placed.collect())
+    }
+}

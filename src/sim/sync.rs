@@ -1,0 +1,172 @@
+//! Bringing the core up to date with edits to the hecs world.
+
+use hecs::{Entity, World};
+
+use super::body::{BodyRef, Components};
+use super::error::{Fault, NAME_TAKEN};
+use super::report::Report;
+use super::scene::Scene;
+use super::{Name, Position, SimError, Velocity};
+use crate::dynamics::events::edits;
+use crate::dynamics::state::BodyId;
+use crate::geometry::{Shape, Vector};
+
+/// How the world differs from the core.
+#[derive(Default)]
+struct Edits {
+    changed: Vec<BodyId>,
+    gone: Vec<BodyId>,
+    /// A body with a new name counts as gone and new.
+    new: Vec<Entity>,
+}
+
+/// Takes in every edit. After an error, those that remain are found again by the next call.
+pub(super) fn read_edits<V: Vector>(
+    scene: &mut Scene<V>,
+    world: &mut World,
+    report: &mut Report<V>,
+) -> Result<(), SimError> {
+    scene.new_velocities.clear();
+    let Edits { mut changed, gone, mut new } = find_edits(scene, world);
+    complete(scene, world);
+    for id in gone {
+        edits::remove(&mut scene.core.context(), id);
+        scene.registry.dismiss(id);
+    }
+    report.take_journal(&mut scene.core, &scene.registry);
+    scene.update_order();
+
+    let view = world.view_mut::<Components<'_, V>>();
+    let read = |entity: Entity| view.get(entity).map(BodyRef::new);
+    changed.sort_by_key(|&id| scene.core.state.bodies[id].rank);
+    let mut moved: Vec<BodyId> = Vec::new();
+    let updated = changed.into_iter().try_for_each(|id| {
+        let entity = scene.registry.of(id).entity;
+        let Some(body) = read(entity) else { return Ok(()) };
+        moved.extend(update(scene, id, &body).map_err(|fault| invalid(entity, &body, fault))?.then_some(id));
+        Ok(())
+    });
+    // Only now, since two bodies that were moved together may still be in contact.
+    moved.into_iter().for_each(|id| edits::review(&mut scene.core.context(), id));
+    report.take_journal(&mut scene.core, &scene.registry);
+    updated?;
+
+    // Ids are given in name order, so that they never depend on the order of spawning.
+    new.sort_by_key(|&entity| read(entity).and_then(|body| body.name));
+    scene.core.state.bodies.reserve(new.len());
+    scene.registry.identities.reserve(new.len());
+    let mut previous = None;
+    let added =
+        new.into_iter().filter_map(|entity| Some((entity, read(entity)?))).try_for_each(|(entity, body)| {
+            let is_twin = std::mem::replace(&mut previous, body.name) == body.name;
+            add(scene, entity, &body, is_twin).map_err(|fault| invalid(entity, &body, fault))
+        });
+    scene.update_order();
+    added
+}
+
+fn find_edits<V: Vector>(scene: &Scene<V>, world: &mut World) -> Edits {
+    let (registry, mut edits, mut kept) = (&scene.registry, Edits::default(), 0);
+    let known_id = |entity: Entity, name: Option<&Name>| {
+        registry.id_of(entity).filter(|&id| Some(&registry.of(id).name) == name)
+    };
+    for (entity, components) in world.query_mut::<(Entity, Components<'_, V>)>() {
+        let body = BodyRef::new(components);
+        let Some(id) = known_id(entity, body.name) else {
+            edits.new.push(entity);
+            continue;
+        };
+        kept += 1;
+        edits.changed.extend((!is_current(scene, id, &body)).then_some(id));
+    }
+    if kept < registry.population {
+        let view = world.view_mut::<Components<'_, V>>();
+        let is_there = |entity: Entity| {
+            view.get(entity).and_then(|it| known_id(entity, BodyRef::new(it).name)).is_some()
+        };
+        edits.gone.extend(registry.present().filter(|&id| !is_there(registry.of(id).entity)));
+    }
+    edits
+}
+
+/// Adds the components that every body needs: a name, and the velocity that each tick writes.
+fn complete<V: Vector>(scene: &mut Scene<V>, world: &mut World) {
+    let lacking =
+        world.query_mut::<Entity>().with::<(&Position<V>, &Shape<V>)>().without::<(&Name, &Velocity<V>)>();
+    let mut entities: Vec<Entity> = lacking.into_iter().collect();
+    entities.sort_by_key(|entity| entity.id());
+    for entity in entities {
+        // Inserting cannot fail: the entity was just seen.
+        if !world.satisfies::<&Name>(entity) {
+            let _ = world.insert_one(entity, scene.registry.next_number());
+        }
+        if !world.satisfies::<&Velocity<V>>(entity) {
+            let _ = world.insert_one(entity, Velocity(V::ZERO));
+        }
+    }
+}
+
+#[inline]
+fn is_current<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -> bool {
+    let (known, properties) = (&scene.core.state.bodies[id], scene.core.state.bodies.properties(id));
+    is_in_place(scene, id, body)
+        && has_shape(scene, id, body)
+        && known.path.velocity == body.true_velocity()
+        && properties == body.properties(properties.filter)
+        && scene.registry.of(id).attract() == body.attract
+}
+
+/// Whether nothing but the shape could have changed what the body touches.
+#[inline]
+fn is_in_place<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -> bool {
+    let (known, filter) = (&scene.core.state.bodies[id], scene.core.state.bodies.details(id).filter);
+    (known.path.position, known.kind, known.sensor) == (body.position, body.kind, body.sensor.is_some())
+        && scene.layers.describes(filter, body.layer, body.ignores)
+}
+
+#[inline]
+fn has_shape<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -> bool {
+    match scene.registry.of(id).rare.as_ref().and_then(|rare| rare.source.as_ref()) {
+        Some((shape, rotation)) => shape == body.shape && rotation.as_ref() == body.rotation,
+        None => body.is_plainly(&scene.core.state.bodies[id].collider),
+    }
+}
+
+/// Applies an edit, and returns whether it may have changed what the body touches.
+fn update<V: Vector>(scene: &mut Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -> Result<bool, Fault> {
+    body.check()?;
+    let same_shape = has_shape(scene, id, body);
+    let moved = !(same_shape && is_in_place(scene, id, body));
+    let known = &mut scene.core.state.bodies[id];
+    let (velocity, keeps_contacts) = (known.path.velocity, known.supported && known.kind == body.kind);
+    if !same_shape || known.kind != body.kind {
+        known.collider = body.collider()?;
+    }
+    known.placed |= moved;
+    scene.describe(id, body);
+    if keeps_contacts && velocity != body.true_velocity() {
+        scene.core.state.bodies[id].path.velocity = velocity;
+        scene.new_velocities.push((id, body.true_velocity()));
+    }
+    edits::wake_around(&mut scene.core.state, id);
+    Ok(moved)
+}
+
+fn add<V: Vector>(
+    scene: &mut Scene<V>,
+    entity: Entity,
+    body: &BodyRef<'_, V>,
+    is_twin: bool,
+) -> Result<(), Fault> {
+    body.check()?;
+    let name = body.name.filter(|&name| !is_twin && !scene.registry.is_taken(name));
+    let id = scene.admit(name.ok_or(NAME_TAKEN)?.clone(), body)?;
+    scene.registry.embody(id, entity);
+    let added = &mut scene.core.state.bodies[id];
+    (added.present, added.placed) = (true, true);
+    Ok(())
+}
+
+fn invalid<V>(entity: Entity, body: &BodyRef<'_, V>, reason: Fault) -> SimError {
+    SimError::InvalidBody { entity, name: body.name.cloned().unwrap_or_else(|| Name::new("")), reason }
+}

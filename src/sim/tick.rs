@@ -1,0 +1,102 @@
+//! One tick: the core's stages, with the world, the schedule and the probes around them.
+
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+use hecs::{Entity, World};
+
+use super::report::{Report, Sink};
+use super::scene::Scene;
+use super::schedule::Schedule;
+use super::{Answer, Event, EventKind, Position, Probe, Stage, TickStats, Velocity, attract};
+use crate::dynamics::events::{Leg, LegStart, edits};
+use crate::dynamics::step::Pause;
+use crate::geometry::Vector;
+
+pub(super) struct Tick<'a, V: Vector> {
+    pub world: &'a mut World,
+    pub scene: &'a mut Scene<V>,
+    pub schedule: &'a mut Schedule<V>,
+    /// In name order.
+    pub probes: &'a [Probe<V>],
+    pub report: &'a mut Report<V>,
+}
+
+impl<V: Vector> Tick<'_, V> {
+    /// Runs the tick, once edits have been read and its spawns admitted.
+    pub fn run(mut self, sink: Option<&mut Sink<'_, V>>, stats: &mut TickStats, stopwatch: &mut Instant) {
+        attract::aim(self.scene);
+        stats.lap(Stage::Gather, stopwatch);
+
+        self.scene.core.solve_contacts();
+        self.record_first_legs();
+        stats.lap(Stage::Contacts, stopwatch);
+
+        stats.pairs = self.scene.core.broad_phase();
+        stats.lap(Stage::BroadPhase, stopwatch);
+
+        self.scene.core.narrow_phase();
+        stats.lap(Stage::NarrowPhase, stopwatch);
+
+        self.resolve(sink);
+        stats.lap(Stage::Impacts, stopwatch);
+
+        self.write_back();
+        self.answer_probes();
+        self.scene.core.advance_clock();
+    }
+
+    fn record_first_legs(&mut self) {
+        let Scene { core, registry, .. } = self.scene;
+        let Some(legs) = &mut core.journal.legs else { return };
+        let (time, start) = (core.state.clock.start(), LegStart::Tick);
+        let paths = registry.present().map(|body| (body, core.state.bodies[body].path));
+        *legs = paths.map(|(body, path)| Leg { body, time, path, before: path.velocity, start }).collect();
+    }
+
+    fn resolve(&mut self, mut sink: Option<&mut Sink<'_, V>>) {
+        while let Some((id, velocity)) = self.scene.new_velocities.pop() {
+            edits::set_velocity(&mut self.scene.core.context(), id, velocity);
+        }
+        self.schedule.pause_for_next(self.scene);
+        loop {
+            match self.scene.core.resolve() {
+                Pause::Actions => self.schedule.run_due(self.scene, self.world, self.report),
+                Pause::JournalFull => {
+                    self.report.take_journal(&mut self.scene.core, &self.scene.registry);
+                    if let Some(sink) = &mut sink {
+                        sink(&self.report.events);
+                        self.report.events.clear();
+                    }
+                }
+                Pause::Finished => break,
+            }
+        }
+        self.scene.core.end_events();
+        self.report.take_journal(&mut self.scene.core, &self.scene.registry);
+    }
+
+    fn write_back(&mut self) {
+        for (entity, position, velocity) in
+            self.world.query_mut::<(Entity, &mut Position<V>, &mut Velocity<V>)>()
+        {
+            let Some(id) = self.scene.registry.id_of(entity) else { continue };
+            let path = self.scene.core.advance_body(id);
+            (position.0, velocity.0) = (path.position, path.velocity);
+        }
+    }
+
+    fn answer_probes(&mut self) {
+        let (clock, mut snapshots) = (&self.scene.core.state.clock, BTreeMap::new());
+        let (tick, time) = (clock.ticks + 1, clock.end());
+        for probe in self.probes.iter().filter(|probe| tick.is_multiple_of(probe.every)) {
+            let snapshot =
+                snapshots.entry(&probe.among).or_insert_with(|| self.scene.snapshot(probe.among.as_ref()));
+            // The question was checked when the probe was added.
+            if let Ok(Answer { bodies, distances }) = snapshot.ask(probe.ask) {
+                let kind = EventKind::Probe { name: probe.name.clone(), bodies, distances };
+                self.report.events.push(Event { tick, time, kind });
+            }
+        }
+    }
+}
