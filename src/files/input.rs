@@ -4,12 +4,16 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
-use super::{BUFFER_SIZE, Decoder, cannot, is_dash, printable_path};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 
-/// An open text file. See [`Decoder`] for the encodings.
+use super::{BUFFER_SIZE, cannot, is_dash, printable_path};
+
+/// An open file of UTF-8, or of UTF-16 with a byte order mark, read as UTF-8 without one.
+///
+/// What is read must go through [`check_text`], by a caller that can name the line of a fault.
 pub(crate) struct Input<'a> {
     name: String,
-    reader: BufReader<Decoder<Box<dyn Read + 'a>>>,
+    reader: BufReader<Box<dyn Read + 'a>>,
 }
 
 impl<'a> Input<'a> {
@@ -17,16 +21,16 @@ impl<'a> Input<'a> {
     pub(crate) fn open(path: &Path) -> io::Result<Self> {
         let name = input_name(path);
         if is_dash(path) {
-            return Self::new(name, io::stdin());
+            return Ok(Self::new(name, io::stdin()));
         }
         let file = File::open(path).map_err(|error| cannot("read", &name, &error))?;
-        Self::new(name, file)
+        Ok(Self::new(name, file))
     }
 
     /// Reads `source`, which messages call `name`.
-    pub(crate) fn new(name: String, source: impl Read + 'a) -> io::Result<Self> {
-        let decoder = Decoder::new(Box::new(source) as _).map_err(|error| cannot("read", &name, &error))?;
-        Ok(Self { name, reader: BufReader::with_capacity(BUFFER_SIZE, decoder) })
+    pub(crate) fn new(name: String, source: impl Read + 'a) -> Self {
+        let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
+        Self { name, reader: BufReader::with_capacity(BUFFER_SIZE, Box::new(decoded)) }
     }
 
     /// What messages call this file.
@@ -68,14 +72,23 @@ pub(crate) fn read_text(path: &Path, limit: u64) -> io::Result<String> {
     if Input::open(path)?.take(limit.saturating_add(1)).read_to_end(&mut bytes)? as u64 > limit {
         return Err(too_large());
     }
-    String::from_utf8(bytes).map_err(|error| {
-        let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
-        let line = valid.split(|&byte| byte == b'\n').count();
-        refuse(
-            io::ErrorKind::InvalidData,
-            format!("line {line} is not UTF-8 or UTF-16 text; save it as UTF-8"),
-        )
-    })
+    for (line, number) in bytes.split(|&byte| byte == b'\n').zip(1u64..) {
+        check_text(line).map_err(|why| refuse(io::ErrorKind::InvalidData, format!("line {number} {why}")))?;
+    }
+    String::from_utf8(bytes).map_err(io::Error::other)
+}
+
+/// A line of an [`Input`] as text, or its fault, worded to follow "the line".
+pub(crate) fn check_text(line: &[u8]) -> Result<&str, &'static str> {
+    if line.contains(&0) {
+        return Err("has zero bytes, as in UTF-32 or in UTF-16 with no byte order mark; save it as UTF-8");
+    }
+    let text = str::from_utf8(line).map_err(|_| "is not UTF-8 or UTF-16 text; save it as UTF-8")?;
+    // The decoder's only sign of broken UTF-16.
+    if text.contains(char::REPLACEMENT_CHARACTER) {
+        return Err("has broken UTF-16, or the character U+FFFD that stands for broken text");
+    }
+    Ok(text)
 }
 
 fn size(bytes: u64) -> String {
@@ -99,8 +112,54 @@ mod tests {
         assert!(read(b"abcd", 3).unwrap_err().contains("limit of 3 bytes"));
     }
 
+    /// `units` in both byte orders.
+    fn utf16(units: &[u16]) -> [Vec<u8>; 2] {
+        [u16::to_le_bytes, u16::to_be_bytes].map(|order| units.iter().copied().flat_map(order).collect())
+    }
+
+    #[track_caller]
+    fn assert_refused(bytes: &[u8], why: &str) {
+        let error = read(bytes, 99).unwrap_err();
+        assert!(error.contains(why), "{error}");
+    }
+
     #[test]
-    fn another_encoding_is_refused_with_its_line() {
-        assert!(read(b"a\ncaf\xe9\n", 99).unwrap_err().contains("line 2 is not UTF-8"));
+    fn every_encoding_gives_the_same_text() {
+        // Five units a repeat, so that some surrogate pair straddles two buffers.
+        for text in [String::new(), "(".into(), "(é🎱\n".repeat(5000)] {
+            let marked = format!("\u{feff}{text}");
+            let [little, big] = utf16(&Vec::from_iter(marked.encode_utf16()));
+            for saved in [text.as_bytes(), marked.as_bytes(), &little, &big] {
+                assert_eq!(read(saved, 1 << 20).unwrap(), text);
+            }
+        }
+    }
+
+    #[test]
+    fn broken_utf8_is_refused_with_its_line() {
+        assert_refused(b"a\ncaf\xe9\n", "line 2 is not UTF-8");
+        assert_refused(b"\xef\xbb\xbfa\ncaf\xe9\n", "line 2 is not UTF-8");
+    }
+
+    #[test]
+    fn broken_utf16_is_refused_with_its_line() {
+        let [lone_surrogate, cut_pair] =
+            [&[0xfeff, 0x0a, 0xd800, 0x61][..], &[0xfeff, 0x0a, 0xd800]].map(utf16);
+        let cut_unit = b"\xff\xfe\n\0a".to_vec();
+        for saved in lone_surrogate.into_iter().chain(cut_pair).chain([cut_unit]) {
+            assert_refused(&saved, "line 2 has broken UTF-16");
+        }
+    }
+
+    #[test]
+    fn unmarked_utf16_and_utf32_are_refused_by_name() {
+        for saved in utf16(&Vec::from_iter("(é)".encode_utf16())) {
+            assert_refused(&saved, "UTF-16 with no byte order mark");
+        }
+        for text in ["(é)", "\u{feff}(é)"] {
+            for order in [u32::to_le_bytes, u32::to_be_bytes] {
+                assert_refused(&Vec::from_iter(text.chars().map(u32::from).flat_map(order)), "UTF-32");
+            }
+        }
     }
 }

@@ -5,7 +5,6 @@
 // Parts of this serve only the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
-mod decode;
 mod distinct;
 mod draft;
 mod input;
@@ -15,9 +14,8 @@ mod text;
 use std::io;
 use std::path::Path;
 
-pub(crate) use decode::Decoder;
 pub(crate) use distinct::check_distinct;
-pub(crate) use input::{Input, input_name, read_text};
+pub(crate) use input::{Input, check_text, input_name, read_text};
 pub(crate) use output::{Output, is_stdout};
 pub(crate) use text::{counted, printable, printable_path, rounded, rounded_vector};
 

@@ -32,5 +32,5 @@ fn seeded(cases: u32) -> proptest::test_runner::Config {
 
 #[cfg(test)]
 fn reader_of(log: impl Into<Vec<u8>>) -> Result<LogReader<'static>, ReadError> {
-    LogReader::new(crate::files::Input::new("log".into(), std::io::Cursor::new(log.into()))?)
+    LogReader::new(crate::files::Input::new("log".into(), std::io::Cursor::new(log.into())))
 }

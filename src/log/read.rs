@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::record::{Fields, Record};
 use super::{FORMAT, VERSION};
-use crate::files::{Input, counted, printable};
+use crate::files::{Input, check_text, counted, printable};
 
 /// Bytes. A probe that names ten million bodies still fits.
 const MAX_LINE: u64 = 1 << 29;
@@ -106,8 +106,7 @@ impl Lines<'_> {
                 return Err(self.invalid(format!("the line is longer than {} MiB", MAX_LINE >> 20)));
             }
         }
-        let text =
-            str::from_utf8(&self.text).map_err(|_| self.invalid("the line is not UTF-8 or UTF-16 text"))?;
+        let text = check_text(&self.text).map_err(|why| self.invalid(format!("the line {why}")))?;
         let fields: Fields =
             serde_json::from_str(text).map_err(|error| self.invalid(explain(text, &error)))?;
         self.time = fields.number("time").unwrap_or(self.time);
@@ -224,6 +223,8 @@ mod tests {
             (SAVED.replace("0.1,\"a", "null,\"a"), "line 2: the log is damaged: `time`"),
             (SAVED.replace("impulse", "speed"), "line 2: the log is damaged: the key `speed` comes twice"),
             (SAVED.replace("2e-7", "NaN"), "line 2: the log is damaged: expected value at column"),
+            (SAVED.replace("rest", "r\u{fffd}st"), "line 7: the line has broken UTF-16"),
+            (SAVED.chars().flat_map(|ascii| [ascii, '\0']).collect(), "line 1: the line has zero bytes"),
             (format!("<<<<<<< HEAD\n{SAVED}"), "merge conflict"),
         ];
         for (log, wanted) in cases {

@@ -89,7 +89,7 @@ impl ScenarioError {
 }
 
 impl Scenario {
-    /// Reads a file in UTF-8 or UTF-16. The path `-` is standard input.
+    /// Reads a file in UTF-8, or in UTF-16 with a byte order mark. The path `-` is standard input.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
         let path = path.as_ref();
         let text = files::read_text(path, limits::MAX_FILE_BYTES)

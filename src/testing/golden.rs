@@ -50,7 +50,7 @@ impl GoldenLog {
         tolerance: Tolerance,
     ) -> io::Result<Option<Mismatch>> {
         new_log.rewind()?;
-        let new_log = Input::new("the new log".into(), new_log)?;
+        let new_log = Input::new("the new log".into(), new_log);
         let diff = LogReader::open(&self.path)
             .and_then(|golden| log::diff(golden, LogReader::new(new_log)?, tolerance));
         match diff {
