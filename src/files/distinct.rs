@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use super::draft::{folder_of, follow_links};
+use super::links::{folder_of, follow_links};
 use super::output::output_name;
 use super::{cannot, input_name, is_dash, is_stdout};
 

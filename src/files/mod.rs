@@ -6,8 +6,8 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod distinct;
-mod draft;
 mod input;
+mod links;
 mod output;
 mod text;
 

@@ -1,10 +1,12 @@
 //! An output that appears whole or not at all.
 
-use std::fs::{File, OpenOptions};
+use std::fs::OpenOptions;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use super::draft::Draft;
+use atomic_write_file::AtomicWriteFile;
+
+use super::links::follow_links;
 use super::{BUFFER_SIZE, cannot, is_dash, printable_path};
 
 /// A buffered output. A regular file changes only at [`commit`](Self::commit), so after an error or
@@ -12,14 +14,11 @@ use super::{BUFFER_SIZE, cannot, is_dash, printable_path};
 pub(crate) struct Output {
     name: String,
     writer: BufWriter<Sink>,
-    draft: Option<Draft>,
+    /// What `writer` fills, for a regular file. Dropping it discards it.
+    draft: Option<AtomicWriteFile>,
 }
 
-enum Sink {
-    Stdout(io::Stdout),
-    File(File),
-    Nowhere,
-}
+type Sink = Box<dyn Write + Send>;
 
 impl Output {
     /// Starts writing `path`, or standard output for `-`.
@@ -33,33 +32,34 @@ impl Output {
 
     /// An output that goes nowhere.
     pub(crate) fn discard() -> Self {
-        Self { name: String::new(), writer: BufWriter::new(Sink::Nowhere), draft: None }
+        Self { name: String::new(), writer: BufWriter::new(Box::new(io::sink())), draft: None }
     }
 
     /// Makes what was written the file's contents.
     pub(crate) fn commit(mut self) -> io::Result<()> {
         self.flush()?;
-        match (self.writer.into_parts().0, self.draft) {
-            (Sink::File(file), Some(draft)) => {
-                draft.publish(file).map_err(|error| cannot("write", &self.name, &error))
-            }
-            _ => Ok(()),
-        }
+        self.draft
+            .map_or(Ok(()), AtomicWriteFile::commit)
+            .map_err(|error| cannot("write", &self.name, &error))
     }
 }
 
-fn open(path: &Path) -> io::Result<(Sink, Option<Draft>)> {
+fn open(path: &Path) -> io::Result<(Sink, Option<AtomicWriteFile>)> {
     if is_stdout(path) {
-        return Ok((Sink::Stdout(io::stdout()), None));
+        return Ok((Box::new(io::stdout()), None));
     }
     if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
         return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder"));
     }
     if is_descriptor(path) || path.metadata().is_ok_and(|file| !file.is_file()) {
-        return Ok((Sink::File(OpenOptions::new().append(true).open(path)?), None));
+        return Ok((Box::new(OpenOptions::new().append(true).open(path)?), None));
     }
-    let (draft, file) = Draft::begin(path)?;
-    Ok((Sink::File(file), Some(draft)))
+    // A rename would replace a write-protected file too, so ask first.
+    if path.exists() {
+        OpenOptions::new().write(true).open(path)?;
+    }
+    let draft = AtomicWriteFile::open(follow_links(path)?)?;
+    Ok((Box::new(draft.try_clone()?), Some(draft)))
 }
 
 /// Whether `path` names standard output.
@@ -84,24 +84,6 @@ impl Write for Output {
 
     fn flush(&mut self) -> io::Result<()> {
         self.writer.flush().map_err(|error| cannot("write", &self.name, &error))
-    }
-}
-
-impl Write for Sink {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match self {
-            Self::Stdout(stdout) => stdout.write(bytes),
-            Self::File(file) => file.write(bytes),
-            Self::Nowhere => Ok(bytes.len()),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        match self {
-            Self::Stdout(stdout) => stdout.flush(),
-            Self::File(file) => file.flush(),
-            Self::Nowhere => Ok(()),
-        }
     }
 }
 
@@ -143,6 +125,17 @@ mod tests {
         assert!(link.is_symlink());
         assert_eq!(fs::read_to_string(&real).unwrap(), "second");
         assert_eq!(real.metadata().unwrap().permissions().mode() & 0o777, 0o640);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_write_protected_file_is_replaced_only_by_one_who_may_write_to_it() {
+        use std::os::unix::fs::PermissionsExt;
+
+        let file = tempfile::NamedTempFile::new().unwrap();
+        fs::set_permissions(&file, fs::Permissions::from_mode(0o444)).unwrap();
+        let is_superuser = fs::write(&file, "").is_ok();
+        assert_eq!(Output::create(file.path()).is_ok(), is_superuser);
     }
 
     #[test]

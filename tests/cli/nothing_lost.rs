@@ -45,7 +45,7 @@ fn a_killed_run_leaves_the_earlier_file() {
     child.wait().unwrap();
     assert_eq!(project.read("log"), "earlier");
     // Only some file systems can hold a draft that has no name.
-    assert!(project.list("").iter().filter(|name| !name.starts_with(".carom-")).eq(["log", "x.ron"]));
+    assert!(project.list("").iter().filter(|name| !name.starts_with(".log.")).eq(["log", "x.ron"]));
 }
 
 #[test]
