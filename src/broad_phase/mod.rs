@@ -22,7 +22,6 @@ pub(crate) use workers::{CROWD, Workers};
 
 /// How pairs are proposed. The choice changes the speed of a run and never its log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Method {
     /// Axis lists inside strips, re-sorted every tick.
@@ -36,9 +35,22 @@ pub enum Method {
     Brute,
 }
 
+impl Method {
+    pub(crate) const ALL: [Self; 4] = [Self::Sweep, Self::Neighbours, Self::Pixels, Self::Brute];
+
+    /// What users and saved profiles call it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Sweep => "sweep",
+            Self::Neighbours => "neighbours",
+            Self::Pixels => "pixels",
+            Self::Brute => "brute",
+        }
+    }
+}
+
 /// Whether the sweep uses vector instructions. The choice never changes a log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[non_exhaustive]
 pub enum Simd {
     /// The widest that the processor has.

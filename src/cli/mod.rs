@@ -1,5 +1,6 @@
 //! The command line. Each command has a file with its `Args` and a `run` that returns an `Outcome`.
 
+mod choices;
 mod diff;
 mod junit;
 mod overrides;

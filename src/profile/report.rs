@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use super::growth::Growth;
@@ -57,8 +56,7 @@ pub(super) struct Case {
 
 impl Case {
     pub(super) fn new(bodies: u64, method: Method, threads: usize) -> Self {
-        let name = method.to_possible_value().map(|value| value.get_name().to_owned());
-        Self { bodies, broad_phase: name.unwrap_or_default(), threads }
+        Self { bodies, broad_phase: method.name().into(), threads }
     }
 }
 

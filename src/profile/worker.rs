@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use clap::ValueEnum;
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
@@ -63,7 +62,8 @@ fn read_and_run() -> Result<(), Failure> {
     let Job { name, text, case, resize, ticks } = serde_json::from_reader(io::stdin().lock())?;
     let mut scenario = Scenario::named(name, text)?;
     scenario.set_threads(case.threads);
-    scenario.set_broad_phase(Method::from_str(&case.broad_phase, false)?);
+    let method = Method::ALL.into_iter().find(|method| method.name() == case.broad_phase);
+    scenario.set_broad_phase(method.ok_or("unknown broad phase")?);
     let bodies = resize.then_some(case.bodies);
     if scenario.dimensions() == 2 {
         run::<DVec2>(scenario, bodies, ticks)
