@@ -10,3 +10,4 @@ mod repeatable;
 mod resting;
 mod runs;
 mod scenarios;
+mod spawn_order;
