@@ -63,7 +63,8 @@ impl Dice {
     }
 }
 
-fn keeps_invariants<V: Vector>(seed: u64, decades: f64) {
+/// Returns how many events it checked.
+fn keeps_invariants<V: Vector>(seed: u64, decades: f64) -> usize {
     let dice = &mut Dice { random: Pcg64::seed_from_u64(seed), decades };
     let mut settings = Settings::<V>::default();
     let pull = dice.size();
@@ -85,9 +86,10 @@ fn keeps_invariants<V: Vector>(seed: u64, decades: f64) {
         simulation.schedule(changed, change).unwrap();
     }
 
-    let (mut open, mut last) = (HashSet::new(), 0.0);
+    let (mut open, mut last, mut checked) = (HashSet::new(), 0.0, 0);
     for _ in 0..ticks {
         simulation.step().unwrap();
+        checked += simulation.events().len();
         for event in simulation.events() {
             let text = format!("{event:?}");
             assert!(
@@ -114,20 +116,22 @@ fn keeps_invariants<V: Vector>(seed: u64, decades: f64) {
             "seed {seed}"
         );
     }
+    checked
+}
+
+fn scenes_keep_invariants(seeds: u64, decades: f64) {
+    for check in [keeps_invariants::<DVec2>, keeps_invariants::<DVec3>] {
+        let events: usize = (0..seeds).map(|seed| check(seed, decades)).sum();
+        assert!(events as u64 > seeds, "only {events} events to check");
+    }
 }
 
 #[test]
 fn crowded_ordinary_scenes_stay_finite_and_pair_their_events() {
-    for seed in 0..100 {
-        keeps_invariants::<DVec2>(seed, 0.5);
-        keeps_invariants::<DVec3>(seed, 0.5);
-    }
+    scenes_keep_invariants(100, 0.5);
 }
 
 #[test]
 fn absurd_scenes_stay_finite_and_pair_their_events() {
-    for seed in 0..20 {
-        keeps_invariants::<DVec2>(seed, 9.0);
-        keeps_invariants::<DVec3>(seed, 9.0);
-    }
+    scenes_keep_invariants(20, 9.0);
 }

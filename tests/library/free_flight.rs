@@ -15,13 +15,13 @@ fn the_tick_rate_changes_no_impact() {
                 (name: "ramp", kind: Static, shape: Capsule(from: (3, 2), to: (7, 4), radius: 0)),
             ]"#
         ));
-        run.story().into_iter().zip(run.events.iter().map(|event| event.time)).take(20).collect::<Vec<_>>()
+        (run.story()[..20].to_vec(), run.times("hit")[..20].to_vec())
     };
-    let usual = hits(60);
-    assert!(usual.len() == 20 && usual.iter().all(|(words, _)| words.starts_with("hit")));
-    for (found, wanted) in hits(7).iter().zip(&usual).chain(hits(1000).iter().zip(&usual)) {
-        assert_eq!(found.0, wanted.0);
-        assert_near(found.1, wanted.1, 1e-8);
+    let (usual_story, usual_times) = hits(60);
+    assert!(usual_story.iter().all(|words| words.starts_with("hit")));
+    for (story, times) in [7, 1000].map(hits) {
+        assert_eq!(story, usual_story);
+        times.iter().zip(&usual_times).for_each(|(&found, &wanted)| assert_near(found, wanted, 1e-8));
     }
 }
 

@@ -24,6 +24,7 @@ fn pile_comes_to_rest<V: Vector>(size: [f64; 3]) {
         }
     });
     assert!(run.events.last().unwrap().time < 18.0 && run.times("limit").is_empty());
+    assert_eq!(run.simulation.bodies().count(), 2000);
     for ball in run.simulation.bodies() {
         assert_eq!(ball.velocity, V::ZERO);
         assert!((0..V::DIM).all(|axis| (0.5 - slop..size[axis] - 0.5 + slop).contains(&ball.position[axis])));
