@@ -66,3 +66,8 @@ struct LibraryPage;
 #[cfg(doctest)]
 #[doc = include_str!("../docs/index.md")]
 struct IndexPage;
+
+// Its Rust block is marked `test_harness`, without which `#[test]` functions are dropped unchecked.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/tutorial.md")]
+struct TutorialPage;
