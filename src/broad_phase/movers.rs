@@ -119,16 +119,8 @@ impl<V: Vector> BroadPhase<V> {
     /// A broad phase with no bodies yet.
     pub fn new(method: Method, simd: Simd) -> Self {
         let (boxes, still, owners, long, unfinished, pairs) = Default::default();
-        Self {
-            index: new_index(method, simd),
-            boxes,
-            still,
-            owners,
-            long,
-            unfinished,
-            pairs,
-            typical_width: 0.0,
-        }
+        let index = new_index(method, simd);
+        Self { index, boxes, still, owners, long, unfinished, pairs, typical_width: 0.0 }
     }
 
     /// Every pair among `count` bodies that touches at some moment of the tick, and some that only

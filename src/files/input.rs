@@ -83,12 +83,7 @@ pub(crate) fn check_text(line: &[u8]) -> Result<&str, &'static str> {
     if line.contains(&0) {
         return Err("has zero bytes, as in UTF-32 or in UTF-16 with no byte order mark; save it as UTF-8");
     }
-    let text = str::from_utf8(line).map_err(|_| "is not UTF-8 or UTF-16 text; save it as UTF-8")?;
-    // The decoder's only sign of broken UTF-16.
-    if text.contains(char::REPLACEMENT_CHARACTER) {
-        return Err("has broken UTF-16, or the character U+FFFD that stands for broken text");
-    }
-    Ok(text)
+    str::from_utf8(line).map_err(|_| "is not UTF-8 or UTF-16 text; save it as UTF-8")
 }
 
 fn size(bytes: u64) -> String {
@@ -142,13 +137,8 @@ mod tests {
     }
 
     #[test]
-    fn broken_utf16_is_refused_with_its_line() {
-        let [lone_surrogate, cut_pair] =
-            [&[0xfeff, 0x0a, 0xd800, 0x61][..], &[0xfeff, 0x0a, 0xd800]].map(utf16);
-        let cut_unit = b"\xff\xfe\n\0a".to_vec();
-        for saved in lone_surrogate.into_iter().chain(cut_pair).chain([cut_unit]) {
-            assert_refused(&saved, "line 2 has broken UTF-16");
-        }
+    fn the_replacement_character_is_text_like_any_other() {
+        assert_eq!(read("a\u{fffd}".as_bytes(), 99).unwrap(), "a\u{fffd}");
     }
 
     #[test]

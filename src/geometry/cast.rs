@@ -78,11 +78,8 @@ impl<V: Vector> Cast<'_, V> {
             let corner = self.difference.faces_above(self.path.position_at(time), level).len() > 1;
             // Putting a corner off by a rounding lets a flush neighbour that is met squarely come first.
             let waits = corner && self.climb(time, sunk.normal).0 < 0.0;
-            return Some(Touch {
-                time: if waits { between.min(until) } else { time },
-                normal: sunk.normal,
-                corner,
-            });
+            let time = if waits { between.min(until) } else { time };
+            return Some(Touch { time, normal: sunk.normal, corner });
         }
     }
 

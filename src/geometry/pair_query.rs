@@ -34,15 +34,8 @@ pub(crate) fn plainly_miss<V: Vector>(
     let [Collider::Ball(a_radius), Collider::Ball(b_radius)] = colliders else { return false };
     let Path { position, velocity, acceleration } = b.seen_from(&a);
     let soonest = -position.dot(velocity) / (velocity.length_squared() + f64::MIN_POSITIVE);
-    let nearest = position
-        + velocity
-            * (if soonest < 0.0 {
-                0.0
-            } else if soonest < duration {
-                soonest
-            } else {
-                duration
-            });
+    let within_tick = if soonest < duration { soonest } else { duration };
+    let nearest = position + velocity * if soonest < 0.0 { 0.0 } else { within_tick };
     // The parabola strays from its tangent by no more than this. A vector is shorter than twice
     // its largest component.
     let stray = acceleration.max_norm() * (duration * duration);
@@ -85,14 +78,8 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     ) -> Self {
         let reach = a.bounds().max_norm() + b.bounds().max_norm();
         let rounding = Rounding::new(&a_path, &b_path, until, reach, a.width() + b.width());
-        Self {
-            a,
-            b,
-            a_path,
-            relative: b_path.seen_from(&a_path),
-            duration: (until - from).max(0.0),
-            rounding,
-        }
+        let (relative, duration) = (b_path.seen_from(&a_path), (until - from).max(0.0));
+        Self { a, b, a_path, relative, duration, rounding }
     }
 
     /// Two colliders that stand still.
@@ -129,7 +116,7 @@ impl<'a, V: Vector> PairQuery<'a, V> {
 
     /// The nearest sub-shape at `time`, and the separation of the whole colliders.
     pub fn nearest(&self, time: f64) -> (SubShape, Separation<V>) {
-        if !self.is_concave() {
+        if !self.a.is_concave() && !self.b.is_concave() {
             return (0, self.separation(0, time));
         }
         // Widening the search keeps it near the body however many edges there are.
@@ -197,18 +184,9 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         }
     }
 
-    /// The first touch of a sub-shape that is `wanted`. A body that `overlaps` an outline is free to
-    /// leave it, so a touch from within does not count.
-    pub fn first_touch_among(
-        &self,
-        wanted: impl Fn(SubShape) -> bool,
-        overlaps: bool,
-    ) -> Option<(SubShape, Touch<V>)> {
-        self.first_touch_from(0.0, wanted, overlaps)
-    }
-
-    /// The lowest sub-shape wins a tie.
-    fn first_touch_from(
+    /// The first touch of a sub-shape that is `wanted`; the lowest wins a tie. A body that overlaps an
+    /// outline is free to leave it, so for that a touch counts from the `outside_only`.
+    pub fn first_touch_from(
         &self,
         from: f64,
         wanted: impl Fn(SubShape) -> bool,
@@ -242,11 +220,8 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         let is_centred =
             gap < 0.0 && (gap - self.gap_along(subshape, -normal, 0.0)).abs() < skin && gap > -2.0 * skin;
         let is_pressed = rate.abs() <= self.rounding.speed && pressing.abs() > self.rounding.acceleration;
-        (is_centred && is_pressed).then(|| Touch {
-            time: 0.0,
-            normal: normal * pressing.signum(),
-            corner: false,
-        })
+        let touch = Touch { time: 0.0, normal: normal * pressing.signum(), corner: false };
+        (is_centred && is_pressed).then_some(touch)
     }
 
     /// When the gap of one sub-shape first grows beyond `level`.
@@ -317,11 +292,6 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         let across = super::hull::right_of(to - from).direction().unwrap_or(outwards);
         let step = self.rounding.clearance() * across.dot(outwards).signum();
         outline.contains((from + to) * 0.5 + across * step)
-    }
-
-    #[inline]
-    fn is_concave(&self) -> bool {
-        self.a.is_concave() || self.b.is_concave()
     }
 
     /// Whether the middle of the convex collider is inside the other's outline.

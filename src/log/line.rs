@@ -96,10 +96,8 @@ impl<T: Json> Json for [T] {
 
 impl Json for str {
     fn write(&self, buffer: &mut Vec<u8>) {
-        // U+FFFD, which begins with 0xef, is escaped too: a reader would take it for broken text.
-        if self.bytes().any(|byte| matches!(byte, ..b' ' | b'"' | b'\\' | 0xef)) {
-            let quoted = serde_json::Value::from(self).to_string();
-            buffer.extend_from_slice(quoted.replace(char::REPLACEMENT_CHARACTER, r"\ufffd").as_bytes());
+        if self.bytes().any(|byte| byte < b' ' || byte == b'"' || byte == b'\\') {
+            serde_json::to_writer(buffer, self).expect("text can always be written to memory");
         } else {
             buffer.push(b'"');
             buffer.extend_from_slice(self.as_bytes());
@@ -143,11 +141,6 @@ mod tests {
     #[test]
     fn zero_has_no_sign() {
         assert_eq!(written(-0.0), "0.0");
-    }
-
-    #[test]
-    fn the_replacement_character_is_escaped() {
-        assert_eq!(written("a\u{fffd}Ａ"), r#""a\ufffdＡ""#);
     }
 
     proptest! {

@@ -223,7 +223,6 @@ mod tests {
             (SAVED.replace("0.1,\"a", "null,\"a"), "line 2: the log is damaged: `time`"),
             (SAVED.replace("impulse", "speed"), "line 2: the log is damaged: the key `speed` comes twice"),
             (SAVED.replace("2e-7", "NaN"), "line 2: the log is damaged: expected value at column"),
-            (SAVED.replace("rest", "r\u{fffd}st"), "line 7: the line has broken UTF-16"),
             (SAVED.chars().flat_map(|ascii| [ascii, '\0']).collect(), "line 1: the line has zero bytes"),
             (format!("<<<<<<< HEAD\n{SAVED}"), "merge conflict"),
         ];

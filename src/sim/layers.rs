@@ -11,18 +11,12 @@ fn names<'a>(layer: Option<&'a Layer>, ignores: Option<&'a Ignores>) -> impl Ite
     [layer.map_or(Layer::DEFAULT, |layer| &layer.0)].into_iter().chain(ignored)
 }
 
+#[derive(Default)]
 pub(super) struct Layers {
     numbers: FxHashMap<String, u32>,
-    /// The [`names`] of each filter, by its number.
-    rules: Vec<Vec<String>>,
+    /// The [`names`] of each filter but the default.
+    rules: FxHashMap<Filter, Vec<String>>,
     filters: FxHashMap<Vec<String>, Filter>,
-}
-
-impl Default for Layers {
-    fn default() -> Self {
-        let numbers = [(Layer::DEFAULT.into(), 0)].into_iter().collect();
-        Self { numbers, rules: vec![vec![Layer::DEFAULT.into()]], filters: FxHashMap::default() }
-    }
 }
 
 impl Layers {
@@ -36,21 +30,22 @@ impl Layers {
         if self.describes(Filter::default(), layer, ignores) {
             return Filter::default();
         }
-        *self.filters.entry(names(layer, ignores).map(Into::into).collect()).or_insert_with_key(|rule| {
-            self.rules.push(rule.clone());
-            let mut numbers = rule.iter().map(|name| {
-                let next = self.numbers.len() as u32;
-                *self.numbers.entry(name.clone()).or_insert(next)
-            });
-            filters.add(numbers.next().unwrap_or_default(), numbers.collect())
-        })
+        let rule: Vec<String> = names(layer, ignores).map(Into::into).collect();
+        let mut number = |name: &String| {
+            let next = self.numbers.len() as u32 + 1;
+            if name == Layer::DEFAULT { 0 } else { *self.numbers.entry(name.clone()).or_insert(next) }
+        };
+        let add = || filters.add(number(&rule[0]), rule[1..].iter().map(number).collect());
+        let filter = *self.filters.entry(rule.clone()).or_insert_with(add);
+        self.rules.insert(filter, rule);
+        filter
     }
 
     #[inline]
     pub fn describes(&self, filter: Filter, layer: Option<&Layer>, ignores: Option<&Ignores>) -> bool {
-        match (layer, ignores) {
-            (None, None) => filter == Filter::default(),
-            _ => self.rules[filter.0 as usize].iter().eq(names(layer, ignores)),
+        match filter == Filter::default() {
+            true => (layer, ignores) == (None, None) || names(layer, ignores).eq([Layer::DEFAULT]),
+            false => self.rules[&filter].iter().eq(names(layer, ignores)),
         }
     }
 }

@@ -5,7 +5,8 @@ use super::journal::{Entry, LegStart};
 use super::{jams, pairs};
 use crate::dynamics::narrow_phase::{Meeting, Tolerances, flush_normal, seam_normal};
 use crate::dynamics::solver::limit_friction;
-use crate::dynamics::state::{BodyId, Open, State, work};
+use crate::dynamics::state::{BodyId, Open, State};
+use crate::dynamics::work;
 use crate::geometry::{PairQuery, Path, Vector};
 
 /// What comes of a meeting.
@@ -46,7 +47,7 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
 
     // A bounce inside an overlap is no hit, and earns no share of the elastic budget.
     let is_elastic = bounce == Some(1.0) && !was_placed_overlapping;
-    work::charge_hit(&mut cx.state.bodies, &cx.state.clock, pair, is_elastic, [tolerances.slop, cx.now]);
+    work::charge_hit(cx.state, pair, is_elastic, tolerances.slop, cx.now);
     for (id, gain) in pair.into_iter().zip([-impulse, impulse]) {
         if cx.state.bodies[id].is_movable() {
             let path = cx.path(id);
@@ -79,7 +80,7 @@ fn outcome<V: Vector>(
     let is_small = |speed: f64| speed * speed < 2.0 * pressing * tolerances.slop;
     let arrives = closing > query.rounding.speed && !(meeting.already && is_small(closing));
     let parting = restitution * closing;
-    let is_collapsing = || work::is_collapsing(&state.bodies, &state.clock, pair);
+    let is_collapsing = || work::is_collapsing(state, pair);
     let dies_away =
         restitution < 1.0 && (parting == 0.0 || parting < tolerances.rest_speed || is_collapsing());
     Outcome { bounce: (arrives && !dies_away && !is_small(parting)).then_some(restitution), arrives }

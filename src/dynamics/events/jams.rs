@@ -4,13 +4,14 @@ use smallvec::SmallVec;
 
 use super::context::Context;
 use super::journal::{Entry, JamCause, LegStart};
-use crate::dynamics::state::{BodyId, work};
+use crate::dynamics::state::BodyId;
+use crate::dynamics::work;
 use crate::geometry::{Path, Vector};
 
 /// Holds the first of `ids` that has reached the limit, and says whether there was one.
 #[inline]
 pub(super) fn hold_if_exhausted<V: Vector>(cx: &mut Context<'_, V>, ids: &[BodyId]) -> bool {
-    let exhausted = ids.iter().find(|&&id| work::is_exhausted(&cx.state.bodies, &cx.state.clock, id));
+    let exhausted = ids.iter().find(|&&id| work::is_exhausted(cx.state, id));
     if let Some(&id) = exhausted {
         hold(cx, id, cx.path(id).velocity);
         cx.predict_body(id);

@@ -109,7 +109,13 @@ impl<V: Vector> Predictor<V> {
     }
 
     pub fn remind_of_actions(&mut self, state: &State<V>, time: f64) {
-        self.queue.push(Prediction::of_actions(state.clock.moment_of_actions(time)));
+        self.queue.push(Prediction::new(
+            state,
+            state.clock.moment_of_actions(time),
+            Change::Actions,
+            [0; 2],
+            0,
+        ));
     }
 
     /// The next change that still holds, with its time and its bodies.
@@ -151,11 +157,11 @@ fn of_pair<V: Vector>(
     known: Option<&ContactPair<V>>,
 ) -> Option<Prediction<V>> {
     let ((time, change), revision) = (predict(state, pair, known)?, known.map_or(0, |known| known.revision));
-    Some(Prediction::new(state.clock.moment(time), change, pair, state.bodies.pair(pair), revision))
+    Some(Prediction::new(state, state.clock.moment(time), change, pair, revision))
 }
 
 fn of_body<V: Vector>(state: &State<V>, id: BodyId, time: f64, change: Change<V>) -> Prediction<V> {
-    Prediction::new(state.clock.moment(time), change, [id; 2], [&state.bodies[id]; 2], 0)
+    Prediction::new(state, state.clock.moment(time), change, [id; 2], 0)
 }
 
 /// Keeps the items whose pairs are not plain misses. With no branch to wait for, the processor

@@ -4,7 +4,7 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
 use crate::dynamics::narrow_phase::Change;
-use crate::dynamics::state::{BodyId, Moment, RigidBody};
+use crate::dynamics::state::{BodyId, Moment, State};
 use crate::geometry::Vector;
 
 /// Bits for each rank in a key, which is room for 268 million bodies.
@@ -30,27 +30,14 @@ pub(super) struct Prediction<V> {
 
 impl<V: Vector> Prediction<V> {
     #[inline]
-    pub fn new(
-        Moment { time, order }: Moment,
-        change: Change<V>,
-        pair: [BodyId; 2],
-        bodies: [&RigidBody<V>; 2],
-        revision: u32,
-    ) -> Self {
-        let ranks = u64::from(bodies[0].rank) << RANK_BITS | u64::from(bodies[1].rank);
-        let key = Self::key(order, &change, ranks);
-        Self { time, key, pair, versions: bodies.map(|body| body.version), revision, change }
-    }
-
-    pub fn of_actions(Moment { time, order }: Moment) -> Self {
-        let key = Self::key(order, &Change::Actions, 0);
-        Self { time, key, pair: [0; 2], versions: [0; 2], revision: 0, change: Change::Actions }
-    }
-
-    /// Times are never negative, so their bits sort as they do.
-    #[inline]
-    fn key(time: f64, change: &Change<V>, ranks: u64) -> [u64; 2] {
-        [time.abs().to_bits(), u64::from(change.precedence()) << (2 * RANK_BITS) | ranks]
+    pub fn new(state: &State<V>, at: Moment, change: Change<V>, pair: [BodyId; 2], revision: u32) -> Self {
+        // Actions concern no body, and there may be none.
+        let stamp = |id: BodyId| state.bodies.all().get(id as usize).map(|it| [it.rank, it.version]);
+        let [a, b] = pair.map(|id| stamp(id).unwrap_or_default());
+        let ranks = u64::from(a[0]) << RANK_BITS | u64::from(b[0]);
+        // Times are never negative, so their bits sort as they do.
+        let key = [at.order.abs().to_bits(), u64::from(change.precedence()) << (2 * RANK_BITS) | ranks];
+        Self { time: at.time, key, pair, versions: [a[1], b[1]], revision, change }
     }
 }
 

@@ -6,7 +6,8 @@ use super::context::Context;
 use super::jams;
 use super::journal::LegStart;
 use crate::dynamics::solver::{Care, Island, sleep_if_calm};
-use crate::dynamics::state::{BodyId, Kind, State, work};
+use crate::dynamics::state::{BodyId, Kind, State};
+use crate::dynamics::work;
 use crate::geometry::{Path, Vector};
 
 /// An island of at most this many bodies is solved thoroughly even inside a tick.
@@ -34,7 +35,7 @@ pub(crate) fn solve_awake<V: Vector>(cx: &mut Context<'_, V>, island: &mut Islan
 
 /// Solves the contacts around a body that has been disturbed inside the tick.
 pub(crate) fn solve_around<V: Vector>(cx: &mut Context<'_, V>, island: &mut Island<V>, id: BodyId) {
-    work::charge_solve(&mut cx.state.bodies, &cx.state.clock, id);
+    work::charge_solve(cx.state, id);
     if jams::hold_if_exhausted(cx, &[id]) {
         return;
     }

@@ -44,7 +44,7 @@ fn next_while_open<V: Vector>(
         return exit;
     }
     let is_free = |subshape: SubShape| pair.contacts.iter().all(|contact| contact.subshape != subshape);
-    let touch = query.first_touch_among(is_free, overlaps).map(|found| meeting(found, Change::Meet));
+    let touch = query.first_touch_from(0.0, is_free, overlaps).map(|found| meeting(found, Change::Meet));
     let changes = pair.contacts.iter().filter_map(|contact| next_of_contact(state, pair, contact, query));
     let order =
         |a: &Delayed<V>, b: &Delayed<V>| a.0.total_cmp(&b.0).then(a.1.precedence().cmp(&b.1.precedence()));

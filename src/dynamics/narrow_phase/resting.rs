@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 use super::joins::flush_normal;
 use super::prediction::{Change, Delayed, Meeting};
 use super::tolerances::Tolerances;
-use crate::dynamics::state::{BodyId, Contact, ContactPair, State, work};
+use crate::dynamics::state::{BodyId, Contact, ContactPair, State};
+use crate::dynamics::work;
 use crate::geometry::{PairQuery, Separation, Vector, fall_time};
 
 /// The share of the allowed depth at which a sinking contact is solved again.
@@ -61,8 +62,7 @@ fn answer_to_blow<V: Vector>(
     } else if bounces(rate) {
         Some(Change::Separate(subshape))
     } else {
-        let passes_on = bounces(-rate * state.restitution(pair))
-            && !work::is_collapsing(&state.bodies, &state.clock, pair);
+        let passes_on = bounces(-rate * state.restitution(pair)) && !work::is_collapsing(state, pair);
         passes_on.then_some(Change::Meet(Meeting::at(subshape, normal, false)))
     }
 }

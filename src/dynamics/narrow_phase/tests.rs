@@ -4,12 +4,13 @@ use glam::{DVec2, dvec2};
 
 use super::*;
 use crate::dynamics::state::{Contact, Kind, Open, State};
+use crate::dynamics::tests::state_of;
 use crate::geometry::Collider;
 
 /// A wall whose face is at x = 1, and a ball of radius 0.5.
 fn ball_and_wall(x: f64, speed: f64) -> State<DVec2> {
     let ball = (Kind::Dynamic, Collider::Ball(0.5), [dvec2(x, 0.0), dvec2(speed, 0.0)]);
-    State::of(DVec2::ZERO, &[ball, (Kind::Static, Collider::Box(DVec2::ONE), [dvec2(2.0, 0.0), DVec2::ZERO])])
+    state_of(DVec2::ZERO, &[ball, (Kind::Static, Collider::Box(DVec2::ONE), [dvec2(2.0, 0.0), DVec2::ZERO])])
 }
 
 #[test]

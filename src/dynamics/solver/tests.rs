@@ -3,7 +3,8 @@
 use glam::{DVec2, dvec2};
 
 use super::*;
-use crate::dynamics::state::{Contact, Kind, State};
+use crate::dynamics::state::{Contact, Kind};
+use crate::dynamics::tests::state_of;
 use crate::geometry::Collider;
 
 /// A floor, and a stack of unit crates on it that all have `velocity`.
@@ -13,7 +14,7 @@ fn solved_stack(crates: u32, velocity: DVec2, friction: f64) -> Island<DVec2> {
         (Kind::Dynamic, Collider::Box(DVec2::splat(0.5)), [dvec2(0.0, f64::from(level) + 0.5), velocity])
     };
     let mut state =
-        State::of(dvec2(0.0, -10.0), &Vec::from_iter([floor].into_iter().chain((0..crates).map(level))));
+        state_of(dvec2(0.0, -10.0), &Vec::from_iter([floor].into_iter().chain((0..crates).map(level))));
     let mut rough = state.bodies.properties(0);
     rough.material.friction = friction;
     state.bodies.set_properties(0, rough);

@@ -154,7 +154,7 @@ impl<V: Vector> BodySet<V> {
     }
 
     #[inline]
-    pub(super) fn work_mut(&mut self, id: BodyId) -> &mut Work {
+    pub(in crate::dynamics) fn work_mut(&mut self, id: BodyId) -> &mut Work {
         &mut self.details[id as usize].work
     }
 

@@ -1,27 +1,22 @@
 //! Which bodies pass through each other in silence.
 
 /// A layer together with the layers that it ignores. The default is layer 0, and ignores none.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct Filter(pub u32);
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Filter(u32);
 
-/// Each filter's layer, and those that it ignores.
-#[derive(Clone)]
+/// The layer of each filter but the default, and those that it ignores.
+#[derive(Clone, Default)]
 pub(crate) struct Filters(Vec<(u32, Vec<u32>)>);
-
-impl Default for Filters {
-    fn default() -> Self {
-        Self(vec![(0, Vec::new())])
-    }
-}
 
 impl Filters {
     pub fn add(&mut self, layer: u32, ignores: Vec<u32>) -> Filter {
         self.0.push((layer, ignores));
-        Filter(self.0.len() as u32 - 1)
+        Filter(self.0.len() as u32)
     }
 
     pub(super) fn collide(&self, filters: [Filter; 2]) -> bool {
-        let [(a, a_ignores), (b, b_ignores)] = filters.map(|filter| &self.0[filter.0 as usize]);
-        !a_ignores.contains(b) && !b_ignores.contains(a)
+        let plain = &(0, Vec::new());
+        let [a, b] = filters.map(|filter| filter.0.checked_sub(1).map_or(plain, |it| &self.0[it as usize]));
+        !a.1.contains(&b.0) && !b.1.contains(&a.0)
     }
 }

@@ -4,10 +4,10 @@ mod bodies;
 mod clock;
 mod contacts;
 mod filters;
-pub(super) mod work;
 
 use crate::geometry::{PairQuery, Vector};
 pub use bodies::Kind;
+pub(super) use bodies::Work;
 pub(crate) use bodies::{BodyId, BodySet, Material, Properties, RigidBody};
 pub(crate) use clock::Clock;
 pub(super) use clock::Moment;
@@ -85,22 +85,5 @@ impl<V: Vector> State<V> {
     pub(super) fn friction(&self, pair: [BodyId; 2]) -> f64 {
         let [a, b] = pair.map(|id| self.bodies.details(id).material.friction);
         a.max(b)
-    }
-}
-
-#[cfg(test)]
-impl<V: Vector> State<V> {
-    /// A world at 60 ticks a second, with bodies of mass 1 that have no bounce or friction.
-    pub(super) fn of(gravity: V, bodies: &[(Kind, crate::geometry::Collider<V>, [V; 2])]) -> Self {
-        let mut state = Self::new(Laws { gravity, ..Laws::default() }, 1.0 / 60.0);
-        for &(kind, ref collider, [position, velocity]) in bodies {
-            let material = Material { mass: 1.0, restitution: 0.0, friction: 0.0 };
-            let properties = Properties { kind, material, ..Properties::default() };
-            let id = state.bodies.insert(collider.clone(), properties);
-            let acceleration = state.free_acceleration(id);
-            state.bodies.set_path(id, crate::geometry::Path { position, velocity, acceleration }, 0.0);
-            (state.bodies[id].present, state.bodies[id].rank) = (true, id);
-        }
-        state
     }
 }

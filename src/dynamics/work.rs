@@ -1,7 +1,6 @@
 //! The work limit: what each body may cost in one tick.
 
-use super::bodies::Work;
-use super::{BodyId, BodySet, Clock, Kind};
+use super::state::{BodyId, Kind, State, Work};
 use crate::geometry::Vector;
 
 /// The effort that one body may cost in one tick. An elastic hit costs 1.
@@ -17,53 +16,47 @@ const SQUEEZE_EFFORT: u32 = 1 << 10;
 const MAX_CRAMPED_HITS: u32 = 32;
 
 #[inline]
-fn work<V: Vector>(bodies: &BodySet<V>, clock: &Clock, id: BodyId) -> Work {
-    let (work, tick) = (bodies.details(id).work, clock.ticks as u32);
+fn work<V: Vector>(state: &State<V>, id: BodyId) -> Work {
+    let (work, tick) = (state.bodies.details(id).work, state.clock.ticks as u32);
     if work.tick == tick { work } else { Work { tick, ..Work::default() } }
 }
 
 #[inline]
-fn charge<V: Vector>(bodies: &mut BodySet<V>, clock: &Clock, id: BodyId, effort: u32, is_cramped: bool) {
-    let work = work(bodies, clock, id);
+fn charge<V: Vector>(state: &mut State<V>, id: BodyId, effort: u32, is_cramped: bool) {
+    let work = work(state, id);
     let cramped_hits = work.cramped_hits + u32::from(is_cramped);
-    *bodies.work_mut(id) = Work { effort: work.effort.saturating_add(effort), cramped_hits, ..work };
+    *state.bodies.work_mut(id) = Work { effort: work.effort.saturating_add(effort), cramped_hits, ..work };
 }
 
 /// Counts a hit, before it changes the paths. A body is cramped if it has moved less than `slop`.
 #[inline]
-pub fn charge_hit<V: Vector>(
-    bodies: &mut BodySet<V>,
-    clock: &Clock,
-    pair: [BodyId; 2],
-    is_elastic: bool,
-    [slop, now]: [f64; 2],
-) {
+pub fn charge_hit<V: Vector>(state: &mut State<V>, pair: [BodyId; 2], elastic: bool, slop: f64, now: f64) {
     for ids @ [id, _] in [pair, [pair[1], pair[0]]] {
-        let [body, other] = bodies.pair(ids);
+        let [body, other] = state.bodies.pair(ids);
         let elapsed = now - body.since;
         let is_cramped = body.path.velocity.length_squared() * (elapsed * elapsed) <= slop * slop;
         let is_squeezed = is_cramped && other.kind == Kind::Kinematic && !other.path.is_still();
-        let effort = match (is_elastic, is_squeezed) {
+        let effort = match (elastic, is_squeezed) {
             (true, true) => SQUEEZE_EFFORT,
             (true, false) => 1,
             (false, _) => INELASTIC_EFFORT,
         };
         if body.is_movable() {
-            charge(bodies, clock, id, effort, is_cramped && !is_elastic);
+            charge(state, id, effort, is_cramped && !elastic);
         }
     }
 }
 
-pub fn charge_solve<V: Vector>(bodies: &mut BodySet<V>, clock: &Clock, id: BodyId) {
-    charge(bodies, clock, id, INELASTIC_EFFORT, false);
+pub fn charge_solve<V: Vector>(state: &mut State<V>, id: BodyId) {
+    charge(state, id, INELASTIC_EFFORT, false);
 }
 
 /// Whether either body is in an inelastic collapse, so that the pair must stop bouncing.
-pub fn is_collapsing<V: Vector>(bodies: &BodySet<V>, clock: &Clock, pair: [BodyId; 2]) -> bool {
-    pair.iter().any(|&id| work(bodies, clock, id).cramped_hits > MAX_CRAMPED_HITS)
+pub fn is_collapsing<V: Vector>(state: &State<V>, pair: [BodyId; 2]) -> bool {
+    pair.iter().any(|&id| work(state, id).cramped_hits > MAX_CRAMPED_HITS)
 }
 
 #[inline]
-pub fn is_exhausted<V: Vector>(bodies: &BodySet<V>, clock: &Clock, id: BodyId) -> bool {
-    work(bodies, clock, id).effort >= WORK_LIMIT && bodies[id].is_movable()
+pub fn is_exhausted<V: Vector>(state: &State<V>, id: BodyId) -> bool {
+    work(state, id).effort >= WORK_LIMIT && state.bodies[id].is_movable()
 }
