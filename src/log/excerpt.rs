@@ -120,5 +120,6 @@ fn details<V: Vector>(event: &Event<V>) -> String {
         EventKind::Jam { cause, .. } => jam_cause_name(*cause).into(),
         EventKind::Probe { name, .. } => name.clone(),
     };
-    if event.tunnels() { details + ", tunnel" } else { details }
+    let collapsed = matches!(event.kind, EventKind::Hit { collapsed: true, .. });
+    details + if event.tunnels() { ", tunnel" } else { "" } + if collapsed { ", collapsed" } else { "" }
 }

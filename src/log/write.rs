@@ -68,10 +68,13 @@ fn write_event<V: Vector>(buffer: &mut Vec<u8>, event: &Event<V>) {
         .field("tick", event.tick)
         .field("time", event.time);
     let line = match &event.kind {
-        EventKind::Hit { pair, point, normal, speed, impulse, tunnel } => contact(line, pair, point, normal)
-            .field("speed", speed)
-            .field("impulse", impulse)
-            .field("tunnel", tunnel),
+        EventKind::Hit { pair, point, normal, speed, impulse, tunnel, collapsed } => {
+            contact(line, pair, point, normal)
+                .field("speed", speed)
+                .field("impulse", impulse)
+                .field("tunnel", tunnel)
+                .optional("collapsed", collapsed.then_some(true))
+        }
         EventKind::Enter { pair, point, normal, speed, tunnel, initial } => {
             contact(line, pair, point, normal)
                 .field("speed", speed)
@@ -126,6 +129,7 @@ pub(super) fn jam_cause_name(cause: JamCause) -> &'static str {
     match cause {
         JamCause::Limit => "limit",
         JamCause::Crush => "crush",
+        JamCause::Fit => "fit",
     }
 }
 
@@ -143,7 +147,15 @@ mod tests {
         let pair = || Pair { a: party("bullet".into()), b: party("the \"wall\"".into()) };
         let (point, normal, speed) = (dvec2(4.99, -0.0), DVec2::X, 1000.0);
         vec![
-            EventKind::Hit { pair: pair(), point, normal, speed, impulse: 2e-7, tunnel: true },
+            EventKind::Hit {
+                pair: pair(),
+                point,
+                normal,
+                speed,
+                impulse: 2e-7,
+                tunnel: true,
+                collapsed: false,
+            },
             EventKind::Enter { pair: pair(), point, normal, speed, tunnel: false, initial: false },
             EventKind::Exit { pair: pair(), cause: EndCause::Teleport },
             EventKind::Enter { pair: pair(), point, normal, speed, tunnel: false, initial: true },

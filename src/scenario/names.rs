@@ -84,7 +84,8 @@ impl<'a, V: Vector> Names<'a, V> {
     fn unmatched(&self, pattern: &Pattern, place: Place) -> Fault {
         let fault = place.fault(format!("the pattern `{pattern}` matches no body"));
         if self.is_wall(pattern) {
-            return fault.help("the arena's walls can only be named in an expectation about events");
+            return fault
+                .help("the arena's walls can only be named in `pairs`, and in an expectation about events");
         }
         let arena = self.walls.first().map(|_| "arena");
         fault.suggest(pattern.text(), self.by_name.keys().chain(self.walls).copied().chain(arena))

@@ -64,6 +64,8 @@ pub enum EventKind<V> {
         impulse: f64,
         /// Whether a check at tick ends alone would have missed the contact.
         tunnel: bool,
+        /// Whether its bounce was cut to end an inelastic collapse.
+        collapsed: bool,
     },
     /// An overlap began in which nobody is pushed.
     #[non_exhaustive]
@@ -107,7 +109,7 @@ pub enum EventKind<V> {
         /// Why.
         cause: EndCause,
     },
-    /// Bodies reached the work limit or were crushed. Reported at the tick's end, once per cause.
+    /// Bodies reached the work limit, were crushed or had no room. Reported at the tick's end, once per cause.
     #[non_exhaustive]
     Jam {
         /// Why.

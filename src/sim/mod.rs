@@ -7,6 +7,7 @@ mod error;
 mod event;
 mod layers;
 mod name;
+mod pair_rule;
 mod pattern;
 mod probe;
 mod registry;
@@ -31,6 +32,7 @@ pub use components::{Attract, Friction, Ignores, Layer, Mass, Position, Restitut
 pub use error::SimError;
 pub use event::{Event, EventKind, Pair, Party};
 pub use name::Name;
+pub use pair_rule::PairRule;
 pub use pattern::Pattern;
 pub(crate) use pattern::WALL_NAMES;
 pub use probe::{Probe, Question};

@@ -35,8 +35,8 @@ impl<V: Vector> Report<V> {
         let named = |[a, b]: [BodyId; 2]| Pair { a: registry.party(a), b: registry.party(b) };
         for (time, entry) in core.journal.entries.drain(..) {
             let kind = match entry {
-                Entry::Hit { pair, point, normal, speed, impulse, tunnel } => {
-                    EventKind::Hit { pair: named(pair), point, normal, speed, impulse, tunnel }
+                Entry::Hit { pair, point, normal, speed, impulse, tunnel, collapsed } => {
+                    EventKind::Hit { pair: named(pair), point, normal, speed, impulse, tunnel, collapsed }
                 }
                 Entry::Enter { pair, point, normal, speed, tunnel, initial } => {
                     EventKind::Enter { pair: named(pair), point, normal, speed, tunnel, initial }

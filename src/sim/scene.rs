@@ -5,11 +5,12 @@ use hecs::{Entity, World};
 use super::body::BodyRef;
 use super::error::Fault;
 use super::layers::Layers;
+use super::pair_rule::Classifier;
 use super::registry::{Identity, Rare, Registry};
 use super::snapshot::Placed;
 use super::{Arena, BodyState, Name, Pattern, Settings, Snapshot};
 use crate::broad_phase::BroadPhase;
-use crate::dynamics::state::{BodyId, Kind, Laws, Properties, State};
+use crate::dynamics::state::{BodyId, Kind, Laws, Override, Overrides, Properties, State};
 use crate::dynamics::step::Pipeline;
 use crate::geometry::{Aabb, Collider, Path, Vector};
 
@@ -17,6 +18,7 @@ pub(super) struct Scene<V: Vector> {
     pub core: Pipeline<V>,
     pub registry: Registry<V>,
     pub layers: Layers,
+    classifier: Classifier,
     /// Velocities that edits gave to bodies in lasting contact, in name order. They act as the tick
     /// begins, so that a jump or a blow meets the contacts as an event.
     pub new_velocities: Vec<(BodyId, V)>,
@@ -26,27 +28,31 @@ pub(super) struct Scene<V: Vector> {
 
 impl<V: Vector> Scene<V> {
     pub fn new(settings: &Settings<V>, world: &mut World) -> Self {
-        let &Settings { gravity, slop, rest_speed, dt, arena, broad_phase, simd, .. } = settings;
-        let (state, room) =
-            (State::new(Laws { gravity, slop, rest_speed }, dt), arena.map(|it| Aabb::new(it.min, it.max)));
-        let core = Pipeline::new(state, BroadPhase::new(broad_phase, simd), room);
-        let (registry, layers, new_velocities, attracting) = Default::default();
-        let mut scene = Self { core, registry, layers, new_velocities, attracting };
+        let &Settings { gravity, slop, rest_speed, dt, arena, ref pairs, broad_phase, simd, .. } = settings;
+        let rules =
+            pairs.iter().map(|rule| Override { restitution: rule.restitution, friction: rule.friction });
+        let laws = Laws { gravity, slop, rest_speed, overrides: Overrides::new(rules.collect()) };
+        let room = arena.map(|arena| Aabb::new(arena.min, arena.max));
+        let core = Pipeline::new(State::new(laws, dt), BroadPhase::new(broad_phase, simd), room);
+        let (classifier, (registry, layers, new_velocities, attracting)) =
+            (Classifier::new(pairs), Default::default());
+        let mut scene = Self { core, registry, layers, classifier, new_velocities, attracting };
         arena.iter().for_each(|arena| scene.add_walls(arena, world));
         scene
     }
 
     fn add_walls(&mut self, arena: &Arena<V>, world: &mut World) {
-        let bodies = &mut self.core.state.bodies;
         let properties =
             Properties { kind: Kind::Static, material: arena.material(), ..Properties::default() };
         for (name, point, inwards) in arena.walls() {
-            let id = bodies.insert(Collider::Wall(inwards), properties);
-            (bodies[id].path.position, bodies[id].present) = (point, true);
-            self.registry.admit(
-                id,
-                Identity { entity: world.spawn((Name::new(name),)), name: name.into(), rare: None },
+            let id = self.insert(
+                name.into(),
+                world.spawn((Name::new(name),)),
+                Collider::Wall(inwards),
+                properties,
             );
+            let wall = &mut self.core.state.bodies[id];
+            (wall.path.position, wall.present) = (point, true);
         }
         self.update_order();
     }
@@ -57,10 +63,22 @@ impl<V: Vector> Scene<V> {
 
     /// Gives an id to a body that is not yet present.
     pub fn admit(&mut self, name: Name, body: &BodyRef<'_, V>) -> Result<BodyId, Fault> {
-        let id = self.core.state.bodies.insert(body.collider()?, Properties::default());
-        self.registry.admit(id, Identity { entity: Entity::DANGLING, name, rare: None });
+        let id = self.insert(name, Entity::DANGLING, body.collider()?, Properties::default());
         self.describe(id, body);
         Ok(id)
+    }
+
+    fn insert(
+        &mut self,
+        name: Name,
+        entity: Entity,
+        collider: Collider<V>,
+        properties: Properties,
+    ) -> BodyId {
+        let class = self.classifier.class_of(&name, &mut self.core.state.laws.overrides);
+        let id = self.core.state.bodies.insert(collider, properties, class);
+        self.registry.admit(id, Identity { entity, name, rare: None });
+        id
     }
 
     /// Copies all but the name and the collider, between ticks.

@@ -2,8 +2,8 @@
 
 use std::ops::RangeInclusive;
 
-use super::WALL_NAMES;
 use super::error::{Fault, IN_RANGE, check_material, require};
+use super::{PairRule, WALL_NAMES};
 use crate::broad_phase::{Method, Simd};
 use crate::dynamics::state::Material;
 use crate::geometry::{Vector, VectorExt, in_range};
@@ -30,6 +30,8 @@ pub struct Settings<V> {
     /// How far resting bodies may overlap, and the least bounce of a pair pressed together. By
     /// default, 1% of the least width of the pair's dynamic bodies.
     pub slop: Option<f64>,
+    /// Restitution and friction for chosen pairs. For each figure, the last rule that matches counts.
+    pub pairs: Vec<PairRule>,
     /// How pairs are proposed.
     pub broad_phase: Method,
     /// Whether vector instructions are used.
@@ -46,6 +48,7 @@ impl<V: Vector> Default for Settings<V> {
             arena: None,
             rest_speed: None,
             slop: None,
+            pairs: Vec::new(),
             broad_phase: Method::default(),
             simd: Simd::default(),
             threads: None,
@@ -65,6 +68,11 @@ impl<V: Vector> Settings<V> {
             "threads",
             "from 1 to 1024",
         )?;
+        for &PairRule { restitution, friction, .. } in &self.pairs {
+            let (restitution, friction) = (restitution.unwrap_or_default(), friction.unwrap_or_default());
+            check_material(&Material { mass: 1.0, restitution, friction })
+                .map_err(|fault| format!("a pair's {fault}"))?;
+        }
         let Some(arena) = &self.arena else { return Ok(()) };
         require(arena.min.all(in_range) && arena.max.all(in_range), "the arena's corners", IN_RANGE)?;
         require((arena.max - arena.min).least() > 0.0, "the arena's max", "above its min on every axis")?;

@@ -40,7 +40,7 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
     if arrives && !was_placed_overlapping {
         let (point, tunnel) = (query.contact_point(subshape, normal), cx.would_tunnel(&query));
         let (speed, impulse) = (-query.relative.velocity.dot(normal), impulse.dot(normal));
-        cx.report(Entry::Hit { pair, point, normal, speed, impulse, tunnel });
+        cx.report(Entry::Hit { pair, point, normal, speed, impulse, tunnel, collapsed: false });
         start = LegStart::Hit(cx.journal.hits);
         cx.journal.hits += 1;
     }

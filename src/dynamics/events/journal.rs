@@ -23,6 +23,8 @@ pub enum JamCause {
     Limit,
     /// A kinematic body left them no room, and overlaps them.
     Crush,
+    /// Immovable bodies left them no gap, so that elastic hits would never have ended, and they rest.
+    Fit,
 }
 
 /// An [`EventKind`](crate::EventKind) that has yet to be given names.
@@ -34,6 +36,7 @@ pub(crate) enum Entry<V> {
         speed: f64,
         impulse: f64,
         tunnel: bool,
+        collapsed: bool,
     },
     Enter {
         pair: [BodyId; 2],

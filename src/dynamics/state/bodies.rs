@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::ops::{Index, IndexMut};
 
-use super::Filter;
+use super::{Class, Filter};
 use crate::geometry::{Collider, Path, Vector};
 
 /// A body's place in the arrays. The arena's walls come first: the lower and upper one of each axis.
@@ -75,6 +75,7 @@ pub(crate) struct Details {
     pub material: Material,
     pub filter: Filter,
     pub attracted: bool,
+    pub class: Class,
     pub(in crate::dynamics) work: Work,
 }
 
@@ -203,13 +204,14 @@ impl<V: Vector> BodySet<V> {
     }
 
     /// Adds a body that is still, at the origin, and not yet present.
-    pub fn insert(&mut self, collider: Collider<V>, properties: Properties) -> BodyId {
+    pub fn insert(&mut self, collider: Collider<V>, properties: Properties, class: Class) -> BodyId {
         let id = self.vacant.pop().unwrap_or_else(|| {
             self.bodies.push(RigidBody::default());
             self.details.push(Details::default());
             self.bodies.len() as BodyId - 1
         });
-        (self[id], *self.work_mut(id)) = (RigidBody { collider, ..RigidBody::default() }, Work::default());
+        self[id] = RigidBody { collider, ..RigidBody::default() };
+        self.details[id as usize] = Details { class, ..Details::default() };
         self.set_properties(id, properties);
         id
     }

@@ -4,6 +4,7 @@ mod bodies;
 mod clock;
 mod contacts;
 mod filters;
+mod overrides;
 
 use crate::geometry::{PairQuery, Vector};
 pub use bodies::Kind;
@@ -13,6 +14,7 @@ pub(crate) use clock::Clock;
 pub(super) use clock::Moment;
 pub(super) use contacts::{Contact, ContactGraph, ContactPair, Open, PairId};
 pub(crate) use filters::{Filter, Filters};
+pub(crate) use overrides::{Class, Override, Overrides};
 
 /// The settings that decide how bodies move.
 #[derive(Clone, Default)]
@@ -20,6 +22,7 @@ pub(crate) struct Laws<V> {
     pub gravity: V,
     pub slop: Option<f64>,
     pub rest_speed: Option<f64>,
+    pub overrides: Overrides,
 }
 
 /// The bodies that have jammed in this tick.
@@ -77,13 +80,15 @@ impl<V: Vector> State<V> {
 
     #[inline]
     pub(super) fn restitution(&self, pair: [BodyId; 2]) -> f64 {
-        let [a, b] = pair.map(|id| self.bodies.details(id).material.restitution);
-        a.min(b)
+        let [a, b] = pair.map(|id| self.bodies.details(id));
+        let set = self.laws.overrides.find([a.class, b.class], |rule| rule.restitution);
+        set.unwrap_or(a.material.restitution.min(b.material.restitution))
     }
 
     #[inline]
     pub(super) fn friction(&self, pair: [BodyId; 2]) -> f64 {
-        let [a, b] = pair.map(|id| self.bodies.details(id).material.friction);
-        a.max(b)
+        let [a, b] = pair.map(|id| self.bodies.details(id));
+        let set = self.laws.overrides.find([a.class, b.class], |rule| rule.friction);
+        set.unwrap_or(a.material.friction.max(b.material.friction))
     }
 }

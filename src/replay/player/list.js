@@ -30,6 +30,7 @@ function describeEvent(event) {
     event.speed !== undefined && `speed ${rounded(event.speed)}`,
     event.impulse !== undefined && `impulse ${rounded(event.impulse)}`,
     event.initial && "placed overlapping",
+    event.collapsed && "bounce cut to end a collapse",
     !event.bodies && event.cause && `cause: ${event.cause}`,
   ];
   const tunnel = event.tunnel && "tunnel: a check at tick ends alone would have missed it";

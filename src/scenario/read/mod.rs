@@ -2,6 +2,7 @@
 
 mod body;
 mod expect;
+mod pairs;
 mod script;
 mod settings;
 mod shape;
@@ -34,6 +35,7 @@ const FIELDS: &[&str] = &[
     "arena",
     "rest_speed",
     "slop",
+    "pairs",
     "bodies",
     "script",
     "probes",
@@ -72,7 +74,8 @@ struct Reader {
 
 impl Reader {
     fn scenario<V: Turn>(mut self, fields: &Fields, source: &Arc<Source>) -> Result<Scenario, Fault> {
-        let settings = settings::settings::<V>(fields)?;
+        let mut settings = settings::settings::<V>(fields)?;
+        settings.pairs = fields.list("pairs", |node| self.pair_rule(node))?;
         let ticks = settings::ticks(fields, settings.dt)?;
         let mut entries = fields.list("bodies", |node| self.entry(node, settings.arena.as_ref()))?;
         check_total(&entries)?;

@@ -1,0 +1,83 @@
+//! Restitution and friction that are set for chosen pairs of bodies.
+
+use rustc_hash::FxHashMap;
+
+use super::{Name, Pattern, WALL_NAMES};
+use crate::dynamics::state::{Class, Overrides};
+
+/// Sets the restitution or the friction between matching bodies, in place of the smaller and the
+/// larger of their own. See [`Settings::pairs`](crate::Settings::pairs).
+///
+/// ```
+/// use carom::{PairRule, Settings, glam::DVec2};
+///
+/// let mut settings = Settings::<DVec2>::default();
+/// settings.pairs.push(PairRule::new("grain", "arena").restitution(1.0));
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[must_use]
+pub struct PairRule {
+    /// One of the two bodies, in either order. It may match the arena's walls.
+    pub a: Pattern,
+    /// The other.
+    pub b: Pattern,
+    /// From 0 to 1.
+    pub restitution: Option<f64>,
+    /// Zero or more.
+    pub friction: Option<f64>,
+}
+
+impl PairRule {
+    /// A rule that sets nothing yet.
+    pub fn new(a: impl Into<Pattern>, b: impl Into<Pattern>) -> Self {
+        Self { a: a.into(), b: b.into(), restitution: None, friction: None }
+    }
+
+    /// Sets the restitution.
+    pub fn restitution(self, restitution: f64) -> Self {
+        Self { restitution: Some(restitution), ..self }
+    }
+
+    /// Sets the friction.
+    pub fn friction(self, friction: f64) -> Self {
+        Self { friction: Some(friction), ..self }
+    }
+}
+
+/// Sorts bodies into the core's classes, by which sides of which rules match their names.
+#[derive(Default)]
+pub(super) struct Classifier {
+    /// The sides that each pattern with no wildcard stands on, so that many rules cost no more than one.
+    plain: FxHashMap<String, Vec<u32>>,
+    wild: Vec<(Pattern, u32)>,
+    classes: FxHashMap<Vec<u32>, Class>,
+}
+
+impl Classifier {
+    pub fn new(rules: &[PairRule]) -> Self {
+        let mut classifier = Self::default();
+        for (pattern, side) in rules.iter().flat_map(|rule| [&rule.a, &rule.b]).zip(0..) {
+            match pattern.text() {
+                text if text.contains('*') => classifier.wild.push((pattern.clone(), side)),
+                text => classifier.plain.entry(text.into()).or_default().push(side),
+            }
+        }
+        classifier
+    }
+
+    /// The class of the body called `name`, which is added to `overrides` if it is new.
+    pub fn class_of(&mut self, name: &Name, overrides: &mut Overrides) -> Class {
+        if self.plain.is_empty() && self.wild.is_empty() {
+            return Class::default();
+        }
+        let whole = name.to_string();
+        let spellings =
+            [name.stem(), &whole].into_iter().chain(WALL_NAMES.contains(&name.stem()).then_some("arena"));
+        let plain = spellings.filter_map(|text| self.plain.get(text)).flatten().copied();
+        let wild = self.wild.iter().filter(|(pattern, _)| pattern.matches(name)).map(|&(_, side)| side);
+        let mut sides: Vec<u32> = plain.chain(wild).collect();
+        sides.sort_unstable();
+        *self.classes.entry(sides).or_insert_with_key(|sides| overrides.add_class(sides.clone()))
+    }
+}
