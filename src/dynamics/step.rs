@@ -2,7 +2,7 @@
 
 use super::events::{Context, Journal, Predictor, impact, jams, pairs, settle};
 use super::narrow_phase::Change;
-use super::solver::Island;
+use super::solver::Solver;
 use super::state::{BodyId, State};
 use crate::broad_phase::BroadPhase;
 use crate::geometry::{Aabb, Path, Vector};
@@ -26,7 +26,7 @@ pub(crate) struct Pipeline<V: Vector> {
     pub state: State<V>,
     pub journal: Journal<V>,
     predictor: Predictor<V>,
-    island: Island<V>,
+    solver: Solver<V>,
     /// The time of the last event.
     now: f64,
 }
@@ -34,7 +34,7 @@ pub(crate) struct Pipeline<V: Vector> {
 impl<V: Vector> Pipeline<V> {
     pub fn new(state: State<V>, broad_phase: BroadPhase<V>, arena: Option<Aabb<V>>) -> Self {
         let predictor = Predictor::new(broad_phase, arena);
-        Self { state, journal: Journal::default(), predictor, island: Island::default(), now: 0.0 }
+        Self { state, journal: Journal::default(), predictor, solver: Solver::default(), now: 0.0 }
     }
 
     /// The world as it stands, to be edited.
@@ -42,15 +42,15 @@ impl<V: Vector> Pipeline<V> {
         self.split().0
     }
 
-    fn split(&mut self) -> (Context<'_, V>, &mut Island<V>) {
-        let Self { state, journal, predictor, island, now } = self;
-        (Context { state, predictor, journal, now: *now }, island)
+    fn split(&mut self) -> (Context<'_, V>, &mut Solver<V>) {
+        let Self { state, journal, predictor, solver, now } = self;
+        (Context { state, predictor, journal, now: *now }, solver)
     }
 
     /// Gives the resting bodies that are awake their paths.
     pub fn solve_contacts(&mut self) {
-        let (mut cx, island) = self.split();
-        settle::solve_awake(&mut cx, island);
+        let (mut cx, solver) = self.split();
+        settle::solve_awake(&mut cx, solver);
     }
 
     /// Returns how many pairs were proposed.
@@ -64,7 +64,7 @@ impl<V: Vector> Pipeline<V> {
 
     /// Takes the predicted changes in time order, until the caller is needed.
     pub fn resolve(&mut self) -> Pause {
-        let (mut context, island) = self.split();
+        let (mut context, solver) = self.split();
         let cx = &mut context;
         let pause = loop {
             let Some((time, pair @ [body, _], change)) = cx.predictor.pop(cx.state) else {
@@ -76,8 +76,11 @@ impl<V: Vector> Pipeline<V> {
                 Change::PlacedInside => pairs::placed_inside(cx, pair),
                 Change::Meet(meeting) => impact::meet(cx, pair, meeting),
                 Change::Separate(subshape) => pairs::separate(cx, pair, subshape),
-                Change::Sink => cx.unsettle(pair),
-                Change::Solve => settle::solve_around(cx, island, body),
+                Change::SlideOff(subshape) => pairs::slide_off(cx, pair, subshape),
+                Change::Stick(subshape) => pairs::stick(cx, pair, subshape),
+                Change::Sink => pairs::sink(cx, pair),
+                Change::Predict => cx.predictor.predict_deferred(cx.state, cx.now),
+                Change::Solve => settle::solve_around(cx, solver, body),
                 Change::Exit => pairs::exit(cx, pair),
                 Change::Enter(meeting) => pairs::enter(cx, pair, meeting, false),
                 Change::SlideOnto(subshape) => pairs::slide_onto(cx, pair, subshape),
@@ -93,7 +96,7 @@ impl<V: Vector> Pipeline<V> {
 
     /// Logs the tick's jams, and forgets the pairs that have closed.
     pub fn end_events(&mut self) {
-        self.now = self.state.clock.dt;
+        (self.now, self.predictor.is_running) = (self.state.clock.dt, false);
         jams::end_tick(&mut self.context());
         self.state.contacts.end_tick(self.now, &mut self.state.bodies);
     }

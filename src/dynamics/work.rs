@@ -1,19 +1,30 @@
-//! The work limit: what each body may cost in one tick.
+//! Counting each body's hits in a tick, to end those that would otherwise never end.
 
 use super::state::{BodyId, Kind, State, Work};
 use crate::geometry::Vector;
 
-/// The effort that one body may cost in one tick. An elastic hit costs 1.
+/// The effort that one body may cost in one tick before it is held. An elastic hit costs 1.
 const WORK_LIMIT: u32 = 1 << 20;
 
 /// An inelastic hit, or a solve of lasting contacts. These can come without end in a finite time.
 const INELASTIC_EFFORT: u32 = 1 << 6;
 
-/// A hit from a kinematic body on one that has no room left. Each adds speed and gains no time.
-const SQUEEZE_EFFORT: u32 = 1 << 10;
+/// A body is cramped while it moves less than `slop` from hit to hit. It has collapsed once this much
+/// has been counted against it in that state: 1 for a hit from a kinematic body, which adds speed and
+/// gains no time, and [`LOSS`] for anything that takes energy away.
+const COLLAPSE: u16 = 1024;
+const LOSS: u16 = COLLAPSE / 32;
 
-/// After this many inelastic hits in a tick with no room between them, a body stops bouncing.
-const MAX_CRAMPED_HITS: u32 = 32;
+/// After this many elastic hits with no gap between them, and at each doubling, a body may have no room.
+const FIRST_STALL: u16 = 16;
+
+/// One hit, as it counts.
+pub struct Hit {
+    pub is_elastic: bool,
+    pub slop: f64,
+    /// Seconds in which the pair closes by no more than rounding.
+    pub no_time: f64,
+}
 
 #[inline]
 fn work<V: Vector>(state: &State<V>, id: BodyId) -> Work {
@@ -22,38 +33,48 @@ fn work<V: Vector>(state: &State<V>, id: BodyId) -> Work {
 }
 
 #[inline]
-fn charge<V: Vector>(state: &mut State<V>, id: BodyId, effort: u32, is_cramped: bool) {
-    let work = work(state, id);
-    let cramped_hits = work.cramped_hits + u32::from(is_cramped);
-    *state.bodies.work_mut(id) = Work { effort: work.effort.saturating_add(effort), cramped_hits, ..work };
+fn is_cramped<V: Vector>(state: &State<V>, id: BodyId, slop: f64, now: f64) -> bool {
+    let elapsed = now - work(state, id).last_hit;
+    state.bodies[id].path.velocity.length_squared() * (elapsed * elapsed) <= slop * slop
 }
 
-/// Counts a hit, before it changes the paths. A body is cramped if it has moved less than `slop`.
+/// Counts a hit, before it changes the paths. Returns whether it is time to see if the pair has room.
 #[inline]
-pub fn charge_hit<V: Vector>(state: &mut State<V>, pair: [BodyId; 2], elastic: bool, slop: f64, now: f64) {
+pub fn charge_hit<V: Vector>(state: &mut State<V>, pair: [BodyId; 2], hit: &Hit, now: f64) -> bool {
+    let mut is_stalled = false;
     for ids @ [id, _] in [pair, [pair[1], pair[0]]] {
         let [body, other] = state.bodies.pair(ids);
-        let elapsed = now - body.since;
-        let is_cramped = body.path.velocity.length_squared() * (elapsed * elapsed) <= slop * slop;
-        let is_squeezed = is_cramped && other.kind == Kind::Kinematic && !other.path.is_still();
-        let effort = match (elastic, is_squeezed) {
-            (true, true) => SQUEEZE_EFFORT,
-            (true, false) => 1,
-            (false, _) => INELASTIC_EFFORT,
-        };
-        if body.is_movable() {
-            charge(state, id, effort, is_cramped && !elastic);
+        if !body.is_movable() {
+            continue;
         }
+        let mut work = work(state, id);
+        let is_driven = other.kind == Kind::Kinematic && !other.path.is_still();
+        let (effort, collapse) =
+            if hit.is_elastic { (1, u16::from(is_driven)) } else { (INELASTIC_EFFORT, LOSS) };
+        work.effort = work.effort.saturating_add(effort);
+        work.collapse =
+            if is_cramped(state, id, hit.slop, now) { work.collapse.saturating_add(collapse) } else { 0 };
+        work.stalls = if now - work.last_hit <= hit.no_time { work.stalls.saturating_add(1) } else { 0 };
+        work.last_hit = now;
+        is_stalled |= hit.is_elastic && work.stalls >= FIRST_STALL && work.stalls.is_power_of_two();
+        *state.bodies.work_mut(id) = work;
     }
+    is_stalled
 }
 
-pub fn charge_solve<V: Vector>(state: &mut State<V>, id: BodyId) {
-    charge(state, id, INELASTIC_EFFORT, false);
+/// Counts a solve of a body's contacts, which may have `absorbed` a blow.
+pub fn charge_solve<V: Vector>(state: &mut State<V>, id: BodyId, absorbed: bool) {
+    let mut work = work(state, id);
+    work.effort = work.effort.saturating_add(INELASTIC_EFFORT);
+    work.collapse = work.collapse.saturating_add(LOSS * u16::from(absorbed));
+    *state.bodies.work_mut(id) = work;
 }
 
-/// Whether either body is in an inelastic collapse, so that the pair must stop bouncing.
-pub fn is_collapsing<V: Vector>(state: &State<V>, pair: [BodyId; 2]) -> bool {
-    pair.iter().any(|&id| work(state, id).cramped_hits > MAX_CRAMPED_HITS)
+/// Whether a pair is caught in a collapse, so that it must stop bouncing.
+#[inline]
+pub fn has_collapsed<V: Vector>(state: &State<V>, pair: [BodyId; 2], slop: f64, now: f64) -> bool {
+    pair.iter().any(|&id| work(state, id).collapse > COLLAPSE)
+        && pair.iter().all(|&id| !state.bodies[id].is_movable() || is_cramped(state, id, slop, now))
 }
 
 #[inline]

@@ -28,6 +28,9 @@ pub(super) trait Minkowski<V: Vector> {
     /// Whether it has no radius, so that its normal jumps at each edge.
     fn is_sharp(&self) -> bool;
 
+    /// Whether `offset` is over a face, and not over a rounded edge or corner.
+    fn is_flat(&self, offset: V) -> bool;
+
     /// The normals of the faces whose gap at `offset` is above `level`.
     fn faces_above(&self, offset: V, level: f64) -> Normals<V>;
 }
@@ -68,6 +71,11 @@ impl<V: Vector> Minkowski<V> for Upright<V> {
         self.radius == 0.0
     }
 
+    fn is_flat(&self, offset: V) -> bool {
+        self.is_sharp()
+            || self.excess(offset).components().iter().filter(|&&excess| excess >= 0.0).count() <= 1
+    }
+
     fn faces_above(&self, offset: V, level: f64) -> Normals<V> {
         let excess = self.excess(offset);
         let axes = (0..V::DIM).filter(|&axis| excess[axis] - self.padding > level);
@@ -88,6 +96,10 @@ impl<V: Vector> Minkowski<V> for HalfSpace<V> {
     }
 
     fn is_sharp(&self) -> bool {
+        true
+    }
+
+    fn is_flat(&self, _: V) -> bool {
         true
     }
 

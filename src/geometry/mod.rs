@@ -24,7 +24,7 @@ mod vector;
 pub use aabb::Aabb;
 pub(crate) use cast::{Touch, fall_time};
 pub(crate) use collider::Collider;
-pub(crate) use minkowski::Separation;
+pub(crate) use minkowski::{Normals, Separation};
 pub(crate) use outline::self_crossing;
 pub(crate) use pair_query::{PairQuery, SubShape, gap, plainly_miss};
 pub(crate) use path::Path;

@@ -1,5 +1,7 @@
 //! Two colliders on their paths, and everything that can be asked about them.
 
+use smallvec::smallvec;
+
 use super::cast::{Cast, first_reach_of_ball, first_touch_of_ball, misses_on_first_axis};
 use super::minkowski::{HalfSpace, Minkowski, Normals, Upright};
 use super::patch::{centre, leading_patch, shared_centre};
@@ -161,10 +163,42 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         self.overlap_exceeds(self.rounding.distance + self.a.skin() + self.b.skin(), 0.0)
     }
 
-    /// The normals of the faces that a sharp pair is within `depth` of meeting on, at time 0.
+    /// The normals of the faces that the pair is within `depth` of meeting on, at time 0. A rounded
+    /// pair has just one.
     pub fn corner_normals(&self, subshape: SubShape, depth: f64) -> Normals<V> {
+        self.cast(subshape, |cast| match cast.difference.is_sharp() {
+            true => cast.difference.faces_above(self.relative.position, cast.at(0.0).gap - depth),
+            false => smallvec![cast.at(0.0).normal],
+        })
+    }
+
+    /// Whether the pair has no radius, so that its normal jumps at each edge.
+    pub fn is_sharp(&self, subshape: SubShape) -> bool {
+        self.cast(subshape, |cast| cast.difference.is_sharp())
+    }
+
+    /// Whether the normal at time 0 is that of a face, and so stays the same over a small slide.
+    pub fn is_flat(&self, subshape: SubShape) -> bool {
+        self.cast(subshape, |cast| cast.difference.is_flat(self.relative.position))
+    }
+
+    pub fn is_between_balls(&self) -> bool {
+        matches!((self.a, self.b), (Collider::Ball(_), Collider::Ball(_)))
+    }
+
+    /// When a slide along the face with this `normal` has just passed its edge.
+    pub fn first_edge(&self, subshape: SubShape, normal: V) -> Option<f64> {
+        let level = |vector: V| vector - normal * vector.dot(normal);
+        let Path { position, velocity, acceleration } = self.relative;
+        let slide = Path { position, velocity: level(velocity), acceleration: level(acceleration) };
+        if slide.is_still() || self.wall_normal().is_some() {
+            return None;
+        }
         self.cast(subshape, |cast| {
-            cast.difference.faces_above(self.relative.position, cast.at(0.0).gap - depth)
+            // Inside a sharp corner the gap rises before the edge, so there it must come out as well.
+            let gap = cast.at(0.0).gap;
+            let gap = if cast.difference.is_sharp() { gap.max(0.0) } else { gap };
+            Some(Cast { path: &slide, ..*cast }.first_parting(gap, 0.0, self.duration)?.certain)
         })
     }
 

@@ -105,6 +105,13 @@ impl<V: Vector> Minkowski<V> for Polytope<'_, V> {
         self.radius == 0.0
     }
 
+    fn is_flat(&self, offset: V) -> bool {
+        self.is_sharp()
+            || self
+                .farthest_face(offset)
+                .is_some_and(|plane| plane.gap <= 0.0 || self.is_over(&plane, offset))
+    }
+
     fn faces_above(&self, offset: V, level: f64) -> Normals<V> {
         let mut normals = Normals::<V>::new();
         for face in self.faces.iter().filter(|face| face.gap(offset) - self.padding > level) {

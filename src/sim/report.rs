@@ -47,6 +47,13 @@ impl<V: Vector> Report<V> {
                 Entry::Jam(cause, ids) => {
                     EventKind::Jam { cause, bodies: ids.iter().map(|&id| registry.party(id)).collect() }
                 }
+                Entry::SlowScene { rest_speed, fastest } => {
+                    self.warnings.push(format!(
+                        "from time {time}, bounces slower than the default `rest_speed` of {rest_speed:.3e} are lost, \
+                         and nothing has been faster than {fastest:.3e}; set a smaller `rest_speed`"
+                    ));
+                    continue;
+                }
                 Entry::Overlap(pair, depth) => {
                     let [a, b] = pair.map(|id| registry.of(id).name.to_string());
                     self.warnings.push(format!(

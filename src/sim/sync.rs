@@ -138,7 +138,8 @@ fn update<V: Vector>(scene: &mut Scene<V>, id: BodyId, body: &BodyRef<'_, V>) ->
     let same_shape = has_shape(scene, id, body);
     let moved = !(same_shape && is_in_place(scene, id, body));
     let known = &mut scene.core.state.bodies[id];
-    let (velocity, keeps_contacts) = (known.path.velocity, known.supported && known.kind == body.kind);
+    let (velocity, keeps_contacts) =
+        (known.path.velocity, known.held || (known.supported && known.kind == body.kind));
     if !same_shape || known.kind != body.kind {
         known.collider = body.collider()?;
     }

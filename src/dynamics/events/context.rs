@@ -2,8 +2,8 @@
 
 use super::journal::{Entry, Journal, Leg, LegStart};
 use super::predictor::Predictor;
-use crate::dynamics::narrow_phase::Change;
-use crate::dynamics::state::{BodyId, PairId, State};
+use crate::dynamics::narrow_phase::{Change, Surroundings};
+use crate::dynamics::state::{BodyId, Motion, PairId, State, Unsettled};
 use crate::geometry::{PairQuery, Path, Vector};
 
 /// The world at one instant, with its queue and its journal.
@@ -31,6 +31,11 @@ impl<V: Vector> Context<'_, V> {
         self.state.query(pair, self.now)
     }
 
+    #[inline]
+    pub(super) fn surroundings(&self) -> Surroundings<'_, V> {
+        Surroundings { state: self.state, broad_phase: &self.predictor.broad_phase, now: self.now }
+    }
+
     /// Puts a body on a new path. Every change of motion inside a tick comes through here.
     #[inline]
     pub(super) fn set_path(&mut self, id: BodyId, path: Path<V>, start: LegStart) {
@@ -44,6 +49,9 @@ impl<V: Vector> Context<'_, V> {
                 start,
             });
         }
+        if self.state.bodies[id].supported {
+            self.predictor.defer(self.state, id, Some(Motion::of(&self.state.bodies[id])), self.now);
+        }
         self.state.bodies.set_path(id, path, self.now);
     }
 
@@ -52,29 +60,53 @@ impl<V: Vector> Context<'_, V> {
         self.state.contacts.revise(pair, self.now, &mut self.state.bodies)
     }
 
-    /// Predicts a body's new path against everything.
+    /// Predicts a body's new path against everything. A resting one waits for this instant's solves.
     #[inline]
     pub(super) fn predict_body(&mut self, id: BodyId) {
-        self.predictor.predict_body(self.state, id, self.now);
+        if self.state.bodies[id].supported || self.state.deferred.contains(id) {
+            self.defer_body(id);
+        } else {
+            self.predictor.predict_body(self.state, id, self.now);
+        }
+    }
+
+    /// As [`predict_body`](Self::predict_body), where more than the path has changed.
+    pub(super) fn predict_body_anew(&mut self, id: BodyId) {
+        if self.state.deferred.contains(id) {
+            self.state.deferred.forget_motion(id);
+        }
+        self.predict_body(id);
+    }
+
+    pub(super) fn defer_body(&mut self, id: BodyId) {
+        self.predictor.defer(self.state, id, None, self.now);
+    }
+
+    /// Sees that a pair whose prediction has been used gets another, even if its bodies end as they were.
+    #[inline]
+    pub(super) fn defer_pair(&mut self, pair: [BodyId; 2]) {
+        self.predictor.holds_back(self.state, pair);
     }
 
     pub(super) fn predict_pair(&mut self, pair: PairId) {
         self.predictor.predict_pair(self.state, &self.state.contacts[pair]);
     }
 
-    /// Has a body's contacts solved at this instant, once its hits are over.
-    pub(super) fn require_solve(&mut self, id: BodyId) {
-        if !std::mem::replace(&mut self.state.contacts.node(id).unsettled, true) {
-            self.predictor.remind(self.state, id, self.now, Change::Solve);
+    /// Has a movable body's contacts solved at this instant, once its hits are over.
+    pub(super) fn require_solve(&mut self, id: BodyId, why: Unsettled) {
+        if self.state.bodies[id].is_movable() {
+            let unsettled = &mut self.state.contacts.node(id).unsettled;
+            if std::mem::replace(unsettled, why.max(*unsettled)) == Unsettled::No {
+                self.predictor.remind(self.state, id, self.now, Change::Solve);
+            }
         }
     }
 
-    /// As [`require_solve`](Self::require_solve), for those of `ids` that contacts can move.
-    #[inline]
-    pub(in crate::dynamics) fn unsettle(&mut self, ids: impl IntoIterator<Item = BodyId>) {
+    /// Has those of `ids` that rest on anything solved, since what they rest on has changed.
+    pub(super) fn unsettle(&mut self, ids: impl IntoIterator<Item = BodyId>) {
         for id in ids {
-            if self.state.bodies[id].supported && self.state.bodies[id].is_movable() {
-                self.require_solve(id);
+            if self.state.bodies[id].supported {
+                self.require_solve(id, Unsettled::Supports);
             }
         }
     }

@@ -2,16 +2,20 @@
 
 use super::context::Context;
 use super::journal::{EndCause, LegStart};
-use super::pairs;
+use super::{impact, pairs};
 use crate::broad_phase::Bounds;
 use crate::dynamics::state::{BodyId, Kind, State};
 use crate::geometry::{PairQuery, Path, Vector};
 
 pub(crate) fn set_velocity<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, velocity: V) {
+    if cx.state.is_crushed(id) {
+        return;
+    }
     if cx.state.bodies[id].held {
         cx.state.jams.held.push((id, velocity));
     } else if cx.state.bodies[id].kind != Kind::Static {
         cx.set_path(id, Path { velocity, ..cx.path(id) }, LegStart::Other);
+        impact::strike(cx, id);
         cx.unsettle(cx.state.contacts.with_touching(id));
         cx.predict_body(id);
     }
@@ -29,7 +33,9 @@ pub(crate) fn teleport<V: Vector>(cx: &mut Context<'_, V>, ids: &[BodyId], posit
             .in_rank_order(id, &cx.state.bodies)
             .into_iter()
             .for_each(|pair| pairs::review(cx, pair));
-        cx.predict_body(id);
+        cx.predict_body_anew(id);
+        // Others must find it at its new place, even while it is deferred.
+        cx.predictor.extend_path(cx.state, id, cx.now);
     }
 }
 

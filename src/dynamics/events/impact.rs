@@ -1,20 +1,29 @@
 //! Two solids meet: they bounce, or come to rest.
 
 use super::context::Context;
+use super::fit::{self, Touch};
 use super::journal::{Entry, LegStart};
 use super::{jams, pairs};
-use crate::dynamics::narrow_phase::{Meeting, Tolerances, flush_normal, seam_normal};
+use crate::dynamics::narrow_phase::{CORNER_ROUNDINGS, Change, Meeting, Tolerances, measure, passes_on};
 use crate::dynamics::solver::limit_friction;
-use crate::dynamics::state::{BodyId, Open, State};
+use crate::dynamics::state::{BodyId, Footing, Open, State, Unsettled};
 use crate::dynamics::work;
 use crate::geometry::{PairQuery, Path, Vector};
 
+/// The default `rest_speed` is too coarse for a scene in which nothing is this many times as fast.
+const SLOW_SCENE: f64 = 30.0;
+
 /// What comes of a meeting.
-struct Outcome {
-    /// The share of the closing speed that is given back; `None` if the pair rests.
-    bounce: Option<f64>,
-    /// Whether it counts as a hit, and not as a touch that was there already.
-    arrives: bool,
+#[derive(Clone, Copy, PartialEq)]
+enum Outcome {
+    /// The pair parts with this share of its closing speed.
+    Bounces(f64),
+    /// It is dead, or is pressed together so hard that it would not rise clear.
+    Rests,
+    /// It would part slower than `rest_speed`.
+    TooSlow,
+    /// Its bounce is cut to end a collapse.
+    Collapses,
 }
 
 pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<V>) {
@@ -24,30 +33,41 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
     if !pair.iter().any(|&id| cx.state.bodies[id].is_movable()) {
         return jams::crush(cx, pair);
     }
-    let at_seam =
-        meeting.corner.then(|| seam_normal(cx.state, &cx.predictor.broad_phase, pair, &meeting, cx.now));
-    let (subshape, normal) = (meeting.subshape, at_seam.flatten().unwrap_or(meeting.normal));
-    let normal = flush_normal(cx.state, pair, subshape, normal, cx.now).unwrap_or(normal);
+    let (subshape, normal) = (meeting.subshape, cx.surroundings().normal_of(pair, &meeting));
+    let known = cx.state.contacts.find(pair, &cx.state.bodies).map(|id| &cx.state.contacts[id]);
+    let was_placed_overlapping = known.is_some_and(|known| known.open == Some(Open::Enter));
+    let was_resting = known.is_some_and(|known| known.contacts.iter().any(|it| it.subshape == subshape));
 
     let query = cx.query(pair);
-    let tolerances = Tolerances::of(cx.state, pair, &query);
-    let Outcome { bounce, arrives } =
-        outcome(cx.state, pair, &Meeting { normal, ..meeting }, &query, &tolerances);
-    let impulse = impulse(cx.state, pair, query.relative.velocity, normal, bounce.unwrap_or(0.0));
-    let known = cx.state.contacts.find(pair, &cx.state.bodies);
-    let was_placed_overlapping = known.is_some_and(|id| cx.state.contacts[id].open == Some(Open::Enter));
-    let mut start = LegStart::Other;
-    if arrives && !was_placed_overlapping {
-        let (point, tunnel) = (query.contact_point(subshape, normal), cx.would_tunnel(&query));
-        let (speed, impulse) = (-query.relative.velocity.dot(normal), impulse.dot(normal));
-        cx.report(Entry::Hit { pair, point, normal, speed, impulse, tunnel, collapsed: false });
-        start = LegStart::Hit(cx.journal.hits);
-        cx.journal.hits += 1;
-    }
+    let (tolerances, velocity) = (Tolerances::of(cx.state, pair, &query), query.relative.velocity);
+    let arrives = arrives(&query, normal, if meeting.already || was_resting { tolerances.slop } else { 0.0 });
+    let mut outcome = if arrives { outcome(cx, pair, &query, normal, &tolerances) } else { Outcome::Rests };
+    let logged = (arrives && !was_placed_overlapping)
+        .then(|| (query.contact_point(subshape, normal), cx.would_tunnel(&query)));
 
-    // A bounce inside an overlap is no hit, and earns no share of the elastic budget.
-    let is_elastic = bounce == Some(1.0) && !was_placed_overlapping;
-    work::charge_hit(cx.state, pair, is_elastic, tolerances.slop, cx.now);
+    let speed = -velocity.dot(normal);
+    let no_time = CORNER_ROUNDINGS * query.rounding.distance / speed;
+    let hit = work::Hit { is_elastic: outcome == Outcome::Bounces(1.0), slop: tolerances.slop, no_time };
+    let mut wedged = Vec::new();
+    if work::charge_hit(cx.state, pair, &hit, cx.now) {
+        wedged = fit::wedged_with(cx, Touch { pair, subshape, normal });
+        outcome = if wedged.is_empty() { outcome } else { Outcome::Rests };
+    }
+    watch_speeds(cx, speed, (outcome == Outcome::TooSlow).then_some(tolerances.rest_speed));
+
+    let impulse = impulse(
+        cx.state,
+        pair,
+        velocity,
+        normal,
+        if let Outcome::Bounces(share) = outcome { share } else { 0.0 },
+    );
+    let start = logged.map_or(LegStart::Other, |(point, tunnel)| {
+        let (impulse, collapsed) = (impulse.dot(normal), outcome == Outcome::Collapses);
+        cx.report(Entry::Hit { pair, point, normal, speed, impulse, tunnel, collapsed });
+        cx.journal.hits += 1;
+        LegStart::Hit(cx.journal.hits - 1)
+    });
     for (id, gain) in pair.into_iter().zip([-impulse, impulse]) {
         if cx.state.bodies[id].is_movable() {
             let path = cx.path(id);
@@ -55,35 +75,53 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
             cx.set_path(id, Path { velocity, ..path }, start);
         }
     }
-    if bounce.is_none() {
+    if !matches!(outcome, Outcome::Bounces(_)) {
         pairs::rest(cx, pair, subshape, normal);
     }
-    cx.unsettle(pair);
-    for id in pair {
-        if cx.state.bodies[id].is_movable() {
-            cx.predict_body(id);
-        }
+    if !wedged.is_empty() {
+        fit::wedge(cx, wedged);
     }
+    let moved = pair.map(|id| cx.state.bodies[id].is_movable().then_some(id));
+    moved.into_iter().flatten().for_each(|id| strike(cx, id));
+    moved.into_iter().flatten().for_each(|id| cx.predict_body(id));
+    cx.defer_pair(pair);
+}
+
+/// Whether a pair closes faster than it would by being pressed across a gap of `fall`, or of rounding.
+/// If not, it was touching already.
+#[inline]
+fn arrives<V: Vector>(query: &PairQuery<'_, V>, normal: V, fall: f64) -> bool {
+    let (closing, pressing) =
+        (-query.relative.velocity.dot(normal), -query.relative.acceleration.dot(normal));
+    let fall = fall.max(CORNER_ROUNDINGS * query.rounding.distance);
+    closing > query.rounding.speed && closing * closing >= 2.0 * pressing * fall
 }
 
 #[inline]
 fn outcome<V: Vector>(
-    state: &State<V>,
+    cx: &Context<'_, V>,
     pair: [BodyId; 2],
-    meeting: &Meeting<V>,
     query: &PairQuery<'_, V>,
+    normal: V,
     tolerances: &Tolerances,
 ) -> Outcome {
-    let closing = -query.relative.velocity.dot(meeting.normal);
-    let pressing = -query.relative.acceleration.dot(meeting.normal);
-    let restitution = state.restitution(pair);
-    let is_small = |speed: f64| speed * speed < 2.0 * pressing * tolerances.slop;
-    let arrives = closing > query.rounding.speed && !(meeting.already && is_small(closing));
-    let parting = restitution * closing;
-    let is_collapsing = || work::is_collapsing(state, pair);
-    let dies_away =
-        restitution < 1.0 && (parting == 0.0 || parting < tolerances.rest_speed || is_collapsing());
-    Outcome { bounce: (arrives && !dies_away && !is_small(parting)).then_some(restitution), arrives }
+    let restitution = cx.state.restitution(pair);
+    let (parting, pressing) =
+        (-restitution * query.relative.velocity.dot(normal), -query.relative.acceleration.dot(normal));
+    // In a pile, what a body bounces towards is as near as what it bounces from.
+    let is_in_pile =
+        |&id: &BodyId| cx.state.bodies[id].supported && cx.state.contacts.nodes[id as usize].pile_mass > 0.0;
+    let pressing =
+        if pair.iter().any(is_in_pile) { pressing.max(cx.state.laws.gravity.length()) } else { pressing };
+    if parting == 0.0 || parting * parting < 2.0 * pressing * tolerances.slop {
+        Outcome::Rests
+    } else if restitution < 1.0 && parting < tolerances.rest_speed {
+        Outcome::TooSlow
+    } else if work::has_collapsed(cx.state, pair, tolerances.slop, cx.now) {
+        Outcome::Collapses
+    } else {
+        Outcome::Bounces(restitution)
+    }
 }
 
 /// The momentum that the second body gains, given its `velocity` as the first sees it.
@@ -93,4 +131,62 @@ fn impulse<V: Vector>(state: &State<V>, pair: [BodyId; 2], velocity: V, normal: 
     let rate = velocity.dot(normal);
     let push = (-(1.0 + bounce) * rate * mass).max(0.0);
     normal * push + limit_friction((normal * rate - velocity) * mass, state.friction(pair) * push)
+}
+
+/// Warns, once, if the default `rest_speed` has `stopped` a bounce in a scene that has never been much faster.
+#[inline]
+fn watch_speeds<V: Vector>(cx: &mut Context<'_, V>, speed: f64, stopped: Option<f64>) {
+    let state = &mut *cx.state;
+    state.fastest = state.fastest.max(speed);
+    let is_slow = |state: &State<V>, rest_speed: f64| state.fastest < SLOW_SCENE * rest_speed;
+    let Some(rest_speed) = stopped.filter(|&it| state.laws.rest_speed.is_none() && is_slow(state, it)) else {
+        return;
+    };
+    let speeds = state
+        .bodies
+        .all()
+        .iter()
+        .filter(|body| body.present)
+        .map(|body| body.path_from(cx.now).velocity.length());
+    state.fastest = speeds.fold(state.fastest, f64::max);
+    if is_slow(state, rest_speed) && state.laws.gravity == V::ZERO {
+        let fastest = std::mem::replace(&mut state.fastest, f64::INFINITY);
+        cx.report(Entry::SlowScene { rest_speed, fastest });
+    }
+}
+
+/// A body's velocity has jumped. If it rests on anything, its contacts pass on what they cannot absorb,
+/// and are then solved.
+#[inline]
+pub(super) fn strike<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
+    if !cx.state.bodies[id].supported {
+        return;
+    }
+    if cx.state.bodies[id].is_movable() {
+        cx.require_solve(id, Unsettled::Struck);
+    }
+    // A blow too weak to lift the body clear passes to nothing, which spares a raft a look at all its load.
+    let least = 2.0 * cx.state.laws.gravity.length() * Tolerances::at_least(cx.state, [id; 2], 0.0).slop;
+    let is_weak = |known: Path<V>| (cx.path(id).velocity - known.velocity).length_squared() < least;
+    if cx.state.bodies[id].is_movable() && cx.state.predicted_path(id, cx.now).is_some_and(is_weak) {
+        return;
+    }
+    for turn in 0..cx.state.contacts.nodes[id as usize].pairs.len() {
+        let pair = cx.state.contacts.nodes[id as usize].pairs[turn];
+        let bodies = cx.state.contacts[pair].bodies;
+        let relative = cx.path(bodies[1]).seen_from(&cx.path(bodies[0]));
+        for index in 0..cx.state.contacts[pair].contacts.len() {
+            measure(cx.state, pair, index, relative.position, cx.now);
+            let contact = &cx.state.contacts[pair].contacts[index];
+            let closing = -relative.velocity.dot(contact.normal);
+            if closing > 0.0
+                && contact.footing != Footing::Lost
+                && passes_on(cx.state, bodies, contact, closing, cx.now)
+            {
+                let change = Change::Meet(Meeting::at(contact.subshape, contact.normal, false));
+                cx.predictor.remind_pair(cx.state, &cx.state.contacts[pair], cx.now, change);
+                break;
+            }
+        }
+    }
 }

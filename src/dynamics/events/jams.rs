@@ -1,4 +1,4 @@
-//! Bodies that reach the work limit, or that a kinematic one leaves no room.
+//! Bodies that are held where they are: at the work limit, or while a kinematic one crushes them.
 
 use smallvec::SmallVec;
 
@@ -8,49 +8,48 @@ use crate::dynamics::state::BodyId;
 use crate::dynamics::work;
 use crate::geometry::{Path, Vector};
 
-/// Holds the first of `ids` that has reached the limit, and says whether there was one.
+/// Holds the first of `ids` that has reached the limit until the tick's end, and says whether there was one.
 #[inline]
 pub(super) fn hold_if_exhausted<V: Vector>(cx: &mut Context<'_, V>, ids: &[BodyId]) -> bool {
     let exhausted = ids.iter().find(|&&id| work::is_exhausted(cx.state, id));
     if let Some(&id) = exhausted {
-        hold(cx, id, cx.path(id).velocity);
-        cx.predict_body(id);
+        cx.state.jams.held.push((id, cx.path(id).velocity));
+        hold(cx, id);
     }
     exhausted.is_some()
 }
 
-/// Stops a body until the tick's end, when it resumes with `velocity`.
-pub(super) fn hold<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, velocity: V) {
-    cx.state.jams.held.push((id, velocity));
+fn hold<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     cx.state.bodies[id].held = true;
     cx.set_path(id, Path::straight(cx.path(id).position, V::ZERO), LegStart::Other);
     cx.state.contacts.mark_settled(id);
+    cx.unsettle(cx.state.contacts.with_touching(id));
+    cx.predict_body_anew(id);
 }
 
-/// Lets a kinematic body pass into a dynamic one that cannot give way, which stops.
+/// Lets a kinematic body pass into a dynamic one that cannot give way, which is held until they part.
 pub(super) fn crush<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
     let (id, victim) = (cx.revise(pair), cx.state.bodies.dynamic_of(pair));
     cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, SmallVec::clear);
     cx.state.contacts[id].crushed = true;
     cx.state.jams.crushed.push(victim);
-    if cx.state.bodies[victim].held {
-        cx.state.jams.held.push((victim, V::ZERO));
-    } else {
-        cx.set_path(victim, Path { velocity: V::ZERO, ..cx.path(victim) }, LegStart::Other);
-        cx.require_solve(victim);
-    }
-    cx.predict_pair(id);
+    hold(cx, victim);
 }
 
-/// Logs one `jam` for each cause, and lets the held bodies go. A crushed body is not also listed as held.
+/// Logs one `jam` for each cause, and lets go of the bodies that reached the limit. A crushed body is
+/// listed only as that.
 pub(crate) fn end_tick<V: Vector>(cx: &mut Context<'_, V>) {
     let (mut jams, bodies) = (std::mem::take(&mut cx.state.jams), &cx.state.bodies);
     jams.crushed.extend(
         cx.state.contacts.all().filter(|pair| pair.crushed).map(|pair| bodies.dynamic_of(pair.bodies)),
     );
     jams.crushed.sort_unstable();
-    let held = jams.held.iter().map(|&(id, _)| id).filter(|id| jams.crushed.binary_search(id).is_err());
-    for (cause, mut ids) in [(JamCause::Limit, held.collect()), (JamCause::Crush, jams.crushed)] {
+    let is_crushed = |id: &BodyId| jams.crushed.binary_search(id).is_ok();
+    let held = jams.held.iter().map(|&(id, _)| id).filter(|id| !is_crushed(id)).collect();
+    jams.wedged.retain(|id| !is_crushed(id));
+    for (cause, mut ids) in
+        [(JamCause::Limit, held), (JamCause::Crush, jams.crushed.clone()), (JamCause::Fit, jams.wedged)]
+    {
         ids.sort_unstable_by_key(|&id| cx.state.bodies[id].rank);
         ids.dedup();
         if !ids.is_empty() {
@@ -58,9 +57,13 @@ pub(crate) fn end_tick<V: Vector>(cx: &mut Context<'_, V>) {
         }
     }
     for (id, velocity) in jams.held {
-        cx.state.bodies[id].held = false;
-        let path =
-            Path { velocity, acceleration: cx.state.free_acceleration(id), ..cx.state.bodies[id].path };
-        cx.state.bodies.set_path(id, path, cx.now);
+        if !cx.state.is_crushed(id) {
+            cx.state.bodies[id].held = false;
+            let velocity = if is_crushed(&id) { V::ZERO } else { velocity };
+            let path =
+                Path { velocity, acceleration: cx.state.free_acceleration(id), ..cx.state.bodies[id].path };
+            cx.state.bodies.set_path(id, path, cx.now);
+            cx.state.contacts.wake(id);
+        }
     }
 }

@@ -56,6 +56,11 @@ pub(crate) enum Entry<V> {
     Jam(JamCause, Vec<BodyId>),
     /// No event, but a warning: two solids were placed overlapping by this much.
     Overlap([BodyId; 2], f64),
+    /// Another warning: the default `rest_speed` stops bounces in a scene that is hardly any faster.
+    SlowScene {
+        rest_speed: f64,
+        fastest: f64,
+    },
 }
 
 /// A stretch of one body's motion. It lasts until that body's next leg, or the tick's end.

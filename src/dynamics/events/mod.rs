@@ -1,10 +1,11 @@
 //! Taking a tick's events in time order.
 //!
 //! The handlers are functions of a [`Context`]. Each file uses only those before it: `pairs`, `jams`,
-//! `impact`, `settle`, `edits`.
+//! `fit`, `impact`, `settle`, `edits`.
 
 mod context;
 pub(crate) mod edits;
+mod fit;
 pub(super) mod impact;
 pub(super) mod jams;
 mod journal;

@@ -3,10 +3,10 @@
 use smallvec::SmallVec;
 
 use super::context::Context;
-use super::journal::{EndCause, Entry};
-use crate::dynamics::narrow_phase::{Meeting, Tolerances, slides_onto, surviving_contacts};
-use crate::dynamics::state::{BodyId, Contact, Kind, Open, PairId};
-use crate::geometry::{SubShape, Vector};
+use super::journal::{EndCause, Entry, LegStart};
+use crate::dynamics::narrow_phase::{Meeting, Tolerances, new_contact, slides_onto, surviving_contacts};
+use crate::dynamics::state::{BodyId, Contact, Footing, Kind, Open, PairId, Unsettled};
+use crate::geometry::{Path, SubShape, Vector};
 
 /// Opens the overlap of a body that has just been put in place.
 pub(crate) fn placed_inside<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
@@ -46,22 +46,29 @@ pub(crate) fn exit<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
     cx.predict_pair(id);
 }
 
-/// Starts a lasting contact, unless that sub-shape has one. The pair's first is logged.
-pub(super) fn rest<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape, normal: V) {
+/// Starts a lasting contact, or gives one that has lost its footing a new one. The pair's first is logged.
+pub(super) fn rest<'a, V: Vector>(
+    cx: &'a mut Context<'_, V>,
+    pair: [BodyId; 2],
+    subshape: SubShape,
+    normal: V,
+) -> &'a mut Contact<V> {
     let id = cx.revise(pair);
     let (query, known) = (cx.query(pair), &cx.state.contacts[id]);
-    if known.contacts.iter().any(|contact| contact.subshape == subshape) {
-        return;
-    }
-    let (gap, point) = (query.gap_along(subshape, normal, 0.0), query.contact_point(subshape, normal));
-    let overlaps = known.open == Some(Open::Enter) || gap < -Tolerances::of(cx.state, pair, &query).depth;
-    let contact =
-        Contact { subshape, normal, surface: if overlaps { gap.min(0.0) } else { 0.0 }, force: V::ZERO };
-    cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, |contacts| contacts.push(contact));
-    if cx.state.contacts[id].open.is_none() {
+    let depth = Tolerances::of(cx.state, pair, &query).depth;
+    let new = new_contact(&query, subshape, normal, depth, known.open == Some(Open::Enter));
+    let index = known.contacts.iter().position(|it| it.subshape == subshape).unwrap_or(known.contacts.len());
+    if known.open.is_none() {
+        cx.report(Entry::Rest { pair, point: query.contact_point(subshape, normal), normal });
         cx.state.contacts[id].open = Some(Open::Rest);
-        cx.report(Entry::Rest { pair, point, normal });
     }
+    cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, |contacts| match contacts.get_mut(index) {
+        Some(old) if old.footing == Footing::Lost => *old = Contact { refinements: old.refinements, ..new },
+        Some(_) => {}
+        None => contacts.push(new),
+    });
+    cx.predict_pair(id);
+    &mut cx.state.contacts[id].contacts[index]
 }
 
 /// Starts a contact with something that a body has slid onto, if it is level with a support.
@@ -72,13 +79,54 @@ pub(crate) fn slide_onto<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], 
     }
 }
 
+/// A contact slides over the edge of its face, and bears nothing more.
+pub(crate) fn slide_off<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
+    refine(cx, pair, subshape, |it| (it.footing, it.force, it.wedged) = (Footing::Lost, V::ZERO, false));
+}
+
+/// Friction has stopped a contact's slip.
+pub(crate) fn stick<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
+    refine(cx, pair, subshape, |_| {});
+}
+
+fn refine<V: Vector>(
+    cx: &mut Context<'_, V>,
+    pair: [BodyId; 2],
+    subshape: SubShape,
+    edit: impl Fn(&mut Contact<V>),
+) {
+    let id = cx.revise(pair);
+    cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, |contacts| {
+        for contact in contacts.iter_mut().filter(|contact| contact.subshape == subshape) {
+            (contact.slips, contact.refinements) = (false, contact.refinements.saturating_add(1));
+            edit(contact);
+        }
+    });
+    cx.unsettle(pair);
+    cx.predict_pair(id);
+}
+
+/// A contact is about to sink too deep.
+pub(crate) fn sink<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
+    let id = cx.revise(pair);
+    cx.unsettle(pair);
+    cx.predict_pair(id);
+}
+
 /// Ends one contact. The pair's last is logged.
 pub(crate) fn separate<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
-    cx.unsettle(pair);
     let (id, contacts) = (cx.revise(pair), &mut cx.state.contacts);
+    let bore_load = contacts[id].contacts.iter().any(|it| it.subshape == subshape && it.force != V::ZERO);
     contacts.edit_contacts(id, &mut cx.state.bodies, |known| known.retain(|it| it.subshape != subshape));
     if contacts[id].contacts.is_empty() && contacts[id].open == Some(Open::Rest) {
+        contacts[id].left = Some(cx.now);
         close(cx, id, EndCause::Moved);
+    }
+    for id in pair {
+        let body = &cx.state.bodies[id];
+        if bore_load || (!body.supported && body.path.acceleration != cx.state.free_acceleration(id)) {
+            cx.require_solve(id, Unsettled::Supports);
+        }
     }
     cx.predict_pair(id);
 }
@@ -88,11 +136,27 @@ pub(super) fn close<V: Vector>(cx: &mut Context<'_, V>, id: PairId, cause: EndCa
     let pair = cx.state.contacts[id].bodies;
     cx.revise(pair);
     cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, SmallVec::clear);
-    cx.state.contacts[id].crushed = false;
+    let was_crushed = std::mem::take(&mut cx.state.contacts[id].crushed);
     match cx.state.contacts[id].open.take() {
         Some(Open::Enter) => cx.report(Entry::Exit(pair, cause)),
         Some(Open::Rest) => cx.report(Entry::Leave(pair, cause)),
         None => {}
+    }
+    pair.into_iter().filter(|_| was_crushed).for_each(|id| release(cx, id));
+}
+
+/// Lets a body that was crushed move again, unless something else holds it.
+fn release<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
+    let is_at_limit = cx.state.jams.held.iter().any(|&(held, _)| held == id);
+    if cx.state.bodies[id].held && !is_at_limit && !cx.state.is_crushed(id) {
+        cx.state.bodies[id].held = false;
+        cx.set_path(
+            id,
+            Path { acceleration: cx.state.free_acceleration(id), ..cx.path(id) },
+            LegStart::Other,
+        );
+        cx.unsettle([id]);
+        cx.predict_body_anew(id);
     }
 }
 

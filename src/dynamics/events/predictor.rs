@@ -5,7 +5,7 @@ use std::hint::black_box;
 use super::queue::{Prediction, Queue};
 use crate::broad_phase::{Bounds, BroadPhase, Mover, Overlong, Workers};
 use crate::dynamics::narrow_phase::{Change, predict};
-use crate::dynamics::state::{BodyId, ContactPair, RigidBody, State};
+use crate::dynamics::state::{BodyId, ContactPair, Motion, RigidBody, State};
 use crate::geometry::{Aabb, Path, Vector, plainly_miss};
 
 /// Pairs are sifted this many at a time, so that those kept are still in cache.
@@ -17,6 +17,10 @@ pub(crate) struct Predictor<V: Vector> {
     /// The space in which a box is clear of the arena's walls.
     room: Option<Bounds<V>>,
     queue: Queue<V>,
+    /// Whether the queue is in use. Whatever changes before that is predicted with everything else.
+    pub is_running: bool,
+    /// Pairs that wait for a deferred body.
+    held_back: Vec<[BodyId; 2]>,
     /// Buffers that are reused, so that moving and colliding allocate nothing.
     nearby: Vec<BodyId>,
     batches: Vec<Vec<Prediction<V>>>,
@@ -24,8 +28,16 @@ pub(crate) struct Predictor<V: Vector> {
 
 impl<V: Vector> Predictor<V> {
     pub fn new(broad_phase: BroadPhase<V>, arena: Option<Aabb<V>>) -> Self {
-        let (queue, nearby, batches) = Default::default();
-        Self { broad_phase, room: arena.as_ref().map(Bounds::within), queue, nearby, batches }
+        let (queue, is_running, held_back, nearby, batches) = Default::default();
+        Self {
+            broad_phase,
+            room: arena.as_ref().map(Bounds::within),
+            queue,
+            is_running,
+            held_back,
+            nearby,
+            batches,
+        }
     }
 
     /// Runs the broad phase, and returns how many pairs it proposed.
@@ -71,16 +83,72 @@ impl<V: Vector> Predictor<V> {
         };
         workers.join(predict_the_rest, predict_proposed);
         self.queue.start(&self.batches);
+        self.is_running = true;
     }
 
     /// Predicts a body's new path against everything.
     pub fn predict_body(&mut self, state: &State<V>, id: BodyId, now: f64) {
-        state.contacts.of_body(id).for_each(|pair| self.predict_pair(state, pair));
-        self.extend_path(state, id, now);
+        if self.is_running {
+            state.contacts.of_body(id).for_each(|pair| self.predict_pair(state, pair));
+            self.extend_path(state, id, now);
+        }
     }
 
     pub fn predict_pair(&mut self, state: &State<V>, pair: &ContactPair<V>) {
-        of_pair(state, pair.bodies, Some(pair)).into_iter().for_each(|found| self.queue.push(found));
+        if self.is_running && !self.holds_back(state, pair.bodies) {
+            of_pair(state, pair.bodies, Some(pair)).into_iter().for_each(|found| self.queue.push(found));
+        }
+    }
+
+    /// Puts off predicting a body until this instant's solves are over. `known` is what its predictions know.
+    pub fn defer(&mut self, state: &mut State<V>, id: BodyId, known: Option<Motion<V>>, now: f64) {
+        if self.is_running && !state.deferred.contains(id) {
+            if state.deferred.bodies.is_empty() {
+                self.remind(state, id, now, Change::Predict);
+            }
+            state.deferred.add(id, known);
+        }
+    }
+
+    /// Whether a pair has a deferred body. If so, it is predicted when that is.
+    #[inline]
+    pub fn holds_back(&mut self, state: &State<V>, pair: [BodyId; 2]) -> bool {
+        let waits = pair.iter().any(|&id| state.deferred.contains(id));
+        if waits {
+            self.held_back.push(pair);
+        }
+        waits
+    }
+
+    /// Predicts the deferred bodies whose paths have changed, and the pairs that were held back.
+    pub fn predict_deferred(&mut self, state: &mut State<V>, now: f64) {
+        for place in 0..state.deferred.bodies.len() {
+            let (id, known) = state.deferred.bodies[place];
+            if known.is_some_and(|known| known.restore(&mut state.bodies[id], now))
+                || !state.bodies[id].present
+            {
+                state.deferred.release(id);
+            }
+        }
+        // A pair is predicted for the later of its bodies, so what the earlier holds back is dropped.
+        let mut pairs = std::mem::take(&mut self.held_back);
+        pairs.retain(|pair| !pair.iter().any(|&id| state.deferred.contains(id)));
+        for place in 0..state.deferred.bodies.len() {
+            let (id, _) = state.deferred.bodies[place];
+            if state.deferred.contains(id) {
+                state.deferred.release(id);
+                self.predict_body(state, id, now);
+            }
+        }
+        state.deferred.bodies.clear();
+        pairs.iter_mut().for_each(|pair| *pair = state.bodies.in_rank_order(*pair));
+        pairs.sort_unstable();
+        pairs.dedup();
+        for pair in pairs.drain(..) {
+            let known = state.contacts.find(pair, &state.bodies).map(|id| &state.contacts[id]);
+            of_pair(state, pair, known).into_iter().for_each(|found| self.queue.push(found));
+        }
+        self.held_back = pairs;
     }
 
     /// Indexes the next piece of a body's path, and predicts what it may meet there.
@@ -99,13 +167,25 @@ impl<V: Vector> Predictor<V> {
         if let Some(room) = self.room.filter(|room| !room.surrounds(&bounds)) {
             self.nearby.extend(walls_reached(&bounds, &room));
         }
-        let kept = sift(state, &mut self.nearby, |other| [id, other]).iter();
+        let mut nearby = std::mem::take(&mut self.nearby);
+        if !state.deferred.bodies.is_empty() {
+            nearby.retain(|&other| !self.holds_back(state, [id, other]));
+        }
+        let kept = sift(state, &mut nearby, |other| [id, other]).iter();
         kept.filter_map(|&other| of_proposed(state, [id, other])).for_each(|found| self.queue.push(found));
+        self.nearby = nearby;
     }
 
     /// Queues a change that concerns one body.
     pub fn remind(&mut self, state: &State<V>, id: BodyId, time: f64, change: Change<V>) {
-        self.queue.push(of_body(state, id, time, change));
+        if self.is_running {
+            self.queue.push(of_body(state, id, time, change));
+        }
+    }
+
+    /// Queues a change to a pair that no prediction gives.
+    pub fn remind_pair(&mut self, state: &State<V>, pair: &ContactPair<V>, time: f64, change: Change<V>) {
+        self.queue.push(Prediction::new(state, state.clock.moment(time), change, pair.bodies, pair.revision));
     }
 
     pub fn remind_of_actions(&mut self, state: &State<V>, time: f64) {
@@ -120,7 +200,7 @@ impl<V: Vector> Predictor<V> {
 
     /// The next change that still holds, with its time and its bodies.
     #[inline]
-    pub fn pop(&mut self, state: &State<V>) -> Option<(f64, [BodyId; 2], Change<V>)> {
+    pub fn pop(&mut self, state: &mut State<V>) -> Option<(f64, [BodyId; 2], Change<V>)> {
         loop {
             let Prediction { time, pair, versions, revision, change, .. } = self.queue.pop()?;
             for id in self.queue.preview().iter().flat_map(|coming| coming.pair) {
@@ -128,7 +208,7 @@ impl<V: Vector> Predictor<V> {
                 black_box(state.bodies.details(id).clone());
             }
             let holds = match change {
-                Change::Actions => true,
+                Change::Actions | Change::Predict => true,
                 Change::Solve => state.contacts.is_unsettled(pair[0]),
                 _ => {
                     let known =
@@ -138,6 +218,14 @@ impl<V: Vector> Predictor<V> {
             };
             if holds {
                 return Some((time, pair, change));
+            }
+            // It may hold again once its bodies are settled, and then it would be missed.
+            match change {
+                Change::ExtendPath if state.deferred.contains(pair[0]) => {
+                    state.deferred.forget_motion(pair[0])
+                }
+                Change::ExtendPath | Change::Solve => {}
+                _ => _ = self.holds_back(state, pair),
             }
         }
     }

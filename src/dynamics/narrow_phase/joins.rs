@@ -2,80 +2,150 @@
 //!
 //! This looks at a third body, so it is asked when an event comes up, never in a prediction.
 
+use smallvec::SmallVec;
+
 use super::prediction::Meeting;
 use super::tolerances::Tolerances;
 use crate::broad_phase::{Bounds, BroadPhase};
-use crate::dynamics::state::{BodyId, Contact, ContactPair, Open, State};
-use crate::geometry::{SubShape, Vector};
+use crate::dynamics::state::{BodyId, Footing, Open, State};
+use crate::geometry::{Normals, PairQuery, SubShape, Vector, VectorExt};
 
 /// Normals whose dot product is this near 1 are the same but for rounding.
 const SAME_DIRECTION: f64 = 1e-14;
 
-/// Normals whose dot product is this far below 1 are on opposite sides of a body.
-const OPPOSING: f64 = 1.5;
-
 /// A touch of corners is found a rounding deep on one face, when on a steeper one it may be this many.
-const CORNER_ROUNDINGS: f64 = 1024.0;
+pub(crate) const CORNER_ROUNDINGS: f64 = 1024.0;
 
-/// Where corner meets corner, each face there could give the normal. If a neighbouring solid
-/// pokes through the plane of the face that was found, this returns a face that it lies behind.
-pub(crate) fn seam_normal<V: Vector>(
-    state: &State<V>,
-    broad_phase: &BroadPhase<V>,
-    pair: [BodyId; 2],
-    meeting: &Meeting<V>,
-    now: f64,
-) -> Option<V> {
-    let (query, mut nearby) = (state.query(pair, now), Vec::new());
-    let depth = CORNER_ROUNDINGS * query.rounding.distance;
-    let normals = query.corner_normals(meeting.subshape, depth);
-    let is_behind_only_second = |pair @ [id, other]: [BodyId; 2], normals: [V; 2]| {
-        if id == other || !state.interact(pair) || state.bodies[id].passes_through(&state.bodies[other]) {
-            return false;
-        }
-        let (query, mut found) = (state.query(pair, now), false);
-        query.for_subshapes_near(0.0, 0.0, depth, |subshape| {
-            let is_behind = normals.map(|normal| query.gap_along(subshape, normal, 0.0) >= -depth);
-            found |= is_behind == [false, true] && query.separation(subshape, 0.0).gap <= depth;
-        });
-        found
-    };
-    let mut movers = pair.into_iter().zip([1.0, -1.0]).filter(|&(id, _)| state.bodies[id].is_movable());
-    movers.find_map(|(id, sign)| {
-        let reach = state.bodies[id].collider.bounds().moved(state.bodies[id].path_from(now).position);
-        broad_phase.query(&Bounds::around(&reach.grown(depth)), &mut nearby);
-        normals.iter().copied().find(|&normal| {
-            nearby
-                .iter()
-                .any(|&other| is_behind_only_second([id, other], [meeting.normal * sign, normal * sign]))
-        })
-    })
+/// A face is probed along itself, tilted outwards by this angle in radians: far more than rounding,
+/// and less than any kink that matters.
+const PROBE_TILT: f64 = 1e-6;
+
+/// The solids around the bodies at one instant.
+#[derive(Clone, Copy)]
+pub(crate) struct Surroundings<'a, V: Vector> {
+    pub state: &'a State<V>,
+    pub broad_phase: &'a BroadPhase<V>,
+    pub now: f64,
 }
 
-/// The normal of a support that this sub-shape lies flush with, where that differs from `normal`.
-///
-/// A body that has sunk a little into one tile would otherwise catch on the side of the next,
-/// and a ball would be pushed along by the corner of the last.
-#[inline]
-pub(crate) fn flush_normal<V: Vector>(
-    state: &State<V>,
-    pair: [BodyId; 2],
-    subshape: SubShape,
-    normal: V,
-    now: f64,
-) -> Option<V> {
-    other_supports(state, pair, subshape).find_map(|(beside, contact, sign)| {
-        let support = state.query(beside.bodies, now).separation(contact.subshape, 0.0);
-        let (level, tilt) = (support.normal * sign, 1.0 - support.normal.dot(normal) * sign);
-        let is_flush = || {
-            let query = state.query(pair, now);
-            let depth = Tolerances::of(state, pair, &query).depth;
-            // The more the normals differ, the more a small step would do harm, and is forgiven.
-            let step = query.rounding.distance + depth * tilt.min(1.0);
-            query.gap_along(subshape, level, 0.0) >= (support.gap.min(0.0) - step).max(-depth)
+impl<V: Vector> Surroundings<'_, V> {
+    /// Visits each sub-shape of each solid that is `within` a distance of a body, in rank order. The
+    /// query has the solid first, so that its normals point at the body.
+    pub fn for_touching(
+        &self,
+        id: BodyId,
+        within: f64,
+        mut visit: impl FnMut(BodyId, &PairQuery<'_, V>, SubShape),
+    ) {
+        let (Self { state, now, .. }, mut nearby) = (*self, Vec::new());
+        let (bodies, body) = (&state.bodies, &state.bodies[id]);
+        let reach = body.collider.bounds().moved(body.path_from(now).position).grown(within);
+        self.broad_phase.query(&Bounds::around(&reach), &mut nearby);
+        nearby.extend((0..).zip(bodies.all()).take_while(|(_, body)| body.is_wall()).map(|(wall, _)| wall));
+        nearby.retain(|&other| {
+            other != id && state.interact([other, id]) && !body.passes_through(&bodies[other])
+        });
+        nearby.sort_unstable_by_key(|&other| bodies[other].rank);
+        nearby.dedup();
+        for other in nearby {
+            let query = state.query([other, id], now);
+            query.for_subshapes_near(0.0, 0.0, within, |subshape| {
+                if query.separation(subshape, 0.0).gap <= within {
+                    visit(other, &query, subshape);
+                }
+            });
+        }
+    }
+
+    /// The normal of a meeting, taken from the surface as a whole.
+    #[inline]
+    pub fn normal_of(&self, pair: [BodyId; 2], meeting: &Meeting<V>) -> V {
+        let bodies = self.state.bodies.pair(pair);
+        // A body that rests, or was put in place, may lie a little inside the piece before this one.
+        let may_be_sunk = meeting.already || bodies.iter().any(|body| body.supported && body.is_movable());
+        let has_no_edge =
+            bodies.iter().all(|body| body.is_ball()) || bodies.iter().any(|body| body.is_wall());
+        if has_no_edge || !(may_be_sunk || meeting.corner) {
+            return meeting.normal;
+        }
+        let query = self.state.query(pair, self.now);
+        let leeway = CORNER_ROUNDINGS * query.rounding.distance;
+        let within =
+            if may_be_sunk { Tolerances::of(self.state, pair, &query).depth.max(leeway) } else { leeway };
+        let sides = pair.into_iter().zip([-1.0, 1.0]).filter(|&(id, _)| self.state.bodies[id].is_movable());
+        let mut better = sides.filter_map(|(id, sign)| {
+            let piece = (pair[usize::from(sign < 0.0)], meeting.subshape);
+            let (query, normal) = (self.state.query([piece.0, id], self.now), meeting.normal * sign);
+            let found = match query.is_sharp(piece.1) {
+                true => self.instead_of_buried_face(id, piece, &query, normal, within),
+                false => self.instead_of_buried_curve(id, piece, &query, normal, within),
+            };
+            Some(found? * sign)
+        });
+        better.next().unwrap_or(meeting.normal)
+    }
+
+    /// Of the `faces` that meet where a body touches a `piece`, those that no other piece covers there.
+    pub fn exposed(&self, id: BodyId, piece: (BodyId, SubShape), faces: &[V], within: f64) -> Normals<V> {
+        // Close up, each other piece is the cone behind its own faces.
+        let mut cones: SmallVec<[Normals<V>; 4]> = SmallVec::new();
+        self.for_touching(id, within, |other, query, subshape| {
+            cones.extend(((other, subshape) != piece).then(|| query.corner_normals(subshape, within)));
+        });
+        let is_exposed = |&face: &V| {
+            let along_face =
+                |other: &V| (face * other.dot(face) - *other).direction().filter(|_| *other != face);
+            let inwards = faces.iter().filter_map(along_face).fold(V::ZERO, |sum, way| sum + way);
+            let probe = inwards.direction().unwrap_or(V::ZERO) + face * PROBE_TILT;
+            let holds_probe = |cone: &Normals<V>| cone.iter().all(|side| side.dot(probe) < -0.5 * PROBE_TILT);
+            !cones.iter().any(holds_probe)
         };
-        (tilt > SAME_DIRECTION && tilt < OPPOSING && is_flush()).then_some(level)
-    })
+        faces.iter().copied().filter(is_exposed).collect()
+    }
+
+    /// At a sharp corner, if the face that was met is covered: the exposed one that least hinders the body.
+    fn instead_of_buried_face(
+        &self,
+        id: BodyId,
+        piece: (BodyId, SubShape),
+        query: &PairQuery<'_, V>,
+        normal: V,
+        within: f64,
+    ) -> Option<V> {
+        let faces = Some(query.corner_normals(piece.1, within)).filter(|faces| faces.len() > 1)?;
+        let exposed = self.exposed(id, piece, &faces, within);
+        if exposed.iter().any(|face| face.dot(normal) > 1.0 - SAME_DIRECTION) {
+            return None;
+        }
+        let opening = |face: &V| face.dot(query.relative.velocity);
+        (if exposed.is_empty() { faces } else { exposed })
+            .into_iter()
+            .max_by(|a, b| opening(a).total_cmp(&opening(b)))
+    }
+
+    /// On a rounded corner, the normal of a flat that the body touches and the whole piece lies behind.
+    fn instead_of_buried_curve(
+        &self,
+        id: BodyId,
+        piece: (BodyId, SubShape),
+        query: &PairQuery<'_, V>,
+        normal: V,
+        within: f64,
+    ) -> Option<V> {
+        if query.is_flat(piece.1) || self.state.bodies[piece.0].is_ball() {
+            return None;
+        }
+        let mut found = None;
+        self.for_touching(id, within, |_, beside, subshape| {
+            let flat = beside.separation(subshape, 0.0);
+            let is_behind = query.gap_along(piece.1, flat.normal, 0.0)
+                >= flat.gap - CORNER_ROUNDINGS * query.rounding.distance;
+            if found.is_none() && flat.normal.dot(normal) > 0.0 && is_behind && beside.is_flat(subshape) {
+                found = Some(flat.normal);
+            }
+        });
+        found
+    }
 }
 
 /// The normal of a sub-shape that a body has slid onto, if it is level with one that bears its weight.
@@ -87,33 +157,17 @@ pub(crate) fn slides_onto<V: Vector>(
 ) -> Option<V> {
     let query = state.query(pair, now);
     let normal = query.separation(subshape, 0.0).normal;
-    let is_level = |(beside, contact, sign): (&ContactPair<V>, &Contact<V>, f64)| {
-        let bears_weight = contact.force.dot(contact.normal) > 0.0 && beside.open == Some(Open::Rest);
-        bears_weight && contact.normal.dot(normal) * sign > 1.0 - SAME_DIRECTION
+    let is_level = |(id, sign): (BodyId, f64)| {
+        let mut resting = state.contacts.of_body(id).filter(|beside| beside.open == Some(Open::Rest));
+        state.bodies[id].is_movable()
+            && resting.any(|beside| {
+                let bearing =
+                    beside.contacts.iter().filter(|it| it.footing == Footing::Flat && it.force != V::ZERO);
+                bearing
+                    .into_iter()
+                    .any(|it| it.normal.dot(normal) * sign * beside.sign_for(id) > 1.0 - SAME_DIRECTION)
+            })
     };
     let slides = query.relative.velocity.dot(normal).abs() <= Tolerances::of(state, pair, &query).rest_speed;
-    (slides && other_supports(state, pair, subshape).any(is_level)).then_some(normal)
-}
-
-/// The other contacts that a pair's dynamic bodies have with flat things, if the body across
-/// this pair has edges. Each comes with the sign that turns its normal into this pair's sense.
-#[inline]
-fn other_supports<V: Vector>(
-    State { bodies, contacts, .. }: &State<V>,
-    pair: [BodyId; 2],
-    subshape: SubShape,
-) -> impl Iterator<Item = (&ContactPair<V>, &Contact<V>, f64)> {
-    let sliders =
-        [(pair[0], pair[1], -1.0), (pair[1], pair[0], 1.0)].into_iter().filter(|&(id, other, _)| {
-            bodies[id].supported && bodies[id].is_movable() && !bodies[other].is_ball()
-        });
-    sliders.flat_map(move |(id, _, sign)| {
-        contacts.of_body(id).filter(move |beside| !bodies[beside.other(id)].is_ball()).flat_map(
-            move |beside| {
-                let others =
-                    beside.contacts.iter().filter(move |it| (beside.bodies, it.subshape) != (pair, subshape));
-                others.map(move |contact| (beside, contact, sign * beside.sign_for(id)))
-            },
-        )
-    })
+    (slides && pair.into_iter().zip([-1.0, 1.0]).any(is_level)).then_some(normal)
 }

@@ -2,7 +2,8 @@
 
 use super::prediction::{Change, Delayed, Meeting};
 use super::resting::next_of_contact;
-use crate::dynamics::state::{BodyId, ContactPair, Open, RigidBody, State};
+use super::tolerances::Tolerances;
+use crate::dynamics::state::{BodyId, Contact, ContactPair, Footing, Open, RigidBody, State};
 use crate::geometry::{PairQuery, SubShape, Touch, Vector};
 
 /// The first change to a pair before the tick ends, and its time. `known` is the pair's record.
@@ -23,7 +24,7 @@ pub(crate) fn predict<V: Vector>(
     let (query, end) = (state.query(pair, start), state.clock.dt - start);
     let (delay, change) = match known.filter(|known| known.open.is_some() || known.crushed) {
         Some(known) => next_while_open(state, known, &query)?,
-        None if just_placed && query.starts_overlapping() => (0.0, Change::PlacedInside),
+        None if just_placed && is_placed_inside(state, pair, &query) => (0.0, Change::PlacedInside),
         None if a.passes_through(b) => meeting(query.first_touch()?, Change::Enter),
         None => {
             let touch = query.first_touch().map(|found| meeting(found, Change::Meet));
@@ -31,6 +32,13 @@ pub(crate) fn predict<V: Vector>(
         }
     };
     Some((start + delay, change))
+}
+
+/// A dynamic solid that is put into another by no more than `slop` only touches it.
+fn is_placed_inside<V: Vector>(state: &State<V>, pair: [BodyId; 2], query: &PairQuery<'_, V>) -> bool {
+    let is_deep =
+        || query.overlap_exceeds(Tolerances::of(state, pair, query).slop + query.rounding.distance, 0.0);
+    query.starts_overlapping() && (state.bodies[pair[0]].passes_through(&state.bodies[pair[1]]) || is_deep())
 }
 
 fn next_while_open<V: Vector>(
@@ -43,14 +51,19 @@ fn next_while_open<V: Vector>(
     if pair.passes_through || pair.crushed {
         return exit;
     }
-    let is_free = |subshape: SubShape| pair.contacts.iter().all(|contact| contact.subshape != subshape);
+    let contact_of = |subshape: SubShape| pair.contacts.iter().find(|contact| contact.subshape == subshape);
+    let is_free =
+        |subshape: SubShape| contact_of(subshape).is_none_or(|it: &Contact<V>| it.footing == Footing::Lost);
     let touch = query.first_touch_from(0.0, is_free, overlaps).map(|found| meeting(found, Change::Meet));
-    let changes = pair.contacts.iter().filter_map(|contact| next_of_contact(state, pair, contact, query));
+    let changes =
+        pair.contacts.iter().flat_map(|contact| next_of_contact(state, pair.bodies, contact, query));
     let order =
         |a: &Delayed<V>, b: &Delayed<V>| a.0.total_cmp(&b.0).then(a.1.precedence().cmp(&b.1.precedence()));
     let end = state.clock.dt - (state.clock.horizon() - query.duration);
-    let slides_on =
-        || touch_at_end(state.bodies.pair(pair.bodies), query, end, is_free).filter(|_| !overlaps);
+    let slides_on = || {
+        touch_at_end(state.bodies.pair(pair.bodies), query, end, |it| contact_of(it).is_none())
+            .filter(|_| !overlaps)
+    };
     changes.chain(touch).chain(exit).min_by(order).or_else(slides_on)
 }
 

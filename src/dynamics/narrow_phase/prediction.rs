@@ -31,10 +31,16 @@ pub(crate) enum Change<V> {
     Meet(Meeting<V>),
     /// A lasting contact ends.
     Separate(SubShape),
+    /// A lasting contact slides over the edge of its face.
+    SlideOff(SubShape),
+    /// Friction has stopped a lasting contact's slip.
+    Stick(SubShape),
     /// A lasting contact is about to sink too deep.
     Sink,
     /// A body's lasting contacts need solving.
     Solve,
+    /// The bodies that this instant's solves have moved need predicting again.
+    Predict,
     /// An overlap ends.
     Exit,
     /// An overlap begins.
@@ -55,12 +61,13 @@ impl<V> Change<V> {
             Self::Meet(Meeting { corner: false, .. }) => 2,
             Self::Meet(_) => 3,
             Self::Separate(_) => 4,
-            Self::Sink => 5,
+            Self::SlideOff(_) | Self::Stick(_) | Self::Sink => 5,
             Self::Solve => 6,
-            Self::Exit => 7,
-            Self::Enter(_) => 8,
-            Self::SlideOnto(_) => 9,
-            Self::ExtendPath => 10,
+            Self::Predict => 7,
+            Self::Exit => 8,
+            Self::Enter(_) => 9,
+            Self::SlideOnto(_) => 10,
+            Self::ExtendPath => 11,
         }
     }
 }

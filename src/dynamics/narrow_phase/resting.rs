@@ -1,13 +1,12 @@
-//! One lasting contact: which way it pushes, and when it ends.
+//! One lasting contact: how it is made and measured, and what next happens to it.
 
 use smallvec::SmallVec;
 
-use super::joins::flush_normal;
 use super::prediction::{Change, Delayed, Meeting};
 use super::tolerances::Tolerances;
-use crate::dynamics::state::{BodyId, Contact, ContactPair, State};
+use crate::dynamics::state::{BodyId, Contact, ContactPair, Footing, PairId, State};
 use crate::dynamics::work;
-use crate::geometry::{PairQuery, Separation, Vector, fall_time};
+use crate::geometry::{PairQuery, Separation, SubShape, Vector, VectorExt, fall_time};
 
 /// The share of the allowed depth at which a sinking contact is solved again.
 const SINK_DEPTH: f64 = 0.95;
@@ -15,79 +14,127 @@ const SINK_DEPTH: f64 = 0.95;
 /// The share of the allowed depth that a contact found beyond that may sink before the next solve.
 const SINK_STEP: f64 = 0.01;
 
+/// Normals that differ by less than this are the same but for rounding.
+const SAME_NORMAL: f64 = 1e-9;
+
+/// A contact along `normal`, with no force yet. A pair that `overlaps` is held at the depth that it has.
+pub(crate) fn new_contact<V: Vector>(
+    query: &PairQuery<'_, V>,
+    subshape: SubShape,
+    normal: V,
+    depth: f64,
+    overlaps: bool,
+) -> Contact<V> {
+    let gap = query.gap_along(subshape, normal, 0.0);
+    let surface = if overlaps || gap < -depth { gap.min(0.0) } else { 0.0 };
+    // A normal that was taken from a flush neighbour is that of the flat surface that the two make.
+    let is_borrowed = || (query.separation(subshape, 0.0).normal - normal).max_norm() > SAME_NORMAL;
+    let is_flat = !query.is_between_balls() && (query.is_flat(subshape) || is_borrowed());
+    let (footing, reach) = (
+        if is_flat { Footing::Flat } else { Footing::Curved },
+        query.relative.position.dot(normal) - gap + surface,
+    );
+    let (force, sticks, slips, wedged, refinements) = Default::default();
+    Contact { subshape, footing, normal, reach, surface, depth, force, sticks, slips, wedged, refinements }
+}
+
+/// Brings a contact's normal up to date, and returns its gap. `offset` is the second body's from the first.
+#[inline]
+pub(crate) fn measure<V: Vector>(
+    state: &mut State<V>,
+    pair: PairId,
+    index: usize,
+    offset: V,
+    now: f64,
+) -> f64 {
+    let (bodies, known) = (state.contacts[pair].bodies, &mut state.contacts[pair].contacts[index]);
+    if known.footing != Footing::Curved {
+        return known.gap(offset);
+    }
+    if state.bodies.pair(bodies).iter().all(|body| body.is_ball()) {
+        known.normal = offset.direction().unwrap_or(known.normal);
+        return known.gap(offset);
+    }
+    let (mut contact, query) = (*known, state.query(bodies, now));
+    let Separation { gap, normal } = query.separation(contact.subshape, 0.0);
+    contact.footing = if query.is_flat(contact.subshape) { Footing::Flat } else { Footing::Curved };
+    (contact.normal, contact.reach) = (normal, offset.dot(normal) - gap + contact.surface);
+    state.contacts[pair].contacts[index] = contact;
+    contact.gap(offset)
+}
+
 /// What comes next for one contact.
 pub(super) fn next_of_contact<V: Vector>(
     state: &State<V>,
-    pair: &ContactPair<V>,
+    pair: [BodyId; 2],
     contact: &Contact<V>,
     query: &PairQuery<'_, V>,
-) -> Option<Delayed<V>> {
-    if pair.bodies.iter().any(|&id| state.contacts.is_unsettled(id)) {
-        return answer_to_blow(state, pair.bodies, contact, query).map(|change| (0.0, change));
-    }
-    let Contact { subshape, normal, surface, .. } = *contact;
-    let depth = Tolerances::of(state, pair.bodies, query).depth;
-    let gap = query.gap_along(subshape, normal, 0.0) - surface;
-    let room = (gap + SINK_DEPTH * depth).max(SINK_STEP * depth);
-    let (rate, acceleration) = (query.relative.velocity.dot(normal), query.relative.acceleration.dot(normal));
-    let sinking = fall_time(room, rate, acceleration).filter(|&time| time <= query.duration);
-    match (sinking, query.first_gap_of(subshape, surface + depth)) {
-        (Some(time), parting) if parting.is_none_or(|parting| time < parting) => {
-            // Between a held body and a kinematic one, the meeting is a crush.
-            let can_yield = pair.bodies.iter().any(|&id| state.bodies[id].is_movable());
-            Some((
-                time,
-                if can_yield { Change::Sink } else { Change::Meet(Meeting::at(subshape, normal, true)) },
-            ))
-        }
-        (_, parting) => parting.map(|time| (time, Change::Separate(subshape))),
-    }
+) -> impl Iterator<Item = Delayed<V>> {
+    let Contact { subshape, footing, normal, surface, depth, .. } = *contact;
+    let (path, bears) = (&query.relative, footing != Footing::Lost);
+    let (rate, acceleration) = (path.velocity.dot(normal), path.acceleration.dot(normal));
+
+    let room = (contact.gap(path.position) + SINK_DEPTH * depth).max(SINK_STEP * depth);
+    // Between a held body and a kinematic one, sinking is a crush.
+    let can_yield = pair.iter().any(|&id| state.bodies[id].is_movable());
+    let sinking = if can_yield { Change::Sink } else { Change::Meet(Meeting::at(subshape, normal, true)) };
+    let sinks = bears.then(|| fall_time(room, rate, acceleration)).flatten();
+
+    let slip = path.velocity - normal * rate;
+    let braking = -slip.dot(path.acceleration);
+    let stops = (contact.slips && braking > 0.0).then(|| slip.length_squared() / braking);
+
+    let edge = (footing == Footing::Flat && contact.may_refine()).then(|| query.first_edge(subshape, normal));
+    let changes = [
+        (sinks, sinking),
+        (stops, Change::Stick(subshape)),
+        (edge.flatten(), Change::SlideOff(subshape)),
+        (query.first_gap_of(subshape, surface + depth), Change::Separate(subshape)),
+    ];
+    let duration = query.duration;
+    changes
+        .into_iter()
+        .filter_map(move |(time, change)| Some((time.filter(|&time| time <= duration)?, change)))
 }
 
-/// A body has just been struck or thrown. If that is more than the contact absorbs, it passes the
-/// hit on or ends at once.
-fn answer_to_blow<V: Vector>(
+/// Whether a resting pair that opens at `speed` would rise clear of its `slop`.
+fn bounces<V: Vector>(
     state: &State<V>,
     pair: [BodyId; 2],
-    &Contact { subshape, normal, force, .. }: &Contact<V>,
-    query: &PairQuery<'_, V>,
-) -> Option<Change<V>> {
-    let Tolerances { slop, rest_speed, .. } = Tolerances::of(state, pair, query);
-    let load = force.dot(normal) * pair.iter().map(|&id| state.bodies.inverse_mass(id)).sum::<f64>();
-    let pressing = load.max(state.laws.gravity.dot(normal).abs());
-    let bounces = |speed: f64| speed > rest_speed && speed * speed > 2.0 * pressing * slop;
-    let rate = query.relative.velocity.dot(normal);
-    if rate.abs() <= query.rounding.speed {
-        None
-    } else if bounces(rate) {
-        Some(Change::Separate(subshape))
-    } else {
-        let passes_on = bounces(-rate * state.restitution(pair)) && !work::is_collapsing(state, pair);
-        passes_on.then_some(Change::Meet(Meeting::at(subshape, normal, false)))
-    }
-}
-
-/// The direction that a contact pushes in `now`, and its gap that way, counted from its surface.
-pub(crate) fn measure<V: Vector>(
-    state: &State<V>,
-    pair: [BodyId; 2],
-    &Contact { subshape, normal, surface, .. }: &Contact<V>,
+    contact: &Contact<V>,
+    speed: f64,
     now: f64,
-) -> (Separation<V>, Tolerances) {
-    let query = state.query(pair, now);
-    let tolerances = Tolerances::of(state, pair, &query);
-    let along = |normal: V| Separation { gap: query.gap_along(subshape, normal, 0.0) - surface, normal };
-    let (old, found) = (along(normal), query.separation(subshape, 0.0));
-    let has_round_side = pair.iter().any(|&id| state.bodies[id].is_ball());
-    // At a corner several normals are as good, and the one in use was chosen with care.
-    let is_as_good = !has_round_side && old.gap >= found.gap - surface - query.rounding.distance;
-    // Shapes thinner than the allowed depth can sink right through each other.
-    let has_sunk_through = found.normal.dot(old.normal) < 0.0 && old.gap >= -tolerances.depth;
-    if is_as_good || has_sunk_through {
-        return (old, tolerances);
-    }
-    let flush = flush_normal(state, pair, subshape, found.normal, now);
-    (flush.map_or(Separation { gap: found.gap - surface, ..found }, along), tolerances)
+) -> bool {
+    let Tolerances { slop, rest_speed, .. } = Tolerances::at_least(state, pair, contact.depth);
+    let load =
+        contact.force.dot(contact.normal) * pair.iter().map(|&id| state.bodies.inverse_mass(id)).sum::<f64>();
+    speed > rest_speed
+        && speed * speed > 2.0 * load.max(state.laws.gravity.length()) * slop
+        && !work::has_collapsed(state, pair, slop, now)
+}
+
+/// Whether a blow that closes a contact at `speed` is more than it absorbs, and so passes on as a hit.
+pub(crate) fn passes_on<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    contact: &Contact<V>,
+    speed: f64,
+    now: f64,
+) -> bool {
+    !contact.wedged && bounces(state, pair, contact, speed * state.restitution(pair), now)
+}
+
+/// Whether a contact that opens at `speed` ends now, and not when it has drifted apart. A pair does so
+/// only once at an instant, or it could rest and leave without end.
+pub(crate) fn parts_at_once<V: Vector>(
+    state: &State<V>,
+    pair: &ContactPair<V>,
+    contact: &Contact<V>,
+    speed: f64,
+    now: f64,
+) -> bool {
+    pair.left.is_none_or(|left| now - left > state.clock.noise())
+        && bounces(state, pair.bodies, contact, speed, now)
 }
 
 /// The contacts that outlast a teleport or an edit: none if the pair now overlaps too deeply.
@@ -96,13 +143,21 @@ pub(crate) fn surviving_contacts<V: Vector>(
     pair: &ContactPair<V>,
     query: &PairQuery<'_, V>,
 ) -> SmallVec<[Contact<V>; 1]> {
-    let (depth, mut kept) = (Tolerances::of(state, pair.bodies, query).depth, SmallVec::new());
-    if !query.overlap_exceeds(depth, 0.0) {
+    let (Tolerances { slop, depth, .. }, mut kept) =
+        (Tolerances::of(state, pair.bodies, query), SmallVec::new());
+    if !query.overlap_exceeds(slop, 0.0) {
         // An edited polygon may no longer have the sub-shape, so ask for those that are near.
         query.for_subshapes_near(0.0, 0.0, depth, |subshape| {
             let Separation { gap, normal } = query.separation(subshape, 0.0);
-            let known = pair.contacts.iter().find(|contact| contact.subshape == subshape && gap <= depth);
-            kept.extend(known.map(|contact| Contact { normal, ..*contact }));
+            let Some(old) = pair.contacts.iter().find(|it| it.subshape == subshape && gap <= depth) else {
+                return;
+            };
+            // At a corner several normals are as good, and the one in use was chosen with care.
+            let is_as_good = query.gap_along(subshape, old.normal, 0.0) >= gap - query.rounding.distance;
+            let new =
+                new_contact(query, subshape, if is_as_good { old.normal } else { normal }, depth, false);
+            let footing = if old.footing == Footing::Lost { old.footing } else { new.footing };
+            kept.push(Contact { footing, force: old.force, ..new });
         });
     }
     kept

@@ -31,8 +31,13 @@ pub(crate) struct Tolerances {
 impl Tolerances {
     #[inline]
     pub fn of<V: Vector>(state: &State<V>, pair: [BodyId; 2], query: &PairQuery<'_, V>) -> Self {
+        Self::at_least(state, pair, LEAST_ROUNDINGS * query.rounding.distance)
+    }
+
+    /// The tolerances, with no distance below `least`.
+    #[inline]
+    pub fn at_least<V: Vector>(state: &State<V>, pair: [BodyId; 2], least: f64) -> Self {
         let width = width_of(&state.bodies[pair[0]]).min(width_of(&state.bodies[pair[1]]));
-        let least = LEAST_ROUNDINGS * query.rounding.distance;
         let slop = state.laws.slop.unwrap_or(SLOP_OF_WIDTH * width).max(least);
         let rest_speed = state.laws.rest_speed.unwrap_or(REST_SLOPS_A_SECOND * SLOP_OF_WIDTH * width);
         Self { slop, depth: slop.min(DEEPEST_OF_WIDTH * width).max(least), rest_speed }

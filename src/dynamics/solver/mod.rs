@@ -1,11 +1,21 @@
-//! Lasting contact: bodies and contacts in, new velocities and forces out.
+//! Lasting contact: bodies and contacts in, new paths and forces out.
+//!
+//! [`island`] chooses what to solve and [`response`] poses it as two [`problem`]s, which [`methods`]
+//! solves with [`newton`] or with [`clusters`]. [`Solver`] ties them together.
 
-mod gauss_seidel;
+mod cholesky;
+mod clusters;
 mod island;
+mod methods;
+mod newton;
+mod pipeline;
+mod problem;
+mod response;
+mod self_stress;
 mod sleep;
 #[cfg(test)]
 mod tests;
 
-pub(super) use gauss_seidel::limit_friction;
-pub(super) use island::{Care, Island};
-pub(super) use sleep::sleep_if_calm;
+pub(super) use pipeline::{Outcome, Scope, Solver};
+pub(super) use problem::limit_friction;
+pub(super) use self_stress::self_stress;

@@ -58,7 +58,7 @@ pub(crate) struct RigidBody<V: Vector> {
     pub present: bool,
     /// Whether it was put in place at `since`, and so may overlap things.
     pub placed: bool,
-    /// Whether the work limit has stopped it for the rest of the tick.
+    /// Whether it is stopped: by the work limit for the rest of the tick, or while it is crushed.
     pub held: bool,
     /// Whether it has a layer or ignores any.
     pub filtered: bool,
@@ -85,8 +85,12 @@ pub(in crate::dynamics) struct Work {
     /// The low bits of the tick that was counted, which saves clearing every body's count.
     pub tick: u32,
     pub effort: u32,
-    /// Inelastic hits with less than `slop` travelled since the last.
-    pub cramped_hits: u32,
+    /// How near it is to a collapse.
+    pub collapse: u16,
+    /// Hits in a row with no gap between them.
+    pub stalls: u16,
+    /// When the last was; the tick's start if there has been none.
+    pub last_hit: f64,
 }
 
 impl<V: Vector> RigidBody<V> {

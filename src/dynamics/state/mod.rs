@@ -2,18 +2,22 @@
 
 mod bodies;
 mod clock;
-mod contacts;
+mod contact;
+mod deferred;
 mod filters;
+mod graph;
 mod overrides;
 
-use crate::geometry::{PairQuery, Vector};
+use crate::geometry::{PairQuery, Path, Vector};
 pub use bodies::Kind;
 pub(super) use bodies::Work;
 pub(crate) use bodies::{BodyId, BodySet, Material, Properties, RigidBody};
 pub(crate) use clock::Clock;
 pub(super) use clock::Moment;
-pub(super) use contacts::{Contact, ContactGraph, ContactPair, Open, PairId};
+pub(super) use contact::{Contact, Footing};
+pub(super) use deferred::{Deferred, Motion};
 pub(crate) use filters::{Filter, Filters};
+pub(super) use graph::{ContactGraph, ContactPair, Open, PairId, Unsettled};
 pub(crate) use overrides::{Class, Override, Overrides};
 
 /// The settings that decide how bodies move.
@@ -32,6 +36,8 @@ pub(super) struct Jams<V> {
     pub held: Vec<(BodyId, V)>,
     /// Those that were crushed at some moment, and may since have got free.
     pub crushed: Vec<BodyId>,
+    /// Those that were found to have no room.
+    pub wedged: Vec<BodyId>,
 }
 
 /// A world of bodies at one tick. A clone goes on exactly as the original would.
@@ -43,17 +49,29 @@ pub(crate) struct State<V: Vector> {
     pub filters: Filters,
     pub(super) contacts: ContactGraph<V>,
     pub(super) jams: Jams<V>,
+    pub(super) deferred: Deferred<V>,
+    /// The greatest speed that has been noted, to judge the default `rest_speed` by.
+    pub(super) fastest: f64,
 }
 
 impl<V: Vector> State<V> {
     pub fn new(laws: Laws<V>, dt: f64) -> Self {
-        let (bodies, filters, contacts, jams) = Default::default();
-        Self { laws, clock: Clock { ticks: 0, dt }, bodies, filters, contacts, jams }
+        let (bodies, filters, contacts, jams, deferred, fastest) = Default::default();
+        Self { laws, clock: Clock { ticks: 0, dt }, bodies, filters, contacts, jams, deferred, fastest }
     }
 
     /// The acceleration of a body that touches nothing.
     pub fn free_acceleration(&self, id: BodyId) -> V {
         if self.bodies[id].is_movable() { self.laws.gravity + self.bodies.pull(id) } else { V::ZERO }
+    }
+
+    /// The path from `now` that a body had before this instant's blows, if its predictions rest on that.
+    pub(super) fn predicted_path(&self, id: BodyId, now: f64) -> Option<Path<V>> {
+        Some(self.deferred.known(id)?.path_from(now))
+    }
+
+    pub(super) fn is_crushed(&self, id: BodyId) -> bool {
+        self.bodies[id].held && self.contacts.of_body(id).any(|pair| pair.crushed)
     }
 
     /// Whether a pair makes events at all.

@@ -5,8 +5,8 @@ use std::ops::{Index, IndexMut};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{BodyId, BodySet};
-use crate::geometry::{SubShape, Vector};
+use super::{BodyId, BodySet, Contact, Kind};
+use crate::geometry::Vector;
 
 pub(crate) type PairId = u32;
 
@@ -17,16 +17,15 @@ pub(crate) enum Open {
     Rest,
 }
 
-/// One place where two solids are in lasting contact.
-#[derive(Clone, Copy)]
-pub(crate) struct Contact<V> {
-    pub subshape: SubShape,
-    /// Unit vector from the first body towards the second.
-    pub normal: V,
-    /// The gap at which they count as touching: zero, unless they were placed overlapping.
-    pub surface: f64,
-    /// The force on the second body, which the next solve starts from.
-    pub force: V,
+/// Whether a body's contacts must be solved again before time goes on, and why.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Unsettled {
+    #[default]
+    No,
+    /// Its velocity has jumped.
+    Struck,
+    /// What it rests on has changed.
+    Supports,
 }
 
 #[derive(Clone, Default)]
@@ -40,6 +39,8 @@ pub(crate) struct ContactPair<V> {
     pub crushed: bool,
     /// Several only against a concave polygon.
     pub contacts: SmallVec<[Contact<V>; 1]>,
+    /// When in this tick it last logged a `leave`.
+    pub left: Option<f64>,
     /// When it last changed.
     pub since: f64,
     /// Differs after each change. It is zero only in a vacant pair.
@@ -50,14 +51,19 @@ pub(crate) struct ContactPair<V> {
 
 /// One body's share of the graph.
 #[derive(Clone, Default)]
-pub(crate) struct Node {
-    pairs: SmallVec<[PairId; 4]>,
+pub(crate) struct Node<V> {
+    pub pairs: SmallVec<[PairId; 6]>,
+    /// Those of a dynamic body's pairs that began with one that is not, so that a raft finds them quickly.
+    pub grounds: SmallVec<[PairId; 2]>,
     contacts: u32,
+    pub unsettled: Unsettled,
+    pub asleep: bool,
     /// Seconds for which it has hardly moved.
     pub calm: f64,
-    pub asleep: bool,
-    /// Whether its contacts must be solved again before time goes on.
-    pub unsettled: bool,
+    /// The mass of its island when that was last solved, if that is a pile; or zero.
+    pub pile_mass: f64,
+    /// Momentum that it took in this tick on behalf of its pile.
+    pub owed_momentum: V,
 }
 
 #[derive(Clone, Default)]
@@ -66,7 +72,7 @@ pub(crate) struct ContactGraph<V> {
     vacant: Vec<PairId>,
     by_bodies: FxHashMap<[BodyId; 2], PairId>,
     /// By body id, as far as the highest that was ever paired.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<Node<V>>,
     revisions: u32,
 }
 
@@ -115,17 +121,17 @@ impl<V: Vector> ContactGraph<V> {
     }
 
     /// The node of a body that has been paired.
-    pub fn node(&mut self, id: BodyId) -> &mut Node {
+    pub fn node(&mut self, id: BodyId) -> &mut Node<V> {
         &mut self.nodes[id as usize]
     }
 
     pub fn is_unsettled(&self, id: BodyId) -> bool {
-        self.nodes.get(id as usize).is_some_and(|node| node.unsettled)
+        self.nodes.get(id as usize).is_some_and(|node| node.unsettled != Unsettled::No)
     }
 
     pub fn mark_settled(&mut self, id: BodyId) {
         if let Some(node) = self.nodes.get_mut(id as usize) {
-            node.unsettled = false;
+            node.unsettled = Unsettled::No;
         }
     }
 
@@ -152,6 +158,9 @@ impl<V: Vector> ContactGraph<V> {
         self.nodes.resize_with(self.nodes.len().max(pair[0].max(pair[1]) as usize + 1), Node::default);
         let places = pair.map(|body| {
             bodies[body].paired = true;
+            let is_ground =
+                bodies[body].kind == Kind::Dynamic && pair.iter().any(|&it| bodies[it].kind != Kind::Dynamic);
+            self.node(body).grounds.extend(is_ground.then_some(id));
             self.node(body).pairs.push(id);
             self.node(body).pairs.len() as u32 - 1
         });
@@ -164,6 +173,7 @@ impl<V: Vector> ContactGraph<V> {
     pub fn remove(&mut self, id: PairId, bodies: &mut BodySet<V>) {
         let ContactPair { bodies: pair, places, .. } = self[id];
         for (body, place) in pair.into_iter().zip(places) {
+            self.node(body).grounds.retain(|listed| *listed != id);
             let listed = &mut self.node(body).pairs;
             listed.swap_remove(place as usize);
             bodies[body].paired = !listed.is_empty();
@@ -185,12 +195,37 @@ impl<V: Vector> ContactGraph<V> {
         edit: impl FnOnce(&mut SmallVec<[Contact<V>; 1]>),
     ) {
         let before = self[id].contacts.len() as u32;
+        let wedged = |pair: &ContactPair<V>| pair.contacts.iter().filter(|contact| contact.wedged).count();
+        let wedged_before = wedged(&self[id]);
         edit(&mut self[id].contacts);
+        if wedged(&self[id]) < wedged_before {
+            self.unwedge(self[id].bodies, bodies);
+        }
         let after = self[id].contacts.len() as u32;
         for body in self[id].bodies {
             let node = self.node(body);
             node.contacts = node.contacts + after - before;
             bodies[body].supported = node.contacts > 0;
+            if node.contacts == 0 {
+                (node.calm, node.asleep, node.pile_mass, node.owed_momentum) = (0.0, false, 0.0, V::ZERO);
+            }
+        }
+    }
+
+    /// A set of contacts that left no room has lost a member, so the rest pass on hits again.
+    fn unwedge(&mut self, pair: [BodyId; 2], bodies: &BodySet<V>) {
+        let mut reached = Vec::from(pair);
+        while let Some(id) = reached.pop() {
+            for &pair in self.nodes[id as usize].pairs.iter().filter(|_| bodies[id].is_movable()) {
+                let pair = &mut self.pairs[pair as usize];
+                if pair
+                    .contacts
+                    .iter_mut()
+                    .fold(false, |any, contact| any | std::mem::take(&mut contact.wedged))
+                {
+                    reached.push(pair.other(id));
+                }
+            }
         }
     }
 
@@ -199,7 +234,8 @@ impl<V: Vector> ContactGraph<V> {
         for id in 0..self.pairs.len() as PairId {
             let pair = &mut self[id];
             // One that changed a rounding past the end must not be predicted from before that.
-            pair.since = (pair.since - end).max(0.0);
+            (pair.since, pair.left) = ((pair.since - end).max(0.0), None);
+            pair.contacts.iter_mut().for_each(|contact| contact.refinements = 0);
             if pair.revision != 0 && pair.open.is_none() && !pair.crushed {
                 self.remove(id, bodies);
             }

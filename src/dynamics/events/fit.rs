@@ -1,0 +1,86 @@
+//! No room: elastic bodies that fit exactly between immovable ones would hit them without end.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::context::Context;
+use super::pairs;
+use crate::dynamics::narrow_phase::{CORNER_ROUNDINGS, Surroundings};
+use crate::dynamics::solver::self_stress;
+use crate::dynamics::state::{BodyId, Footing};
+use crate::geometry::{SubShape, Vector};
+
+/// Contacts whose normals have a smaller dot product than this pass nothing to each other.
+const SQUARE: f64 = 1e-9;
+
+/// Two solids that touch.
+#[derive(Clone, Copy)]
+pub(super) struct Touch<V> {
+    pub pair: [BodyId; 2],
+    pub subshape: SubShape,
+    pub normal: V,
+}
+
+/// The elastic touches that hold `first` shut, with that one; or none, if it has room to open.
+pub(super) fn wedged_with<V: Vector>(cx: &Context<'_, V>, first: Touch<V>) -> Vec<Touch<V>> {
+    let within = CORNER_ROUNDINGS * cx.query(first.pair).rounding.distance;
+    let mut around: FxHashMap<BodyId, Vec<Touch<V>>> = FxHashMap::default();
+    let (mut touches, mut seen) = (vec![first], FxHashSet::from_iter([(first.pair, first.subshape)]));
+    let mut next = 0;
+    while let Some(&Touch { pair, normal, .. }) = touches.get(next) {
+        for id in pair.into_iter().filter(|&id| cx.state.bodies[id].is_movable()) {
+            let own = around.entry(id).or_insert_with(|| elastic_touches(cx.surroundings(), id, within));
+            let coupled = own.iter().filter(|touch| touch.normal.dot(normal).abs() > SQUARE);
+            touches.extend(coupled.filter(|touch| seen.insert((touch.pair, touch.subshape))));
+        }
+        next += 1;
+    }
+
+    let mut ids: Vec<BodyId> = touches.iter().flat_map(|touch| touch.pair).collect();
+    ids.sort_unstable();
+    ids.dedup();
+    let movable: Vec<bool> = ids.iter().map(|&id| cx.state.bodies[id].is_movable()).collect();
+    let place = |id: BodyId| ids.partition_point(|&other| other < id) as u32;
+    let is_wedged = self_stress(&movable, touches.iter().map(|touch| (touch.pair.map(place), touch.normal)));
+    touches
+        .into_iter()
+        .zip(&is_wedged)
+        .filter(|(_, this)| is_wedged[0] && **this)
+        .map(|(touch, _)| touch)
+        .collect()
+}
+
+fn elastic_touches<V: Vector>(around: Surroundings<'_, V>, id: BodyId, within: f64) -> Vec<Touch<V>> {
+    // A lasting contact passes hits on even across a small gap.
+    let mut touches = Vec::new();
+    for pair in around.state.contacts.of_body(id) {
+        let bearing = pair.contacts.iter().filter(|contact| contact.footing != Footing::Lost);
+        touches.extend(bearing.map(|it| Touch {
+            pair: pair.bodies,
+            subshape: it.subshape,
+            normal: it.normal,
+        }));
+    }
+    around.for_touching(id, within, |other, query, subshape| {
+        let mut faces = query.corner_normals(subshape, within);
+        if faces.len() > 1 {
+            faces = around.exposed(id, (other, subshape), &faces, within);
+        }
+        // A bare corner holds nothing, since the body can pass on either side.
+        let pair = around.state.bodies.in_rank_order([other, id]);
+        if let [normal] = &faces[..] {
+            touches.push(Touch { pair, subshape, normal: if pair[1] == id { *normal } else { -*normal } });
+        }
+    });
+    touches.retain(|touch| around.state.restitution(touch.pair) == 1.0);
+    touches
+}
+
+/// Makes touches that leave no room into lasting contacts, and has the tick's `jam` name their bodies.
+pub(super) fn wedge<V: Vector>(cx: &mut Context<'_, V>, mut touches: Vec<Touch<V>>) {
+    touches.sort_by_key(|touch| touch.pair.map(|id| cx.state.bodies[id].rank));
+    for Touch { pair, subshape, normal } in touches {
+        pairs::rest(cx, pair, subshape, normal).wedged = true;
+        cx.unsettle(pair);
+        cx.state.jams.wedged.extend(pair.into_iter().filter(|&id| cx.state.bodies[id].is_movable()));
+    }
+}

@@ -1,0 +1,117 @@
+//! The two ways to solve a problem: exactly, and well enough for a pile.
+
+use super::clusters::Clusters;
+use super::newton::Newton;
+use super::problem::{Constraint, Problem, SolverBody};
+use crate::geometry::Vector;
+
+// Tolerances here are shares of a contact's small speed.
+
+/// An exact solve has converged when nothing changes by more than this.
+pub(super) const EXACT: f64 = 1e-9;
+
+/// Direct steps in an exact solve. Two or three are usual, and more only where friction shifts the loads.
+const MAX_STEPS: usize = 40;
+
+/// Before each direct step, Gauss-Seidel relaxes about this many contacts, in at most this many
+/// iterations. That finishes a small problem alone, for about the cost of the step.
+const RELAXATIONS_A_STEP: usize = 128;
+const MOST_ITERATIONS_A_STEP: usize = 32;
+
+/// The least and most iterations on a pile, which stop when nothing changes by a whole small speed.
+const PILE_ITERATIONS: [usize; 2] = [4, 64];
+
+/// The same for a second try, where a kinematic body drives into the pile and it has to shear.
+const PATIENT_ITERATIONS: usize = 2000;
+
+/// Clusters are iterated at most this many times between merges, and to this tolerance.
+const CLUSTER_ITERATIONS: usize = 8;
+const CLUSTERS_SOLVED: f64 = 1e-2;
+
+#[derive(Default)]
+pub(super) struct Methods<V> {
+    newton: Newton<V>,
+    pub clusters: Clusters<V>,
+}
+
+impl<V: Vector> Methods<V> {
+    /// Solves to rounding, at any mass ratio. Returns false if it finds no answer, as when there is none.
+    pub fn exact(&mut self, problem: &mut Problem<V>, tolerance: f64) -> bool {
+        exact(&mut self.newton, problem, tolerance)
+    }
+
+    /// Finds velocities at which every contact is safe. Returns false if there are none, and the
+    /// clusters' pressures then show which contacts are in conflict. Unless it `is_patient`, it also
+    /// returns false if they are hard to find.
+    pub fn approximate(
+        &mut self,
+        problem: &mut Problem<V>,
+        is_patient: bool,
+        was_stuck: impl Fn(usize) -> bool,
+    ) -> bool {
+        let [least, most] = PILE_ITERATIONS;
+        _ = problem.relax(least - 1, CLUSTERS_SOLVED) || problem.relax(most, 1.0);
+        self.clusters.start(problem);
+        for (index, constraint) in self.clusters.problem.constraints.iter_mut().enumerate() {
+            constraint.sticks |= was_stuck(index);
+        }
+        let is_stuck = |constraint: &Constraint<V>, bodies: &[SolverBody<V>]| {
+            constraint.sticks
+                && constraint.relative(bodies).length_squared() <= constraint.small_speed.powi(2)
+        };
+        let solved = self.merge_until_safe(is_patient, is_stuck)
+            || is_patient && {
+                _ = (0..PATIENT_ITERATIONS / least).any(|_| problem.relax(least, 0.0) || problem.is_safe());
+                self.clusters.start(problem);
+                self.merge_until_safe(true, |_, _| false)
+            };
+        if solved {
+            self.clusters.write_to(problem);
+        }
+        solved
+    }
+
+    fn merge_until_safe(
+        &mut self,
+        is_patient: bool,
+        is_stuck: impl Fn(&Constraint<V>, &[SolverBody<V>]) -> bool,
+    ) -> bool {
+        let Self { newton, clusters } = self;
+        clusters.merge(&is_stuck);
+        loop {
+            clusters.problem.relax(CLUSTER_ITERATIONS, CLUSTERS_SOLVED);
+            if clusters
+                .merge(|constraint, bodies| is_stuck(constraint, bodies) || !constraint.is_safe(bodies))
+            {
+                continue;
+            }
+            clusters.anchor(CLUSTERS_SOLVED);
+            let is_safe = clusters.problem.is_safe();
+            if is_safe || !is_patient {
+                return is_safe;
+            }
+            // Only immovable bodies are left to blame. Without friction, there is an answer if there is room.
+            for constraint in &mut clusters.problem.constraints {
+                let target = constraint.target.min(0.0);
+                *constraint =
+                    Constraint { target, friction: 0.0, pressure: 0.0, drag: V::ZERO, ..*constraint };
+            }
+            exact(newton, &mut clusters.problem, EXACT);
+            if !clusters.merge(|constraint, bodies| !constraint.is_safe(bodies)) {
+                return clusters.problem.is_safe();
+            }
+        }
+    }
+}
+
+fn exact<V: Vector>(newton: &mut Newton<V>, problem: &mut Problem<V>, tolerance: f64) -> bool {
+    let iterations = (RELAXATIONS_A_STEP / problem.constraints.len().max(1)).clamp(1, MOST_ITERATIONS_A_STEP);
+    let is_solved = |problem: &mut Problem<V>| problem.relax(iterations, tolerance);
+    if is_solved(problem) {
+        return true;
+    }
+    if !newton.prepare(problem) {
+        return problem.relax(PATIENT_ITERATIONS, tolerance);
+    }
+    (0..MAX_STEPS).map_while(|_| newton.step(problem).then(|| is_solved(problem))).any(|solved| solved)
+}

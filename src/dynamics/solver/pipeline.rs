@@ -1,0 +1,206 @@
+//! One solve, from a disturbed body to new paths.
+
+use super::island::{Island, Reach, Role};
+use super::response::{Response, contact};
+use super::sleep;
+use crate::dynamics::state::{BodyId, Kind, State, Unsettled};
+use crate::geometry::{Path, SubShape, Vector, VectorExt};
+
+/// Where there is no room, pressures grow without end. Those below this share of the greatest play no part.
+const BYSTANDER: f64 = 1e-3;
+
+/// A pile's border stands firm against as much momentum as would move this many times the mass within
+/// it at the small speed. A harder blow must be followed further in.
+const FIRMNESS: f64 = 16.0;
+
+/// A hub is as it was if its velocities are within this share of the small speed.
+const UNMOVED: f64 = 1e-6;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    /// The whole island, as a tick begins.
+    Tick,
+    /// As much of it as a disturbance inside the tick needs.
+    Disturbance,
+}
+
+/// What a solve has decided.
+#[derive(Default)]
+pub(crate) struct Outcome<V> {
+    /// The bodies that it has settled, each with its path from now.
+    pub paths: Vec<(BodyId, Path<V>)>,
+    /// The contacts that open too fast to last.
+    pub parted: Vec<([BodyId; 2], SubShape)>,
+    /// The pairs in which a kinematic body leaves the other no room. The rest must then be solved again.
+    pub crushed: Vec<[BodyId; 2]>,
+    /// Whether contacts took up a blow.
+    pub absorbed: bool,
+}
+
+/// The buffers of a solve. Nothing in them lasts to the next.
+#[derive(Default)]
+pub(crate) struct Solver<V> {
+    island: Island<V>,
+    response: Response<V>,
+    outcome: Outcome<V>,
+}
+
+impl<V: Vector> Solver<V> {
+    /// Solves the contacts around `seed`. It changes the contact graph, and no body.
+    pub fn solve(&mut self, state: &mut State<V>, seed: BodyId, scope: Scope, now: f64) -> &Outcome<V> {
+        let mut reach = if scope == Scope::Tick { Reach::WHOLE } else { Reach::NEAR };
+        loop {
+            self.island.gather(state, seed, reach, now);
+            let drift = if scope == Scope::Tick { self.take_drift(state) } else { V::ZERO };
+            let solved = self.response.solve(state, &self.island, drift);
+            self.list_paths(state, solved);
+            if self.island.has(Role::Hub) && !(solved && self.restore_hubs(state, now)) {
+                reach.past_hubs = true;
+            } else if self.island.has(Role::Border) && !(solved && self.pass_to_pile(state, now)) {
+                reach.depth = reach.depth.saturating_mul(2).max(1);
+            } else {
+                if solved {
+                    self.keep(state, scope)
+                } else {
+                    self.stop_conflict(state)
+                }
+                return &self.outcome;
+            }
+        }
+    }
+
+    fn list_paths(&mut self, state: &State<V>, solved: bool) {
+        let Self { island, response, outcome } = self;
+        outcome.paths.clear();
+        outcome.parted.clear();
+        outcome.crushed.clear();
+        let moving = island.members.iter().enumerate().filter(|(_, member)| member.moves());
+        if solved {
+            outcome
+                .paths
+                .extend(moving.map(|(place, member)| (member.id, response.path_of(state, island, place))));
+        }
+    }
+
+    /// Puts each hub back on the path that its other contacts know, unless one has left it.
+    fn restore_hubs(&mut self, state: &State<V>, now: f64) -> bool {
+        let moving = self.island.members.iter().filter(|member| member.moves());
+        moving.zip(&mut self.outcome.paths).filter(|(member, _)| member.role == Role::Hub).all(
+            |(hub, (_, path))| {
+                let is_struck = state.contacts.nodes[hub.id as usize].unsettled != Unsettled::No;
+                let Some(known) =
+                    (if is_struck { state.predicted_path(hub.id, now) } else { Some(hub.path) })
+                else {
+                    return false;
+                };
+                let change = std::mem::replace(path, known).seen_from(&known);
+                change.velocity.max_norm() + change.acceleration.max_norm() * state.clock.dt
+                    <= UNMOVED * self.response.small_speed
+            },
+        )
+    }
+
+    /// The border has stood firm, so the pile as a whole owes the momentum that it took. Notes that for
+    /// the next tick, unless it is enough to move the pile.
+    fn pass_to_pile(&mut self, state: &mut State<V>, now: f64) -> bool {
+        let (Self { island, response, outcome }, dt) = (self, state.clock.dt);
+        let (remaining, mut taken) = ((dt - now).max(0.0), V::ZERO);
+        for (member, (id, path)) in island.members.iter().filter(|member| member.moves()).zip(&outcome.paths)
+        {
+            taken -=
+                path.seen_from(&member.path).velocity_at(remaining) * state.bodies.details(*id).material.mass;
+        }
+        let ground_sign = |bodies: [u32; 2]| {
+            bodies
+                .map(|place| f64::from(island.members[place as usize].role == Role::Ground))
+                .into_iter()
+                .reduce(|a, b| a - b)
+                .unwrap_or(0.0)
+        };
+        for constraint in &response.impulses.constraints {
+            taken += constraint.impulse() * ground_sign(constraint.bodies);
+        }
+        for (constraint, joint) in response.forces.constraints.iter().zip(&response.bearing) {
+            taken += (constraint.impulse() / dt - contact(state, joint).force)
+                * (remaining * ground_sign(constraint.bodies));
+        }
+        let is_light =
+            taken.length() <= response.small_speed * island.mass.min(FIRMNESS * island.moving_mass);
+        if let Some(border) = island.members.iter().find(|member| is_light && member.role == Role::Border) {
+            state.contacts.node(border.id).owed_momentum += taken;
+        }
+        is_light
+    }
+
+    /// The velocity that a pile owes for the last tick's blows. Where friction holds it, the ground takes that.
+    fn take_drift(&self, state: &mut State<V>) -> V {
+        let island = &self.island;
+        let moving = island.members.iter().filter(|member| member.moves());
+        let owed = moving
+            .fold(V::ZERO, |sum, it| sum + std::mem::take(&mut state.contacts.node(it.id).owed_momentum));
+        let grips = || {
+            let on_ground = island
+                .joints
+                .iter()
+                .filter(|it| it.members.iter().any(|&place| !island.members[place as usize].moves()));
+            on_ground.into_iter().any(|joint| contact(state, joint).sticks)
+        };
+        if island.is_pile && owed != V::ZERO && !grips() { owed / island.mass } else { V::ZERO }
+    }
+
+    /// Writes the answer to the contact graph.
+    fn keep(&mut self, state: &mut State<V>, scope: Scope) {
+        let (Self { island, response, outcome }, rate) = (self, 1.0 / state.clock.dt);
+        for (constraint, joint) in response.forces.constraints.iter().zip(&response.bearing) {
+            let contact = &mut state.contacts[joint.pair].contacts[joint.index];
+            (contact.force, contact.sticks) = (constraint.impulse() * rate, constraint.sticks);
+            contact.slips = constraint.extra_slip != V::ZERO && constraint.pressure > 0.0;
+        }
+        for joint in &response.parting {
+            state.contacts[joint.pair].contacts[joint.index].force = V::ZERO;
+        }
+        let parted = response
+            .parting
+            .iter()
+            .map(|joint| (state.contacts[joint.pair].bodies, contact(state, joint).subshape));
+        outcome.parted.extend(parted);
+        outcome.absorbed = response.absorbed;
+        if island.is_pile || !island.has(Role::Hub) {
+            let pile_mass = if island.is_pile { island.mass } else { 0.0 };
+            outcome.paths.iter().for_each(|&(id, _)| state.contacts.node(id).pile_mass = pile_mass);
+        }
+        let elapsed = (scope == Scope::Tick).then_some(state.clock.dt);
+        sleep::update(state, island, response.is_exact, elapsed, &mut outcome.paths);
+    }
+
+    /// Stops the bodies that have no room, and finds the kinematic ones that press on them.
+    fn stop_conflict(&mut self, state: &mut State<V>) {
+        let (island, clusters, outcome) = (&self.island, &self.response.methods.clusters, &mut self.outcome);
+        let mut pressures = vec![0.0; clusters.problem.bodies.len()];
+        for constraint in &clusters.problem.constraints {
+            constraint.bodies.iter().for_each(|&cluster| pressures[cluster as usize] += constraint.pressure);
+        }
+        let least = BYSTANDER * pressures.iter().copied().fold(0.0, f64::max);
+        let is_pressed = |place: usize| pressures[clusters.of_body[place] as usize] >= least;
+        for joint in
+            island.joints.iter().filter(|joint| joint.members.iter().all(|&place| is_pressed(place as usize)))
+        {
+            let (pair, normal) = (&state.contacts[joint.pair], contact(state, joint).normal);
+            let advances = |&id: &BodyId| {
+                let body = &state.bodies[id];
+                body.kind == Kind::Kinematic && body.path.velocity.dot(normal) * pair.sign_for(id) < 0.0
+            };
+            outcome.crushed.extend(pair.bodies.iter().any(advances).then_some(pair.bodies));
+        }
+        // With no crusher, standing still is an answer, but only if all do.
+        let stops = |place: usize| outcome.crushed.is_empty() || is_pressed(place);
+        let moving = island.members.iter().enumerate().filter(|(_, member)| member.moves());
+        let stopped = |path: Path<V>| Path::straight(path.position, V::ZERO);
+        outcome.paths = moving
+            .map(|(place, it)| (it.id, if stops(place) { stopped(it.path) } else { it.path }))
+            .collect();
+        for joint in &island.joints {
+            state.contacts[joint.pair].contacts[joint.index].force = V::ZERO;
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! One place where two solids are in lasting contact.
+
+use crate::geometry::{SubShape, Vector};
+
+/// How often in a tick a contact's edge, or the end of its slip, is given its true time. Any more are
+/// left to the next tick, so that these events cannot come without end.
+const MAX_REFINEMENTS: u8 = 8;
+
+/// What a contact stands on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Footing {
+    /// A flat face. The normal stays as it is, until the contact slides over the edge.
+    Flat,
+    /// A rounded surface. Each solve measures the normal anew.
+    Curved,
+    /// Nothing: it has slid over an edge. It keeps its pair at rest until they are `depth` apart.
+    Lost,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Contact<V> {
+    pub subshape: SubShape,
+    pub footing: Footing,
+    /// Unit vector from the first body towards the second.
+    pub normal: V,
+    /// How far apart the bodies' positions are along the normal when they touch.
+    pub reach: f64,
+    /// The gap at which they count as touching: zero, unless they were placed overlapping.
+    pub surface: f64,
+    /// How far they may sink, or drift apart, and still rest.
+    pub depth: f64,
+    /// The force on the second body, which the next solve starts from.
+    pub force: V,
+    /// Whether friction held in the last solve.
+    pub sticks: bool,
+    /// Whether friction is braking a slip whose end must be an event.
+    pub slips: bool,
+    /// Whether it is one of a set that leave no room, and so passes on no hits.
+    pub wedged: bool,
+    /// Counted towards [`MAX_REFINEMENTS`].
+    pub refinements: u8,
+}
+
+impl<V: Vector> Contact<V> {
+    /// The gap along the normal, given the second body's `offset` from the first.
+    #[inline]
+    pub fn gap(&self, offset: V) -> f64 {
+        offset.dot(self.normal) - self.reach
+    }
+
+    pub fn may_refine(&self) -> bool {
+        self.refinements < MAX_REFINEMENTS
+    }
+}
