@@ -9,6 +9,7 @@ mod docs;
 mod expect;
 mod golden;
 mod nothing_lost;
+mod ordinary;
 mod pinned;
 mod profile;
 mod run;

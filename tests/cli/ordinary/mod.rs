@@ -1,0 +1,95 @@
+//! Seeded scenes of the kind that people write. None may flood its log, jam, leak or fail its audit.
+//!
+//! `CAROM_SEEDS=0..20000 cargo test --release --test cli ordinary` searches further.
+
+mod container;
+mod dice;
+mod room;
+mod scene;
+mod shapes;
+
+use std::io::Read;
+use std::ops::Range;
+use std::path::Path;
+use std::process::Stdio;
+use std::sync::mpsc;
+use std::time::Duration;
+use std::{env, fs, thread};
+
+use rayon::prelude::*;
+
+use crate::support::Project;
+pub use scene::scene;
+
+const USUAL_SEEDS: Range<u64> = 0..300;
+
+/// The bytes of a log that has flooded: some 200,000 events, where a busy scene has a tenth of that.
+const FLOOD: u64 = 50_000_000;
+
+/// A command that takes this long has hung, even on a slow and crowded machine.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+fn seeds() -> Range<u64> {
+    let Ok(text) = env::var("CAROM_SEEDS") else { return USUAL_SEEDS };
+    let range = text.split_once("..").and_then(|(from, to)| Some(from.parse().ok()?..to.parse().ok()?));
+    range.filter(|range| !range.is_empty()).expect("CAROM_SEEDS should be a range such as 0..20000")
+}
+
+/// What a command prints if it succeeds, or else what is wrong. One that floods or hangs is stopped.
+fn output_of(project: &Project, arguments: &str) -> Result<String, String> {
+    let mut child = project.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let (mut stdout, (sender, receiver)) = (child.stdout.take().unwrap().take(FLOOD), mpsc::channel());
+    thread::spawn(move || {
+        let mut bytes = Vec::new();
+        stdout.read_to_end(&mut bytes).unwrap();
+        sender.send(bytes).ok();
+    });
+    let printed = match receiver.recv_timeout(PATIENCE) {
+        Ok(bytes) if (bytes.len() as u64) < FLOOD => String::from_utf8(bytes).unwrap(),
+        unfinished => {
+            child.kill().and_then(|()| child.wait()).unwrap();
+            return Err(format!("`{arguments}` {}", if unfinished.is_ok() { "floods" } else { "hangs" }));
+        }
+    };
+    let ended = child.wait_with_output().unwrap();
+    if ended.status.success() {
+        return Ok(printed);
+    }
+    let report: Vec<_> = printed.lines().filter(|line| !line.starts_with(['{', 'o'])).collect();
+    Err(format!("`{arguments}` fails\n{}{}", report.join("\n"), String::from_utf8_lossy(&ended.stderr)))
+}
+
+fn check(text: &str) -> Result<(), String> {
+    let project = Project::with("scene.ron", text);
+    // An escape fails the scene's own expectation.
+    let log = output_of(&project, "run scene.ron --quiet --threads 1")?;
+    if let Some(jam) = log.lines().find(|line| line.contains(r#""cause":"limit""#)) {
+        return Err(format!("it reaches the work limit\n{jam}"));
+    }
+    output_of(&project, "verify scene.ron").map(drop)
+}
+
+/// What is wrong with the scene of `seed`, if anything. Such a scene is saved.
+fn failure(seed: u64) -> Option<String> {
+    let text = scene(seed);
+    let what = check(&text).err()?;
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("ordinary-{seed}.ron"));
+    fs::write(&path, text).unwrap();
+    Some(format!("seed {seed}, saved as {}: {what}", path.display()))
+}
+
+#[test]
+fn ordinary_scenes_are_sound() {
+    let failures: Vec<String> = seeds().into_par_iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
+}
+
+#[test]
+fn the_usual_scenes_have_some_of_everything() {
+    let all: String = USUAL_SEEDS.map(scene).collect();
+    let shapes = ["Ball", "Box", "Capsule", "radius: 0)", "Polygon", "holes", "rotation: (axis"];
+    let extras = ["arena", "tile", "Kinematic", "sensor", "spawn", "SetVelocity", "Teleport", "pairs"];
+    for words in shapes.into_iter().chain(extras) {
+        assert!(all.contains(words), "no scene has `{words}`");
+    }
+}
