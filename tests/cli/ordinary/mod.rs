@@ -55,7 +55,8 @@ fn output_of(project: &Project, arguments: &str) -> Result<String, String> {
     if ended.status.success() {
         return Ok(printed);
     }
-    let report: Vec<_> = printed.lines().filter(|line| !line.starts_with(['{', 'o'])).collect();
+    let is_news = |line: &&str| !line.starts_with('{') && !line.starts_with("ok ");
+    let report: Vec<_> = printed.lines().filter(is_news).collect();
     Err(format!("`{arguments}` fails\n{}{}", report.join("\n"), String::from_utf8_lossy(&ended.stderr)))
 }
 
