@@ -182,6 +182,11 @@ impl Scenario {
         &self.expectations
     }
 
+    /// When each line of the script acts, as listed.
+    pub(crate) fn script_times<V: Vector>(&self) -> Result<Vec<f64>, ScenarioError> {
+        Ok(self.model::<V>()?.script.iter().map(|line| line.0).collect())
+    }
+
     /// A one-line `message`, then the file, the line and a caret under `place`. It ends without a newline.
     pub(crate) fn point_at(&self, place: Place, message: &str) -> String {
         self.source.render(&place.fault(message))

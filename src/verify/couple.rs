@@ -2,16 +2,13 @@
 
 use std::rc::Rc;
 
-use super::Tick;
 use super::figure::Figure;
 use super::links::{Links, Open};
+use super::scene::Scene;
 use super::stretch::{STEP_WORK, Stretch, Tally};
 use super::track::Track;
 use crate::geometry::{Path, Vector, VectorExt};
 use crate::sim::Kind;
-
-/// The default `slop`, as a share of the least width of a pair's dynamic bodies.
-const SLOP_OF_WIDTH: f64 = 0.01;
 
 /// The error that a long run can leave in a distance, as a share of the coordinates.
 const DRIFT: f64 = 1e-10;
@@ -26,39 +23,59 @@ const ROUNDING: f64 = 1024.0 * f64::EPSILON;
 pub(super) type Fault = (f64, &'static str);
 
 pub(super) struct Couple<'a, V> {
-    /// The second is not static.
+    /// A static body comes first, and a dynamic one last.
     pub tracks: [&'a Track<'a, V>; 2],
     pub figures: [Rc<Figure<V>>; 2],
-    pub tick: &'a Tick<V>,
-    pub links: &'a Links,
-    /// The scenario's `slop`, if it sets one.
-    pub slop: Option<f64>,
+    pub scene: &'a Scene<'a, V>,
+    links: &'a Links,
 }
 
-impl<V: Vector> Couple<'_, V> {
-    /// The first time at which the two are not as the log says: apart, resting or overlapping.
-    pub fn first_fault(&self, tally: &mut Tally) -> Option<Fault> {
+/// A time through which neither body changes its path, and the log has the same thing open.
+pub(super) struct Spell {
+    pub from: f64,
+    pub until: f64,
+    pub open: Open,
+}
+
+impl<'a, V: Vector> Couple<'a, V> {
+    pub fn new(mut tracks: [&'a Track<'a, V>; 2], scene: &'a Scene<'a, V>, links: &'a Links) -> Self {
+        tracks.sort_by_key(|track| {
+            [Kind::Kinematic, Kind::Dynamic].iter().position(|&kind| kind == track.actor.body.kind)
+        });
+        Self { tracks, figures: tracks.map(|track| scene.figure(track)), scene, links }
+    }
+
+    /// The whole tick, in time order.
+    pub fn spells(&self) -> Vec<Spell> {
         let states = self.links.states(self.tracks.map(|track| track.entity));
         let turns = self.tracks.iter().flat_map(|track| &track.legs).map(|leg| leg.time);
         let changes = states[1..].iter().map(|state| state.0);
-        let mut cuts: Vec<f64> = turns.chain(changes).chain([*self.tick.span.end()]).collect();
+        let mut cuts: Vec<f64> = turns.chain(changes).chain([*self.scene.tick.span.end()]).collect();
         cuts.sort_by(f64::total_cmp);
         cuts.dedup();
-        tally.work += STEP_WORK * cuts.len() as u64;
+        let open_at = |time: f64| states[states.partition_point(|state| state.0 <= time) - 1].1;
+        cuts.windows(2).map(|ends| Spell { from: ends[0], until: ends[1], open: open_at(ends[0]) }).collect()
+    }
 
-        cuts.windows(2).find_map(|ends| {
-            let open = states[states.partition_point(|state| state.0 <= ends[0]) - 1].1;
-            let (delay, what) = self.judge(&self.stretch(ends[0], ends[1])?, open, tally)?;
-            Some((ends[0] + delay, what))
+    /// The first time at which the two are not as the log says: apart, resting or overlapping.
+    pub fn first_fault(&self, tally: &mut Tally) -> Option<Fault> {
+        let spells = self.spells();
+        tally.work += STEP_WORK * (spells.len() as u64 + 1);
+        spells.into_iter().find_map(|Spell { from, until, open }| {
+            let (delay, what) = self.judge(&self.stretch(from, until)?, open, tally)?;
+            Some((from + delay, what))
         })
+    }
+
+    /// Whether either is spawned or teleported at `time`, which then does not say where it was.
+    pub fn jumps_at(&self, time: f64) -> bool {
+        self.tracks.iter().any(|track| track.jumps.contains(&time))
     }
 
     /// Checks that the two touch at the time of their `hit`, `enter` or `rest`.
     pub fn fault_at_meeting(&self, time: f64, tally: &mut Tally) -> Option<Fault> {
-        // With a jump at the same instant, the time alone does not say where a body was.
-        let jumps = self.tracks.iter().any(|track| track.jumps_at(time));
         tally.work += STEP_WORK;
-        let touches = jumps || self.stretch(time, time)?.is_within(self.leeway(), 0.0, tally);
+        let touches = self.jumps_at(time) || self.stretch(time, time)?.is_within(self.leeway(), 0.0, tally);
         (!touches).then_some((time, "the log has a contact, but they are apart"))
     }
 
@@ -77,24 +94,30 @@ impl<V: Vector> Couple<'_, V> {
     }
 
     /// Whether one may have crushed the other, and so overlap it.
-    fn is_crush(&self) -> bool {
+    pub fn is_crush(&self) -> bool {
         self.tracks.iter().any(|track| track.actor.body.kind == Kind::Kinematic)
             && self.tracks.iter().any(|track| self.links.is_crushed(track.entity))
     }
 
-    /// How far from touching a contact may be. A solid that has rested may be sunk by `slop`, also
-    /// into the next tile or as it leaves; for any other pair there is only rounding.
-    fn leeway(&self) -> f64 {
-        let dynamic = || (0..2).filter(|&side| self.tracks[side].actor.body.kind == Kind::Dynamic);
-        let may_sink = self.tracks.iter().all(|track| track.actor.body.sensor.is_none())
-            && dynamic().any(|side| self.links.has_rested(self.tracks[side].entity));
-        let width =
-            || dynamic().map(|side| self.figures[side].pieces[0].width()).fold(f64::INFINITY, f64::min);
-        if may_sink { self.slop.unwrap_or_else(|| SLOP_OF_WIDTH * width()) } else { 0.0 }
+    /// How far from touching a contact may be. A solid that has rested, or was placed a little inside
+    /// another, may be sunk by `slop`, also into the next tile or as it leaves. For any other pair
+    /// there is only rounding.
+    pub fn leeway(&self) -> f64 {
+        let may_sink = self.tracks.iter().all(|track| track.is_solid())
+            && self.tracks.iter().any(|track| track.is_movable() && self.links.may_sink(track.entity));
+        if may_sink { self.slop() } else { 0.0 }
+    }
+
+    pub fn slop(&self) -> f64 {
+        self.dynamic_figures().map(|figure| self.scene.laws.slop(figure)).fold(f64::INFINITY, f64::min)
+    }
+
+    pub fn dynamic_figures(&self) -> impl Iterator<Item = &Figure<V>> {
+        (0..2).filter(|&side| self.tracks[side].is_movable()).map(|side| &*self.figures[side])
     }
 
     /// The two from one time to another, if both are there.
-    fn stretch(&self, from: f64, until: f64) -> Option<Stretch<'_, V>> {
+    pub fn stretch(&self, from: f64, until: f64) -> Option<Stretch<'_, V>> {
         let paths @ [anchor, mover] = [self.tracks[0].path_from(from)?, self.tracks[1].path_from(from)?];
         Some(Stretch {
             anchor: &self.figures[0],
@@ -107,7 +130,7 @@ impl<V: Vector> Couple<'_, V> {
 
     /// The error that a distance between the two may have.
     fn noise(&self, paths: &[Path<V>; 2]) -> f64 {
-        let dt = self.tick.span.end() - self.tick.span.start();
+        let dt = self.scene.tick.span.end() - self.scene.tick.span.start();
         let (mut coordinates, mut size, mut speed) = (0.0, 0.0, 0.0);
         for (path, figure) in paths.iter().zip(&self.figures) {
             coordinates += path.position.max_norm() + figure.bounds.max_norm();
@@ -115,6 +138,6 @@ impl<V: Vector> Couple<'_, V> {
             speed += path.velocity.length() + path.acceleration.length() * dt;
         }
         let drift = (DRIFT * coordinates).min(DRIFT_OF_SIZE * size);
-        drift + ROUNDING * (coordinates + speed * dt) + speed * self.tick.time_noise()
+        drift + ROUNDING * (coordinates + speed * dt) + speed * self.scene.tick.time_noise()
     }
 }

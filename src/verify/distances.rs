@@ -3,27 +3,18 @@
 //! A body is compared with every other through its whole path. Where that is too much work, bodies
 //! take turns, so that a large scene is sampled over its bodies and its ticks.
 
-use std::rc::Rc;
-
-use hecs::Entity;
-use rustc_hash::FxHashMap;
-
+use super::Finding;
 use super::couple::{Couple, Fault};
-use super::figure::Figure;
 use super::links::Links;
 use super::report::Faults;
+use super::scene::Scene;
 use super::stretch::{STEP_WORK, Tally};
 use super::track::Track;
-use super::{Finding, Tick};
-use crate::actors::Actors;
 use crate::files::{counted, rounded};
 use crate::geometry::{Aabb, Vector};
-use crate::sim::{EventKind, Kind};
+use crate::sim::EventKind;
 
-pub(super) struct Distances<V> {
-    slop: Option<f64>,
-    /// Built when first needed.
-    figures: FxHashMap<Entity, Rc<Figure<V>>>,
+pub(super) struct Distances {
     /// The work allowed so far: half the budget at once, and the rest evenly over the ticks.
     allowance: u64,
     allowance_a_tick: u64,
@@ -36,24 +27,25 @@ pub(super) struct Distances<V> {
     faults: Faults,
 }
 
-/// One tick, arranged for looking at pairs.
-struct Scene<'a, V> {
-    tick: &'a Tick<V>,
+/// One tick's tracks, in the order of their turns.
+struct Round<'a, V> {
+    scene: &'a Scene<'a, V>,
     links: &'a Links,
-    tracks: Vec<Track<'a, V>>,
+    tracks: Vec<&'a Track<'a, V>>,
     boxes: Vec<Aabb<V>>,
     /// For each track, the later ones that the log pairs it with, and the time if it is a meeting.
     logged: Vec<Vec<(usize, Option<f64>)>>,
 }
 
-impl<V: Vector> Distances<V> {
-    pub fn new(slop: Option<f64>, ticks: u64, budget: u64) -> Self {
+impl Distances {
+    pub fn new(ticks: u64, budget: u64) -> Self {
         let (allowance, allowance_a_tick) = (budget / 2, budget / 2 / ticks.max(1));
-        let (figures, tally, turn, checked, skipped, faults) = Default::default();
-        Self { slop, figures, allowance, allowance_a_tick, tally, turn, checked, skipped, faults }
+        let (tally, turn, checked, skipped, faults) = Default::default();
+        Self { allowance, allowance_a_tick, tally, turn, checked, skipped, faults }
     }
 
-    pub fn see(&mut self, tick: &Tick<V>, actors: &Actors<V>, links: &Links) {
+    pub fn see<V: Vector>(&mut self, scene: &Scene<'_, V>, links: &Links) {
+        let tick = scene.tick;
         self.allowance += self.allowance_a_tick;
         let listing = STEP_WORK * tick.legs.len() as u64;
         if self.tally.work + 2 * listing > self.allowance {
@@ -61,25 +53,23 @@ impl<V: Vector> Distances<V> {
             return;
         }
         self.tally.work += listing;
-        let mut tracks = Track::all(tick, actors);
-        self.turn %= tracks.len().max(1);
-        tracks.rotate_left(self.turn);
+        self.turn %= scene.tracks.len().max(1);
 
-        let scene = Scene::new(tick, links, tracks);
-        for (place, track) in scene.tracks.iter().enumerate() {
+        let round = Round::new(scene, links, self.turn);
+        for (place, track) in round.tracks.iter().enumerate() {
             let is_body = u64::from(track.actor.inwards.is_none());
             if self.tally.work > self.allowance {
                 self.skipped += is_body;
             } else {
-                self.check_against_later(place, &scene);
+                self.check_against_later(place, &round);
                 (self.checked, self.turn) = (self.checked + is_body, self.turn + 1);
             }
         }
     }
 
     /// Earlier tracks have been checked against this one already.
-    fn check_against_later(&mut self, place: usize, scene: &Scene<'_, V>) {
-        let Scene { tracks, boxes, logged, .. } = scene;
+    fn check_against_later<V: Vector>(&mut self, place: usize, round: &Round<'_, V>) {
+        let Round { scene, tracks, boxes, logged, .. } = round;
         self.tally.work += (tracks.len() - place) as u64;
         let near = (place + 1..tracks.len()).filter(|&other| boxes[place].overlaps(&boxes[other]));
         let mut others: Vec<usize> = near.chain(logged[place].iter().map(|&(other, _)| other)).collect();
@@ -87,27 +77,23 @@ impl<V: Vector> Distances<V> {
         others.dedup();
 
         for other in others {
-            let pair = [&tracks[place], &tracks[other]];
-            if let Some((time, what)) = self.first_fault(pair, scene.meetings(place, other), scene) {
+            let pair = [tracks[place], tracks[other]];
+            if let Some((time, what)) = self.first_fault(pair, round.meetings(place, other), round) {
                 self.faults.add_for_pair(scene.tick.number, time, pair.map(|track| &track.actor.name), what);
             }
         }
     }
 
-    fn first_fault(
+    fn first_fault<V: Vector>(
         &mut self,
-        mut tracks: [&Track<'_, V>; 2],
+        tracks: [&Track<'_, V>; 2],
         mut meetings: impl Iterator<Item = f64>,
-        scene: &Scene<'_, V>,
+        round: &Round<'_, V>,
     ) -> Option<Fault> {
         if !tracks[0].interacts(tracks[1]) {
             return meetings.next().zip(Some("they have an event, and should ignore each other"));
         }
-        tracks.sort_by_key(|track| track.actor.body.kind != Kind::Static);
-        let figures = tracks.map(|track| {
-            self.figures.entry(track.entity).or_insert_with(|| Figure::of(track.actor).into()).clone()
-        });
-        let couple = Couple { tracks, figures, tick: scene.tick, links: scene.links, slop: self.slop };
+        let couple = Couple::new(tracks, round.scene, round.links);
         let false_meeting = meetings.find_map(|time| couple.fault_at_meeting(time, &mut self.tally));
         false_meeting.or_else(|| couple.first_fault(&mut self.tally))
     }
@@ -125,25 +111,27 @@ impl<V: Vector> Distances<V> {
     }
 }
 
-impl<'a, V: Vector> Scene<'a, V> {
-    fn new(tick: &'a Tick<V>, links: &'a Links, tracks: Vec<Track<'a, V>>) -> Self {
+impl<'a, V: Vector> Round<'a, V> {
+    fn new(scene: &'a Scene<'a, V>, links: &'a Links, first: usize) -> Self {
+        let (tick, count) = (scene.tick, scene.tracks.len());
+        let tracks: Vec<_> = scene.tracks.iter().cycle().skip(first).take(count).collect();
         let meetings = tick.events.iter().filter_map(|event| match &event.kind {
             EventKind::Hit { pair, .. } | EventKind::Enter { pair, .. } | EventKind::Rest { pair, .. } => {
                 Some(([pair.a.entity, pair.b.entity], Some(event.time)))
             }
             _ => None,
         });
-        let places: FxHashMap<Entity, usize> = tracks.iter().map(|track| track.entity).zip(0..).collect();
+        let turn_of = |entity| Some((scene.place(entity)? + count - first) % count);
         let mut logged = vec![Vec::new(); tracks.len()];
         for (pair, time) in meetings.chain(links.pairs().map(|pair| (pair, None))) {
-            if let [Some(&a), Some(&b)] = pair.map(|entity| places.get(&entity)) {
+            if let [Some(a), Some(b)] = pair.map(turn_of) {
                 logged[a.min(b)].push((a.max(b), time));
             }
         }
         // Sorted, so that a wall with a million partners finds each one's entries quickly.
         logged.iter_mut().for_each(|entries| entries.sort_by_key(|entry| entry.0));
         let boxes = tracks.iter().map(|track| track.bounds(*tick.span.end())).collect();
-        Self { tick, links, tracks, boxes, logged }
+        Self { scene, links, tracks, boxes, logged }
     }
 
     /// The times at which the log says that one track met a later one.

@@ -6,6 +6,8 @@
 use glam::DVec3;
 use robust::{Coord, orient2d};
 
+use super::facet::Facet;
+use super::tree::Tree;
 use crate::actors::Actor;
 use crate::geometry::{Aabb, Rotation, Shape, Vector, VectorExt};
 use crate::sim::Kind;
@@ -13,12 +15,16 @@ use crate::sim::Kind;
 /// A dynamic thin wall has no width, and for `slop` counts as having this share of its length.
 const THIN_WIDTH_OF_LENGTH: f64 = 1e-3;
 
+/// A direction is a wall's normal if it differs by less than this angle, which is only rounding.
+const SAME_AS_WALL: f64 = 1e-12;
+
 /// A body's turned shape, relative to its position.
 pub(super) struct Figure<V> {
     /// One piece, or the edges of an outline.
     pub pieces: Vec<Piece<V>>,
     /// Whether it is a static polygon, which may be concave and so is kept as its boundary.
     is_outline: bool,
+    tree: Tree<V>,
     pub bounds: Aabb<V>,
 }
 
@@ -26,6 +32,8 @@ pub(super) struct Figure<V> {
 pub(super) struct Piece<V> {
     corners: Vec<V>,
     edges: Vec<[V; 2]>,
+    /// In 3D, a vector along each set of parallel edges.
+    runs: Vec<V>,
     /// The unit vector out of each face. There is at least one.
     normals: Vec<V>,
     radius: f64,
@@ -48,7 +56,7 @@ impl<V: Vector> Figure<V> {
         let bounds = actor.body.shape.bounds(&rotation);
         let turned = |point: V| rotation.apply(point);
         let piece = match (&actor.body.shape, actor.inwards) {
-            (_, Some(inwards)) => Piece { normals: vec![inwards], is_wall: true, ..Piece::ball(0.0) },
+            (_, Some(inwards)) => Piece::wall(inwards),
             (Shape::Ball { radius }, _) => Piece::ball(*radius),
             (Shape::Box { size }, _) => Piece::cuboid(*size, &rotation),
             (Shape::Capsule { from, to, radius }, _) => Piece::capsule([*from, *to].map(turned), *radius),
@@ -56,31 +64,53 @@ impl<V: Vector> Figure<V> {
                 let edges =
                     boundary([points].into_iter().chain(holes).flat_map(|ring| edges_of(ring)).collect());
                 let pieces = edges.into_iter().map(|edge| Piece::capsule(edge.map(turned), 0.0)).collect();
-                return Self { pieces, is_outline: true, bounds };
+                return Self::new(pieces, true, bounds);
             }
             (Shape::Polygon { points, .. }, _) => {
                 Piece::polygon(points.iter().copied().map(turned).collect())
             }
         };
-        Self { pieces: vec![piece], is_outline: false, bounds }
+        Self::new(vec![piece], false, bounds)
     }
 
-    /// How far `point` lies inside an outline, if it does, by the even-odd rule.
-    pub fn depth_of(&self, point: V) -> Option<f64> {
-        let edges = || self.pieces.iter().flat_map(|piece| &piece.edges);
+    fn new(pieces: Vec<Piece<V>>, is_outline: bool, bounds: Aabb<V>) -> Self {
+        let tree = Tree::new(pieces.iter().map(|piece| piece.bounds).enumerate());
+        Self { pieces, is_outline, tree, bounds }
+    }
+
+    /// The pieces whose boxes overlap `bounds`.
+    pub fn pieces_near(&self, bounds: Aabb<V>) -> impl Iterator<Item = &Piece<V>> {
+        self.tree.overlapping(bounds).map(|place| &self.pieces[place])
+    }
+
+    /// Whether `point` lies inside an outline, by the even-odd rule.
+    pub fn encloses(&self, point: V) -> bool {
+        let ray = Aabb::new(point, point + V::along_axis(0, f64::INFINITY));
         let is_crossed = |[from, to]: &&[V; 2]| {
             let x_at_point = || from[0] + (to[0] - from[0]) * (point[1] - from[1]) / (to[1] - from[1]);
             (from[1] > point[1]) != (to[1] > point[1]) && x_at_point() > point[0]
         };
-        let is_inside = self.is_outline && edges().filter(is_crossed).count() % 2 == 1;
-        is_inside.then(|| edges().map(|&edge| reach_from(edge, point).length()).fold(f64::INFINITY, f64::min))
+        self.is_outline
+            && self.pieces_near(ray).flat_map(|piece| &piece.edges).filter(is_crossed).count() % 2 == 1
+    }
+
+    /// How far `point` lies inside an outline, if it does.
+    pub fn depth_of(&self, point: V) -> Option<f64> {
+        let edges = self.pieces.iter().flat_map(|piece| &piece.edges);
+        self.encloses(point)
+            .then(|| edges.map(|&edge| reach_from(edge, point).length()).fold(f64::INFINITY, f64::min))
     }
 }
 
 impl<V: Vector> Piece<V> {
     fn new(corners: Vec<V>, edges: Vec<[V; 2]>, normals: Vec<V>, radius: f64) -> Self {
         let bounds = Aabb::around(corners.iter().copied()).grown(radius);
-        Self { corners, edges, normals, radius, is_wall: false, bounds }
+        Self { corners, edges, runs: Vec::new(), normals, radius, is_wall: false, bounds }
+    }
+
+    fn wall(inwards: V) -> Self {
+        let point = Self::ball(0.0);
+        Self { normals: vec![inwards], is_wall: true, bounds: point.bounds.grown(f64::INFINITY), ..point }
     }
 
     fn ball(radius: f64) -> Self {
@@ -89,7 +119,8 @@ impl<V: Vector> Piece<V> {
 
     fn capsule(ends @ [from, to]: [V; 2], radius: f64) -> Self {
         let corners = if from == to { vec![from] } else { ends.into() };
-        Self::new(corners, vec![ends], both_ways(across(to - from)).into(), radius)
+        let runs = if V::DIM == 3 && from != to { vec![to - from] } else { Vec::new() };
+        Self { runs, ..Self::new(corners, vec![ends], both_ways(across(to - from)).into(), radius) }
     }
 
     fn polygon(corners: Vec<V>) -> Self {
@@ -110,8 +141,13 @@ impl<V: Vector> Piece<V> {
             let onwards = (0..V::DIM).filter(move |&axis| !is_upper(from, axis));
             onwards.map(move |axis| [from, from | 1 << axis].map(corner))
         });
-        let normals = (0..V::DIM).flat_map(|axis| both_ways(rotation.apply(V::along_axis(axis, 1.0))));
-        Self::new((0..1 << V::DIM).map(corner).collect(), edges.collect(), normals.collect(), 0.0)
+        let axes = || (0..V::DIM).map(|axis| rotation.apply(V::along_axis(axis, 1.0)));
+        let (corners, normals) =
+            ((0..1 << V::DIM).map(corner).collect(), axes().flat_map(both_ways).collect());
+        Self {
+            runs: axes().filter(|_| V::DIM == 3).collect(),
+            ..Self::new(corners, edges.collect(), normals, 0.0)
+        }
     }
 
     /// A point inside the piece.
@@ -132,9 +168,10 @@ impl<V: Vector> Piece<V> {
 
     /// About how many dot products [`gap`](Self::gap) takes.
     pub fn work_against(&self, other: &Self) -> u64 {
-        let crossings = if V::DIM == 3 { self.edges.len() * other.edges.len() } else { 0 };
+        let crossings = self.runs.len() * other.runs.len();
         let directions = self.normals.len() + other.normals.len() + 2 * (crossings + 2);
-        (directions * (self.corners.len() + other.corners.len())) as u64
+        let approaches = self.edges.len() * other.corners.len() + other.edges.len() * self.corners.len();
+        (directions * (self.corners.len() + other.corners.len()) + approaches) as u64
     }
 
     /// The signed distance to `other`, which is not a wall and stands at `offset` from this piece.
@@ -143,33 +180,64 @@ impl<V: Vector> Piece<V> {
         self.widest_gap(other, offset, &between)
     }
 
+    /// The signed distance to a point.
+    pub fn distance_to(&self, point: V) -> f64 {
+        self.gap(&Self::ball(0.0), point).distance
+    }
+
     /// The distance that ends a `rest`. Between two sharp pieces it is measured from the planes of
     /// their faces, so past a corner it is less than the true one.
     pub fn clearance(&self, other: &Self, offset: V) -> f64 {
-        let is_sharp = self.radius + other.radius == 0.0;
-        if is_sharp { self.widest_gap(other, offset, &[]) } else { self.gap(other, offset) }.distance
+        if self.is_sharp_with(other) { self.widest_gap(other, offset, &[]) } else { self.gap(other, offset) }
+            .distance
+    }
+
+    pub fn is_sharp_with(&self, other: &Self) -> bool {
+        self.radius + other.radius == 0.0
+    }
+
+    /// The gap that the two leave along a unit vector.
+    pub fn gap_along(&self, other: &Self, offset: V, direction: V) -> f64 {
+        offset.dot(direction) - self.reach(direction) - other.reach(-direction)
+    }
+
+    /// The unit vectors towards `other` across a face of either piece, or across an edge of each.
+    pub fn flat_directions(&self, other: &Self) -> impl Iterator<Item = V> {
+        let faces = self.normals.iter().copied().chain(other.normals.iter().map(|&normal| -normal));
+        faces.chain(self.crossings(other).filter_map(V::direction).flat_map(both_ways))
     }
 
     /// The widest gap across a face, across two edges, or along one of some `more` lines.
     fn widest_gap(&self, other: &Self, offset: V, more: &[V]) -> Gap<V> {
-        let along = |direction: V| {
-            let distance = offset.dot(direction) - self.reach(direction) - other.reach(-direction);
-            Gap { distance, direction }
-        };
+        let along = |direction: V| Gap { distance: self.gap_along(other, offset, direction), direction };
         let first = along(self.normals[0]);
         if self.is_wall {
             return first;
         }
-        let faces = self.normals.iter().copied().chain(other.normals.iter().map(|&normal| -normal));
-        let lines = self.crossings(other).chain(more.iter().copied()).filter_map(V::direction);
+        let more = more.iter().copied().filter_map(V::direction).flat_map(both_ways);
         let wider = |best: Gap<V>, gap: Gap<V>| if gap.distance > best.distance { gap } else { best };
-        faces.chain(lines.flat_map(both_ways)).map(along).fold(first, wider)
+        self.flat_directions(other).chain(more).map(along).fold(first, wider)
     }
 
     /// How far the piece extends along a unit vector.
-    fn reach(&self, direction: V) -> f64 {
+    pub fn reach(&self, direction: V) -> f64 {
+        if self.is_wall && (direction - self.normals[0]).length() > SAME_AS_WALL {
+            return f64::INFINITY;
+        }
         self.corners.iter().map(|corner| corner.dot(direction)).fold(f64::NEG_INFINITY, f64::max)
             + self.radius
+    }
+
+    /// The part of the piece that is within `noise` of outermost along a unit vector.
+    pub fn facet(&self, direction: V, noise: f64) -> Facet<V> {
+        if self.is_wall {
+            return Facet::of_wall(self.normals[0]);
+        }
+        let top = self.corners.iter().map(|corner| corner.dot(direction)).fold(f64::NEG_INFINITY, f64::max);
+        let is_below = |corner: &V| corner.dot(direction) < top - noise;
+        let corners: Vec<V> = self.corners.iter().copied().filter(|corner| !is_below(corner)).collect();
+        let edges = self.edges.iter().copied().filter(|ends| !ends.iter().any(is_below));
+        Facet::new(&corners, edges, direction, self.radius)
     }
 
     /// The shortest way from one of this piece's edges to one of the other's corners.
@@ -181,9 +249,8 @@ impl<V: Vector> Piece<V> {
 
     /// In 3D, the lines at right angles to an edge of each piece.
     fn crossings(&self, other: &Self) -> impl Iterator<Item = V> {
-        let run = |[from, to]: &[V; 2]| (*to - *from).to_3d();
-        let ours = self.edges.iter().filter(|_| V::DIM == 3).map(run);
-        ours.flat_map(move |ours| other.edges.iter().map(move |theirs| V::from_3d(ours.cross(run(theirs)))))
+        let across = |ours: V, theirs: V| V::from_3d(ours.to_3d().cross(theirs.to_3d()));
+        self.runs.iter().flat_map(move |&ours| other.runs.iter().map(move |&theirs| across(ours, theirs)))
     }
 }
 

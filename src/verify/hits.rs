@@ -1,18 +1,25 @@
 //! Each hit keeps momentum, and gives back the energy that restitution and friction allow.
 
 use hecs::Entity;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::laws::Laws;
 use super::links::{Links, Open};
 use super::report::Faults;
 use super::{Finding, Tick};
-use crate::actors::Actors;
+use crate::actors::{Actor, Actors};
 use crate::files::{counted, rounded};
 use crate::geometry::Vector;
-use crate::sim::{Body, EventKind, JamCause, Kind, Leg, LegStart, Pair};
+use crate::sim::{EventKind, Kind, Leg, LegStart, Pair};
 
 /// The error of a hit's arithmetic, as a share of the speeds that go into it.
 const ROUNDING: f64 = 1e-11;
+
+/// Below this speed, squares underflow and lengths lose their digits.
+const LEAST_SPEED: f64 = 1e-150;
+
+/// The error of a velocity that gravity has all but cancelled, as a share of what a tick adds to it.
+const CANCELLATION: f64 = 64.0 * f64::EPSILON;
 
 /// Significant digits of a number in a fault.
 const DIGITS: usize = 12;
@@ -33,7 +40,7 @@ struct Motions<'a, V> {
 
 /// One body's part in a hit.
 struct Side<'a, V> {
-    body: &'a Body<V>,
+    actor: &'a Actor<V>,
     before: V,
     after: V,
     is_pushed: bool,
@@ -45,18 +52,26 @@ struct Hit<'a, V> {
     normal: V,
     speed: f64,
     impulse: f64,
+    /// The pair's own, or zero if the bounce was cut to end a collapse.
+    restitution: f64,
+    friction: f64,
+    /// The error that a speed may have, however slow it is.
+    least_noise: f64,
     /// Whether the pair was in a `rest` at some time in the tick, which excuses it from bouncing.
     rests: bool,
 }
 
 impl Hits {
-    pub fn see<V: Vector>(&mut self, tick: &Tick<V>, actors: &Actors<V>, links: &Links) {
-        let jammed: FxHashMap<Entity, JamCause> = tick.jammed().collect();
+    pub fn see<V: Vector>(&mut self, tick: &Tick<V>, actors: &Actors<V>, laws: &Laws<V>, links: &Links) {
+        let held: FxHashSet<Entity> = tick.held().collect();
+        let least_noise = LEAST_SPEED + CANCELLATION * laws.gravity().length() * laws.dt();
         let mut kinematic = FxHashMap::default();
         let mut runs = tick.legs.chunk_by(|a, b| a.start == b.start).peekable();
         let hits = tick.events.iter().filter(|event| matches!(event.kind, EventKind::Hit { .. }));
         for (number, event) in hits.enumerate() {
-            let EventKind::Hit { ref pair, normal, speed, impulse, .. } = event.kind else { continue };
+            let EventKind::Hit { ref pair, normal, speed, impulse, collapsed, .. } = event.kind else {
+                continue;
+            };
             while let Some(run) = runs.next_if(|run| !matches!(run[0].start, LegStart::Hit(n) if n >= number))
             {
                 let moving = run.iter().filter(|leg| is_kinematic(actors, leg.body));
@@ -67,8 +82,11 @@ impl Hits {
 
             let entities = [pair.a.entity, pair.b.entity];
             let rests = links.states(entities).iter().any(|state| state.1 == Open::Rest);
-            let hit = Hit { sides, normal, speed, impulse, rests };
-            let held = entities.map(|entity| jammed.contains_key(&entity));
+            let parties = sides.each_ref().map(|side| side.actor);
+            let restitution = if collapsed { 0.0 } else { laws.restitution(parties) };
+            let friction = laws.friction(parties);
+            let hit = Hit { sides, normal, speed, impulse, restitution, friction, least_noise, rests };
+            let held = entities.map(|entity| held.contains(&entity));
             if let Err(what) = hit.check_pushed(held).and_then(|()| hit.check_balance()) {
                 self.faults.add_for_pair(tick.number, event.time, [&pair.a.name, &pair.b.name], what);
             }
@@ -92,7 +110,7 @@ impl<V: Vector> Motions<'_, V> {
             let leg = self.pushed.iter().find(|leg| leg.body == entity);
             let steady = self.kinematic.get(&entity).copied().unwrap_or(V::ZERO);
             let (before, after) = leg.map_or((steady, steady), |leg| (leg.before, leg.path.velocity));
-            Some(Side { body: &actors.get(entity)?.body, before, after, is_pushed: leg.is_some() })
+            Some(Side { actor: actors.get(entity)?, before, after, is_pushed: leg.is_some() })
         };
         Some([side(pair.a.entity)?, side(pair.b.entity)?])
     }
@@ -100,15 +118,15 @@ impl<V: Vector> Motions<'_, V> {
 
 impl<V: Vector> Side<'_, V> {
     fn inverse_mass(&self) -> f64 {
-        if self.is_pushed { 1.0 / self.body.mass.0 } else { 0.0 }
+        if self.is_pushed { 1.0 / self.actor.body.mass.0 } else { 0.0 }
     }
 }
 
 impl<V: Vector> Hit<'_, V> {
     /// A hit moves its dynamic bodies and no others, unless a jam has `held` them.
     fn check_pushed(&self, held: [bool; 2]) -> Result<(), String> {
-        let is_right = |(side, held): (&Side<'_, V>, bool)| match side.body.kind {
-            _ if side.body.sensor.is_some() => false,
+        let is_right = |(side, held): (&Side<'_, V>, bool)| match side.actor.body.kind {
+            _ if side.actor.body.sensor.is_some() => false,
             Kind::Dynamic => side.is_pushed || held,
             _ => !side.is_pushed,
         };
@@ -121,7 +139,8 @@ impl<V: Vector> Hit<'_, V> {
     fn check_balance(&self) -> Result<(), String> {
         let ([a, b], normal) = (&self.sides, self.normal);
         let speeds = [a.before, a.after, b.before, b.after];
-        let noise = ROUNDING * speeds.iter().map(|velocity| velocity.length()).sum::<f64>();
+        let noise =
+            self.least_noise + ROUNDING * speeds.iter().map(|velocity| velocity.length()).sum::<f64>();
         let (before, after) = (b.before - a.before, b.after - a.after);
         let (closing, parting) = (-before.dot(normal), after.dot(normal));
         let mass = 1.0 / (a.inverse_mass() + b.inverse_mass());
@@ -132,7 +151,8 @@ impl<V: Vector> Hit<'_, V> {
         expect("the logged impulse", self.impulse, mass * (closing + parting), mass * noise)?;
         let unshared = (b.after - b.before - change * (mass * b.inverse_mass())).length();
         if unshared > noise {
-            let gained = (a.after - a.before) * a.body.mass.0 + (b.after - b.before) * b.body.mass.0;
+            let gained =
+                (a.after - a.before) * a.actor.body.mass.0 + (b.after - b.before) * b.actor.body.mass.0;
             return Err(format!("the total momentum changes by {}", rounded(gained.length(), DIGITS)));
         }
         if after.length() > before.length() + noise {
@@ -140,14 +160,13 @@ impl<V: Vector> Hit<'_, V> {
             return Err(format!("the hit adds {} of energy", rounded(gained, DIGITS)));
         }
         if !(self.rests && parting.abs() <= noise) {
-            let restitution = a.body.restitution.0.min(b.body.restitution.0);
-            expect("the parting speed", parting, restitution * closing, noise)?;
+            expect("the parting speed", parting, self.restitution * closing, noise)?;
         }
         // Friction stops the sliding, unless that would take more than Coulomb's limit.
         let sliding = before + normal * closing;
-        let limit = a.body.friction.0.max(b.body.friction.0) * (closing + parting).max(0.0);
+        let limit = self.friction * (closing + parting).max(0.0);
         let kept = if limit < sliding.length() { 1.0 - limit / sliding.length() } else { 0.0 };
-        let noise = noise * (1.0 + a.body.friction.0.max(b.body.friction.0));
+        let noise = noise * (1.0 + self.friction);
         expect(
             "the error in the sliding velocity",
             (after - normal * parting - sliding * kept).length(),

@@ -46,10 +46,10 @@ impl History {
 #[derive(Default)]
 pub(super) struct Links {
     histories: FxHashMap<[Entity; 2], History>,
-    /// The bodies that have ever been in a `rest`.
-    rested: FxHashSet<Entity>,
-    /// The bodies that were crushed in the last tick, and in the one before.
-    crushed: [FxHashSet<Entity>; 2],
+    /// The bodies that have ever been in a `rest`, crushed, or placed overlapping.
+    sinkable: FxHashSet<Entity>,
+    /// The bodies that were crushed in the last tick.
+    crushed: FxHashSet<Entity>,
     last_time: f64,
     enters: u64,
     rests: u64,
@@ -73,8 +73,8 @@ impl Links {
             }
         }
         self.check_despawns(tick);
-        self.crushed.swap(0, 1);
-        self.crushed[0] = tick.jammed().filter(|jam| jam.1 == JamCause::Crush).map(|jam| jam.0).collect();
+        self.crushed = tick.jammed().filter(|jam| jam.1 == JamCause::Crush).map(|jam| jam.0).collect();
+        self.sinkable.extend(&self.crushed);
     }
 
     /// What a pair had open through the last tick: each state, with the time at which it began.
@@ -87,13 +87,18 @@ impl Links {
         self.histories.keys().copied()
     }
 
-    pub fn has_rested(&self, body: Entity) -> bool {
-        self.rested.contains(&body)
+    /// Whether a body may be up to `slop` inside other solids.
+    pub fn may_sink(&self, body: Entity) -> bool {
+        self.sinkable.contains(&body)
     }
 
-    /// Whether a body may be crushed in the last tick. The tick in which it gets free needs no `jam`.
+    pub fn allow_to_sink(&mut self, bodies: impl IntoIterator<Item = Entity>) {
+        self.sinkable.extend(bodies);
+    }
+
+    /// Whether a `crush` jam names a body in the last tick.
     pub fn is_crushed(&self, body: Entity) -> bool {
-        self.crushed.iter().any(|crushed| crushed.contains(&body))
+        self.crushed.contains(&body)
     }
 
     fn check_order<V>(&mut self, tick: &Tick<V>, event: &Event<V>) {
@@ -116,7 +121,7 @@ impl Links {
         self.enters += u64::from(to == Open::Enter);
         if to == Open::Rest {
             self.rests += 1;
-            self.rested.extend(entities);
+            self.allow_to_sink(entities);
         }
     }
 

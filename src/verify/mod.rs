@@ -2,18 +2,31 @@
 //!
 //! Each check has a file, reads the run one [`Tick`] at a time, and ends in a [`Finding`].
 
+mod chatter;
 mod couple;
+mod crushes;
 mod distances;
+mod energy;
+mod facet;
 mod figure;
+mod friction;
+mod ground;
+mod groups;
 mod hits;
+mod laws;
 mod links;
+mod normals;
 mod paths;
+mod placing;
 mod reference;
 mod report;
+mod scene;
 mod stretch;
 #[cfg(test)]
 mod tests;
+mod touch;
 mod track;
+mod tree;
 
 use std::ops::RangeInclusive;
 
@@ -22,14 +35,22 @@ use hecs::Entity;
 use crate::actors::Actors;
 use crate::geometry::Vector;
 use crate::scenario::{Scenario, ScenarioError};
-use crate::sim::{BodyState, Event, EventKind, JamCause, Leg, SimError, Simulation};
+use crate::sim::{BodyState, Event, EventKind, JamCause, Leg, Pair, SimError, Simulation};
+use chatter::Chatter;
+use crushes::Crushes;
 use distances::Distances;
+use energy::Energy;
+use friction::Friction;
 use hits::Hits;
+use laws::Laws;
 use links::Links;
+use normals::Normals;
 use paths::Paths;
+use placing::Placing;
 use reference::Reference;
 use report::Finding;
 pub(crate) use report::Report;
+use scene::{Figures, Scene};
 
 /// The work that each of the two costly checks may do, in comparisons of two boxes: a few seconds.
 /// Counting work, and not time, makes the report the same on every machine.
@@ -48,7 +69,7 @@ pub(crate) enum VerifyError {
 pub(crate) fn verify<V: Vector>(scenario: &Scenario, progress: &dyn Fn()) -> Result<Report, VerifyError> {
     let mut simulation = scenario.simulation::<V>()?;
     let mut actors = Actors::of(&mut simulation);
-    let mut audit = Audit::new(scenario, &simulation, BUDGET)?;
+    let mut audit = Audit::new(scenario, &simulation, &actors, BUDGET)?;
     for _ in 0..scenario.ticks() {
         audit.see(&Tick::run(&mut simulation, &mut actors)?, &actors)?;
         progress();
@@ -90,6 +111,16 @@ impl<V: Vector> Tick<V> {
         jams.flatten()
     }
 
+    /// The bodies that others met as if they were static, for some of the tick.
+    fn held(&self) -> impl Iterator<Item = Entity> {
+        self.jammed().filter(|jam| jam.1 != JamCause::Fit).map(|jam| jam.0)
+    }
+
+    /// Who met in each hit.
+    fn hits(&self) -> impl Iterator<Item = &Pair> {
+        self.events.iter().filter(|event| matches!(event.kind, EventKind::Hit { .. })).filter_map(Event::pair)
+    }
+
     /// How far a logged time may be from the true one: it is rounded, and one just past the
     /// tick's end is moved on to it.
     fn time_noise(&self) -> f64 {
@@ -100,35 +131,81 @@ impl<V: Vector> Tick<V> {
 
 /// Every check, part of the way through a run.
 struct Audit<V: Vector> {
+    laws: Laws<V>,
+    figures: Figures<V>,
     reference: Reference<V>,
     paths: Paths<V>,
-    distances: Distances<V>,
+    distances: Distances,
+    placing: Placing,
+    normals: Normals,
     hits: Hits,
+    energy: Energy,
+    friction: Friction,
+    crushes: Crushes,
     links: Links,
+    chatter: Chatter,
 }
 
 impl<V: Vector> Audit<V> {
-    fn new(scenario: &Scenario, simulation: &Simulation<V>, budget: u64) -> Result<Self, ScenarioError> {
+    fn new(
+        scenario: &Scenario,
+        simulation: &Simulation<V>,
+        actors: &Actors<V>,
+        budget: u64,
+    ) -> Result<Self, ScenarioError> {
+        let bodies: Vec<_> = simulation.bodies().collect();
         Ok(Self {
+            laws: Laws::new(simulation.settings()),
+            figures: Figures::default(),
             reference: Reference::new(scenario, simulation.world_to_read().len().into(), budget)?,
-            paths: Paths::new(simulation.bodies()),
-            distances: Distances::new(simulation.settings().slop, scenario.ticks(), budget),
+            paths: Paths::new(&bodies),
+            distances: Distances::new(scenario.ticks(), budget),
+            placing: Placing::default(),
+            normals: Normals::default(),
             hits: Hits::default(),
+            energy: Energy::new(
+                &bodies,
+                actors,
+                simulation.settings().gravity,
+                scenario.script_times::<V>()?,
+            ),
+            friction: Friction::default(),
+            crushes: Crushes::default(),
             links: Links::default(),
+            chatter: Chatter::default(),
         })
     }
 
     fn see(&mut self, tick: &Tick<V>, actors: &Actors<V>) -> Result<(), SimError> {
-        // First, since other checks ask it what was open when.
+        let scene = Scene::new(tick, actors, &self.laws, &self.figures);
+        // These two come first, since the others ask what was open when, and who may be sunk.
         self.links.see(tick);
+        self.placing.see(&scene, &mut self.links);
+
         self.paths.see(tick, actors);
-        self.distances.see(tick, actors, &self.links);
-        self.hits.see(tick, actors, &self.links);
+        self.distances.see(&scene, &self.links);
+        self.normals.see(&scene, &self.links);
+        self.hits.see(tick, actors, &self.laws, &self.links);
+        self.energy.see(&scene, actors, &self.links);
+        self.friction.see(&scene, &self.links);
+        self.crushes.see(&scene, &self.links);
+        self.chatter.see(tick);
         self.reference.see(tick)
     }
 
     fn finish(self) -> Report {
-        let Self { reference, paths, distances, hits, links } = self;
-        Report(vec![reference.finish(), paths.finish(), distances.finish(), hits.finish(), links.finish()])
+        Report(vec![
+            self.reference.finish(),
+            self.paths.finish(),
+            self.distances.finish(),
+            self.placing.finish(),
+            self.normals.finish(),
+            self.hits.finish(),
+            self.energy.finish(),
+            self.friction.finish(),
+            self.crushes.finish(),
+            self.links.finish(),
+            self.chatter.finish(),
+        ])
     }
 }

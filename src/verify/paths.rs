@@ -22,8 +22,8 @@ pub(super) struct Paths<V> {
 }
 
 impl<V: Vector> Paths<V> {
-    pub fn new(bodies: impl Iterator<Item = BodyState<V>>) -> Self {
-        let latest = bodies.map(|body| (body.entity, (0.0, Path::straight(body.position, V::ZERO))));
+    pub fn new(bodies: &[BodyState<V>]) -> Self {
+        let latest = bodies.iter().map(|body| (body.entity, (0.0, Path::straight(body.position, V::ZERO))));
         Self { latest: latest.collect(), legs: 0, faults: Faults::default() }
     }
 
@@ -52,8 +52,12 @@ impl<V: Vector> Paths<V> {
         let noise = ROUNDING * (position.max_norm() + speed * elapsed) + 2.0 * speed * tick.time_noise();
         let jump = (position - path.position_at(elapsed)).length();
         if jump > noise || jump.is_nan() {
-            let (name, jump) = (&actor.name, rounded(jump, 3));
-            self.faults.add(tick.number, format_args!("at {time:.9} s, {name} jumps by {jump}"));
+            self.faults.add_for_body(
+                tick.number,
+                time,
+                &actor.name,
+                format_args!("jumps by {}", rounded(jump, 3)),
+            );
         }
     }
 

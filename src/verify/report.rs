@@ -25,6 +25,11 @@ impl Faults {
         }
     }
 
+    /// Adds a fault of one body at one time. `what` goes on from its name.
+    pub fn add_for_body(&mut self, tick: u64, time: f64, name: &Name, what: impl Display) {
+        self.add(tick, format_args!("at {time:.9} s, {name} {what}"));
+    }
+
     /// Adds a fault of two bodies at one time.
     pub fn add_for_pair(&mut self, tick: u64, time: f64, [a, b]: [&Name; 2], what: impl Display) {
         self.add(tick, format_args!("at {time:.9} s, {} / {}: {what}", a.min(b), a.max(b)));

@@ -94,6 +94,6 @@ impl<V: Vector> Stretch<'_, V> {
     /// The anchor's pieces that the mover may come within `distance` of.
     fn pieces_within(&self, distance: f64) -> impl Iterator<Item = &Piece<V>> {
         let covered = self.mover.bounds.swept(&places(&self.path, self.duration)).grown(distance);
-        self.anchor.pieces.iter().filter(move |piece| piece.is_wall || piece.bounds.overlaps(&covered))
+        self.anchor.pieces.iter().filter(move |piece| piece.bounds.overlaps(&covered))
     }
 }

@@ -13,11 +13,13 @@ pub(super) struct Track<'a, V> {
     pub actor: &'a Actor<V>,
     /// In time order. A wall has one, on which it stands still.
     pub legs: Vec<Leg<V>>,
+    /// When the body is spawned or teleported.
+    pub jumps: Vec<f64>,
 }
 
 impl<'a, V: Vector> Track<'a, V> {
-    /// The track of every wall and body, in a repeatable order.
-    pub fn all(tick: &Tick<V>, actors: &'a Actors<V>) -> Vec<Self> {
+    /// The track of every wall and body, in a repeatable order, and the place of each in that order.
+    pub fn all(tick: &Tick<V>, actors: &'a Actors<V>) -> (Vec<Self>, FxHashMap<Entity, usize>) {
         let standing = |(entity, wall): (Entity, &Actor<V>)| {
             let path = Path::straight(wall.body.position, V::ZERO);
             Leg { body: entity, time: *tick.span.start(), path, before: V::ZERO, start: LegStart::Tick }
@@ -25,31 +27,41 @@ impl<'a, V: Vector> Track<'a, V> {
         let (mut tracks, mut places) = (Vec::<Self>::new(), FxHashMap::default());
         for leg @ Leg { body: entity, .. } in actors.walls().map(standing).chain(tick.legs.iter().copied()) {
             let Some(actor) = actors.get(entity) else { continue };
-            match *places.entry(entity).or_insert(tracks.len()) {
-                place if place < tracks.len() => tracks[place].add(leg),
-                _ => tracks.push(Self { entity, actor, legs: vec![leg] }),
+            let place = *places.entry(entity).or_insert(tracks.len());
+            if place == tracks.len() {
+                tracks.push(Self { entity, actor, legs: Vec::with_capacity(1), jumps: Vec::new() });
             }
+            tracks[place].add(leg);
         }
-        tracks
+        (tracks, places)
     }
 
     /// A despawn is the last word, though the body's contacts may be solved once more at that instant.
     fn add(&mut self, leg: Leg<V>) {
         if self.legs.last().is_none_or(|last| last.start != LegStart::Gone) {
             self.legs.push(leg);
+            self.jumps.extend((leg.start == LegStart::Placed).then_some(leg.time));
         }
+    }
+
+    pub fn is_solid(&self) -> bool {
+        self.actor.body.sensor.is_none()
+    }
+
+    /// Whether it is a solid that contacts can move.
+    pub fn is_movable(&self) -> bool {
+        self.is_solid() && self.actor.body.kind == Kind::Dynamic
+    }
+
+    /// Whether it is a solid that they cannot.
+    pub fn is_immovable(&self) -> bool {
+        self.is_solid() && self.actor.body.kind != Kind::Dynamic
     }
 
     /// The path that the body follows from `time` on, unless it is not there.
     pub fn path_from(&self, time: f64) -> Option<Path<V>> {
         let leg = self.legs[..self.legs.partition_point(|leg| leg.time <= time)].last()?;
         (leg.start != LegStart::Gone).then(|| leg.path.after(time - leg.time))
-    }
-
-    /// Whether the body is spawned or teleported at `time`.
-    pub fn jumps_at(&self, time: f64) -> bool {
-        let from_then = &self.legs[self.legs.partition_point(|leg| leg.time < time)..];
-        from_then.iter().take_while(|leg| leg.time == time).any(|leg| leg.start == LegStart::Placed)
     }
 
     /// A box around all that the body touches up to the time `end`. A wall's has no end.
@@ -63,8 +75,9 @@ impl<'a, V: Vector> Track<'a, V> {
             };
             return Aabb::new(limit(-1.0), limit(1.0));
         }
-        let ends = self.legs[1..].iter().map(|leg| leg.time).chain([end]);
-        let places = self.legs.iter().zip(ends).map(|(leg, end)| places(&leg.path, end - leg.time));
+        let legs = &self.legs[..self.legs.partition_point(|leg| leg.time <= end)];
+        let ends = legs.iter().skip(1).map(|leg| leg.time).chain([end]);
+        let places = legs.iter().zip(ends).map(|(leg, end)| places(&leg.path, end - leg.time));
         let places = places.fold(Aabb::around([]), |all, next| all.union(&next));
         body.shape.bounds(&body.rotation.unwrap_or_default()).swept(&places)
     }
@@ -80,6 +93,11 @@ impl<'a, V: Vector> Track<'a, V> {
         pair.iter().any(|actor| actor.body.kind != Kind::Static)
             && (has_wall || !(ignores(a, b) || ignores(b, a)))
     }
+}
+
+/// Whether one of the two can push the other.
+pub(super) fn is_push<V: Vector>([a, b]: [&Track<'_, V>; 2]) -> bool {
+    a.is_solid() && b.is_solid() && (a.is_movable() || b.is_movable()) && a.interacts(b)
 }
 
 /// A box around the first `duration` seconds of a path: the straight line, and the most that it bends.

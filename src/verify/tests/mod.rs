@@ -1,11 +1,22 @@
 //! Each check is shown a run with one thing wrong in it.
 
+mod energy;
+mod forgery;
+mod friction;
+mod jams;
+mod normals;
+mod placing;
+
 use glam::{DVec2, dvec2};
 
 use super::*;
 use crate::sim::LegStart;
+use forgery::Forgery;
 
 type Run = Vec<Tick<DVec2>>;
+
+const STILL: [f64; 2] = [0.0, 0.0];
+const UP: [f64; 2] = [0.0, 1.0];
 
 /// Two balls that meet off centre at 0.48 s, with the normal (0.8, 0.6).
 const BALLS: &str = r#"bodies: [
@@ -26,7 +37,11 @@ const FLOOR: &str = r#"gravity: (0, -10), arena: (min: (-5, 0), max: (5, 5)), bo
 ]"#;
 
 fn scenario(fields: &str) -> Scenario {
-    Scenario::parse(&format!("(dimensions: 2, rate: 10, duration: 1, {fields})")).unwrap()
+    scenario_in(2, fields)
+}
+
+fn scenario_in(dimensions: usize, fields: &str) -> Scenario {
+    Scenario::parse(&format!("(dimensions: {dimensions}, rate: 10, duration: 1, {fields})")).unwrap()
 }
 
 /// Audits what `ran` does, once `tamper` has changed it, as a run of `claimed`.
@@ -39,7 +54,7 @@ fn audit(claimed: &str, ran: &str, budget: u64, tamper: impl FnOnce(&mut Run)) -
     let mut run: Run = (0..claimed.ticks()).map(|_| Tick::run(&mut simulation, &mut seen).unwrap()).collect();
     tamper(&mut run);
 
-    let mut audit = Audit::new(&claimed, &honest, budget).unwrap();
+    let mut audit = Audit::new(&claimed, &honest, &actors, budget).unwrap();
     run.iter().for_each(|tick| audit.see(tick, &actors).unwrap());
     audit.finish()
 }
@@ -58,6 +73,11 @@ fn misread(fields: &str, right: &str, wrong: &str) -> Report {
 fn assert_fails(report: Report, check: &str, words: &str) {
     let finding = report.0.iter().find(|finding| finding.check == check).unwrap();
     assert!(!report.passed() && !finding.passed() && finding.to_string().contains(words), "{report}");
+}
+
+#[track_caller]
+fn assert_passes(report: Report, check: &str) {
+    assert!(report.0.iter().any(|finding| finding.check == check && finding.passed()), "{report}");
 }
 
 fn events(run: &mut Run) -> impl Iterator<Item = &mut Event<DVec2>> {
@@ -143,7 +163,7 @@ fn sinking_beyond_slop_is_caught() {
         tampered(FLOOR, |run| run[5].legs.iter_mut().for_each(|leg| leg.path.position.y = 0.5 - depth))
     };
     assert_fails(sunk_by(0.011), "distances", "more than slop");
-    assert!(sunk_by(0.009).0.iter().any(|finding| finding.check == "distances" && finding.passed()));
+    assert_passes(sunk_by(0.009), "distances");
 }
 
 #[test]
@@ -193,6 +213,34 @@ fn a_hit_that_makes_or_loses_energy_is_caught() {
     assert_fails(misread(BALLS, "restitution: 0.5", "restitution: 0.4999"), "hits", "the parting speed");
     assert_fails(misread(BALLS, "friction: 0.1", "friction: 0.11"), "hits", "sliding");
     assert_fails(tampered(BALLS, |run| first_leg_of_hit(run).before.x += 1e-6), "hits", "the logged speed");
+}
+
+#[test]
+fn the_last_matching_pair_sets_each_figure() {
+    let fields = format!(
+        r#"{BALLS}, pairs: [(a: "*", b: "*", restitution: 0.9, friction: 0.05), (a: "b", b: "a", restitution: 0.7)]"#
+    );
+    assert_passes(tampered(&fields, |_| {}), "hits");
+    assert_fails(misread(&fields, "restitution: 0.7", "restitution: 0.9"), "hits", "the parting speed");
+    assert_fails(misread(&fields, "friction: 0.05", "friction: 0.1"), "hits", "sliding");
+}
+
+#[test]
+fn a_hit_is_sound_at_any_ratio_of_masses_and_however_slow() {
+    assert!(tampered(&BALLS.replace("mass: 3", "mass: 1e12"), |_| {}).passed());
+    for scale in [1e-100, 1e-160, 1e-320] {
+        let slow_down = |run: &mut Run| {
+            for leg in run.iter_mut().flat_map(|tick| &mut tick.legs) {
+                (leg.before, leg.path.velocity) = (leg.before * scale, leg.path.velocity * scale);
+            }
+            for event in events(run) {
+                if let EventKind::Hit { speed, impulse, .. } = &mut event.kind {
+                    (*speed, *impulse) = (*speed * scale, *impulse * scale);
+                }
+            }
+        };
+        assert_passes(tampered(BALLS, slow_down), "hits");
+    }
 }
 
 #[test]

@@ -1,0 +1,121 @@
+//! With nothing to drive a scene, its energy does not grow.
+
+use super::Finding;
+use super::links::Links;
+use super::report::Faults;
+use super::scene::Scene;
+use super::track::{Track, is_push};
+use crate::actors::Actors;
+use crate::files::{counted, rounded};
+use crate::geometry::Vector;
+use crate::sim::{BodyState, Kind, LegStart};
+
+/// The error that a long run can leave in the energy, as a share of the terms that are summed.
+const DRIFT: f64 = 1e-9;
+
+/// A scene that has come to a stop is left with speeds that are only rounding. They are below this
+/// share of `slop` a tick.
+const IDLE_SPEED: f64 = 1e-6;
+
+/// Significant digits of a number in a fault.
+const DIGITS: usize = 4;
+
+pub(super) struct Energy {
+    /// When the script acts, in order.
+    script: Vec<f64>,
+    /// As the run began, or as the latest driven tick ended.
+    start: Total,
+    checked: u64,
+    driven: u64,
+    faults: Faults,
+}
+
+/// The dynamic bodies' kinetic and potential energy.
+#[derive(Clone, Copy, Default)]
+struct Total {
+    energy: f64,
+    /// What it would be if no terms cancelled, which its rounding follows.
+    size: f64,
+}
+
+impl Total {
+    fn of<V: Vector>(bodies: &[BodyState<V>], actors: &Actors<V>, gravity: V) -> Self {
+        let mut total = Self::default();
+        for state in bodies {
+            let body = actors.get(state.entity).map(|actor| &actor.body);
+            let Some(body) = body.filter(|body| body.kind == Kind::Dynamic) else { continue };
+            let kinetic = 0.5 * state.velocity.length_squared();
+            total.energy += body.mass.0 * (kinetic - gravity.dot(state.position));
+            total.size += body.mass.0 * (kinetic + gravity.length() * state.position.length());
+        }
+        total
+    }
+}
+
+impl Energy {
+    pub fn new<V: Vector>(
+        bodies: &[BodyState<V>],
+        actors: &Actors<V>,
+        gravity: V,
+        mut script: Vec<f64>,
+    ) -> Self {
+        script.sort_by(f64::total_cmp);
+        let start = Total::of(bodies, actors, gravity);
+        Self { script, start, checked: 0, driven: 0, faults: Faults::default() }
+    }
+
+    pub fn see<V: Vector>(&mut self, scene: &Scene<'_, V>, actors: &Actors<V>, links: &Links) {
+        let now = Total::of(&scene.tick.bodies, actors, scene.laws.gravity());
+        if self.is_driven(scene, links) {
+            (self.start, self.driven) = (now, self.driven + 1);
+            return;
+        }
+        self.checked += 1;
+        let noise = DRIFT * (self.start.size + now.size);
+        let gain = now.energy - self.start.energy;
+        if gain > noise && gain > noise + allowance(scene) {
+            let [gain, allowed] = [gain, allowance(scene)].map(|energy| rounded(energy, DIGITS));
+            let what = format_args!("the energy has grown by {gain}, and slop accounts for {allowed}");
+            self.faults.add(scene.tick.number, what);
+            // Otherwise one gain would be reported again at every tick.
+            self.start = now;
+        }
+    }
+
+    fn is_driven<V: Vector>(&self, scene: &Scene<'_, V>, links: &Links) -> bool {
+        let (span, noise) = (&scene.tick.span, scene.tick.time_noise());
+        let next_action = self.script.get(self.script.partition_point(|&time| time < span.start() - noise));
+        let hits = scene.tick.hits().map(|pair| [pair.a.entity, pair.b.entity]);
+        let mut contacts = hits.chain(links.pairs()).filter_map(|pair| scene.pair(pair));
+        next_action.is_some_and(|&time| time <= span.end() + noise)
+            || scene.tracks.iter().any(changes_the_total)
+            || contacts.any(|pair| pair.iter().any(|track| is_driver(track)) && is_push(pair))
+    }
+
+    pub fn finish(self) -> Finding {
+        let checked = format!("no gain in {}; {} more driven", counted(self.checked, "tick"), self.driven);
+        Finding { check: "energy", checked, skipped: None, faults: self.faults }
+    }
+}
+
+/// Whether a dynamic body comes, goes, jumps or is attracted.
+fn changes_the_total<V>(track: &Track<'_, V>) -> bool {
+    let body = &track.actor.body;
+    let comes_or_goes =
+        || track.legs.iter().any(|leg| matches!(leg.start, LegStart::Placed | LegStart::Gone));
+    body.kind == Kind::Dynamic && (body.attract.is_some() || comes_or_goes())
+}
+
+fn is_driver<V: Vector>(track: &Track<'_, V>) -> bool {
+    track.actor.body.kind == Kind::Kinematic && track.legs.iter().any(|leg| !leg.path.is_still())
+}
+
+/// The energy that it takes to lift each dynamic solid by its `slop`, and to give it an idle speed.
+fn allowance<V: Vector>(scene: &Scene<'_, V>) -> f64 {
+    let of_body = |track: &Track<'_, V>| {
+        let slop = scene.laws.slop(&scene.figure(track));
+        let speed = IDLE_SPEED * slop / scene.laws.dt();
+        track.actor.body.mass.0 * (scene.laws.gravity().length() * slop + 0.5 * speed * speed)
+    };
+    scene.tracks.iter().filter(|track| track.is_movable()).map(of_body).sum()
+}

@@ -1,0 +1,208 @@
+//! In lasting contact, friction is what Coulomb's law says.
+//!
+//! Legs show only the net force on a body, and forces within a group cancel. So a group is judged
+//! when all that it stands on has one normal, which splits that force into load and friction.
+
+use hecs::Entity;
+use rustc_hash::FxHashSet;
+
+use super::Finding;
+use super::ground::{Flat, Ground, NEGLIGIBLE};
+use super::groups::Group;
+use super::links::{Links, Open};
+use super::report::Faults;
+use super::scene::Scene;
+use crate::files::{counted, rounded};
+use crate::geometry::{Path, Vector};
+
+/// A pile with more loops of contacts than this is solved only approximately.
+const MAX_LOOPS: usize = 32;
+
+/// The spells of a tick in which a group is judged, longest first. Each costs a pass over the whole
+/// group, and a large one can have as many spells as members.
+const MAX_SPELLS: usize = 8;
+
+/// The error that a force may have, as a share of the weights and the net forces that go into it.
+const FORCE_ERROR: f64 = 1e-6;
+
+/// Without gravity, a force may be nothing but rounding. This is its error as a share of the force
+/// that would stop the body in a tick, or move it by `slop`.
+const IDLE_ERROR: f64 = 1e-9;
+
+/// Significant digits of a number in a fault.
+const DIGITS: usize = 6;
+
+#[derive(Default)]
+pub(super) struct Friction {
+    forces: u64,
+    slides: u64,
+    /// Piles times ticks.
+    piles: u64,
+    faults: Faults,
+}
+
+/// The net force of a group's contacts.
+struct Force<V> {
+    vector: V,
+    noise: f64,
+}
+
+impl Friction {
+    pub fn see<V: Vector>(&mut self, scene: &Scene<'_, V>, links: &Links) {
+        let held: FxHashSet<Entity> = scene.tick.held().collect();
+        for group in Group::all(scene, links) {
+            if group.loops > MAX_LOOPS {
+                self.piles += 1;
+            } else if has_only_contact_forces(&group, links, &held) {
+                self.check(&group, scene, links);
+            }
+        }
+    }
+
+    fn check<'a, V: Vector>(&mut self, group: &Group<'a, V>, scene: &'a Scene<'a, V>, links: &'a Links) {
+        let couples = group.couples(scene, links);
+        let mut spells = group.spells(*scene.tick.span.end());
+        spells.retain(|[from, until]| until - from > scene.tick.time_noise());
+        spells.sort_by(|a, b| (b[1] - b[0]).total_cmp(&(a[1] - a[0])));
+        for spell in spells.into_iter().take(MAX_SPELLS) {
+            if let Err(what) = self.judge(group, &Ground::under(&couples, spell), spell, scene) {
+                let what = match group.members.len() as u64 - 1 {
+                    0 => what,
+                    others => format!("with {} {what}", counted(others, "other")),
+                };
+                return self.faults.add_for_body(
+                    scene.tick.number,
+                    spell[0],
+                    &group.members[0].actor.name,
+                    what,
+                );
+            }
+        }
+    }
+
+    fn judge<V: Vector>(
+        &mut self,
+        group: &Group<'_, V>,
+        ground: &Ground<V>,
+        [from, until]: [f64; 2],
+        scene: &Scene<'_, V>,
+    ) -> Result<(), String> {
+        let force = Force::on(group, from, scene);
+        let flat = match ground {
+            Ground::Flat(flat) => flat,
+            Ground::Nothing if force.vector.length() > force.noise => {
+                return Err(format!(
+                    "feels a force of {} from nothing",
+                    rounded(force.vector.length(), DIGITS)
+                ));
+            }
+            Ground::Nothing | Ground::Uneven => return Ok(()),
+        };
+        self.forces += 1;
+        force.check_cone(flat)?;
+
+        let ([track], Some(velocity)) = (&group.members[..], flat.velocity) else { return Ok(()) };
+        let Some(path) = track.path_from(from) else { return Ok(()) };
+        let slide = Slide {
+            path: path.seen_from(&Path::straight(V::ZERO, velocity)),
+            duration: until - from,
+            creep: NEGLIGIBLE * scene.laws.slop(&scene.figure(track)) / scene.laws.dt()
+                + FORCE_ERROR * path.velocity.length(),
+        };
+        let Some(turn) = slide.turn(flat, scene.laws.gravity(), scene.laws.dt()) else { return Ok(()) };
+        self.slides += 1;
+        slide.check(flat, &force, turn)
+    }
+
+    pub fn finish(self) -> Finding {
+        let (forces, slides) = (counted(self.forces, "force"), counted(self.slides, "slide"));
+        let piles =
+            format!("{} of a pile with over {MAX_LOOPS} loops of contacts", counted(self.piles, "tick"));
+        Finding {
+            check: "friction",
+            checked: format!("{forces} of lasting contact and {slides} against Coulomb's law"),
+            skipped: (self.piles > 0).then_some(piles),
+            faults: self.faults,
+        }
+    }
+}
+
+/// Whether nothing acts on a group but gravity and surfaces: no jam, no `attract`, and no solid that it is inside.
+fn has_only_contact_forces<V>(group: &Group<'_, V>, links: &Links, held: &FxHashSet<Entity>) -> bool {
+    let mut states = group.supports.iter().flat_map(|pair| links.states(pair.map(|track| track.entity)));
+    group.members.iter().all(|track| track.actor.body.attract.is_none() && !held.contains(&track.entity))
+        && states.all(|state| state.1 != Open::Enter)
+}
+
+impl<V: Vector> Force<V> {
+    fn on(group: &Group<'_, V>, time: f64, scene: &Scene<'_, V>) -> Self {
+        let (gravity, dt) = (scene.laws.gravity(), scene.laws.dt());
+        let mut force = Self { vector: V::ZERO, noise: 0.0 };
+        for track in &group.members {
+            let (Some(path), mass) = (track.path_from(time), track.actor.body.mass.0) else { continue };
+            force.vector += (path.acceleration - gravity) * mass;
+            force.noise += FORCE_ERROR * mass * (path.acceleration.length() + gravity.length());
+            let speed = path.velocity.length() + scene.laws.slop(&scene.figure(track)) / dt;
+            force.noise += IDLE_ERROR * mass * speed / dt;
+        }
+        force
+    }
+
+    /// The least and the greatest friction of a slide under this force, each with room for its error.
+    fn limits(&self, flat: &Flat<V>) -> [f64; 2] {
+        let (load, [least, most]) = (self.vector.dot(flat.normal), flat.friction);
+        [least * (load - self.noise) - self.noise, most * (load + self.noise) + self.noise]
+    }
+
+    fn check_cone(&self, flat: &Flat<V>) -> Result<(), String> {
+        let (load, friction) = (self.vector.dot(flat.normal), flat.along(self.vector).length());
+        if load < -self.noise {
+            return Err(format!("is pulled towards its support by {}", rounded(-load, DIGITS)));
+        }
+        if friction > self.limits(flat)[1] {
+            let [friction, limit] = [friction, flat.friction[1] * load].map(|force| rounded(force, DIGITS));
+            return Err(format!("feels friction of {friction}, and Coulomb's limit is {limit}"));
+        }
+        Ok(())
+    }
+}
+
+/// A lone body on flat ground, through one spell.
+struct Slide<V> {
+    /// As the ground sees it.
+    path: Path<V>,
+    duration: f64,
+    /// The speed of a slip that is too slow to matter.
+    creep: f64,
+}
+
+impl<V: Vector> Slide<V> {
+    /// The most that gravity can turn the slip in a tick, in radians. A leg has one force, so in 3D its
+    /// friction lags by that much. `None` if the slip is too slow to have a direction.
+    fn turn(&self, flat: &Flat<V>, gravity: V, dt: f64) -> Option<f64> {
+        let (slip, pull) = (flat.along(self.path.velocity), flat.along(gravity));
+        let speed = Some(slip.length()).filter(|&speed| speed > self.creep)?;
+        let sideways = pull - slip * (pull.dot(slip) / (speed * speed));
+        let braking = pull.length() + flat.friction[1] * gravity.length();
+        Some(sideways.length() * dt / (speed - braking * dt).max(self.creep)).filter(|&turn| turn < 1.0)
+    }
+
+    fn check(&self, flat: &Flat<V>, force: &Force<V>, turn: f64) -> Result<(), String> {
+        let (slip, friction) = (flat.along(self.path.velocity), flat.along(force.vector));
+        let (forwards, [least, most]) = (slip / slip.length(), force.limits(flat));
+        let braking = -friction.dot(forwards);
+        if braking < least - turn * most {
+            let wanted = flat.friction[0] * force.vector.dot(flat.normal);
+            let [braking, wanted] = [braking + 0.0, wanted].map(|force| rounded(force, DIGITS));
+            return Err(format!("slides against friction of {braking}, which should be {wanted}"));
+        }
+        if (friction + forwards * braking).length() > force.noise + turn * most {
+            return Err("feels friction across its slip".into());
+        }
+        let has_turned_back = self.path.velocity_at(self.duration).dot(forwards) < -self.creep;
+        if has_turned_back && braking > force.noise + turn * most {
+            return Err("turns back, and its friction does not".into());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! Dynamic solids that are in lasting contact with each other at some time in a tick.
+
+use std::collections::BTreeMap;
+
+use super::couple::Couple;
+use super::links::Links;
+use super::scene::Scene;
+use super::track::{Track, is_push};
+use crate::geometry::Vector;
+
+pub(super) struct Group<'a, V> {
+    pub members: Vec<&'a Track<'a, V>>,
+    /// Each immovable body that a member has a contact with, and that member.
+    pub supports: Vec<[&'a Track<'a, V>; 2]>,
+    /// The contacts among the members, beyond the fewest that would join them all.
+    pub loops: usize,
+}
+
+impl<'a, V: Vector> Group<'a, V> {
+    /// Every group with a contact, in a repeatable order.
+    pub fn all(scene: &'a Scene<'a, V>, links: &Links) -> Vec<Self> {
+        let mut partners = partners(scene, links);
+        let mut groups = Vec::new();
+        while let Some(first) = partners.pop_first() {
+            let (mut members, mut supports, mut ends) = (Vec::new(), Vec::new(), 0);
+            let mut pending = vec![first];
+            while let Some((member, others)) = pending.pop() {
+                members.push(&scene.tracks[member]);
+                for other in others {
+                    if scene.tracks[other].is_movable() {
+                        ends += 1;
+                        pending.extend(partners.remove_entry(&other));
+                    } else {
+                        supports.push([other, member].map(|place| &scene.tracks[place]));
+                    }
+                }
+            }
+            groups.push(Self { loops: ends / 2 + 1 - members.len(), members, supports });
+        }
+        groups
+    }
+
+    pub fn couples(&self, scene: &'a Scene<'a, V>, links: &'a Links) -> Vec<Couple<'a, V>> {
+        self.supports.iter().map(|&pair| Couple::new(pair, scene, links)).collect()
+    }
+
+    /// The stretches of the tick in which no member and no support changes its path.
+    pub fn spells(&self, end: f64) -> Vec<[f64; 2]> {
+        let tracks = self.members.iter().chain(self.supports.iter().map(|[support, _]| support));
+        let mut cuts: Vec<f64> =
+            tracks.flat_map(|track| &track.legs).map(|leg| leg.time).chain([end]).collect();
+        cuts.sort_by(f64::total_cmp);
+        cuts.dedup();
+        cuts.windows(2).map(|ends| [ends[0], ends[1]]).collect()
+    }
+}
+
+/// For the place of each dynamic solid, those of the solids that it has anything open with.
+fn partners<V: Vector>(scene: &Scene<'_, V>, links: &Links) -> BTreeMap<usize, Vec<usize>> {
+    let mut partners: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    let pairs = links.pairs().filter_map(|[a, b]| Some([scene.place(a)?, scene.place(b)?]));
+    for [a, b] in pairs.filter(|pair| is_push(pair.map(|place| &scene.tracks[place]))) {
+        for (one, other) in [(a, b), (b, a)].into_iter().filter(|&(one, _)| scene.tracks[one].is_movable()) {
+            partners.entry(one).or_default().push(other);
+        }
+    }
+    partners.values_mut().for_each(|others| others.sort_unstable());
+    partners
+}

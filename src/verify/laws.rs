@@ -1,0 +1,46 @@
+//! What the scenario's settings mean for a body or a pair.
+
+use super::figure::Figure;
+use crate::actors::Actor;
+use crate::geometry::Vector;
+use crate::sim::{PairRule, Settings};
+
+/// The default `slop`, as a share of the least width of a pair's dynamic bodies.
+const SLOP_OF_WIDTH: f64 = 0.01;
+
+pub(super) struct Laws<V>(Settings<V>);
+
+impl<V: Vector> Laws<V> {
+    pub fn new(settings: &Settings<V>) -> Self {
+        Self(settings.clone())
+    }
+
+    pub fn dt(&self) -> f64 {
+        self.0.dt
+    }
+
+    pub fn gravity(&self) -> V {
+        self.0.gravity
+    }
+
+    /// The `slop` of a dynamic body. A pair has the smaller.
+    pub fn slop(&self, figure: &Figure<V>) -> f64 {
+        self.0.slop.unwrap_or_else(|| SLOP_OF_WIDTH * figure.pieces[0].width())
+    }
+
+    pub fn restitution(&self, pair @ [a, b]: [&Actor<V>; 2]) -> f64 {
+        self.ruled(pair, |rule| rule.restitution).unwrap_or(a.body.restitution.0.min(b.body.restitution.0))
+    }
+
+    pub fn friction(&self, pair @ [a, b]: [&Actor<V>; 2]) -> f64 {
+        self.ruled(pair, |rule| rule.friction).unwrap_or(a.body.friction.0.max(b.body.friction.0))
+    }
+
+    /// A figure from the last entry of `pairs` that matches and sets it.
+    fn ruled(&self, [a, b]: [&Actor<V>; 2], figure: fn(&PairRule) -> Option<f64>) -> Option<f64> {
+        let matches = |rule: &&PairRule| {
+            [(a, b), (b, a)].iter().any(|(a, b)| rule.a.matches(&a.name) && rule.b.matches(&b.name))
+        };
+        self.0.pairs.iter().rev().filter(matches).find_map(figure)
+    }
+}

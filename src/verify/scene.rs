@@ -1,0 +1,65 @@
+//! One tick, arranged for asking who was where.
+
+use std::cell::{OnceCell, RefCell};
+use std::rc::Rc;
+
+use hecs::Entity;
+use rustc_hash::FxHashMap;
+
+use super::Tick;
+use super::figure::Figure;
+use super::laws::Laws;
+use super::track::Track;
+use super::tree::Tree;
+use crate::actors::Actors;
+use crate::geometry::{Aabb, Vector};
+
+/// Each body's figure, built when first needed and kept for the run.
+pub(super) type Figures<V> = RefCell<FxHashMap<Entity, Rc<Figure<V>>>>;
+
+pub(super) struct Scene<'a, V> {
+    pub tick: &'a Tick<V>,
+    pub laws: &'a Laws<V>,
+    /// Of every wall and body, in a repeatable order.
+    pub tracks: Vec<Track<'a, V>>,
+    places: FxHashMap<Entity, usize>,
+    figures: &'a Figures<V>,
+    immovables: OnceCell<Tree<V>>,
+}
+
+impl<'a, V: Vector> Scene<'a, V> {
+    pub fn new(tick: &'a Tick<V>, actors: &'a Actors<V>, laws: &'a Laws<V>, figures: &'a Figures<V>) -> Self {
+        let (tracks, places) = Track::all(tick, actors);
+        Self { tick, laws, tracks, places, figures, immovables: OnceCell::new() }
+    }
+
+    /// Where a body's track is among the [`tracks`](Self::tracks).
+    pub fn place(&self, entity: Entity) -> Option<usize> {
+        self.places.get(&entity).copied()
+    }
+
+    pub fn track(&self, entity: Entity) -> Option<&Track<'a, V>> {
+        Some(&self.tracks[self.place(entity)?])
+    }
+
+    pub fn pair(&self, [a, b]: [Entity; 2]) -> Option<[&Track<'a, V>; 2]> {
+        Some([self.track(a)?, self.track(b)?])
+    }
+
+    pub fn figure(&self, track: &Track<'_, V>) -> Rc<Figure<V>> {
+        self.figures
+            .borrow_mut()
+            .entry(track.entity)
+            .or_insert_with(|| Figure::of(track.actor).into())
+            .clone()
+    }
+
+    /// The walls, and the static and kinematic solids, that may be in `bounds` at some time in the tick.
+    pub fn immovables_near(&self, bounds: Aabb<V>) -> impl Iterator<Item = &Track<'a, V>> {
+        let tree = self.immovables.get_or_init(|| {
+            let solids = self.tracks.iter().enumerate().filter(|(_, track)| track.is_immovable());
+            Tree::new(solids.map(|(place, track)| (place, track.bounds(*self.tick.span.end()))))
+        });
+        tree.overlapping(bounds).map(|place| &self.tracks[place])
+    }
+}
