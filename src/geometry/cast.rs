@@ -5,7 +5,7 @@
 //! can never overshoot: it ends on a flat face in one step, and on a curved one in a few.
 
 use super::minkowski::{Minkowski, Separation};
-use super::rounding::Rounding;
+use super::rounding::{DRIFT, Rounding};
 use super::{Path, Vector, VectorExt};
 
 /// A path that skims a curved surface takes many steps. After this many it counts as touching.
@@ -75,7 +75,9 @@ impl<V: Vector> Cast<'_, V> {
                 return Some(Touch { time, normal: self.at(time).normal, corner: false });
             }
             let level = self.at(time).gap - tolerance;
-            let corner = self.difference.faces_above(self.path.position_at(time), level).len() > 1;
+            let faces = self.difference.faces_above(self.path.position_at(time), level);
+            // The two sides of a thin wall make no corner.
+            let corner = faces.iter().any(|face| face.dot(faces[0]).abs() < 1.0 - DRIFT);
             // Putting a corner off by a rounding lets a flush neighbour that is met squarely come first.
             let waits = corner && self.climb(time, sunk.normal).0 < 0.0;
             let time = if waits { between.min(until) } else { time };

@@ -111,7 +111,8 @@ impl<'a, V: Vector> PairQuery<'a, V> {
 
     /// The gap at `time` along a unit vector from `a` towards `b`. It is never more than the true gap.
     pub fn gap_along(&self, subshape: SubShape, normal: V, time: f64) -> f64 {
-        let reach = self.a.support(subshape, normal) + self.b.support(subshape, -normal);
+        let reach =
+            self.a.support(subshape, normal) + self.b.support(subshape, -normal) + self.sliver_padding();
         let misses_wall = self.wall_normal().is_some_and(|own| own != normal);
         if misses_wall { f64::NEG_INFINITY } else { self.relative.position_at(time).dot(normal) - reach }
     }
@@ -160,7 +161,10 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     /// Whether the colliders overlap at time 0 beyond rounding, and beyond any thickness that was added.
     #[inline]
     pub fn starts_overlapping(&self) -> bool {
-        self.overlap_exceeds(self.rounding.distance + self.a.skin() + self.b.skin(), 0.0)
+        self.overlap_exceeds(
+            self.rounding.distance + self.a.skin() + self.b.skin() + self.sliver_padding(),
+            0.0,
+        )
     }
 
     /// The normals of the faces that the pair is within `depth` of meeting on, at time 0. A rounded
@@ -251,8 +255,9 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         }
         let Separation { gap, normal } = self.separation(subshape, 0.0);
         let (rate, pressing) = (self.relative.velocity.dot(normal), -self.relative.acceleration.dot(normal));
-        let is_centred =
-            gap < 0.0 && (gap - self.gap_along(subshape, -normal, 0.0)).abs() < skin && gap > -2.0 * skin;
+        let is_centred = gap < 0.0
+            && (gap - self.gap_along(subshape, -normal, 0.0)).abs() < skin
+            && gap > -2.0 * (skin + self.sliver_padding());
         let is_pressed = rate.abs() <= self.rounding.speed && pressing.abs() > self.rounding.acceleration;
         let touch = Touch { time: 0.0, normal: normal * pressing.signum(), corner: false };
         (is_centred && is_pressed).then_some(touch)
@@ -350,6 +355,13 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     #[inline]
     fn padding(&self) -> f64 {
         self.rounding.padding(self.a.width() + self.b.width())
+    }
+
+    /// What a pair with a sliver is padded by.
+    #[inline]
+    fn sliver_padding(&self) -> f64 {
+        let has_sliver = self.a.skin() + self.b.skin() > 0.0 && self.wall_normal().is_none();
+        if has_sliver { self.rounding.padding(0.0) } else { 0.0 }
     }
 
     /// Builds the Minkowski difference of one sub-shape, by the fastest way that fits, and asks it a question.

@@ -116,7 +116,7 @@ impl<V: Vector> Minkowski<V> for Polytope<'_, V> {
         let mut normals = Normals::<V>::new();
         for face in self.faces.iter().filter(|face| face.gap(offset) - self.padding > level) {
             // Both hulls may give the same face.
-            if normals.iter().all(|known| known.dot(face.normal).abs() < 1.0 - DRIFT) {
+            if normals.iter().all(|known| known.dot(face.normal) < 1.0 - DRIFT) {
                 normals.push(face.normal);
             }
         }
@@ -126,6 +126,10 @@ impl<V: Vector> Minkowski<V> for Polytope<'_, V> {
 
 /// At most the least width of the Minkowski difference. Two thin walls have some unless they are parallel.
 fn least_width<V: Vector>(a: &Hull<V>, b: &Hull<V>) -> f64 {
+    // A sliver is always padded, or rounding could carry it end-on through a seam.
+    if a.skin + b.skin > 0.0 {
+        return 0.0;
+    }
     if a.width + b.width > 0.0 {
         return a.width + b.width;
     }

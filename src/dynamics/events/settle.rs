@@ -10,19 +10,27 @@ use crate::geometry::Vector;
 
 /// Solves every island that is not asleep, as the tick begins.
 pub(crate) fn solve_awake<V: Vector>(cx: &mut Context<'_, V>, solver: &mut Solver<V>) {
-    for (node, body) in cx.state.contacts.nodes.iter_mut().zip(cx.state.bodies.all()) {
+    let mut awake: Vec<BodyId> = Vec::new();
+    for ((id, node), body) in (0..).zip(&mut cx.state.contacts.nodes).zip(cx.state.bodies.all()) {
         let is_due = body.supported && body.is_movable() && (!node.asleep || node.unsettled != Unsettled::No);
         node.unsettled = if is_due { Unsettled::Supports } else { Unsettled::No };
+        awake.extend(is_due.then_some(id));
     }
-    // A crush may unsettle bodies that have had their turn.
-    let mut again = true;
-    while std::mem::take(&mut again) {
-        for id in 0..cx.state.contacts.nodes.len() as BodyId {
+    while !awake.is_empty() {
+        awake.sort_by_cached_key(|&id| cx.state.bodies[id].rank);
+        let mut has_crushed = false;
+        for id in awake.drain(..) {
             if cx.state.contacts.is_unsettled(id) {
                 let outcome = solver.solve(cx.state, id, Scope::Tick, cx.now);
-                again |= !outcome.crushed.is_empty();
+                has_crushed |= !outcome.crushed.is_empty();
                 follow(cx, outcome);
             }
+        }
+        // A crush unsettles bodies that have had their turn.
+        if has_crushed {
+            awake.extend(
+                (0..cx.state.contacts.nodes.len() as BodyId).filter(|&id| cx.state.contacts.is_unsettled(id)),
+            );
         }
     }
 }

@@ -90,7 +90,11 @@ impl<V: Vector> Surroundings<'_, V> {
         // Close up, each other piece is the cone behind its own faces.
         let mut cones: SmallVec<[Normals<V>; 4]> = SmallVec::new();
         self.for_touching(id, within, |other, query, subshape| {
-            cones.extend(((other, subshape) != piece).then(|| query.corner_normals(subshape, within)));
+            // What may move away covers nothing that stays.
+            let covers = self.state.bodies[piece.0].is_movable() || !self.state.bodies[other].is_movable();
+            cones.extend(
+                (covers && (other, subshape) != piece).then(|| query.corner_normals(subshape, within)),
+            );
         });
         let is_exposed = |&face: &V| {
             let along_face =
@@ -112,12 +116,18 @@ impl<V: Vector> Surroundings<'_, V> {
         normal: V,
         within: f64,
     ) -> Option<V> {
-        let faces = Some(query.corner_normals(piece.1, within)).filter(|faces| faces.len() > 1)?;
+        let mut faces = query.corner_normals(piece.1, within);
+        // The far side of a thin wall is near too.
+        faces.retain(|face| face.dot(normal) > SAME_DIRECTION - 1.0);
+        if faces.len() < 2 {
+            return None;
+        }
         let exposed = self.exposed(id, piece, &faces, within);
         if exposed.iter().any(|face| face.dot(normal) > 1.0 - SAME_DIRECTION) {
             return None;
         }
         let opening = |face: &V| face.dot(query.relative.velocity);
+        faces.retain(|face| opening(face) > opening(&normal) + query.rounding.speed);
         (if exposed.is_empty() { faces } else { exposed })
             .into_iter()
             .max_by(|a, b| opening(a).total_cmp(&opening(b)))
@@ -156,7 +166,10 @@ pub(crate) fn slides_onto<V: Vector>(
     now: f64,
 ) -> Option<V> {
     let query = state.query(pair, now);
-    let normal = query.separation(subshape, 0.0).normal;
+    // A body that has only reached the edge is not on it yet.
+    let [normal] = query.corner_normals(subshape, CORNER_ROUNDINGS * query.rounding.distance)[..] else {
+        return None;
+    };
     let is_level = |(id, sign): (BodyId, f64)| {
         let mut resting = state.contacts.of_body(id).filter(|beside| beside.open == Some(Open::Rest));
         state.bodies[id].is_movable()

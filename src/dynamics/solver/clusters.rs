@@ -27,7 +27,7 @@ impl<V: Vector> Clusters<V> {
 
     /// Merges the movable clusters across each contact that `joins`. Returns whether there were any.
     pub fn merge(&mut self, joins: impl Fn(&Constraint<V>, &[SolverBody<V>]) -> bool) -> bool {
-        let Problem { bodies, constraints } = &self.problem;
+        let Problem { bodies, constraints, .. } = &self.problem;
         self.parents.clear();
         self.parents.extend(0..bodies.len() as u32);
         let mut any = false;
@@ -83,8 +83,11 @@ impl<V: Vector> Clusters<V> {
     /// Gives a cluster the very velocity of an immovable body that it sticks to, once it is within
     /// `share` of the contact's small speed. Only exact stillness costs nothing.
     pub fn anchor(&mut self, share: f64) {
-        let Problem { bodies, constraints } = &mut self.problem;
-        for constraint in constraints.iter().filter(|constraint| constraint.sticks) {
+        let Problem { bodies, constraints, .. } = &mut self.problem;
+        for constraint in constraints
+            .iter()
+            .filter(|constraint| constraint.sticks || constraint.pressure * constraint.friction > 0.0)
+        {
             let [a, b] = constraint.bodies.map(|body| body as usize);
             let [ground, cluster] = if bodies[a].inverse_mass == 0.0 { [a, b] } else { [b, a] };
             if bodies[ground].inverse_mass == 0.0

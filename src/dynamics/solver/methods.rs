@@ -13,10 +13,12 @@ pub(super) const EXACT: f64 = 1e-9;
 /// Direct steps in an exact solve. Two or three are usual, and more only where friction shifts the loads.
 const MAX_STEPS: usize = 40;
 
-/// Before each direct step, Gauss-Seidel relaxes about this many contacts, in at most this many
-/// iterations. That finishes a small problem alone, for about the cost of the step.
+/// Before each direct step, Gauss-Seidel relaxes about this many contacts. That finishes a small
+/// problem alone, for about the cost of the step.
 const RELAXATIONS_A_STEP: usize = 128;
-const MOST_ITERATIONS_A_STEP: usize = 32;
+
+/// To a looser tolerance, it gets this many iterations, and a step is taken only if a contact is then unsafe.
+const ITERATIONS_WHEN_LOOSE: usize = 32;
 
 /// The least and most iterations on a pile, which stop when nothing changes by a whole small speed.
 const PILE_ITERATIONS: [usize; 2] = [4, 64];
@@ -27,6 +29,10 @@ const PATIENT_ITERATIONS: usize = 2000;
 /// Clusters are iterated at most this many times between merges, and to this tolerance.
 const CLUSTER_ITERATIONS: usize = 8;
 const CLUSTERS_SOLVED: f64 = 1e-2;
+
+/// Iterations leave many of a pile's contacts at the very limit of friction. One that slips slower than
+/// this, times its friction, is taken to hold.
+const CREEP: f64 = 0.25;
 
 #[derive(Default)]
 pub(super) struct Methods<V> {
@@ -50,15 +56,11 @@ impl<V: Vector> Methods<V> {
         was_stuck: impl Fn(usize) -> bool,
     ) -> bool {
         let [least, most] = PILE_ITERATIONS;
-        _ = problem.relax(least - 1, CLUSTERS_SOLVED) || problem.relax(most, 1.0);
+        _ = problem.relax_where_needed(least, CLUSTERS_SOLVED) || problem.relax_where_needed(most, 1.0);
         self.clusters.start(problem);
         for (index, constraint) in self.clusters.problem.constraints.iter_mut().enumerate() {
             constraint.sticks |= was_stuck(index);
         }
-        let is_stuck = |constraint: &Constraint<V>, bodies: &[SolverBody<V>]| {
-            constraint.sticks
-                && constraint.relative(bodies).length_squared() <= constraint.small_speed.powi(2)
-        };
         let solved = self.merge_until_safe(is_patient, is_stuck)
             || is_patient && {
                 _ = (0..PATIENT_ITERATIONS / least).any(|_| problem.relax(least, 0.0) || problem.is_safe());
@@ -79,7 +81,7 @@ impl<V: Vector> Methods<V> {
         let Self { newton, clusters } = self;
         clusters.merge(&is_stuck);
         loop {
-            clusters.problem.relax(CLUSTER_ITERATIONS, CLUSTERS_SOLVED);
+            clusters.problem.relax_where_needed(CLUSTER_ITERATIONS, CLUSTERS_SOLVED);
             if clusters
                 .merge(|constraint, bodies| is_stuck(constraint, bodies) || !constraint.is_safe(bodies))
             {
@@ -104,9 +106,19 @@ impl<V: Vector> Methods<V> {
     }
 }
 
+/// Whether a contact is as good as stuck: friction holds it, or all but does.
+fn is_stuck<V: Vector>(constraint: &Constraint<V>, bodies: &[SolverBody<V>]) -> bool {
+    let creep = if constraint.pressure > 0.0 { CREEP * constraint.friction.min(1.0) } else { 0.0 };
+    let speed = constraint.small_speed * if constraint.sticks { 1.0 } else { creep };
+    constraint.relative(bodies).length_squared() < speed * speed
+}
+
 fn exact<V: Vector>(newton: &mut Newton<V>, problem: &mut Problem<V>, tolerance: f64) -> bool {
-    let iterations = (RELAXATIONS_A_STEP / problem.constraints.len().max(1)).clamp(1, MOST_ITERATIONS_A_STEP);
-    let is_solved = |problem: &mut Problem<V>| problem.relax(iterations, tolerance);
+    let for_precision = (RELAXATIONS_A_STEP / problem.constraints.len().max(1)).max(1);
+    let iterations = if tolerance > EXACT { ITERATIONS_WHEN_LOOSE } else { for_precision };
+    let is_solved = |problem: &mut Problem<V>| {
+        problem.relax(iterations, tolerance) || (tolerance > EXACT && problem.is_safe())
+    };
     if is_solved(problem) {
         return true;
     }

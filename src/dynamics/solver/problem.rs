@@ -101,6 +101,8 @@ pub(crate) fn limit_friction<V: Vector>(wanted: V, limit: f64) -> V {
 pub(super) struct Problem<V> {
     pub bodies: Vec<SolverBody<V>>,
     pub constraints: Vec<Constraint<V>>,
+    /// For each body, the last iteration that must look at its contacts.
+    stirred: Vec<u16>,
 }
 
 impl<V: Vector> Problem<V> {
@@ -131,6 +133,28 @@ impl<V: Vector> Problem<V> {
             for constraint in &mut self.constraints {
                 let change = constraint.relax(&mut self.bodies);
                 converged &= change.max_norm() <= share * constraint.small_speed * constraint.mass;
+            }
+            converged
+        })
+    }
+
+    /// As [`relax`](Self::relax), but passes over a contact while its bodies change by less than that.
+    /// The calm part of a pile then costs next to nothing.
+    pub fn relax_where_needed(&mut self, most: usize, share: f64) -> bool {
+        self.stirred.clear();
+        self.stirred.resize(self.bodies.len(), 0);
+        (0..most as u16).any(|turn| {
+            let mut converged = true;
+            for constraint in &mut self.constraints {
+                let ends = [constraint.bodies[0] as usize, constraint.bodies[1] as usize];
+                if self.stirred[ends[0]].max(self.stirred[ends[1]]) >= turn {
+                    let change = constraint.relax(&mut self.bodies);
+                    if change.max_norm() > share * constraint.small_speed * constraint.mass {
+                        let moving = ends.into_iter().filter(|&end| self.bodies[end].inverse_mass > 0.0);
+                        moving.for_each(|end| self.stirred[end] = turn + 1);
+                        converged = false;
+                    }
+                }
             }
             converged
         })

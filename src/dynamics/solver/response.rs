@@ -38,8 +38,8 @@ const SLIP_DEPTH: f64 = 1e-3;
 /// Friction is shown such a slip this many times magnified, so that it cannot stop it within the tick.
 const SLIP_WEIGHT: f64 = 1e4;
 
-/// A contact that moves over a curve at this share of its small speed is only followed tick by tick,
-/// so the solve need be no closer than the square of that.
+/// The tolerance of a solve in which a contact moves over a curve, faster than the root of this share
+/// of its small speed. Its normal is followed only tick by tick, which is the greater error.
 const CURVING: f64 = 1e-2;
 
 /// After an exact solve, a body on the ground is still if it is slower than this share of the small speed.
@@ -145,8 +145,8 @@ impl<V: Vector> Response<V> {
             let room = (SHARE_OF_ROOM * (gap.min(0.0) + DEEPEST * depth)).max(ROUNDING_DEPTH * depth);
             self.small_speed = self.small_speed.min(small_speed);
             let [a, b] = members.map(|place| problem.bodies[place as usize].velocity);
-            if footing == Footing::Curved && (b - a).max_norm() > CURVING * small_speed {
-                self.tolerance = CURVING * CURVING;
+            if footing == Footing::Curved && (b - a).max_norm().powi(2) > CURVING * small_speed.powi(2) {
+                self.tolerance = CURVING;
             }
             problem.constraints.push(Constraint {
                 bodies: members,
@@ -191,7 +191,10 @@ impl<V: Vector> Response<V> {
             if island.is_pile {
                 let overlap = -joint.gap - PILE_DEPTH * depth;
                 constraint.target += overlap.max(0.0) / dt.max(RECOVERY_SECONDS);
-            } else if now.friction > 0.0 && slip.max_norm() * dt > SLIP_DEPTH * depth && contact.may_refine()
+            } else if self.tolerance == EXACT
+                && now.friction > 0.0
+                && slip.max_norm() * dt > SLIP_DEPTH * depth
+                && contact.may_refine()
             {
                 constraint.extra_slip = slip * SLIP_WEIGHT;
             }

@@ -21,7 +21,8 @@ pub(crate) fn self_stress<V: Vector>(
 ) -> Vec<bool> {
     let bodies =
         movable.iter().map(|&moves| SolverBody { velocity: V::ZERO, inverse_mass: f64::from(moves) });
-    let mut problem = Problem { bodies: bodies.collect(), constraints: Vec::new() };
+    let mut problem = Problem::default();
+    problem.bodies.extend(bodies);
     for (bodies, normal) in contacts {
         let mass = problem.mass_between(bodies);
         problem.constraints.push(Constraint {
