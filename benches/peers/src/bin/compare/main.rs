@@ -1,11 +1,15 @@
-//! carom against parry, broccoli and Rapier on the same bodies, as Markdown tables.
+//! carom against parry, broccoli, Rapier and Box2D on the same bodies, as Markdown tables.
 //!
 //! `cargo run --release --manifest-path benches/peers/Cargo.toml -- [SECTION]... [--carom-only]`
+//!
+//! The section `piles` also takes `--peers-only`, and words that choose among its rows. For one cell:
+//! `piles 2d boxes 2000 --carom-only`.
 
 mod broad_phases;
 mod finders;
 mod memory;
 mod parry;
+mod piles;
 mod race;
 mod rapier;
 mod scaling;
@@ -22,11 +26,52 @@ use carom::glam::{DVec2, DVec3};
 const BODIES: usize = 100_000;
 const MILLION: usize = 1_000_000;
 
-/// Whether the other crates take part.
+/// Who takes part.
 #[derive(Clone, Copy, PartialEq)]
 enum Field {
     Everyone,
     CaromOnly,
+    PeersOnly,
+}
+
+/// What the arguments ask for.
+struct Options {
+    /// None stands for all.
+    sections: Vec<String>,
+    field: Field,
+    /// Some of [`piles::FILTERS`].
+    filters: Vec<String>,
+}
+
+impl Options {
+    fn parse(words: impl Iterator<Item = String>) -> Result<Self, String> {
+        let names: Vec<&str> = SECTIONS.iter().map(|section| section.name).collect();
+        let mut options = Self { sections: Vec::new(), field: Field::Everyone, filters: Vec::new() };
+        for word in words {
+            match word.as_str() {
+                "--carom-only" => options.field = Field::CaromOnly,
+                "--peers-only" => options.field = Field::PeersOnly,
+                name if names.contains(&name) => options.sections.push(word),
+                filter if piles::FILTERS.contains(&filter) => options.filters.push(word),
+                _ => {
+                    let [names, filters] = [names.join(", "), piles::FILTERS.join(", ")];
+                    return Err(format!(
+                        "unknown argument `{word}`: give --carom-only, or any of {names}; \
+                         piles also takes --peers-only, {filters}"
+                    ));
+                }
+            }
+        }
+        if (options.field == Field::PeersOnly || !options.filters.is_empty()) && options.sections != ["piles"]
+        {
+            return Err("--peers-only and the choice of rows need `piles` as the only section".into());
+        }
+        Ok(options)
+    }
+
+    fn includes(&self, section: &Section) -> bool {
+        self.sections.is_empty() || self.sections.iter().any(|name| name == section.name)
+    }
 }
 
 /// One table.
@@ -34,13 +79,16 @@ struct Section {
     name: &'static str,
     title: &'static str,
     columns: &'static str,
-    /// What prints its rows for 2D, and for 3D.
-    rows: [fn(Field); 2],
+    /// What prints its rows.
+    rows: fn(&Options),
 }
 
 macro_rules! both_dimensions {
     ($module:ident::$rows:ident) => {
-        [$module::$rows::<DVec2>, $module::$rows::<DVec3>]
+        |options| {
+            $module::$rows::<DVec2>(options.field);
+            $module::$rows::<DVec3>(options.field);
+        }
     };
 }
 
@@ -71,6 +119,12 @@ const SECTIONS: &[Section] = &[
         title: "Whole tick, 100,000 elastic balls",
         columns: "scene | carom | Rapier | Rapier / carom",
         rows: both_dimensions!(ticks::against_rapier),
+    },
+    Section {
+        name: "piles",
+        title: "Piles: seconds of processor time for 600 ticks, and the worst overlap in body widths",
+        columns: "scene | bodies | carom | overlap | Rapier | overlap | Box2D | overlap | Rapier / carom",
+        rows: piles::rows,
     },
     Section {
         name: "threads",
@@ -108,22 +162,21 @@ fn main() -> ExitCode {
     if memory::run_if_child() {
         return ExitCode::SUCCESS;
     }
-    let (flags, names): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|word| word == "--carom-only");
-    let field = if flags.is_empty() { Field::Everyone } else { Field::CaromOnly };
-    let known: Vec<&str> = SECTIONS.iter().map(|section| section.name).collect();
-    if let Some(unknown) = names.iter().find(|name| !known.contains(&name.as_str())) {
-        eprintln!("unknown argument `{unknown}`: give --carom-only, or any of {}", known.join(", "));
-        return ExitCode::from(2);
-    }
+    let options = match Options::parse(std::env::args().skip(1)) {
+        Ok(options) => options,
+        Err(why) => {
+            eprintln!("{why}");
+            return ExitCode::from(2);
+        }
+    };
 
     println!(
         "Times are milliseconds a tick, on one thread unless stated: the mean of each one's best round."
     );
-    let is_chosen = |section: &&Section| names.is_empty() || names.iter().any(|name| name == section.name);
-    for section in SECTIONS.iter().filter(is_chosen) {
+    for section in SECTIONS.iter().filter(|section| options.includes(section)) {
         println!("\n### {}", section.title);
         carom_peers::print_header(section.columns);
-        section.rows.iter().for_each(|print_rows| print_rows(field));
+        (section.rows)(&options);
     }
     ExitCode::SUCCESS
 }

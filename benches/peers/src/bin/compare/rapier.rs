@@ -23,7 +23,7 @@ pub fn stepper<V: Vector>(balls: &Balls<V>) -> Box<dyn FnMut()> {
                 let body = RigidBodyBuilder::dynamic().translation(single(position)).linvel(single(velocity));
                 world.insert(body.can_sleep(false), elastic(ball.clone()));
             }
-            for (centre, half_size) in walls::<V>(balls.arena_side) {
+            for (centre, half_size) in walls(V::from_fn(|_| balls.arena_side), 2.0) {
                 let wall = SharedShape::new($rapier::prelude::Cuboid::new(single(half_size)));
                 world.insert(RigidBodyBuilder::fixed().translation(single(centre)), elastic(wall));
             }
@@ -36,11 +36,11 @@ pub fn stepper<V: Vector>(balls: &Balls<V>) -> Box<dyn FnMut()> {
     }
 }
 
-/// The centre and half size of each wall.
-fn walls<V: Vector>(arena_side: f64) -> impl Iterator<Item = (V, V)> {
-    const HALF_THICKNESS: f64 = 1.0;
+/// The centre and half size of each wall around the space from the origin to `size`.
+pub fn walls<V: Vector>(size: V, thickness: f64) -> impl Iterator<Item = (V, V)> {
+    let half = thickness / 2.0;
     (0..V::DIM).flat_map(move |across| {
-        let vector = move |value| V::from_fn(|axis| if axis == across { value } else { arena_side / 2.0 });
-        [-HALF_THICKNESS, arena_side + HALF_THICKNESS].map(|place| (vector(place), vector(HALF_THICKNESS)))
+        let vector = move |value| V::from_fn(|axis| if axis == across { value } else { size[axis] / 2.0 });
+        [-half, size[across] + half].map(|place| (vector(place), vector(half)))
     })
 }
