@@ -111,6 +111,15 @@ impl<V: Vector> Context<'_, V> {
         }
     }
 
+    /// Has a body that was changed from outside solved, with those that it touches.
+    pub(super) fn unsettle_around(&mut self, id: BodyId) {
+        for id in self.state.contacts.with_touching(id) {
+            if self.state.bodies[id].supported {
+                self.require_solve(id, Unsettled::Edited);
+            }
+        }
+    }
+
     /// Whether a pair that kept its paths would be apart again at the tick's end.
     #[inline]
     pub(super) fn would_tunnel(&self, query: &PairQuery<'_, V>) -> bool {

@@ -16,7 +16,10 @@ pub(crate) fn set_velocity<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, veloc
     } else if cx.state.bodies[id].kind != Kind::Static {
         cx.set_path(id, Path { velocity, ..cx.path(id) }, LegStart::Other);
         impact::strike(cx, id);
-        cx.unsettle(cx.state.contacts.with_touching(id));
+        // A dynamic body's own jump is a blow like any other.
+        if cx.state.bodies[id].kind == Kind::Kinematic {
+            cx.unsettle_around(id);
+        }
         cx.predict_body(id);
     }
 }
@@ -27,7 +30,7 @@ pub(crate) fn teleport<V: Vector>(cx: &mut Context<'_, V>, ids: &[BodyId], posit
         cx.state.bodies[id].placed = true;
     }
     for &id in ids {
-        cx.unsettle(cx.state.contacts.with_touching(id));
+        cx.unsettle_around(id);
         cx.state
             .contacts
             .in_rank_order(id, &cx.state.bodies)
@@ -47,7 +50,7 @@ pub(crate) fn spawn<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
 }
 
 pub(crate) fn despawn<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
-    cx.unsettle(cx.state.contacts.with_touching(id));
+    cx.unsettle_around(id);
     for pair in cx.state.contacts.in_rank_order(id, &cx.state.bodies) {
         pairs::close(cx, pair, EndCause::Despawn);
     }

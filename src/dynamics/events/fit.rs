@@ -60,10 +60,11 @@ fn elastic_touches<V: Vector>(around: Surroundings<'_, V>, id: BodyId, within: f
             normal: it.normal,
         }));
     }
+    let near = within + around.sinking([id; 2]);
     around.for_touching(id, within, |other, query, subshape| {
-        let mut faces = query.corner_normals(subshape, within);
+        let mut faces = query.corner_normals(subshape, near);
         if faces.len() > 1 {
-            faces = around.exposed(id, (other, subshape), &faces, within);
+            faces = around.exposed(id, (other, subshape), &faces, near);
         }
         // A bare corner holds nothing, since the body can pass on either side.
         let pair = around.state.bodies.in_rank_order([other, id]);

@@ -63,7 +63,7 @@ pub(super) fn rest<'a, V: Vector>(
         cx.state.contacts[id].open = Some(Open::Rest);
     }
     cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, |contacts| match contacts.get_mut(index) {
-        Some(old) if old.footing == Footing::Lost => *old = Contact { refinements: old.refinements, ..new },
+        Some(old) if old.footing == Footing::Lost => *old = Contact { slide_offs: old.slide_offs, ..new },
         Some(_) => {}
         None => contacts.push(new),
     });
@@ -81,7 +81,10 @@ pub(crate) fn slide_onto<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], 
 
 /// A contact slides over the edge of its face, and bears nothing more.
 pub(crate) fn slide_off<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
-    refine(cx, pair, subshape, |it| (it.footing, it.force, it.wedged) = (Footing::Lost, V::ZERO, false));
+    refine(cx, pair, subshape, |contact| {
+        (contact.footing, contact.force, contact.wedged) = (Footing::Lost, V::ZERO, false);
+        contact.slide_offs += 1;
+    });
 }
 
 /// Friction has stopped a contact's slip.
@@ -98,7 +101,7 @@ fn refine<V: Vector>(
     let id = cx.revise(pair);
     cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, |contacts| {
         for contact in contacts.iter_mut().filter(|contact| contact.subshape == subshape) {
-            (contact.slips, contact.refinements) = (false, contact.refinements.saturating_add(1));
+            contact.slips = false;
             edit(contact);
         }
     });

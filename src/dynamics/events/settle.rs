@@ -13,7 +13,7 @@ pub(crate) fn solve_awake<V: Vector>(cx: &mut Context<'_, V>, solver: &mut Solve
     let mut awake: Vec<BodyId> = Vec::new();
     for ((id, node), body) in (0..).zip(&mut cx.state.contacts.nodes).zip(cx.state.bodies.all()) {
         let is_due = body.supported && body.is_movable() && (!node.asleep || node.unsettled != Unsettled::No);
-        node.unsettled = if is_due { Unsettled::Supports } else { Unsettled::No };
+        node.unsettled = if is_due { node.unsettled.max(Unsettled::Supports) } else { Unsettled::No };
         awake.extend(is_due.then_some(id));
     }
     while !awake.is_empty() {

@@ -61,17 +61,21 @@ impl<V: Vector> Surroundings<'_, V> {
     #[inline]
     pub fn normal_of(&self, pair: [BodyId; 2], meeting: &Meeting<V>) -> V {
         let bodies = self.state.bodies.pair(pair);
-        // A body that rests, or was put in place, may lie a little inside the piece before this one.
-        let may_be_sunk = meeting.already || bodies.iter().any(|body| body.supported && body.is_movable());
-        let has_no_edge =
-            bodies.iter().all(|body| body.is_ball()) || bodies.iter().any(|body| body.is_wall());
-        if has_no_edge || !(may_be_sunk || meeting.corner) {
+        if bodies.iter().all(|body| body.is_ball()) || bodies.iter().any(|body| body.is_wall()) {
             return meeting.normal;
         }
         let query = self.state.query(pair, self.now);
-        let leeway = CORNER_ROUNDINGS * query.rounding.distance;
-        let within =
-            if may_be_sunk { Tolerances::of(self.state, pair, &query).depth.max(leeway) } else { leeway };
+        let (leeway, depth) =
+            (CORNER_ROUNDINGS * query.rounding.distance, Tolerances::of(self.state, pair, &query).depth);
+        // A body that rests glides over whatever lies within its allowed depth. One that is free is exact,
+        // unless it has yet to come out of something that it sank into.
+        let within = if meeting.already || bodies.iter().any(|body| body.supported && body.is_movable()) {
+            depth.max(leeway)
+        } else if query.corner_normals(meeting.subshape, depth.max(leeway)).len() > 1 {
+            leeway + self.sinking(pair).min(depth)
+        } else {
+            return meeting.normal;
+        };
         let sides = pair.into_iter().zip([-1.0, 1.0]).filter(|&(id, _)| self.state.bodies[id].is_movable());
         let mut better = sides.filter_map(|(id, sign)| {
             let piece = (pair[usize::from(sign < 0.0)], meeting.subshape);
@@ -83,6 +87,17 @@ impl<V: Vector> Surroundings<'_, V> {
             Some(found? * sign)
         });
         better.next().unwrap_or(meeting.normal)
+    }
+
+    /// Twice the greatest depth to which either body is inside anything.
+    pub fn sinking(&self, pair: [BodyId; 2]) -> f64 {
+        let mut deepest: f64 = 0.0;
+        for id in pair.into_iter().filter(|&id| self.state.bodies[id].is_movable()) {
+            self.for_touching(id, 0.0, |_, query, subshape| {
+                deepest = deepest.max(-query.separation(subshape, 0.0).gap)
+            });
+        }
+        2.0 * deepest
     }
 
     /// Of the `faces` that meet where a body touches a `piece`, those that no other piece covers there.
@@ -104,7 +119,19 @@ impl<V: Vector> Surroundings<'_, V> {
             let holds_probe = |cone: &Normals<V>| cone.iter().all(|side| side.dot(probe) < -0.5 * PROBE_TILT);
             !cones.iter().any(holds_probe)
         };
-        faces.iter().copied().filter(is_exposed).collect()
+        let exposed: Normals<V> = faces.iter().copied().filter(is_exposed).collect();
+        if !exposed.is_empty() {
+            return exposed;
+        }
+        // The body has no way out along any face. What it meets is a flat beside the piece, or else it is
+        // in a slot between flats, and meets the face that lies most squarely across that.
+        let flats: Normals<V> = cones.iter().filter(|cone| cone.len() == 1).map(|cone| cone[0]).collect();
+        let is_flat = |face: &V| flats.iter().any(|flat| flat.dot(*face) > 1.0 - SAME_DIRECTION);
+        let slant = |face: &V| flats.iter().map(|flat| flat.dot(*face).abs()).sum::<f64>();
+        match faces.iter().any(is_flat) || flats.len() < 2 {
+            true => faces.iter().copied().filter(is_flat).collect(),
+            false => faces.iter().copied().min_by(|a, b| slant(a).total_cmp(&slant(b))).into_iter().collect(),
+        }
     }
 
     /// At a sharp corner, if the face that was met is covered: the exposed one that least hinders the body.
@@ -149,7 +176,7 @@ impl<V: Vector> Surroundings<'_, V> {
         self.for_touching(id, within, |_, beside, subshape| {
             let flat = beside.separation(subshape, 0.0);
             let is_behind = query.gap_along(piece.1, flat.normal, 0.0)
-                >= flat.gap - CORNER_ROUNDINGS * query.rounding.distance;
+                >= (flat.gap - CORNER_ROUNDINGS * query.rounding.distance).max(-within);
             if found.is_none() && flat.normal.dot(normal) > 0.0 && is_behind && beside.is_flat(subshape) {
                 found = Some(flat.normal);
             }
@@ -166,8 +193,9 @@ pub(crate) fn slides_onto<V: Vector>(
     now: f64,
 ) -> Option<V> {
     let query = state.query(pair, now);
+    let tolerances = Tolerances::of(state, pair, &query);
     // A body that has only reached the edge is not on it yet.
-    let [normal] = query.corner_normals(subshape, CORNER_ROUNDINGS * query.rounding.distance)[..] else {
+    let [normal] = query.corner_normals(subshape, tolerances.depth)[..] else {
         return None;
     };
     let is_level = |(id, sign): (BodyId, f64)| {
@@ -181,6 +209,6 @@ pub(crate) fn slides_onto<V: Vector>(
                     .any(|it| it.normal.dot(normal) * sign * beside.sign_for(id) > 1.0 - SAME_DIRECTION)
             })
     };
-    let slides = query.relative.velocity.dot(normal).abs() <= Tolerances::of(state, pair, &query).rest_speed;
+    let slides = query.relative.velocity.dot(normal).abs() <= tolerances.rest_speed;
     (slides && pair.into_iter().zip([-1.0, 1.0]).any(is_level)).then_some(normal)
 }

@@ -34,8 +34,8 @@ pub(crate) fn new_contact<V: Vector>(
         if is_flat { Footing::Flat } else { Footing::Curved },
         query.relative.position.dot(normal) - gap + surface,
     );
-    let (force, sticks, slips, wedged, refinements) = Default::default();
-    Contact { subshape, footing, normal, reach, surface, depth, force, sticks, slips, wedged, refinements }
+    let (force, sticks, slips, wedged, slide_offs) = Default::default();
+    Contact { subshape, footing, normal, reach, surface, depth, force, sticks, slips, wedged, slide_offs }
 }
 
 /// Brings a contact's normal up to date, and returns its gap. `offset` is the second body's from the first.
@@ -56,7 +56,19 @@ pub(crate) fn measure<V: Vector>(
         return known.gap(offset);
     }
     let (mut contact, query) = (*known, state.query(bodies, now));
-    let Separation { gap, normal } = query.separation(contact.subshape, 0.0);
+    let mut found = query.separation(contact.subshape, 0.0);
+    // Round the corner of an outline, the next edge takes over.
+    query.for_subshapes_near(0.0, 0.0, contact.depth, |next| {
+        if state.contacts[pair].contacts.iter().all(|known| known.subshape != next) {
+            let other = query.separation(next, 0.0);
+            let covers =
+                query.gap_along(contact.subshape, other.normal, 0.0) >= other.gap - query.rounding.distance;
+            if other.gap < found.gap && covers {
+                (contact.subshape, found) = (next, other);
+            }
+        }
+    });
+    let Separation { gap, normal } = found;
     contact.footing = if query.is_flat(contact.subshape) { Footing::Flat } else { Footing::Curved };
     (contact.normal, contact.reach) = (normal, offset.dot(normal) - gap + contact.surface);
     state.contacts[pair].contacts[index] = contact;
@@ -84,7 +96,8 @@ pub(super) fn next_of_contact<V: Vector>(
     let braking = -slip.dot(path.acceleration);
     let stops = (contact.slips && braking > 0.0).then(|| slip.length_squared() / braking);
 
-    let edge = (footing == Footing::Flat && contact.may_refine()).then(|| query.first_edge(subshape, normal));
+    let edge =
+        (footing == Footing::Flat && contact.may_slide_off()).then(|| query.first_edge(subshape, normal));
     let changes = [
         (sinks, sinking),
         (stops, Change::Stick(subshape)),

@@ -1,8 +1,8 @@
 //! Which bodies and contacts one solve takes in.
 //!
 //! An island is all the dynamic bodies that rest on each other. A solve takes in the whole of one,
-//! with two exceptions inside a tick, where it would cost too much for each hit. In a pile it stops a
-//! few contacts from the disturbance. At a hub, such as a raft, it goes on only to the ground.
+//! with two exceptions. In a pile it stops a few contacts from what is awake or disturbed. At a hub, such
+//! as a raft, a blow goes on only to the ground.
 
 use crate::dynamics::narrow_phase::measure;
 use crate::dynamics::state::{BodyId, Footing, PairId, State, Unsettled};
@@ -14,6 +14,9 @@ const PILE: usize = 32;
 
 /// A body with more pairs than this is a hub.
 const HUB_PAIRS: usize = 32;
+
+/// About as many contacts as a processor can work on at once.
+const RUNS: usize = 8;
 
 const NOWHERE: u32 = u32::MAX;
 
@@ -27,6 +30,7 @@ pub(super) struct Reach {
 
 impl Reach {
     pub const NEAR: Self = Self { depth: 0, past_hubs: false };
+    pub const AWAKE: Self = Self { depth: 1, past_hubs: true };
     pub const WHOLE: Self = Self { depth: u32::MAX, past_hubs: true };
 }
 
@@ -81,6 +85,7 @@ pub(super) struct Island<V> {
     pub moving_mass: f64,
     /// By body id, its place among the members.
     places: Vec<u32>,
+    spare: Vec<Joint>,
 }
 
 impl<V: Vector> Island<V> {
@@ -114,6 +119,18 @@ impl<V: Vector> Island<V> {
             |joint: &&Joint| state.contacts[joint.pair].contacts[joint.index].footing == Footing::Curved;
         self.is_pile = pile_mass > 0.0 || loops + self.joints.iter().filter(is_curved).count() > PILE;
         (self.mass, self.moving_mass) = (pile_mass.max(mass), mass);
+        if self.is_pile && self.joints.len() > PILE {
+            self.interleave();
+        }
+    }
+
+    /// Deals the joints into several runs taken in turn. Neighbours in the list then seldom share a body,
+    /// so none waits for the one before, and each run still leads away from the seed.
+    fn interleave(&mut self) {
+        let run = self.joints.len().div_ceil(RUNS);
+        self.spare.clear();
+        self.spare.extend((0..run).flat_map(|first| self.joints[first..].iter().step_by(run)));
+        std::mem::swap(&mut self.joints, &mut self.spare);
     }
 
     pub fn has(&self, role: Role) -> bool {
@@ -160,9 +177,7 @@ impl<V: Vector> Island<V> {
                 Role::Ground
             } else if depth > reach.depth && node.pile_mass > 0.0 {
                 Role::Border
-            } else if !reach.past_hubs
-                && node.pairs.len() > HUB_PAIRS
-                && node.unsettled != Unsettled::Supports
+            } else if !reach.past_hubs && node.pairs.len() > HUB_PAIRS && node.unsettled < Unsettled::Supports
             {
                 Role::Hub
             } else {

@@ -13,9 +13,10 @@ pub(super) const EXACT: f64 = 1e-9;
 /// Direct steps in an exact solve. Two or three are usual, and more only where friction shifts the loads.
 const MAX_STEPS: usize = 40;
 
-/// Before each direct step, Gauss-Seidel relaxes about this many contacts. That finishes a small
-/// problem alone, for about the cost of the step.
-const RELAXATIONS_A_STEP: usize = 128;
+/// Before each direct step, Gauss-Seidel relaxes about this many contacts, in at most this many
+/// iterations. That finishes the simplest problems alone.
+const RELAXATIONS_A_STEP: usize = 32;
+const MOST_ITERATIONS_A_STEP: usize = 8;
 
 /// To a looser tolerance, it gets this many iterations, and a step is taken only if a contact is then unsafe.
 const ITERATIONS_WHEN_LOOSE: usize = 32;
@@ -26,9 +27,13 @@ const PILE_ITERATIONS: [usize; 2] = [4, 64];
 /// The same for a second try, where a kinematic body drives into the pile and it has to shear.
 const PATIENT_ITERATIONS: usize = 2000;
 
-/// Clusters are iterated at most this many times between merges, and to this tolerance.
-const CLUSTER_ITERATIONS: usize = 8;
-const CLUSTERS_SOLVED: f64 = 1e-2;
+/// Clusters are iterated at most this many times between merges. With many fewer, merges do work that
+/// iterations should, and a pile ends up looser than it truly would.
+const CLUSTER_ITERATIONS: usize = 64;
+
+/// The tolerances of those iterations: while the clusters are many, and once they are few.
+const ROUGH: f64 = 0.15;
+const CLOSE: f64 = 1e-2;
 
 /// Iterations leave many of a pile's contacts at the very limit of friction. One that slips slower than
 /// this, times its friction, is taken to hold.
@@ -56,7 +61,7 @@ impl<V: Vector> Methods<V> {
         was_stuck: impl Fn(usize) -> bool,
     ) -> bool {
         let [least, most] = PILE_ITERATIONS;
-        _ = problem.relax_where_needed(least, CLUSTERS_SOLVED) || problem.relax_where_needed(most, 1.0);
+        _ = problem.relax_where_needed(least, CLOSE) || problem.relax_where_needed(most, 1.0);
         self.clusters.start(problem);
         for (index, constraint) in self.clusters.problem.constraints.iter_mut().enumerate() {
             constraint.sticks |= was_stuck(index);
@@ -81,13 +86,16 @@ impl<V: Vector> Methods<V> {
         let Self { newton, clusters } = self;
         clusters.merge(&is_stuck);
         loop {
-            clusters.problem.relax_where_needed(CLUSTER_ITERATIONS, CLUSTERS_SOLVED);
+            clusters.problem.relax_where_needed(
+                CLUSTER_ITERATIONS,
+                if clusters.problem.is_large() { ROUGH } else { CLOSE },
+            );
             if clusters
                 .merge(|constraint, bodies| is_stuck(constraint, bodies) || !constraint.is_safe(bodies))
             {
                 continue;
             }
-            clusters.anchor(CLUSTERS_SOLVED);
+            clusters.anchor(CLOSE);
             let is_safe = clusters.problem.is_safe();
             if is_safe || !is_patient {
                 return is_safe;
@@ -114,7 +122,8 @@ fn is_stuck<V: Vector>(constraint: &Constraint<V>, bodies: &[SolverBody<V>]) -> 
 }
 
 fn exact<V: Vector>(newton: &mut Newton<V>, problem: &mut Problem<V>, tolerance: f64) -> bool {
-    let for_precision = (RELAXATIONS_A_STEP / problem.constraints.len().max(1)).max(1);
+    let for_precision =
+        (RELAXATIONS_A_STEP / problem.constraints.len().max(1)).clamp(1, MOST_ITERATIONS_A_STEP);
     let iterations = if tolerance > EXACT { ITERATIONS_WHEN_LOOSE } else { for_precision };
     let is_solved = |problem: &mut Problem<V>| {
         problem.relax(iterations, tolerance) || (tolerance > EXACT && problem.is_safe())

@@ -96,6 +96,8 @@ impl<V: Vector> Spring<V> {
 pub(super) struct Newton<V> {
     matrix: Cholesky<V>,
     stiffness: f64,
+    /// The error before the first step.
+    first_error: f64,
     /// Zero for a body that does not move.
     masses: Vec<f64>,
     springs: Vec<Spring<V>>,
@@ -116,6 +118,7 @@ impl<V: Vector> Newton<V> {
             problem.bodies.iter().map(|it| if it.inverse_mass > 0.0 { 1.0 / it.inverse_mass } else { 0.0 }),
         );
         self.stiffness = STIFFNESS * self.masses.iter().sum::<f64>();
+        self.first_error = problem.residual();
         self.matrix.reset(problem.bodies.len());
         self.slopes.clear();
         self.springs.clear();
@@ -156,7 +159,7 @@ impl<V: Vector> Newton<V> {
             self.advance(problem, self.search(problem));
             imbalance = self.weigh(problem, Spring::response);
         }
-        let is_sound = imbalance <= error / BALANCE;
+        let is_sound = imbalance <= error.min(self.first_error) / BALANCE;
         if is_sound {
             for (spring, constraint) in self.springs.iter().zip(&mut problem.constraints) {
                 let (push, drag, _) = spring.response(constraint);

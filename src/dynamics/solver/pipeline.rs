@@ -13,12 +13,15 @@ const BYSTANDER: f64 = 1e-3;
 /// it at the small speed. A harder blow must be followed further in.
 const FIRMNESS: f64 = 16.0;
 
+/// The sleeping part of a pile is solved with the rest once in this many ticks, so that its forces follow its load.
+const WHOLE_TICKS: u64 = 8;
+
 /// A hub is as it was if its velocities are within this share of the small speed.
 const UNMOVED: f64 = 1e-6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Scope {
-    /// The whole island, as a tick begins.
+    /// All that is awake, as a tick begins.
     Tick,
     /// As much of it as a disturbance inside the tick needs.
     Disturbance,
@@ -48,9 +51,17 @@ pub(crate) struct Solver<V> {
 impl<V: Vector> Solver<V> {
     /// Solves the contacts around `seed`. It changes the contact graph, and no body.
     pub fn solve(&mut self, state: &mut State<V>, seed: BodyId, scope: Scope, now: f64) -> &Outcome<V> {
-        let mut reach = if scope == Scope::Tick { Reach::WHOLE } else { Reach::NEAR };
+        let mut reach = match scope {
+            Scope::Tick if state.clock.ticks.is_multiple_of(WHOLE_TICKS) => Reach::WHOLE,
+            Scope::Tick => Reach::AWAKE,
+            Scope::Disturbance => Reach::NEAR,
+        };
         loop {
             self.island.gather(state, seed, reach, now);
+            if self.island.has(Role::Border) && self.is_driven(state, scope) {
+                reach = Reach::WHOLE;
+                continue;
+            }
             let drift = if scope == Scope::Tick { self.take_drift(state) } else { V::ZERO };
             let solved = self.response.solve(state, &self.island, drift);
             self.list_paths(state, solved);
@@ -67,6 +78,14 @@ impl<V: Vector> Solver<V> {
                 return &self.outcome;
             }
         }
+    }
+
+    /// Whether something from outside acts on the island, so that no part of it can be taken to stand firm.
+    fn is_driven(&self, state: &State<V>, scope: Scope) -> bool {
+        self.island.members.iter().any(|member| match member.role {
+            Role::Ground => scope == Scope::Tick && !member.path.is_still(),
+            _ => state.contacts.nodes[member.id as usize].unsettled == Unsettled::Edited,
+        })
     }
 
     fn list_paths(&mut self, state: &State<V>, solved: bool) {

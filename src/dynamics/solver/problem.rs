@@ -5,6 +5,14 @@ use crate::geometry::{Vector, VectorExt};
 /// The error of a few operations, as a share of their operands.
 const FEW_ULPS: f64 = 16.0 * f64::EPSILON;
 
+/// Rounding excuses at most this share of a small speed, or a solve that had blown up would pass.
+const MOST_NOISE: f64 = 1e-2;
+
+/// In a problem with more contacts than this, a change has far to spread. Overdoing each by a factor
+/// between 1 and 2 spreads it sooner.
+const LARGE: usize = 32;
+const OVER_RELAXATION: f64 = 1.4;
+
 /// A body as the solver sees it. One that it cannot move has no inverse mass.
 #[derive(Clone, Copy)]
 pub(super) struct SolverBody<V> {
@@ -50,10 +58,10 @@ impl<V: Vector> Constraint<V> {
 
     #[inline]
     pub fn apply(&self, impulse: V, bodies: &mut [SolverBody<V>]) {
-        for (place, sign) in self.bodies.into_iter().zip([-1.0, 1.0]) {
-            let body = &mut bodies[place as usize];
-            body.velocity += impulse * (sign * body.inverse_mass);
-        }
+        let first = &mut bodies[self.bodies[0] as usize];
+        first.velocity -= impulse * first.inverse_mass;
+        let second = &mut bodies[self.bodies[1] as usize];
+        second.velocity += impulse * second.inverse_mass;
     }
 
     /// Whether the contact neither sinks too far, nor pushes while it opens, which would make energy.
@@ -63,22 +71,25 @@ impl<V: Vector> Constraint<V> {
         rate >= self.least_rate && (self.pressure == 0.0 || rate <= self.target.max(0.0) + self.small_speed)
     }
 
-    /// Satisfies this contact as if the others held still. Returns the change of impulse.
+    /// Satisfies this contact as if the others held still, `boost` times over, and returns the change
+    /// of impulse. It has no branch, so the processor can work on several contacts at once.
     #[inline(always)]
-    fn relax(&mut self, bodies: &mut [SolverBody<V>]) -> V {
+    fn relax(&mut self, bodies: &mut [SolverBody<V>], boost: f64) -> V {
+        let mass = self.mass * boost;
+        let larger = |a: f64, b: f64| if a > b { a } else { b };
         let relative = self.relative(bodies);
         let rate = relative.dot(self.normal);
         // Changes are found directly, since one too small to alter a huge impulse still matters to a light body.
-        let push = (self.target - rate) * self.mass;
-        let push = if push > -self.pressure { push } else { -self.pressure };
+        let push = larger((self.target - rate) * mass, -self.pressure);
         self.pressure += push;
-        let mut drag = (self.normal * rate - relative - self.extra_slip) * self.mass;
-        let (wanted, limit) = (self.drag + drag, self.friction * self.pressure);
+        let to_stick = (self.normal * rate - relative - self.extra_slip) * mass;
+        let (wanted, limit) = (self.drag + to_stick, self.friction * self.pressure);
         self.sticks = wanted.length_squared() < limit * limit;
-        if !self.sticks {
-            drag = limit_friction(wanted, limit) - self.drag;
-            drag = if drag.max_norm() > FEW_ULPS * limit { drag } else { V::ZERO };
-        }
+        let to_slip = wanted
+            * (limit / larger(wanted.length_squared(), limit * limit + f64::MIN_POSITIVE).sqrt())
+            - self.drag;
+        let weight = f64::from(self.sticks);
+        let drag = to_stick * weight + to_slip * (1.0 - weight);
         self.drag += drag;
         let change = self.normal * push + drag;
         self.apply(change, bodies);
@@ -101,8 +112,9 @@ pub(crate) fn limit_friction<V: Vector>(wanted: V, limit: f64) -> V {
 pub(super) struct Problem<V> {
     pub bodies: Vec<SolverBody<V>>,
     pub constraints: Vec<Constraint<V>>,
-    /// For each body, the last iteration that must look at its contacts.
-    stirred: Vec<u16>,
+    /// Buffers: which bodies the last iteration changed, and the constraints that the next must look at.
+    stirred: Vec<bool>,
+    due: Vec<u32>,
 }
 
 impl<V: Vector> Problem<V> {
@@ -115,6 +127,10 @@ impl<V: Vector> Problem<V> {
     #[inline]
     pub fn mass_between(&self, bodies: [u32; 2]) -> f64 {
         1.0 / bodies.iter().map(|&place| self.bodies[place as usize].inverse_mass).sum::<f64>()
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.constraints.len() > LARGE
     }
 
     pub fn is_safe(&self) -> bool {
@@ -131,8 +147,11 @@ impl<V: Vector> Problem<V> {
         (0..most).any(|_| {
             let mut converged = true;
             for constraint in &mut self.constraints {
-                let change = constraint.relax(&mut self.bodies);
-                converged &= change.max_norm() <= share * constraint.small_speed * constraint.mass;
+                let change = constraint.relax(&mut self.bodies, 1.0);
+                // Friction that slips is found anew each time, with the rounding of the whole impulse.
+                let noise = FEW_ULPS * constraint.drag.max_norm() * f64::from(!constraint.sticks);
+                let small = constraint.small_speed * constraint.mass;
+                converged &= change.max_norm() <= share * small + noise.min(MOST_NOISE * small);
             }
             converged
         })
@@ -141,22 +160,28 @@ impl<V: Vector> Problem<V> {
     /// As [`relax`](Self::relax), but passes over a contact while its bodies change by less than that.
     /// The calm part of a pile then costs next to nothing.
     pub fn relax_where_needed(&mut self, most: usize, share: f64) -> bool {
-        self.stirred.clear();
-        self.stirred.resize(self.bodies.len(), 0);
-        (0..most as u16).any(|turn| {
-            let mut converged = true;
-            for constraint in &mut self.constraints {
-                let ends = [constraint.bodies[0] as usize, constraint.bodies[1] as usize];
-                if self.stirred[ends[0]].max(self.stirred[ends[1]]) >= turn {
-                    let change = constraint.relax(&mut self.bodies);
-                    if change.max_norm() > share * constraint.small_speed * constraint.mass {
-                        let moving = ends.into_iter().filter(|&end| self.bodies[end].inverse_mass > 0.0);
-                        moving.for_each(|end| self.stirred[end] = turn + 1);
-                        converged = false;
-                    }
+        let boost = if self.is_large() { OVER_RELAXATION } else { 1.0 };
+        let Self { bodies, constraints, stirred, due } = self;
+        due.clear();
+        due.extend(0..constraints.len() as u32);
+        let mut count = due.len();
+        (0..most).any(|_| {
+            stirred.clear();
+            stirred.resize(bodies.len(), false);
+            for &index in &due[..count] {
+                let constraint = &mut constraints[index as usize];
+                let least = share * constraint.small_speed * constraint.mass;
+                let has_changed = constraint.relax(bodies, boost).length_squared() > least * least;
+                for body in constraint.bodies {
+                    stirred[body as usize] |= has_changed & (bodies[body as usize].inverse_mass > 0.0);
                 }
             }
-            converged
+            count = 0;
+            for (index, Constraint { bodies: [a, b], .. }) in (0..).zip(&*constraints) {
+                due[count] = index;
+                count += usize::from(stirred[*a as usize] | stirred[*b as usize]);
+            }
+            count == 0
         })
     }
 
@@ -164,7 +189,7 @@ impl<V: Vector> Problem<V> {
     pub fn residual(&self) -> f64 {
         let asked = |constraint: &Constraint<V>| {
             let mut bodies = constraint.bodies.map(|place| self.bodies[place as usize]);
-            Constraint { bodies: [0, 1], ..*constraint }.relax(&mut bodies).max_norm() / constraint.mass
+            Constraint { bodies: [0, 1], ..*constraint }.relax(&mut bodies, 1.0).max_norm() / constraint.mass
         };
         self.constraints.iter().map(asked).fold(0.0, f64::max)
     }

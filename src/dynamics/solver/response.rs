@@ -18,7 +18,7 @@ const SHORTEST_TICK: f64 = 1.0 / 60.0;
 const LEAST_OF_FASTEST: f64 = 1e-3;
 
 /// In a tick, an error may sink a contact by this share of what is left above the deepest that it may go.
-const SHARE_OF_ROOM: f64 = 0.25;
+const SHARE_OF_ROOM: f64 = 0.5;
 const DEEPEST: f64 = 0.9;
 
 /// However late in a tick, the room must last this share of one.
@@ -172,6 +172,9 @@ impl<V: Vector> Response<V> {
             SolverBody { velocity: body.velocity + gain, ..*body }
         }));
         problem.constraints.clear();
+        // Among bodies that roll round each other, a slip's true end is lost in the error of their normals.
+        let times_slips =
+            self.tolerance == EXACT || island.members.iter().filter(|member| member.moves()).count() == 1;
         self.bearing.clear();
         self.parting.clear();
         for (joint, now) in island.joints.iter().zip(&self.impulses.constraints) {
@@ -191,10 +194,10 @@ impl<V: Vector> Response<V> {
             if island.is_pile {
                 let overlap = -joint.gap - PILE_DEPTH * depth;
                 constraint.target += overlap.max(0.0) / dt.max(RECOVERY_SECONDS);
-            } else if self.tolerance == EXACT
+            } else if times_slips
+                && contact.footing == Footing::Flat
                 && now.friction > 0.0
                 && slip.max_norm() * dt > SLIP_DEPTH * depth
-                && contact.may_refine()
             {
                 constraint.extra_slip = slip * SLIP_WEIGHT;
             }

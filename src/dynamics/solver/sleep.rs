@@ -1,13 +1,13 @@
 //! Islands that have come to rest are no longer solved, until something wakes them.
 
-use super::island::{Island, Role};
+use super::island::{Island, Member};
 use crate::dynamics::narrow_phase::width_of;
 use crate::dynamics::state::{BodyId, State};
 use crate::geometry::{Path, Vector, VectorExt};
 
 /// An island that is not solved exactly may be still only because its forces have yet to converge.
 /// It sleeps once all of it has been calm for this many seconds.
-const CALM_SECONDS: f64 = 0.5;
+const CALM_SECONDS: f64 = 0.25;
 
 /// The speed below which a body in such an island is calm, in its widths a second.
 const CALM_WIDTHS: f64 = 1e-3;
@@ -22,9 +22,10 @@ pub(super) fn update<V: Vector>(
     paths: &mut [(BodyId, Path<V>)],
 ) {
     let mut ground = island.members.iter().filter(|member| !member.moves());
-    let mut sleeps = ground.all(|member| member.path.is_still() && !state.bodies[member.id].held);
+    let stands = ground.all(|member| member.path.is_still() && !state.bodies[member.id].held);
+    let mut sleeps = stands;
     // An island adrift must keep its momentum.
-    let calm_widths = if is_exact || !island.has(Role::Ground) { 0.0 } else { CALM_WIDTHS };
+    let calm_widths = if is_exact || island.members.iter().all(Member::moves) { 0.0 } else { CALM_WIDTHS };
     for &(id, path) in &*paths {
         let speed = path.velocity.max_norm() + path.acceleration.max_norm() * state.clock.dt;
         let is_slow = speed == 0.0 || speed < calm_widths * width_of(&state.bodies[id]);
@@ -34,7 +35,9 @@ pub(super) fn update<V: Vector>(
         sleeps &= is_calm && (is_exact || node.calm >= CALM_SECONDS);
     }
     for (id, path) in paths {
-        state.contacts.node(*id).asleep = sleeps;
+        // The still part of a pile sleeps while its top moves.
+        let node = state.contacts.node(*id);
+        node.asleep = sleeps || (island.is_pile && stands && node.calm >= CALM_SECONDS && path.is_still());
         if sleeps {
             *path = Path::straight(path.position, V::ZERO);
         }

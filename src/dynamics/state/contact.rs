@@ -2,9 +2,9 @@
 
 use crate::geometry::{SubShape, Vector};
 
-/// How often in a tick a contact's edge, or the end of its slip, is given its true time. Any more are
-/// left to the next tick, so that these events cannot come without end.
-const MAX_REFINEMENTS: u8 = 8;
+/// How often in a tick a contact may slide off an edge at its true time. Any more are left to the next
+/// tick, so that a body that teeters cannot do so without end.
+const MAX_SLIDE_OFFS: u8 = 8;
 
 /// What a contact stands on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,8 +37,8 @@ pub(crate) struct Contact<V> {
     pub slips: bool,
     /// Whether it is one of a set that leave no room, and so passes on no hits.
     pub wedged: bool,
-    /// Counted towards [`MAX_REFINEMENTS`].
-    pub refinements: u8,
+    /// Counted towards [`MAX_SLIDE_OFFS`].
+    pub slide_offs: u8,
 }
 
 impl<V: Vector> Contact<V> {
@@ -48,7 +48,7 @@ impl<V: Vector> Contact<V> {
         offset.dot(self.normal) - self.reach
     }
 
-    pub fn may_refine(&self) -> bool {
-        self.refinements < MAX_REFINEMENTS
+    pub fn may_slide_off(&self) -> bool {
+        self.slide_offs < MAX_SLIDE_OFFS
     }
 }

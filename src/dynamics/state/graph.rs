@@ -26,6 +26,8 @@ pub(crate) enum Unsettled {
     Struck,
     /// What it rests on has changed.
     Supports,
+    /// It, or what it rests on, has been changed from outside, which may matter to a whole pile.
+    Edited,
 }
 
 #[derive(Clone, Default)]
@@ -135,9 +137,10 @@ impl<V: Vector> ContactGraph<V> {
         }
     }
 
+    /// Has a body's island solved as the next tick begins.
     pub fn wake(&mut self, id: BodyId) {
         if let Some(node) = self.nodes.get_mut(id as usize) {
-            (node.calm, node.asleep) = (0.0, false);
+            (node.calm, node.asleep, node.unsettled) = (0.0, false, Unsettled::Edited);
         }
     }
 
@@ -235,7 +238,7 @@ impl<V: Vector> ContactGraph<V> {
             let pair = &mut self[id];
             // One that changed a rounding past the end must not be predicted from before that.
             (pair.since, pair.left) = ((pair.since - end).max(0.0), None);
-            pair.contacts.iter_mut().for_each(|contact| contact.refinements = 0);
+            pair.contacts.iter_mut().for_each(|contact| contact.slide_offs = 0);
             if pair.revision != 0 && pair.open.is_none() && !pair.crushed {
                 self.remove(id, bodies);
             }
