@@ -33,6 +33,11 @@ fn physics_cases_pass() {
 }
 
 #[test]
+fn contact_cases_pass() {
+    check_folder("contact");
+}
+
+#[test]
 fn query_cases_pass() {
     check_folder("queries");
 }

@@ -1,5 +1,6 @@
 //! Tests of the public library, one file per behaviour.
 
+mod contact;
 mod edits;
 mod extremes;
 mod free_flight;

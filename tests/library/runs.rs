@@ -64,6 +64,7 @@ pub fn tell<V>(event: &Event<V>) -> String {
         EventKind::Rest { .. } => ("rest", String::new()),
         EventKind::Leave { cause, .. } => ("leave", why(cause)),
         EventKind::Jam { cause: JamCause::Crush, bodies, .. } => ("crush", format!(" {}", bodies[0].name)),
+        EventKind::Jam { cause: JamCause::Fit, bodies, .. } => ("fit", format!(" {}", bodies[0].name)),
         EventKind::Jam { bodies, .. } => ("limit", format!(" {}", bodies[0].name)),
         _ => ("other", String::new()),
     };

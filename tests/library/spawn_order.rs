@@ -102,7 +102,6 @@ fn the_order_of_plain_hecs_spawns_changes_nothing() {
 }
 
 #[test]
-#[ignore = "fails: lasting contacts are solved in the order in which their bodies were taken in"]
 fn snapshots_between_spawns_change_nothing() {
     changes_nothing::<DVec2>(one_at_a_time);
     changes_nothing::<DVec3>(one_at_a_time);

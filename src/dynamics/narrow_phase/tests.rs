@@ -3,7 +3,7 @@
 use glam::{DVec2, dvec2};
 
 use super::*;
-use crate::dynamics::state::{Contact, Kind, Open, State};
+use crate::dynamics::state::{Kind, Open, State};
 use crate::dynamics::tests::state_of;
 use crate::geometry::Collider;
 
@@ -42,7 +42,7 @@ fn a_body_placed_inside_another_is_reported_at_once() {
 fn a_resting_pair_separates_once_it_is_slop_apart() {
     let mut state = ball_and_wall(0.5, -1.0);
     let pair = state.contacts.revise([0, 1], 0.0, &mut state.bodies);
-    let contact = Contact { subshape: 0, normal: DVec2::X, surface: 0.0, force: DVec2::ZERO };
+    let contact = new_contact(&state.query([0, 1], 0.0), 0, DVec2::X, 0.01, false);
     state.contacts.edit_contacts(pair, &mut state.bodies, |contacts| contacts.push(contact));
     state.contacts[pair].open = Some(Open::Rest);
     let found = predict(&state, [0, 1], Some(&state.contacts[pair]));
