@@ -38,10 +38,11 @@ fn is_cramped<V: Vector>(state: &State<V>, id: BodyId, slop: f64, now: f64) -> b
     state.bodies[id].path.velocity.length_squared() * (elapsed * elapsed) <= slop * slop
 }
 
-/// Counts a hit, before it changes the paths. Returns whether it is time to see if the pair has room.
+/// Counts a hit, before it changes the paths. If it is time to see whether the pair has room, returns
+/// how many hits it has made with none.
 #[inline]
-pub fn charge_hit<V: Vector>(state: &mut State<V>, pair: [BodyId; 2], hit: &Hit, now: f64) -> bool {
-    let mut is_stalled = false;
+pub fn charge_hit<V: Vector>(state: &mut State<V>, pair: [BodyId; 2], hit: &Hit, now: f64) -> Option<u16> {
+    let mut stalls = None;
     for ids @ [id, _] in [pair, [pair[1], pair[0]]] {
         let [body, other] = state.bodies.pair(ids);
         if !body.is_movable() {
@@ -56,10 +57,12 @@ pub fn charge_hit<V: Vector>(state: &mut State<V>, pair: [BodyId; 2], hit: &Hit,
             if is_cramped(state, id, hit.slop, now) { work.collapse.saturating_add(collapse) } else { 0 };
         work.stalls = if now - work.last_hit <= hit.no_time { work.stalls.saturating_add(1) } else { 0 };
         work.last_hit = now;
-        is_stalled |= hit.is_elastic && work.stalls >= FIRST_STALL && work.stalls.is_power_of_two();
+        if hit.is_elastic && work.stalls >= FIRST_STALL && work.stalls.is_power_of_two() {
+            stalls = stalls.max(Some(work.stalls));
+        }
         *state.bodies.work_mut(id) = work;
     }
-    is_stalled
+    stalls
 }
 
 /// Counts a solve of a body's contacts, which may have `absorbed` a blow.

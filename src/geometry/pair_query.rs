@@ -176,6 +176,12 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         })
     }
 
+    /// The normals of the faces whose planes the pair is within `depth` of being clear of, at time 0.
+    pub fn faces_within(&self, subshape: SubShape, depth: f64) -> Normals<V> {
+        let faces = self.cast(subshape, |cast| cast.difference.faces_above(self.relative.position, -depth));
+        faces.into_iter().filter(|&face| self.gap_along(subshape, face, 0.0) >= -depth).collect()
+    }
+
     /// Whether the pair has no radius, so that its normal jumps at each edge.
     pub fn is_sharp(&self, subshape: SubShape) -> bool {
         self.cast(subshape, |cast| cast.difference.is_sharp())
@@ -184,6 +190,11 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     /// Whether the normal at time 0 is that of a face, and so stays the same over a small slide.
     pub fn is_flat(&self, subshape: SubShape) -> bool {
         self.cast(subshape, |cast| cast.difference.is_flat(self.relative.position))
+    }
+
+    /// Whether the first collider has a face of its own, and not just a corner or an edge, with this normal.
+    pub fn first_has_face(&self, subshape: SubShape, normal: V) -> bool {
+        leading_patch(&self.a.hull(subshape), V::ZERO, normal, self.rounding.distance).len() >= V::DIM
     }
 
     pub fn is_between_balls(&self) -> bool {

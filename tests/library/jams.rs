@@ -8,7 +8,7 @@ use crate::runs::*;
 fn a_ball_with_next_to_no_room_is_held_after_a_million_hits_and_others_move_on() {
     let run = run_2d(
         r#"ticks: 1, arena: (min: (0, 0), max: (1.00000001, 100)), bodies: [
-            (name: "stuck", shape: Ball(radius: 0.5), position: (0.5, 5), velocity: (1, 0)),
+            (name: "stuck", shape: Ball(radius: 0.5), position: (0.5, 5), velocity: (2, 0)),
             (name: "visitor", shape: Ball(radius: 0.25), position: (0.5, 3.25), velocity: (0, 120)),
         ]"#,
     );
@@ -19,7 +19,7 @@ fn a_ball_with_next_to_no_room_is_held_after_a_million_hits_and_others_move_on()
     );
     assert_eq!(
         (run.body("stuck").velocity.abs(), run.body("visitor").velocity),
-        (DVec2::X, DVec2::new(0.0, -120.0))
+        (2.0 * DVec2::X, DVec2::new(0.0, -120.0))
     );
 }
 
@@ -43,7 +43,7 @@ fn a_crushed_body_stays_on_its_side_and_jams_each_tick_until_free() {
             "{:?}",
             run.body("victim")
         );
-        assert_eq!(run.times("rest").len(), run.times("leave").len() + usize::from(gravity != 0));
+        assert_eq!(run.times("rest").len(), run.times("leave").len() + 1);
     }
 }
 

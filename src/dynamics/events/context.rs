@@ -60,12 +60,10 @@ impl<V: Vector> Context<'_, V> {
         self.state.contacts.revise(pair, self.now, &mut self.state.bodies)
     }
 
-    /// Predicts a body's new path against everything. A resting one waits for this instant's solves.
+    /// Predicts a body's new path against everything. One that was resting waits for this instant's solves.
     #[inline]
     pub(super) fn predict_body(&mut self, id: BodyId) {
-        if self.state.bodies[id].supported || self.state.deferred.contains(id) {
-            self.defer_body(id);
-        } else {
+        if !self.state.deferred.contains(id) {
             self.predictor.predict_body(self.state, id, self.now);
         }
     }
@@ -80,12 +78,6 @@ impl<V: Vector> Context<'_, V> {
 
     pub(super) fn defer_body(&mut self, id: BodyId) {
         self.predictor.defer(self.state, id, None, self.now);
-    }
-
-    /// Sees that a pair whose prediction has been used gets another, even if its bodies end as they were.
-    #[inline]
-    pub(super) fn defer_pair(&mut self, pair: [BodyId; 2]) {
-        self.predictor.holds_back(self.state, pair);
     }
 
     pub(super) fn predict_pair(&mut self, pair: PairId) {

@@ -4,13 +4,16 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
 use super::pairs;
-use crate::dynamics::narrow_phase::{CORNER_ROUNDINGS, Surroundings};
+use crate::dynamics::narrow_phase::{NO_GAP, Surroundings};
 use crate::dynamics::solver::self_stress;
 use crate::dynamics::state::{BodyId, Footing};
 use crate::geometry::{SubShape, Vector};
 
 /// Contacts whose normals have a smaller dot product than this pass nothing to each other.
 const SQUARE: f64 = 1e-9;
+
+/// After this many hits with no gap, corners that barely touch are taken to be what is being hit.
+const CORNERS_CATCH: u16 = 64;
 
 /// Two solids that touch.
 #[derive(Clone, Copy)]
@@ -21,14 +24,17 @@ pub(super) struct Touch<V> {
 }
 
 /// The elastic touches that hold `first` shut, with that one; or none, if it has room to open.
-pub(super) fn wedged_with<V: Vector>(cx: &Context<'_, V>, first: Touch<V>) -> Vec<Touch<V>> {
-    let within = CORNER_ROUNDINGS * cx.query(first.pair).rounding.distance;
+/// The pair has made `stalls` hits with no gap between them.
+pub(super) fn wedged_with<V: Vector>(cx: &Context<'_, V>, first: Touch<V>, stalls: u16) -> Vec<Touch<V>> {
+    let within = NO_GAP * cx.query(first.pair).rounding.distance;
+    let caught = (stalls >= CORNERS_CATCH).then_some(first.normal);
     let mut around: FxHashMap<BodyId, Vec<Touch<V>>> = FxHashMap::default();
     let (mut touches, mut seen) = (vec![first], FxHashSet::from_iter([(first.pair, first.subshape)]));
     let mut next = 0;
     while let Some(&Touch { pair, normal, .. }) = touches.get(next) {
         for id in pair.into_iter().filter(|&id| cx.state.bodies[id].is_movable()) {
-            let own = around.entry(id).or_insert_with(|| elastic_touches(cx.surroundings(), id, within));
+            let own =
+                around.entry(id).or_insert_with(|| elastic_touches(cx.surroundings(), id, within, caught));
             let coupled = own.iter().filter(|touch| touch.normal.dot(normal).abs() > SQUARE);
             touches.extend(coupled.filter(|touch| seen.insert((touch.pair, touch.subshape))));
         }
@@ -49,7 +55,13 @@ pub(super) fn wedged_with<V: Vector>(cx: &Context<'_, V>, first: Touch<V>) -> Ve
         .collect()
 }
 
-fn elastic_touches<V: Vector>(around: Surroundings<'_, V>, id: BodyId, within: f64) -> Vec<Touch<V>> {
+/// A bare corner holds nothing, since the body can pass on either side, unless it has `caught` along a line.
+fn elastic_touches<V: Vector>(
+    around: Surroundings<'_, V>,
+    id: BodyId,
+    within: f64,
+    caught: Option<V>,
+) -> Vec<Touch<V>> {
     // A lasting contact passes hits on even across a small gap.
     let mut touches = Vec::new();
     for pair in around.state.contacts.of_body(id) {
@@ -66,7 +78,9 @@ fn elastic_touches<V: Vector>(around: Surroundings<'_, V>, id: BodyId, within: f
         if faces.len() > 1 {
             faces = around.exposed(id, (other, subshape), &faces, near);
         }
-        // A bare corner holds nothing, since the body can pass on either side.
+        if let Some(line) = caught.filter(|_| faces.len() > 1) {
+            faces.retain(|face| face.dot(line).abs() > 1.0 - SQUARE);
+        }
         let pair = around.state.bodies.in_rank_order([other, id]);
         if let [normal] = &faces[..] {
             touches.push(Touch { pair, subshape, normal: if pair[1] == id { *normal } else { -*normal } });

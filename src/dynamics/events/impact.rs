@@ -4,7 +4,7 @@ use super::context::Context;
 use super::fit::{self, Touch};
 use super::journal::{Entry, LegStart};
 use super::{jams, pairs};
-use crate::dynamics::narrow_phase::{CORNER_ROUNDINGS, Change, Meeting, Tolerances, measure, passes_on};
+use crate::dynamics::narrow_phase::{Change, Meeting, NO_GAP, Tolerances, measure, passes_on};
 use crate::dynamics::solver::limit_friction;
 use crate::dynamics::state::{BodyId, Footing, Open, State, Unsettled};
 use crate::dynamics::work;
@@ -46,11 +46,11 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
         .then(|| (query.contact_point(subshape, normal), cx.would_tunnel(&query)));
 
     let speed = -velocity.dot(normal);
-    let no_time = CORNER_ROUNDINGS * query.rounding.distance / speed;
+    let no_time = NO_GAP * query.rounding.distance / speed;
     let hit = work::Hit { is_elastic: outcome == Outcome::Bounces(1.0), slop: tolerances.slop, no_time };
     let mut wedged = Vec::new();
-    if work::charge_hit(cx.state, pair, &hit, cx.now) {
-        wedged = fit::wedged_with(cx, Touch { pair, subshape, normal });
+    if let Some(stalls) = work::charge_hit(cx.state, pair, &hit, cx.now) {
+        wedged = fit::wedged_with(cx, Touch { pair, subshape, normal }, stalls);
         outcome = if wedged.is_empty() { outcome } else { Outcome::Rests };
     }
     watch_speeds(cx, speed, (outcome == Outcome::TooSlow).then_some(tolerances.rest_speed));
@@ -68,23 +68,25 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
         cx.journal.hits += 1;
         LegStart::Hit(cx.journal.hits - 1)
     });
-    for (id, gain) in pair.into_iter().zip([-impulse, impulse]) {
-        if cx.state.bodies[id].is_movable() {
-            let path = cx.path(id);
-            let velocity = path.velocity + gain / cx.state.bodies.details(id).material.mass;
-            cx.set_path(id, Path { velocity, ..path }, start);
-        }
+    // A touch that changes no velocity leaves the bodies' other meetings of this instant standing.
+    let moved =
+        pair.map(|id| ((arrives || impulse != V::ZERO) && cx.state.bodies[id].is_movable()).then_some(id));
+    for (id, gain) in moved.into_iter().zip([-impulse, impulse]) {
+        let Some(id) = id else { continue };
+        let path = cx.path(id);
+        let velocity = path.velocity + gain / cx.state.bodies.details(id).material.mass;
+        cx.set_path(id, Path { velocity, ..path }, start);
     }
     if !matches!(outcome, Outcome::Bounces(_)) {
         pairs::rest(cx, pair, subshape, normal);
+        pair.into_iter().for_each(|id| cx.require_solve(id, Unsettled::Struck));
     }
     if !wedged.is_empty() {
         fit::wedge(cx, wedged);
     }
-    let moved = pair.map(|id| cx.state.bodies[id].is_movable().then_some(id));
     moved.into_iter().flatten().for_each(|id| strike(cx, id));
     moved.into_iter().flatten().for_each(|id| cx.predict_body(id));
-    cx.defer_pair(pair);
+    cx.predictor.after_hit(cx.state, pair, cx.now);
 }
 
 /// Whether a pair closes faster than it would by being pressed across a gap of `fall`, or of rounding.
@@ -93,7 +95,7 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
 fn arrives<V: Vector>(query: &PairQuery<'_, V>, normal: V, fall: f64) -> bool {
     let (closing, pressing) =
         (-query.relative.velocity.dot(normal), -query.relative.acceleration.dot(normal));
-    let fall = fall.max(CORNER_ROUNDINGS * query.rounding.distance);
+    let fall = fall.max(NO_GAP * query.rounding.distance);
     closing > query.rounding.speed && closing * closing >= 2.0 * pressing * fall
 }
 

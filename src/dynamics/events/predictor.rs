@@ -11,6 +11,9 @@ use crate::geometry::{Aabb, Path, Vector, plainly_miss};
 /// Pairs are sifted this many at a time, so that those kept are still in cache.
 const SIFT: usize = 64;
 
+/// How many of an instant's hits are looked back over for a rebound. An earlier one waits for the solve.
+const RECENT_HITS: usize = 16;
+
 /// The broad phase and the queue. Neither holds anything that the next tick depends on.
 pub(crate) struct Predictor<V: Vector> {
     pub broad_phase: BroadPhase<V>,
@@ -21,6 +24,8 @@ pub(crate) struct Predictor<V: Vector> {
     pub is_running: bool,
     /// Pairs that wait for a deferred body.
     held_back: Vec<[BodyId; 2]>,
+    /// Those of them that have hit at this instant, in order.
+    struck: Vec<[BodyId; 2]>,
     /// Buffers that are reused, so that moving and colliding allocate nothing.
     nearby: Vec<BodyId>,
     batches: Vec<Vec<Prediction<V>>>,
@@ -28,13 +33,14 @@ pub(crate) struct Predictor<V: Vector> {
 
 impl<V: Vector> Predictor<V> {
     pub fn new(broad_phase: BroadPhase<V>, arena: Option<Aabb<V>>) -> Self {
-        let (queue, is_running, held_back, nearby, batches) = Default::default();
+        let (queue, is_running, held_back, struck, nearby, batches) = Default::default();
         Self {
             broad_phase,
             room: arena.as_ref().map(Bounds::within),
             queue,
             is_running,
             held_back,
+            struck,
             nearby,
             batches,
         }
@@ -112,12 +118,34 @@ impl<V: Vector> Predictor<V> {
 
     /// Whether a pair has a deferred body. If so, it is predicted when that is.
     #[inline]
-    pub fn holds_back(&mut self, state: &State<V>, pair: [BodyId; 2]) -> bool {
+    fn holds_back(&mut self, state: &State<V>, pair: [BodyId; 2]) -> bool {
         let waits = pair.iter().any(|&id| state.deferred.contains(id));
         if waits {
             self.held_back.push(pair);
         }
         waits
+    }
+
+    /// A hit on a deferred body may have sent it back into one that struck it a moment before. That hit
+    /// cannot wait for the solve. Nor may the pair go unpredicted if its bodies end as they were.
+    #[inline]
+    pub fn after_hit(&mut self, state: &State<V>, pair: [BodyId; 2], now: f64) {
+        if !self.holds_back(state, pair) {
+            return;
+        }
+        let shares_a_body = |other: &&[BodyId; 2]| {
+            **other != pair && other.iter().any(|id| pair.contains(id) && state.bodies[*id].is_movable())
+        };
+        for &other in self.struck.iter().rev().take(RECENT_HITS).filter(shares_a_body) {
+            let known = state.contacts.find(other, &state.bodies).map(|id| &state.contacts[id]);
+            let found =
+                known.is_none_or(|known| known.contacts.is_empty()).then(|| of_pair(state, other, known));
+            let is_now = |found: &Prediction<V>| found.time <= now && matches!(found.change, Change::Meet(_));
+            found.flatten().filter(is_now).into_iter().for_each(|found| self.queue.push(found));
+        }
+        if !self.struck.iter().rev().take(RECENT_HITS).any(|other| *other == pair) {
+            self.struck.push(pair);
+        }
     }
 
     /// Predicts the deferred bodies whose paths have changed, and the pairs that were held back.
@@ -141,6 +169,7 @@ impl<V: Vector> Predictor<V> {
             }
         }
         state.deferred.bodies.clear();
+        self.struck.clear();
         pairs.iter_mut().for_each(|pair| *pair = state.bodies.in_rank_order(*pair));
         pairs.sort_unstable();
         pairs.dedup();

@@ -14,11 +14,14 @@ use crate::geometry::{Normals, PairQuery, SubShape, Vector, VectorExt};
 const SAME_DIRECTION: f64 = 1e-14;
 
 /// A touch of corners is found a rounding deep on one face, when on a steeper one it may be this many.
-pub(crate) const CORNER_ROUNDINGS: f64 = 1024.0;
+const CORNER_ROUNDINGS: f64 = 64.0;
 
 /// A face is probed along itself, tilted outwards by this angle in radians: far more than rounding,
 /// and less than any kink that matters.
 const PROBE_TILT: f64 = 1e-6;
+
+/// A convex solid, or one edge of a concave one.
+type Piece = (BodyId, SubShape);
 
 /// The solids around the bodies at one instant.
 #[derive(Clone, Copy)]
@@ -69,9 +72,9 @@ impl<V: Vector> Surroundings<'_, V> {
             (CORNER_ROUNDINGS * query.rounding.distance, Tolerances::of(self.state, pair, &query).depth);
         // A body that rests glides over whatever lies within its allowed depth. One that is free is exact,
         // unless it has yet to come out of something that it sank into.
-        let within = if meeting.already || bodies.iter().any(|body| body.supported && body.is_movable()) {
+        let within = if bodies.iter().any(|body| body.supported && body.is_movable()) {
             depth.max(leeway)
-        } else if query.corner_normals(meeting.subshape, depth.max(leeway)).len() > 1 {
+        } else if meeting.already || query.corner_normals(meeting.subshape, depth.max(leeway)).len() > 1 {
             leeway + self.sinking(pair).min(depth)
         } else {
             return meeting.normal;
@@ -100,45 +103,58 @@ impl<V: Vector> Surroundings<'_, V> {
         2.0 * deepest
     }
 
+    /// Whether `other` makes one surface with `piece`. What may move away covers nothing that stays.
+    fn adjoins(&self, other: Piece, piece: Piece, within: f64) -> bool {
+        let bodies = self.state.bodies.pair([other.0, piece.0]);
+        if other == piece || (bodies[0].is_movable() && !bodies[1].is_movable()) {
+            return false;
+        }
+        // No query is made of two outlines or walls. They are taken to adjoin, as both touch the same body.
+        let subshape = if bodies[0].collider.is_concave() { other.1 } else { piece.1 };
+        bodies.iter().all(|body| body.collider.is_concave() || body.is_wall())
+            || self.state.query([other.0, piece.0], self.now).separation(subshape, 0.0).gap <= within
+    }
+
     /// Of the `faces` that meet where a body touches a `piece`, those that no other piece covers there.
-    pub fn exposed(&self, id: BodyId, piece: (BodyId, SubShape), faces: &[V], within: f64) -> Normals<V> {
+    pub fn exposed(&self, id: BodyId, piece: Piece, faces: &[V], within: f64) -> Normals<V> {
         // Close up, each other piece is the cone behind its own faces.
         let mut cones: SmallVec<[Normals<V>; 4]> = SmallVec::new();
         self.for_touching(id, within, |other, query, subshape| {
-            // What may move away covers nothing that stays.
-            let covers = self.state.bodies[piece.0].is_movable() || !self.state.bodies[other].is_movable();
             cones.extend(
-                (covers && (other, subshape) != piece).then(|| query.corner_normals(subshape, within)),
+                self.adjoins((other, subshape), piece, within)
+                    .then(|| query.corner_normals(subshape, within)),
             );
         });
-        let is_exposed = |&face: &V| {
-            let along_face =
-                |other: &V| (face * other.dot(face) - *other).direction().filter(|_| *other != face);
-            let inwards = faces.iter().filter_map(along_face).fold(V::ZERO, |sum, way| sum + way);
-            let probe = inwards.direction().unwrap_or(V::ZERO) + face * PROBE_TILT;
-            let holds_probe = |cone: &Normals<V>| cone.iter().all(|side| side.dot(probe) < -0.5 * PROBE_TILT);
-            !cones.iter().any(holds_probe)
+        let is_covered = |face: V, way: V| {
+            let probe = way + face * PROBE_TILT;
+            cones.iter().any(|cone| cone.iter().all(|side| side.dot(probe) < -0.5 * PROBE_TILT))
         };
-        let exposed: Normals<V> = faces.iter().copied().filter(is_exposed).collect();
-        if !exposed.is_empty() {
-            return exposed;
-        }
-        // The body has no way out along any face. What it meets is a flat beside the piece, or else it is
-        // in a slot between flats, and meets the face that lies most squarely across that.
-        let flats: Normals<V> = cones.iter().filter(|cone| cone.len() == 1).map(|cone| cone[0]).collect();
-        let is_flat = |face: &V| flats.iter().any(|flat| flat.dot(*face) > 1.0 - SAME_DIRECTION);
-        let slant = |face: &V| flats.iter().map(|flat| flat.dot(*face).abs()).sum::<f64>();
-        match faces.iter().any(is_flat) || flats.len() < 2 {
-            true => faces.iter().copied().filter(is_flat).collect(),
-            false => faces.iter().copied().min_by(|a, b| slant(a).total_cmp(&slant(b))).into_iter().collect(),
-        }
+        let is_exposed = |&face: &V| {
+            let away_from =
+                |other: &V| (face * other.dot(face) - *other).direction().filter(|_| *other != face);
+            let inwards = faces.iter().filter_map(away_from).fold(V::ZERO, |sum, way| sum + way);
+            match inwards.direction().filter(|_| inwards.max_norm() > PROBE_TILT) {
+                Some(way) => !is_covered(face, way),
+                // It is so small that other faces are near on both sides, and it is covered if either is.
+                None => !faces.iter().filter_map(away_from).any(|way| is_covered(face, way)),
+            }
+        };
+        // If the body has no way out along any face, it meets a flat beside the piece, or one of its own.
+        let is_beside = |face: &V| {
+            cones.iter().any(|cone| matches!(cone[..], [flat] if flat.dot(*face) > 1.0 - SAME_DIRECTION))
+        };
+        let is_own = |face: &V| self.state.query([piece.0, id], self.now).first_has_face(piece.1, *face);
+        let tests: [&dyn Fn(&V) -> bool; 3] = [&is_exposed, &is_beside, &is_own];
+        let passing =
+            tests.into_iter().map(|test| faces.iter().copied().filter(test).collect::<Normals<V>>());
+        passing.into_iter().find(|faces| !faces.is_empty()).unwrap_or_default()
     }
 
     /// At a sharp corner, if the face that was met is covered: the exposed one that least hinders the body.
     fn instead_of_buried_face(
         &self,
         id: BodyId,
-        piece: (BodyId, SubShape),
+        piece: Piece,
         query: &PairQuery<'_, V>,
         normal: V,
         within: f64,
@@ -160,11 +176,12 @@ impl<V: Vector> Surroundings<'_, V> {
             .max_by(|a, b| opening(a).total_cmp(&opening(b)))
     }
 
-    /// On a rounded corner, the normal of a flat that the body touches and the whole piece lies behind.
+    /// A body that has sunk into a flat meets the corner of the next piece. If that piece lies behind the
+    /// flat, this gives the flat's normal; if it rises from it, that of its own face.
     fn instead_of_buried_curve(
         &self,
         id: BodyId,
-        piece: (BodyId, SubShape),
+        piece: Piece,
         query: &PairQuery<'_, V>,
         normal: V,
         within: f64,
@@ -172,13 +189,21 @@ impl<V: Vector> Surroundings<'_, V> {
         if query.is_flat(piece.1) || self.state.bodies[piece.0].is_ball() {
             return None;
         }
+        let (gap, leeway) = (query.separation(piece.1, 0.0).gap, CORNER_ROUNDINGS * query.rounding.distance);
         let mut found = None;
-        self.for_touching(id, within, |_, beside, subshape| {
+        self.for_touching(id, within, |other, beside, subshape| {
             let flat = beside.separation(subshape, 0.0);
-            let is_behind = query.gap_along(piece.1, flat.normal, 0.0)
-                >= (flat.gap - CORNER_ROUNDINGS * query.rounding.distance).max(-within);
-            if found.is_none() && flat.normal.dot(normal) > 0.0 && is_behind && beside.is_flat(subshape) {
+            if found.is_some() || flat.normal.dot(normal) <= 0.0 || !beside.is_flat(subshape) {
+                return;
+            }
+            if query.gap_along(piece.1, flat.normal, 0.0) >= (flat.gap - leeway).max(-within) {
                 found = Some(flat.normal);
+            } else if flat.gap < gap - leeway && self.adjoins((other, subshape), piece, leeway) {
+                let level = |face: &V| face.dot(flat.normal);
+                found = query
+                    .faces_within(piece.1, within)
+                    .into_iter()
+                    .max_by(|a, b| level(a).total_cmp(&level(b)));
             }
         });
         found

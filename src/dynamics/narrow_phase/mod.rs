@@ -11,8 +11,8 @@ mod resting;
 mod tests;
 mod tolerances;
 
-pub(super) use joins::{CORNER_ROUNDINGS, Surroundings, slides_onto};
+pub(super) use joins::{Surroundings, slides_onto};
 pub(super) use predict::predict;
 pub(super) use prediction::{Change, Meeting};
 pub(super) use resting::{measure, new_contact, parts_at_once, passes_on, surviving_contacts};
-pub(super) use tolerances::{Tolerances, width_of};
+pub(super) use tolerances::{NO_GAP, Tolerances, width_of};

@@ -15,6 +15,9 @@ const DEEPEST_OF_WIDTH: f64 = 0.25;
 /// However small `slop` is, it is this many roundings, or touching could not be told from sinking.
 const LEAST_ROUNDINGS: f64 = 64.0;
 
+/// A gap of up to this many roundings is no gap: many hits and solves can leave that much between flush bodies.
+pub(crate) const NO_GAP: f64 = 1024.0;
+
 /// A dynamic thin wall has no width, and counts as having this share of its length.
 const THIN_WIDTH_OF_LENGTH: f64 = 1e-3;
 

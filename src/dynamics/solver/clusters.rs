@@ -80,19 +80,14 @@ impl<V: Vector> Clusters<V> {
         problem.constraints = constraints;
     }
 
-    /// Gives a cluster the very velocity of an immovable body that it sticks to, once it is within
-    /// `share` of the contact's small speed. Only exact stillness costs nothing.
-    pub fn anchor(&mut self, share: f64) {
+    /// Gives a cluster the very velocity of an immovable body that it `holds` to. Only exact stillness
+    /// costs nothing.
+    pub fn anchor(&mut self, holds: impl Fn(&Constraint<V>, &[SolverBody<V>]) -> bool) {
         let Problem { bodies, constraints, .. } = &mut self.problem;
-        for constraint in constraints
-            .iter()
-            .filter(|constraint| constraint.sticks || constraint.pressure * constraint.friction > 0.0)
-        {
+        for constraint in &*constraints {
             let [a, b] = constraint.bodies.map(|body| body as usize);
             let [ground, cluster] = if bodies[a].inverse_mass == 0.0 { [a, b] } else { [b, a] };
-            if bodies[ground].inverse_mass == 0.0
-                && constraint.relative(bodies).length() <= share * constraint.small_speed
-            {
+            if bodies[ground].inverse_mass == 0.0 && holds(constraint, bodies) {
                 bodies[cluster].velocity = bodies[ground].velocity;
             }
         }

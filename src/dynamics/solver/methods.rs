@@ -18,7 +18,8 @@ const MAX_STEPS: usize = 40;
 const RELAXATIONS_A_STEP: usize = 32;
 const MOST_ITERATIONS_A_STEP: usize = 8;
 
-/// To a looser tolerance, it gets this many iterations, and a step is taken only if a contact is then unsafe.
+/// To a looser tolerance, it gets this many iterations, and a step is taken only if a contact is then unsafe,
+/// or they do work.
 const ITERATIONS_WHEN_LOOSE: usize = 32;
 
 /// The least and most iterations on a pile, which stop when nothing changes by a whole small speed.
@@ -90,12 +91,15 @@ impl<V: Vector> Methods<V> {
                 CLUSTER_ITERATIONS,
                 if clusters.problem.is_large() { ROUGH } else { CLOSE },
             );
+            clusters.anchor(|constraint, bodies| {
+                let is_slow = constraint.relative(bodies).length() <= ROUGH * constraint.small_speed;
+                is_slow && is_stuck(constraint, bodies)
+            });
             if clusters
                 .merge(|constraint, bodies| is_stuck(constraint, bodies) || !constraint.is_safe(bodies))
             {
                 continue;
             }
-            clusters.anchor(CLOSE);
             let is_safe = clusters.problem.is_safe();
             if is_safe || !is_patient {
                 return is_safe;
@@ -126,7 +130,8 @@ fn exact<V: Vector>(newton: &mut Newton<V>, problem: &mut Problem<V>, tolerance:
         (RELAXATIONS_A_STEP / problem.constraints.len().max(1)).clamp(1, MOST_ITERATIONS_A_STEP);
     let iterations = if tolerance > EXACT { ITERATIONS_WHEN_LOOSE } else { for_precision };
     let is_solved = |problem: &mut Problem<V>| {
-        problem.relax(iterations, tolerance) || (tolerance > EXACT && problem.is_safe())
+        problem.relax(iterations, tolerance)
+            || (tolerance > EXACT && problem.is_safe() && problem.work() <= 0.0)
     };
     if is_solved(problem) {
         return true;

@@ -62,7 +62,11 @@ impl<V: Vector> Solver<V> {
                 reach = Reach::WHOLE;
                 continue;
             }
-            let drift = if scope == Scope::Tick { self.take_drift(state) } else { V::ZERO };
+            let drift = if scope == Scope::Tick && !self.island.has(Role::Border) {
+                self.take_drift(state)
+            } else {
+                V::ZERO
+            };
             let solved = self.response.solve(state, &self.island, drift);
             self.list_paths(state, solved);
             if self.island.has(Role::Hub) && !(solved && self.restore_hubs(state, now)) {
@@ -106,12 +110,9 @@ impl<V: Vector> Solver<V> {
         let moving = self.island.members.iter().filter(|member| member.moves());
         moving.zip(&mut self.outcome.paths).filter(|(member, _)| member.role == Role::Hub).all(
             |(hub, (_, path))| {
-                let is_struck = state.contacts.nodes[hub.id as usize].unsettled != Unsettled::No;
-                let Some(known) =
-                    (if is_struck { state.predicted_path(hub.id, now) } else { Some(hub.path) })
-                else {
-                    return false;
-                };
+                let is_struck = state.deferred.contains(hub.id);
+                let known = if is_struck { state.predicted_path(hub.id, now) } else { Some(hub.path) };
+                let Some(known) = known else { return false };
                 let change = std::mem::replace(path, known).seen_from(&known);
                 change.velocity.max_norm() + change.acceleration.max_norm() * state.clock.dt
                     <= UNMOVED * self.response.small_speed
@@ -120,7 +121,7 @@ impl<V: Vector> Solver<V> {
     }
 
     /// The border has stood firm, so the pile as a whole owes the momentum that it took. Notes that for
-    /// the next tick, unless it is enough to move the pile.
+    /// its next whole solve, unless it is enough to move the pile.
     fn pass_to_pile(&mut self, state: &mut State<V>, now: f64) -> bool {
         let (Self { island, response, outcome }, dt) = (self, state.clock.dt);
         let (remaining, mut taken) = ((dt - now).max(0.0), V::ZERO);
@@ -151,7 +152,7 @@ impl<V: Vector> Solver<V> {
         is_light
     }
 
-    /// The velocity that a pile owes for the last tick's blows. Where friction holds it, the ground takes that.
+    /// The velocity that a pile owes for blows since it was last solved whole. Where friction holds it, the ground takes that.
     fn take_drift(&self, state: &mut State<V>) -> V {
         let island = &self.island;
         let moving = island.members.iter().filter(|member| member.moves());

@@ -137,6 +137,14 @@ impl<V: Vector> Problem<V> {
         self.constraints.iter().all(|constraint| constraint.is_safe(&self.bodies))
     }
 
+    /// The work that the impulses do at these velocities. A true answer does none, or takes some away.
+    pub fn work(&self) -> f64 {
+        self.constraints
+            .iter()
+            .map(|constraint| constraint.impulse().dot(constraint.relative(&self.bodies)))
+            .sum()
+    }
+
     pub fn fastest(&self) -> f64 {
         self.bodies.iter().map(|body| body.velocity.max_norm()).fold(0.0, f64::max)
     }
