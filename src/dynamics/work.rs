@@ -11,7 +11,7 @@ const INELASTIC_EFFORT: u32 = 1 << 6;
 
 /// A body is cramped while it moves less than `slop` from hit to hit. It has collapsed once this much
 /// has been counted against it in that state: 1 for a hit from a kinematic body, which adds speed and
-/// gains no time, and [`LOSS`] for anything that takes energy away.
+/// gains no time; 1 for a hit that friction will brake; and [`LOSS`] for one that loses energy at once.
 const COLLAPSE: u16 = 1024;
 const LOSS: u16 = COLLAPSE / 32;
 
@@ -65,11 +65,11 @@ pub fn charge_hit<V: Vector>(state: &mut State<V>, pair: [BodyId; 2], hit: &Hit,
     stalls
 }
 
-/// Counts a solve of a body's contacts, which may have `absorbed` a blow.
-pub fn charge_solve<V: Vector>(state: &mut State<V>, id: BodyId, absorbed: bool) {
+/// Counts a solve of a body's contacts, which may have `absorbed` a blow, or be left to `brake` it.
+pub fn charge_solve<V: Vector>(state: &mut State<V>, id: BodyId, absorbed: bool, brake: bool) {
     let mut work = work(state, id);
     work.effort = work.effort.saturating_add(INELASTIC_EFFORT);
-    work.collapse = work.collapse.saturating_add(LOSS * u16::from(absorbed));
+    work.collapse = work.collapse.saturating_add(if absorbed { LOSS } else { u16::from(brake) });
     *state.bodies.work_mut(id) = work;
 }
 

@@ -194,7 +194,14 @@ impl<'a, V: Vector> PairQuery<'a, V> {
 
     /// Whether the first collider has a face of its own, and not just a corner or an edge, with this normal.
     pub fn first_has_face(&self, subshape: SubShape, normal: V) -> bool {
-        leading_patch(&self.a.hull(subshape), V::ZERO, normal, self.rounding.distance).len() >= V::DIM
+        let corners = leading_patch(&self.a.hull(subshape), V::ZERO, normal, self.rounding.distance).len();
+        corners >= V::DIM || matches!(self.a, Collider::Wall(_))
+    }
+
+    /// Whether either is a thin wall that moves.
+    #[inline]
+    pub fn has_sliver(&self) -> bool {
+        self.a.skin() + self.b.skin() > 0.0
     }
 
     pub fn is_between_balls(&self) -> bool {
@@ -371,8 +378,7 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     /// What a pair with a sliver is padded by.
     #[inline]
     fn sliver_padding(&self) -> f64 {
-        let has_sliver = self.a.skin() + self.b.skin() > 0.0 && self.wall_normal().is_none();
-        if has_sliver { self.rounding.padding(0.0) } else { 0.0 }
+        if self.has_sliver() && self.wall_normal().is_none() { self.rounding.padding(0.0) } else { 0.0 }
     }
 
     /// Builds the Minkowski difference of one sub-shape, by the fastest way that fits, and asks it a question.

@@ -39,9 +39,6 @@ pub(crate) fn exit<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
     if !cx.state.contacts[id].contacts.is_empty() {
         cx.unsettle(pair);
     }
-    if cx.state.contacts[id].crushed {
-        cx.state.jams.crushed.push(cx.state.bodies.dynamic_of(pair));
-    }
     close(cx, id, EndCause::Moved);
     cx.predict_pair(id);
 }
@@ -145,7 +142,12 @@ pub(super) fn close<V: Vector>(cx: &mut Context<'_, V>, id: PairId, cause: EndCa
         Some(Open::Rest) => cx.report(Entry::Leave(pair, cause)),
         None => {}
     }
-    pair.into_iter().filter(|_| was_crushed).for_each(|id| release(cx, id));
+    if was_crushed {
+        // The tick in which a body gets free still names it.
+        let victim = cx.predictor.is_running.then(|| cx.state.bodies.dynamic_of(pair));
+        cx.state.jams.crushed.extend(victim);
+        pair.into_iter().for_each(|id| release(cx, id));
+    }
 }
 
 /// Lets a body that was crushed move again, unless something else holds it.

@@ -42,7 +42,8 @@ pub(crate) fn solve_around<V: Vector>(cx: &mut Context<'_, V>, solver: &mut Solv
         for &(id, _) in &outcome.paths {
             let why = cx.state.contacts.nodes[id as usize].unsettled;
             if why != Unsettled::No {
-                work::charge_solve(cx.state, id, outcome.absorbed && why == Unsettled::Struck);
+                let is_struck = why == Unsettled::Struck;
+                work::charge_solve(cx.state, id, is_struck && outcome.absorbed, is_struck && outcome.brakes);
             }
         }
         follow(cx, outcome);

@@ -106,7 +106,8 @@ impl<V: Vector> Surroundings<'_, V> {
     /// Whether `other` makes one surface with `piece`. What may move away covers nothing that stays.
     fn adjoins(&self, other: Piece, piece: Piece, within: f64) -> bool {
         let bodies = self.state.bodies.pair([other.0, piece.0]);
-        if other == piece || (bodies[0].is_movable() && !bodies[1].is_movable()) {
+        let moves_away = bodies[0].is_movable() || bodies[0].path.velocity != bodies[1].path.velocity;
+        if other == piece || (moves_away && !bodies[1].is_movable()) {
             return false;
         }
         // No query is made of two outlines or walls. They are taken to adjoin, as both touch the same body.
@@ -118,12 +119,17 @@ impl<V: Vector> Surroundings<'_, V> {
     /// Of the `faces` that meet where a body touches a `piece`, those that no other piece covers there.
     pub fn exposed(&self, id: BodyId, piece: Piece, faces: &[V], within: f64) -> Normals<V> {
         // Close up, each other piece is the cone behind its own faces.
-        let mut cones: SmallVec<[Normals<V>; 4]> = SmallVec::new();
+        let (mut cones, mut flats) = (SmallVec::<[Normals<V>; 4]>::new(), Normals::new());
         self.for_touching(id, within, |other, query, subshape| {
-            cones.extend(
-                self.adjoins((other, subshape), piece, within)
-                    .then(|| query.corner_normals(subshape, within)),
-            );
+            if self.adjoins((other, subshape), piece, within) {
+                let cone = query.corner_normals(subshape, within);
+                flats.extend(
+                    cone.iter()
+                        .copied()
+                        .filter(|&face| cone.len() == 1 && query.first_has_face(subshape, face)),
+                );
+                cones.push(cone);
+            }
         });
         let is_covered = |face: V, way: V| {
             let probe = way + face * PROBE_TILT;
@@ -140,9 +146,7 @@ impl<V: Vector> Surroundings<'_, V> {
             }
         };
         // If the body has no way out along any face, it meets a flat beside the piece, or one of its own.
-        let is_beside = |face: &V| {
-            cones.iter().any(|cone| matches!(cone[..], [flat] if flat.dot(*face) > 1.0 - SAME_DIRECTION))
-        };
+        let is_beside = |face: &V| flats.iter().any(|flat| flat.dot(*face) > 1.0 - SAME_DIRECTION);
         let is_own = |face: &V| self.state.query([piece.0, id], self.now).first_has_face(piece.1, *face);
         let tests: [&dyn Fn(&V) -> bool; 3] = [&is_exposed, &is_beside, &is_own];
         let passing =

@@ -35,7 +35,20 @@ pub(crate) fn new_contact<V: Vector>(
         query.relative.position.dot(normal) - gap + surface,
     );
     let (force, sticks, slips, wedged, slide_offs) = Default::default();
-    Contact { subshape, footing, normal, reach, surface, depth, force, sticks, slips, wedged, slide_offs }
+    Contact {
+        subshape,
+        footing,
+        normal,
+        reach,
+        surface,
+        depth,
+        may_sink: !query.has_sliver(),
+        force,
+        sticks,
+        slips,
+        wedged,
+        slide_offs,
+    }
 }
 
 /// Brings a contact's normal up to date, and returns its gap. `offset` is the second body's from the first.

@@ -87,12 +87,10 @@ impl<V: Vector> Methods<V> {
         let Self { newton, clusters } = self;
         clusters.merge(&is_stuck);
         loop {
-            clusters.problem.relax_where_needed(
-                CLUSTER_ITERATIONS,
-                if clusters.problem.is_large() { ROUGH } else { CLOSE },
-            );
+            let tolerance = if clusters.problem.is_large() { ROUGH } else { CLOSE };
+            clusters.problem.relax_where_needed(CLUSTER_ITERATIONS, tolerance);
             clusters.anchor(|constraint, bodies| {
-                let is_slow = constraint.relative(bodies).length() <= ROUGH * constraint.small_speed;
+                let is_slow = constraint.relative(bodies).length() <= tolerance * constraint.small_speed;
                 is_slow && is_stuck(constraint, bodies)
             });
             if clusters

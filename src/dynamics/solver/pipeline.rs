@@ -36,8 +36,9 @@ pub(crate) struct Outcome<V> {
     pub parted: Vec<([BodyId; 2], SubShape)>,
     /// The pairs in which a kinematic body leaves the other no room. The rest must then be solved again.
     pub crushed: Vec<[BodyId; 2]>,
-    /// Whether contacts took up a blow.
+    /// Whether contacts took up a blow, and whether friction is braking a slip.
     pub absorbed: bool,
+    pub brakes: bool,
 }
 
 /// The buffers of a solve. Nothing in them lasts to the next.
@@ -185,6 +186,7 @@ impl<V: Vector> Solver<V> {
             .map(|joint| (state.contacts[joint.pair].bodies, contact(state, joint).subshape));
         outcome.parted.extend(parted);
         outcome.absorbed = response.absorbed;
+        outcome.brakes = response.forces.constraints.iter().any(|it| !it.sticks && it.drag != V::ZERO);
         if island.is_pile || !island.has(Role::Hub) {
             let pile_mass = if island.is_pile { island.mass } else { 0.0 };
             outcome.paths.iter().for_each(|&(id, _)| state.contacts.node(id).pile_mass = pile_mass);

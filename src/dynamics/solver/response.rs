@@ -35,8 +35,8 @@ const RECOVERY_SECONDS: f64 = 0.25;
 /// A slip that covers more than this in a tick keeps its direction, and ends as an event at its true time.
 const SLIP_DEPTH: f64 = 1e-3;
 
-/// Friction is shown such a slip this many times magnified, so that it cannot stop it within the tick.
-const SLIP_WEIGHT: f64 = 1e4;
+/// Friction is shown such a slip as this many times the fastest speed, so that it cannot stop it within the tick.
+const SLIP_WEIGHT: f64 = 1e3;
 
 /// The tolerance of a solve in which a contact moves over a curve, faster than the root of this share
 /// of its small speed. Its normal is followed only tick by tick, which is the greater error.
@@ -61,6 +61,8 @@ pub(super) struct Response<V> {
     pub absorbed: bool,
     /// The least small speed of any contact.
     pub small_speed: f64,
+    /// About the greatest speed that an exact solve deals with.
+    fastest: f64,
     /// Of an exact solve, as a share of the small speed.
     tolerance: f64,
     /// A problem as it was before an exact solve, in case that fails.
@@ -133,16 +135,17 @@ impl<V: Vector> Response<V> {
         let hurry = 1.0 / (dt - island.now).max(LEAST_OF_TICK * dt);
 
         problem.constraints.clear();
-        (self.small_speed, self.tolerance) = (f64::INFINITY, EXACT);
+        (self.small_speed, self.fastest, self.tolerance) = (f64::INFINITY, fastest, EXACT);
         for joint @ &Joint { gap, members, .. } in &island.joints {
-            let Contact { normal, depth, footing, .. } = *contact(state, joint);
+            let Contact { normal, depth, footing, may_sink, .. } = *contact(state, joint);
             let small_speed = SMALL_DEPTH * depth * rate.min(1.0 / SHORTEST_TICK);
             let small_speed = if fastest > 0.0 {
                 small_speed.clamp(LEAST_OF_FASTEST * fastest, fastest)
             } else {
                 small_speed
             };
-            let room = (SHARE_OF_ROOM * (gap.min(0.0) + DEEPEST * depth)).max(ROUNDING_DEPTH * depth);
+            let room = (SHARE_OF_ROOM * f64::from(may_sink) * (gap.min(0.0) + DEEPEST * depth))
+                .max(ROUNDING_DEPTH * depth);
             self.small_speed = self.small_speed.min(small_speed);
             let [a, b] = members.map(|place| problem.bodies[place as usize].velocity);
             if footing == Footing::Curved && (b - a).max_norm().powi(2) > CURVING * small_speed.powi(2) {
@@ -199,7 +202,7 @@ impl<V: Vector> Response<V> {
                 && now.friction > 0.0
                 && slip.max_norm() * dt > SLIP_DEPTH * depth
             {
-                constraint.extra_slip = slip * SLIP_WEIGHT;
+                constraint.extra_slip = slip * (SLIP_WEIGHT * (self.fastest / slip.max_norm()).max(1.0));
             }
             constraint.apply(constraint.impulse(), &mut problem.bodies);
             problem.constraints.push(constraint);

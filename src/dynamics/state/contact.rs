@@ -29,6 +29,8 @@ pub(crate) struct Contact<V> {
     pub surface: f64,
     /// How far they may sink, or drift apart, and still rest.
     pub depth: f64,
+    /// Whether a solve may let it sink at all. A thin wall that did would be through the surface.
+    pub may_sink: bool,
     /// The force on the second body, which the next solve starts from.
     pub force: V,
     /// Whether friction held in the last solve.
