@@ -11,7 +11,8 @@ const INELASTIC_EFFORT: u32 = 1 << 6;
 
 /// A body is cramped while it moves less than `slop` from hit to hit. It has collapsed once this much
 /// has been counted against it in that state: 1 for a hit from a kinematic body, which adds speed and
-/// gains no time; 1 for a hit that friction will brake; and [`LOSS`] for one that loses energy at once.
+/// gains no time; 1 for a hit passed on by a lasting contact, or that friction will brake; and [`LOSS`] for
+/// one that loses energy at once.
 const COLLAPSE: u16 = 1024;
 const LOSS: u16 = COLLAPSE / 32;
 
@@ -21,6 +22,8 @@ const FIRST_STALL: u16 = 16;
 /// One hit, as it counts.
 pub struct Hit {
     pub is_elastic: bool,
+    /// Whether the pair was at rest together, so that the hit crosses no gap.
+    pub was_resting: bool,
     pub slop: f64,
     /// Seconds in which the pair closes by no more than rounding.
     pub no_time: f64,
@@ -50,8 +53,11 @@ pub fn charge_hit<V: Vector>(state: &mut State<V>, pair: [BodyId; 2], hit: &Hit,
         }
         let mut work = work(state, id);
         let is_driven = other.kind == Kind::Kinematic && !other.path.is_still();
-        let (effort, collapse) =
-            if hit.is_elastic { (1, u16::from(is_driven)) } else { (INELASTIC_EFFORT, LOSS) };
+        let (effort, collapse) = if hit.is_elastic {
+            (1, u16::from(is_driven || hit.was_resting))
+        } else {
+            (INELASTIC_EFFORT, LOSS)
+        };
         work.effort = work.effort.saturating_add(effort);
         work.collapse =
             if is_cramped(state, id, hit.slop, now) { work.collapse.saturating_add(collapse) } else { 0 };

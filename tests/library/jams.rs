@@ -17,10 +17,9 @@ fn a_ball_with_next_to_no_room_is_held_after_a_million_hits_and_others_move_on()
         run.events[run.events.len() - 2..].iter().map(tell).collect::<Vec<_>>(),
         ["hit stuck visitor", "limit stuck"]
     );
-    assert_eq!(
-        (run.body("stuck").velocity.abs(), run.body("visitor").velocity),
-        (2.0 * DVec2::X, DVec2::new(0.0, -120.0))
-    );
+    assert_eq!(run.body("stuck").velocity.abs(), 2.0 * DVec2::X);
+    // The stuck ball is held up to 1e-8 off centre, which turns the visitor a little.
+    assert!(run.body("visitor").velocity.abs_diff_eq(DVec2::new(0.0, -120.0), 1e-5));
 }
 
 #[test]

@@ -47,7 +47,12 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
 
     let speed = -velocity.dot(normal);
     let no_time = NO_GAP * query.rounding.distance / speed;
-    let hit = work::Hit { is_elastic: outcome == Outcome::Bounces(1.0), slop: tolerances.slop, no_time };
+    let hit = work::Hit {
+        is_elastic: outcome == Outcome::Bounces(1.0),
+        was_resting,
+        slop: tolerances.slop,
+        no_time,
+    };
     let mut wedged = Vec::new();
     if let Some(stalls) = work::charge_hit(cx.state, pair, &hit, cx.now) {
         wedged = fit::wedged_with(cx, Touch { pair, subshape, normal }, stalls);

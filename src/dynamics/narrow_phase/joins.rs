@@ -103,37 +103,45 @@ impl<V: Vector> Surroundings<'_, V> {
         2.0 * deepest
     }
 
-    /// Whether `other` makes one surface with `piece`. What may move away covers nothing that stays.
-    fn adjoins(&self, other: Piece, piece: Piece, within: f64) -> bool {
+    /// If `other` makes one surface with `piece`, the normals of the planes that part them. What may move
+    /// away covers nothing that stays.
+    fn join(&self, other: Piece, piece: Piece, within: f64) -> Option<Normals<V>> {
         let bodies = self.state.bodies.pair([other.0, piece.0]);
         let moves_away = bodies[0].is_movable() || bodies[0].path.velocity != bodies[1].path.velocity;
         if other == piece || (moves_away && !bodies[1].is_movable()) {
-            return false;
+            return None;
         }
         // No query is made of two outlines or walls. They are taken to adjoin, as both touch the same body.
+        if bodies.iter().all(|body| body.collider.is_concave() || body.is_wall()) {
+            return Some(Normals::new());
+        }
         let subshape = if bodies[0].collider.is_concave() { other.1 } else { piece.1 };
-        bodies.iter().all(|body| body.collider.is_concave() || body.is_wall())
-            || self.state.query([other.0, piece.0], self.now).separation(subshape, 0.0).gap <= within
+        let query = self.state.query([other.0, piece.0], self.now);
+        (query.separation(subshape, 0.0).gap <= within).then(|| query.corner_normals(subshape, within))
     }
 
     /// Of the `faces` that meet where a body touches a `piece`, those that no other piece covers there.
     pub fn exposed(&self, id: BodyId, piece: Piece, faces: &[V], within: f64) -> Normals<V> {
         // Close up, each other piece is the cone behind its own faces.
-        let (mut cones, mut flats) = (SmallVec::<[Normals<V>; 4]>::new(), Normals::new());
+        let (mut cones, mut flats) = (SmallVec::<[[Normals<V>; 2]; 4]>::new(), Normals::new());
         self.for_touching(id, within, |other, query, subshape| {
-            if self.adjoins((other, subshape), piece, within) {
+            if let Some(join) = self.join((other, subshape), piece, within) {
                 let cone = query.corner_normals(subshape, within);
                 flats.extend(
                     cone.iter()
                         .copied()
                         .filter(|&face| cone.len() == 1 && query.first_has_face(subshape, face)),
                 );
-                cones.push(cone);
+                cones.push([cone, join]);
             }
         });
         let is_covered = |face: V, way: V| {
             let probe = way + face * PROBE_TILT;
-            cones.iter().any(|cone| cone.iter().all(|side| side.dot(probe) < -0.5 * PROBE_TILT))
+            // In 3D a piece may stand to one side of the probe, further along the same edge.
+            let is_aside = |plane: &V| plane.dot(face).abs() + plane.dot(way).abs() < PROBE_TILT;
+            cones.iter().any(|[cone, join]| {
+                cone.iter().all(|side| side.dot(probe) < -0.5 * PROBE_TILT) && !join.iter().any(is_aside)
+            })
         };
         let is_exposed = |&face: &V| {
             let away_from =
@@ -202,7 +210,7 @@ impl<V: Vector> Surroundings<'_, V> {
             }
             if query.gap_along(piece.1, flat.normal, 0.0) >= (flat.gap - leeway).max(-within) {
                 found = Some(flat.normal);
-            } else if flat.gap < gap - leeway && self.adjoins((other, subshape), piece, leeway) {
+            } else if flat.gap < gap - leeway && self.join((other, subshape), piece, leeway).is_some() {
                 let level = |face: &V| face.dot(flat.normal);
                 found = query
                     .faces_within(piece.1, within)

@@ -72,7 +72,7 @@ impl<V: Vector> Solver<V> {
             self.list_paths(state, solved);
             if self.island.has(Role::Hub) && !(solved && self.restore_hubs(state, now)) {
                 reach.past_hubs = true;
-            } else if self.island.has(Role::Border) && !(solved && self.pass_to_pile(state, now)) {
+            } else if self.island.has(Role::Border) && !(solved && self.pass_to_pile(state, scope, now)) {
                 reach.depth = reach.depth.saturating_mul(2).max(1);
             } else {
                 if solved {
@@ -123,14 +123,22 @@ impl<V: Vector> Solver<V> {
 
     /// The border has stood firm, so the pile as a whole owes the momentum that it took. Notes that for
     /// its next whole solve, unless it is enough to move the pile.
-    fn pass_to_pile(&mut self, state: &mut State<V>, now: f64) -> bool {
+    fn pass_to_pile(&mut self, state: &mut State<V>, scope: Scope, now: f64) -> bool {
         let (Self { island, response, outcome }, dt) = (self, state.clock.dt);
         let (remaining, mut taken) = ((dt - now).max(0.0), V::ZERO);
+        // Forces that were acting already have been counted only to the end of the last tick.
+        let mut still_taken = V::ZERO;
         for (member, (id, path)) in island.members.iter().filter(|member| member.moves()).zip(&outcome.paths)
         {
-            taken -=
-                path.seen_from(&member.path).velocity_at(remaining) * state.bodies.details(*id).material.mass;
+            let mass = state.bodies.details(*id).material.mass;
+            taken -= path.seen_from(&member.path).velocity_at(remaining) * mass;
+            if scope == Scope::Tick {
+                still_taken -= member.path.acceleration * (dt * mass);
+            }
         }
+        // What falls is pulled by gravity, and owes the pile nothing.
+        let down = state.laws.gravity.direction().unwrap_or(V::ZERO);
+        still_taken -= down * still_taken.dot(down);
         let ground_sign = |bodies: [u32; 2]| {
             bodies
                 .map(|place| f64::from(island.members[place as usize].role == Role::Ground))
@@ -148,7 +156,7 @@ impl<V: Vector> Solver<V> {
         let is_light =
             taken.length() <= response.small_speed * island.mass.min(FIRMNESS * island.moving_mass);
         if let Some(border) = island.members.iter().find(|member| is_light && member.role == Role::Border) {
-            state.contacts.node(border.id).owed_momentum += taken;
+            state.contacts.node(border.id).owed_momentum += taken + still_taken;
         }
         is_light
     }
