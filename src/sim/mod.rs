@@ -22,6 +22,7 @@ mod stats;
 mod sync;
 mod tick;
 
+#[cfg(feature = "cli")]
 pub(crate) use crate::dynamics::events::LegStart;
 pub use crate::dynamics::events::{EndCause, JamCause};
 pub use crate::dynamics::state::Kind;
