@@ -6,7 +6,7 @@ use super::figure::Figure;
 use super::links::{Links, Open};
 use super::scene::Scene;
 use super::stretch::{STEP_WORK, Stretch, Tally};
-use super::track::Track;
+use super::track::{Track, spans_between};
 use crate::geometry::{Path, Vector, VectorExt};
 use crate::sim::Kind;
 
@@ -50,11 +50,9 @@ impl<'a, V: Vector> Couple<'a, V> {
         let states = self.links.states(self.tracks.map(|track| track.entity));
         let turns = self.tracks.iter().flat_map(|track| &track.legs).map(|leg| leg.time);
         let changes = states[1..].iter().map(|state| state.0);
-        let mut cuts: Vec<f64> = turns.chain(changes).chain([*self.scene.tick.span.end()]).collect();
-        cuts.sort_by(f64::total_cmp);
-        cuts.dedup();
+        let spans = spans_between(turns.chain(changes).chain([*self.scene.tick.span.end()]));
         let open_at = |time: f64| states[states.partition_point(|state| state.0 <= time) - 1].1;
-        cuts.windows(2).map(|ends| Spell { from: ends[0], until: ends[1], open: open_at(ends[0]) }).collect()
+        spans.into_iter().map(|[from, until]| Spell { from, until, open: open_at(from) }).collect()
     }
 
     /// The first time at which the two are not as the log says: apart, resting or overlapping.

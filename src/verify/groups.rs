@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::couple::Couple;
 use super::links::Links;
 use super::scene::Scene;
-use super::track::{Track, is_push};
+use super::track::{Track, is_push, spans_between};
 use crate::geometry::Vector;
 
 pub(super) struct Group<'a, V> {
@@ -47,11 +47,7 @@ impl<'a, V: Vector> Group<'a, V> {
     /// The stretches of the tick in which no member and no support changes its path.
     pub fn spells(&self, end: f64) -> Vec<[f64; 2]> {
         let tracks = self.members.iter().chain(self.supports.iter().map(|[support, _]| support));
-        let mut cuts: Vec<f64> =
-            tracks.flat_map(|track| &track.legs).map(|leg| leg.time).chain([end]).collect();
-        cuts.sort_by(f64::total_cmp);
-        cuts.dedup();
-        cuts.windows(2).map(|ends| [ends[0], ends[1]]).collect()
+        spans_between(tracks.flat_map(|track| &track.legs).map(|leg| leg.time).chain([end]))
     }
 }
 

@@ -95,6 +95,14 @@ impl<'a, V: Vector> Track<'a, V> {
     }
 }
 
+/// The stretches between some times, in order.
+pub(super) fn spans_between(times: impl Iterator<Item = f64>) -> Vec<[f64; 2]> {
+    let mut cuts: Vec<f64> = times.collect();
+    cuts.sort_by(f64::total_cmp);
+    cuts.dedup();
+    cuts.windows(2).map(|ends| [ends[0], ends[1]]).collect()
+}
+
 /// Whether one of the two can push the other.
 pub(super) fn is_push<V: Vector>([a, b]: [&Track<'_, V>; 2]) -> bool {
     a.is_solid() && b.is_solid() && (a.is_movable() || b.is_movable()) && a.interacts(b)

@@ -34,7 +34,7 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
         return jams::crush(cx, pair);
     }
     let (subshape, normal) = (meeting.subshape, cx.surroundings().normal_of(pair, &meeting));
-    let known = cx.state.contacts.find(pair, &cx.state.bodies).map(|id| &cx.state.contacts[id]);
+    let known = cx.state.record(pair);
     let was_placed_overlapping = known.is_some_and(|known| known.open == Some(Open::Enter));
     let was_resting = known.is_some_and(|known| known.contacts.iter().any(|it| it.subshape == subshape));
 
@@ -140,13 +140,15 @@ fn impulse<V: Vector>(state: &State<V>, pair: [BodyId; 2], velocity: V, normal: 
     normal * push + limit_friction((normal * rate - velocity) * mass, state.friction(pair) * push)
 }
 
-/// Warns, once, if the default `rest_speed` has `stopped` a bounce in a scene that has never been much faster.
+/// Warns, once, if the default `rest_speed` has `stopped` a bounce in a weightless scene that has never
+/// been much faster.
 #[inline]
 fn watch_speeds<V: Vector>(cx: &mut Context<'_, V>, speed: f64, stopped: Option<f64>) {
     let state = &mut *cx.state;
     state.fastest = state.fastest.max(speed);
     let is_slow = |state: &State<V>, rest_speed: f64| state.fastest < SLOW_SCENE * rest_speed;
-    let Some(rest_speed) = stopped.filter(|&it| state.laws.rest_speed.is_none() && is_slow(state, it)) else {
+    let may_warn = state.laws.rest_speed.is_none() && state.laws.gravity == V::ZERO;
+    let Some(rest_speed) = stopped.filter(|&it| may_warn && is_slow(state, it)) else {
         return;
     };
     let speeds = state
@@ -156,7 +158,7 @@ fn watch_speeds<V: Vector>(cx: &mut Context<'_, V>, speed: f64, stopped: Option<
         .filter(|body| body.present)
         .map(|body| body.path_from(cx.now).velocity.length());
     state.fastest = speeds.fold(state.fastest, f64::max);
-    if is_slow(state, rest_speed) && state.laws.gravity == V::ZERO {
+    if is_slow(state, rest_speed) {
         let fastest = std::mem::replace(&mut state.fastest, f64::INFINITY);
         cx.report(Entry::SlowScene { rest_speed, fastest });
     }
@@ -169,9 +171,7 @@ pub(super) fn strike<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     if !cx.state.bodies[id].supported {
         return;
     }
-    if cx.state.bodies[id].is_movable() {
-        cx.require_solve(id, Unsettled::Struck);
-    }
+    cx.require_solve(id, Unsettled::Struck);
     // A blow too weak to lift the body clear passes to nothing, which spares a raft a look at all its load.
     let least = 2.0 * cx.state.laws.gravity.length() * Tolerances::at_least(cx.state, [id; 2], 0.0).slop;
     let is_weak = |known: Path<V>| (cx.path(id).velocity - known.velocity).length_squared() < least;

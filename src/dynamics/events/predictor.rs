@@ -137,7 +137,7 @@ impl<V: Vector> Predictor<V> {
             **other != pair && other.iter().any(|id| pair.contains(id) && state.bodies[*id].is_movable())
         };
         for &other in self.struck.iter().rev().take(RECENT_HITS).filter(shares_a_body) {
-            let known = state.contacts.find(other, &state.bodies).map(|id| &state.contacts[id]);
+            let known = state.record(other);
             let found =
                 known.is_none_or(|known| known.contacts.is_empty()).then(|| of_pair(state, other, known));
             let is_now = |found: &Prediction<V>| found.time <= now && matches!(found.change, Change::Meet(_));
@@ -174,8 +174,7 @@ impl<V: Vector> Predictor<V> {
         pairs.sort_unstable();
         pairs.dedup();
         for pair in pairs.drain(..) {
-            let known = state.contacts.find(pair, &state.bodies).map(|id| &state.contacts[id]);
-            of_pair(state, pair, known).into_iter().for_each(|found| self.queue.push(found));
+            of_pair(state, pair, state.record(pair)).into_iter().for_each(|found| self.queue.push(found));
         }
         self.held_back = pairs;
     }
@@ -240,9 +239,8 @@ impl<V: Vector> Predictor<V> {
                 Change::Actions | Change::Predict => true,
                 Change::Solve => state.contacts.is_unsettled(pair[0]),
                 _ => {
-                    let known =
-                        || state.contacts.find(pair, &state.bodies).map(|id| state.contacts[id].revision);
-                    pair.map(|id| state.bodies[id].version) == versions && known().unwrap_or(0) == revision
+                    pair.map(|id| state.bodies[id].version) == versions
+                        && state.record(pair).map_or(0, |known| known.revision) == revision
                 }
             };
             if holds {

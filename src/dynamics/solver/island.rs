@@ -133,6 +133,11 @@ impl<V: Vector> Island<V> {
         std::mem::swap(&mut self.joints, &mut self.spare);
     }
 
+    /// The members that the solve moves.
+    pub fn moving(&self) -> impl Iterator<Item = &Member<V>> {
+        self.members.iter().filter(|member| member.moves())
+    }
+
     pub fn has(&self, role: Role) -> bool {
         self.members.iter().any(|member| member.role == role)
     }

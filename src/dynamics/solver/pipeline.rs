@@ -108,8 +108,7 @@ impl<V: Vector> Solver<V> {
 
     /// Puts each hub back on the path that its other contacts know, unless one has left it.
     fn restore_hubs(&mut self, state: &State<V>, now: f64) -> bool {
-        let moving = self.island.members.iter().filter(|member| member.moves());
-        moving.zip(&mut self.outcome.paths).filter(|(member, _)| member.role == Role::Hub).all(
+        self.island.moving().zip(&mut self.outcome.paths).filter(|(member, _)| member.role == Role::Hub).all(
             |(hub, (_, path))| {
                 let is_struck = state.deferred.contains(hub.id);
                 let known = if is_struck { state.predicted_path(hub.id, now) } else { Some(hub.path) };
@@ -128,8 +127,7 @@ impl<V: Vector> Solver<V> {
         let (remaining, mut taken) = ((dt - now).max(0.0), V::ZERO);
         // Forces that were acting already have been counted only to the end of the last tick.
         let mut still_taken = V::ZERO;
-        for (member, (id, path)) in island.members.iter().filter(|member| member.moves()).zip(&outcome.paths)
-        {
+        for (member, (id, path)) in island.moving().zip(&outcome.paths) {
             let mass = state.bodies.details(*id).material.mass;
             taken -= path.seen_from(&member.path).velocity_at(remaining) * mass;
             if scope == Scope::Tick {
@@ -140,11 +138,9 @@ impl<V: Vector> Solver<V> {
         let down = state.laws.gravity.direction().unwrap_or(V::ZERO);
         still_taken -= down * still_taken.dot(down);
         let ground_sign = |bodies: [u32; 2]| {
-            bodies
-                .map(|place| f64::from(island.members[place as usize].role == Role::Ground))
-                .into_iter()
-                .reduce(|a, b| a - b)
-                .unwrap_or(0.0)
+            let [first, second] =
+                bodies.map(|place| f64::from(island.members[place as usize].role == Role::Ground));
+            first - second
         };
         for constraint in &response.impulses.constraints {
             taken += constraint.impulse() * ground_sign(constraint.bodies);
@@ -164,8 +160,8 @@ impl<V: Vector> Solver<V> {
     /// The velocity that a pile owes for blows since it was last solved whole. Where friction holds it, the ground takes that.
     fn take_drift(&self, state: &mut State<V>) -> V {
         let island = &self.island;
-        let moving = island.members.iter().filter(|member| member.moves());
-        let owed = moving
+        let owed = island
+            .moving()
             .fold(V::ZERO, |sum, it| sum + std::mem::take(&mut state.contacts.node(it.id).owed_momentum));
         let grips = || {
             let on_ground = island

@@ -176,8 +176,7 @@ impl<V: Vector> Response<V> {
         }));
         problem.constraints.clear();
         // Among bodies that roll round each other, a slip's true end is lost in the error of their normals.
-        let times_slips =
-            self.tolerance == EXACT || island.members.iter().filter(|member| member.moves()).count() == 1;
+        let times_slips = self.tolerance == EXACT || island.moving().count() == 1;
         self.bearing.clear();
         self.parting.clear();
         for (joint, now) in island.joints.iter().zip(&self.impulses.constraints) {

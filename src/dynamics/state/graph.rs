@@ -64,7 +64,7 @@ pub(crate) struct Node<V> {
     pub calm: f64,
     /// The mass of its island when that was last solved, if that is a pile; or zero.
     pub pile_mass: f64,
-    /// Momentum that it took in this tick on behalf of its pile.
+    /// Momentum that it has taken on behalf of its pile since that was last solved whole.
     pub owed_momentum: V,
 }
 

@@ -74,6 +74,12 @@ impl<V: Vector> State<V> {
         self.bodies[id].held && self.contacts.of_body(id).any(|pair| pair.crushed)
     }
 
+    /// What the contact graph knows of a pair, if anything.
+    #[inline]
+    pub(super) fn record(&self, pair: [BodyId; 2]) -> Option<&ContactPair<V>> {
+        self.contacts.find(pair, &self.bodies).map(|id| &self.contacts[id])
+    }
+
     /// Whether a pair makes events at all.
     #[inline]
     pub(super) fn interact(&self, pair: [BodyId; 2]) -> bool {
