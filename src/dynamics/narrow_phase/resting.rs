@@ -70,15 +70,14 @@ pub(crate) fn measure<V: Vector>(
     }
     let (mut contact, query) = (*known, state.query(bodies, now));
     let mut found = query.separation(contact.subshape, 0.0);
-    // Round the corner of an outline, the next edge takes over.
+    // Round the corner of an outline, the next edge takes over, or lends its normal if it has a contact already.
     query.for_subshapes_near(0.0, 0.0, contact.depth, |next| {
-        if state.contacts[pair].contacts.iter().all(|known| known.subshape != next) {
-            let other = query.separation(next, 0.0);
-            let covers =
-                query.gap_along(contact.subshape, other.normal, 0.0) >= other.gap - query.rounding.distance;
-            if other.gap < found.gap && covers {
-                (contact.subshape, found) = (next, other);
-            }
+        let other = query.separation(next, 0.0);
+        let covers =
+            query.gap_along(contact.subshape, other.normal, 0.0) >= other.gap - query.rounding.distance;
+        if other.gap < found.gap && covers {
+            let is_known = state.contacts[pair].contacts.iter().any(|known| known.subshape == next);
+            (contact.subshape, found) = (if is_known { contact.subshape } else { next }, other);
         }
     });
     let Separation { gap, normal } = found;

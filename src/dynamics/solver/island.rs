@@ -15,9 +15,6 @@ const PILE: usize = 32;
 /// A body with more pairs than this is a hub.
 const HUB_PAIRS: usize = 32;
 
-/// About as many contacts as a processor can work on at once.
-const RUNS: usize = 8;
-
 const NOWHERE: u32 = u32::MAX;
 
 /// How far a solve goes.
@@ -85,7 +82,6 @@ pub(super) struct Island<V> {
     pub moving_mass: f64,
     /// By body id, its place among the members.
     places: Vec<u32>,
-    spare: Vec<Joint>,
 }
 
 impl<V: Vector> Island<V> {
@@ -119,18 +115,6 @@ impl<V: Vector> Island<V> {
             |joint: &&Joint| state.contacts[joint.pair].contacts[joint.index].footing == Footing::Curved;
         self.is_pile = pile_mass > 0.0 || loops + self.joints.iter().filter(is_curved).count() > PILE;
         (self.mass, self.moving_mass) = (pile_mass.max(mass), mass);
-        if self.is_pile && self.joints.len() > PILE {
-            self.interleave();
-        }
-    }
-
-    /// Deals the joints into several runs taken in turn. Neighbours in the list then seldom share a body,
-    /// so none waits for the one before, and each run still leads away from the seed.
-    fn interleave(&mut self) {
-        let run = self.joints.len().div_ceil(RUNS);
-        self.spare.clear();
-        self.spare.extend((0..run).flat_map(|first| self.joints[first..].iter().step_by(run)));
-        std::mem::swap(&mut self.joints, &mut self.spare);
     }
 
     /// The members that the solve moves.

@@ -28,13 +28,13 @@ const PILE_ITERATIONS: [usize; 2] = [4, 64];
 /// The same for a second try, where a kinematic body drives into the pile and it has to shear.
 const PATIENT_ITERATIONS: usize = 2000;
 
-/// Clusters are iterated at most this many times between merges. With many fewer, merges do work that
-/// iterations should, and a pile ends up looser than it truly would.
-const CLUSTER_ITERATIONS: usize = 64;
-
-/// The tolerances of those iterations: while the clusters are many, and once they are few.
-const ROUGH: f64 = 0.15;
+/// The tolerance of a pile's first iterations, after which a calm one is done.
 const CLOSE: f64 = 1e-2;
+
+/// The most iterations between merges, and their tolerance. A change has far to spread among many clusters:
+/// with fewer iterations, merges would do their work, and a pile would end looser than it truly does.
+const MANY_CLUSTERS: (usize, f64) = (64, 0.15);
+const FEW_CLUSTERS: (usize, f64) = (8, CLOSE);
 
 /// Iterations leave many of a pile's contacts at the very limit of friction. One that slips slower than
 /// this, times its friction, is taken to hold.
@@ -87,8 +87,9 @@ impl<V: Vector> Methods<V> {
         let Self { newton, clusters } = self;
         clusters.merge(&is_stuck);
         loop {
-            let tolerance = if clusters.problem.is_large() { ROUGH } else { CLOSE };
-            clusters.problem.relax_where_needed(CLUSTER_ITERATIONS, tolerance);
+            let (iterations, tolerance) =
+                if clusters.problem.is_large() { MANY_CLUSTERS } else { FEW_CLUSTERS };
+            clusters.problem.relax_where_needed(iterations, tolerance);
             clusters.anchor(|constraint, bodies| {
                 let is_slow = constraint.relative(bodies).length() <= tolerance * constraint.small_speed;
                 is_slow && is_stuck(constraint, bodies)
@@ -127,15 +128,21 @@ fn exact<V: Vector>(newton: &mut Newton<V>, problem: &mut Problem<V>, tolerance:
     let for_precision =
         (RELAXATIONS_A_STEP / problem.constraints.len().max(1)).clamp(1, MOST_ITERATIONS_A_STEP);
     let iterations = if tolerance > EXACT { ITERATIONS_WHEN_LOOSE } else { for_precision };
-    let is_solved = |problem: &mut Problem<V>| {
-        problem.relax(iterations, tolerance)
-            || (tolerance > EXACT && problem.is_safe() && problem.work() <= 0.0)
+    // Velocities that are safe, from impulses that do no work, are true to within the small speed.
+    let is_near = |problem: &Problem<V>| problem.is_safe() && problem.work() <= 0.0;
+    let is_solved = |problem: &mut Problem<V>, iterations: usize| match problem.relax(iterations, tolerance) {
+        true => problem.is_safe(),
+        false => tolerance > EXACT && is_near(problem),
     };
-    if is_solved(problem) {
+    if is_solved(problem, iterations) {
         return true;
     }
-    if !newton.prepare(problem) {
-        return problem.relax(PATIENT_ITERATIONS, tolerance);
-    }
-    (0..MAX_STEPS).map_while(|_| newton.step(problem).then(|| is_solved(problem))).any(|solved| solved)
+    let has_converged = if newton.prepare(problem) {
+        let mut steps =
+            (0..MAX_STEPS).map_while(|_| newton.step(problem).then(|| is_solved(problem, iterations)));
+        steps.any(|solved| solved)
+    } else {
+        is_solved(problem, PATIENT_ITERATIONS)
+    };
+    has_converged || is_near(problem)
 }

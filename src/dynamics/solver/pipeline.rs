@@ -3,7 +3,7 @@
 use super::island::{Island, Reach, Role};
 use super::response::{Response, contact};
 use super::sleep;
-use crate::dynamics::state::{BodyId, Kind, State, Unsettled};
+use crate::dynamics::state::{BodyId, Kind, PairId, State, Unsettled};
 use crate::geometry::{Path, SubShape, Vector, VectorExt};
 
 /// Where there is no room, pressures grow without end. Those below this share of the greatest play no part.
@@ -34,6 +34,8 @@ pub(crate) struct Outcome<V> {
     pub paths: Vec<(BodyId, Path<V>)>,
     /// The contacts that open too fast to last.
     pub parted: Vec<([BodyId; 2], SubShape)>,
+    /// The pairs that have begun to brake a slip. Its end must be predicted, even if no path has changed.
+    pub slipping: Vec<PairId>,
     /// The pairs in which a kinematic body leaves the other no room. The rest must then be solved again.
     pub crushed: Vec<[BodyId; 2]>,
     /// Whether contacts took up a blow, and whether friction is braking a slip.
@@ -97,6 +99,7 @@ impl<V: Vector> Solver<V> {
         let Self { island, response, outcome } = self;
         outcome.paths.clear();
         outcome.parted.clear();
+        outcome.slipping.clear();
         outcome.crushed.clear();
         let moving = island.members.iter().enumerate().filter(|(_, member)| member.moves());
         if solved {
@@ -179,7 +182,9 @@ impl<V: Vector> Solver<V> {
         for (constraint, joint) in response.forces.constraints.iter().zip(&response.bearing) {
             let contact = &mut state.contacts[joint.pair].contacts[joint.index];
             (contact.force, contact.sticks) = (constraint.impulse() * rate, constraint.sticks);
-            contact.slips = constraint.extra_slip != V::ZERO && constraint.pressure > 0.0;
+            let slips = constraint.extra_slip != V::ZERO && constraint.pressure > 0.0;
+            outcome.slipping.extend((slips && !contact.slips).then_some(joint.pair));
+            contact.slips = slips;
         }
         for joint in &response.parting {
             state.contacts[joint.pair].contacts[joint.index].force = V::ZERO;

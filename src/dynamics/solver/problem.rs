@@ -72,28 +72,43 @@ impl<V: Vector> Constraint<V> {
     }
 
     /// Satisfies this contact as if the others held still, `boost` times over, and returns the change
-    /// of impulse. It has no branch, so the processor can work on several contacts at once.
+    /// of impulse.
+    ///
+    /// Each contact waits for the one before it. Few change between opening, sticking and slipping, so
+    /// the processor predicts these branches, and waits only for the short sum inside one.
     #[inline(always)]
     fn relax(&mut self, bodies: &mut [SolverBody<V>], boost: f64) -> V {
-        let mass = self.mass * boost;
-        let larger = |a: f64, b: f64| if a > b { a } else { b };
-        let relative = self.relative(bodies);
+        let (mass, relative) = (self.mass * boost, self.relative(bodies));
         let rate = relative.dot(self.normal);
         // Changes are found directly, since one too small to alter a huge impulse still matters to a light body.
-        let push = larger((self.target - rate) * mass, -self.pressure);
-        self.pressure += push;
-        let to_stick = (self.normal * rate - relative - self.extra_slip) * mass;
-        let (wanted, limit) = (self.drag + to_stick, self.friction * self.pressure);
-        self.sticks = wanted.length_squared() < limit * limit;
-        let to_slip = wanted
-            * (limit / larger(wanted.length_squared(), limit * limit + f64::MIN_POSITIVE).sqrt())
-            - self.drag;
-        let weight = f64::from(self.sticks);
-        let drag = to_stick * weight + to_slip * (1.0 - weight);
-        self.drag += drag;
-        let change = self.normal * push + drag;
+        let push = (self.target - rate) * mass;
+        let (pressure, limit) = (self.pressure + push, self.friction * (self.pressure + push));
+        let wanted = self.drag + (self.normal * rate - relative - self.extra_slip) * mass;
+        let change;
+        if pressure <= 0.0 {
+            change = -self.impulse();
+            (self.pressure, self.drag, self.sticks) = (0.0, V::ZERO, false);
+        } else if wanted.length_squared() < limit * limit {
+            change = (self.normal * self.target - self.extra_slip - relative) * mass;
+            (self.pressure, self.drag, self.sticks) = (pressure, wanted, true);
+        } else {
+            let drag = self.slipping(wanted, limit);
+            change = self.normal * push + (drag - self.drag);
+            (self.pressure, self.drag, self.sticks) = (pressure, drag, false);
+        }
         self.apply(change, bodies);
         change
+    }
+
+    /// Friction of length `limit`, the way that is `wanted`. In 2D there are just two ways.
+    #[inline(always)]
+    fn slipping(&self, wanted: V, limit: f64) -> V {
+        if V::DIM == 2 {
+            let tangent = V::from_fn(|axis| [-self.normal[1], self.normal[0]][axis]);
+            tangent * limit.copysign(tangent.dot(wanted))
+        } else {
+            wanted * (limit / (wanted.length_squared() + f64::MIN_POSITIVE).sqrt())
+        }
     }
 }
 
@@ -166,9 +181,11 @@ impl<V: Vector> Problem<V> {
     }
 
     /// As [`relax`](Self::relax), but passes over a contact while its bodies change by less than that.
-    /// The calm part of a pile then costs next to nothing.
+    /// The calm part of a large pile then costs next to nothing.
     pub fn relax_where_needed(&mut self, most: usize, share: f64) -> bool {
-        let boost = if self.is_large() { OVER_RELAXATION } else { 1.0 };
+        if !self.is_large() {
+            return self.relax(most, share);
+        }
         let Self { bodies, constraints, stirred, due } = self;
         due.clear();
         due.extend(0..constraints.len() as u32);
@@ -179,7 +196,7 @@ impl<V: Vector> Problem<V> {
             for &index in &due[..count] {
                 let constraint = &mut constraints[index as usize];
                 let least = share * constraint.small_speed * constraint.mass;
-                let has_changed = constraint.relax(bodies, boost).length_squared() > least * least;
+                let has_changed = constraint.relax(bodies, OVER_RELAXATION).length_squared() > least * least;
                 for body in constraint.bodies {
                     stirred[body as usize] |= has_changed & (bodies[body as usize].inverse_mass > 0.0);
                 }

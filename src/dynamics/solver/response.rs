@@ -87,10 +87,12 @@ impl<V: Vector> Response<V> {
             self.impulses.constraints.iter().any(|it| it.pressure > STILL * it.small_speed * it.mass);
 
         self.pose_forces(state, island, drift);
-        self.is_exact = self.is_exact && self.solve_exactly(island, |this| &mut this.forces);
-        if !self.is_exact {
-            self.forces.constraints.iter_mut().for_each(|constraint| constraint.extra_slip = V::ZERO);
+        if self.is_exact && self.solve_exactly(island, |this| &mut this.forces) {
+            return true;
         }
+        // No forces may exist that let every slip go on, which is Painlevé's paradox. Some then stop within the tick.
+        self.forces.constraints.iter_mut().for_each(|constraint| constraint.extra_slip = V::ZERO);
+        self.is_exact = self.is_exact && self.solve_exactly(island, |this| &mut this.forces);
         self.is_exact || self.methods.approximate(&mut self.forces, is_patient, |_| false)
     }
 
@@ -107,7 +109,7 @@ impl<V: Vector> Response<V> {
     fn solve_exactly(&mut self, island: &Island<V>, which: fn(&mut Self) -> &mut Problem<V>) -> bool {
         let mut problem = std::mem::take(which(self));
         self.backup.copy_from(&problem);
-        let solved = self.methods.exact(&mut problem, self.tolerance) && problem.is_safe();
+        let solved = self.methods.exact(&mut problem, self.tolerance);
         if !solved {
             problem.copy_from(&self.backup);
         } else if island.has(Role::Ground) {
@@ -196,11 +198,7 @@ impl<V: Vector> Response<V> {
             if island.is_pile {
                 let overlap = -joint.gap - PILE_DEPTH * depth;
                 constraint.target += overlap.max(0.0) / dt.max(RECOVERY_SECONDS);
-            } else if times_slips
-                && contact.footing == Footing::Flat
-                && now.friction > 0.0
-                && slip.max_norm() * dt > SLIP_DEPTH * depth
-            {
+            } else if times_slips && now.friction > 0.0 && slip.max_norm() * dt > SLIP_DEPTH * depth {
                 constraint.extra_slip = slip * (SLIP_WEIGHT * (self.fastest / slip.max_norm()).max(1.0));
             }
             constraint.apply(constraint.impulse(), &mut problem.bodies);
