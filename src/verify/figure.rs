@@ -192,7 +192,7 @@ impl<V: Vector> Piece<V> {
             .distance
     }
 
-    pub fn is_sharp_with(&self, other: &Self) -> bool {
+    fn is_sharp_with(&self, other: &Self) -> bool {
         self.radius + other.radius == 0.0
     }
 

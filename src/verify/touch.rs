@@ -49,11 +49,10 @@ impl<'a, V: Vector> Touch<'a, V> {
         piece.gap_along(self.mover, self.offset, normal) >= -self.tolerance()
     }
 
-    /// The normals with which a piece may push. Where sharp corners meet, there is a choice.
+    /// The normals with which a piece may push. Near a corner there is a choice.
     pub fn normals(&self, piece: &Piece<V>) -> Vec<V> {
-        let flats = piece.is_sharp_with(self.mover).then(|| piece.flat_directions(self.mover));
         let mut normals = vec![piece.gap(self.mover, self.offset).direction];
-        for normal in flats.into_iter().flatten() {
+        for normal in piece.flat_directions(self.mover) {
             if !normals.contains(&normal) && self.separates(piece, normal) {
                 normals.push(normal);
             }

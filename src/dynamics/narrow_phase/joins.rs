@@ -147,7 +147,8 @@ impl<V: Vector> Surroundings<'_, V> {
             let away_from =
                 |other: &V| (face * other.dot(face) - *other).direction().filter(|_| *other != face);
             let inwards = faces.iter().filter_map(away_from).fold(V::ZERO, |sum, way| sum + way);
-            match inwards.direction().filter(|_| inwards.max_norm() > PROBE_TILT) {
+            let is_open = faces.iter().filter_map(away_from).all(|way| way.dot(inwards) > PROBE_TILT);
+            match inwards.direction().filter(|_| is_open) {
                 Some(way) => !is_covered(face, way),
                 // It is so small that other faces are near on both sides, and it is covered if either is.
                 None => !faces.iter().filter_map(away_from).any(|way| is_covered(face, way)),
