@@ -32,7 +32,7 @@ impl<V: Vector> Actors<V> {
     /// Reads a simulation before its first step, and has it record legs from now on.
     pub fn of(simulation: &mut Simulation<V>) -> Self {
         simulation.record_legs();
-        let mut query = simulation.world_to_read().query::<(Entity, Components<'_, V>)>();
+        let mut query = simulation.read().query::<(Entity, Components<'_, V>)>();
         let bodies = query
             .iter()
             .filter_map(|(entity, found)| Some((entity, Actor::of(BodyRef::new(found).to_body())?)));

@@ -50,8 +50,8 @@ pub use geometry::{Aabb, Rotation, Shape, Vector};
 pub use scenario::{Scenario, ScenarioError};
 pub use sim::{
     Action, Answer, Arena, Attract, Body, BodyState, EndCause, Event, EventKind, Friction, Ignores, JamCause,
-    Kind, Layer, Mass, Name, Pair, PairRule, Party, Pattern, Position, Probe, Question, Restitution, Sensor,
-    Settings, SimError, Simulation, Snapshot, Stage, TickStats, Velocity,
+    Kind, Layer, Mass, Name, Pair, PairRule, Party, Pattern, Position, Probe, Question, Reader, Restitution,
+    Sensor, Settings, SimError, Simulation, Snapshot, Stage, TickStats, Velocity,
 };
 pub use {glam, hecs};
 

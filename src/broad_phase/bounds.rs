@@ -59,6 +59,22 @@ impl<V: Vector> Bounds<V> {
         bounds
     }
 
+    /// The box with `margin` added on every side. An empty one stays so.
+    #[inline(always)]
+    pub fn grown(mut self, margin: f32) -> Self {
+        for axis in 0..V::DIM {
+            (self.min[axis], self.max[axis]) = (self.min[axis] - margin, self.max[axis] + margin);
+        }
+        self
+    }
+
+    /// A box around all that rounds to this one.
+    #[inline]
+    pub fn widened(&self) -> Aabb<V> {
+        let corner = |of: V::Single, step: fn(f32) -> f32| V::from_fn(|axis| f64::from(step(of[axis])));
+        Aabb::new(corner(self.min, f32::next_down), corner(self.max, f32::next_up))
+    }
+
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.min[0] > self.max[0]

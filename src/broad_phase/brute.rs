@@ -9,7 +9,7 @@ pub(super) struct Brute<V: Vector> {
 }
 
 impl<V: Vector> BoxIndex<V> for Brute<V> {
-    fn find_pairs(&mut self, boxes: &[Bounds<V>], _still: &[bool], pairs: &mut Vec<[u32; 2]>) {
+    fn find_pairs(&mut self, boxes: &[Bounds<V>], _moving: &[u32], pairs: &mut Vec<[u32; 2]>) {
         boxes.clone_into(&mut self.boxes);
         for (id, bounds) in (0..).zip(boxes) {
             pairs.extend(overlapping(&boxes[..id as usize], bounds).map(|earlier| [earlier, id]));

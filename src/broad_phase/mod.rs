@@ -1,23 +1,27 @@
 //! Ways to propose the pairs of bodies that may meet.
 
+mod adjacency;
 #[cfg(feature = "bench")]
 #[doc(hidden)]
 pub mod bare;
 mod bounds;
 mod brute;
+mod mover;
 mod movers;
 mod neighbours;
 mod pixels;
 mod skip_list;
+mod slants;
 mod sweep;
+mod swept;
 #[cfg(test)]
 mod tests;
 mod workers;
 
 use crate::geometry::Vector;
 pub(crate) use bounds::Bounds;
-pub(crate) use movers::Overlong;
-pub use movers::{BroadPhase, Mover};
+pub use mover::Mover;
+pub use movers::BroadPhase;
 pub(crate) use workers::{CROWD, Workers};
 
 /// How pairs are proposed. The choice changes the speed of a run and never its log.
@@ -67,9 +71,9 @@ pub(crate) trait BoxIndex<V: Vector>: Send + Sync {
     /// Indexes `boxes` for a new tick, forgets every move, and appends each overlapping pair to
     /// `pairs` once, in any order.
     ///
-    /// `still[id]` promises that box `id` is as it was in the previous call. It is as long as
-    /// `boxes`, and a pair of two still boxes may be left out.
-    fn find_pairs(&mut self, boxes: &[Bounds<V>], still: &[bool], pairs: &mut Vec<[u32; 2]>);
+    /// A box that is not among the `moving` is as it was in the previous call, if it was in that. A
+    /// pair of two such still boxes may be left out.
+    fn find_pairs(&mut self, boxes: &[Bounds<V>], moving: &[u32], pairs: &mut Vec<[u32; 2]>);
 
     /// Gives box `id` new bounds for the rest of the tick.
     fn move_box(&mut self, id: u32, bounds: Bounds<V>);
@@ -77,6 +81,11 @@ pub(crate) trait BoxIndex<V: Vector>: Send + Sync {
     /// Appends to an empty list every box that overlaps `bounds`, in any order. It may repeat an id, and may name a
     /// box for bounds that it had earlier in the tick.
     fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>);
+
+    /// The moving boxes in the order in which it reads them, if that follows space. It may repeat an id.
+    fn in_spatial_order(&self) -> Vec<u32> {
+        Vec::new()
+    }
 }
 
 /// An empty index of the given kind.

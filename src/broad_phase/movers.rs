@@ -1,76 +1,17 @@
-//! From moving bodies to boxes, and from pairs of boxes back to pairs of bodies.
+//! From bodies to boxes, and from pairs of boxes back to pairs of bodies.
 
 use std::fmt;
 
+use super::adjacency::Adjacency;
 use super::bounds::PADDING;
-use super::{Bounds, BoxIndex, CROWD, Method, Simd, Workers, new_index};
-use crate::geometry::{Aabb, Path, Vector, VectorExt};
+use super::mover::PIECE_WIDTHS;
+use super::slants::Slants;
+use super::swept::{Paths, Swept};
+use super::{Bounds, BoxIndex, CROWD, Method, Mover, Simd, new_index};
+use crate::geometry::{Aabb, OrientedBox, Vector, VectorExt};
 
-/// A path is cut into pieces this many body widths long, since one box around a long diagonal
-/// would hold mostly bodies that it never comes near.
-const PIECE_WIDTHS: f64 = 3.0;
-
-/// The most pieces that one path starts a tick with.
-const MAX_PIECES: f64 = 32.0;
-
-/// Bodies looked at to find the typical width.
-const WIDTH_SAMPLES: usize = 31;
-
-/// A box and its motion over one tick.
-#[derive(Clone, Copy, Debug)]
-pub struct Mover<V> {
-    start: Aabb<V>,
-    /// From the origin.
-    path: Path<V>,
-    /// Whether its pairs are wanted even if it has stayed put.
-    fresh: bool,
-}
-
-impl<V: Vector> Mover<V> {
-    /// A box that starts the tick as `bounds` and moves straight by `displacement`.
-    #[inline]
-    pub fn new(bounds: Aabb<V>, displacement: V) -> Self {
-        Self { start: bounds, path: Path::straight(V::ZERO, displacement), fresh: false }
-    }
-
-    /// A body that reaches to `extent` around a path, padded for a tick of `duration`.
-    #[inline(always)]
-    pub(crate) fn on_path(extent: Aabb<V>, path: Path<V>, duration: f64, fresh: bool) -> Self {
-        let travel = (path.velocity.map(f64::abs) + path.acceleration.map(f64::abs) * duration) * duration;
-        let magnitude = (path.position.map(f64::abs) + extent.max.upper(-extent.min) + travel).max_norm();
-        let start = extent.moved(path.position).grown(PADDING * magnitude);
-        Self { start, path: Path { position: V::ZERO, ..path }, fresh }
-    }
-
-    /// The bounds of the first `duration` seconds.
-    #[inline(always)]
-    fn bounds(&self, duration: f64) -> Bounds<V> {
-        let step = self.path.velocity * duration;
-        let places = match self.path.acceleration == V::ZERO {
-            true => Aabb::new(step.lower(V::ZERO), step.upper(V::ZERO)),
-            false => self.path.bounds(duration),
-        };
-        Bounds::rounded(&self.start.swept(&places))
-    }
-
-    /// The same motion, with its clock started `time` later.
-    fn after(&self, time: f64) -> Self {
-        let path = self.path.after(time);
-        Self { start: self.start.moved(path.position), path: Path { position: V::ZERO, ..path }, ..*self }
-    }
-
-    /// At least the farthest that it goes on any axis in `duration`.
-    #[inline]
-    fn travel(&self, duration: f64) -> f64 {
-        (self.path.velocity.max_norm() + 0.5 * duration * self.path.acceleration.max_norm()) * duration
-    }
-
-    /// How many pieces the path makes in `duration`, not rounded.
-    #[inline]
-    fn pieces(&self, duration: f64, typical_width: f64) -> f64 {
-        self.travel(duration) / (PIECE_WIDTHS * self.start.size().max_norm().max(typical_width))
-    }
-}
+/// The most pieces that a segment is searched in.
+const MAX_SEGMENT_PIECES: f64 = 256.0;
 
 /// Proposes the pairs of moving boxes that may meet, tick after tick. It needs no simulation.
 ///
@@ -86,27 +27,13 @@ impl<V: Vector> Mover<V> {
 /// assert!(matches!(pairs, [[0, 2] | [2, 0]]));
 /// ```
 pub struct BroadPhase<V: Vector> {
+    swept: Swept<V>,
     index: Box<dyn BoxIndex<V>>,
-    /// A box for each body, then one for each further piece of a long path.
-    boxes: Vec<Bounds<V>>,
-    still: Vec<bool>,
-    /// The body of each further piece.
-    owners: Vec<u32>,
-    /// For each share of the bodies, those whose paths may be long.
-    long: Vec<Vec<u32>>,
-    /// Bodies whose pieces end early, and when.
-    unfinished: Vec<(u32, f64)>,
+    slants: Slants<V>,
     pairs: Vec<[u32; 2]>,
-    typical_width: f64,
-}
-
-/// What becomes of a path too long for [`MAX_PIECES`].
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Overlong {
-    /// Its pieces are made longer.
-    Stretch,
-    /// Only its first piece is indexed, as a hit will probably end it.
-    Defer,
+    adjacency: Adjacency,
+    /// The bodies that a public call looks at, in order.
+    listed: Vec<u32>,
 }
 
 impl<V: Vector> fmt::Debug for BroadPhase<V> {
@@ -118,9 +45,16 @@ impl<V: Vector> fmt::Debug for BroadPhase<V> {
 impl<V: Vector> BroadPhase<V> {
     /// A broad phase with no bodies yet.
     pub fn new(method: Method, simd: Simd) -> Self {
-        let (boxes, still, owners, long, unfinished, pairs) = Default::default();
-        let index = new_index(method, simd);
-        Self { index, boxes, still, owners, long, unfinished, pairs, typical_width: 0.0 }
+        let (swept, slants, pairs, adjacency, listed) = Default::default();
+        Self { swept, index: new_index(method, simd), slants, pairs, adjacency, listed }
+    }
+
+    /// An index of bodies that stand in `boxes`, to be searched.
+    pub(crate) fn standing_in(boxes: impl Iterator<Item = Aabb<V>>) -> Self {
+        let swept = Swept::standing_in(boxes.map(|exact| Bounds::around(&exact)).collect());
+        let mut standing = Self { swept, ..Self::new(Method::Sweep, Simd::Auto) };
+        standing.index_boxes();
+        standing
     }
 
     /// Every pair among `count` bodies that touches at some moment of the tick, and some that only
@@ -129,99 +63,90 @@ impl<V: Vector> BroadPhase<V> {
     /// A pair with a long path may be listed more than once. A pair of bodies that have both stayed
     /// put since the last call may be left out. A box with NaN in its corners meets nothing.
     pub fn find_pairs(&mut self, count: usize, mover: impl Fn(usize) -> Mover<V> + Sync) -> &[[u32; 2]] {
-        let mover = &mover;
-        let mut sweep = || self.sweep(count, 1.0, Overlong::Stretch, |id| Some(mover(id)));
-        if count < CROWD {
-            sweep()
-        } else {
+        self.update_pairs(count, 0..count as u32, mover)
+    }
+
+    /// As [`find_pairs`](Self::find_pairs), at a cost that does not grow with what stands still.
+    ///
+    /// `changed` must hold each body that moves, or is not as it was when it was last given. The
+    /// bodies that are new since the last call need not be among them.
+    pub fn update_pairs(
+        &mut self,
+        count: usize,
+        changed: impl IntoIterator<Item = u32>,
+        mover: impl Fn(usize) -> Mover<V> + Sync,
+    ) -> &[[u32; 2]] {
+        let (Self { swept, listed, .. }, mover) = (&mut *self, |id: usize| Some(mover(id)));
+        let known = swept.bodies().min(count) as u32;
+        listed.clear();
+        listed.extend(changed.into_iter().filter(|&id| id < known));
+        if !listed.is_sorted_by(|a, b| a < b) {
+            listed.sort_unstable();
+            listed.dedup();
+        }
+        listed.extend(known..count as u32);
+
+        let is_crowded = listed.len() >= CROWD;
+        let mut sweep = || {
+            self.swept.update(count, &self.listed, 1.0, Paths::Final, &mover);
+            self.index_boxes();
+        };
+        if is_crowded {
             rayon::scope(|_| sweep())
+        } else {
+            sweep()
         }
         &self.pairs
     }
 
-    /// Indexes the bodies that there are over `duration`, and finds their [`pairs`](Self::pairs).
-    pub(crate) fn sweep(
+    /// Bounds the `listed` ones of `count` bodies over a tick of `duration`, in which hits may change their
+    /// paths. The others are as they were. The list is in order.
+    pub(crate) fn bound(
         &mut self,
         count: usize,
+        listed: &[u32],
         duration: f64,
-        overlong: Overlong,
         mover: impl Fn(usize) -> Option<Mover<V>> + Sync,
     ) {
-        self.typical_width = typical_width(count, &mover);
-        self.bound_whole_paths(count, duration, &mover);
-        self.cut_long_paths(duration, overlong, &mover);
-        self.pairs.clear();
-        self.index.find_pairs(&self.boxes, &self.still, &mut self.pairs);
-        if !self.owners.is_empty() {
-            let mut pairs = std::mem::take(&mut self.pairs);
+        self.swept.moving.iter().for_each(|&id| self.adjacency.forget(id));
+        self.swept.update(count, listed, duration, Paths::Open, &mover);
+    }
+
+    /// The listed bodies that stand still, or that had no mover.
+    pub(crate) fn standing(&self) -> impl Iterator<Item = u32> + Clone {
+        self.swept.standing()
+    }
+
+    /// Finds the [`pairs`](Self::pairs) of what has been bounded. `slant` gives the box of a static body that
+    /// stands at a slant, in place of a mover, and whether it has just been put there.
+    pub(crate) fn sweep(&mut self, slant: impl Fn(u32) -> (Option<OrientedBox<V>>, bool)) {
+        for id in self.swept.standing() {
+            let (space, fresh) = slant(id);
+            self.slants.set(id, space, fresh);
+        }
+        self.index_boxes();
+        self.adjacency.list(self.swept.boxes.len(), &self.swept.moving, &self.pairs);
+    }
+
+    fn index_boxes(&mut self) {
+        let Self { swept, index, slants, pairs, .. } = self;
+        pairs.clear();
+        index.find_pairs(&swept.boxes, &swept.moving, pairs);
+
+        let have_slants_changed = slants.refresh();
+        let pair_with_slants =
+            |id: u32| slants.query(&swept.boxes[id as usize], |slant| pairs.push([id, slant]));
+        if have_slants_changed {
+            (0..swept.boxes.len() as u32).for_each(pair_with_slants);
+        } else if !slants.is_empty() {
+            swept.moving.iter().copied().for_each(pair_with_slants);
+        }
+        if swept.has_pieces() || !slants.is_empty() {
             pairs.retain_mut(|pair| {
-                *pair = pair.map(|id| self.owner(id));
+                *pair = pair.map(|id| swept.owner(id));
                 pair[0] != pair[1]
             });
-            self.pairs = pairs;
         }
-    }
-
-    fn bound_whole_paths(
-        &mut self,
-        count: usize,
-        duration: f64,
-        mover: &(impl Fn(usize) -> Option<Mover<V>> + Sync),
-    ) {
-        let workers = Workers::for_bodies(count);
-        let (length, least_piece) = (workers.share_length(count), PIECE_WIDTHS * self.typical_width);
-        self.boxes.truncate(self.boxes.len() - self.owners.len());
-        self.boxes.resize(count, Bounds::empty());
-        self.still.resize(count, false);
-        self.long.resize_with(workers.shares(), Vec::new);
-        self.long.iter_mut().for_each(Vec::clear);
-        let shares = self.boxes.chunks_mut(length).zip(self.still.chunks_mut(length)).zip(&mut self.long);
-        workers.run(shares.enumerate(), |(share, ((boxes, still), long))| {
-            for (id, (bounds, still)) in (share * length..).zip(boxes.iter_mut().zip(still)) {
-                let Some(mover) = mover(id) else {
-                    (*bounds, *still) = (Bounds::empty(), bounds.is_empty());
-                    continue;
-                };
-                *still = mover.path.is_still() && !mover.fresh && Bounds::rounded(&mover.start) == *bounds;
-                if !*still {
-                    *bounds = mover.bounds(duration);
-                    if mover.travel(duration) > least_piece && !bounds.is_empty() {
-                        long.push(id as u32);
-                    }
-                }
-            }
-        });
-    }
-
-    fn cut_long_paths(
-        &mut self,
-        duration: f64,
-        overlong: Overlong,
-        mover: &impl Fn(usize) -> Option<Mover<V>>,
-    ) {
-        self.owners.clear();
-        self.unfinished.clear();
-        for (id, mover) in self.long.iter().flatten().filter_map(|&id| Some((id, mover(id as usize)?))) {
-            let wanted = mover.pieces(duration, self.typical_width).ceil().max(1.0);
-            let (pieces, span) = if wanted > MAX_PIECES && overlong == Overlong::Defer {
-                self.unfinished.push((id, duration / wanted));
-                (1.0, duration / wanted)
-            } else {
-                (wanted.min(MAX_PIECES), duration / wanted.min(MAX_PIECES))
-            };
-            self.boxes[id as usize] = mover.bounds(span);
-            for piece in 1..pieces as u32 {
-                self.boxes.push(mover.after(span * f64::from(piece)).bounds(span));
-                self.owners.push(id);
-            }
-        }
-        self.still.resize(self.boxes.len(), false);
-    }
-
-    #[inline]
-    fn owner(&self, box_id: u32) -> u32 {
-        let bodies = self.boxes.len() - self.owners.len();
-        (box_id as usize).checked_sub(bodies).map_or(box_id, |piece| self.owners[piece])
     }
 
     pub(crate) fn pairs(&self) -> &[[u32; 2]] {
@@ -230,19 +155,27 @@ impl<V: Vector> BroadPhase<V> {
 
     /// The bodies that must be [rerouted](Self::reroute) before the tick ends, and by when.
     pub(crate) fn unfinished(&self) -> &[(u32, f64)] {
-        &self.unfinished
+        &self.swept.unfinished
     }
 
     /// Each box that is not strictly inside `room`, with its body. Still bodies are left out.
     pub(crate) fn boxes_leaving(&self, room: &Bounds<V>) -> impl Iterator<Item = (u32, &Bounds<V>)> {
-        let leaving = (0..)
-            .zip(&self.boxes)
-            .filter(|(id, bounds)| !room.surrounds(bounds) && !self.still[*id as usize]);
-        leaving.map(|(id, bounds)| (self.owner(id), bounds))
+        let moving = self.swept.moving.iter().map(|&id| (id, &self.swept.boxes[id as usize]));
+        moving
+            .filter(|(_, bounds)| !room.surrounds(bounds))
+            .map(|(id, bounds)| (self.swept.owner(id), bounds))
+    }
+
+    /// The bodies that moved in the last tick, some more than once, with neighbours near each other.
+    pub(crate) fn in_spatial_order(&self) -> Vec<u32> {
+        let mut ids = self.index.in_spatial_order();
+        ids.retain(|&id| (id as usize) < self.swept.bodies());
+        ids
     }
 
     /// Indexes the next piece of a body's path, of between `least` and `most` seconds, and returns
     /// its bounds and duration. `found` becomes the other bodies that it may meet there.
+    #[inline]
     pub(crate) fn reroute(
         &mut self,
         id: u32,
@@ -250,11 +183,19 @@ impl<V: Vector> BroadPhase<V> {
         [least, most]: [f64; 2],
         found: &mut Vec<u32>,
     ) -> (Bounds<V>, f64) {
-        let duration = (most / mover.pieces(most, self.typical_width)).max(least).min(most);
-        let bounds = mover.bounds(duration);
+        let duration = (most / mover.pieces(most, self.swept.typical_width)).max(least).min(most);
+        let (bounds, swept) = (mover.bounds(duration), self.swept.boxes[id as usize]);
+        if let Some(neighbours) = self.adjacency.of(id).filter(|_| swept.surrounds(&bounds)) {
+            found.clear();
+            found.extend(neighbours);
+            return (bounds, duration);
+        }
         self.query(&bounds, found);
         found.retain(|&other| other != id);
         self.index.move_box(id, bounds);
+        // Those that it did not reach as the tick began do not have it in their lists.
+        let strangers = found.iter().filter(|&&other| !self.swept.boxes[other as usize].overlaps(&swept));
+        strangers.chain([&id]).for_each(|&other| self.adjacency.forget(other));
         (bounds, duration)
     }
 
@@ -262,21 +203,29 @@ impl<V: Vector> BroadPhase<V> {
     pub(crate) fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>) {
         found.clear();
         self.index.query(bounds, found);
-        if !self.owners.is_empty() {
-            found.iter_mut().for_each(|id| *id = self.owner(*id));
+        if self.swept.has_pieces() {
+            found.iter_mut().for_each(|id| *id = self.swept.owner(*id));
         }
+        self.slants.query(bounds, |id| found.push(id));
     }
-}
 
-/// The median width of a few bodies; endless if that is nothing, so that no path is cut.
-fn typical_width<V: Vector>(count: usize, mover: &impl Fn(usize) -> Option<Mover<V>>) -> f64 {
-    let sampled = (0..count).step_by(count.div_ceil(WIDTH_SAMPLES).max(1)).filter_map(mover);
-    let mut widths: smallvec::SmallVec<[f64; 32]> =
-        sampled.map(|mover| mover.start.size().max_norm()).collect();
-    widths.sort_unstable_by(f64::total_cmp);
-    widths
-        .get(widths.len().saturating_sub(1) / 2)
-        .copied()
-        .filter(|&width| width > 0.0)
-        .unwrap_or(f64::INFINITY)
+    /// The bodies that a segment may touch at this moment of the tick, each once.
+    pub(crate) fn along(&self, from: V, to: V) -> Vec<u32> {
+        let wanted = (to - from).max_norm() / (PIECE_WIDTHS * self.swept.typical_width);
+        let pieces = wanted.ceil().clamp(1.0, MAX_SEGMENT_PIECES);
+        // A point between the ends has the rounding of the farther.
+        let padding = PADDING * from.max_norm().max(to.max_norm());
+        let point = |piece: u32| from + (to - from) * (f64::from(piece) / pieces);
+        let (mut all, mut found) = (Vec::new(), Vec::new());
+        for piece in 0..pieces as u32 {
+            self.query(
+                &Bounds::rounded(&Aabb::around([point(piece), point(piece + 1)]).grown(padding)),
+                &mut found,
+            );
+            all.extend(&found);
+        }
+        all.sort_unstable();
+        all.dedup();
+        all
+    }
 }

@@ -66,7 +66,7 @@ impl<V: Vector> Neighbours<V> {
 }
 
 impl<V: Vector> BoxIndex<V> for Neighbours<V> {
-    fn find_pairs(&mut self, boxes: &[Bounds<V>], _still: &[bool], pairs: &mut Vec<[u32; 2]>) {
+    fn find_pairs(&mut self, boxes: &[Bounds<V>], _moving: &[u32], pairs: &mut Vec<[u32; 2]>) {
         boxes.clone_into(&mut self.boxes);
         for (axis, list) in self.lists.iter_mut().enumerate() {
             list.resize(boxes.len());

@@ -199,7 +199,7 @@ impl<V: Vector> Pixels<V> {
 }
 
 impl<V: Vector> BoxIndex<V> for Pixels<V> {
-    fn find_pairs(&mut self, boxes: &[Bounds<V>], _still: &[bool], pairs: &mut Vec<[u32; 2]>) {
+    fn find_pairs(&mut self, boxes: &[Bounds<V>], _moving: &[u32], pairs: &mut Vec<[u32; 2]>) {
         self.fit_cells_to(boxes);
         self.resize(boxes.len());
         (0..).zip(boxes).for_each(|(id, &bounds)| self.move_box(id, bounds));

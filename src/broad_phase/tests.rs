@@ -30,7 +30,8 @@ fn sorted_pairs<V: Vector>(
     still: &[bool],
 ) -> Vec<[u32; 2]> {
     let mut pairs = Vec::new();
-    index.find_pairs(boxes, still, &mut pairs);
+    let moving: Vec<u32> = (0..boxes.len() as u32).filter(|&id| !still[id as usize]).collect();
+    index.find_pairs(boxes, &moving, &mut pairs);
     pairs.retain(|pair| pair.iter().any(|&id| !still[id as usize]));
     pairs.iter_mut().for_each(|pair| pair.sort_unstable());
     pairs.sort_unstable();

@@ -36,6 +36,21 @@ impl Workers {
         count.div_ceil(self.shares()).max(1)
     }
 
+    /// Cuts some `ids`, which are in order, into shares. Each comes with the run of `items` that it
+    /// reaches, and the id of the first of those.
+    pub fn share_out<'a, T>(
+        self,
+        mut items: &'a mut [T],
+        ids: &'a [u32],
+    ) -> impl Iterator<Item = (usize, &'a mut [T], &'a [u32])> {
+        let mut first = 0;
+        ids.chunks(self.share_length(ids.len())).map(move |ids| {
+            let end = ids[ids.len() - 1] as usize + 1;
+            let run = items.split_off_mut(..end - first).unwrap_or_default();
+            (std::mem::replace(&mut first, end), run, ids)
+        })
+    }
+
     /// Does two jobs, side by side if there is a second thread.
     pub fn join(self, one: impl FnOnce() + Send, other: impl FnOnce() + Send) {
         let ((), ()) = if self.size == 1 { (one(), other()) } else { rayon::join(one, other) };

@@ -5,7 +5,7 @@ use super::narrow_phase::Change;
 use super::solver::Solver;
 use super::state::{BodyId, State};
 use crate::broad_phase::BroadPhase;
-use crate::geometry::{Aabb, Path, Vector};
+use crate::geometry::{Aabb, Vector};
 
 /// The journal is handed out once it holds this many entries, so that a tick of millions takes
 /// little memory.
@@ -55,7 +55,22 @@ impl<V: Vector> Pipeline<V> {
 
     /// Returns how many pairs were proposed.
     pub fn broad_phase(&mut self) -> usize {
-        self.predictor.propose_pairs(&self.state)
+        self.state.bodies.sort_active();
+        self.predictor.propose_pairs(&self.state);
+        self.index().pairs().len()
+    }
+
+    /// The index of this tick's paths. After the tick, it holds each body where that has ended.
+    pub fn index(&self) -> &BroadPhase<V> {
+        &self.predictor.broad_phase
+    }
+
+    /// The bodies that the broad phase has found to stand still, which later ticks pass over.
+    pub fn retire_standing(&mut self) -> Vec<BodyId> {
+        let standing = self.index().standing().filter(|&id| !self.state.bodies[id].is_restless());
+        let retired: Vec<BodyId> = standing.collect();
+        self.state.bodies.retire(&retired);
+        retired
     }
 
     pub fn narrow_phase(&mut self) {
@@ -101,13 +116,9 @@ impl<V: Vector> Pipeline<V> {
         self.state.contacts.end_tick(self.now, &mut self.state.bodies);
     }
 
-    /// Starts a body's path anew at the tick's end. The caller does this for each body as it writes
-    /// it back, which saves a pass over them all.
-    #[inline]
-    pub fn advance_body(&mut self, id: BodyId) -> Path<V> {
-        let body = &mut self.state.bodies[id];
-        (body.path, body.since, body.placed) = (body.path_from(self.state.clock.dt), 0.0, false);
-        body.path
+    /// Starts every path anew at the tick's end.
+    pub fn advance_bodies(&mut self) {
+        self.state.bodies.advance(self.state.clock.dt);
     }
 
     pub fn advance_clock(&mut self) {

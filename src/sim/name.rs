@@ -2,15 +2,17 @@
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::sync::Arc;
+
+use ecow::EcoString;
 
 /// What a body is called in logs. Names also order bodies, which settles every tie.
 ///
 /// Names sort by their UTF-8 bytes, except that the members of a swarm sort by number.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Name {
-    /// The whole name, or for a member its swarm's name, shared with the other members.
-    stem: Arc<str>,
+    /// The whole name, or for a member its swarm's name. A short one is held in place, so that an event
+    /// can copy it without a look elsewhere in memory.
+    stem: EcoString,
     member: Option<u32>,
 }
 
@@ -71,7 +73,7 @@ impl PartialEq<&str> for Name {
 
 impl Ord for Name {
     fn cmp(&self, other: &Self) -> Ordering {
-        if Arc::ptr_eq(&self.stem, &other.stem) {
+        if self.stem == other.stem && self.member.is_some() == other.member.is_some() {
             return self.member.cmp(&other.member);
         }
         self.prefix().cmp(other.prefix()).then(self.member.cmp(&other.member))

@@ -116,6 +116,13 @@ impl<V: Vector> Registry<V> {
         self.population += 1;
     }
 
+    /// Notes that a present body and its identity have been moved to `id`.
+    pub fn follow(&mut self, id: BodyId, bodies: &BodySet<V>) {
+        let entity = self.of(id).entity;
+        self.by_entity[entity.id() as usize] = Some((entity, id));
+        self.order[bodies[id].rank as usize] = id;
+    }
+
     /// Takes a body out. Its id and name stay valid until [`update_order`](Self::update_order).
     pub fn dismiss(&mut self, id: BodyId) {
         if self.is_present(id) {
@@ -146,6 +153,6 @@ impl<V: Vector> Registry<V> {
             unmerged = place;
         }
         self.arrived = Vec::new();
-        (0..).zip(&self.order).for_each(|(rank, &id)| bodies[id].rank = rank);
+        (0..).zip(&self.order).for_each(|(rank, &id)| bodies.set_rank(id, rank));
     }
 }

@@ -7,8 +7,9 @@ use super::error::Fault;
 use super::layers::Layers;
 use super::pair_rule::Classifier;
 use super::registry::{Identity, Rare, Registry};
+use super::shapes::{Shapes, Standing};
 use super::snapshot::Placed;
-use super::{Arena, BodyState, Name, Pattern, Settings, Snapshot};
+use super::{Arena, BodyState, Name, Party, Pattern, Settings, Snapshot};
 use crate::broad_phase::BroadPhase;
 use crate::dynamics::state::{BodyId, Kind, Laws, Override, Overrides, Properties, State};
 use crate::dynamics::step::Pipeline;
@@ -119,5 +120,32 @@ impl<V: Vector> Scene<V> {
             }
         });
         Snapshot::new(placed.collect())
+    }
+}
+
+/// The bodies that match a pattern, or all, as a tick leaves them.
+pub(super) struct Live<'a, V: Vector> {
+    pub scene: &'a Scene<V>,
+    pub among: Option<&'a Pattern>,
+}
+
+impl<V: Vector> Shapes<V> for Live<'_, V> {
+    fn index(&self) -> &BroadPhase<V> {
+        self.scene.core.index()
+    }
+
+    fn standing(&self, id: BodyId) -> Option<Standing<'_, V>> {
+        let body = &self.scene.core.state.bodies[id];
+        let answers =
+            body.present && self.among.is_none_or(|among| among.matches(&self.scene.registry.of(id).name));
+        answers.then_some(Standing {
+            rank: body.rank,
+            position: body.path.position,
+            collider: &body.collider,
+        })
+    }
+
+    fn party(&self, id: BodyId) -> Party {
+        self.scene.registry.party(id)
     }
 }

@@ -13,8 +13,8 @@ use super::scene::Scene;
 use super::schedule::Schedule;
 use super::tick::Tick;
 use super::{
-    Action, Body, BodyState, Event, Leg, Name, Pattern, Position, Probe, Settings, SimError, Snapshot, Stage,
-    TickStats, Velocity, sync,
+    Action, Body, BodyState, Event, Leg, Name, Pattern, Position, Probe, Reader, Settings, SimError,
+    Snapshot, Stage, TickStats, Velocity, sync,
 };
 use crate::broad_phase::CROWD;
 use crate::geometry::{Shape, Vector};
@@ -29,6 +29,8 @@ pub struct Simulation<V: Vector> {
     world: World,
     /// Whether the world may have changed since the core last read it.
     edited: Cell<bool>,
+    /// Whether the active bodies have moved since their components were written. Never while it is edited.
+    is_behind: Cell<bool>,
     settings: Settings<V>,
     scene: Scene<V>,
     schedule: Schedule<V>,
@@ -66,11 +68,12 @@ impl<V: Vector> Simulation<V> {
         let pool = pool.map_err(|error| SimError::InvalidInput(format!("cannot start threads: {error}")))?;
         let mut world = World::new();
         let scene = Scene::new(&settings, &mut world);
-        let (edited, schedule, probes, before, after, report, next_report, stats, builder) =
+        let (edited, is_behind, schedule, probes, before, after, report, next_report, stats, builder) =
             Default::default();
         Ok(Self {
             world,
             edited,
+            is_behind,
             settings,
             scene,
             schedule,
@@ -94,26 +97,35 @@ impl<V: Vector> Simulation<V> {
     ///
     /// hecs can edit components through a shared borrow, so after either this or
     /// [`world_mut`](Self::world_mut) the next step compares every body with what it knew.
+    /// [`read`](Self::read) spares it that.
     pub fn world(&self) -> &World {
         self.edited.set(true);
-        &self.world
+        self.up_to_date()
     }
 
-    /// The entities, for a reader that will not edit them.
-    pub(crate) fn world_to_read(&self) -> &World {
+    /// The entities, with no way to edit them, so that the next step need not look for edits.
+    pub fn read(&self) -> Reader<'_> {
+        Reader(self.up_to_date())
+    }
+
+    /// Motion is written to the world only once someone looks, which a headless run never does.
+    fn up_to_date(&self) -> &World {
+        if self.is_behind.take() {
+            sync::write_motion(&self.scene, &self.world, self.scene.core.state.bodies.active());
+        }
         &self.world
     }
 
     /// The entities, to spawn, despawn and edit.
     pub fn world_mut(&mut self) -> &mut World {
-        self.edited.set(true);
+        self.world();
         &mut self.world
     }
 
     /// Adds a body now. The next step checks it.
     pub fn spawn(&mut self, mut body: Body<V>) -> Entity {
         body.name.get_or_insert_with(|| self.scene.registry.next_number());
-        self.edited.set(true);
+        self.world();
         self.world.spawn(body.add_to(&mut self.builder).build())
     }
 
@@ -191,13 +203,14 @@ impl<V: Vector> Simulation<V> {
         self.schedule.begin_tick(&mut self.scene)?;
 
         let Self { world, scene, schedule, probes, next_report: report, .. } = self;
-        let is_crowded = scene.core.state.bodies.all().len() >= CROWD;
+        let is_crowded = scene.core.state.bodies.active().len() >= CROWD;
         let tick = || Tick { world, scene, schedule, probes, report }.run(sink, &mut stats, &mut clock);
         match &self.pool {
             _ if !is_crowded => tick(),
             Some(pool) => pool.install(tick),
             None => rayon::scope(|_| tick()),
         }
+        self.is_behind.set(true);
         std::mem::swap(&mut self.report, &mut self.next_report);
         self.next_report.clear();
         stats.lap(Stage::WriteBack, &mut clock);

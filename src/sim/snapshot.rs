@@ -1,12 +1,14 @@
 //! Spatial questions about the bodies at one moment.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::OnceLock;
 
 use hecs::Entity;
 
+use super::shapes::{Shapes, Standing, along, containing};
 use super::{Name, Party, Question, SimError};
-use crate::broad_phase::Bounds;
-use crate::geometry::{Aabb, Collider, PairQuery, Path, Vector};
+use crate::broad_phase::BroadPhase;
+use crate::geometry::{Aabb, Collider, Vector};
 use crate::index::{Handle, IndexError, PointIndex, Radius};
 
 /// A body between two ticks.
@@ -30,8 +32,9 @@ pub struct BodyState<V> {
 pub struct Snapshot<V: Vector> {
     /// In name order.
     bodies: Vec<Placed<V>>,
-    /// Built by the first question that needs it.
+    /// Each is built by the first question that needs it, and never changed.
     positions: OnceLock<Result<PointIndex<V>, IndexError>>,
+    shapes: OnceLock<AssertUnwindSafe<BroadPhase<V>>>,
 }
 
 #[derive(Debug)]
@@ -53,7 +56,7 @@ pub struct Answer {
 
 impl<V: Vector> Snapshot<V> {
     pub(super) fn new(bodies: Vec<Placed<V>>) -> Self {
-        Self { bodies, positions: OnceLock::new() }
+        Self { bodies, positions: OnceLock::new(), shapes: OnceLock::new() }
     }
 
     /// Answers a question.
@@ -66,20 +69,23 @@ impl<V: Vector> Snapshot<V> {
     }
 
     fn answer(&self, question: Question<V>) -> Result<Answer, IndexError> {
-        let listed = |handles: Vec<Handle>| self.in_name_order(handles.into_iter().map(Handle::index));
+        let parties = |handles: Vec<Handle>| handles.iter().map(|it| self.party(it.index() as u32)).collect();
+        let listed = |handles: Vec<Handle>| Answer { bodies: parties(handles), distances: None };
         Ok(match question {
             Question::Nearest { point, k } => {
-                let nearest = self.positions()?.k_nearest(point, k)?;
-                self.by_distance(nearest.iter().map(|found| (found.handle.index(), found.distance)).collect())
+                let mut nearest = self.positions()?.k_nearest(point, k)?;
+                nearest.sort_by(|a, b| {
+                    a.distance.total_cmp(&b.distance).then(a.handle.index().cmp(&b.handle.index()))
+                });
+                let (handles, distances) = nearest.iter().map(|found| (found.handle, found.distance)).unzip();
+                Answer { bodies: parties(handles), distances: Some(distances) }
             }
             Question::Within { point, radius } => {
                 listed(self.positions()?.within(point, Radius::new(radius)?)?)
             }
             Question::InBox { min, max } => listed(self.positions()?.in_box(Aabb::new(min, max))?),
-            Question::Containing { point } => {
-                self.in_name_order(self.along(point, point).map(|(index, _)| index))
-            }
-            Question::Ray { from, to } => self.by_distance(self.along(from, to).collect()),
+            Question::Containing { point } => containing(self, point),
+            Question::Ray { from, to } => along(self, from, to),
         })
     }
 
@@ -87,30 +93,20 @@ impl<V: Vector> Snapshot<V> {
         let build = || PointIndex::build(self.bodies.iter().map(|body| body.position));
         self.positions.get_or_init(build).as_ref().map_err(Clone::clone)
     }
+}
 
-    /// The bodies that a segment touches, each with the distance along it.
-    fn along(&self, from: V, to: V) -> impl Iterator<Item = (usize, f64)> {
-        let (ray, reach) = (Path::straight(from, to - from), Bounds::around(&Aabb::around([from, to])));
-        let is_near = move |body: &Placed<V>| {
-            Bounds::around(&body.collider.bounds().moved(body.position)).overlaps(&reach)
-        };
-        self.bodies.iter().enumerate().filter(move |(_, body)| is_near(body)).filter_map(
-            move |(index, body)| {
-                let standing = Path::straight(body.position, V::ZERO);
-                let share =
-                    PairQuery::new(&body.collider, standing, &Collider::Ball(0.0), ray, 1.0).first_reach()?;
-                Some((index, share * ray.velocity.length()))
-            },
-        )
+impl<V: Vector> Shapes<V> for Snapshot<V> {
+    fn index(&self) -> &BroadPhase<V> {
+        let boxes = self.bodies.iter().map(|body| body.collider.bounds().moved(body.position));
+        self.shapes.get_or_init(|| AssertUnwindSafe(BroadPhase::standing_in(boxes)))
     }
 
-    fn in_name_order(&self, found: impl Iterator<Item = usize>) -> Answer {
-        Answer { bodies: found.map(|index| self.bodies[index].party.clone()).collect(), distances: None }
+    fn standing(&self, rank: u32) -> Option<Standing<'_, V>> {
+        let Placed { position, collider, .. } = &self.bodies[rank as usize];
+        Some(Standing { rank, position: *position, collider })
     }
 
-    fn by_distance(&self, mut found: Vec<(usize, f64)>) -> Answer {
-        found.sort_by(|a, b| a.1.total_cmp(&b.1).then(a.0.cmp(&b.0)));
-        let distances = Some(found.iter().map(|&(_, distance)| distance).collect());
-        Answer { distances, ..self.in_name_order(found.into_iter().map(|(index, _)| index)) }
+    fn party(&self, rank: u32) -> Party {
+        self.bodies[rank as usize].party.clone()
     }
 }

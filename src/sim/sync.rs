@@ -1,4 +1,4 @@
-//! Bringing the core up to date with edits to the hecs world.
+//! Keeping the core and the hecs world in step: edits go in, and motion comes out.
 
 use hecs::{Entity, World};
 
@@ -18,6 +18,19 @@ struct Edits {
     gone: Vec<BodyId>,
     /// A body with a new name counts as gone and new.
     new: Vec<Entity>,
+}
+
+/// Writes where some bodies are, and how they move, to their components.
+pub(super) fn write_motion<V: Vector>(scene: &Scene<V>, world: &World, ids: &[BodyId]) {
+    let mut view = world.view::<(&mut Position<V>, &mut Velocity<V>)>();
+    for &id in ids {
+        let body = &scene.core.state.bodies[id];
+        if let Some((position, velocity)) =
+            view.get_mut(scene.registry.of(id).entity).filter(|_| body.present)
+        {
+            (position.0, velocity.0) = (body.path.position, body.path.velocity);
+        }
+    }
 }
 
 /// Takes in every edit. After an error, those that remain are found again by the next call.

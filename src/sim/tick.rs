@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::time::Instant;
 
-use hecs::{Entity, World};
+use hecs::World;
 
 use super::report::{Report, Sink};
-use super::scene::Scene;
+use super::scene::{Live, Scene};
 use super::schedule::Schedule;
-use super::{Answer, Event, EventKind, Position, Probe, Stage, TickStats, Velocity, attract};
+use super::shapes::{along, containing};
+use super::{Answer, Event, EventKind, Probe, Question, Stage, TickStats, attract, locality, sync};
 use crate::dynamics::events::{Leg, LegStart, edits};
 use crate::dynamics::step::Pause;
 use crate::geometry::Vector;
@@ -25,6 +26,7 @@ pub(super) struct Tick<'a, V: Vector> {
 impl<V: Vector> Tick<'_, V> {
     /// Runs the tick, once edits have been read and its spawns admitted.
     pub fn run(mut self, sink: Option<&mut Sink<'_, V>>, stats: &mut TickStats, stopwatch: &mut Instant) {
+        locality::renumber(self.scene);
         attract::aim(self.scene);
         stats.lap(Stage::Gather, stopwatch);
 
@@ -33,7 +35,11 @@ impl<V: Vector> Tick<'_, V> {
         stats.lap(Stage::Contacts, stopwatch);
 
         stats.pairs = self.scene.core.broad_phase();
+        let retired = self.scene.core.retire_standing();
         stats.lap(Stage::BroadPhase, stopwatch);
+
+        sync::write_motion(self.scene, self.world, &retired);
+        stats.lap(Stage::WriteBack, stopwatch);
 
         self.scene.core.narrow_phase();
         stats.lap(Stage::NarrowPhase, stopwatch);
@@ -41,7 +47,7 @@ impl<V: Vector> Tick<'_, V> {
         self.resolve(sink);
         stats.lap(Stage::Impacts, stopwatch);
 
-        self.write_back();
+        self.scene.core.advance_bodies();
         self.answer_probes();
         self.scene.core.advance_clock();
     }
@@ -76,24 +82,18 @@ impl<V: Vector> Tick<'_, V> {
         self.report.take_journal(&mut self.scene.core, &self.scene.registry);
     }
 
-    fn write_back(&mut self) {
-        for (entity, position, velocity) in
-            self.world.query_mut::<(Entity, &mut Position<V>, &mut Velocity<V>)>()
-        {
-            let Some(id) = self.scene.registry.id_of(entity) else { continue };
-            let path = self.scene.core.advance_body(id);
-            (position.0, velocity.0) = (path.position, path.velocity);
-        }
-    }
-
     fn answer_probes(&mut self) {
-        let (clock, mut snapshots) = (&self.scene.core.state.clock, BTreeMap::new());
-        let (tick, time) = (clock.ticks + 1, clock.end());
+        let (scene, mut snapshots) = (&*self.scene, BTreeMap::new());
+        let (tick, time) = (scene.core.state.clock.ticks + 1, scene.core.state.clock.end());
         for probe in self.probes.iter().filter(|probe| tick.is_multiple_of(probe.every)) {
-            let snapshot =
-                snapshots.entry(&probe.among).or_insert_with(|| self.scene.snapshot(probe.among.as_ref()));
+            let among = probe.among.as_ref();
+            let answer = match probe.ask {
+                Question::Containing { point } => Ok(containing(&Live { scene, among }, point)),
+                Question::Ray { from, to } => Ok(along(&Live { scene, among }, from, to)),
+                ask => snapshots.entry(among).or_insert_with(|| scene.snapshot(among)).ask(ask),
+            };
             // The question was checked when the probe was added.
-            if let Ok(Answer { bodies, distances }) = snapshot.ask(probe.ask) {
+            if let Ok(Answer { bodies, distances }) = answer {
                 let kind = EventKind::Probe { name: probe.name.clone(), bodies, distances };
                 self.report.events.push(Event { tick, time, kind });
             }

@@ -157,7 +157,7 @@ impl<V: Vector> Audit<V> {
         Ok(Self {
             laws: Laws::new(simulation.settings()),
             figures: Figures::default(),
-            reference: Reference::new(scenario, simulation.world_to_read().len().into(), budget)?,
+            reference: Reference::new(scenario, simulation.read().query::<()>().iter().len() as u64, budget)?,
             paths: Paths::new(&bodies),
             distances: Distances::new(scenario.ticks(), budget),
             placing: Placing::default(),

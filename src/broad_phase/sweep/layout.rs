@@ -11,6 +11,9 @@ use crate::geometry::Vector;
 /// The boxes that should start within the length of a box, in its strip.
 const NEIGHBOURS: f32 = 6.0;
 
+/// The axis is kept until it is this many times as crowded as another, since bodies are stored in its order.
+const LOYALTY: f32 = 1.25;
+
 /// A strip is at least this many boxes wide, or too many would be dealt twice.
 const LEAST_WIDTHS: f32 = 4.0;
 
@@ -94,14 +97,16 @@ impl Layout {
         (3 * count.isqrt()).max(8)
     }
 
-    /// Plans for `count` boxes like those of `sample`, which it reorders.
-    pub fn plan<V: Vector>(sample: &mut [Bounds<V>], count: usize, scratch: &mut Vec<f32>) -> Self {
+    /// The next plan, for `count` boxes like those of `sample`, which it reorders.
+    pub fn plan<V: Vector>(&self, sample: &mut [Bounds<V>], count: usize, scratch: &mut Vec<f32>) -> Self {
         if sample.is_empty() {
             return Self::default();
         }
         let crowding =
             std::array::from_fn::<usize, 3, _>(|axis| if axis < V::DIM { crowding(sample, axis) } else { 0 });
-        let axis = (0..V::DIM).min_by_key(|&axis| crowding[axis]).unwrap_or(0);
+        let best = (0..V::DIM).min_by_key(|&axis| crowding[axis]).unwrap_or(0);
+        let axis =
+            if crowding[self.axis] as f32 <= LOYALTY * crowding[best] as f32 { self.axis } else { best };
         let across = [1, 2].map(|step| (axis + step) % V::DIM);
         let width = strip_width(sample, axis, &across[..V::DIM - 1], count, scratch);
 

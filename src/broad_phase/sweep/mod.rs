@@ -27,8 +27,8 @@ pub(super) struct Sweep<V: Vector> {
     is_parked: Vec<bool>,
     /// The boxes sorted in vain, or searched in vain, since `parked` was built.
     waste: usize,
-    /// The boxes that are parked, or those that are not, while they are dealt.
-    ids: Vec<u32>,
+    /// The boxes that are not parked.
+    loose: Vec<u32>,
     moved: MoveBuffer<V>,
     /// For each share of the moving boxes, their pairs with parked ones.
     with_parked: Vec<Vec<[u32; 2]>>,
@@ -42,44 +42,47 @@ impl<V: Vector> Sweep<V> {
             parked,
             is_parked: Vec::new(),
             waste: 0,
-            ids: Vec::new(),
+            loose: Vec::new(),
             moved: MoveBuffer::default(),
             with_parked: Vec::new(),
         }
     }
 
-    /// Rebuilds the parked set once the waste of not doing so has matched the cost. Returns how
-    /// many boxes are in it.
-    fn park(&mut self, boxes: &[Bounds<V>], still: &[bool]) -> usize {
-        let count = |flags: &[bool]| flags.iter().map(|&flag| u32::from(flag)).sum::<u32>() as usize;
-        let could_park = count(still);
-        if (could_park as f64) < PARKING_SHARE * boxes.len() as f64 {
+    /// Frees the parked boxes that move, and rebuilds the parked set once the waste of not doing so has
+    /// matched the cost. Returns whether there is such a set.
+    fn park(&mut self, boxes: &[Bounds<V>], moving: &[u32]) -> bool {
+        let (count, still) = (boxes.len() as u32, boxes.len() - moving.len());
+        if (still as f64) < PARKING_SHARE * f64::from(count) {
             self.is_parked.clear();
+            self.loose.clear();
             self.parked.clear();
-            return 0;
+            return false;
         }
+        self.loose.retain(|&id| id < count);
+        self.loose.extend(self.is_parked.len() as u32..count);
         self.is_parked.resize(boxes.len(), false);
-        self.is_parked.iter_mut().zip(still).for_each(|(is_parked, &still)| *is_parked &= still);
-        let parked = count(&self.is_parked);
-        self.waste += (could_park - parked) + (self.parked.len() - parked);
-        if self.waste < could_park {
-            return parked;
+        self.loose.extend(moving.iter().filter(|&&id| std::mem::take(&mut self.is_parked[id as usize])));
+
+        let parked = boxes.len() - self.loose.len();
+        self.waste += (still - parked) + (self.parked.len() - parked);
+        if self.waste >= still {
+            self.waste = 0;
+            self.is_parked.fill(true);
+            moving.iter().for_each(|&id| self.is_parked[id as usize] = false);
+            moving.clone_into(&mut self.loose);
+            let ids: Vec<u32> = (0..count).filter(|&id| self.is_parked[id as usize]).collect();
+            self.parked.deal(boxes, ids.len(), |turn| ids[turn]);
+            self.parked.sort(boxes);
         }
-        still.clone_into(&mut self.is_parked);
-        self.waste = 0;
-        list_where(still, true, &mut self.ids);
-        self.parked.deal(boxes, could_park, |turn| self.ids[turn]);
-        self.parked.sort(boxes);
-        could_park
+        true
     }
 
-    fn find_pairs_with_parked(&mut self, boxes: &[Bounds<V>], still: &[bool], pairs: &mut Vec<[u32; 2]>) {
-        let workers = Workers::for_bodies(self.ids.len());
-        let length = workers.share_length(self.ids.len());
+    fn find_pairs_with_parked(&mut self, boxes: &[Bounds<V>], moving: &[u32], pairs: &mut Vec<[u32; 2]>) {
+        let workers = Workers::for_bodies(moving.len());
         let mut shares = std::mem::take(&mut self.with_parked);
         shares.resize_with(workers.shares(), Vec::new);
-        workers.run(self.ids.chunks(length).zip(&mut shares), |(ids, found)| {
-            for &id in ids.iter().filter(|&&id| !still[id as usize]) {
+        workers.run(moving.chunks(workers.share_length(moving.len())).zip(&mut shares), |(ids, found)| {
+            for &id in ids {
                 self.query_parked(&boxes[id as usize], |other| found.push([id, other]));
             }
         });
@@ -98,13 +101,12 @@ impl<V: Vector> Sweep<V> {
 }
 
 impl<V: Vector> BoxIndex<V> for Sweep<V> {
-    fn find_pairs(&mut self, boxes: &[Bounds<V>], still: &[bool], pairs: &mut Vec<[u32; 2]>) {
-        if self.park(boxes, still) == 0 {
-            self.active.deal(boxes, boxes.len(), |turn| turn as u32);
+    fn find_pairs(&mut self, boxes: &[Bounds<V>], moving: &[u32], pairs: &mut Vec<[u32; 2]>) {
+        if self.park(boxes, moving) {
+            self.active.deal(boxes, self.loose.len(), |turn| self.loose[turn]);
+            self.find_pairs_with_parked(boxes, moving, pairs);
         } else {
-            list_where(&self.is_parked, false, &mut self.ids);
-            self.active.deal(boxes, self.ids.len(), |turn| self.ids[turn]);
-            self.find_pairs_with_parked(boxes, still, pairs);
+            self.active.deal(boxes, boxes.len(), |turn| turn as u32);
         }
         self.active.sort_and_sweep(boxes, pairs);
         self.moved.restart(boxes.len(), self.active.typical_width());
@@ -120,18 +122,8 @@ impl<V: Vector> BoxIndex<V> for Sweep<V> {
         found.retain(|&id| !self.moved.has(id));
         self.moved.query(bounds, found);
     }
-}
 
-/// Makes `ids` the places where `flags` is as `wanted`, skipping eight at a time where none is.
-fn list_where(flags: &[bool], wanted: bool, ids: &mut Vec<u32>) {
-    ids.clear();
-    let (words, rest) = flags.as_chunks::<8>();
-    for (first, word) in (0..).step_by(8).zip(words) {
-        let mut matches = u64::from_le_bytes(word.map(|flag| u8::from(flag == wanted)));
-        while matches != 0 {
-            ids.push(first + matches.trailing_zeros() / 8);
-            matches &= matches - 1;
-        }
+    fn in_spatial_order(&self) -> Vec<u32> {
+        self.active.ids().collect()
     }
-    ids.extend((8 * words.len() as u32..).zip(rest).filter(|(_, flag)| **flag == wanted).map(|(id, _)| id));
 }

@@ -54,9 +54,9 @@ impl<V: Vector> MoveBuffer<V> {
     pub fn restart(&mut self, count: usize, typical_width: f32) {
         while let Some(node) = self.nodes.pop() {
             *self.chain(node.hash) = NONE;
+            self.filed[node.id as usize / 64] = 0;
         }
         self.node_of.resize(count, NONE);
-        self.filed.clear();
         self.filed.resize(count.div_ceil(64), 0);
         self.used = 0;
         let mut widest_allowed = FIRST_WIDTHS * if typical_width > 0.0 { typical_width } else { 1.0 };

@@ -37,7 +37,7 @@ impl<V: Vector> Planner<V> {
             differ(count as f32, self.count as f32, COUNT_CHANGE) || differ(width, self.width, WIDTH_CHANGE);
         if self.deals_left == 0 || has_changed {
             self.draw(Layout::sample_size(count), count, &box_at);
-            *layout = Layout::plan(&mut self.sample, count, &mut self.scratch);
+            *layout = layout.plan(&mut self.sample, count, &mut self.scratch);
             (self.deals_left, self.count, self.width) = (DEALS_A_PLAN, count, width);
         }
         self.deals_left -= 1;

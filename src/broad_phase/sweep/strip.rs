@@ -103,6 +103,10 @@ impl<'a> Columns<'a> {
 }
 
 impl Strip {
+    pub fn ids(&self) -> &[u32] {
+        &self.ids
+    }
+
     /// Sorts the sorter's entries into rows, by one pass of a counting sort.
     pub fn sort<V: Vector>(&mut self, sorter: &mut Sorter<V>, layout: &Layout) {
         let Sorter { entries, buckets, order } = sorter;

@@ -40,6 +40,11 @@ impl<V: Vector> Strips<V> {
         self.layout.typical_width
     }
 
+    /// The ids in each strip in turn, as they were last sorted.
+    pub fn ids(&self) -> impl Iterator<Item = u32> {
+        self.strips.iter().flat_map(|strip| strip.ids().iter().copied())
+    }
+
     /// Deals `count` boxes into the strips that they cover. `id_at` says which, by their turn.
     pub fn deal(&mut self, boxes: &[Bounds<V>], count: usize, id_at: impl Fn(usize) -> u32 + Sync) {
         self.count = count;

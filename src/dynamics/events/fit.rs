@@ -42,10 +42,11 @@ pub(super) fn wedged_with<V: Vector>(cx: &Context<'_, V>, first: Touch<V>, stall
     }
 
     let mut ids: Vec<BodyId> = touches.iter().flat_map(|touch| touch.pair).collect();
-    ids.sort_unstable();
+    let rank = |id: BodyId| cx.state.bodies[id].rank;
+    ids.sort_unstable_by_key(|&id| rank(id));
     ids.dedup();
     let movable: Vec<bool> = ids.iter().map(|&id| cx.state.bodies[id].is_movable()).collect();
-    let place = |id: BodyId| ids.partition_point(|&other| other < id) as u32;
+    let place = |id: BodyId| ids.partition_point(|&other| rank(other) < rank(id)) as u32;
     let is_wedged = self_stress(&movable, touches.iter().map(|touch| (touch.pair.map(place), touch.normal)));
     touches
         .into_iter()

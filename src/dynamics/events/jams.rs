@@ -41,7 +41,7 @@ pub(super) fn crush<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
 pub(crate) fn end_tick<V: Vector>(cx: &mut Context<'_, V>) {
     let (mut jams, bodies) = (std::mem::take(&mut cx.state.jams), &cx.state.bodies);
     jams.crushed.extend(
-        cx.state.contacts.all().filter(|pair| pair.crushed).map(|pair| bodies.dynamic_of(pair.bodies)),
+        cx.state.contacts.revised().filter(|pair| pair.crushed).map(|pair| bodies.dynamic_of(pair.bodies)),
     );
     jams.crushed.sort_unstable();
     let is_crushed = |id: &BodyId| jams.crushed.binary_search(id).is_ok();

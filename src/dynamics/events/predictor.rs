@@ -3,10 +3,10 @@
 use std::hint::black_box;
 
 use super::queue::{Prediction, Queue};
-use crate::broad_phase::{Bounds, BroadPhase, Mover, Overlong, Workers};
+use crate::broad_phase::{Bounds, BroadPhase, Mover, Workers};
 use crate::dynamics::narrow_phase::{Change, predict};
-use crate::dynamics::state::{BodyId, ContactPair, Motion, RigidBody, State};
-use crate::geometry::{Aabb, Path, Vector, plainly_miss};
+use crate::dynamics::state::{BodyId, ContactPair, Kind, Motion, RigidBody, State};
+use crate::geometry::{Aabb, OrientedBox, Path, Vector, plainly_miss};
 
 /// Pairs are sifted this many at a time, so that those kept are still in cache.
 const SIFT: usize = 64;
@@ -46,20 +46,22 @@ impl<V: Vector> Predictor<V> {
         }
     }
 
-    /// Runs the broad phase, and returns how many pairs it proposed.
-    pub fn propose_pairs(&mut self, state: &State<V>) -> usize {
+    /// Runs the broad phase over the active bodies.
+    pub fn propose_pairs(&mut self, state: &State<V>) {
         let (bodies, horizon) = (state.bodies.all(), state.clock.horizon());
-        self.broad_phase.sweep(bodies.len(), horizon, Overlong::Defer, |id| {
+        self.broad_phase.bound(bodies.len(), state.bodies.active(), horizon, |id| {
             let body = &bodies[id];
-            (body.present && !body.is_wall()).then(|| mover(body, body.path, horizon))
+            let is_swept =
+                body.present && (body.kind != Kind::Static || !(body.is_wall() || slant(body).is_some()));
+            is_swept.then(|| mover(body, body.path, horizon))
         });
-        self.broad_phase.pairs().len()
+        self.broad_phase.sweep(|id| (slant(&state.bodies[id]), state.bodies[id].placed));
     }
 
     /// Fills the queue from the proposed pairs, the arena's walls and the contact graph.
     pub fn predict_all(&mut self, state: &State<V>) {
         let Self { broad_phase, room, batches, .. } = self;
-        let (workers, pairs) = (Workers::for_bodies(state.bodies.all().len()), broad_phase.pairs());
+        let (workers, pairs) = (Workers::for_bodies(state.bodies.active().len()), broad_phase.pairs());
         batches.resize_with(1 + workers.shares(), Vec::new);
         batches.iter_mut().for_each(Vec::clear);
         let [unproposed, shares @ ..] = &mut batches[..] else { return };
@@ -82,8 +84,8 @@ impl<V: Vector> Predictor<V> {
                     );
                 }
             }
-            unproposed
-                .extend(state.contacts.all().filter_map(|pair| of_pair(state, pair.bodies, Some(pair))));
+            let known = state.contacts.restless(&state.bodies);
+            unproposed.extend(known.filter_map(|pair| of_pair(state, pair.bodies, Some(pair))));
             let unfinished = broad_phase.unfinished().iter();
             unproposed.extend(unfinished.map(|&(id, time)| of_body(state, id, time, Change::ExtendPath)));
         };
@@ -306,6 +308,13 @@ fn sift<'a, V: Vector, T: Copy>(
 #[inline(always)]
 fn mover<V: Vector>(body: &RigidBody<V>, path: Path<V>, horizon: f64) -> Mover<V> {
     Mover::on_path(body.collider.bounds(), path, horizon, body.placed)
+}
+
+/// The box of a static body that an upright one would fit badly.
+#[cold]
+fn slant<V: Vector>(body: &RigidBody<V>) -> Option<OrientedBox<V>> {
+    let stands = body.present && body.kind == Kind::Static;
+    stands.then(|| OrientedBox::of_slanted(&body.collider, body.path.position))?
 }
 
 /// The ids of the walls that `bounds` reaches.

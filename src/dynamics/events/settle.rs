@@ -10,12 +10,7 @@ use crate::geometry::Vector;
 
 /// Solves every island that is not asleep, as the tick begins.
 pub(crate) fn solve_awake<V: Vector>(cx: &mut Context<'_, V>, solver: &mut Solver<V>) {
-    let mut awake: Vec<BodyId> = Vec::new();
-    for ((id, node), body) in (0..).zip(&mut cx.state.contacts.nodes).zip(cx.state.bodies.all()) {
-        let is_due = body.supported && body.is_movable() && (!node.asleep || node.unsettled != Unsettled::No);
-        node.unsettled = if is_due { node.unsettled.max(Unsettled::Supports) } else { Unsettled::No };
-        awake.extend(is_due.then_some(id));
-    }
+    let mut awake = cx.state.contacts.unsettle_awake(&cx.state.bodies);
     while !awake.is_empty() {
         awake.sort_by_cached_key(|&id| cx.state.bodies[id].rank);
         let mut has_crushed = false;
@@ -28,9 +23,7 @@ pub(crate) fn solve_awake<V: Vector>(cx: &mut Context<'_, V>, solver: &mut Solve
         }
         // A crush unsettles bodies that have had their turn.
         if has_crushed {
-            awake.extend(
-                (0..cx.state.contacts.nodes.len() as BodyId).filter(|&id| cx.state.contacts.is_unsettled(id)),
-            );
+            awake.extend(cx.state.contacts.unsettled());
         }
     }
 }

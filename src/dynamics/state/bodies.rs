@@ -3,7 +3,8 @@
 use std::hint::black_box;
 use std::ops::{Index, IndexMut};
 
-use super::{Class, Filter};
+use super::{Class, Filter, IdSet};
+use crate::broad_phase::Workers;
 use crate::geometry::{Collider, Path, Vector};
 
 /// A body's place in the arrays. The arena's walls come first: the lower and upper one of each axis.
@@ -100,6 +101,12 @@ impl<V: Vector> RigidBody<V> {
         if time == self.since { self.path } else { self.path.after(time - self.since) }
     }
 
+    /// Whether it moves, or has just been put in place, and so may meet something that stands still.
+    #[inline]
+    pub fn is_restless(&self) -> bool {
+        self.present && (self.placed || !self.path.is_still())
+    }
+
     /// Whether an impulse can change its velocity.
     #[inline]
     pub fn is_movable(&self) -> bool {
@@ -130,12 +137,60 @@ pub(crate) struct BodySet<V: Vector> {
     /// Each body's acceleration from `attract`, as far as the last that ever had one.
     pulls: Vec<V>,
     vacant: Vec<BodyId>,
+    /// The bodies that move or have been changed. A tick looks at no others, unless one of these comes near.
+    active: IdSet,
 }
 
 impl<V: Vector> BodySet<V> {
     /// Every record, present or not, by id.
     pub fn all(&self) -> &[RigidBody<V>] {
         &self.bodies
+    }
+
+    /// The ids of those that move or have been changed. They are in order as the broad phase begins.
+    pub fn active(&self) -> &[BodyId] {
+        self.active.ids()
+    }
+
+    pub(in crate::dynamics) fn sort_active(&mut self) {
+        self.active.sort();
+    }
+
+    /// Takes bodies that the broad phase has seen to stand still off the active list, until they are changed.
+    pub(in crate::dynamics) fn retire(&mut self, ids: &[BodyId]) {
+        self.active.remove(ids);
+    }
+
+    /// Starts every path anew at the tick's end.
+    pub(in crate::dynamics) fn advance(&mut self, dt: f64) {
+        self.active.sort();
+        let workers = Workers::for_bodies(self.active.ids().len());
+        workers.run(workers.share_out(&mut self.bodies, self.active.ids()), |(first, bodies, ids)| {
+            for &id in ids {
+                let body = &mut bodies[id as usize - first];
+                (body.path, body.since, body.placed) = (body.path_from(dt), 0.0, false);
+            }
+        });
+    }
+
+    pub fn set_rank(&mut self, id: BodyId, rank: u32) {
+        self.bodies[id as usize].rank = rank;
+    }
+
+    /// Whether nothing in the core but the body's own records holds its id between ticks.
+    pub fn may_renumber(&self, id: BodyId) -> bool {
+        let body = &self[id];
+        self.active.contains(id) && body.present && !body.paired && body.kind != Kind::Static
+    }
+
+    /// Exchanges the ids of two bodies that [may be renumbered](Self::may_renumber).
+    #[inline]
+    pub fn swap(&mut self, a: BodyId, b: BodyId) {
+        let pulls = [self.pull(a), self.pull(b)];
+        self.bodies.swap(a as usize, b as usize);
+        self.details.swap(a as usize, b as usize);
+        self.set_pull(a, pulls[1]);
+        self.set_pull(b, pulls[0]);
     }
 
     #[inline(always)]
@@ -188,6 +243,7 @@ impl<V: Vector> BodySet<V> {
 
     pub fn set_properties(&mut self, id: BodyId, properties: Properties) {
         let Properties { kind, sensor, material, filter, attracted } = properties;
+        self.active.insert(id);
         let (body, details) = (&mut self.bodies[id as usize], &mut self.details[id as usize]);
         (body.kind, body.sensor, body.filtered) = (kind, sensor, filter != Filter::default());
         (details.material, details.filter, details.attracted) = (material, filter, attracted);
@@ -246,6 +302,7 @@ impl<V: Vector> Index<BodyId> for BodySet<V> {
 impl<V: Vector> IndexMut<BodyId> for BodySet<V> {
     #[inline]
     fn index_mut(&mut self, id: BodyId) -> &mut RigidBody<V> {
+        self.active.insert(id);
         &mut self.bodies[id as usize]
     }
 }

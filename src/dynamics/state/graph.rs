@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{BodyId, BodySet, Contact, Kind};
+use super::{BodyId, BodySet, Contact, IdSet, Kind};
 use crate::geometry::Vector;
 
 pub(crate) type PairId = u32;
@@ -76,6 +76,10 @@ pub(crate) struct ContactGraph<V> {
     /// By body id, as far as the highest that was ever paired.
     pub nodes: Vec<Node<V>>,
     revisions: u32,
+    /// The bodies whose nodes have changed since they were last found asleep.
+    stirred: IdSet,
+    /// The pairs that have changed in this tick, or are crushed.
+    revised: IdSet,
 }
 
 impl<V: Vector> ContactPair<V> {
@@ -95,8 +99,44 @@ impl<V: Vector> ContactGraph<V> {
         pair.iter().all(|&id| bodies[id].paired).then(|| self.by_bodies.get(&pair).copied())?
     }
 
+    #[cfg(test)]
     pub fn all(&self) -> impl Iterator<Item = &ContactPair<V>> {
         self.pairs.iter().filter(|pair| pair.revision != 0)
+    }
+
+    /// The pairs that have changed in this tick, or just past the last one's end, and those that are crushed.
+    pub fn revised(&self) -> impl Iterator<Item = &ContactPair<V>> {
+        self.revised.ids().iter().map(|&id| &self[id]).filter(|pair| pair.revision != 0)
+    }
+
+    /// The pairs to which something may happen as a tick begins, each once.
+    pub fn restless<'a>(&'a self, bodies: &'a BodySet<V>) -> impl Iterator<Item = &'a ContactPair<V>> {
+        let first_restless =
+            |pair: &ContactPair<V>| pair.bodies.into_iter().find(|&id| bodies[id].is_restless());
+        let paired = if self.by_bodies.is_empty() { &[] } else { bodies.active() };
+        let moving =
+            paired.iter().filter(|&&id| !self.ids_of_body(id).is_empty() && bodies[id].is_restless());
+        let of_moving =
+            moving.flat_map(move |&id| self.of_body(id).filter(move |pair| first_restless(pair) == Some(id)));
+        of_moving.chain(self.revised().filter(move |pair| first_restless(pair).is_none()))
+    }
+
+    /// The bodies whose islands must be solved as a tick begins, which it marks as unsettled.
+    pub fn unsettle_awake(&mut self, bodies: &BodySet<V>) -> Vec<BodyId> {
+        let mut awake = self.stirred.take();
+        awake.retain(|&id| {
+            let (body, node) = (&bodies[id], &mut self.nodes[id as usize]);
+            let is_due =
+                body.supported && body.is_movable() && (!node.asleep || node.unsettled != Unsettled::No);
+            node.unsettled = if is_due { node.unsettled.max(Unsettled::Supports) } else { Unsettled::No };
+            is_due
+        });
+        awake.iter().for_each(|&id| self.stirred.insert(id));
+        awake
+    }
+
+    pub fn unsettled(&self) -> impl Iterator<Item = BodyId> {
+        self.stirred.ids().iter().copied().filter(|&id| self.is_unsettled(id))
     }
 
     #[inline]
@@ -124,6 +164,7 @@ impl<V: Vector> ContactGraph<V> {
 
     /// The node of a body that has been paired.
     pub fn node(&mut self, id: BodyId) -> &mut Node<V> {
+        self.stirred.insert(id);
         &mut self.nodes[id as usize]
     }
 
@@ -139,7 +180,8 @@ impl<V: Vector> ContactGraph<V> {
 
     /// Has a body's island solved as the next tick begins.
     pub fn wake(&mut self, id: BodyId) {
-        if let Some(node) = self.nodes.get_mut(id as usize) {
+        if (id as usize) < self.nodes.len() {
+            let node = self.node(id);
             (node.calm, node.asleep, node.unsettled) = (0.0, false, Unsettled::Edited);
         }
     }
@@ -147,6 +189,7 @@ impl<V: Vector> ContactGraph<V> {
     /// The pair's record, made if need be, marked as changed at `now`, which voids its predictions.
     pub fn revise(&mut self, pair: [BodyId; 2], now: f64, bodies: &mut BodySet<V>) -> PairId {
         let id = self.find(pair, bodies).unwrap_or_else(|| self.insert(pair, bodies));
+        self.revised.insert(id);
         self.revisions = self.revisions.wrapping_add(1).max(1);
         (self[id].since, self[id].revision) = (now, self.revisions);
         self[id].passes_through = bodies[pair[0]].passes_through(&bodies[pair[1]]);
@@ -234,13 +277,15 @@ impl<V: Vector> ContactGraph<V> {
 
     /// Drops the pairs that have closed, and restarts the clocks of the others.
     pub fn end_tick(&mut self, end: f64, bodies: &mut BodySet<V>) {
-        for id in 0..self.pairs.len() as PairId {
+        for id in self.revised.take() {
             let pair = &mut self[id];
             // One that changed a rounding past the end must not be predicted from before that.
             (pair.since, pair.left) = ((pair.since - end).max(0.0), None);
             pair.contacts.iter_mut().for_each(|contact| contact.slide_offs = 0);
             if pair.revision != 0 && pair.open.is_none() && !pair.crushed {
                 self.remove(id, bodies);
+            } else if pair.since > 0.0 || pair.crushed {
+                self.revised.insert(id);
             }
         }
     }

@@ -6,6 +6,7 @@ mod contact;
 mod deferred;
 mod filters;
 mod graph;
+mod id_set;
 mod overrides;
 
 use crate::geometry::{PairQuery, Path, Vector};
@@ -18,6 +19,7 @@ pub(super) use contact::{Contact, Footing};
 pub(super) use deferred::{Deferred, Motion};
 pub(crate) use filters::{Filter, Filters};
 pub(super) use graph::{ContactGraph, ContactPair, Open, PairId, Unsettled};
+use id_set::IdSet;
 pub(crate) use overrides::{Class, Override, Overrides};
 
 /// The settings that decide how bodies move.

@@ -21,7 +21,7 @@ impl Reading {
     fn of<V: Vector>(simulation: &Simulation<V>) -> Self {
         let gravity = simulation.settings().gravity;
         let (mut kinetic, mut potential) = (0.0, 0.0);
-        let mut bodies = simulation.world_to_read().query::<(&Position<V>, &Velocity<V>, &Mass, &Kind)>();
+        let mut bodies = simulation.read().query::<(&Position<V>, &Velocity<V>, &Mass, &Kind)>();
         for (position, velocity, mass, _) in bodies.iter().filter(|(.., kind)| **kind == Kind::Dynamic) {
             kinetic += 0.5 * mass.0 * velocity.0.length_squared();
             potential -= mass.0 * gravity.dot(position.0);

@@ -1,0 +1,165 @@
+//! The boxes around one tick's paths.
+
+use smallvec::SmallVec;
+
+use super::mover::PIECE_WIDTHS;
+use super::{Bounds, Mover, Workers};
+use crate::geometry::Vector;
+
+/// The most pieces that one path starts a tick with.
+const MAX_PIECES: f64 = 32.0;
+
+/// Bodies looked at to find the typical width, and the typical travel.
+const SAMPLES: usize = 31;
+
+/// A moving body's box has a margin of this share of the typical travel, so that it holds most
+/// deflections too. It is at most this share of the typical width, since each pair within it has a cost.
+const MARGIN_OF_TRAVEL: f64 = 0.8;
+const MARGIN_OF_WIDTH: f64 = 0.125;
+
+/// What happens to paths inside the tick.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Paths {
+    /// Nothing. One too long for [`MAX_PIECES`] gets longer pieces.
+    Final,
+    /// Hits may change them. So boxes have a margin, and of a path that is too long, only the first
+    /// piece is bounded.
+    Open,
+}
+
+/// The ids that one share of the bodies has sorted out.
+#[derive(Default)]
+struct Share {
+    moving: Vec<u32>,
+    standing: Vec<u32>,
+    /// Those whose paths may be long.
+    long: Vec<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Swept<V: Vector> {
+    /// A box for each body, then one for each further piece of a long path.
+    pub boxes: Vec<Bounds<V>>,
+    /// The boxes that move, are fresh, or are not as they were in the last tick; in order.
+    pub moving: Vec<u32>,
+    /// Bodies whose pieces end early, and when.
+    pub unfinished: Vec<(u32, f64)>,
+    pub typical_width: f64,
+    /// The body of each further piece.
+    owners: Vec<u32>,
+    shares: Vec<Share>,
+}
+
+impl<V: Vector> Swept<V> {
+    /// Bodies that stand in these boxes.
+    pub fn standing_in(boxes: Vec<Bounds<V>>) -> Self {
+        let typical_width = median(boxes.len(), |id| Some(f64::from(boxes[id].greatest_width())));
+        Self { boxes, typical_width: typical_width.unwrap_or(f64::INFINITY), ..Self::default() }
+    }
+
+    /// Bounds the `listed` ones of `count` bodies anew, over `duration`. The list is in order.
+    pub fn update(
+        &mut self,
+        count: usize,
+        listed: &[u32],
+        duration: f64,
+        paths: Paths,
+        mover: &(impl Fn(usize) -> Option<Mover<V>> + Sync),
+    ) {
+        // With no width to go by, no path is cut.
+        self.typical_width = median(count, |id| Some(mover(id)?.width())).unwrap_or(f64::INFINITY);
+        let travel = median(listed.len(), |turn| Some(mover(listed[turn] as usize)?.travel(duration)));
+        let travel = travel.filter(|_| paths == Paths::Open).unwrap_or(0.0);
+        let margin = (MARGIN_OF_TRAVEL * travel).min(MARGIN_OF_WIDTH * self.typical_width) as f32;
+
+        self.boxes.truncate(self.bodies());
+        self.boxes.resize(count, Bounds::empty());
+        self.bound_whole_paths(listed, duration, margin, mover);
+        self.cut_long_paths(duration, paths, mover);
+    }
+
+    fn bound_whole_paths(
+        &mut self,
+        listed: &[u32],
+        duration: f64,
+        margin: f32,
+        mover: &(impl Fn(usize) -> Option<Mover<V>> + Sync),
+    ) {
+        let (workers, least_piece) = (Workers::for_bodies(listed.len()), PIECE_WIDTHS * self.typical_width);
+        self.shares.resize_with(workers.shares(), Share::default);
+        for Share { moving, standing, long } in &mut self.shares {
+            [moving, standing, long].into_iter().for_each(Vec::clear);
+        }
+        let shares = workers.share_out(&mut self.boxes, listed).zip(&mut self.shares);
+        workers.run(shares, |((first, boxes, ids), share)| {
+            for &id in ids {
+                let bounds = &mut boxes[id as usize - first];
+                match mover(id as usize) {
+                    Some(mover) if !mover.stands() => {
+                        *bounds = mover.bounds(duration).grown(margin);
+                        share.moving.push(id);
+                        if mover.travel(duration) > least_piece && !bounds.is_empty() {
+                            share.long.push(id);
+                        }
+                    }
+                    standing => {
+                        let now = standing.map_or(Bounds::empty(), |mover| mover.bounds(0.0));
+                        share.moving.extend((std::mem::replace(bounds, now) != now).then_some(id));
+                        share.standing.push(id);
+                    }
+                }
+            }
+        });
+        self.moving.clear();
+        self.shares.iter().for_each(|share| self.moving.extend(&share.moving));
+    }
+
+    fn cut_long_paths(&mut self, duration: f64, paths: Paths, mover: &impl Fn(usize) -> Option<Mover<V>>) {
+        self.owners.clear();
+        self.unfinished.clear();
+        let long = self.shares.iter().flat_map(|share| &share.long);
+        for (id, mover) in long.filter_map(|&id| Some((id, mover(id as usize)?))) {
+            let wanted = mover.pieces(duration, self.typical_width).ceil().max(1.0);
+            let (pieces, span) = if wanted > MAX_PIECES && paths == Paths::Open {
+                self.unfinished.push((id, duration / wanted));
+                (1.0, duration / wanted)
+            } else {
+                (wanted.min(MAX_PIECES), duration / wanted.min(MAX_PIECES))
+            };
+            self.boxes[id as usize] = mover.bounds(span);
+            for piece in 1..pieces as u32 {
+                self.moving.push(self.boxes.len() as u32);
+                self.boxes.push(mover.after(span * f64::from(piece)).bounds(span));
+                self.owners.push(id);
+            }
+        }
+    }
+
+    /// The listed bodies that stand still or are absent.
+    pub fn standing(&self) -> impl Iterator<Item = u32> + Clone {
+        self.shares.iter().flat_map(|share| share.standing.iter().copied())
+    }
+
+    #[inline]
+    pub fn bodies(&self) -> usize {
+        self.boxes.len() - self.owners.len()
+    }
+
+    pub fn has_pieces(&self) -> bool {
+        !self.owners.is_empty()
+    }
+
+    /// The body of a box.
+    #[inline]
+    pub fn owner(&self, box_id: u32) -> u32 {
+        (box_id as usize).checked_sub(self.bodies()).map_or(box_id, |piece| self.owners[piece])
+    }
+}
+
+/// The median of a few of `count` values, if it is above zero.
+fn median(count: usize, value: impl Fn(usize) -> Option<f64>) -> Option<f64> {
+    let sampled = (0..count).step_by(count.div_ceil(SAMPLES).max(1)).filter_map(value);
+    let mut values: SmallVec<[f64; 32]> = sampled.collect();
+    values.sort_unstable_by(f64::total_cmp);
+    values.get(values.len().saturating_sub(1) / 2).copied().filter(|&value| value > 0.0)
+}

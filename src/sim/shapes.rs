@@ -1,0 +1,55 @@
+//! Questions about shapes, which an index of their boxes narrows down.
+
+use super::{Answer, Party};
+use crate::broad_phase::BroadPhase;
+use crate::geometry::{Collider, PairQuery, Path, Vector};
+
+/// A body as a question sees it.
+pub(super) struct Standing<'a, V> {
+    /// Its place in name order.
+    pub rank: u32,
+    pub position: V,
+    pub collider: &'a Collider<V>,
+}
+
+/// Bodies at one moment, by the ids that their index knows.
+pub(super) trait Shapes<V: Vector> {
+    fn index(&self) -> &BroadPhase<V>;
+
+    /// `None` for a body that is not to answer.
+    fn standing(&self, id: u32) -> Option<Standing<'_, V>>;
+
+    fn party(&self, id: u32) -> Party;
+}
+
+/// The bodies whose shapes hold a point.
+pub(super) fn containing<V: Vector>(shapes: &impl Shapes<V>, point: V) -> Answer {
+    let holds = |body: &Standing<'_, V>| distance_along(body, point, point);
+    Answer { distances: None, ..nearest_first(shapes, [point; 2], holds) }
+}
+
+/// The bodies whose shapes a segment touches.
+pub(super) fn along<V: Vector>(shapes: &impl Shapes<V>, from: V, to: V) -> Answer {
+    nearest_first(shapes, [from, to], |body| distance_along(body, from, to))
+}
+
+/// The bodies near a segment that have a `distance`.
+fn nearest_first<V: Vector>(
+    shapes: &impl Shapes<V>,
+    [from, to]: [V; 2],
+    distance: impl Fn(&Standing<'_, V>) -> Option<f64>,
+) -> Answer {
+    let measured = |id: u32| shapes.standing(id).and_then(|body| Some((distance(&body)?, body.rank, id)));
+    let mut found: Vec<(f64, u32, u32)> =
+        shapes.index().along(from, to).into_iter().filter_map(measured).collect();
+    found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    let (distances, bodies) = found.into_iter().map(|(distance, _, id)| (distance, shapes.party(id))).unzip();
+    Answer { bodies, distances: Some(distances) }
+}
+
+/// How far along a segment it first touches a body.
+fn distance_along<V: Vector>(body: &Standing<'_, V>, from: V, to: V) -> Option<f64> {
+    let (standing, ray) = (Path::straight(body.position, V::ZERO), Path::straight(from, to - from));
+    let share = PairQuery::new(body.collider, standing, &Collider::Ball(0.0), ray, 1.0).first_reach()?;
+    Some(share * ray.velocity.length())
+}
