@@ -173,6 +173,18 @@ impl<V: Vector> BroadPhase<V> {
         ids
     }
 
+    /// A number from each place that [`reroute`](Self::reroute) reads first, to [`prefetch`](super::prefetch) it.
+    #[inline]
+    pub(crate) fn touch(&self, id: u32) -> u64 {
+        u64::from(self.swept.boxes[id as usize].min[0].to_bits() ^ self.neighbours(id).next().unwrap_or(0))
+    }
+
+    /// The bodies that were proposed with this one, unless it has left its box or one has come into it.
+    #[inline]
+    pub(crate) fn neighbours(&self, id: u32) -> impl Iterator<Item = u32> {
+        self.adjacency.of(id).into_iter().flatten()
+    }
+
     /// Indexes the next piece of a body's path, of between `least` and `most` seconds, and returns
     /// its bounds and duration. `found` becomes the other bodies that it may meet there.
     #[inline]

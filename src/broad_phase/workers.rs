@@ -1,4 +1,4 @@
-//! Sharing work between threads.
+//! Work on a crowd: sharing it between threads, and fetching its memory ahead.
 
 use rayon::prelude::*;
 
@@ -12,6 +12,8 @@ pub(crate) struct Workers {
 }
 
 impl Workers {
+    pub const ONE: Self = Self { size: 1 };
+
     pub fn for_bodies(count: usize) -> Self {
         Self {
             size: if count < CROWD || rayon::current_thread_index().is_none() {
@@ -60,4 +62,11 @@ impl Workers {
     pub fn run<T: Send>(self, shares: impl Iterator<Item = T> + Send, work: impl Fn(T) + Sync + Send) {
         if self.size == 1 { shares.for_each(work) } else { shares.par_bridge().for_each(work) }
     }
+}
+
+/// Reads some numbers and drops them. Reads in a row overlap their cache misses, which would otherwise
+/// be most of the cost of a pair or a hit in a crowd.
+#[inline(always)]
+pub(crate) fn prefetch(reads: impl Iterator<Item = u64>) {
+    std::hint::black_box(reads.fold(0, |all, read| all ^ read));
 }

@@ -1,6 +1,6 @@
 //! Counting each body's hits in a tick, to end those that would otherwise never end.
 
-use super::state::{BodyId, Kind, State, Work};
+use super::state::{BodyId, Kind, State};
 use crate::geometry::Vector;
 
 /// The effort that one body may cost in one tick before it is held. An elastic hit costs 1.
@@ -30,14 +30,8 @@ pub struct Hit {
 }
 
 #[inline]
-fn work<V: Vector>(state: &State<V>, id: BodyId) -> Work {
-    let (work, tick) = (state.bodies.details(id).work, state.clock.ticks as u32);
-    if work.tick == tick { work } else { Work { tick, ..Work::default() } }
-}
-
-#[inline]
 fn is_cramped<V: Vector>(state: &State<V>, id: BodyId, slop: f64, now: f64) -> bool {
-    let elapsed = now - work(state, id).last_hit;
+    let elapsed = now - state.bodies.work(id).last_hit;
     state.bodies[id].path.velocity.length_squared() * (elapsed * elapsed) <= slop * slop
 }
 
@@ -51,7 +45,7 @@ pub fn charge_hit<V: Vector>(state: &mut State<V>, pair: [BodyId; 2], hit: &Hit,
         if !body.is_movable() {
             continue;
         }
-        let mut work = work(state, id);
+        let mut work = state.bodies.work(id);
         let is_driven = other.kind == Kind::Kinematic && !other.path.is_still();
         let (effort, collapse) = if hit.is_elastic {
             (1, u16::from(is_driven || hit.was_resting))
@@ -66,27 +60,27 @@ pub fn charge_hit<V: Vector>(state: &mut State<V>, pair: [BodyId; 2], hit: &Hit,
         if hit.is_elastic && work.stalls >= FIRST_STALL && work.stalls.is_power_of_two() {
             stalls = stalls.max(Some(work.stalls));
         }
-        *state.bodies.work_mut(id) = work;
+        state.bodies.set_work(id, work);
     }
     stalls
 }
 
 /// Counts a solve of a body's contacts, which may have `absorbed` a blow, or be left to `brake` it.
 pub fn charge_solve<V: Vector>(state: &mut State<V>, id: BodyId, absorbed: bool, brake: bool) {
-    let mut work = work(state, id);
+    let mut work = state.bodies.work(id);
     work.effort = work.effort.saturating_add(INELASTIC_EFFORT);
     work.collapse = work.collapse.saturating_add(if absorbed { LOSS } else { u16::from(brake) });
-    *state.bodies.work_mut(id) = work;
+    state.bodies.set_work(id, work);
 }
 
 /// Whether a pair is caught in a collapse, so that it must stop bouncing.
 #[inline]
 pub fn has_collapsed<V: Vector>(state: &State<V>, pair: [BodyId; 2], slop: f64, now: f64) -> bool {
-    pair.iter().any(|&id| work(state, id).collapse > COLLAPSE)
+    pair.iter().any(|&id| state.bodies.work(id).collapse > COLLAPSE)
         && pair.iter().all(|&id| !state.bodies[id].is_movable() || is_cramped(state, id, slop, now))
 }
 
 #[inline]
 pub fn is_exhausted<V: Vector>(state: &State<V>, id: BodyId) -> bool {
-    work(state, id).effort >= WORK_LIMIT && state.bodies[id].is_movable()
+    state.bodies.work(id).effort >= WORK_LIMIT && state.bodies[id].is_movable()
 }

@@ -15,7 +15,7 @@ pub(super) fn aim<V: Vector>(scene: &mut Scene<V>) {
     }
     let (registry, state) = (&scene.registry, &mut scene.core.state);
     let mut seekers: BTreeMap<&Pattern, Vec<(BodyId, f64)>> = BTreeMap::new();
-    for (id, attract) in registry.present().filter_map(|id| Some((id, registry.of(id).attract()?))) {
+    for (id, attract) in registry.present().filter_map(|id| Some((id, registry.attract(id)?))) {
         seekers.entry(&attract.to).or_default().push((id, attract.strength));
     }
     for (pattern, seekers) in seekers {

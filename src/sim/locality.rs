@@ -32,10 +32,8 @@ pub(super) fn renumber<V: Vector>(Scene { core, registry, .. }: &mut Scene<V>) {
             if heir == first {
                 break;
             }
-            bodies.swap(id, heir);
-            registry.identities.swap(id as usize, heir as usize);
+            registry.swap([id, heir], bodies);
             id = heir;
         }
     }
-    chosen.ones().for_each(|id| registry.follow(id as BodyId, bodies));
 }

@@ -1,15 +1,17 @@
 //! Who each of the core's bodies is: its entity, its name, and its place in name order.
 
 use hecs::Entity;
+use rustc_hash::FxHashMap;
 
 use super::{Attract, Name, Party, Pattern};
 use crate::dynamics::state::{BodyId, BodySet};
 use crate::geometry::{Rotation, Shape, Vector};
 
-pub(super) struct Identity<V> {
+const NOBODY: BodyId = BodyId::MAX;
+
+pub(super) struct Identity {
     pub entity: Entity,
     pub name: Name,
-    pub rare: Option<Box<Rare<V>>>,
 }
 
 /// Components that few bodies have, and that the core cannot give back for comparison.
@@ -19,22 +21,18 @@ pub(super) struct Rare<V> {
     pub attract: Option<Attract>,
 }
 
-impl<V> Identity<V> {
-    pub fn attract(&self) -> Option<&Attract> {
-        self.rare.as_ref()?.attract.as_ref()
-    }
-}
-
 /// A body is admitted when it gets an id, and present once it has an entity. The arena's walls
 /// have names and ranks, but never count as present.
 #[derive(Default)]
 pub(super) struct Registry<V> {
     /// By body id.
-    pub identities: Vec<Identity<V>>,
+    pub identities: Vec<Identity>,
+    /// By the id of each body that has any.
+    rare: FxHashMap<BodyId, Rare<V>>,
     /// The ids of admitted bodies, in name order.
     order: Vec<BodyId>,
-    /// Present bodies by entity number.
-    by_entity: Vec<Option<(Entity, BodyId)>>,
+    /// Present bodies by entity number, or [`NOBODY`].
+    by_entity: Vec<BodyId>,
     /// Bodies that have come or gone since the order was last brought up to date.
     arrived: Vec<BodyId>,
     departed: Vec<BodyId>,
@@ -46,8 +44,22 @@ pub(super) struct Registry<V> {
 
 impl<V: Vector> Registry<V> {
     #[inline]
-    pub fn of(&self, id: BodyId) -> &Identity<V> {
+    pub fn of(&self, id: BodyId) -> &Identity {
         &self.identities[id as usize]
+    }
+
+    #[inline]
+    pub fn rare(&self, id: BodyId) -> Option<&Rare<V>> {
+        self.rare.get(&id)
+    }
+
+    pub fn attract(&self, id: BodyId) -> Option<&Attract> {
+        self.rare(id)?.attract.as_ref()
+    }
+
+    pub fn set_rare(&mut self, id: BodyId, rare: Rare<V>) {
+        let is_any = rare.source.is_some() || rare.attract.is_some();
+        _ = if is_any { self.rare.insert(id, rare) } else { self.rare.remove(&id) };
     }
 
     #[inline]
@@ -57,8 +69,8 @@ impl<V: Vector> Registry<V> {
 
     #[inline]
     pub fn id_of(&self, entity: Entity) -> Option<BodyId> {
-        let (known, id) = (*self.by_entity.get(entity.id() as usize)?)?;
-        (known == entity).then_some(id)
+        let id = *self.by_entity.get(entity.id() as usize)?;
+        (self.identities.get(id as usize)?.entity == entity).then_some(id)
     }
 
     fn is_present(&self, id: BodyId) -> bool {
@@ -100,7 +112,7 @@ impl<V: Vector> Registry<V> {
     }
 
     /// Names a new id. The body has no rank until [`update_order`](Self::update_order).
-    pub fn admit(&mut self, id: BodyId, identity: Identity<V>) {
+    pub fn admit(&mut self, id: BodyId, identity: Identity) {
         match self.identities.get_mut(id as usize) {
             Some(vacant) => *vacant = identity,
             None => self.identities.push(identity),
@@ -111,22 +123,27 @@ impl<V: Vector> Registry<V> {
     /// Makes an admitted body present, as `entity`.
     pub fn embody(&mut self, id: BodyId, entity: Entity) {
         let number = entity.id() as usize;
-        self.by_entity.resize(self.by_entity.len().max(number + 1), None);
-        (self.by_entity[number], self.identities[id as usize].entity) = (Some((entity, id)), entity);
+        self.by_entity.resize(self.by_entity.len().max(number + 1), NOBODY);
+        (self.by_entity[number], self.identities[id as usize].entity) = (id, entity);
         self.population += 1;
     }
 
-    /// Notes that a present body and its identity have been moved to `id`.
-    pub fn follow(&mut self, id: BodyId, bodies: &BodySet<V>) {
-        let entity = self.of(id).entity;
-        self.by_entity[entity.id() as usize] = Some((entity, id));
-        self.order[bodies[id].rank as usize] = id;
+    /// Exchanges the ids of two present bodies, here and in the core.
+    pub fn swap(&mut self, ids @ [a, b]: [BodyId; 2], bodies: &mut BodySet<V>) {
+        bodies.swap(a, b);
+        self.identities.swap(a as usize, b as usize);
+        let rare = [b, a].map(|id| self.rare.remove(&id));
+        for (id, rare) in ids.into_iter().zip(rare) {
+            self.by_entity[self.identities[id as usize].entity.id() as usize] = id;
+            self.order[bodies[id].rank as usize] = id;
+            self.rare.extend(rare.map(|rare| (id, rare)));
+        }
     }
 
     /// Takes a body out. Its id and name stay valid until [`update_order`](Self::update_order).
     pub fn dismiss(&mut self, id: BodyId) {
         if self.is_present(id) {
-            self.by_entity[self.identities[id as usize].entity.id() as usize] = None;
+            self.by_entity[self.identities[id as usize].entity.id() as usize] = NOBODY;
             self.population -= 1;
         }
         self.departed.push(id);
@@ -137,8 +154,9 @@ impl<V: Vector> Registry<V> {
         if self.arrived.is_empty() && self.departed.is_empty() {
             return;
         }
-        self.departed.iter().for_each(|&id| self.order[bodies[id].rank as usize] = BodyId::MAX);
-        self.order.retain(|&id| id != BodyId::MAX);
+        self.departed.iter().for_each(|&id| self.order[bodies[id].rank as usize] = NOBODY);
+        self.order.retain(|&id| id != NOBODY);
+        self.departed.iter().for_each(|id| _ = self.rare.remove(id));
         bodies.recycle(&mut self.departed);
 
         // Merging from the back moves each body once, and compares few names.

@@ -78,7 +78,7 @@ impl<V: Vector> Scene<V> {
     ) -> BodyId {
         let class = self.classifier.class_of(&name, &mut self.core.state.laws.overrides);
         let id = self.core.state.bodies.insert(collider, properties, class);
-        self.registry.admit(id, Identity { entity, name, rare: None });
+        self.registry.admit(id, Identity { entity, name });
         id
     }
 
@@ -93,15 +93,14 @@ impl<V: Vector> Scene<V> {
 
         let source = (!body.is_plainly(&state.bodies[id].collider))
             .then(|| (body.shape.clone(), body.rotation.copied()));
-        self.registry.identities[id as usize].rare = (source.is_some() || body.attract.is_some())
-            .then(|| Box::new(Rare { source, attract: body.attract.cloned() }));
+        self.registry.set_rare(id, Rare { source, attract: body.attract.cloned() });
         self.attracting |= body.attract.is_some();
     }
 
     pub fn states(&self) -> impl Iterator<Item = BodyState<V>> {
         let bodies = &self.core.state.bodies;
         self.registry.present().map(|id| {
-            let (Identity { entity, name, .. }, path) = (self.registry.of(id), &bodies[id].path);
+            let (Identity { entity, name }, path) = (self.registry.of(id), &bodies[id].path);
             let edit = self.new_velocities.binary_search_by_key(&bodies[id].rank, |edit| bodies[edit.0].rank);
             let velocity = edit.map_or(path.velocity, |place| self.new_velocities[place].1);
             BodyState { entity: *entity, name: name.clone(), position: path.position, velocity }

@@ -126,7 +126,7 @@ fn is_current<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) ->
         && has_shape(scene, id, body)
         && known.path.velocity == body.true_velocity()
         && properties == body.properties(properties.filter)
-        && scene.registry.of(id).attract() == body.attract
+        && scene.registry.attract(id) == body.attract
 }
 
 /// Whether nothing but the shape could have changed what the body touches.
@@ -139,7 +139,7 @@ fn is_in_place<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -
 
 #[inline]
 fn has_shape<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -> bool {
-    match scene.registry.of(id).rare.as_ref().and_then(|rare| rare.source.as_ref()) {
+    match scene.registry.rare(id).and_then(|rare| rare.source.as_ref()) {
         Some((shape, rotation)) => shape == body.shape && rotation.as_ref() == body.rotation,
         None => body.is_plainly(&scene.core.state.bodies[id].collider),
     }

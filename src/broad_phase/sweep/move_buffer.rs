@@ -2,6 +2,8 @@
 //!
 //! Each box is filed once, under the cell of its least corner, in a hashed grid that suits its size.
 
+use rustc_hash::FxHashMap;
+
 use super::layout::Ruler;
 use crate::broad_phase::Bounds;
 use crate::geometry::Vector;
@@ -44,8 +46,8 @@ pub(super) struct MoveBuffer<V: Vector> {
     /// The first node of each chain. Their number is a power of two.
     chains: Vec<u32>,
     /// By box id, where it is filed.
-    node_of: Vec<u32>,
-    /// A bit for each box id that is. It fits in cache, which `node_of` does not.
+    node_of: FxHashMap<u32, u32>,
+    /// A bit for each box id that is, which is quicker to ask.
     filed: Vec<u64>,
 }
 
@@ -56,7 +58,7 @@ impl<V: Vector> MoveBuffer<V> {
             *self.chain(node.hash) = NONE;
             self.filed[node.id as usize / 64] = 0;
         }
-        self.node_of.resize(count, NONE);
+        self.node_of.clear();
         self.filed.resize(count.div_ceil(64), 0);
         self.used = 0;
         let mut widest_allowed = FIRST_WIDTHS * if typical_width > 0.0 { typical_width } else { 1.0 };
@@ -77,14 +79,13 @@ impl<V: Vector> MoveBuffer<V> {
             std::array::from_fn(|axis| if axis < V::DIM { grid.ruler.cell(bounds.min[axis]) } else { 0 });
         let node = Node { bounds, id, hash: hash(level, cell), next: NONE };
 
-        let place = if self.has(id) { self.node_of[id as usize] } else { self.nodes.len() as u32 };
+        let place = *self.node_of.entry(id).or_insert(self.nodes.len() as u32);
         if self.has(id) {
             self.unlink(place);
             self.nodes[place as usize] = node;
         } else {
             self.make_room();
             self.nodes.push(node);
-            self.node_of[id as usize] = place;
             self.filed[id as usize / 64] |= 1 << (id % 64);
         }
         self.link(place);

@@ -8,9 +8,8 @@ use crate::geometry::Vector;
 /// Boxes in one bucket are left in any order, unless there are more than this.
 const CROWDED_BUCKET: u32 = 32;
 
-/// Buckets are about this share of a box's length, but at most this many for each box.
+/// Buckets are about this share of a box's length, but no more than the boxes.
 const BUCKET_OF_LENGTH: f32 = 0.25;
-const MOST_BUCKETS_A_BOX: usize = 2;
 
 /// Buckets go on this share past each end of the span, so that its outliers crowd none.
 const MARGIN: f32 = 0.02;
@@ -112,7 +111,7 @@ impl Strip {
         let Sorter { entries, buckets, order } = sorter;
         let span = layout.span[1] - layout.span[0];
         let wanted = (span / (BUCKET_OF_LENGTH * layout.typical_length)) as usize;
-        let count = wanted.min(MOST_BUCKETS_A_BOX * entries.len()).max(1);
+        let count = wanted.min(entries.len()).max(1);
         self.ruler = Ruler::new(layout.span[0] - MARGIN * span, (1.0 + 2.0 * MARGIN) * span / count as f32);
         self.starts.clear();
         self.starts.resize(count + 1, 0);

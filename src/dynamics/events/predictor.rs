@@ -1,9 +1,7 @@
 //! Filling the queue: every pair at the tick's start, and one body's after its path changes.
 
-use std::hint::black_box;
-
 use super::queue::{Prediction, Queue};
-use crate::broad_phase::{Bounds, BroadPhase, Mover, Workers};
+use crate::broad_phase::{Bounds, BroadPhase, CROWD, Mover, Workers, prefetch};
 use crate::dynamics::narrow_phase::{Change, predict};
 use crate::dynamics::state::{BodyId, ContactPair, Kind, Motion, RigidBody, State};
 use crate::geometry::{Aabb, OrientedBox, Path, Vector, plainly_miss};
@@ -68,7 +66,7 @@ impl<V: Vector> Predictor<V> {
         let predict_proposed = || {
             workers.run(pairs.chunks(workers.share_length(pairs.len())).zip(shares), |(pairs, batch)| {
                 for pairs in pairs.chunks(SIFT) {
-                    pairs.as_flattened().iter().for_each(|&id| state.bodies.prefetch(id));
+                    prefetch(pairs.as_flattened().iter().map(|&id| state.bodies.touch(id)));
                     let mut run = [[0; 2]; SIFT];
                     run[..pairs.len()].copy_from_slice(pairs);
                     let kept = sift(state, &mut run[..pairs.len()], |pair| pair);
@@ -228,14 +226,26 @@ impl<V: Vector> Predictor<V> {
         ));
     }
 
+    /// Fetches what the next few predictions will read: their bodies, and then those bodies' neighbours.
+    #[inline]
+    fn prefetch_coming(&mut self, State { bodies, .. }: &State<V>) {
+        let (coming, index) = (self.queue.preview(), &self.broad_phase);
+        if !coming.is_empty() {
+            let ids = || coming.iter().flat_map(|prediction| prediction.pair);
+            prefetch(ids().map(|id| bodies.touch(id) ^ index.touch(id) ^ bodies.details(id).touch()));
+            self.nearby.clear();
+            ids().for_each(|id| self.nearby.extend(index.neighbours(id)));
+            prefetch(self.nearby.iter().map(|&id| bodies.touch(id)));
+        }
+    }
+
     /// The next change that still holds, with its time and its bodies.
     #[inline]
     pub fn pop(&mut self, state: &mut State<V>) -> Option<(f64, [BodyId; 2], Change<V>)> {
         loop {
             let Prediction { time, pair, versions, revision, change, .. } = self.queue.pop()?;
-            for id in self.queue.preview().iter().flat_map(|coming| coming.pair) {
-                state.bodies.prefetch(id);
-                black_box(state.bodies.details(id).clone());
+            if state.bodies.active().len() >= CROWD {
+                self.prefetch_coming(state);
             }
             let holds = match change {
                 Change::Actions | Change::Predict => true,

@@ -3,6 +3,7 @@
 use super::context::Context;
 use super::journal::LegStart;
 use super::{jams, pairs};
+use crate::broad_phase::Workers;
 use crate::dynamics::solver::{Outcome, Scope, Solver};
 use crate::dynamics::state::{BodyId, Unsettled};
 use crate::dynamics::work;
@@ -13,10 +14,11 @@ pub(crate) fn solve_awake<V: Vector>(cx: &mut Context<'_, V>, solver: &mut Solve
     let mut awake = cx.state.contacts.unsettle_awake(&cx.state.bodies);
     while !awake.is_empty() {
         awake.sort_by_cached_key(|&id| cx.state.bodies[id].rank);
-        let mut has_crushed = false;
-        for id in awake.drain(..) {
-            if cx.state.contacts.is_unsettled(id) {
-                let outcome = solver.solve(cx.state, id, Scope::Tick, cx.now);
+        let (workers, mut has_crushed) = (Workers::for_bodies(awake.len()), false);
+        let mut seeds = std::mem::take(&mut awake).into_iter();
+        while let count @ 1.. = solver.start_batch(cx.state, &mut seeds, workers) {
+            for index in 0..count {
+                let outcome = solver.conclude(index, cx.state);
                 has_crushed |= !outcome.crushed.is_empty();
                 follow(cx, outcome);
             }

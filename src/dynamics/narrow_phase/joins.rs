@@ -8,7 +8,7 @@ use super::prediction::Meeting;
 use super::tolerances::Tolerances;
 use crate::broad_phase::{Bounds, BroadPhase};
 use crate::dynamics::state::{BodyId, Footing, Open, State};
-use crate::geometry::{Normals, PairQuery, SubShape, Vector, VectorExt};
+use crate::geometry::{Collider, Normals, PairQuery, SubShape, Vector, VectorExt};
 
 /// Normals whose dot product is this near 1 are the same but for rounding.
 const SAME_DIRECTION: f64 = 1e-14;
@@ -19,6 +19,10 @@ const CORNER_ROUNDINGS: f64 = 64.0;
 /// A face is probed along itself, tilted outwards by this angle in radians: far more than rounding,
 /// and less than any kink that matters.
 const PROBE_TILT: f64 = 1e-6;
+
+/// A piece can cover a face only this many depths from where the face is met: one for the body's sinking,
+/// and one for the gap between the pieces.
+const COVER_REACH: f64 = 2.0;
 
 /// A convex solid, or one edge of a concave one.
 type Piece = (BodyId, SubShape);
@@ -120,10 +124,17 @@ impl<V: Vector> Surroundings<'_, V> {
         (query.separation(subshape, 0.0).gap <= within).then(|| query.corner_normals(subshape, within))
     }
 
+    /// Whether a piece comes `within` a distance of a point.
+    fn reaches(&self, (id, subshape): Piece, point: V, within: f64) -> bool {
+        let (body, dot) = (&self.state.bodies[id], Collider::default());
+        let query = PairQuery::standing(&body.collider, body.path_from(self.now).position, &dot, point);
+        query.separation(subshape, 0.0).gap <= within + query.rounding.distance
+    }
+
     /// Of the `faces` that meet where a body touches a `piece`, those that no other piece covers there.
     pub fn exposed(&self, id: BodyId, piece: Piece, faces: &[V], within: f64) -> Normals<V> {
         // Close up, each other piece is the cone behind its own faces.
-        let (mut cones, mut flats) = (SmallVec::<[[Normals<V>; 2]; 4]>::new(), Normals::new());
+        let (mut cones, mut flats) = (SmallVec::<[(Piece, [Normals<V>; 2]); 4]>::new(), Normals::new());
         self.for_touching(id, within, |other, query, subshape| {
             if let Some(join) = self.join((other, subshape), piece, within) {
                 let cone = query.corner_normals(subshape, within);
@@ -132,15 +143,18 @@ impl<V: Vector> Surroundings<'_, V> {
                         .copied()
                         .filter(|&face| cone.len() == 1 && query.first_has_face(subshape, face)),
                 );
-                cones.push([cone, join]);
+                cones.push(((other, subshape), [cone, join]));
             }
         });
+        let own = self.state.query([piece.0, id], self.now);
         let is_covered = |face: V, way: V| {
             let probe = way + face * PROBE_TILT;
             // In 3D a piece may stand to one side of the probe, further along the same edge.
             let is_aside = |plane: &V| plane.dot(face).abs() + plane.dot(way).abs() < PROBE_TILT;
-            cones.iter().any(|[cone, join]| {
-                cone.iter().all(|side| side.dot(probe) < -0.5 * PROBE_TILT) && !join.iter().any(is_aside)
+            cones.iter().any(|(other, [cone, join])| {
+                cone.iter().all(|side| side.dot(probe) < -0.5 * PROBE_TILT)
+                    && !join.iter().any(is_aside)
+                    && self.reaches(*other, own.contact_point(piece.1, face), COVER_REACH * within)
             })
         };
         let is_exposed = |&face: &V| {
@@ -156,7 +170,7 @@ impl<V: Vector> Surroundings<'_, V> {
         };
         // If the body has no way out along any face, it meets a flat beside the piece, or one of its own.
         let is_beside = |face: &V| flats.iter().any(|flat| flat.dot(*face) > 1.0 - SAME_DIRECTION);
-        let is_own = |face: &V| self.state.query([piece.0, id], self.now).first_has_face(piece.1, *face);
+        let is_own = |face: &V| own.first_has_face(piece.1, *face);
         let tests: [&dyn Fn(&V) -> bool; 3] = [&is_exposed, &is_beside, &is_own];
         let passing =
             tests.into_iter().map(|test| faces.iter().copied().filter(test).collect::<Normals<V>>());

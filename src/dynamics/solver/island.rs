@@ -18,7 +18,7 @@ const HUB_PAIRS: usize = 32;
 const NOWHERE: u32 = u32::MAX;
 
 /// How far a solve goes.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Reach {
     /// How many contacts from a disturbed body, in a pile.
     pub depth: u32,
@@ -80,25 +80,26 @@ pub(super) struct Island<V> {
     pub mass: f64,
     /// Of the members that move.
     pub moving_mass: f64,
-    /// By body id, its place among the members.
-    places: Vec<u32>,
 }
 
+/// By body id, its place among the members of the island that is being gathered.
+pub(super) type Places = Vec<u32>;
+
 impl<V: Vector> Island<V> {
-    /// Becomes the island around `seed`, with each contact measured at `now`.
-    pub fn gather(&mut self, state: &mut State<V>, seed: BodyId, reach: Reach, now: f64) {
-        self.members.drain(..).for_each(|member| self.places[member.id as usize] = NOWHERE);
-        self.places.resize(state.bodies.all().len(), NOWHERE);
+    /// Becomes the island around `seed`, with each contact measured at its time `now`.
+    pub fn gather(&mut self, state: &mut State<V>, places: &mut Places, seed: BodyId, reach: Reach) {
+        places.resize(state.bodies.all().len(), NOWHERE);
+        self.members.clear();
         self.joints.clear();
-        self.now = now;
-        self.place_of(state, seed, 0, reach, now);
+        self.place_of(state, places, seed, 0, reach);
         let mut next = 0;
         while let Some(member) = self.members.get(next) {
             if member.moves() {
-                self.add_contacts(state, next as u32, reach, now);
+                self.add_contacts(state, places, next as u32, reach);
             }
             next += 1;
         }
+        self.members.iter().for_each(|member| places[member.id as usize] = NOWHERE);
 
         let (mut moving, mut mass, mut pile_mass) = (0, 0.0, 0.0f64);
         for member in &self.members {
@@ -127,7 +128,7 @@ impl<V: Vector> Island<V> {
     }
 
     /// Adds a member's contacts, but for those that a member before it has added.
-    fn add_contacts(&mut self, state: &mut State<V>, place: u32, reach: Reach, now: f64) {
+    fn add_contacts(&mut self, state: &mut State<V>, places: &mut Places, place: u32, reach: Reach) {
         let Member { id, role, depth, .. } = self.members[place as usize];
         for turn in 0.. {
             let node = &state.contacts.nodes[id as usize];
@@ -136,20 +137,20 @@ impl<V: Vector> Island<V> {
                 break;
             };
             let (bodies, other) = (state.contacts[pair].bodies, state.contacts[pair].other(id));
-            let known = self.places[other as usize];
+            let known = places[other as usize];
             if known < place && self.members[known as usize].role == Role::Free {
                 continue;
             }
             for index in 0..state.contacts[pair].contacts.len() {
                 if state.contacts[pair].contacts[index].footing != Footing::Lost {
-                    let across = self.place_of(state, other, depth + 1, reach, now);
+                    let across = self.place_of(state, places, other, depth + 1, reach);
                     let members = if bodies[0] == id { [place, across] } else { [across, place] };
                     let [a, b] = members.map(|place| self.members[place as usize].path.position);
                     self.joints.push(Joint {
                         pair,
                         index,
                         members,
-                        gap: measure(state, pair, index, b - a, now),
+                        gap: measure(state, pair, index, b - a, self.now),
                     });
                 }
             }
@@ -158,8 +159,15 @@ impl<V: Vector> Island<V> {
 
     /// A body's place among the members, which it joins if need be.
     #[inline]
-    fn place_of(&mut self, state: &State<V>, id: BodyId, depth: u32, reach: Reach, now: f64) -> u32 {
-        if self.places[id as usize] == NOWHERE {
+    fn place_of(
+        &mut self,
+        state: &State<V>,
+        places: &mut Places,
+        id: BodyId,
+        depth: u32,
+        reach: Reach,
+    ) -> u32 {
+        if places[id as usize] == NOWHERE {
             let (body, node) = (&state.bodies[id], &state.contacts.nodes[id as usize]);
             let depth = if node.unsettled == Unsettled::No { depth } else { 0 };
             let role = if !body.is_movable() {
@@ -172,9 +180,9 @@ impl<V: Vector> Island<V> {
             } else {
                 Role::Free
             };
-            self.places[id as usize] = self.members.len() as u32;
-            self.members.push(Member { id, role, path: body.path_from(now), depth });
+            places[id as usize] = self.members.len() as u32;
+            self.members.push(Member { id, role, path: body.path_from(self.now), depth });
         }
-        self.places[id as usize]
+        places[id as usize]
     }
 }

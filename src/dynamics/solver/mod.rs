@@ -1,8 +1,9 @@
 //! Lasting contact: bodies and contacts in, new paths and forces out.
 //!
 //! [`island`] chooses what to solve and [`response`] poses it as two [`problem`]s, which [`methods`]
-//! solves with [`newton`] or with [`clusters`]. [`Solver`] ties them together.
+//! solves with [`newton`] or with [`clusters`]. [`pipeline`] ties them together, and [`Solver`] runs it.
 
+mod batch;
 mod cholesky;
 mod clusters;
 mod island;
@@ -16,6 +17,7 @@ mod sleep;
 #[cfg(test)]
 mod tests;
 
-pub(super) use pipeline::{Outcome, Scope, Solver};
+pub(super) use batch::Solver;
+pub(super) use pipeline::{Outcome, Scope};
 pub(super) use problem::limit_friction;
 pub(super) use self_stress::self_stress;

@@ -1,6 +1,6 @@
 //! One solve, from a disturbed body to new paths.
 
-use super::island::{Island, Reach, Role};
+use super::island::{Island, Places, Reach, Role};
 use super::response::{Response, contact};
 use super::sleep;
 use crate::dynamics::state::{BodyId, Kind, PairId, State, Unsettled};
@@ -19,9 +19,10 @@ const WHOLE_TICKS: u64 = 8;
 /// A hub is as it was if its velocities are within this share of the small speed.
 const UNMOVED: f64 = 1e-6;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(crate) enum Scope {
     /// All that is awake, as a tick begins.
+    #[default]
     Tick,
     /// As much of it as a disturbance inside the tick needs.
     Disturbance,
@@ -43,39 +44,57 @@ pub(crate) struct Outcome<V> {
     pub brakes: bool,
 }
 
-/// The buffers of a solve. Nothing in them lasts to the next.
+/// One solve. Nothing in its buffers lasts to the next.
 #[derive(Default)]
-pub(crate) struct Solver<V> {
-    island: Island<V>,
+pub(super) struct Solve<V> {
+    pub island: Island<V>,
+    seed: BodyId,
+    scope: Scope,
+    reach: Reach,
+    /// A velocity that the whole island gains over the tick.
+    drift: V,
     response: Response<V>,
+    is_solved: bool,
     outcome: Outcome<V>,
 }
 
-impl<V: Vector> Solver<V> {
-    /// Solves the contacts around `seed`. It changes the contact graph, and no body.
-    pub fn solve(&mut self, state: &mut State<V>, seed: BodyId, scope: Scope, now: f64) -> &Outcome<V> {
-        let mut reach = match scope {
+impl<V: Vector> Solve<V> {
+    /// Chooses the contacts around `seed`.
+    pub fn pose(&mut self, state: &mut State<V>, places: &mut Places, seed: BodyId, scope: Scope, now: f64) {
+        (self.seed, self.scope, self.island.now) = (seed, scope, now);
+        self.reach = match scope {
             Scope::Tick if state.clock.ticks.is_multiple_of(WHOLE_TICKS) => Reach::WHOLE,
             Scope::Tick => Reach::AWAKE,
             Scope::Disturbance => Reach::NEAR,
         };
+        self.gather(state, places);
+    }
+
+    fn gather(&mut self, state: &mut State<V>, places: &mut Places) {
+        self.island.gather(state, places, self.seed, self.reach);
+        if self.island.has(Role::Border) && self.is_driven(state, self.scope) {
+            self.reach = Reach::WHOLE;
+            self.island.gather(state, places, self.seed, self.reach);
+        }
+        let is_whole = self.scope == Scope::Tick && !self.island.has(Role::Border);
+        self.drift = if is_whole { self.take_drift(state) } else { V::ZERO };
+    }
+
+    /// Does the numerical work, which changes nothing outside.
+    pub fn respond(&mut self, state: &State<V>) {
+        self.is_solved = self.response.solve(state, &self.island, self.drift);
+    }
+
+    /// Reaches further until the answer stands. It changes the contact graph, and no body.
+    pub fn conclude(&mut self, state: &mut State<V>, places: &mut Places) -> &Outcome<V> {
+        let (scope, now) = (self.scope, self.island.now);
         loop {
-            self.island.gather(state, seed, reach, now);
-            if self.island.has(Role::Border) && self.is_driven(state, scope) {
-                reach = Reach::WHOLE;
-                continue;
-            }
-            let drift = if scope == Scope::Tick && !self.island.has(Role::Border) {
-                self.take_drift(state)
-            } else {
-                V::ZERO
-            };
-            let solved = self.response.solve(state, &self.island, drift);
+            let solved = self.is_solved;
             self.list_paths(state, solved);
             if self.island.has(Role::Hub) && !(solved && self.restore_hubs(state, now)) {
-                reach.past_hubs = true;
+                self.reach.past_hubs = true;
             } else if self.island.has(Role::Border) && !(solved && self.pass_to_pile(state, scope, now)) {
-                reach.depth = reach.depth.saturating_mul(2).max(1);
+                self.reach.depth = self.reach.depth.saturating_mul(2).max(1);
             } else {
                 if solved {
                     self.keep(state, scope)
@@ -84,6 +103,8 @@ impl<V: Vector> Solver<V> {
                 }
                 return &self.outcome;
             }
+            self.gather(state, places);
+            self.respond(state);
         }
     }
 
@@ -96,7 +117,7 @@ impl<V: Vector> Solver<V> {
     }
 
     fn list_paths(&mut self, state: &State<V>, solved: bool) {
-        let Self { island, response, outcome } = self;
+        let Self { island, response, outcome, .. } = self;
         outcome.paths.clear();
         outcome.parted.clear();
         outcome.slipping.clear();
@@ -126,7 +147,7 @@ impl<V: Vector> Solver<V> {
     /// The border has stood firm, so the pile as a whole owes the momentum that it took. Notes that for
     /// its next whole solve, unless it is enough to move the pile.
     fn pass_to_pile(&mut self, state: &mut State<V>, scope: Scope, now: f64) -> bool {
-        let (Self { island, response, outcome }, dt) = (self, state.clock.dt);
+        let (Self { island, response, outcome, .. }, dt) = (self, state.clock.dt);
         let (remaining, mut taken) = ((dt - now).max(0.0), V::ZERO);
         // Forces that were acting already have been counted only to the end of the last tick.
         let mut still_taken = V::ZERO;
@@ -178,7 +199,7 @@ impl<V: Vector> Solver<V> {
 
     /// Writes the answer to the contact graph.
     fn keep(&mut self, state: &mut State<V>, scope: Scope) {
-        let (Self { island, response, outcome }, rate) = (self, 1.0 / state.clock.dt);
+        let (Self { island, response, outcome, .. }, rate) = (self, 1.0 / state.clock.dt);
         for (constraint, joint) in response.forces.constraints.iter().zip(&response.bearing) {
             let contact = &mut state.contacts[joint.pair].contacts[joint.index];
             (contact.force, contact.sticks) = (constraint.impulse() * rate, constraint.sticks);

@@ -39,7 +39,8 @@ const SLIP_DEPTH: f64 = 1e-3;
 const SLIP_WEIGHT: f64 = 1e3;
 
 /// The tolerance of a solve in which a contact moves over a curve, faster than the root of this share
-/// of its small speed. Its normal is followed only tick by tick, which is the greater error.
+/// of its small speed. Its normal is followed only tick by tick, which is the greater error. It takes
+/// gravity to hide the energy that such a solve may make.
 const CURVING: f64 = 1e-2;
 
 /// After an exact solve, a body on the ground is still if it is slower than this share of the small speed.
@@ -63,8 +64,8 @@ pub(super) struct Response<V> {
     pub small_speed: f64,
     /// About the greatest speed that an exact solve deals with.
     fastest: f64,
-    /// Of an exact solve, as a share of the small speed.
-    tolerance: f64,
+    /// Whether any contact moves over a curve.
+    is_curving: bool,
     /// A problem as it was before an exact solve, in case that fails.
     backup: Problem<V>,
 }
@@ -75,7 +76,7 @@ impl<V: Vector> Response<V> {
         // A wider reach is the better cure for a conflict with the border.
         let is_patient = !island.has(Role::Border);
         self.pose_impulses(state, island);
-        self.is_exact = !island.is_pile && self.solve_exactly(island, |this| &mut this.impulses);
+        self.is_exact = !island.is_pile && self.solve_exactly(state, island, |this| &mut this.impulses);
         let was_stuck = |index: usize| contact(state, &island.joints[index]).sticks;
         if !self.is_exact
             && !self.impulses.is_safe()
@@ -87,12 +88,12 @@ impl<V: Vector> Response<V> {
             self.impulses.constraints.iter().any(|it| it.pressure > STILL * it.small_speed * it.mass);
 
         self.pose_forces(state, island, drift);
-        if self.is_exact && self.solve_exactly(island, |this| &mut this.forces) {
+        if self.is_exact && self.solve_exactly(state, island, |this| &mut this.forces) {
             return true;
         }
         // No forces may exist that let every slip go on, which is Painlevé's paradox. Some then stop within the tick.
         self.forces.constraints.iter_mut().for_each(|constraint| constraint.extra_slip = V::ZERO);
-        self.is_exact = self.is_exact && self.solve_exactly(island, |this| &mut this.forces);
+        self.is_exact = self.is_exact && self.solve_exactly(state, island, |this| &mut this.forces);
         self.is_exact || self.methods.approximate(&mut self.forces, is_patient, |_| false)
     }
 
@@ -106,10 +107,16 @@ impl<V: Vector> Response<V> {
         Path { position: member.path.position, velocity, acceleration }
     }
 
-    fn solve_exactly(&mut self, island: &Island<V>, which: fn(&mut Self) -> &mut Problem<V>) -> bool {
+    fn solve_exactly(
+        &mut self,
+        state: &State<V>,
+        island: &Island<V>,
+        which: fn(&mut Self) -> &mut Problem<V>,
+    ) -> bool {
         let mut problem = std::mem::take(which(self));
         self.backup.copy_from(&problem);
-        let solved = self.methods.exact(&mut problem, self.tolerance);
+        let tolerance = if self.is_curving && state.laws.gravity != V::ZERO { CURVING } else { EXACT };
+        let solved = self.methods.exact(&mut problem, tolerance);
         if !solved {
             problem.copy_from(&self.backup);
         } else if island.has(Role::Ground) {
@@ -137,7 +144,7 @@ impl<V: Vector> Response<V> {
         let hurry = 1.0 / (dt - island.now).max(LEAST_OF_TICK * dt);
 
         problem.constraints.clear();
-        (self.small_speed, self.fastest, self.tolerance) = (f64::INFINITY, fastest, EXACT);
+        (self.small_speed, self.fastest, self.is_curving) = (f64::INFINITY, fastest, false);
         for joint @ &Joint { gap, members, .. } in &island.joints {
             let Contact { normal, depth, footing, may_sink, .. } = *contact(state, joint);
             let small_speed = SMALL_DEPTH * depth * rate.min(1.0 / SHORTEST_TICK);
@@ -150,9 +157,8 @@ impl<V: Vector> Response<V> {
                 .max(ROUNDING_DEPTH * depth);
             self.small_speed = self.small_speed.min(small_speed);
             let [a, b] = members.map(|place| problem.bodies[place as usize].velocity);
-            if footing == Footing::Curved && (b - a).max_norm().powi(2) > CURVING * small_speed.powi(2) {
-                self.tolerance = CURVING;
-            }
+            self.is_curving |=
+                footing == Footing::Curved && (b - a).max_norm().powi(2) > CURVING * small_speed.powi(2);
             problem.constraints.push(Constraint {
                 bodies: members,
                 normal,
@@ -178,7 +184,7 @@ impl<V: Vector> Response<V> {
         }));
         problem.constraints.clear();
         // Among bodies that roll round each other, a slip's true end is lost in the error of their normals.
-        let times_slips = self.tolerance == EXACT || island.moving().count() == 1;
+        let times_slips = !self.is_curving || island.moving().count() == 1;
         self.bearing.clear();
         self.parting.clear();
         for (joint, now) in island.joints.iter().zip(&self.impulses.constraints) {

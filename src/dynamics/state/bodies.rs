@@ -1,6 +1,5 @@
 //! The bodies, in dense arrays.
 
-use std::hint::black_box;
 use std::ops::{Index, IndexMut};
 
 use super::{Class, Filter, IdSet};
@@ -77,14 +76,13 @@ pub(crate) struct Details {
     pub filter: Filter,
     pub attracted: bool,
     pub class: Class,
-    pub(in crate::dynamics) work: Work,
+    /// Its place in the tick's list of work, if the entry there is its own.
+    work: u32,
 }
 
 /// What one body has cost in one tick.
 #[derive(Clone, Copy, Default)]
 pub(in crate::dynamics) struct Work {
-    /// The low bits of the tick that was counted, which saves clearing every body's count.
-    pub tick: u32,
     pub effort: u32,
     /// How near it is to a collapse.
     pub collapse: u16,
@@ -92,6 +90,14 @@ pub(in crate::dynamics) struct Work {
     pub stalls: u16,
     /// When the last was; the tick's start if there has been none.
     pub last_hit: f64,
+}
+
+impl Details {
+    /// As [`BodySet::touch`].
+    #[inline]
+    pub fn touch(&self) -> u64 {
+        self.material.mass.to_bits() ^ u64::from(self.work) ^ u64::from(self.attracted)
+    }
 }
 
 impl<V: Vector> RigidBody<V> {
@@ -137,6 +143,8 @@ pub(crate) struct BodySet<V: Vector> {
     /// Each body's acceleration from `attract`, as far as the last that ever had one.
     pulls: Vec<V>,
     vacant: Vec<BodyId>,
+    /// Of the bodies that have cost any in this tick.
+    work: Vec<(BodyId, Work)>,
     /// The bodies that move or have been changed. A tick looks at no others, unless one of these comes near.
     active: IdSet,
 }
@@ -161,8 +169,9 @@ impl<V: Vector> BodySet<V> {
         self.active.remove(ids);
     }
 
-    /// Starts every path anew at the tick's end.
+    /// Starts every path anew at the tick's end, and the count of work.
     pub(in crate::dynamics) fn advance(&mut self, dt: f64) {
+        self.work.clear();
         self.active.sort();
         let workers = Workers::for_bodies(self.active.ids().len());
         workers.run(workers.share_out(&mut self.bodies, self.active.ids()), |(first, bodies, ids)| {
@@ -214,8 +223,20 @@ impl<V: Vector> BodySet<V> {
     }
 
     #[inline]
-    pub(in crate::dynamics) fn work_mut(&mut self, id: BodyId) -> &mut Work {
-        &mut self.details[id as usize].work
+    pub(in crate::dynamics) fn work(&self, id: BodyId) -> Work {
+        let entry = self.work.get(self.details(id).work as usize).filter(|entry| entry.0 == id);
+        entry.map(|entry| entry.1).unwrap_or_default()
+    }
+
+    #[inline]
+    pub(in crate::dynamics) fn set_work(&mut self, id: BodyId, work: Work) {
+        let place = &mut self.details[id as usize].work;
+        if let Some(entry) = self.work.get_mut(*place as usize).filter(|entry| entry.0 == id) {
+            entry.1 = work;
+        } else {
+            *place = self.work.len() as u32;
+            self.work.push((id, work));
+        }
     }
 
     /// Zero for a body that nothing can push.
@@ -281,12 +302,12 @@ impl<V: Vector> BodySet<V> {
         self.vacant.append(ids);
     }
 
-    /// Reads each cache line of a body's record. Doing this for many bodies in a row overlaps their
-    /// misses, which would otherwise be most of the cost of a pair or a hit.
+    /// A number from each cache line of a body's record, to [`prefetch`](crate::broad_phase::prefetch) it.
     #[inline(always)]
-    pub fn prefetch(&self, id: BodyId) {
+    pub fn touch(&self, id: BodyId) -> u64 {
         let body @ RigidBody { path, .. } = &self[id];
-        black_box(path.position[0] + path.acceleration[0] + f64::from(body.rank + u32::from(body.is_wall())));
+        let flags = u64::from(body.rank) ^ u64::from(body.is_wall());
+        path.position[0].to_bits() ^ path.acceleration[0].to_bits() ^ flags
     }
 }
 

@@ -11,7 +11,6 @@ mod overrides;
 
 use crate::geometry::{PairQuery, Path, Vector};
 pub use bodies::Kind;
-pub(super) use bodies::Work;
 pub(crate) use bodies::{BodyId, BodySet, Material, Properties, RigidBody};
 pub(crate) use clock::Clock;
 pub(super) use clock::Moment;
