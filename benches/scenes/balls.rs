@@ -13,6 +13,9 @@ pub const RADIUS: f64 = 0.5;
 /// Ticks after which a gas has left its lattice and hits at its steady rate.
 pub const SETTLING_TICKS: usize = 20;
 
+pub const RAYS: usize = 500;
+const RAY_LENGTH: f64 = 6.0;
+
 /// Units a second, at the default 60 ticks a second.
 const SPEED: f64 = STEP * 60.0;
 
@@ -35,6 +38,11 @@ impl<V: Vector> Balls<V> {
         Self::filling(if V::DIM == 2 { 0.5 } else { 0.35 }, count)
     }
 
+    /// An arena with no balls.
+    pub fn empty(arena_side: f64) -> Self {
+        Self { arena_side, count: 0, dimension: PhantomData }
+    }
+
     fn filling(fill: f64, count: usize) -> Self {
         let ball_volume = if V::DIM == 2 { PI / 4.0 } else { PI / 6.0 };
         Self { arena_side: side_of::<V>(count as f64 * ball_volume / fill), count, dimension: PhantomData }
@@ -52,6 +60,15 @@ impl<V: Vector> Balls<V> {
             let cell = free_cells.swap_remove((random.fraction() * free_cells.len() as f64) as usize);
             let corner = V::from_fn(|axis| f64::from(cell / across.pow(axis as u32) % across) * pitch);
             (corner + splat(RADIUS) + random.point(pitch - 2.0 * RADIUS), random.heading(SPEED))
+        })
+    }
+
+    /// The ends of [`RAYS`] short segments.
+    pub fn rays(&self) -> impl Iterator<Item = [V; 2]> {
+        let mut random = Random::seeded();
+        (0..RAYS).map(move |_| {
+            let from: V = random.point(self.arena_side);
+            [from, from + random.heading(RAY_LENGTH)]
         })
     }
 

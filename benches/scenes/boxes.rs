@@ -125,10 +125,11 @@ impl<V: Vector> Boxes<V> {
         }
     }
 
-    /// The pairs that carom proposes for this tick.
+    /// The pairs that carom proposes for this tick, when it is told which bodies move.
     pub fn pairs_from<'a>(&self, broad_phase: &'a mut BroadPhase<V>) -> &'a [[u32; 2]] {
         let bodies = self.bodies.as_slice();
-        broad_phase.find_pairs(bodies.len(), |id| Mover::new(bodies[id].bounds, bodies[id].step))
+        let mover = |id: usize| Mover::new(bodies[id].bounds, bodies[id].step);
+        broad_phase.update_pairs(bodies.len(), self.moving.iter().copied(), mover)
     }
 }
 

@@ -1,4 +1,12 @@
-//! What the benchmarks share: seeded points, a stopwatch and Markdown tables.
+//! What the benchmarks share: scenes, races, a stopwatch and Markdown tables.
+
+pub mod gas;
+pub mod pile;
+pub mod race;
+#[path = "../../scenes/mod.rs"]
+pub mod scenes;
+pub mod search;
+mod truth;
 
 use std::time::Instant;
 

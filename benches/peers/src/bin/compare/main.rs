@@ -6,17 +6,12 @@
 //! `piles 2d boxes 2000 --carom-only`.
 
 mod broad_phases;
-mod finders;
 mod memory;
-mod parry;
+mod peer;
 mod piles;
-mod race;
-mod rapier;
+mod rays;
 mod scaling;
-#[path = "../../../../scenes/mod.rs"]
-mod scenes;
 mod ticks;
-mod truth;
 
 use std::process::ExitCode;
 
@@ -117,7 +112,7 @@ const SECTIONS: &[Section] = &[
     Section {
         name: "tick",
         title: "Whole tick, 100,000 elastic balls",
-        columns: "scene | carom | Rapier | Rapier / carom",
+        columns: "scene | carom | deflected | energy | Rapier | deflected | energy | Rapier / carom",
         rows: both_dimensions!(ticks::against_rapier),
     },
     Section {
@@ -131,6 +126,18 @@ const SECTIONS: &[Section] = &[
         title: "Two threads against one, gas of 100,000",
         columns: "work | one thread | two threads | speed-up",
         rows: both_dimensions!(scaling::threads),
+    },
+    Section {
+        name: "statics",
+        title: "Whole tick of 1,000 balls among static boxes",
+        columns: "scene | among 10,000 | among 1,000,000 | ratio",
+        rows: both_dimensions!(scaling::statics),
+    },
+    Section {
+        name: "rays",
+        title: "500 rays of length 6, in a gas of 20,000",
+        columns: "scene | a tick | carom's rays | balls met | parry's rays | balls met | parry / carom",
+        rows: both_dimensions!(rays::against_parry),
     },
     Section {
         name: "growth",

@@ -4,9 +4,9 @@ use std::process::Command;
 
 use carom::Vector;
 use carom::glam::{DVec2, DVec3};
+use carom_peers::race::cell;
+use carom_peers::scenes::balls::{Balls, SETTLING_TICKS};
 
-use crate::race::cell;
-use crate::scenes::balls::{Balls, SETTLING_TICKS};
 use crate::{Field, MILLION};
 
 /// Set in the child, to the number of axes.

@@ -1,52 +1,59 @@
-//! Races of whole ticks on gases of elastic balls.
+//! Races of whole ticks, and of their stages, on gases of elastic balls.
 
-use carom::{EventKind, Simulation, Vector};
-use carom_peers::timed;
+use carom::{EventKind, Simulation, Stage, Vector};
+use carom_peers::gas::Ticks;
+use carom_peers::race::{Entrant, Plan, cell, lead, race};
+use carom_peers::scenes::balls::Balls;
 
-use crate::race::{Entrant, Plan, cell, race};
-use crate::scenes::balls::Balls;
-use crate::{BODIES, Field, rapier};
+use crate::peer::Peer;
+use crate::{BODIES, Field};
 
-/// A function that runs one tick of some engine.
-pub type Stepper<'a> = Box<dyn FnMut() + 'a>;
+/// Times one stage of each tick, as `carom profile` does.
+pub struct Stages<V: Vector> {
+    simulation: Simulation<V>,
+    stage: Stage,
+}
 
-impl Entrant for Stepper<'_> {
-    fn tick(&mut self) -> f64 {
-        timed(self).1
+impl<V: Vector> Stages<V> {
+    pub fn entrant(simulation: Simulation<V>, stage: Stage) -> Box<dyn Entrant> {
+        Box::new(Self { simulation, stage })
     }
 }
 
-pub fn stepper<V: Vector>(mut simulation: Simulation<V>) -> Stepper<'static> {
-    Box::new(move || simulation.step().expect("the gas is valid"))
+impl<V: Vector> Entrant for Stages<V> {
+    fn tick(&mut self) -> f64 {
+        self.simulation.step().expect("the gas is valid");
+        self.simulation.stats().time(self.stage).as_secs_f64() * 1e3
+    }
+}
+
+/// Times whole ticks. Its work is the hits in one.
+struct Hits<V: Vector>(Simulation<V>);
+
+impl<V: Vector> Entrant for Hits<V> {
+    fn tick(&mut self) -> f64 {
+        carom_peers::timed(|| self.0.step().expect("the gas is valid")).1
+    }
+
+    fn finish(&mut self) -> String {
+        self.0.events().iter().filter(|event| matches!(event.kind, EventKind::Hit { .. })).count().to_string()
+    }
 }
 
 pub fn against_rapier<V: Vector>(field: Field) {
-    let balls = Balls::<V>::gas(BODIES);
-    let mut engines = vec![stepper(balls.simulation(1))];
-    engines.extend((field == Field::Everyone).then(|| rapier::stepper(&balls)));
-    let times = race(&mut engines, Plan::TICKS);
-    let (carom, rapier) = (times[0], times.get(1).copied());
-    let lead = rapier.map(|rapier| rapier / carom);
-    println!("| {}D gas | {carom:.2} | {} | {} |", V::DIM, cell(rapier), cell(lead));
+    let mut engines = vec![Ticks::entrant(Balls::<V>::gas(BODIES).simulation(1))];
+    engines.extend((field == Field::Everyone).then(|| Peer::entrant::<V>(&format!("gas {BODIES}"))));
+    let scores = race(engines, Plan::TICKS);
+    let (carom, rapier) = (&scores[0], scores.get(1));
+    let (time, work) = (rapier.map(|it| it.time), rapier.map_or("- | -", |it| &it.work));
+    let ratio = lead(time.map(|rapier| rapier / carom.time));
+    println!("| {}D gas | {:.2} | {} | {} | {work} | {ratio} |", V::DIM, carom.time, carom.work, cell(time));
 }
 
 pub fn dense<V: Vector>(_: Field) {
-    for count in [10_000, BODIES] {
-        let mut simulation = Balls::<V>::dense_gas(count).simulation(1);
-        let mut hits = Vec::new();
-        let step_and_count: Stepper = Box::new(|| {
-            simulation.step().expect("the gas is valid");
-            hits.push(
-                simulation
-                    .events()
-                    .iter()
-                    .filter(|event| matches!(event.kind, EventKind::Hit { .. }))
-                    .count(),
-            );
-        });
-        let tick = race(&mut [step_and_count], Plan::TICKS)[0];
-        let steady = &hits[Plan::TICKS.warm_up..];
-        let hits = steady.iter().sum::<usize>() as f64 / steady.len() as f64;
-        println!("| {}D dense gas | {count} | {tick:.2} | {hits:.0} | {:.0} |", V::DIM, hits / tick * 1e3);
+    for count in [4_000, BODIES] {
+        let score = &race(vec![Box::new(Hits(Balls::<V>::dense_gas(count).simulation(1)))], Plan::TICKS)[0];
+        let (tick, hits) = (score.time, score.work.parse::<f64>().expect("a count"));
+        println!("| {}D dense gas | {count} | {tick:.2} | {hits} | {:.0} |", V::DIM, hits / tick * 1e3);
     }
 }

@@ -1,9 +1,8 @@
 //! parry's `Bvh`, which is told only of the bodies that move.
 
 use carom::Vector;
-
-use crate::finders::{Finder, Pair};
-use crate::scenes::boxes::Boxes;
+use carom_peers::scenes::boxes::Boxes;
+use carom_peers::search::{Finder, Pair};
 
 /// How far a leaf reaches beyond its body, where it does.
 const MARGIN: f32 = 0.5;

@@ -1,8 +1,9 @@
-//! A pile in each engine. No body turns, and all else is as the engine has it by default.
+//! A pile in Rapier and in Box2D. No body turns, and all else is as the engine has it by default.
 
-use carom::{Arena, Body, Settings, Simulation, Vector};
+use carom::Vector;
+use carom_peers::pile::Engine;
+use carom_peers::pile::scene::{DT, FRICTION, Pile, RADIUS, RESTITUTION, Shape};
 
-use super::scene::{DT, FRICTION, Pile, RADIUS, RESTITUTION, Shape};
 use crate::rapier::walls;
 
 /// What Box2D's manual recommends.
@@ -10,40 +11,6 @@ const BOX2D_SUBSTEPS: i32 = 4;
 
 /// Many ticks' travel for the fastest body, so that none passes through a peer's wall.
 const WALL_THICKNESS: f64 = 10.0;
-
-pub trait Engine<V> {
-    fn step(&mut self);
-
-    /// Of every falling body, in any order.
-    fn positions(&mut self) -> Vec<V>;
-}
-
-/// It uses the threads of the rayon pool that steps it.
-pub fn carom<V: Vector>(pile: &Pile<V>) -> Box<dyn Engine<V>> {
-    let mut arena = Arena::new(V::ZERO, pile.size);
-    (arena.restitution, arena.friction) = (RESTITUTION, FRICTION);
-    let mut settings = Settings::default();
-    (settings.dt, settings.gravity, settings.arena) = (DT, pile.gravity, Some(arena));
-    let mut simulation = Simulation::new(settings).expect("the settings are valid");
-    for &position in &pile.starts {
-        let body = match pile.shape {
-            Shape::Ball => Body::ball(RADIUS),
-            Shape::Box => Body::cuboid(V::from_fn(|_| 2.0 * RADIUS)),
-        };
-        simulation.spawn(body.position(position).restitution(RESTITUTION).friction(FRICTION));
-    }
-    Box::new(simulation)
-}
-
-impl<V: Vector> Engine<V> for Simulation<V> {
-    fn step(&mut self) {
-        Simulation::step(self).expect("the pile is valid");
-    }
-
-    fn positions(&mut self) -> Vec<V> {
-        self.bodies().map(|body| body.position).collect()
-    }
-}
 
 pub fn rapier<V: Vector>(pile: &Pile<V>) -> Box<dyn Engine<V>> {
     // The 2D and 3D crates have the same names and no trait in common.

@@ -23,26 +23,42 @@ impl Plan {
 }
 
 /// Something that is timed tick by tick.
-pub trait Entrant: Sized {
+pub trait Entrant {
     /// Runs a tick, and returns the milliseconds of the part that counts.
     fn tick(&mut self) -> f64;
 
-    /// Panics if an entrant got its last tick wrong.
-    fn check(_entrants: &[Self]) {}
+    /// Panics if it got its last tick wrong. Returns the cells of a table row that describe its work.
+    fn finish(&mut self) -> String {
+        String::new()
+    }
 }
 
-/// Each entrant's mean milliseconds a tick in its best round. They take turns, round by round, so
-/// that a slow spell of the machine falls on all alike.
-pub fn race<E: Entrant>(entrants: &mut [E], plan: Plan) -> Vec<f64> {
+pub type Entrants = Vec<Box<dyn Entrant>>;
+
+/// What an entrant made of a race.
+pub struct Score {
+    /// Its mean milliseconds a tick, in its best round.
+    pub time: f64,
+    pub work: String,
+}
+
+/// The entrants take turns, round by round, so that a slow spell of the machine falls on all alike.
+pub fn race(mut entrants: Entrants, plan: Plan) -> Vec<Score> {
     let mut round = |ticks: usize| {
-        let mean = |entrant: &mut E| (0..ticks).map(|_| entrant.tick()).sum::<f64>() / ticks as f64;
+        let mean =
+            |entrant: &mut Box<dyn Entrant>| (0..ticks).map(|_| entrant.tick()).sum::<f64>() / ticks as f64;
         entrants.iter_mut().map(mean).collect::<Vec<f64>>()
     };
     round(plan.warm_up);
     let rounds = (0..plan.rounds).map(|_| round(plan.round_ticks));
     let best = rounds.reduce(|best, next| best.into_iter().zip(next).map(|(a, b)| a.min(b)).collect());
-    E::check(entrants);
-    best.expect("a plan has rounds")
+    let scores = best.expect("a plan has rounds").into_iter().zip(entrants);
+    scores.map(|(time, mut entrant)| Score { time, work: entrant.finish() }).collect()
+}
+
+/// A table cell for a ratio, which is never rounded up.
+pub fn lead(ratio: Option<f64>) -> String {
+    cell(ratio.map(|ratio| (ratio * 100.0).floor() / 100.0))
 }
 
 /// A table cell: a number, or a dash for one that was not measured.

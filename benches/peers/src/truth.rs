@@ -3,8 +3,8 @@
 
 use carom::Vector;
 
-use crate::finders::Pair;
 use crate::scenes::boxes::MovingBox;
+use crate::search::Pair;
 
 const CELL_SIDE: f64 = 4.0;
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
+use crate::{Random, side_of};
 use carom::Vector;
-use carom_peers::{Random, side_of};
 
 pub const TICKS: usize = 600;
 pub const DT: f64 = 1.0 / 60.0;

@@ -3,16 +3,29 @@
 //! Its step also handles spin, and leaves continuous collision between balls off.
 
 use carom::Vector;
+use carom_peers::gas::{Gas, Ticks};
+use carom_peers::race::Entrant;
+use carom_peers::scenes::balls::{Balls, RADIUS};
 
-use crate::scenes::balls::{Balls, RADIUS};
-
-/// A function that runs one tick.
-pub fn stepper<V: Vector>(balls: &Balls<V>) -> Box<dyn FnMut()> {
+pub fn gas<V: Vector>(balls: &Balls<V>) -> Box<dyn Entrant> {
     // The 2D and 3D crates have the same names and no trait in common.
-    macro_rules! stepper_in {
+    macro_rules! gas_in {
         ($rapier:ident) => {{
             use $rapier::math::Vector as Single;
             use $rapier::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder, SharedShape};
+
+            struct Rapier(PhysicsWorld);
+
+            impl<V: Vector> Gas<V> for Rapier {
+                fn step(&mut self) {
+                    self.0.step();
+                }
+
+                fn velocities(&self) -> Vec<V> {
+                    let balls = self.0.bodies.iter().filter(|(_, body)| body.is_dynamic());
+                    balls.map(|(_, body)| V::from_fn(|axis| body.linvel()[axis].into())).collect()
+                }
+            }
 
             let single = |vector: V| Single::from_array(std::array::from_fn(|axis| vector[axis] as f32));
             let elastic = |shape| ColliderBuilder::new(shape).restitution(1.0).friction(0.0);
@@ -27,12 +40,12 @@ pub fn stepper<V: Vector>(balls: &Balls<V>) -> Box<dyn FnMut()> {
                 let wall = SharedShape::new($rapier::prelude::Cuboid::new(single(half_size)));
                 world.insert(RigidBodyBuilder::fixed().translation(single(centre)), elastic(wall));
             }
-            Box::new(move || world.step())
+            Ticks::<V>::entrant(Rapier(world))
         }};
     }
     match V::DIM {
-        2 => stepper_in!(rapier2d),
-        _ => stepper_in!(rapier3d),
+        2 => gas_in!(rapier2d),
+        _ => gas_in!(rapier3d),
     }
 }
 
