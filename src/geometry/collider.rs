@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::drawn::Drawn;
 use super::hull::Hull;
 use super::outline::Outline;
 use super::ring::{as_convex, corners_of, edges_of};
@@ -31,6 +32,8 @@ impl<V> Default for Collider<V> {
 pub(crate) struct General<V> {
     bounds: Aabb<V>,
     pieces: Pieces<V>,
+    /// Only a polygon has this.
+    drawn: Option<Drawn<V>>,
 }
 
 #[derive(Debug)]
@@ -54,17 +57,20 @@ impl<V: Vector> Collider<V> {
             Shape::Capsule { from, to, radius } => {
                 Pieces::Convex(Hull::capsule([from, to].map(|end| rotation.apply(*end)), *radius))
             }
-            Shape::Polygon { points, holes } => Pieces::of_polygon(points, holes, rotation)?,
+            Shape::Polygon { points, holes } => {
+                let drawn = Drawn::new(points, holes, rotation);
+                return Ok(Self::general(Pieces::of_polygon(points, holes, rotation)?, Some(drawn)));
+            }
         };
-        Ok(Self::general(pieces))
+        Ok(Self::general(pieces, None))
     }
 
-    fn general(pieces: Pieces<V>) -> Self {
+    fn general(pieces: Pieces<V>, drawn: Option<Drawn<V>>) -> Self {
         let bounds = match &pieces {
             Pieces::Convex(hull) => Aabb::around(hull.vertices.iter().copied()).grown(hull.radius),
             Pieces::Concave(outline) => outline.bounds(),
         };
-        Self::General(Arc::new(General { bounds, pieces }))
+        Self::General(Arc::new(General { bounds, pieces, drawn }))
     }
 
     /// The collider, with a thin wall given just enough thickness not to slip end-on through a seam.
@@ -73,7 +79,7 @@ impl<V: Vector> Collider<V> {
             return self;
         }
         let hull = self.hull(0);
-        Self::general(Pieces::Convex(Hull::sliver([hull.vertices[0], hull.vertices[1]])))
+        Self::general(Pieces::Convex(Hull::sliver([hull.vertices[0], hull.vertices[1]])), None)
     }
 
     /// What [`thickened`](Self::thickened) added to each side.
@@ -122,6 +128,10 @@ impl<V: Vector> Collider<V> {
         }
     }
 
+    pub(super) fn drawn(&self) -> Option<&Drawn<V>> {
+        if let Self::General(general) = self { general.drawn.as_ref() } else { None }
+    }
+
     /// The collider as a hull; of an outline, its edge number `subshape`; of a wall, its origin.
     pub(super) fn hull(&self, subshape: u32) -> Cow<'_, Hull<V>> {
         Cow::Owned(match self {
@@ -152,7 +162,7 @@ impl<V: Vector> Collider<V> {
     /// The same shape without its fast path.
     #[cfg(test)]
     pub(super) fn generalised(&self) -> Self {
-        Self::general(Pieces::Convex(self.hull(0).into_owned()))
+        Self::general(Pieces::Convex(self.hull(0).into_owned()), None)
     }
 }
 

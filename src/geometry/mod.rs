@@ -6,6 +6,8 @@
 mod aabb;
 mod cast;
 mod collider;
+mod containment;
+mod drawn;
 mod hull;
 mod minkowski;
 mod outline;

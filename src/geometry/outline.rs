@@ -1,12 +1,20 @@
 //! A concave or holed polygon, kept as its boundary alone, so that it has no inner edges to hit.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::ring::{edges_of, side};
 use super::{Aabb, Rotation, Shape, Vector};
 
 /// Boxes or edges under each box of the tree.
 const FAN_OUT: usize = 8;
+
+/// The heights, in order, at which an odd number of a run's edges end. An unbroken run has two, and
+/// whole rings have none. A level line crosses the run an odd number of times if an odd number of
+/// these is above it.
+type LooseEnds = SmallVec<[f64; 2]>;
 
 /// The edges between inside and outside, by the even-odd rule.
 #[derive(Debug)]
@@ -15,6 +23,8 @@ pub(crate) struct Outline<V> {
     /// Boxes around each edge, then around runs of those, up to a single box. Edges that follow
     /// each other in a ring are near each other, so the runs need no sorting.
     levels: Vec<Vec<Aabb<V>>>,
+    /// Of the run in each box of `levels`. The first question about a point finds them.
+    loose_ends: OnceLock<Vec<Vec<LooseEnds>>>,
 }
 
 impl<V: Vector> Outline<V> {
@@ -25,13 +35,14 @@ impl<V: Vector> Outline<V> {
         Self::index(boundary.into_iter().map(|edge| edge.map(|end| rotation.apply(end))).collect())
     }
 
-    fn index(edges: Vec<[V; 2]>) -> Option<Self> {
+    /// The edges just as they are given, or `None` if there are none.
+    pub(super) fn index(edges: Vec<[V; 2]>) -> Option<Self> {
         let around_run = |run: &[Aabb<V>]| run.iter().fold(run[0], |all, next| all.union(next));
         let leaves: Vec<Aabb<V>> = edges.iter().map(|&edge| Aabb::around(edge)).collect();
         let levels = std::iter::successors(Some(leaves), |below| {
             (below.len() > 1).then(|| below.chunks(FAN_OUT).map(around_run).collect())
         });
-        (!edges.is_empty()).then(|| Self { levels: levels.collect(), edges })
+        (!edges.is_empty()).then(|| Self { levels: levels.collect(), edges, loose_ends: OnceLock::new() })
     }
 
     /// Where two rings run along each other, both sides are alike and there is no boundary.
@@ -87,15 +98,43 @@ impl<V: Vector> Outline<V> {
 
     /// Whether an odd number of edges lies to the right of `point`. On the boundary, either answer.
     pub(super) fn contains(&self, point: V) -> bool {
-        let mut rightwards = Aabb::new(point, point);
-        rightwards.max[0] = f64::INFINITY;
-        let mut inside = false;
-        self.for_edges_in(&rightwards, &mut |index| {
+        self.is_odd_right_of(point, self.levels.len() - 1, 0)
+    }
+
+    /// Whether `point` is exactly on an edge.
+    pub(super) fn passes_through(&self, point: V) -> bool {
+        let mut found = false;
+        self.for_edges_in(&Aabb::new(point, point), &mut |index| {
             let [from, to] = self.edge(index);
-            let goes_up = to[1] > point[1];
-            inside ^= (from[1] > point[1]) != goes_up && (side(from, to, point) > 0.0) == goes_up;
+            found |= side(from, to, point) == 0.0;
         });
-        inside
+        found
+    }
+
+    /// Whether an odd number of one run's edges lies to the right of `point`. Only the boxes that
+    /// hold the point are opened.
+    fn is_odd_right_of(&self, point: V, level: usize, index: usize) -> bool {
+        let is_in_the_way = |bounds: &&Aabb<V>| {
+            (bounds.min[1]..bounds.max[1]).contains(&point[1]) && point[0] <= bounds.max[0]
+        };
+        let Some(bounds) = self.levels[level].get(index).filter(is_in_the_way) else { return false };
+        if level == 0 {
+            let [from, to] = self.edges[index];
+            (side(from, to, point) > 0.0) == (to[1] > from[1])
+        } else if point[0] < bounds.min[0] {
+            let ends = &self.loose_ends.get_or_init(|| self.find_loose_ends())[level][index];
+            (ends.len() - ends.partition_point(|&height| height <= point[1])) % 2 == 1
+        } else {
+            let children = index * FAN_OUT..(index + 1) * FAN_OUT;
+            children.fold(false, |is_odd, child| is_odd ^ self.is_odd_right_of(point, level - 1, child))
+        }
+    }
+
+    fn find_loose_ends(&self) -> Vec<Vec<LooseEnds>> {
+        let of_edges = self.edges.iter().map(|edge| unpaired(edge.map(|end| end[1]))).collect();
+        let of_run = |run: &[LooseEnds]| unpaired(run.iter().flatten().copied());
+        let level_above = |below: &Vec<LooseEnds>| Some(below.chunks(FAN_OUT).map(of_run).collect());
+        std::iter::successors(Some(of_edges), level_above).take(self.levels.len()).collect()
     }
 
     /// A place where one edge passes through another.
@@ -113,6 +152,13 @@ impl<V: Vector> Outline<V> {
             crossing
         })
     }
+}
+
+/// The heights that come an odd number of times.
+fn unpaired(heights: impl IntoIterator<Item = f64>) -> LooseEnds {
+    let mut heights: LooseEnds = heights.into_iter().collect();
+    heights.sort_unstable_by(f64::total_cmp);
+    heights.chunk_by(f64::eq).filter(|same| same.len() % 2 == 1).map(|same| same[0]).collect()
 }
 
 /// A place where a polygon's boundary passes through itself, before it is turned or moved. It looks

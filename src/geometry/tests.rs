@@ -5,6 +5,7 @@ use rand_pcg::Pcg64;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 
 use super::*;
+use crate::index::{Location, PolygonScan};
 
 struct Dice(Pcg64);
 
@@ -252,6 +253,66 @@ fn a_hole_along_the_outline_is_a_notch_with_no_lid() {
     let ball = Collider::Ball(0.5);
     let (_, touch) = PairQuery::new(&collider, Path::default(), &ball, drop, 9.0).first_touch().unwrap();
     assert_eq!(touch.time, 6.5);
+}
+
+/// Asks about each corner, points along each edge, the floats beside those, and points anywhere.
+fn check_against_scan(rings: &[Vec<DVec2>], rotation: &Rotation<DVec2>, dice: &mut Dice) {
+    let shape = Shape::Polygon { points: rings[0].clone(), holes: rings[1..].to_vec() };
+    let collider = Collider::new(&shape, rotation).unwrap();
+    let turned = |ring: &Vec<DVec2>| ring.iter().map(|&point| rotation.apply(point)).collect();
+    let rings: Vec<Vec<DVec2>> = rings.iter().map(turned).collect();
+    let mut scan = PolygonScan::new(&rings).unwrap();
+    for [from, to] in rings.iter().flat_map(|ring| ring::edges_of(ring)) {
+        let level_with_corner = dvec2(dice.between(-9.0, 9.0), from.y);
+        for near in [from, from.midpoint(to), level_with_corner, dice.vector(9.0)] {
+            for point in [near, near.map(f64::next_up), near.map(f64::next_down)] {
+                let is_covered = scan.locate(point).unwrap() != Location::Outside;
+                assert_eq!(collider.contains(DVec2::ZERO, point), is_covered, "{shape:?} {point}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_polygon_contains_exactly_what_a_scan_of_its_rings_does() {
+    let dice = &mut Dice::new(13);
+    for round in 0..60 {
+        let rotation = if round % 2 == 0 { Rotation::default() } else { DVec2::any_rotation(dice) };
+        let mut star = |corners: u32, least: f64, most: f64| -> Vec<DVec2> {
+            let ray =
+                |step: u32| DVec2::from_angle(std::f64::consts::TAU * f64::from(step) / f64::from(corners));
+            (0..corners).map(|step| ray(step) * dice.between(least, most)).collect()
+        };
+        let rings = match round % 3 {
+            0 => vec![star(3 + round, 8.0, 8.0)],
+            1 => vec![star(300, 6.0, 8.0), star(70, 3.0, 4.0), star(5, 1.0, 2.0)],
+            _ => (0..3).map(|_| (0..30).map(|_| dice.vector::<DVec2>(8.0).round()).collect()).collect(),
+        };
+        check_against_scan(&rings, &rotation, dice);
+    }
+}
+
+#[test]
+fn a_polygon_contains_a_corner_that_tidying_removes() {
+    let collider = polygon(&[(0.0, 0.0), (1.0, -1e-14), (2.0, 0.0), (1.0, 1.0)], &[]).unwrap();
+    assert!(collider.contains(dvec2(4.0, 0.0), dvec2(5.0, -1e-14)));
+    assert!(!collider.contains(dvec2(4.0, 0.0), dvec2(5.0, -2e-14)));
+}
+
+fn contains_its_surface<V: Space>() {
+    let dice = &mut Dice::new(14);
+    for round in 0..1000 {
+        let (collider, place) = (any_collider::<V>(round % 4, dice), dice.vector::<V>(100.0));
+        let (normal, offset, _) = any_contact(&collider, &Collider::Ball(0.0), dice);
+        let holds = |height: f64| collider.contains(place, place + offset + normal * height);
+        assert_eq!([-1e-6, 0.0, 1e-6].map(holds), [true, true, false], "{collider:?} {offset:?}");
+    }
+}
+
+#[test]
+fn other_shapes_contain_their_surface_and_nothing_beyond() {
+    contains_its_surface::<DVec2>();
+    contains_its_surface::<DVec3>();
 }
 
 #[test]

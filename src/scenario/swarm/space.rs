@@ -1,6 +1,6 @@
 //! The solids placed so far, hashed by cell so that a free place is quick to recognise.
 
-use crate::geometry::{Aabb, Collider, Vector, VectorExt, gap};
+use crate::geometry::{Aabb, Collider, PairQuery, Vector, VectorExt, gap};
 
 /// The overlap that rounding can leave between flush solids, as a share of their coordinates.
 pub(super) const FLUSH: f64 = 8.0 * f64::EPSILON;
@@ -23,12 +23,17 @@ impl<V: Vector> Solid<V> {
         if !bounds.overlaps(&other.bounds()) {
             return false;
         }
+        let flush = FLUSH * bounds.max_norm();
         let distance = match (&self.collider, &other.collider) {
             (Collider::Ball(a), Collider::Ball(b)) => (self.position - other.position).length() - (a + b),
             (a, b) if a.is_concave() && b.is_concave() => return true,
+            // The distance to an outline may take all of its edges to find.
+            (a, b) if a.is_concave() || b.is_concave() => {
+                return PairQuery::standing(a, self.position, b, other.position).overlap_exceeds(flush, 0.0);
+            }
             (a, b) => gap(a, self.position, b, other.position),
         };
-        distance < -FLUSH * bounds.max_norm()
+        distance < -flush
     }
 }
 
