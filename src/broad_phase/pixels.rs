@@ -259,7 +259,7 @@ mod tests {
         let cube = |corner: DVec3, side: f64| Bounds::around(&Aabb::new(corner, corner + side));
         let boxes = [cube(DVec3::ZERO, 1.0), cube(DVec3::ONE, 1.0), cube(DVec3::splat(-1e9), 2e9)];
         let mut pixels = Pixels::default();
-        pixels.find_pairs(&boxes, &[false; 3], &mut Vec::new());
+        pixels.find_pairs(&boxes, &[0, 1, 2], &mut Vec::new());
         for step in (0..100_000).map(f64::from) {
             pixels.move_box(0, cube(dvec3(step, -step, 0.0), step % 5.0));
         }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::*;
-use crate::geometry::{Aabb, VectorExt};
+use crate::geometry::{Aabb, Collider, OrientedBox, PairQuery, Path, Rotation, Shape, VectorExt};
 use crate::index::scatter::{Scatter, Spread};
 
 const CHOICES: [(Method, Simd); 4] = [
@@ -122,4 +122,112 @@ fn check_movers<V: Vector>(threads: usize) {
 fn long_paths_cut_in_pieces_miss_no_meeting_on_any_number_of_threads() {
     check_movers::<DVec2>(1);
     check_movers::<DVec3>(3);
+}
+
+fn in_order(pairs: &[[u32; 2]]) -> Vec<[u32; 2]> {
+    let mut pairs: Vec<[u32; 2]> = pairs.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
+    pairs.sort_unstable();
+    pairs
+}
+
+#[test]
+fn a_list_of_what_changed_misses_no_meeting_as_bodies_come_go_start_and_stop() {
+    let (mut random, mut bodies) = (Scatter::new(5), Vec::<(Aabb<DVec2>, DVec2)>::new());
+    let mut broad_phase = BroadPhase::new(Method::Sweep, Simd::Auto);
+    for count in [400, 400, 400, 450, 450, 300, 300, 420, 420, 420] {
+        bodies.resize_with(count, || (Aabb::around([random.point(Spread::Even)]).grown(0.3), DVec2::ZERO));
+        let mut changed = Vec::new();
+        for (id, (bounds, step)) in (0..).zip(&mut bodies) {
+            let before = std::mem::take(step);
+            if random.below(10) == 0 {
+                *step = random.point::<DVec2>(Spread::Even) * [0.02, 0.5][random.below(2)];
+            }
+            *bounds = bounds.moved(before);
+            changed.extend((before != DVec2::ZERO || *step != DVec2::ZERO).then_some(id));
+        }
+        changed.reverse();
+        let found =
+            in_order(broad_phase.update_pairs(count, changed, |id| Mover::new(bodies[id].0, bodies[id].1)));
+        let pairs = (0..count).flat_map(|b| (0..b).map(move |a| [a, b]));
+        let meets = |&[a, b]: &[usize; 2]| bodies[a].1 != bodies[b].1 && truly_meet(&bodies[a], &bodies[b]);
+        let meeting: Vec<_> = pairs.filter(meets).collect();
+        assert!(meeting.len() > 20);
+        assert!(meeting.iter().all(|pair| found.binary_search(&pair.map(|id| id as u32)).is_ok()), "{count}");
+    }
+}
+
+fn check_deflections<V: Vector>(count: usize) {
+    let (mut random, ball) = (Scatter::new(9), Aabb::around([V::ZERO]).grown(0.5));
+    let velocity = |random: &mut Scatter| {
+        random.point::<V>(Spread::Even) * [0.0, 0.01, 0.01, 0.01, 0.03][random.below(5)]
+    };
+    let mut paths: Vec<Path<V>> =
+        (0..count).map(|_| Path::straight(random.point(Spread::Even), velocity(&mut random))).collect();
+    let (mut broad_phase, all) =
+        (BroadPhase::new(Method::Sweep, Simd::Auto), Vec::from_iter(0..count as u32));
+    let (mut found, mut listed) = (Vec::new(), 0);
+    for _ in 0..3 {
+        broad_phase.bound(count, &all, 1.0, |id| Some(Mover::on_path(ball, paths[id], 1.0, false)));
+        broad_phase.sweep(|_| (None, false));
+        for turn in 0..count {
+            let (id, now) = (random.below(count), turn as f64 / count as f64);
+            let new = Path::straight(paths[id].position_at(now), velocity(&mut random));
+            paths[id] = new.after(-now);
+            broad_phase.reroute(
+                id as u32,
+                &Mover::on_path(ball, new, 1.0, false),
+                [1.0 - now; 2],
+                &mut found,
+            );
+            listed += broad_phase.neighbours(id as u32).take(1).count();
+            let to_come = |id: usize| ball.swept(&paths[id].after(now).bounds(1.0 - now));
+            let mut near = (0..count).filter(|&other| other != id && to_come(other).overlaps(&to_come(id)));
+            assert!(near.all(|other| found.contains(&(other as u32))));
+        }
+        paths.iter_mut().for_each(|path| *path = path.after(1.0));
+    }
+    assert!(listed > count / 2, "only {listed} deflections were answered from the lists");
+}
+
+#[test]
+fn a_deflected_body_finds_all_that_it_may_meet_in_its_list_or_by_a_search() {
+    check_deflections::<DVec2>(400);
+    check_deflections::<DVec3>(1500);
+}
+
+fn check_slants<V: Vector>() {
+    let mut random = Scatter::new(11);
+    let mut wall = |_| {
+        let shape = Shape::Capsule {
+            from: V::ZERO,
+            to: random.point(Spread::Even),
+            radius: random.between(0.0, 0.1),
+        };
+        (Collider::new(&shape, &Rotation::default()).unwrap(), random.point::<V>(Spread::Even))
+    };
+    let walls: Vec<(Collider<V>, V)> = (0..300).map(&mut wall).collect();
+    let spaces: Vec<_> = walls.iter().map(|(collider, at)| OrientedBox::of_slanted(collider, *at)).collect();
+    let mut broad_phase = BroadPhase::new(Method::Sweep, Simd::Auto);
+    broad_phase.bound(walls.len(), &Vec::from_iter(0..300), 1.0, |_| None);
+    broad_phase.sweep(|id| (spaces[id as usize], true));
+
+    let (mut found, mut touching, mut proposed) = (Vec::new(), 0, 0);
+    for _ in 0..200 {
+        let (centre, half) = (random.point::<V>(Spread::Even), V::splat(random.between(0.1, 1.0)));
+        broad_phase.query(&Bounds::around(&Aabb::new(centre - half, centre + half)), &mut found);
+        for (id, (collider, at)) in (0..).zip(&walls).filter(|(id, _)| spaces[*id as usize].is_some()) {
+            if PairQuery::standing(collider, *at, &Collider::Box(half), centre).overlap_exceeds(0.0, 0.0) {
+                assert!(found.contains(&id));
+                touching += 1;
+            }
+        }
+        proposed += found.len();
+    }
+    assert!(touching > 50 && proposed < 3 * touching, "{proposed} proposed, {touching} touching");
+}
+
+#[test]
+fn slanted_walls_are_found_where_they_are_and_seldom_elsewhere() {
+    check_slants::<DVec2>();
+    check_slants::<DVec3>();
 }

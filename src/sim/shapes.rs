@@ -24,7 +24,7 @@ pub(super) trait Shapes<V: Vector> {
 
 /// The bodies whose shapes hold a point.
 pub(super) fn containing<V: Vector>(shapes: &impl Shapes<V>, point: V) -> Answer {
-    let holds = |body: &Standing<'_, V>| distance_along(body, point, point);
+    let holds = |body: &Standing<'_, V>| body.collider.contains(body.position, point).then_some(0.0);
     Answer { distances: None, ..nearest_first(shapes, [point; 2], holds) }
 }
 

@@ -86,7 +86,7 @@ pub(crate) fn slide_off<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], s
 
 /// Friction has stopped a contact's slip.
 pub(crate) fn stick<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
-    refine(cx, pair, subshape, |_| {});
+    refine(cx, pair, subshape, |contact| contact.stops = contact.stops.saturating_add(1));
 }
 
 fn refine<V: Vector>(

@@ -8,7 +8,7 @@ use super::prediction::Meeting;
 use super::tolerances::Tolerances;
 use crate::broad_phase::{Bounds, BroadPhase};
 use crate::dynamics::state::{BodyId, Footing, Open, State};
-use crate::geometry::{Collider, Normals, PairQuery, SubShape, Vector, VectorExt};
+use crate::geometry::{Collider, Normals, PairQuery, Separation, SubShape, Vector, VectorExt};
 
 /// Normals whose dot product is this near 1 are the same but for rounding.
 const SAME_DIRECTION: f64 = 1e-14;
@@ -87,9 +87,12 @@ impl<V: Vector> Surroundings<'_, V> {
         let mut better = sides.filter_map(|(id, sign)| {
             let piece = (pair[usize::from(sign < 0.0)], meeting.subshape);
             let (query, normal) = (self.state.query([piece.0, id], self.now), meeting.normal * sign);
-            let found = match query.is_sharp(piece.1) {
-                true => self.instead_of_buried_face(id, piece, &query, normal, within),
-                false => self.instead_of_buried_curve(id, piece, &query, normal, within),
+            let mut faces = query.corner_normals(piece.1, within);
+            // The far side of a thin wall is near too.
+            faces.retain(|face| face.dot(normal) > SAME_DIRECTION - 1.0);
+            let found = match faces.len() {
+                2.. => self.instead_of_buried_face(id, piece, &query, normal, faces, within),
+                _ => self.instead_of_buried_corner(id, piece, &query, normal, within),
             };
             Some(found? * sign)
         });
@@ -177,21 +180,16 @@ impl<V: Vector> Surroundings<'_, V> {
         passing.into_iter().find(|faces| !faces.is_empty()).unwrap_or_default()
     }
 
-    /// At a sharp corner, if the face that was met is covered: the exposed one that least hinders the body.
+    /// Where several `faces` meet, if the one that was met is covered: the exposed one that least hinders the body.
     fn instead_of_buried_face(
         &self,
         id: BodyId,
         piece: Piece,
         query: &PairQuery<'_, V>,
         normal: V,
+        mut faces: Normals<V>,
         within: f64,
     ) -> Option<V> {
-        let mut faces = query.corner_normals(piece.1, within);
-        // The far side of a thin wall is near too.
-        faces.retain(|face| face.dot(normal) > SAME_DIRECTION - 1.0);
-        if faces.len() < 2 {
-            return None;
-        }
         let exposed = self.exposed(id, piece, &faces, within);
         if exposed.iter().any(|face| face.dot(normal) > 1.0 - SAME_DIRECTION) {
             return None;
@@ -205,7 +203,7 @@ impl<V: Vector> Surroundings<'_, V> {
 
     /// A body that has sunk into a flat meets the corner of the next piece. If that piece lies behind the
     /// flat, this gives the flat's normal; if it rises from it, that of its own face.
-    fn instead_of_buried_curve(
+    fn instead_of_buried_corner(
         &self,
         id: BodyId,
         piece: Piece,
@@ -213,16 +211,20 @@ impl<V: Vector> Surroundings<'_, V> {
         normal: V,
         within: f64,
     ) -> Option<V> {
-        if query.is_flat(piece.1) || self.state.bodies[piece.0].is_ball() {
+        let is_on_face = if query.is_sharp(piece.1) {
+            query.first_has_face(piece.1, normal)
+        } else {
+            query.is_flat(piece.1)
+        };
+        if is_on_face || self.state.bodies[piece.0].is_ball() {
             return None;
         }
         let (gap, leeway) = (query.separation(piece.1, 0.0).gap, CORNER_ROUNDINGS * query.rounding.distance);
         let mut found = None;
         self.for_touching(id, within, |other, beside, subshape| {
-            let flat = beside.separation(subshape, 0.0);
-            if found.is_some() || flat.normal.dot(normal) <= 0.0 || !beside.is_flat(subshape) {
+            let Some(flat) = face_near(beside, subshape, normal, within).filter(|_| found.is_none()) else {
                 return;
-            }
+            };
             if query.gap_along(piece.1, flat.normal, 0.0) >= (flat.gap - leeway).max(-within) {
                 found = Some(flat.normal);
             } else if flat.gap < gap - leeway && self.join((other, subshape), piece, leeway).is_some() {
@@ -235,6 +237,22 @@ impl<V: Vector> Surroundings<'_, V> {
         });
         found
     }
+}
+
+/// A flat of a query's first body that the second is on, and that faces more or less along `normal`.
+fn face_near<V: Vector>(
+    query: &PairQuery<'_, V>,
+    subshape: SubShape,
+    normal: V,
+    within: f64,
+) -> Option<Separation<V>> {
+    let faces = |flat: &Separation<V>| flat.normal.dot(normal) > 0.0;
+    if !query.is_sharp(subshape) {
+        return Some(query.separation(subshape, 0.0)).filter(|flat| faces(flat) && query.is_flat(subshape));
+    }
+    let own =
+        query.faces_within(subshape, within).into_iter().filter(|&face| query.first_has_face(subshape, face));
+    own.map(|normal| Separation { gap: query.gap_along(subshape, normal, 0.0), normal }).find(faces)
 }
 
 /// The normal of a sub-shape that a body has slid onto, if it is level with one that bears its weight.

@@ -34,7 +34,7 @@ pub(crate) fn new_contact<V: Vector>(
         if is_flat { Footing::Flat } else { Footing::Curved },
         query.relative.position.dot(normal) - gap + surface,
     );
-    let (force, sticks, slips, wedged, slide_offs) = Default::default();
+    let (force, sticks, slips, wedged, slide_offs, stops) = Default::default();
     Contact {
         subshape,
         footing,
@@ -48,6 +48,7 @@ pub(crate) fn new_contact<V: Vector>(
         slips,
         wedged,
         slide_offs,
+        stops,
     }
 }
 

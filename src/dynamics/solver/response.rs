@@ -204,7 +204,11 @@ impl<V: Vector> Response<V> {
             if island.is_pile {
                 let overlap = -joint.gap - PILE_DEPTH * depth;
                 constraint.target += overlap.max(0.0) / dt.max(RECOVERY_SECONDS);
-            } else if times_slips && now.friction > 0.0 && slip.max_norm() * dt > SLIP_DEPTH * depth {
+            } else if times_slips
+                && contact.may_stop()
+                && now.friction > 0.0
+                && slip.max_norm() * dt > SLIP_DEPTH * depth
+            {
                 constraint.extra_slip = slip * (SLIP_WEIGHT * (self.fastest / slip.max_norm()).max(1.0));
             }
             constraint.apply(constraint.impulse(), &mut problem.bodies);

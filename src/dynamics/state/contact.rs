@@ -6,6 +6,9 @@ use crate::geometry::{SubShape, Vector};
 /// tick, so that a body that teeters cannot do so without end.
 const MAX_SLIDE_OFFS: u8 = 8;
 
+/// The same for the ends of its slips. In 3D, a slip that other contacts keep going can turn without end.
+const MAX_STOPS: u8 = u8::MAX;
+
 /// What a contact stands on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Footing {
@@ -41,6 +44,8 @@ pub(crate) struct Contact<V> {
     pub wedged: bool,
     /// Counted towards [`MAX_SLIDE_OFFS`].
     pub slide_offs: u8,
+    /// Counted towards [`MAX_STOPS`].
+    pub stops: u8,
 }
 
 impl<V: Vector> Contact<V> {
@@ -48,6 +53,10 @@ impl<V: Vector> Contact<V> {
     #[inline]
     pub fn gap(&self, offset: V) -> f64 {
         offset.dot(self.normal) - self.reach
+    }
+
+    pub fn may_stop(&self) -> bool {
+        self.stops < MAX_STOPS
     }
 
     pub fn may_slide_off(&self) -> bool {

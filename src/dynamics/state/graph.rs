@@ -281,7 +281,7 @@ impl<V: Vector> ContactGraph<V> {
             let pair = &mut self[id];
             // One that changed a rounding past the end must not be predicted from before that.
             (pair.since, pair.left) = ((pair.since - end).max(0.0), None);
-            pair.contacts.iter_mut().for_each(|contact| contact.slide_offs = 0);
+            pair.contacts.iter_mut().for_each(|contact| (contact.slide_offs, contact.stops) = (0, 0));
             if pair.revision != 0 && pair.open.is_none() && !pair.crushed {
                 self.remove(id, bodies);
             } else if pair.since > 0.0 || pair.crushed {

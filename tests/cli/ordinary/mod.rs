@@ -85,6 +85,17 @@ fn ordinary_scenes_are_sound() {
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
 }
 
+/// Each of these once showed a kind of fault that the usual scenes do not.
+#[test]
+fn scenes_that_were_once_faulty_are_sound() {
+    let ghost_normals = [1646, 3657, 13148, 15677, 16042];
+    let false_friction = [3851, 4301, 6758, 7106, 7972, 11485, 14631];
+    let (energy_gains, endless_stops) = ([14968, 17676], [17397, 17642]);
+    let seeds = [&ghost_normals[..], &false_friction, &energy_gains, &endless_stops].concat();
+    let failures: Vec<String> = seeds.into_par_iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
 #[test]
 fn the_usual_scenes_have_some_of_everything() {
     let all: String = USUAL_SEEDS.map(scene).collect();
