@@ -2,12 +2,16 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::rounding::DRIFT;
 use super::shape::corners;
-use super::{Rotation, Vector, VectorExt};
+use super::{Aabb, Rotation, Vector, VectorExt};
 
 /// Half the thickness of a sliver, as a share of its length: more than rounding, too little to
 /// show in a time.
 const SLIVER: f64 = 1e-11;
+
+/// A 3D box has this many vertices. Only a polygon has more, and it lists them in order.
+const BOX_VERTICES: usize = 8;
 
 /// A plane with the core on its inner side, touching it.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +34,7 @@ impl<V: Vector> Face<V> {
 /// fit a 3D box, so only a large polygon allocates.
 #[derive(Clone, Debug)]
 pub(crate) struct Hull<V> {
-    pub(super) vertices: SmallVec<[V; 8]>,
+    pub(super) vertices: SmallVec<[V; BOX_VERTICES]>,
     /// Pairs of vertices. A lone point has none.
     pub(super) edges: SmallVec<[[u32; 2]; 12]>,
     /// A segment has a face across each end, and in 2D along each side.
@@ -42,12 +46,23 @@ pub(crate) struct Hull<V> {
     pub(super) width: f64,
     /// What was added to each side of a thin wall, which the width leaves out.
     pub(super) skin: f64,
+    /// Of a polygon: more than rounding can make it seem dented by.
+    dent: f64,
 }
 
 impl<V: Vector> Hull<V> {
     pub(super) fn ball(centre: V, radius: f64) -> Self {
         let (edges, faces, directions) = Default::default();
-        Self { vertices: smallvec![centre], edges, faces, directions, radius, width: 2.0 * radius, skin: 0.0 }
+        Self {
+            vertices: smallvec![centre],
+            edges,
+            faces,
+            directions,
+            radius,
+            width: 2.0 * radius,
+            skin: 0.0,
+            dent: 0.0,
+        }
     }
 
     pub(super) fn capsule([from, to]: [V; 2], radius: f64) -> Self {
@@ -82,6 +97,7 @@ impl<V: Vector> Hull<V> {
         let mut hull = Self::ball(V::ZERO, 0.0);
         hull.vertices = ring.into();
         hull.width = f64::INFINITY;
+        hull.dent = DRIFT * Aabb::around(ring.iter().copied()).max_norm();
         let next = |index: usize| (index + 1) % ring.len();
         // The vertex deepest behind each face only ever moves on round the ring.
         let mut deepest = 1;
@@ -109,10 +125,51 @@ impl<V: Vector> Hull<V> {
         Self { skin: across.length(), ..hull }
     }
 
-    /// How far the core reaches along `direction`.
+    /// How far the core reaches along a unit vector.
     #[inline]
     pub(super) fn support(&self, direction: V) -> f64 {
-        self.vertices.iter().map(|vertex| vertex.dot(direction)).fold(f64::NEG_INFINITY, f64::max)
+        self.support_near(direction, &mut None)
+    }
+
+    /// As [`support`](Self::support), for each of a series of directions that turn little by little.
+    /// `leader` keeps a large polygon's leading vertex from one to the next.
+    #[inline]
+    pub(super) fn support_near(&self, direction: V, leader: &mut Option<usize>) -> f64 {
+        if self.vertices.len() <= BOX_VERTICES {
+            return self
+                .vertices
+                .iter()
+                .map(|vertex| vertex.dot(direction))
+                .fold(f64::NEG_INFINITY, f64::max);
+        }
+        let top = self.climb(direction, leader.unwrap_or_else(|| self.vertex_facing(direction)));
+        *leader = Some(top);
+        self.vertices[top].dot(direction)
+    }
+
+    /// A polygon's vertex that leads along `direction`, or one near it.
+    fn vertex_facing(&self, direction: V) -> usize {
+        let turn = |to: V| turn_between(self.faces[0].normal, to);
+        let wanted = turn(direction);
+        let face = self.faces.partition_point(|face| turn(face.normal) < wanted);
+        self.edges[face % self.edges.len()][0] as usize
+    }
+
+    /// A polygon's vertex that leads along `direction`. It walks each way round from `start` until
+    /// it is surely going down, so the height is the same to the last bit as that of trying them all.
+    fn climb(&self, direction: V, start: usize) -> usize {
+        let (mut top, mut best) = (start, self.vertices[start].dot(direction));
+        let mut goes_on = |index: usize| {
+            let height = self.vertices[index].dot(direction);
+            if height > best {
+                (top, best) = (index, height);
+            }
+            height >= best - self.dent
+        };
+        let others = (start + 1..self.vertices.len()).chain(0..start);
+        others.clone().all(&mut goes_on);
+        others.rev().all(&mut goes_on);
+        top
     }
 
     pub(super) fn segments(&self) -> impl Iterator<Item = [V; 2]> {
@@ -129,6 +186,13 @@ impl<V: Vector> Hull<V> {
             self.faces.push(Face { normal, height: self.support(normal) });
         }
     }
+}
+
+/// A number from 0 to 4 that grows with the angle anticlockwise between two 2D unit vectors.
+pub(super) fn turn_between<V: Vector>(from: V, to: V) -> f64 {
+    let (cos, sin) = (from.dot(to), from.dot(right_of(to)));
+    let share = cos / (cos.abs() + sin.abs());
+    if sin >= 0.0 { 1.0 - share } else { 3.0 + share }
 }
 
 /// A 2D vector turned a quarter clockwise.

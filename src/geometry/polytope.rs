@@ -29,9 +29,8 @@ impl<'a, V: Vector> Polytope<'a, V> {
         let enclosed =
             V::DIM == 2 || polytope.add_faces_between_edges() || a.faces.len().max(b.faces.len()) > 2;
         if enclosed {
-            let of_a = a.faces.iter().map(|face| (face.normal, face.height + b.support(-face.normal)));
-            let of_b = b.faces.iter().map(|face| (-face.normal, face.height + a.support(-face.normal)));
-            polytope.faces.extend(of_a.chain(of_b).map(|(normal, height)| Face { normal, height }));
+            let of_b = grown_faces(b, a).map(|face| Face { normal: -face.normal, ..face });
+            polytope.faces.extend(grown_faces(a, b).chain(of_b));
         }
         polytope
     }
@@ -122,6 +121,16 @@ impl<V: Vector> Minkowski<V> for Polytope<'_, V> {
         }
         normals
     }
+}
+
+/// The faces of `hull`, each moved out by how far `other` reaches against it.
+fn grown_faces<V: Vector>(hull: &Hull<V>, other: &Hull<V>) -> impl Iterator<Item = Face<V>> {
+    let mut leader = None;
+    let grown = move |face: &Face<V>| Face {
+        height: face.height + other.support_near(-face.normal, &mut leader),
+        ..*face
+    };
+    hull.faces.iter().map(grown)
 }
 
 /// At most the least width of the Minkowski difference. Two thin walls have some unless they are parallel.

@@ -219,6 +219,26 @@ fn untidy_convex_rings_stay_convex() {
 }
 
 #[test]
+fn a_large_polygon_reaches_exactly_as_far_as_its_leading_vertex() {
+    let dice = &mut Dice::new(15);
+    for round in 0..60 {
+        // From whole ellipses to arcs so flat that rounding dents them, some far from their origin.
+        let (size, arc) = (dvec2(1.0, dice.log_between(1e-4, 1.0)), dice.log_between(1e-6, 60.0).min(6.2));
+        let (centre, rotation) =
+            (dice.vector::<DVec2>(f64::from(round % 3) * 1e3), DVec2::any_rotation(dice));
+        let corner = |step: u32| centre + size * DVec2::from_angle(arc * f64::from(step) / 200.0);
+        let ring: Vec<DVec2> = (0..200).map(corner).chain((arc < 3.0).then_some(centre)).collect();
+        let hull = hull::Hull::polygon(&ring.iter().map(|&point| rotation.apply(point)).collect::<Vec<_>>());
+        let normals = hull.faces.iter().flat_map(|face| [face.normal, -face.normal]);
+        let mut leader = None;
+        for direction in normals.chain((0..50).map(|_| dice.unit())) {
+            let reach = hull.vertices.iter().map(|vertex| vertex.dot(direction)).fold(f64::MIN, f64::max);
+            assert_eq!([hull.support(direction), hull.support_near(direction, &mut leader)], [reach; 2]);
+        }
+    }
+}
+
+#[test]
 fn a_bow_tie_is_filled_by_the_even_odd_rule() {
     let collider = polygon(&[(0.0, 0.0), (2.0, 2.0), (2.0, 0.0), (0.0, 2.0)], &[]).unwrap();
     assert!(gap(&collider, DVec2::ZERO, &Collider::Ball(0.1), dvec2(0.3, 1.0)) < 0.0);
