@@ -17,11 +17,21 @@ pub(crate) enum Spread {
     Outliers,
     /// Points that differ only in their last bits.
     Speck,
+    /// A few positions, each taken many times, with zeros of either sign.
+    Piles,
 }
 
 impl Spread {
-    pub const ALL: [Self; 7] =
-        [Self::Even, Self::Lattice, Self::Clusters, Self::Line, Self::Cross, Self::Outliers, Self::Speck];
+    pub const ALL: [Self; 8] = [
+        Self::Even,
+        Self::Lattice,
+        Self::Clusters,
+        Self::Line,
+        Self::Cross,
+        Self::Outliers,
+        Self::Speck,
+        Self::Piles,
+    ];
 }
 
 pub(crate) struct Scatter(Pcg64Mcg);
@@ -49,6 +59,7 @@ impl Scatter {
             Spread::Cross => V::along_axis(self.below(V::DIM), even[0]),
             Spread::Outliers => even * if self.below(50) == 0 { 1e12 } else { 1.0 },
             Spread::Speck => even * 1e-14 + V::splat(1.0),
+            Spread::Piles => (even * 0.06).map(f64::round),
         }
     }
 

@@ -19,6 +19,9 @@ pub(super) trait Search {
     /// Considers `entry` for a search that began at `origin`.
     fn offer<V: Vector>(&mut self, origin: V, entry: &Entry<V>);
 
+    /// Whether a point at the position of `entry`, with a higher handle, may be wanted.
+    fn wants_twins<V: Vector>(&self, origin: V, entry: &Entry<V>) -> bool;
+
     /// Whether no point is wanted whose squared distance is at least `floor`.
     #[inline]
     fn rules_out(&self, floor: f64) -> bool {
@@ -88,6 +91,10 @@ impl<F: FnMut(Handle) -> bool> Search for Nearest<F> {
             best.squared = best.squared.min(squared);
         }
     }
+
+    fn wants_twins<V: Vector>(&self, origin: V, entry: &Entry<V>) -> bool {
+        Candidate::new(origin, entry) < self.best
+    }
 }
 
 /// The `k` nearest points, in a heap with the furthest on top.
@@ -121,6 +128,10 @@ impl Search for KNearest {
             *last = candidate;
         }
     }
+
+    fn wants_twins<V: Vector>(&self, origin: V, entry: &Entry<V>) -> bool {
+        self.best.len() < self.k || self.best.peek().is_some_and(|&last| Candidate::new(origin, entry) < last)
+    }
 }
 
 /// Every point within a radius.
@@ -151,5 +162,9 @@ impl Search for Within {
         if self.radius.reaches(origin, entry.position) {
             self.found.push(entry.handle);
         }
+    }
+
+    fn wants_twins<V: Vector>(&self, origin: V, entry: &Entry<V>) -> bool {
+        self.radius.reaches(origin, entry.position)
     }
 }

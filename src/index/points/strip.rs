@@ -1,5 +1,7 @@
 //! One axis list: the points of a strip, sorted along the axis on which they spread most.
 
+use std::cmp::Ordering;
+
 use super::layout::axes_by_spread;
 use super::search::Search;
 use crate::geometry::{Aabb, Vector, VectorExt};
@@ -23,6 +25,21 @@ impl<V: Vector> Entry<V> {
     #[inline]
     fn key(&self, axis: usize) -> f64 {
         self.position.components()[axis]
+    }
+
+    /// The order of a strip. Twins, which are entries at one position, stand together in handle order.
+    #[inline]
+    fn compare(&self, other: &Self, axis: usize) -> Ordering {
+        let whole = || {
+            (self.position.components(), self.handle)
+                .partial_cmp(&(other.position.components(), other.handle))
+        };
+        // Positions are finite, so they always compare.
+        self.key(axis)
+            .partial_cmp(&other.key(axis))
+            .filter(|order| order.is_ne())
+            .or_else(whole)
+            .unwrap_or(Ordering::Equal)
     }
 }
 
@@ -76,17 +93,17 @@ impl<V: Vector> Strip<V> {
     }
 
     pub fn insert(&mut self, entry: Entry<V>) {
-        let place = self.place_of(entry.position);
+        let place = self.entries.partition_point(|other| other.compare(&entry, self.axis).is_lt());
         self.entries.insert(place, entry);
         self.post_signs_from(place);
         self.bounds = self.bounds.union(&Aabb::around([entry.position]));
     }
 
     pub fn remove(&mut self, entry: Entry<V>) {
-        let start = self.place_of(entry.position);
-        let offset = self.entries[start..].iter().position(|other| other.handle == entry.handle);
-        self.entries.remove(start + offset.expect("a point is in the strip that holds its position"));
-        self.post_signs_from(start);
+        let place = self.entries.binary_search_by(|other| other.compare(&entry, self.axis));
+        let place = place.expect("a point is in the strip that holds its position");
+        self.entries.remove(place);
+        self.post_signs_from(place);
     }
 
     fn post_signs_from(&mut self, place: usize) {
@@ -122,22 +139,40 @@ impl<V: Vector> Strip<V> {
         let offer = |entries: &[Entry<V>], search: &mut S| {
             entries.iter().for_each(|entry| search.offer(origin, entry))
         };
-        let (below, above) = self.entries.split_at(place);
+        let (mut below, mut above) = self.entries.split_at(place);
 
-        let (strides, end) = above.as_chunks::<STRIDE>();
-        if !strides.iter().any(|stride| {
-            offer(stride, search);
-            is_done(stride[STRIDE - 1].key(self.axis) - key, search)
-        }) {
-            offer(end, search);
+        loop {
+            let Some((stride, rest)) = above.split_first_chunk::<STRIDE>() else {
+                break offer(above, search);
+            };
+            let last = &stride[STRIDE - 1];
+            if stride[0].position == last.position {
+                let twins;
+                (twins, above) = above.split_at(above.partition_point(|it| it.position == last.position));
+                offer_twins(twins, origin, search);
+            } else {
+                offer(stride, search);
+                above = rest;
+            }
+            if is_done(last.key(self.axis) - key, search) {
+                break;
+            }
         }
 
-        let (end, strides) = below.as_rchunks::<STRIDE>();
-        if !strides.iter().rev().any(|stride| {
-            offer(stride, search);
-            is_done(key - stride[0].key(self.axis), search)
-        }) {
-            offer(end, search);
+        loop {
+            let Some((rest, stride)) = below.split_last_chunk::<STRIDE>() else { break offer(below, search) };
+            let last = &stride[0];
+            if stride[STRIDE - 1].position == last.position {
+                let twins;
+                (below, twins) = below.split_at(below.partition_point(|it| it.position != last.position));
+                offer_twins(twins, origin, search);
+            } else {
+                offer(stride, search);
+                below = rest;
+            }
+            if is_done(key - last.key(self.axis), search) {
+                break;
+            }
         }
     }
 
@@ -153,6 +188,17 @@ impl<V: Vector> Strip<V> {
     fn place_of(&self, point: V) -> usize {
         let key = point.components()[self.axis];
         self.entries.partition_point(|entry| entry.key(self.axis) < key)
+    }
+}
+
+/// Offers entries at one position, until the rest could only lose the tie.
+#[cold]
+fn offer_twins<V: Vector>(twins: &[Entry<V>], origin: V, search: &mut impl Search) {
+    for twin in twins {
+        search.offer(origin, twin);
+        if !search.wants_twins(origin, twin) {
+            break;
+        }
     }
 }
 
@@ -181,7 +227,7 @@ impl<V: Vector> Sorter<V> {
         for (entry, key) in entries.iter_mut().zip(&self.keys) {
             *entry = self.unsorted[(key & place_mask) as usize];
         }
-        entries.sort_unstable_by_key(|entry| ordered_bits(entry.key(axis)));
+        entries.sort_unstable_by(|a, b| a.compare(b, axis));
     }
 }
 

@@ -113,14 +113,19 @@ fn mean_visits<V: Vector>(index: &PointIndex<V>) -> usize {
             self.1 += 1;
             self.0.offer(origin, entry);
         }
+        fn wants_twins<V: Vector>(&self, origin: V, entry: &Entry<V>) -> bool {
+            self.0.wants_twins(origin, entry)
+        }
     }
     let visits = index.iter().step_by(100).map(|(_, at)| index.search(at, Counted(KNearest::new(2), 0)).1);
     visits.sum::<usize>() / (index.len() / 100)
 }
 
 #[test]
-fn searches_stay_short_on_clusters_lines_and_outliers() {
-    for spread in [Spread::Even, Spread::Clusters, Spread::Line, Spread::Cross, Spread::Outliers] {
+fn searches_stay_short_on_clusters_lines_outliers_and_piles() {
+    for spread in
+        [Spread::Even, Spread::Clusters, Spread::Line, Spread::Cross, Spread::Outliers, Spread::Piles]
+    {
         let mut random = Scatter::new(2);
         let flat = PointIndex::<DVec2>::build((0..50_000).map(|_| random.point(spread))).unwrap();
         let solid = PointIndex::<DVec3>::build((0..50_000).map(|_| random.point(spread))).unwrap();
