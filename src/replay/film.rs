@@ -2,8 +2,6 @@
 
 use std::io;
 
-use hecs::Entity;
-use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::drawing::Drawing;
@@ -61,7 +59,8 @@ struct Subject<V> {
 pub(super) struct Recorder<'a, V> {
     film: Film,
     actors: Actors<V>,
-    subjects: FxHashMap<Entity, Subject<V>>,
+    /// By entity number, which is much the order that a tick's legs come in.
+    subjects: Vec<Option<Subject<V>>>,
     /// About how large the page has grown.
     bytes: usize,
     progress: &'a (dyn Fn() + Sync),
@@ -73,7 +72,7 @@ impl<'a, V: Vector> Recorder<'a, V> {
         let (gravity, arena) =
             (list(settings.gravity), settings.arena.map(|arena| [arena.min, arena.max].map(list)));
         let film = Film { title: title.into(), gravity, arena, shapes: Vec::new(), bodies: Vec::new() };
-        let (actors, subjects) = (Actors::of(simulation), FxHashMap::default());
+        let (actors, subjects) = (Actors::of(simulation), Vec::new());
         let mut recorder = Self { film, actors, subjects, bytes: 0, progress };
         // So that a run of no ticks still shows its bodies.
         for body in simulation.bodies() {
@@ -92,7 +91,9 @@ impl<'a, V: Vector> Recorder<'a, V> {
 
     /// Takes in a leg that lasts until `end` at the latest.
     fn follow(&mut self, leg: &Leg<V>, end: f64) {
-        let role = match self.subjects.get_mut(&leg.body) {
+        let slot = leg.body.id() as usize;
+        let known = self.subjects.get_mut(slot).and_then(Option::as_mut);
+        let role = match known.filter(|subject| subject.kept.body == leg.body) {
             Some(subject) if leg.start == LegStart::Gone => {
                 return self.film.bodies[subject.role].gone = Some(leg.time);
             }
@@ -105,8 +106,8 @@ impl<'a, V: Vector> Recorder<'a, V> {
                 let Some(actor) = self.actors.get(leg.body) else { return };
                 self.bytes += self.film.add_role(actor);
                 let role = self.film.bodies.len() - 1;
-                self.subjects
-                    .insert(leg.body, Subject { role, kept: *leg, unseen: UNSEEN * least_width(actor) });
+                self.subjects.resize_with(self.subjects.len().max(slot + 1), || None);
+                self.subjects[slot] = Some(Subject { role, kept: *leg, unseen: UNSEEN * least_width(actor) });
                 role
             }
         };
@@ -214,6 +215,16 @@ mod tests {
             assert!(leg.iter().zip(wanted).all(|(found, wanted)| (found - wanted).abs() < 1e-9), "{leg:?}");
             assert_eq!(leg[5..], [0.0, -10.0]);
         }
+    }
+
+    #[test]
+    fn a_body_that_comes_after_another_has_gone_has_a_role_of_its_own() {
+        let (legs, gone) = legs_and_end(
+            r#"rate: 1, ticks: 2, bodies: [
+                (name: "early", shape: Ball(radius: 1), despawn: 0.5),
+                (name: "late", shape: Ball(radius: 1), position: (5, 0), spawn: 0.5, despawn: 1.5)]"#,
+        );
+        assert_eq!((legs, gone), (vec![vec![0.0; 7]], Some(0.5)));
     }
 
     #[test]
