@@ -1,10 +1,18 @@
 //! Choosing bodies by name.
 
+mod map;
+mod name_index;
+mod stencil;
+#[cfg(test)]
+mod tests;
+
 use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::Name;
+pub(crate) use map::{Matches, PatternMap};
+pub(super) use name_index::NameIndex;
 
 /// The names of the arena's walls: the lower and upper one of each axis.
 pub(crate) const WALL_NAMES: [&str; 6] =
@@ -74,22 +82,4 @@ fn wildcard_matches(pattern: &str, text: &str) -> bool {
     middle.is_some_and(|middle| {
         pieces.try_fold(middle, |rest, piece| Some(rest.split_once(piece)?.1)).is_some()
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn patterns_choose_names_swarms_walls_and_wildcards() {
-        let member = Name::new("gas").member(12);
-        for text in ["gas", "gas[12]", "*", "g*", "*2]", "g*[*]"] {
-            assert!(Pattern::new(text).matches(&member), "{text}");
-        }
-        for text in ["ga", "gas[1]", "arena", "*s", "gas[12]*]"] {
-            assert!(!Pattern::new(text).matches(&member), "{text}");
-        }
-        assert!(Pattern::new("arena").matches(&"arena.y-".into()));
-        assert!(!Pattern::new("arena").matches(&"arena.lamp".into()));
-    }
 }
