@@ -38,7 +38,7 @@ pub use event::{Event, EventKind, Pair, Party};
 pub use name::Name;
 pub use pair_rule::PairRule;
 pub use pattern::Pattern;
-pub(crate) use pattern::WALL_NAMES;
+pub(crate) use pattern::{Matches, PatternMap, WALL_NAMES};
 pub use probe::{Probe, Question};
 pub use reader::Reader;
 pub use script::Action;

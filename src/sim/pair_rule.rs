@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Name, Pattern, WALL_NAMES};
+use super::{Name, Pattern, PatternMap};
 use crate::dynamics::state::{Class, Overrides};
 
 /// Sets the restitution or the friction between matching bodies, in place of the smaller and the
@@ -48,9 +48,8 @@ impl PairRule {
 /// Sorts bodies into the core's classes, by which sides of which rules match their names.
 #[derive(Default)]
 pub(super) struct Classifier {
-    /// The sides that each pattern with no wildcard stands on, so that many rules cost no more than one.
-    plain: FxHashMap<String, Vec<u32>>,
-    wild: Vec<(Pattern, u32)>,
+    /// The sides that each pattern stands on.
+    sides: PatternMap<Vec<u32>>,
     classes: FxHashMap<Vec<u32>, Class>,
 }
 
@@ -58,25 +57,19 @@ impl Classifier {
     pub fn new(rules: &[PairRule]) -> Self {
         let mut classifier = Self::default();
         for (pattern, side) in rules.iter().flat_map(|rule| [&rule.a, &rule.b]).zip(0..) {
-            match pattern.text() {
-                text if text.contains('*') => classifier.wild.push((pattern.clone(), side)),
-                text => classifier.plain.entry(text.into()).or_default().push(side),
-            }
+            classifier.sides.entry(pattern).push(side);
         }
         classifier
     }
 
     /// The class of the body called `name`, which is added to `overrides` if it is new.
     pub fn class_of(&mut self, name: &Name, overrides: &mut Overrides) -> Class {
-        if self.plain.is_empty() && self.wild.is_empty() {
+        if self.sides.is_empty() {
             return Class::default();
         }
-        let whole = name.to_string();
-        let spellings =
-            [name.stem(), &whole].into_iter().chain(WALL_NAMES.contains(&name.stem()).then_some("arena"));
-        let plain = spellings.filter_map(|text| self.plain.get(text)).flatten().copied();
-        let wild = self.wild.iter().filter(|(pattern, _)| pattern.matches(name)).map(|&(_, side)| side);
-        let mut sides: Vec<u32> = plain.chain(wild).collect();
+        let patterns = self.sides.matching(name);
+        let mut sides: Vec<u32> =
+            patterns.into_iter().flat_map(|number| &self.sides[number]).copied().collect();
         sides.sort_unstable();
         *self.classes.entry(sides).or_insert_with_key(|sides| overrides.add_class(sides.clone()))
     }

@@ -3,6 +3,7 @@
 use hecs::Entity;
 use rustc_hash::FxHashMap;
 
+use super::pattern::NameIndex;
 use super::{Attract, Name, Party, Pattern};
 use crate::dynamics::state::{BodyId, BodySet};
 use crate::geometry::{Rotation, Shape, Vector};
@@ -33,6 +34,8 @@ pub(super) struct Registry<V> {
     order: Vec<BodyId>,
     /// Present bodies by entity number, or [`NOBODY`].
     by_entity: Vec<BodyId>,
+    /// Present bodies, for patterns with a wildcard.
+    by_name: NameIndex<Entity>,
     /// Bodies that have come or gone since the order was last brought up to date.
     arrived: Vec<BodyId>,
     departed: Vec<BodyId>,
@@ -84,13 +87,20 @@ impl<V: Vector> Registry<V> {
 
     /// The bodies that are present and match `pattern`, in name order.
     pub fn matching(&self, pattern: &Pattern) -> Vec<BodyId> {
-        let mut runs: Vec<&[BodyId]> = match pattern.ranges() {
-            Some(ranges) => ranges.map(|range| self.between(range.start(), range.end())).collect(),
-            None => vec![&self.order],
-        };
+        let Some(ranges) = pattern.ranges() else { return self.matching_wildcard(pattern) };
+        let mut runs: Vec<&[BodyId]> = ranges.map(|range| self.between(range.start(), range.end())).collect();
         runs.sort_by_key(|run| run.first().map(|&id| &self.of(id).name));
         let candidates = runs.into_iter().flatten().copied();
         candidates.filter(|&id| self.is_present(id) && pattern.matches(&self.of(id).name)).collect()
+    }
+
+    fn matching_wildcard(&self, pattern: &Pattern) -> Vec<BodyId> {
+        let everyone = self.by_entity.iter().filter_map(|&id| self.identities.get(id as usize));
+        let entities = self.by_name.candidates(pattern, everyone.map(|body| (&body.name, body.entity)));
+        let mut ids: Vec<BodyId> = entities.into_iter().filter_map(|entity| self.id_of(entity)).collect();
+        ids.retain(|&id| pattern.matches(&self.of(id).name));
+        ids.sort_by_key(|&id| &self.of(id).name);
+        ids
     }
 
     /// Whether an admitted body has a name that reads the same.
@@ -125,6 +135,7 @@ impl<V: Vector> Registry<V> {
         let number = entity.id() as usize;
         self.by_entity.resize(self.by_entity.len().max(number + 1), NOBODY);
         (self.by_entity[number], self.identities[id as usize].entity) = (id, entity);
+        self.by_name.insert(&self.identities[id as usize].name, entity);
         self.population += 1;
     }
 
@@ -143,7 +154,9 @@ impl<V: Vector> Registry<V> {
     /// Takes a body out. Its id and name stay valid until [`update_order`](Self::update_order).
     pub fn dismiss(&mut self, id: BodyId) {
         if self.is_present(id) {
-            self.by_entity[self.identities[id as usize].entity.id() as usize] = NOBODY;
+            let Identity { entity, name, .. } = &self.identities[id as usize];
+            self.by_entity[entity.id() as usize] = NOBODY;
+            self.by_name.remove(name, *entity);
             self.population -= 1;
         }
         self.departed.push(id);
