@@ -24,6 +24,7 @@ mod snapshot;
 mod stats;
 mod sync;
 mod tick;
+mod waiting;
 
 #[cfg(feature = "cli")]
 pub(crate) use crate::dynamics::events::LegStart;

@@ -7,7 +7,8 @@ use hecs::{EntityBuilder, World};
 use super::error::{Fault, NAME_TAKEN, require};
 use super::report::Report;
 use super::scene::Scene;
-use super::{Action, Name, Pattern, SimError};
+use super::waiting::{Ticket, Waiter, Waiting};
+use super::{Action, Body, Name, PatternMap, SimError};
 use crate::dynamics::events::edits;
 use crate::dynamics::state::BodyId;
 use crate::geometry::{Vector, in_range};
@@ -19,8 +20,8 @@ struct Due<V> {
     action: Action<V>,
     /// The id made ready for the body that it adds.
     newcomer: Option<BodyId>,
-    /// Whether it is a spawn that has found its place taken.
-    blocked: bool,
+    /// Its place among the waiting spawns, if it falls on the tick's end.
+    ticket: Ticket,
 }
 
 #[derive(Default)]
@@ -30,10 +31,10 @@ pub(super) struct Schedule<V> {
     arrivals: u64,
     /// In the order that they will run.
     due: VecDeque<Due<V>>,
-    /// Spawns whose place was taken, longest waiting first.
-    waiting: Vec<Due<V>>,
-    /// Whether any spawn of this tick has been blocked, so that a despawn must look for it.
-    has_blocked: bool,
+    /// Spawns whose place was taken. They try again at each tick's end, longest waiting first.
+    waiting: Waiting<V>,
+    /// How many tickets have been given out.
+    tickets: Ticket,
 }
 
 impl<V: Vector> Schedule<V> {
@@ -58,29 +59,43 @@ impl<V: Vector> Schedule<V> {
         while let Some(next) = self.later.first_entry()
             && let Some(time) = scene.core.state.clock.within_tick(f64::from_bits(next.key().0))
         {
-            due.push(Due { time, action: next.remove(), newcomer: None, blocked: false });
+            due.push(Due { time, action: next.remove(), newcomer: None, ticket: 0 });
         }
         due.sort_by(|a, b| name_of(&a.action).cmp(&name_of(&b.action)));
         for due in &mut due {
+            due.ticket = self.next_ticket();
             let (Some(body), Some(name)) = (due.action.newcomer(), name_of(&due.action)) else { continue };
             due.newcomer = Some(scene.admit(name.clone(), &body.borrowed()).map_err(SimError::InvalidInput)?);
         }
         scene.update_order();
 
-        self.has_blocked = !self.waiting.is_empty();
-        let again_at_end = |waiting: Due<V>| Due { time: scene.core.state.clock.dt, ..waiting };
-        self.due.extend(self.waiting.drain(..).map(again_at_end).chain(due));
-        self.due.make_contiguous().sort_by_key(|due| (due.time.to_bits(), due.action.precedence()));
+        due.sort_by_key(|due| (due.time.to_bits(), due.action.precedence()));
+        self.due = due.into();
+        self.waiting.begin_tick();
         Ok(())
+    }
+
+    fn next_ticket(&mut self) -> Ticket {
+        self.tickets += 1;
+        self.tickets
     }
 
     /// Refuses, and drops, a spawn under a name that will be in use at its time.
     fn check_due_names(&mut self, scene: &Scene<V>) -> Result<(), SimError> {
         let is_due = |key: &(u64, u64)| scene.core.state.clock.within_tick(f64::from_bits(key.0)).is_some();
         let due = || self.later.iter().take_while(|(key, _)| is_due(key));
+        // The times of each pattern's despawns, in order.
+        let mut despawns = PatternMap::<Vec<u64>>::default();
+        for (key, action) in due() {
+            if let Action::Despawn(pattern) = action {
+                despawns.entry(pattern).push(key.0);
+            }
+        }
         let is_freed = |name: &Name, after: Option<u64>, by: u64| {
-            let mut between = due().filter(|(key, _)| Some(key.0) > after && key.0 <= by);
-            between.any(|(_, action)| matches!(action, Action::Despawn(gone) if gone.matches(name)))
+            despawns.matching(name).into_iter().any(|pattern| {
+                let times = &despawns[pattern];
+                times.get(times.partition_point(|&time| Some(time) <= after)).is_some_and(|&time| time <= by)
+            })
         };
         let mut last_spawns = rustc_hash::FxHashMap::default();
         let clash = due().filter_map(|(key, action)| Some((*key, name_of(action)?))).find(|&(key, name)| {
@@ -94,73 +109,86 @@ impl<V: Vector> Schedule<V> {
     }
 
     pub fn pause_for_next(&self, scene: &mut Scene<V>) {
-        if let Some(next) = self.due.front() {
-            edits::pause_at(&mut scene.core.context(), next.time);
+        let retry = self.waiting.next_ticket().map(|_| scene.core.state.clock.dt);
+        if let Some(time) = self.due.front().map(|next| next.time).or(retry) {
+            edits::pause_at(&mut scene.core.context(), time);
         }
     }
 
     /// Runs every action of this instant.
     pub fn run_due(&mut self, scene: &mut Scene<V>, world: &mut World, report: &mut Report<V>) {
-        let (cx, registry) = (&mut scene.core.context(), &mut scene.registry);
-        while self.due.front().is_some_and(|next| next.time <= cx.now) {
-            let Some(due) = self.due.pop_front() else { break };
-            match (due.action, due.newcomer) {
-                (Action::Despawn(pattern), _) => {
-                    for id in registry.matching(&pattern) {
-                        edits::despawn(cx, id);
-                        // It cannot fail: a present body's entity exists.
-                        let _ = world.despawn(registry.of(id).entity);
-                        registry.dismiss(id);
-                    }
-                    self.cancel_blocked(&pattern, |id| registry.dismiss(id));
+        let (now, end) = (scene.core.context().now, scene.core.state.clock.dt);
+        loop {
+            if end <= now && self.is_turn_of_waiting(end) {
+                let is_blocked = |id: BodyId| edits::is_blocked(&scene.core.context(), id);
+                if let Some(Waiter { id, body, .. }) = self.waiting.try_next(is_blocked) {
+                    spawn(id, *body, scene, world, report);
                 }
-                (action @ Action::SpawnWhenClear(_), Some(id)) if edits::is_blocked(cx, id) => {
-                    self.put_off(Due { action, blocked: true, ..due }, cx.state.clock.dt);
-                }
-                (Action::Spawn(body) | Action::SpawnWhenClear(body), Some(id)) => {
-                    let copy = cx.journal.legs.is_some().then(|| (*body).clone());
-                    let entity = world.spawn(body.add_to(&mut EntityBuilder::new()).build());
-                    report.spawned.extend(copy.map(|body| (entity, body)));
-                    registry.embody(id, entity);
-                    edits::spawn(cx, id);
-                }
-                (Action::Spawn(_) | Action::SpawnWhenClear(_), None) => {}
-                (Action::Teleport(pattern, position), _) => {
-                    edits::teleport(cx, &registry.matching(&pattern), position)
-                }
-                (Action::SetVelocity(pattern, velocity), _) => {
-                    registry
-                        .matching(&pattern)
-                        .into_iter()
-                        .for_each(|id| edits::set_velocity(cx, id, velocity));
-                }
+            } else if self.due.front().is_some_and(|next| next.time <= now)
+                && let Some(due) = self.due.pop_front()
+            {
+                self.run(due, scene, world, report);
+            } else {
+                return self.pause_for_next(scene);
             }
         }
-        self.pause_for_next(scene);
     }
 
-    /// Puts a blocked spawn off until this tick's `end`, or from there until the next one's.
-    fn put_off(&mut self, spawn: Due<V>, end: f64) {
-        self.has_blocked = true;
-        if spawn.time < end {
-            let is_earlier =
-                |other: &Due<V>| other.time < end || other.action.precedence() <= spawn.action.precedence();
-            self.due.insert(self.due.partition_point(is_earlier), Due { time: end, ..spawn });
-        } else {
-            self.waiting.push(spawn);
-        }
+    /// Whether a waiting spawn comes before the next action.
+    fn is_turn_of_waiting(&self, end: f64) -> bool {
+        let Some(ticket) = self.waiting.next_ticket() else { return false };
+        self.due.front().is_none_or(|next| match next.action {
+            _ if next.time < end => false,
+            Action::Despawn(_) | Action::Spawn(_) => false,
+            Action::SpawnWhenClear(_) => ticket < next.ticket,
+            Action::Teleport(..) | Action::SetVelocity(..) => true,
+        })
     }
 
-    fn cancel_blocked(&mut self, pattern: &Pattern, mut dismiss: impl FnMut(BodyId)) {
-        if self.has_blocked {
-            self.due.retain(|due| {
-                let is_cancelled =
-                    due.blocked && name_of(&due.action).is_some_and(|name| pattern.matches(name));
-                due.newcomer.filter(|_| is_cancelled).into_iter().for_each(&mut dismiss);
-                !is_cancelled
-            });
+    fn run(&mut self, due: Due<V>, scene: &mut Scene<V>, world: &mut World, report: &mut Report<V>) {
+        let (cx, registry) = (&mut scene.core.context(), &mut scene.registry);
+        match (due.action, due.newcomer) {
+            (Action::Despawn(pattern), _) => {
+                for id in registry.matching(&pattern) {
+                    edits::despawn(cx, id);
+                    // It cannot fail: a present body's entity exists.
+                    let _ = world.despawn(registry.of(id).entity);
+                    registry.dismiss(id);
+                }
+                self.waiting.cancel(&pattern).into_iter().for_each(|id| registry.dismiss(id));
+            }
+            (Action::SpawnWhenClear(body), Some(id)) if edits::is_blocked(cx, id) => {
+                // One that is put off comes after all that were due at the tick's end.
+                let ticket = if due.time < cx.state.clock.dt { self.next_ticket() } else { due.ticket };
+                self.waiting.join(ticket, Waiter { name: registry.of(id).name.clone(), body, id });
+            }
+            (Action::Spawn(body) | Action::SpawnWhenClear(body), Some(id)) => {
+                spawn(id, *body, scene, world, report)
+            }
+            (Action::Spawn(_) | Action::SpawnWhenClear(_), None) => {}
+            (Action::Teleport(pattern, position), _) => {
+                edits::teleport(cx, &registry.matching(&pattern), position)
+            }
+            (Action::SetVelocity(pattern, velocity), _) => {
+                registry.matching(&pattern).into_iter().for_each(|id| edits::set_velocity(cx, id, velocity));
+            }
         }
     }
+}
+
+/// Makes the admitted body `id` present.
+fn spawn<V: Vector>(
+    id: BodyId,
+    body: Body<V>,
+    scene: &mut Scene<V>,
+    world: &mut World,
+    report: &mut Report<V>,
+) {
+    let copy = scene.core.journal.legs.is_some().then(|| body.clone());
+    let entity = world.spawn(body.add_to(&mut EntityBuilder::new()).build());
+    report.spawned.extend(copy.map(|body| (entity, body)));
+    scene.registry.embody(id, entity);
+    edits::spawn(&mut scene.core.context(), id);
 }
 
 fn name_of<V: Vector>(action: &Action<V>) -> Option<&Name> {
