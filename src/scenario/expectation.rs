@@ -33,7 +33,7 @@ pub(crate) enum Claim {
 }
 
 /// A choice of events.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Selector {
     /// The kind of event; `None` means any contact.
     pub(crate) event: Option<EventName>,
@@ -44,7 +44,7 @@ pub(crate) struct Selector {
 }
 
 /// The kinds of event that an expectation can name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum EventName {
     Hit,
     Enter,

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{Check, DIGITS, Shortfall};
+use super::{DIGITS, Shortfall};
 use crate::files::rounded;
 use crate::geometry::Vector;
 use crate::log::Observer;
@@ -31,7 +31,6 @@ impl Reading {
 }
 
 pub(super) struct Energy {
-    allowed: f64,
     start: f64,
     /// What a change is a share of: the starting energy, or the largest potential energy if that is
     /// more. A ball dropped from the origin starts with none.
@@ -41,18 +40,30 @@ pub(super) struct Energy {
 }
 
 impl Energy {
-    pub(super) fn new<V: Vector>(allowed: f64, simulation: &Simulation<V>) -> Self {
+    pub(super) fn new<V: Vector>(simulation: &Simulation<V>) -> Self {
         let start = Reading::of(simulation);
-        Self {
-            allowed,
-            start: start.total,
-            scale: start.total.abs().max(start.potential.abs()),
-            worst: start,
-        }
+        Self { start: start.total, scale: start.total.abs().max(start.potential.abs()), worst: start }
     }
 
     fn change(&self, reading: Reading) -> f64 {
         (reading.total - self.start).abs()
+    }
+
+    /// Wants a change of at most the share `allowed`.
+    pub(super) fn judge(&self, allowed: f64) -> Option<Shortfall> {
+        let change = self.change(self.worst);
+        (change > allowed * self.scale).then(|| {
+            let drift =
+                if self.scale > 0.0 { rounded(change / self.scale, 3) } else { "a rise from zero".into() };
+            let [start, worst] = [self.start, self.worst.total].map(|energy| rounded(energy, DIGITS));
+            Shortfall {
+                headline: format!("wanted energy to drift by at most {allowed:?}, saw {drift}"),
+                evidence: Some(format!(
+                    "It began at {start} and was {worst} at the end of tick {}.",
+                    self.worst.tick
+                )),
+            }
+        })
     }
 }
 
@@ -64,23 +75,5 @@ impl<V: Vector> Observer<V> for Energy {
             self.worst = reading;
         }
         Ok(())
-    }
-}
-
-impl<V: Vector> Check<V> for Energy {
-    fn shortfall(&self) -> Option<Shortfall> {
-        let change = self.change(self.worst);
-        (change > self.allowed * self.scale).then(|| {
-            let drift =
-                if self.scale > 0.0 { rounded(change / self.scale, 3) } else { "a rise from zero".into() };
-            let [start, worst] = [self.start, self.worst.total].map(|energy| rounded(energy, DIGITS));
-            Shortfall {
-                headline: format!("wanted energy to drift by at most {:?}, saw {drift}", self.allowed),
-                evidence: Some(format!(
-                    "It began at {start} and was {worst} at the end of tick {}.",
-                    self.worst.tick
-                )),
-            }
-        })
     }
 }

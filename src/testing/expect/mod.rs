@@ -3,6 +3,9 @@
 mod energy;
 mod events;
 mod inside;
+mod lookout;
+#[cfg(test)]
+mod tests;
 
 use std::io;
 
@@ -11,17 +14,12 @@ use crate::log::Observer;
 use crate::scenario::{Claim, Scenario};
 use crate::sim::{Event, Simulation};
 use energy::Energy;
-use events::{First, Tally};
-use inside::Inside;
+use events::Watch;
+use inside::Fences;
+use lookout::Lookout;
 
 /// Significant digits in a failure: enough to show a near miss, without the last ones' noise.
 const DIGITS: usize = 15;
-
-/// Watches a run for one expectation.
-trait Check<V: Vector>: Observer<V> {
-    /// What is wrong, once the run has ended.
-    fn shortfall(&self) -> Option<Shortfall>;
-}
 
 struct Shortfall {
     /// What was wanted and what happened, on one line.
@@ -31,47 +29,67 @@ struct Shortfall {
 }
 
 /// Watches a run for all of a scenario's expectations. Only `Inside` and `Energy` look at bodies.
-pub(crate) struct Judge<'a, V> {
+pub(crate) struct Judge<'a, V: Vector> {
     scenario: &'a Scenario,
-    /// One for each expectation, in order.
-    checks: Vec<Box<dyn Check<V> + 'a>>,
+    events: Lookout<'a>,
+    /// Sees only the events that tunnel.
+    tunnels: Lookout<'a>,
+    fences: Fences<V>,
+    energy: Option<Energy>,
 }
 
 impl<'a, V: Vector> Judge<'a, V> {
     /// A judge for `simulation`, which has not yet been stepped.
     pub(crate) fn new(scenario: &'a Scenario, simulation: &Simulation<V>) -> Self {
-        let check = |claim: &'a Claim| -> Box<dyn Check<V> + 'a> {
-            match claim {
-                Claim::Count { events, allowed } => Box::new(Tally::count(events, allowed.clone())),
-                Claim::Never(events) => Box::new(Tally::count(events, 0..=0)),
-                Claim::NoTunnelling(events) => Box::new(Tally::no_tunnelling(events)),
-                Claim::First { events, time, within } => Box::new(First::new(events, *time, *within)),
-                Claim::Inside { bodies, bounds } => Box::new(Inside::new(bodies, bounds)),
-                Claim::Energy { drift } => Box::new(Energy::new(*drift, simulation)),
+        let (mut events, mut tunnels, mut fences, mut energy) = (vec![], vec![], Fences::default(), None);
+        for (number, expectation) in scenario.expectations().iter().enumerate() {
+            match &expectation.claim {
+                Claim::Count { events: chosen, .. } | Claim::Never(chosen) => events.push(Watch::all(chosen)),
+                Claim::First { events: chosen, .. } => events.push(Watch::until_first(chosen)),
+                Claim::NoTunnelling(chosen) => tunnels.push(Watch::all(chosen)),
+                Claim::Inside { bodies, bounds } => fences.add(number, bodies, bounds),
+                Claim::Energy { .. } => energy = energy.or_else(|| Some(Energy::new(simulation))),
             }
-        };
-        Self { scenario, checks: scenario.expectations().iter().map(|entry| check(&entry.claim)).collect() }
+        }
+        Self { scenario, events: Lookout::new(&events), tunnels: Lookout::new(&tunnels), fences, energy }
     }
 
     /// A report for each expectation that failed, which points at its line.
     pub(crate) fn failures(&self) -> Vec<String> {
-        let judged = self.scenario.expectations().iter().zip(&self.checks);
-        let reports = judged.filter_map(|(expectation, check)| {
-            let Shortfall { headline, evidence } = check.shortfall()?;
+        let reports = self.scenario.expectations().iter().enumerate().filter_map(|(number, expectation)| {
+            let Shortfall { headline, evidence } = self.shortfall(number, &expectation.claim)?;
             let report =
                 self.scenario.point_at(expectation.place, &format!("expectation failed: {headline}"));
             Some([report].into_iter().chain(evidence).collect::<Vec<_>>().join("\n"))
         });
         reports.collect()
     }
+
+    /// What is wrong with the expectation of this `number`, once the run has ended.
+    fn shortfall(&self, number: usize, claim: &'a Claim) -> Option<Shortfall> {
+        match claim {
+            Claim::Count { events, allowed } => {
+                self.events.sightings(Watch::all(events)).judge_count(allowed)
+            }
+            Claim::Never(events) => self.events.sightings(Watch::all(events)).judge_count(&(0..=0)),
+            Claim::First { events, time, within } => {
+                self.events.sightings(Watch::until_first(events)).judge_first(*time, *within)
+            }
+            Claim::NoTunnelling(events) => self.tunnels.sightings(Watch::all(events)).judge_tunnelling(),
+            Claim::Inside { bodies, bounds } => self.fences.judge(number, bodies, bounds),
+            Claim::Energy { drift } => self.energy.as_ref()?.judge(*drift),
+        }
+    }
 }
 
 impl<V: Vector> Observer<V> for Judge<'_, V> {
     fn see_events(&mut self, events: &[Event<V>]) {
-        self.checks.iter_mut().for_each(|check| check.see_events(events));
+        events.iter().for_each(|event| self.events.see(event));
+        events.iter().filter(|event| event.tunnels()).for_each(|event| self.tunnels.see(event));
     }
 
     fn see_tick(&mut self, simulation: &Simulation<V>) -> io::Result<()> {
-        self.checks.iter_mut().try_for_each(|check| check.see_tick(simulation))
+        self.fences.see_tick(simulation)?;
+        self.energy.see_tick(simulation)
     }
 }
