@@ -17,7 +17,7 @@ pub(crate) const MAX_BODIES: u64 = 20_000_000;
 /// The length of a run. Tick numbers stay exact as floats, and consecutive tick ends stay distinct.
 pub(crate) const MAX_TICKS: u64 = 1_000_000_000_000;
 
-/// Different patterns with several `*`. No index finds their matches, so each may read every name.
+/// Different patterns with several `*`. Only one of their inner pieces is indexed, so each may read every name.
 pub(super) const MAX_LOOSE_PATTERNS: usize = 1_000;
 
 /// Seconds a tick.

@@ -1,5 +1,7 @@
 //! A scenario's text, and messages that point into it.
 
+use std::sync::OnceLock;
+
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::ScenarioError;
@@ -81,6 +83,8 @@ fn nearest<'a>(found: &str, candidates: impl IntoIterator<Item = &'a str>) -> Op
 pub(super) struct Source {
     pub(super) name: String,
     pub(super) text: String,
+    /// Where each line but the last ends. The first message finds them.
+    newlines: OnceLock<Vec<usize>>,
 }
 
 impl Source {
@@ -88,7 +92,7 @@ impl Source {
         if text.starts_with('\u{feff}') || text.contains('\r') {
             text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self { name, text }
+        Self { name, text, newlines: OnceLock::new() }
     }
 
     pub(super) fn error(&self, fault: &Fault) -> ScenarioError {
@@ -112,6 +116,8 @@ impl Source {
 
     /// The line on which `place` starts, counted from 1.
     pub(super) fn line_of(&self, place: Place) -> usize {
-        1 + self.text.as_bytes()[..place.start].iter().filter(|&&byte| byte == b'\n').count()
+        let newlines =
+            self.newlines.get_or_init(|| self.text.match_indices('\n').map(|(at, _)| at).collect());
+        1 + newlines.partition_point(|&newline| newline < place.start)
     }
 }
