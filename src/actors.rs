@@ -4,7 +4,7 @@ use hecs::Entity;
 use rustc_hash::FxHashMap;
 
 use crate::geometry::Vector;
-use crate::sim::{Body, BodyRef, Components, Kind, Name, Simulation};
+use crate::sim::{Body, BodyRef, Components, Followed, Kind, Name, Simulation};
 
 /// A body, or one of the arena's walls.
 #[derive(Clone, Debug)]
@@ -30,8 +30,8 @@ pub(crate) struct Actors<V> {
 
 impl<V: Vector> Actors<V> {
     /// Reads a simulation before its first step, and has it record legs from now on.
-    pub fn of(simulation: &mut Simulation<V>) -> Self {
-        simulation.record_legs();
+    pub fn of(simulation: &mut Simulation<V>, followed: Followed) -> Self {
+        simulation.record_legs(followed);
         let mut query = simulation.read().query::<(Entity, Components<'_, V>)>();
         let bodies = query
             .iter()

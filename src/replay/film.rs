@@ -8,7 +8,7 @@ use super::drawing::Drawing;
 use crate::actors::{Actor, Actors};
 use crate::geometry::{Path, Vector, VectorExt};
 use crate::log::{Observer, crowd};
-use crate::sim::{Event, Kind, Leg, LegStart, Simulation};
+use crate::sim::{Event, Followed, Kind, Leg, LegStart, Simulation};
 
 /// A page larger than this takes a browser too long to open.
 const MAX_MEGABYTES: usize = 64;
@@ -72,7 +72,7 @@ impl<'a, V: Vector> Recorder<'a, V> {
         let (gravity, arena) =
             (list(settings.gravity), settings.arena.map(|arena| [arena.min, arena.max].map(list)));
         let film = Film { title: title.into(), gravity, arena, shapes: Vec::new(), bodies: Vec::new() };
-        let (actors, subjects) = (Actors::of(simulation), Vec::new());
+        let (actors, subjects) = (Actors::of(simulation, Followed::Moving), Vec::new());
         let mut recorder = Self { film, actors, subjects, bytes: 0, progress };
         // So that a run of no ticks still shows its bodies.
         for body in simulation.bodies() {
@@ -182,7 +182,11 @@ impl<V: Vector> Subject<V> {
     fn foresees(&self, leg: &Leg<V>, end: f64) -> bool {
         let error = self.kept.path.after(leg.time - self.kept.time).seen_from(&leg.path);
         let is_close = |share: f64| error.position_at(share * (end - leg.time)).max_norm() <= self.unseen;
-        matches!(leg.start, LegStart::Tick | LegStart::Other) && [0.0, 0.5, 1.0].into_iter().all(is_close)
+        // A body that has stopped gets no more legs, so nothing would correct a slow drift.
+        let stops = leg.path.is_still() && !self.kept.path.is_still();
+        matches!(leg.start, LegStart::Tick | LegStart::Other)
+            && !stops
+            && [0.0, 0.5, 1.0].into_iter().all(is_close)
     }
 }
 

@@ -42,6 +42,8 @@ pub use pattern::Pattern;
 pub(crate) use pattern::{Matches, PatternMap, WALL_NAMES};
 pub use probe::{Probe, Question};
 pub use reader::Reader;
+#[cfg(feature = "cli")]
+pub(crate) use report::Followed;
 pub use script::Action;
 pub(crate) use settings::DT;
 #[cfg(feature = "cli")]

@@ -76,7 +76,7 @@ impl<V: Vector> Registry<V> {
         (self.identities.get(id as usize)?.entity == entity).then_some(id)
     }
 
-    fn is_present(&self, id: BodyId) -> bool {
+    pub fn is_present(&self, id: BodyId) -> bool {
         self.id_of(self.of(id).entity) == Some(id)
     }
 

@@ -12,6 +12,15 @@ use crate::geometry::Vector;
 /// Takes a tick's events as they come.
 pub(crate) type Sink<'a, V> = dyn FnMut(&[Event<V>]) + Send + 'a;
 
+/// Which bodies get a leg as each tick begins.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Followed {
+    #[default]
+    Everyone,
+    /// All but those that stand as their last leg left them.
+    Moving,
+}
+
 #[derive(Default)]
 pub(super) struct Report<V> {
     pub events: Vec<Event<V>>,

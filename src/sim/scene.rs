@@ -7,6 +7,7 @@ use super::error::Fault;
 use super::layers::Layers;
 use super::pair_rule::Classifier;
 use super::registry::{Identity, Rare, Registry};
+use super::report::Followed;
 use super::shapes::{Shapes, Standing};
 use super::snapshot::Placed;
 use super::{Arena, BodyState, Name, Party, Pattern, Settings, Snapshot};
@@ -25,6 +26,8 @@ pub(super) struct Scene<V: Vector> {
     pub new_velocities: Vec<(BodyId, V)>,
     /// Whether any body may have an `attract`.
     pub attracting: bool,
+    /// It matters only while legs are recorded.
+    pub followed: Followed,
 }
 
 impl<V: Vector> Scene<V> {
@@ -35,9 +38,9 @@ impl<V: Vector> Scene<V> {
         let laws = Laws { gravity, slop, rest_speed, overrides: Overrides::new(rules.collect()) };
         let room = arena.map(|arena| Aabb::new(arena.min, arena.max));
         let core = Pipeline::new(State::new(laws, dt), BroadPhase::new(broad_phase, simd), room);
-        let (classifier, (registry, layers, new_velocities, attracting)) =
+        let (classifier, (registry, layers, new_velocities, attracting, followed)) =
             (Classifier::new(pairs), Default::default());
-        let mut scene = Self { core, registry, layers, classifier, new_velocities, attracting };
+        let mut scene = Self { core, registry, layers, classifier, new_velocities, attracting, followed };
         arena.iter().for_each(|arena| scene.add_walls(arena, world));
         scene
     }

@@ -8,7 +8,7 @@ use hecs::{Entity, EntityBuilder, World};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::error::require;
-use super::report::{Report, Sink};
+use super::report::{Followed, Report, Sink};
 use super::scene::Scene;
 use super::schedule::Schedule;
 use super::tick::Tick;
@@ -294,7 +294,8 @@ impl<V: Vector> Simulation<V> {
     }
 
     /// Makes every later tick record its [`legs`](Self::legs).
-    pub(crate) fn record_legs(&mut self) {
+    pub(crate) fn record_legs(&mut self, followed: Followed) {
+        self.scene.followed = followed;
         self.scene.core.journal.legs.get_or_insert_default();
     }
 

@@ -5,12 +5,13 @@ use std::time::Instant;
 
 use hecs::World;
 
-use super::report::{Report, Sink};
+use super::report::{Followed, Report, Sink};
 use super::scene::{Live, Scene};
 use super::schedule::Schedule;
 use super::shapes::{along, containing};
 use super::{Answer, Event, EventKind, Probe, Question, Stage, TickStats, attract, locality, sync};
 use crate::dynamics::events::{Leg, LegStart, edits};
+use crate::dynamics::state::BodyId;
 use crate::dynamics::step::Pause;
 use crate::geometry::Vector;
 
@@ -53,10 +54,17 @@ impl<V: Vector> Tick<'_, V> {
     }
 
     fn record_first_legs(&mut self) {
-        let Scene { core, registry, .. } = self.scene;
+        let Scene { core, registry, followed, .. } = self.scene;
         let Some(legs) = &mut core.journal.legs else { return };
         let (time, start) = (core.state.clock.start(), LegStart::Tick);
-        let paths = registry.present().map(|body| (body, core.state.bodies[body].path));
+        let bodies = &core.state.bodies;
+        let ids: Vec<BodyId> = match followed {
+            Followed::Everyone => registry.present().collect(),
+            Followed::Moving => {
+                bodies.active().iter().copied().filter(|&id| registry.is_present(id)).collect()
+            }
+        };
+        let paths = ids.into_iter().map(|body| (body, bodies[body].path));
         *legs = paths.map(|(body, path)| Leg { body, time, path, before: path.velocity, start }).collect();
     }
 

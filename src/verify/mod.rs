@@ -35,7 +35,7 @@ use hecs::Entity;
 use crate::actors::Actors;
 use crate::geometry::Vector;
 use crate::scenario::{Scenario, ScenarioError};
-use crate::sim::{BodyState, Event, EventKind, JamCause, Leg, Pair, SimError, Simulation};
+use crate::sim::{BodyState, Event, EventKind, Followed, JamCause, Leg, Pair, SimError, Simulation};
 use chatter::Chatter;
 use crushes::Crushes;
 use distances::Distances;
@@ -68,7 +68,7 @@ pub(crate) enum VerifyError {
 /// Runs a scenario and audits it. `progress` is called as each tick ends.
 pub(crate) fn verify<V: Vector>(scenario: &Scenario, progress: &dyn Fn()) -> Result<Report, VerifyError> {
     let mut simulation = scenario.simulation::<V>()?;
-    let mut actors = Actors::of(&mut simulation);
+    let mut actors = Actors::of(&mut simulation, Followed::Everyone);
     let mut audit = Audit::new(scenario, &simulation, &actors, BUDGET)?;
     for _ in 0..scenario.ticks() {
         audit.see(&Tick::run(&mut simulation, &mut actors)?, &actors)?;

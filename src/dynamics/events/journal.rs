@@ -78,7 +78,7 @@ pub(crate) struct Leg<V, B = BodyId> {
 /// Why a leg begins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum LegStart {
-    /// A tick began. Every body but the arena's walls has one such leg a tick.
+    /// A tick began. Each body that is followed has one such leg a tick.
     Tick,
     /// The body was spawned or teleported inside the tick.
     Placed,

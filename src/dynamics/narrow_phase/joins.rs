@@ -149,6 +149,9 @@ impl<V: Vector> Surroundings<'_, V> {
                 cones.push(((other, subshape), [cone, join]));
             }
         });
+        if cones.is_empty() {
+            return faces.into();
+        }
         let own = self.state.query([piece.0, id], self.now);
         let is_covered = |face: V, way: V| {
             let probe = way + face * PROBE_TILT;

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::geometry::Path;
-use crate::sim::{EndCause, Party};
+use crate::sim::{EndCause, Followed, Party};
 
 /// Ten ticks of a tenth of a second.
 pub struct Forgery<V: Vector> {
@@ -18,7 +18,7 @@ impl<V: Vector> Forgery<V> {
     pub fn honest(fields: &str) -> Self {
         let scenario = scenario_in(V::DIM, fields);
         let [start, mut simulation] = [(); 2].map(|()| scenario.simulation().unwrap());
-        let mut actors = Actors::of(&mut simulation);
+        let mut actors = Actors::of(&mut simulation, Followed::Everyone);
         let audit = Audit::new(&scenario, &simulation, &actors, BUDGET).unwrap();
         let run = (0..scenario.ticks()).map(|_| Tick::run(&mut simulation, &mut actors).unwrap()).collect();
         Self { audit, actors, start, run }
