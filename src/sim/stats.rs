@@ -18,7 +18,7 @@ pub enum Stage {
     NarrowPhase,
     /// Resolving impacts in time order, and sweeping changed paths again.
     Impacts,
-    /// Moving bodies to the tick's end, writing them to the world, and answering probes.
+    /// Moving bodies to the tick's end, and answering probes.
     WriteBack,
 }
 
