@@ -14,6 +14,10 @@ const MAX_STEPS: usize = 100_000;
 /// Halvings of a search for an exit. The last plane's own root supplies the remaining digits.
 const MAX_HALVINGS: u32 = 44;
 
+/// An acceleration below this moves nothing in any run. Its product with a height could round to zero,
+/// which would put the fall at once.
+const NO_ACCELERATION: f64 = 1e-200;
+
 /// When two pieces first touch.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Touch<V> {
@@ -37,7 +41,7 @@ pub(super) struct Parting {
 /// When `height + rate t + acceleration t² / 2` next falls through zero, from a height of zero or more.
 #[inline]
 pub(crate) fn fall_time(height: f64, rate: f64, acceleration: f64) -> Option<f64> {
-    if acceleration == 0.0 {
+    if acceleration.abs() < NO_ACCELERATION {
         return (rate < 0.0).then(|| height / -rate);
     }
     let discriminant = rate * rate - 2.0 * acceleration * height;

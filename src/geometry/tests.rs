@@ -398,3 +398,9 @@ fn balls_that_barely_touch_are_no_plain_miss() {
         assert!(!plainly_miss([ball; 2], [Path::straight(place, DVec3::ZERO), path], 0.1, false), "{path:?}");
     }
 }
+
+#[test]
+fn an_acceleration_too_small_to_multiply_brings_no_fall() {
+    assert_eq!(fall_time(0.01, 0.0, -5e-323), None);
+    assert_eq!(fall_time(0.01, -2.0, -5e-323), Some(0.005));
+}

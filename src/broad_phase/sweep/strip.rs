@@ -114,7 +114,7 @@ impl Strip {
         let count = wanted.min(entries.len()).max(1);
         self.ruler = Ruler::new(layout.span[0] - MARGIN * span, (1.0 + 2.0 * MARGIN) * span / count as f32);
         self.starts.clear();
-        self.starts.resize(count + 1, 0);
+        resize(&mut self.starts, count + 1, 0);
 
         // Locals and plain slices let these loops keep everything in registers.
         let (ruler, axis, starts) = (self.ruler, layout.axis.min(V::DIM - 1), &mut self.starts[..]);
@@ -155,7 +155,7 @@ impl Strip {
                 if axis.next() < Some(V::DIM) { padded(column, rows, padding) } else { &mut [] }
             })
         });
-        self.ids.resize(rows, 0);
+        resize(&mut self.ids, rows, 0);
         let (ids, floors) = (&mut self.ids[..rows], padded(&mut self.floors, rows, f32::INFINITY));
         assert!(
             (0..V::DIM).all(|axis| lows[axis].len() == rows && highs[axis].len() == rows)
@@ -310,9 +310,17 @@ fn bucket_of(ruler: Ruler, coordinate: f32, buckets: usize) -> usize {
 
 /// Sizes a column for `rows` and its padding, and returns the rows.
 fn padded(column: &mut Vec<f32>, rows: usize, padding: f32) -> &mut [f32] {
-    column.resize(rows + LANES + 1, padding);
+    resize(column, rows + LANES + 1, padding);
     column[rows..].fill(padding);
     &mut column[..rows]
+}
+
+/// A strip's length only wavers from tick to tick, so it gets an eighth to spare, and not the usual half.
+fn resize<T: Copy>(column: &mut Vec<T>, length: usize, value: T) {
+    if length > column.capacity() {
+        column.reserve_exact(length + length / 8 - column.len());
+    }
+    column.resize(length, value);
 }
 
 #[inline(always)]

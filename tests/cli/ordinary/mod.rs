@@ -90,8 +90,8 @@ fn ordinary_scenes_are_sound() {
 fn scenes_that_were_once_faulty_are_sound() {
     let ghost_normals = [1646, 3657, 13148, 15677, 16042];
     let false_friction = [3851, 4301, 6758, 7106, 7972, 11485, 14631];
-    let (energy_gains, endless_stops) = ([14968, 17676], [17397, 17642]);
-    let seeds = [&ghost_normals[..], &false_friction, &energy_gains, &endless_stops].concat();
+    let (energy_gains, endless_events) = ([14968, 17676], [448, 1367, 12555, 17397, 17642]);
+    let seeds = [&ghost_normals[..], &false_friction, &energy_gains, &endless_events].concat();
     let failures: Vec<String> = seeds.into_par_iter().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
 }
