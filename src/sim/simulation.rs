@@ -99,33 +99,38 @@ impl<V: Vector> Simulation<V> {
     /// [`world_mut`](Self::world_mut) the next step compares every body with what it knew.
     /// [`read`](Self::read) spares it that.
     pub fn world(&self) -> &World {
-        self.edited.set(true);
-        self.up_to_date()
+        self.expect_edits();
+        &self.world
     }
 
     /// The entities, with no way to edit them, so that the next step need not look for edits.
     pub fn read(&self) -> Reader<'_> {
-        Reader(self.up_to_date())
+        self.write_motion();
+        Reader(&self.world)
     }
 
     /// Motion is written to the world only once someone looks, which a headless run never does.
-    fn up_to_date(&self) -> &World {
+    fn write_motion(&self) {
         if self.is_behind.take() {
             sync::write_motion(&self.scene, &self.world, self.scene.core.state.bodies.active());
         }
-        &self.world
+    }
+
+    fn expect_edits(&self) {
+        self.write_motion();
+        self.edited.set(true);
     }
 
     /// The entities, to spawn, despawn and edit.
     pub fn world_mut(&mut self) -> &mut World {
-        self.world();
+        self.expect_edits();
         &mut self.world
     }
 
     /// Adds a body now. The next step checks it.
     pub fn spawn(&mut self, mut body: Body<V>) -> Entity {
         body.name.get_or_insert_with(|| self.scene.registry.next_number());
-        self.world();
+        self.expect_edits();
         self.world.spawn(body.add_to(&mut self.builder).build())
     }
 
