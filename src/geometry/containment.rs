@@ -1,4 +1,4 @@
-//! Whether a collider holds a point.
+//! Whether a collider holds a point, and where a segment reaches it.
 
 use super::{Collider, PairQuery, Path, Vector};
 
@@ -9,7 +9,13 @@ impl<V: Vector> Collider<V> {
         if let Some(polygon) = self.drawn() {
             return polygon.covers(point - position);
         }
-        let [standing, still] = [position, point].map(|place| Path::straight(place, V::ZERO));
-        PairQuery::new(self, standing, &Self::Ball(0.0), still, 1.0).first_reach().is_some()
+        self.distance_along(position, [point; 2]).is_some()
+    }
+
+    /// How far along a segment it first touches the collider, standing at `position`.
+    pub fn distance_along(&self, position: V, [from, to]: [V; 2]) -> Option<f64> {
+        let (standing, ray) = (Path::straight(position, V::ZERO), Path::straight(from, to - from));
+        let share = PairQuery::new(self, standing, &Self::Ball(0.0), ray, 1.0).first_reach()?;
+        Some(share * ray.velocity.length())
     }
 }

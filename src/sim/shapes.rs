@@ -2,7 +2,7 @@
 
 use super::{Answer, Party};
 use crate::broad_phase::BroadPhase;
-use crate::geometry::{Collider, PairQuery, Path, Vector};
+use crate::geometry::{Collider, Vector};
 
 /// A body as a question sees it.
 pub(super) struct Standing<'a, V> {
@@ -30,7 +30,7 @@ pub(super) fn containing<V: Vector>(shapes: &impl Shapes<V>, point: V) -> Answer
 
 /// The bodies whose shapes a segment touches.
 pub(super) fn along<V: Vector>(shapes: &impl Shapes<V>, from: V, to: V) -> Answer {
-    nearest_first(shapes, [from, to], |body| distance_along(body, from, to))
+    nearest_first(shapes, [from, to], |body| body.collider.distance_along(body.position, [from, to]))
 }
 
 /// The bodies near a segment that have a `distance`.
@@ -45,11 +45,4 @@ fn nearest_first<V: Vector>(
     found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     let (distances, bodies) = found.into_iter().map(|(distance, _, id)| (distance, shapes.party(id))).unzip();
     Answer { bodies, distances: Some(distances) }
-}
-
-/// How far along a segment it first touches a body.
-fn distance_along<V: Vector>(body: &Standing<'_, V>, from: V, to: V) -> Option<f64> {
-    let (standing, ray) = (Path::straight(body.position, V::ZERO), Path::straight(from, to - from));
-    let share = PairQuery::new(body.collider, standing, &Collider::Ball(0.0), ray, 1.0).first_reach()?;
-    Some(share * ray.velocity.length())
 }

@@ -225,7 +225,8 @@ impl<V: Vector> Surroundings<'_, V> {
         let (gap, leeway) = (query.separation(piece.1, 0.0).gap, CORNER_ROUNDINGS * query.rounding.distance);
         let mut found = None;
         self.for_touching(id, within, |other, beside, subshape| {
-            let Some(flat) = face_near(beside, subshape, normal, within).filter(|_| found.is_none()) else {
+            let Some(flat) = found.is_none().then(|| face_near(beside, subshape, normal, within)).flatten()
+            else {
                 return;
             };
             if query.gap_along(piece.1, flat.normal, 0.0) >= (flat.gap - leeway).max(-within) {

@@ -73,6 +73,9 @@ pub(crate) fn measure<V: Vector>(
     let mut found = query.separation(contact.subshape, 0.0);
     // Round the corner of an outline, the next edge takes over, or lends its normal if it has a contact already.
     query.for_subshapes_near(0.0, 0.0, contact.depth, |next| {
+        if next == contact.subshape {
+            return;
+        }
         let other = query.separation(next, 0.0);
         let covers =
             query.gap_along(contact.subshape, other.normal, 0.0) >= other.gap - query.rounding.distance;

@@ -92,8 +92,10 @@ impl<V: Vector> Response<V> {
             return true;
         }
         // No forces may exist that let every slip go on, which is Painlevé's paradox. Some then stop within the tick.
+        let had_slips = self.forces.constraints.iter().any(|constraint| constraint.extra_slip != V::ZERO);
         self.forces.constraints.iter_mut().for_each(|constraint| constraint.extra_slip = V::ZERO);
-        self.is_exact = self.is_exact && self.solve_exactly(state, island, |this| &mut this.forces);
+        self.is_exact =
+            self.is_exact && had_slips && self.solve_exactly(state, island, |this| &mut this.forces);
         self.is_exact || self.methods.approximate(&mut self.forces, is_patient, |_| false)
     }
 

@@ -1,29 +1,15 @@
 //! Short rays through a gas: asked as probes, and cast by parry.
 
-use carom::{EventKind, Probe, Question, Simulation, Vector};
+use carom::{EventKind, Probe, Question, Vector};
 use carom_peers::gas::Ticks;
-use carom_peers::race::{Entrant, Plan, cell, lead, race};
+use carom_peers::race::{Plan, cell, lead, race};
 use carom_peers::scenes::balls::Balls;
 
 use crate::Field;
 use crate::peer::Peer;
+use crate::ticks::Counted;
 
 const BODIES: usize = 20_000;
-
-/// Times whole ticks with their probes. Its work is the balls that the rays met.
-struct Probed<V: Vector>(Simulation<V>);
-
-impl<V: Vector> Entrant for Probed<V> {
-    fn tick(&mut self) -> f64 {
-        carom_peers::timed(|| self.0.step().expect("the gas is valid")).1
-    }
-
-    fn finish(&mut self) -> String {
-        let met =
-            |kind: &EventKind<V>| if let EventKind::Probe { bodies, .. } = kind { bodies.len() } else { 0 };
-        self.0.events().iter().map(|event| met(&event.kind)).sum::<usize>().to_string()
-    }
-}
 
 pub fn against_parry<V: Vector>(field: Field) {
     let balls = Balls::<V>::gas(BODIES);
@@ -31,7 +17,8 @@ pub fn against_parry<V: Vector>(field: Field) {
     for [from, to] in balls.rays() {
         probed.add_probe(Probe::new("ray", Question::Ray { from, to })).expect("the ray is valid");
     }
-    let mut entrants = vec![Ticks::entrant(balls.simulation(1)), Box::new(Probed(probed))];
+    let met = |kind: &EventKind<V>| if let EventKind::Probe { bodies, .. } = kind { bodies.len() } else { 0 };
+    let mut entrants = vec![Ticks::entrant(balls.simulation(1)), Counted::entrant(probed, met)];
     entrants.extend((field == Field::Everyone).then(|| Peer::entrant::<V>(&format!("rays {BODIES}"))));
     let scores = race(entrants, Plan { rounds: 30, ..Plan::TICKS });
     let (tick, rays, parry) = (scores[0].time, scores[1].time - scores[0].time, scores.get(2));

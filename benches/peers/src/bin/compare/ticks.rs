@@ -27,16 +27,25 @@ impl<V: Vector> Entrant for Stages<V> {
     }
 }
 
-/// Times whole ticks. Its work is the hits in one.
-struct Hits<V: Vector>(Simulation<V>);
+/// Times whole ticks. Its work is what the events of the last one add up to.
+pub struct Counted<V: Vector> {
+    simulation: Simulation<V>,
+    count: fn(&EventKind<V>) -> usize,
+}
 
-impl<V: Vector> Entrant for Hits<V> {
+impl<V: Vector> Counted<V> {
+    pub fn entrant(simulation: Simulation<V>, count: fn(&EventKind<V>) -> usize) -> Box<dyn Entrant> {
+        Box::new(Self { simulation, count })
+    }
+}
+
+impl<V: Vector> Entrant for Counted<V> {
     fn tick(&mut self) -> f64 {
-        carom_peers::timed(|| self.0.step().expect("the gas is valid")).1
+        carom_peers::timed(|| self.simulation.step().expect("the gas is valid")).1
     }
 
     fn finish(&mut self) -> String {
-        self.0.events().iter().filter(|event| matches!(event.kind, EventKind::Hit { .. })).count().to_string()
+        self.simulation.events().iter().map(|event| (self.count)(&event.kind)).sum::<usize>().to_string()
     }
 }
 
@@ -52,7 +61,9 @@ pub fn against_rapier<V: Vector>(field: Field) {
 
 pub fn dense<V: Vector>(_: Field) {
     for count in [4_000, BODIES] {
-        let score = &race(vec![Box::new(Hits(Balls::<V>::dense_gas(count).simulation(1)))], Plan::TICKS)[0];
+        let hits = |kind: &EventKind<V>| usize::from(matches!(kind, EventKind::Hit { .. }));
+        let score =
+            &race(vec![Counted::entrant(Balls::<V>::dense_gas(count).simulation(1), hits)], Plan::TICKS)[0];
         let (tick, hits) = (score.time, score.work.parse::<f64>().expect("a count"));
         println!("| {}D dense gas | {count} | {tick:.2} | {hits} | {:.0} |", V::DIM, hits / tick * 1e3);
     }
