@@ -24,6 +24,7 @@
 
 // Some of the core and the loader serve only the commands. The default build still warns.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
+#![cfg_attr(target_os = "unknown", allow(unused_imports))]
 
 #[cfg(feature = "cli")]
 mod actors;
@@ -35,6 +36,7 @@ mod dynamics;
 mod files;
 mod geometry;
 pub mod index;
+#[cfg(not(target_os = "unknown"))]
 mod log;
 #[cfg(feature = "cli")]
 mod profile;
@@ -42,7 +44,9 @@ mod profile;
 mod replay;
 mod scenario;
 mod sim;
+#[cfg(not(target_os = "unknown"))]
 pub mod testing;
+mod threads;
 #[cfg(feature = "cli")]
 mod verify;
 

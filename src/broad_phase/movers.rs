@@ -92,7 +92,7 @@ impl<V: Vector> BroadPhase<V> {
             self.index_boxes();
         };
         if is_crowded {
-            rayon::scope(|_| sweep())
+            crate::threads::in_pool(sweep)
         } else {
             sweep()
         }

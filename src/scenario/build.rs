@@ -1,6 +1,7 @@
 //! From a model to a simulation.
 
-use super::model::{Entry, Model};
+use super::model::{Cue, Entry, Model};
+use super::source::Source;
 use super::swarm::Crowd;
 use crate::geometry::{Vector, in_range};
 use crate::sim::{Action, Body, Pattern, Settings, SimError, Simulation};
@@ -15,6 +16,7 @@ pub(super) fn simulation<V: Vector>(
     model: &Model<V>,
     settings: Settings<V>,
     crowds: Vec<Crowd<V>>,
+    source: &Source,
 ) -> Result<Simulation<V>, SimError> {
     let mut simulation = Simulation::new(settings)?;
     let mut crowds = crowds.into_iter().peekable();
@@ -26,11 +28,12 @@ pub(super) fn simulation<V: Vector>(
             None => add(&mut simulation, entry, entry.spawn, entry.body.clone().name(entry.name.clone()))?,
         }
         if let Some(time) = entry.despawn {
-            simulation.schedule(time, Action::Despawn(Pattern::new(entry.name.stem())))?;
+            let despawn = Action::Despawn(Pattern::new(entry.name.stem()));
+            simulation.schedule_from(Some(source.cite(entry.place)), time, despawn)?;
         }
     }
-    for (time, action) in &model.script {
-        simulation.schedule(*time, action.clone())?;
+    for Cue { place, time, action } in &model.script {
+        simulation.schedule_from(Some(source.cite(*place)), *time, action.clone())?;
     }
     for probe in &model.probes {
         simulation.add_probe(probe.clone())?;

@@ -32,6 +32,17 @@ pub(crate) enum Claim {
     NoTunnelling(Selector),
 }
 
+impl Claim {
+    /// The events of a claim that can fail only by there being too many.
+    pub(crate) fn capped(&self) -> Option<&Selector> {
+        match self {
+            Self::Count { events, allowed } if allowed.contains(&0) => Some(events),
+            Self::Never(events) | Self::NoTunnelling(events) => Some(events),
+            _ => None,
+        }
+    }
+}
+
 /// A choice of events.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Selector {

@@ -15,7 +15,12 @@ pub(super) const MAX_NESTING: usize = 32;
 pub(crate) const MAX_BODIES: u64 = 20_000_000;
 
 /// The length of a run. Tick numbers stay exact as floats, and consecutive tick ends stay distinct.
-pub(crate) const MAX_TICKS: u64 = 1_000_000_000_000;
+const MAX_TICKS: u64 = 1_000_000_000_000;
+
+/// The length of a run with ticks of `dt` seconds, whose times must stay in range too.
+pub(super) fn most_ticks(dt: f64) -> u64 {
+    MAX_TICKS.min((crate::geometry::MAX_MAGNITUDE / dt) as u64)
+}
 
 /// Different patterns with several `*`. Only one of their inner pieces is indexed, so each may read every name.
 pub(super) const MAX_LOOSE_PATTERNS: usize = 1_000;

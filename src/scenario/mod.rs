@@ -1,7 +1,9 @@
 //! Scenarios: RON text, to a checked model, to a simulation.
 
 mod build;
+mod doubts;
 mod expectation;
+mod foregone;
 mod limits;
 mod model;
 mod names;
@@ -12,6 +14,7 @@ mod source;
 mod split;
 mod swarm;
 mod syntax;
+mod tags;
 #[cfg(test)]
 mod tests;
 
@@ -23,7 +26,8 @@ use std::sync::Arc;
 use crate::broad_phase::{Method, Simd};
 use crate::files;
 use crate::geometry::Vector;
-use crate::sim::{Settings, Simulation};
+use crate::sim::{Name, Settings, Simulation};
+use doubts::Doubts;
 pub(crate) use expectation::{Claim, EventName, Expectation, Selector};
 use model::{Census, Model};
 pub(crate) use source::Place;
@@ -53,6 +57,7 @@ pub struct Scenario {
     source: Arc<Source>,
     dimensions: usize,
     ticks: u64,
+    dt: f64,
     seed: u64,
     golden: bool,
     machine: Machine,
@@ -60,6 +65,8 @@ pub struct Scenario {
     /// A `Model<DVec2>` or a `Model<DVec3>`, as `dimensions` says.
     model: Arc<dyn Any + Send + Sync>,
     expectations: Vec<Expectation>,
+    doubts: Arc<Doubts>,
+    /// What `doubts` come to in a run of `ticks`.
     warnings: Vec<String>,
 }
 
@@ -117,7 +124,7 @@ impl Scenario {
         let crowds = swarm::place(model, self.seed).map_err(|fault| self.source.error(&fault))?;
         let Machine { threads, broad_phase, simd } = self.machine;
         let settings = Settings { threads, broad_phase, simd, ..model.settings.clone() };
-        build::simulation(model, settings, crowds).map_err(|error| self.error(error))
+        build::simulation(model, settings, crowds, &self.source).map_err(|error| self.error(error))
     }
 
     /// 2 or 3.
@@ -135,9 +142,10 @@ impl Scenario {
         &self.warnings
     }
 
-    /// Replaces the length of the run.
+    /// Replaces the length of the run, and with it the warnings of what comes after its end.
     pub fn set_ticks(&mut self, ticks: u64) {
         self.ticks = ticks;
+        self.warnings = self.doubts.render(ticks, self.dt, &self.source);
     }
 
     /// Replaces the seed from which swarms are drawn.
@@ -173,6 +181,20 @@ impl Scenario {
         self.census
     }
 
+    /// Refuses a length of run that the file's own `ticks` could not have.
+    pub(crate) fn check_ticks(&self, ticks: u64) -> Result<(), ScenarioError> {
+        match limits::most_ticks(self.dt) {
+            most if ticks > most => Err(self.error(format!("{ticks} ticks are over the limit of {most}"))),
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether the body called `name` is a sensor.
+    pub(crate) fn is_sensor<V: Vector>(&self, name: &Name) -> bool {
+        let entry = self.model::<V>().ok().and_then(|model| model.entry_of(name));
+        entry.is_some_and(|entry| entry.body.sensor.is_some())
+    }
+
     /// Whether `carom test` compares the run with a golden log.
     pub(crate) fn golden(&self) -> bool {
         self.golden
@@ -184,7 +206,7 @@ impl Scenario {
 
     /// When each line of the script acts, as listed.
     pub(crate) fn script_times<V: Vector>(&self) -> Result<Vec<f64>, ScenarioError> {
-        Ok(self.model::<V>()?.script.iter().map(|line| line.0).collect())
+        Ok(self.model::<V>()?.script.iter().map(|cue| cue.time).collect())
     }
 
     /// A one-line `message`, then the file, the line and a caret under `place`. It ends without a newline.

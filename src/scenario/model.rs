@@ -10,8 +10,8 @@ pub(super) struct Model<V> {
     pub(super) settings: Settings<V>,
     /// In name order, so that nothing depends on how they were listed.
     pub(super) entries: Vec<Entry<V>>,
-    /// Each action with its time, as listed.
-    pub(super) script: Vec<(f64, Action<V>)>,
+    /// As listed.
+    pub(super) script: Vec<Cue<V>>,
     pub(super) probes: Vec<Probe<V>>,
 }
 
@@ -23,9 +23,23 @@ impl<V> Model<V> {
         }
     }
 
+    /// The entry that makes the body called `name`.
+    pub(super) fn entry_of(&self, name: &Name) -> Option<&Entry<V>> {
+        let found = self.entries.binary_search_by(|entry| entry.name.stem().cmp(name.stem()));
+        Some(&self.entries[found.ok()?])
+    }
+
     pub(super) fn swarms(&self) -> impl Iterator<Item = (&Entry<V>, &Swarm<V>)> {
         self.entries.iter().filter_map(|entry| Some((entry, entry.swarm.as_deref()?)))
     }
+}
+
+/// One line of `script`.
+#[derive(Clone, Debug)]
+pub(super) struct Cue<V> {
+    pub(super) place: Place,
+    pub(super) time: f64,
+    pub(super) action: Action<V>,
 }
 
 /// How many bodies a scenario makes.

@@ -102,13 +102,10 @@ impl<'a, V: Vector> Names<'a, V> {
         for Entry { name, swarm, .. } in self.entries {
             left.remove_matching(&if swarm.is_some() { name.member(0) } else { name.clone() });
         }
-        // A pattern such as `gas[1*]` matches only later members. They differ only in digits, so leaving
-        // those out rules most swarms out without counting through them.
-        let without_digits = |text: &str| text.replace(|c: char| c.is_ascii_digit(), "");
+        // A pattern such as `gas[1*]` matches only later members.
         let wild = patterns.iter().filter(|pattern| left.contains(pattern) && pattern.text().contains('*'));
-        let outlines: PatternMap<()> = wild.map(|pattern| without_digits(pattern.text()).into()).collect();
-        let may_match =
-            |swarm: &Name| !outlines.matching(&(without_digits(swarm.stem()) + "[]").into()).is_empty();
+        let outlines: PatternMap<()> = wild.map(|pattern| outline(pattern)).collect();
+        let may_match = |swarm: &Name| !outlines.matching(&members_outline(swarm)).is_empty();
         for entry in self.entries.iter().filter(|entry| entry.count() > 1 && may_match(&entry.name)) {
             for number in 1..entry.count() {
                 if left.is_empty() {
@@ -126,4 +123,19 @@ impl<'a, V: Vector> Names<'a, V> {
         let number = digits.parse::<u32>().ok().filter(|number| number.to_string() == digits)?;
         self.by_name.get(stem).copied().filter(|entry| entry.swarm.is_some() && number < entry.count())
     }
+}
+
+/// A pattern without its digits. A swarm's members differ only in those, so a pattern can match one of
+/// them only if this matches their [`members_outline`]. That rules most swarms out without counting through them.
+pub(super) fn outline(pattern: &Pattern) -> Pattern {
+    without_digits(pattern.text()).into()
+}
+
+/// The name of any member of `swarm`, without its digits.
+pub(super) fn members_outline(swarm: &Name) -> Name {
+    (without_digits(swarm.stem()) + "[]").into()
+}
+
+fn without_digits(text: &str) -> String {
+    text.replace(|c: char| c.is_ascii_digit(), "")
 }

@@ -4,25 +4,30 @@
 //! value, and opening it gives its parts as nodes. So any message can point at the very value that it is
 //! about, and no tree of the whole file is ever held.
 
+use std::cell::RefCell;
 use std::fmt;
 use std::ops::Range;
 
+use super::doubts::Warnings;
 use super::source::{Fault, Place};
+use super::tags::{self, Tags};
 use super::{split, syntax};
 
 /// The text of one value.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(super) struct Node<'a> {
     text: &'a str,
     /// Where `text` starts in the file.
     start: usize,
+    /// Those of the whole file.
+    warnings: &'a RefCell<Warnings>,
 }
 
 impl<'a> Node<'a> {
-    /// The one value that makes up a file.
-    pub(super) fn root(text: &'a str) -> Result<Self, Fault> {
+    /// The one value that makes up a file, whose syntax has yet to be checked.
+    pub(super) fn root(text: &'a str, warnings: &'a RefCell<Warnings>) -> Result<Self, Fault> {
         let start = syntax::value_start(text)?;
-        let root = Self { text: &text[start..], start };
+        let root = Self { text: &text[start..], start, warnings };
         if root.text.is_empty() {
             let help = "the least scenario is `(dimensions: 2, duration: 1)`";
             return Err(Place::default().fault("the scenario is empty").help(help));
@@ -31,7 +36,6 @@ impl<'a> Node<'a> {
             let help = "it has the form `(dimensions: 2, duration: 1, bodies: [...])`";
             return Err(root.fault("expected a scenario in RON").help(help));
         }
-        syntax::check(text)?;
         Ok(root)
     }
 
@@ -51,64 +55,74 @@ impl<'a> Node<'a> {
         self.place().must(demand)
     }
 
-    /// The name that the value starts with, as in `Ball(radius: 1)` or `Static`. It may be empty.
+    /// The name that the value starts with, as in `Ball(radius: 1)` or `r#Static`. It may be empty.
     pub(super) fn tag(self) -> Self {
-        let rest = self.text.trim_start_matches(|c: char| c.is_alphanumeric() || c == '_');
-        let is_name = !self.text.starts_with(|c: char| c.is_ascii_digit());
-        Self { text: &self.text[..if is_name { self.text.len() - rest.len() } else { 0 }], ..self }
+        self.slice(split::identifier(self.text))
     }
 
     /// Which of `names` the value's tag is, in any letter case. `what` says what they are names of.
-    pub(super) fn variant(self, what: &str, names: &[&'static str]) -> Result<&'static str, Fault> {
+    pub(super) fn variant(self, what: &str, names: &[&'static str]) -> Result<Variant<'a>, Fault> {
         let tag = self.tag();
-        names.iter().copied().find(|name| name.eq_ignore_ascii_case(tag.text)).ok_or_else(|| match tag.text {
-            "" => self.fault(format!("expected a {what}")).offer(self.text.trim_matches('"'), names),
-            found => tag.fault(format!("unknown {what} `{found}`")).offer(found, names),
-        })
+        match (names.iter().find(|name| name.eq_ignore_ascii_case(tag.text)), tag.text) {
+            (Some(name), _) => Ok(Variant { name, node: self }),
+            (None, "") => {
+                Err(self.fault(format!("expected a {what}")).offer(self.text.trim_matches('"'), names))
+            }
+            (None, found) => Err(tag.fault(format!("unknown {what} `{found}`")).offer(found, names)),
+        }
     }
 
     /// The items of `[a, b]` or `(a, b)`. `expected` describes the value, in case it is neither.
-    pub(super) fn items(self, expected: &str) -> Result<Vec<Self>, Fault> {
-        let is_plain = |items: &Vec<Self>| items.first().is_none_or(|first| first.as_field().is_none());
-        self.parts().filter(is_plain).ok_or_else(|| self.must(format!("be {expected}")))
+    pub(super) fn items(self, tags: Tags, expected: &str) -> Result<impl Iterator<Item = Self>, Fault> {
+        let parts = self.parts().map(Iterator::peekable);
+        let mut parts = parts.ok_or_else(|| self.must(format!("be {expected}")))?;
+        if parts.peek().is_some_and(|first| first.as_field().is_some()) {
+            return Err(self.must(format!("be {expected}")));
+        }
+        self.check_tag(tags);
+        Ok(parts)
     }
 
-    /// The fields of `(a: 1, b: 2)`, with or without a tag, unchecked. A bare tag has none.
-    pub(super) fn any_fields(self) -> Option<Fields<'a>> {
-        let parts = if self.after_tag().text.is_empty() { Vec::new() } else { self.parts()? };
-        let entries = parts.into_iter().map(Self::as_field).collect::<Option<_>>()?;
-        Some(Fields { owner: self, entries })
+    /// The fields of `(a: 1, b: 2)`, which may be those in `known`, each once.
+    pub(super) fn fields(self, tags: Tags, known: &[&str]) -> Result<Fields<'a>, Fault> {
+        self.check_tag(tags);
+        Fields::of(self, known)
     }
 
-    /// The fields of a value that may have those in `known`, each once.
-    pub(super) fn fields(self, known: &[&str]) -> Result<Fields<'a>, Fault> {
-        let fields = self.any_fields().ok_or_else(|| match known.first() {
-            Some(first) => {
-                self.fault(format!("expected named fields, as in `{}({first}: ...)`", self.tag().text))
-            }
-            None => self.fault(format!("`{}` takes no values", self.tag().text)),
-        })?;
-        fields.allow(known)?;
-        Ok(fields)
+    /// One field, before the others have been checked.
+    pub(super) fn peek(self, name: &str) -> Option<Self> {
+        self.parts()?.map_while(Self::as_field).find(|(key, _)| key.text == name)?.1.unwrapped()
+    }
+
+    /// Whether the value starts as `(name: ...` does.
+    pub(super) fn has_fields(self) -> bool {
+        self.parts().is_some_and(|mut parts| parts.next().is_none_or(|first| first.as_field().is_some()))
+    }
+
+    fn check_tag(self, Tags { own, hint }: Tags) {
+        let tag = self.tag();
+        if !tag.text.is_empty() && !own.iter().any(|name| name.eq_ignore_ascii_case(tag.text)) {
+            let warning = || tag.fault(format!("the name `{}` is ignored here", tag.text)).help(hint);
+            self.warnings.borrow_mut().add(warning);
+        }
     }
 
     /// The value inside an optional `Some(...)`, or nothing for `None`.
     fn unwrapped(self) -> Option<Self> {
-        let tag = self.tag().text;
-        if !tag.eq_ignore_ascii_case("Some") {
+        if !self.tag().text.eq_ignore_ascii_case("Some") {
             return Some(self).filter(|_| !self.text.eq_ignore_ascii_case("None"));
         }
         // RON's `unwrap_variant_newtypes` lets `Some` share its brackets with a vector or a struct.
-        Some(match self.parts().as_deref() {
-            Some(&[only]) if only.as_field().is_none() => only,
+        Some(match self.parts().map(|mut parts| [parts.next(), parts.next()]) {
+            Some([Some(only), None]) if only.as_field().is_none() => only,
             _ => self.after_tag(),
         })
     }
 
-    /// The parts between the value's brackets, if it has any brackets.
-    fn parts(self) -> Option<Vec<Self>> {
+    /// The parts between the value's brackets, if it has any brackets. Each is found as it is asked for.
+    fn parts(self) -> Option<impl Iterator<Item = Self>> {
         let inner = Some(self.after_tag()).filter(|inner| inner.text.starts_with(['(', '[']))?;
-        Some(split::parts(inner.text).into_iter().map(|range| inner.slice(range)).collect())
+        Some(split::parts(inner.text).map(move |range| inner.slice(range)))
     }
 
     /// The name and the value, if this part is `name: value`.
@@ -118,7 +132,7 @@ impl<'a> Node<'a> {
     }
 
     fn after_tag(self) -> Self {
-        self.after(self.tag().text.len())
+        self.after(split::identifier(self.text).end)
     }
 
     /// What follows the first `length` bytes, and any space and comments after them.
@@ -127,29 +141,53 @@ impl<'a> Node<'a> {
     }
 
     fn slice(self, range: Range<usize>) -> Self {
-        Self { start: self.start + range.start, text: &self.text[range] }
+        Self { start: self.start + range.start, text: &self.text[range], ..self }
+    }
+}
+
+/// A value whose tag has been found among those that choose what it is.
+#[derive(Clone, Copy)]
+pub(super) struct Variant<'a> {
+    /// As the format spells it.
+    pub(super) name: &'static str,
+    node: Node<'a>,
+}
+
+impl<'a> Variant<'a> {
+    /// Its fields, which may be those in `known`, each once. A bare tag has none.
+    pub(super) fn fields(self, known: &[&str]) -> Result<Fields<'a>, Fault> {
+        Fields::of(self.node, known)
     }
 }
 
 /// The named fields of one value.
 pub(super) struct Fields<'a> {
     owner: Node<'a>,
-    entries: Vec<(Node<'a>, Node<'a>)>,
+    entries: Vec<(&'a str, Node<'a>)>,
 }
 
 impl<'a> Fields<'a> {
-    /// Refuses a field that is not in `known`, or that is given twice.
-    pub(super) fn allow(&self, known: &[&str]) -> Result<(), Fault> {
-        for (index, (key, _)) in self.entries.iter().enumerate() {
+    fn of(owner: Node<'a>, known: &[&str]) -> Result<Self, Fault> {
+        let misshapen = || match (known.first(), owner.tag().text) {
+            (Some(first), tag) => owner.fault(format!("expected named fields, as in `{tag}({first}: ...)`")),
+            (None, tag) => owner.fault(format!("`{tag}` takes no values")),
+        };
+        let mut fields = Self { owner, entries: Vec::new() };
+        if owner.after_tag().text.is_empty() {
+            return Ok(fields);
+        }
+        for part in owner.parts().ok_or_else(misshapen)? {
+            let (key, value) = part.as_field().ok_or_else(misshapen)?;
             if !known.contains(&key.text) {
                 let fault = key.fault(format!("unknown field `{}`", key.text));
                 return Err(if known.is_empty() { fault } else { fault.offer(key.text, known) });
             }
-            if self.entries[..index].iter().any(|(earlier, _)| earlier.text == key.text) {
+            if fields.find(key.text).is_some() {
                 return Err(key.fault(format!("duplicate field `{}`", key.text)));
             }
+            fields.entries.push((key.text, value));
         }
-        Ok(())
+        Ok(fields)
     }
 
     /// Reads a field that may be left out.
@@ -177,7 +215,7 @@ impl<'a> Fields<'a> {
         name: &str,
         read: impl FnMut(Node<'a>) -> Result<T, Fault>,
     ) -> Result<Vec<T>, Fault> {
-        let all = |list: Node<'a>| list.items("a list, `[...]`")?.into_iter().map(read).collect();
+        let all = |list: Node<'a>| list.items(tags::NAMELESS, "a list, `[...]`")?.map(read).collect();
         Ok(self.optional(name, all)?.unwrap_or_default())
     }
 
@@ -186,7 +224,12 @@ impl<'a> Fields<'a> {
         self.find(name).unwrap_or(self.owner).place()
     }
 
+    /// Warns of something that does not stop the scenario from running.
+    pub(super) fn warn(&self, warning: Fault) {
+        self.owner.warnings.borrow_mut().add(|| warning);
+    }
+
     fn find(&self, name: &str) -> Option<Node<'a>> {
-        self.entries.iter().find(|(key, _)| key.text == name).map(|&(_, value)| value)
+        self.entries.iter().find(|(key, _)| *key == name).map(|&(_, value)| value)
     }
 }

@@ -59,7 +59,7 @@ impl<V: Vector> Model<V> {
             }
         }
         resized.entries.retain(|entry| entry.count() > 0);
-        resized.script.iter_mut().for_each(|(_, action)| stretch.action(action));
+        resized.script.iter_mut().for_each(|cue| stretch.action(&mut cue.action));
         resized.probes.iter_mut().for_each(|probe| stretch.question(&mut probe.ask));
         resized
     }

@@ -36,6 +36,10 @@ impl Place {
 }
 
 impl Fault {
+    pub(super) fn place(&self) -> Place {
+        self.place
+    }
+
     /// Names the field that the fault was found in. The innermost one counts.
     pub(super) fn about(self, field: &str) -> Self {
         if !self.needs_subject {
@@ -78,6 +82,9 @@ fn nearest<'a>(found: &str, candidates: impl IntoIterator<Item = &'a str>) -> Op
     (edits <= allowed).then_some(name)
 }
 
+/// Bytes of a line that are quoted from a fault's start. That is more than is shown, and bounds the work.
+const LONGEST_QUOTE: usize = 1_000;
+
 /// A scenario's text, and what messages call it.
 #[derive(Debug)]
 pub(super) struct Source {
@@ -104,6 +111,8 @@ impl Source {
         let Place { start, end } = fault.place;
         let line_start = self.text[..start].rfind('\n').map_or(0, |newline| newline + 1);
         let line = self.text[line_start..].split('\n').next().unwrap_or_default();
+        let too_far = (start - line_start + LONGEST_QUOTE..line.len()).find(|&at| line.is_char_boundary(at));
+        let line = &line[..too_far.unwrap_or(line.len())];
         let caret = start - line_start..(end - line_start).min(line.len());
         let snippet = Snippet::source(if line.is_empty() { " " } else { line })
             .path(&self.name)
@@ -112,6 +121,11 @@ impl Source {
         let help = fault.help.as_deref().map(|help| Level::HELP.message(printable(help)));
         let title = Level::ERROR.no_name().primary_title(printable(&fault.message));
         Renderer::plain().render(&[title.element(snippet).elements(help)])
+    }
+
+    /// The file and the line of `place`, as in `level.ron:7`.
+    pub(super) fn cite(&self, place: Place) -> String {
+        format!("{}:{}", self.name, self.line_of(place))
     }
 
     /// The line on which `place` starts, counted from 1.

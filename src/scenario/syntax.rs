@@ -8,6 +8,9 @@ use super::source::{Fault, Place};
 
 pub(super) const DECIMAL_COMMA: &str = "if a comma is meant as a decimal mark, write a point: `1.5`";
 
+/// Bytes past a fault in which bad syntax is reported instead: the whole of any file that a person typed.
+const LOOKAHEAD: usize = 1 << 18;
+
 /// Where the file's value starts, after any comments and `#![enable(...)]` lines.
 pub(super) fn value_start(text: &str) -> Result<usize, Fault> {
     let parser = ron::Deserializer::from_str(text).map_err(|error| explain(text, &error))?;
@@ -19,6 +22,17 @@ pub(super) fn check(text: &str) -> Result<(), Fault> {
     // `ron` counts two steps for each pair of brackets.
     let options = ron::Options::default().with_recursion_limit(2 * MAX_NESTING);
     options.from_str(text).map(|IgnoredAny| ()).map_err(|error| explain(text, &error))
+}
+
+/// As [`check`], for text whose reading has failed at `place`. Bad syntax may be the true cause, but not
+/// from far beyond it, and `ron` takes seconds over a huge file.
+pub(super) fn check_as_far_as(text: &str, place: Place) -> Result<(), Fault> {
+    let horizon = place.start + LOOKAHEAD;
+    // The cut is a fault of its own, so it is made well past the horizon.
+    let cut = (horizon + LOOKAHEAD..text.len()).find(|&at| text.is_char_boundary(at)).unwrap_or(text.len());
+    let may_be_unclosed = place.end >= text.trim_end().len();
+    let is_suspect = may_be_unclosed || check(&text[..cut]).is_err_and(|fault| fault.place().start < horizon);
+    if is_suspect { check(text) } else { Ok(()) }
 }
 
 fn explain(text: &str, error: &SpannedError) -> Fault {

@@ -3,6 +3,7 @@
 use hecs::EntityBuilder;
 
 use super::error::{Fault, IN_RANGE, check_material, require};
+use super::stamp::Stamp;
 use super::{Attract, Friction, Ignores, Kind, Layer, Mass, Name, Position, Restitution, Sensor, Velocity};
 use crate::dynamics::state::{Filter, Material, Properties};
 use crate::geometry::{Collider, Rotation, Shape, ShapeError, Vector, VectorExt, in_range};
@@ -46,9 +47,9 @@ macro_rules! components {
                 BodyRef { shape, position: *position, $($field: *$field,)* $($option: $option.as_ref(),)* }
             }
 
-            pub(super) fn add_to(self, entity: &mut EntityBuilder) -> &mut EntityBuilder {
+            pub(super) fn add_to(self, entity: &mut EntityBuilder, stamp: Stamp) -> &mut EntityBuilder {
                 $(self.$option.map(|component| entity.add(component));)*
-                entity.add(self.shape).add(Position(self.position))$(.add(self.$field))*
+                entity.add(stamp).add(self.shape).add(Position(self.position))$(.add(self.$field))*
             }
         }
 

@@ -21,7 +21,9 @@ mod settings;
 mod shapes;
 mod simulation;
 mod snapshot;
+mod stamp;
 mod stats;
+mod strays;
 mod sync;
 mod tick;
 mod waiting;
@@ -52,6 +54,8 @@ pub use settings::{Arena, Settings};
 pub use simulation::Simulation;
 pub use snapshot::{Answer, BodyState, Snapshot};
 pub use stats::{Stage, TickStats};
+#[cfg(feature = "cli")]
+pub(crate) use stats::{Timer, wall_time};
 
 /// A stretch of one entity's motion.
 pub(crate) type Leg<V> = crate::dynamics::events::Leg<V, hecs::Entity>;

@@ -4,6 +4,7 @@ use hecs::Entity;
 use rustc_hash::FxHashMap;
 
 use super::pattern::NameIndex;
+use super::stamp::Stamp;
 use super::{Attract, Name, Party, Pattern};
 use crate::dynamics::state::{BodyId, BodySet};
 use crate::geometry::{Rotation, Shape, Vector};
@@ -34,6 +35,8 @@ pub(super) struct Registry<V> {
     order: Vec<BodyId>,
     /// Present bodies by entity number, or [`NOBODY`].
     by_entity: Vec<BodyId>,
+    /// The stamp of each of those.
+    stamps: Vec<Stamp>,
     /// Present bodies, for patterns with a wildcard.
     by_name: NameIndex<Entity>,
     /// Bodies that have come or gone since the order was last brought up to date.
@@ -74,6 +77,12 @@ impl<V: Vector> Registry<V> {
     pub fn id_of(&self, entity: Entity) -> Option<BodyId> {
         let id = *self.by_entity.get(entity.id() as usize)?;
         (self.identities.get(id as usize)?.entity == entity).then_some(id)
+    }
+
+    /// Whether a present body's entity is still the one that was made for it.
+    #[inline]
+    pub fn is_stamped(&self, entity: Entity, stamp: Option<&Stamp>) -> bool {
+        self.stamps.get(entity.id() as usize) == stamp
     }
 
     pub fn is_present(&self, id: BodyId) -> bool {
@@ -131,9 +140,11 @@ impl<V: Vector> Registry<V> {
     }
 
     /// Makes an admitted body present, as `entity`.
-    pub fn embody(&mut self, id: BodyId, entity: Entity) {
+    pub fn embody(&mut self, id: BodyId, entity: Entity, stamp: Stamp) {
         let number = entity.id() as usize;
         self.by_entity.resize(self.by_entity.len().max(number + 1), NOBODY);
+        self.stamps.resize(self.by_entity.len(), Stamp::default());
+        self.stamps[number] = stamp;
         (self.by_entity[number], self.identities[id as usize].entity) = (id, entity);
         self.by_name.insert(&self.identities[id as usize].name, entity);
         self.population += 1;

@@ -10,17 +10,22 @@ use super::registry::{Identity, Rare, Registry};
 use super::report::Followed;
 use super::shapes::{Shapes, Standing};
 use super::snapshot::Placed;
+use super::stamp::Stamp;
+use super::strays::Strays;
 use super::{Arena, BodyState, Name, Party, Pattern, Settings, Snapshot};
 use crate::broad_phase::BroadPhase;
 use crate::dynamics::state::{BodyId, Kind, Laws, Override, Overrides, Properties, State};
 use crate::dynamics::step::Pipeline;
-use crate::geometry::{Aabb, Collider, Path, Vector};
+use crate::geometry::{Aabb, Collider, Path, Shape, Vector};
 
 pub(super) struct Scene<V: Vector> {
     pub core: Pipeline<V>,
     pub registry: Registry<V>,
     pub layers: Layers,
     classifier: Classifier,
+    /// The arena's, each with the stamp of its entity.
+    walls: Vec<(BodyId, Stamp)>,
+    pub strays: Strays,
     /// Velocities that edits gave to bodies in lasting contact, in name order. They act as the tick
     /// begins, so that a jump or a blow meets the contacts as an event.
     pub new_velocities: Vec<(BodyId, V)>,
@@ -38,9 +43,10 @@ impl<V: Vector> Scene<V> {
         let laws = Laws { gravity, slop, rest_speed, overrides: Overrides::new(rules.collect()) };
         let room = arena.map(|arena| Aabb::new(arena.min, arena.max));
         let core = Pipeline::new(State::new(laws, dt), BroadPhase::new(broad_phase, simd), room);
-        let (classifier, (registry, layers, new_velocities, attracting, followed)) =
+        let (classifier, (registry, layers, walls, strays, new_velocities, attracting, followed)) =
             (Classifier::new(pairs), Default::default());
-        let mut scene = Self { core, registry, layers, classifier, new_velocities, attracting, followed };
+        let mut scene =
+            Self { core, registry, layers, classifier, walls, strays, new_velocities, attracting, followed };
         arena.iter().for_each(|arena| scene.add_walls(arena, world));
         scene
     }
@@ -49,16 +55,28 @@ impl<V: Vector> Scene<V> {
         let properties =
             Properties { kind: Kind::Static, material: arena.material(), ..Properties::default() };
         for (name, point, inwards) in arena.walls() {
-            let id = self.insert(
-                name.into(),
-                world.spawn((Name::new(name),)),
-                Collider::Wall(inwards),
-                properties,
-            );
+            let stamp = Stamp::fresh();
+            let entity = world.spawn((Name::new(name), stamp));
+            let id = self.insert(name.into(), entity, Collider::Wall(inwards), properties);
+            self.walls.push((id, stamp));
             let wall = &mut self.core.state.bodies[id];
             (wall.path.position, wall.present) = (point, true);
         }
         self.update_order();
+    }
+
+    /// Gives an entity to each wall that has lost its own, as when the world is cleared or replaced.
+    pub fn restore_walls(&mut self, world: &mut World) {
+        for (id, stamp) in &mut self.walls {
+            let Identity { entity, name } = &mut self.registry.identities[*id as usize];
+            if world.get::<&Stamp>(*entity).is_ok_and(|found| *found == *stamp) {
+                continue;
+            }
+            // Another simulation's world comes with walls of its own.
+            let bodiless = world.query_mut::<(Entity, &Name, &Stamp)>().without::<&Shape<V>>();
+            let heir = bodiless.into_iter().find(|wall| wall.1 == name).map(|wall| (wall.0, *wall.2));
+            (*entity, *stamp) = heir.unwrap_or_else(|| (world.spawn((name.clone(), *stamp)), *stamp));
+        }
     }
 
     pub fn update_order(&mut self) {

@@ -7,17 +7,28 @@ use hecs::{EntityBuilder, World};
 use super::error::{Fault, NAME_TAKEN, require};
 use super::report::Report;
 use super::scene::Scene;
+use super::stamp::Stamp;
 use super::waiting::{Ticket, Waiter, Waiting};
-use super::{Action, Body, Name, PatternMap, SimError};
+use super::{Action, Body, Kind, Name, Pattern, PatternMap, SimError};
 use crate::dynamics::events::edits;
 use crate::dynamics::state::BodyId;
+use crate::files::{counted, rounded};
 use crate::geometry::{Vector, in_range};
+
+/// Significant digits of a time in a warning: all but those that rounding spoils.
+const DIGITS: usize = 12;
+
+const NO_MATCH: &str = "had no effect: no such body existed then";
+
+/// Where an action was written, such as `level.ron:7`, if in a file.
+pub(super) type Origin = Option<String>;
 
 /// An action that falls in this tick.
 struct Due<V> {
     /// Seconds since the tick began.
     time: f64,
     action: Action<V>,
+    origin: Origin,
     /// The id made ready for the body that it adds.
     newcomer: Option<BodyId>,
     /// Its place among the waiting spawns, if it falls on the tick's end.
@@ -27,7 +38,7 @@ struct Due<V> {
 #[derive(Default)]
 pub(super) struct Schedule<V> {
     /// By the bits of a time since the run began, which sort as it does, then by arrival.
-    later: BTreeMap<(u64, u64), Action<V>>,
+    later: BTreeMap<(u64, u64), (Action<V>, Origin)>,
     arrivals: u64,
     /// In the order that they will run.
     due: VecDeque<Due<V>>,
@@ -38,7 +49,13 @@ pub(super) struct Schedule<V> {
 }
 
 impl<V: Vector> Schedule<V> {
-    pub fn add(&mut self, scene: &mut Scene<V>, time: f64, mut action: Action<V>) -> Result<(), Fault> {
+    pub fn add(
+        &mut self,
+        scene: &mut Scene<V>,
+        time: f64,
+        mut action: Action<V>,
+        origin: Origin,
+    ) -> Result<(), Fault> {
         let clock = &scene.core.state.clock;
         let is_ahead = time >= (clock.start() - clock.noise()).max(0.0);
         require(is_ahead && in_range(time), "an action's time", "finite and not in the past")?;
@@ -46,7 +63,7 @@ impl<V: Vector> Schedule<V> {
             body.name.get_or_insert_with(|| scene.registry.next_number());
         }
         self.arrivals += 1;
-        self.later.insert((time.abs().to_bits(), self.arrivals), action);
+        self.later.insert((time.abs().to_bits(), self.arrivals), (action, origin));
         Ok(())
     }
 
@@ -59,7 +76,8 @@ impl<V: Vector> Schedule<V> {
         while let Some(next) = self.later.first_entry()
             && let Some(time) = scene.core.state.clock.within_tick(f64::from_bits(next.key().0))
         {
-            due.push(Due { time, action: next.remove(), newcomer: None, ticket: 0 });
+            let (action, origin) = next.remove();
+            due.push(Due { time, action, origin, newcomer: None, ticket: 0 });
         }
         due.sort_by(|a, b| name_of(&a.action).cmp(&name_of(&b.action)));
         for due in &mut due {
@@ -75,6 +93,13 @@ impl<V: Vector> Schedule<V> {
         Ok(())
     }
 
+    /// The bodies that wait for their place to come free, in name order.
+    pub fn waiting(&self) -> Vec<&Name> {
+        let mut names: Vec<&Name> = self.waiting.names().collect();
+        names.sort_unstable();
+        names
+    }
+
     fn next_ticket(&mut self) -> Ticket {
         self.tickets += 1;
         self.tickets
@@ -83,7 +108,8 @@ impl<V: Vector> Schedule<V> {
     /// Refuses, and drops, a spawn under a name that will be in use at its time.
     fn check_due_names(&mut self, scene: &Scene<V>) -> Result<(), SimError> {
         let is_due = |key: &(u64, u64)| scene.core.state.clock.within_tick(f64::from_bits(key.0)).is_some();
-        let due = || self.later.iter().take_while(|(key, _)| is_due(key));
+        let due =
+            || self.later.iter().map(|(key, (action, _))| (key, action)).take_while(|(key, _)| is_due(key));
         // The times of each pattern's despawns, in order.
         let mut despawns = PatternMap::<Vec<u64>>::default();
         for (key, action) in due() {
@@ -146,16 +172,29 @@ impl<V: Vector> Schedule<V> {
     }
 
     fn run(&mut self, due: Due<V>, scene: &mut Scene<V>, world: &mut World, report: &mut Report<V>) {
+        let time = scene.core.state.clock.since_run_began(due.time);
+        let mut warn = |action: &str, pattern: &Pattern, outcome: &str| {
+            let origin = due.origin.as_ref().map_or(String::new(), |origin| format!("{origin}: "));
+            let time = rounded(time, DIGITS);
+            report.warnings.push(format!("{origin}the {action} of `{pattern}` at time {time} {outcome}"));
+        };
         let (cx, registry) = (&mut scene.core.context(), &mut scene.registry);
         match (due.action, due.newcomer) {
             (Action::Despawn(pattern), _) => {
-                for id in registry.matching(&pattern) {
+                let (present, waiting) = (registry.matching(&pattern), self.waiting.cancel(&pattern));
+                if !waiting.is_empty() {
+                    let bodies = counted(waiting.len() as u64, "body");
+                    warn("despawn", &pattern, &format!("cancelled {bodies} whose place never came free"));
+                } else if present.is_empty() {
+                    warn("despawn", &pattern, NO_MATCH);
+                }
+                for id in present {
                     edits::despawn(cx, id);
                     // It cannot fail: a present body's entity exists.
                     let _ = world.despawn(registry.of(id).entity);
                     registry.dismiss(id);
                 }
-                self.waiting.cancel(&pattern).into_iter().for_each(|id| registry.dismiss(id));
+                waiting.into_iter().for_each(|id| registry.dismiss(id));
             }
             (Action::SpawnWhenClear(body), Some(id)) if edits::is_blocked(cx, id) => {
                 // One that is put off comes after all that were due at the tick's end.
@@ -167,10 +206,20 @@ impl<V: Vector> Schedule<V> {
             }
             (Action::Spawn(_) | Action::SpawnWhenClear(_), None) => {}
             (Action::Teleport(pattern, position), _) => {
-                edits::teleport(cx, &registry.matching(&pattern), position)
+                let ids = registry.matching(&pattern);
+                if ids.is_empty() {
+                    warn("`Teleport`", &pattern, NO_MATCH);
+                }
+                edits::teleport(cx, &ids, position)
             }
             (Action::SetVelocity(pattern, velocity), _) => {
-                registry.matching(&pattern).into_iter().for_each(|id| edits::set_velocity(cx, id, velocity));
+                let ids = registry.matching(&pattern);
+                if ids.is_empty() {
+                    warn("`SetVelocity`", &pattern, NO_MATCH);
+                } else if ids.iter().all(|&id| cx.state.bodies[id].kind == Kind::Static) {
+                    warn("`SetVelocity`", &pattern, "had no effect: a static body never moves");
+                }
+                ids.into_iter().for_each(|id| edits::set_velocity(cx, id, velocity));
             }
         }
     }
@@ -185,9 +234,10 @@ fn spawn<V: Vector>(
     report: &mut Report<V>,
 ) {
     let copy = scene.core.journal.legs.is_some().then(|| body.clone());
-    let entity = world.spawn(body.add_to(&mut EntityBuilder::new()).build());
+    let stamp = Stamp::fresh();
+    let entity = world.spawn(body.add_to(&mut EntityBuilder::new(), stamp).build());
     report.spawned.extend(copy.map(|body| (entity, body)));
-    scene.registry.embody(id, entity);
+    scene.registry.embody(id, entity, stamp);
     edits::spawn(&mut scene.core.context(), id);
 }
 

@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 use std::fmt;
-use std::time::Instant;
 
 use hecs::{Entity, EntityBuilder, World};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -10,7 +9,9 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::error::require;
 use super::report::{Followed, Report, Sink};
 use super::scene::Scene;
-use super::schedule::Schedule;
+use super::schedule::{Origin, Schedule};
+use super::stamp::Stamp;
+use super::stats::{Stopwatch, Timer, wall_time};
 use super::tick::Tick;
 use super::{
     Action, Body, BodyState, Event, Leg, Name, Pattern, Position, Probe, Reader, Settings, SimError,
@@ -18,6 +19,7 @@ use super::{
 };
 use crate::broad_phase::CROWD;
 use crate::geometry::{Shape, Vector};
+use crate::threads;
 
 type System<V> = Box<dyn FnMut(&mut Simulation<V>) + Send>;
 
@@ -43,6 +45,7 @@ pub struct Simulation<V: Vector> {
     report: Report<V>,
     next_report: Report<V>,
     stats: TickStats,
+    timer: Timer,
     /// Kept for its buffers.
     builder: EntityBuilder,
 }
@@ -84,6 +87,7 @@ impl<V: Vector> Simulation<V> {
             report,
             next_report,
             stats,
+            timer: wall_time,
             builder,
         })
     }
@@ -93,7 +97,7 @@ impl<V: Vector> Simulation<V> {
         &self.settings
     }
 
-    /// The entities. Each of the arena's walls is one, with a [`Name`] and nothing else.
+    /// The entities. Each of the arena's walls is one, with a [`Name`] and no shape.
     ///
     /// hecs can edit components through a shared borrow, so after either this or
     /// [`world_mut`](Self::world_mut) the next step compares every body with what it knew.
@@ -131,7 +135,7 @@ impl<V: Vector> Simulation<V> {
     pub fn spawn(&mut self, mut body: Body<V>) -> Entity {
         body.name.get_or_insert_with(|| self.scene.registry.next_number());
         self.expect_edits();
-        self.world.spawn(body.add_to(&mut self.builder).build())
+        self.world.spawn(body.add_to(&mut self.builder, Stamp::fresh()).build())
     }
 
     /// The entity called `name`, if there is one.
@@ -149,15 +153,31 @@ impl<V: Vector> Simulation<V> {
             .or_else(search)
     }
 
-    /// Arranges for `action` to happen at `time`, in seconds since the run began.
+    /// Arranges for `action` to happen at `time`, in seconds since the run began. If it then finds no
+    /// body to act on, that tick has a [warning](Self::warnings).
     ///
     /// # Errors
     /// If that time has passed, or the action holds an invalid number or body.
     pub fn schedule(&mut self, time: f64, action: Action<V>) -> Result<(), SimError> {
+        self.schedule_from(None, time, action)
+    }
+
+    /// As [`schedule`](Self::schedule), with the place that a warning about the action should cite.
+    pub(crate) fn schedule_from(
+        &mut self,
+        origin: Origin,
+        time: f64,
+        action: Action<V>,
+    ) -> Result<(), SimError> {
         action
             .check()
-            .and_then(|()| self.schedule.add(&mut self.scene, time, action))
+            .and_then(|()| self.schedule.add(&mut self.scene, time, action, origin))
             .map_err(SimError::InvalidInput)
+    }
+
+    /// The bodies of [`Action::SpawnWhenClear`] that are due and still wait for room, in name order.
+    pub fn waiting(&self) -> impl Iterator<Item = &Name> {
+        self.schedule.waiting().into_iter()
     }
 
     /// Adds a question whose answers become events.
@@ -201,28 +221,28 @@ impl<V: Vector> Simulation<V> {
     }
 
     fn run_tick(&mut self, sink: Option<&mut Sink<'_, V>>) -> Result<(), SimError> {
-        let (mut stats, mut clock) = (TickStats::default(), Instant::now());
+        let mut stopwatch = Stopwatch::start(self.timer);
         self.run_systems(|simulation| &mut simulation.before);
-        stats.lap(Stage::Systems, &mut clock);
+        stopwatch.lap(Stage::Systems);
         self.read_edits()?;
         self.schedule.begin_tick(&mut self.scene)?;
 
         let Self { world, scene, schedule, probes, next_report: report, .. } = self;
         let is_crowded = scene.core.state.bodies.active().len() >= CROWD;
-        let tick = || Tick { world, scene, schedule, probes, report }.run(sink, &mut stats, &mut clock);
+        let tick = || Tick { world, scene, schedule, probes, report }.run(sink, &mut stopwatch);
         match &self.pool {
             _ if !is_crowded => tick(),
             Some(pool) => pool.install(tick),
-            None => rayon::scope(|_| tick()),
+            None => threads::in_pool(tick),
         }
         self.is_behind.set(true);
         std::mem::swap(&mut self.report, &mut self.next_report);
         self.next_report.clear();
-        stats.lap(Stage::WriteBack, &mut clock);
+        stopwatch.lap(Stage::WriteBack);
 
         self.run_systems(|simulation| &mut simulation.after);
-        stats.lap(Stage::Systems, &mut clock);
-        self.stats = stats;
+        stopwatch.lap(Stage::Systems);
+        self.stats = stopwatch.stats;
         Ok(())
     }
 
@@ -247,7 +267,8 @@ impl<V: Vector> Simulation<V> {
         &self.report.events
     }
 
-    /// What the last tick found odd, such as solids that were placed overlapping.
+    /// What the last tick found odd, such as solids that were placed overlapping, an action that did nothing,
+    /// or a component with the wrong type of vector.
     pub fn warnings(&self) -> &[String] {
         &self.report.warnings
     }
@@ -296,6 +317,16 @@ impl<V: Vector> Simulation<V> {
     pub fn snapshot(&mut self, among: Option<&Pattern>) -> Result<Snapshot<V>, SimError> {
         self.read_edits()?;
         Ok(self.scene.snapshot(among))
+    }
+
+    /// How many bodies the last tick ended with.
+    pub(crate) fn population(&self) -> usize {
+        self.scene.registry.population
+    }
+
+    /// Has [`stats`](Self::stats) go by another clock.
+    pub(crate) fn time_with(&mut self, timer: Timer) {
+        self.timer = timer;
     }
 
     /// Makes every later tick record its [`legs`](Self::legs).

@@ -1,5 +1,6 @@
 //! What a tick cost.
 
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 /// A part of a tick.
@@ -49,6 +50,8 @@ impl Stage {
 }
 
 /// Wall-clock times and counts of one tick. None of it reaches a log.
+///
+/// The times are zero on `wasm32-unknown-unknown`, which has no clock.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct TickStats {
@@ -67,10 +70,32 @@ impl TickStats {
     pub fn total(&self) -> Duration {
         self.times.iter().sum()
     }
+}
 
-    /// Charges `stage` with the time since `clock`, and restarts the clock.
-    pub(super) fn lap(&mut self, stage: Stage, clock: &mut Instant) {
-        let start = std::mem::replace(clock, Instant::now());
-        self.times[stage as usize] += *clock - start;
+/// Reads a clock that never goes back.
+pub(crate) type Timer = fn() -> Duration;
+
+/// Always zero on a platform with no system, such as a browser's WebAssembly, where `Instant` panics.
+pub(crate) fn wall_time() -> Duration {
+    static EPOCH: LazyLock<Instant> = LazyLock::new(Instant::now);
+    if cfg!(target_os = "unknown") { Duration::ZERO } else { EPOCH.elapsed() }
+}
+
+/// Times the stages of one tick.
+pub(super) struct Stopwatch {
+    pub stats: TickStats,
+    timer: Timer,
+    last: Duration,
+}
+
+impl Stopwatch {
+    pub fn start(timer: Timer) -> Self {
+        Self { stats: TickStats::default(), timer, last: timer() }
+    }
+
+    /// Charges `stage` with the time since the last lap.
+    pub fn lap(&mut self, stage: Stage) {
+        let start = std::mem::replace(&mut self.last, (self.timer)());
+        self.stats.times[stage as usize] += self.last.saturating_sub(start);
     }
 }

@@ -6,6 +6,7 @@ use super::body::{BodyRef, Components};
 use super::error::{Fault, NAME_TAKEN};
 use super::report::Report;
 use super::scene::Scene;
+use super::stamp::Stamp;
 use super::{Name, Position, SimError, Velocity};
 use crate::dynamics::events::edits;
 use crate::dynamics::state::BodyId;
@@ -16,7 +17,7 @@ use crate::geometry::{Shape, Vector};
 struct Edits {
     changed: Vec<BodyId>,
     gone: Vec<BodyId>,
-    /// A body with a new name counts as gone and new.
+    /// A body with a new name or stamp counts as gone and new.
     new: Vec<Entity>,
 }
 
@@ -42,14 +43,16 @@ pub(super) fn read_edits<V: Vector>(
     scene.new_velocities.clear();
     let Edits { mut changed, gone, mut new } = find_edits(scene, world);
     complete(scene, world);
+    scene.restore_walls(world);
+    scene.strays.look::<V>(world, &mut report.warnings);
     for id in gone {
         edits::remove(&mut scene.core.context(), id);
-        scene.registry.dismiss(id);
+        dismiss(scene, world, id);
     }
     report.take_journal(&mut scene.core, &scene.registry);
     scene.update_order();
 
-    let view = world.view_mut::<Components<'_, V>>();
+    let (view, stamps) = (world.view::<Components<'_, V>>(), world.view::<&Stamp>());
     let read = |entity: Entity| view.get(entity).map(BodyRef::new);
     changed.sort_by_key(|&id| scene.core.state.bodies[id].rank);
     let mut moved: Vec<BodyId> = Vec::new();
@@ -69,23 +72,25 @@ pub(super) fn read_edits<V: Vector>(
     scene.core.state.bodies.reserve(new.len());
     scene.registry.identities.reserve(new.len());
     let mut previous = None;
-    let added =
-        new.into_iter().filter_map(|entity| Some((entity, read(entity)?))).try_for_each(|(entity, body)| {
-            let is_twin = std::mem::replace(&mut previous, body.name) == body.name;
-            add(scene, entity, &body, is_twin).map_err(|fault| invalid(entity, &body, fault))
-        });
+    let mut newcomers =
+        new.into_iter().filter_map(|entity| Some((entity, *stamps.get(entity)?, read(entity)?)));
+    let added = newcomers.try_for_each(|(entity, stamp, body)| {
+        let is_twin = std::mem::replace(&mut previous, body.name) == body.name;
+        add(scene, entity, stamp, &body, is_twin).map_err(|fault| invalid(entity, &body, fault))
+    });
     scene.update_order();
     added
 }
 
 fn find_edits<V: Vector>(scene: &Scene<V>, world: &mut World) -> Edits {
     let (registry, mut edits, mut kept) = (&scene.registry, Edits::default(), 0);
-    let known_id = |entity: Entity, name: Option<&Name>| {
-        registry.id_of(entity).filter(|&id| Some(&registry.of(id).name) == name)
+    let known_id = |entity: Entity, stamp: Option<&Stamp>, name: Option<&Name>| {
+        let id = registry.id_of(entity).filter(|_| registry.is_stamped(entity, stamp));
+        id.filter(|&id| Some(&registry.of(id).name) == name)
     };
-    for (entity, components) in world.query_mut::<(Entity, Components<'_, V>)>() {
+    for (entity, stamp, components) in world.query_mut::<(Entity, Option<&Stamp>, Components<'_, V>)>() {
         let body = BodyRef::new(components);
-        let Some(id) = known_id(entity, body.name) else {
+        let Some(id) = known_id(entity, stamp, body.name) else {
             edits.new.push(entity);
             continue;
         };
@@ -93,25 +98,43 @@ fn find_edits<V: Vector>(scene: &Scene<V>, world: &mut World) -> Edits {
         edits.changed.extend((!is_current(scene, id, &body)).then_some(id));
     }
     if kept < registry.population {
-        let view = world.view_mut::<Components<'_, V>>();
+        let view = world.view_mut::<(&Stamp, Components<'_, V>)>();
         let is_there = |entity: Entity| {
-            view.get(entity).and_then(|it| known_id(entity, BodyRef::new(it).name)).is_some()
+            view.get(entity)
+                .and_then(|(stamp, it)| known_id(entity, Some(stamp), BodyRef::new(it).name))
+                .is_some()
         };
         edits.gone.extend(registry.present().filter(|&id| !is_there(registry.of(id).entity)));
     }
     edits
 }
 
-/// Adds the components that every body needs: a name, and the velocity that each tick writes.
+/// Takes a body out of the registry. If its handle has passed to another entity, its last events have none.
+fn dismiss<V: Vector>(scene: &mut Scene<V>, world: &World, id: BodyId) {
+    let entity = scene.registry.of(id).entity;
+    let is_own = scene.registry.is_stamped(entity, world.get::<&Stamp>(entity).ok().as_deref());
+    scene.registry.dismiss(id);
+    if world.contains(entity) && !is_own {
+        scene.registry.identities[id as usize].entity = Entity::DANGLING;
+    }
+}
+
+/// Adds the components that every body needs: a name, a stamp, and the velocity that each tick writes.
 fn complete<V: Vector>(scene: &mut Scene<V>, world: &mut World) {
     let lacking =
-        world.query_mut::<Entity>().with::<(&Position<V>, &Shape<V>)>().without::<(&Name, &Velocity<V>)>();
+        world
+            .query_mut::<Entity>()
+            .with::<(&Position<V>, &Shape<V>)>()
+            .without::<(&Name, &Stamp, &Velocity<V>)>();
     let mut entities: Vec<Entity> = lacking.into_iter().collect();
     entities.sort_by_key(|entity| entity.id());
     for entity in entities {
         // Inserting cannot fail: the entity was just seen.
         if !world.satisfies::<&Name>(entity) {
             let _ = world.insert_one(entity, scene.registry.next_number());
+        }
+        if !world.satisfies::<&Stamp>(entity) {
+            let _ = world.insert_one(entity, Stamp::fresh());
         }
         if !world.satisfies::<&Velocity<V>>(entity) {
             let _ = world.insert_one(entity, Velocity(V::ZERO));
@@ -169,13 +192,14 @@ fn update<V: Vector>(scene: &mut Scene<V>, id: BodyId, body: &BodyRef<'_, V>) ->
 fn add<V: Vector>(
     scene: &mut Scene<V>,
     entity: Entity,
+    stamp: Stamp,
     body: &BodyRef<'_, V>,
     is_twin: bool,
 ) -> Result<(), Fault> {
     body.check()?;
     let name = body.name.filter(|&name| !is_twin && !scene.registry.is_taken(name));
     let id = scene.admit(name.ok_or(NAME_TAKEN)?.clone(), body)?;
-    scene.registry.embody(id, entity);
+    scene.registry.embody(id, entity, stamp);
     let added = &mut scene.core.state.bodies[id];
     (added.present, added.placed) = (true, true);
     Ok(())

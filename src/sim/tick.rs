@@ -1,7 +1,6 @@
 //! One tick: the core's stages, with the world, the schedule and the probes around them.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
 
 use hecs::World;
 
@@ -9,7 +8,8 @@ use super::report::{Followed, Report, Sink};
 use super::scene::{Live, Scene};
 use super::schedule::Schedule;
 use super::shapes::{along, containing};
-use super::{Answer, Event, EventKind, Probe, Question, Stage, TickStats, attract, locality, sync};
+use super::stats::Stopwatch;
+use super::{Answer, Event, EventKind, Probe, Question, Stage, attract, locality, sync};
 use crate::dynamics::events::{Leg, LegStart, edits};
 use crate::dynamics::state::BodyId;
 use crate::dynamics::step::Pause;
@@ -26,27 +26,27 @@ pub(super) struct Tick<'a, V: Vector> {
 
 impl<V: Vector> Tick<'_, V> {
     /// Runs the tick, once edits have been read and its spawns admitted.
-    pub fn run(mut self, sink: Option<&mut Sink<'_, V>>, stats: &mut TickStats, stopwatch: &mut Instant) {
+    pub fn run(mut self, sink: Option<&mut Sink<'_, V>>, stopwatch: &mut Stopwatch) {
         locality::renumber(self.scene);
         attract::aim(self.scene);
-        stats.lap(Stage::Gather, stopwatch);
+        stopwatch.lap(Stage::Gather);
 
         self.scene.core.solve_contacts();
         self.record_first_legs();
-        stats.lap(Stage::Contacts, stopwatch);
+        stopwatch.lap(Stage::Contacts);
 
-        stats.pairs = self.scene.core.broad_phase();
+        stopwatch.stats.pairs = self.scene.core.broad_phase();
         let retired = self.scene.core.retire_standing();
-        stats.lap(Stage::BroadPhase, stopwatch);
+        stopwatch.lap(Stage::BroadPhase);
 
         sync::write_motion(self.scene, self.world, &retired);
-        stats.lap(Stage::WriteBack, stopwatch);
+        stopwatch.lap(Stage::WriteBack);
 
         self.scene.core.narrow_phase();
-        stats.lap(Stage::NarrowPhase, stopwatch);
+        stopwatch.lap(Stage::NarrowPhase);
 
         self.resolve(sink);
-        stats.lap(Stage::Impacts, stopwatch);
+        stopwatch.lap(Stage::Impacts);
 
         self.scene.core.advance_bodies();
         self.answer_probes();

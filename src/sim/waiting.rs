@@ -53,6 +53,11 @@ impl<V: Vector> Waiting<V> {
         self.waiters.insert(ticket, waiter);
     }
 
+    /// In no order.
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        self.waiters.values().map(|waiter| &waiter.name)
+    }
+
     /// Who is next to try at this tick's end.
     pub fn next_ticket(&self) -> Option<Ticket> {
         self.untried.first().copied()

@@ -14,3 +14,5 @@ mod runs;
 mod scenarios;
 mod spawn_order;
 mod still;
+mod warnings;
+mod worlds;

@@ -8,6 +8,7 @@ use crate::scenario::model::{Entry, rotation_of};
 use crate::scenario::names::Walls;
 use crate::scenario::node::{Fields, Node};
 use crate::scenario::source::Fault;
+use crate::scenario::tags;
 use crate::sim::{
     Arena, Attract, Body, Friction, Ignores, Kind, Layer, Mass, Name, Restitution, Sensor, Velocity,
 };
@@ -36,23 +37,27 @@ const KINDS: &[(&str, Kind)] =
 
 impl Reader {
     pub(super) fn entry<V: Turn>(&mut self, node: Node, arena: Option<&Arena<V>>) -> Result<Entry<V>, Fault> {
-        let fields = node.fields(FIELDS)?;
+        let fields = node.fields(tags::BODY, FIELDS)?;
+        let spawn = fields.optional("spawn", not_negative)?.unwrap_or(0.0);
         let mut entry = Entry {
             name: fields.required("name", name)?,
             place: fields.place("name"),
             body: self.body(&fields)?,
-            spawn: fields.optional("spawn", not_negative)?.unwrap_or(0.0),
+            spawn,
             despawn: fields.optional("despawn", not_negative)?,
-            swarm: fields.optional("swarm", |node| swarm::swarm(node, arena))?.map(Box::new),
+            swarm: fields.optional("swarm", |node| swarm::swarm(node, spawn, arena))?.map(Box::new),
         };
         if entry.despawn.is_some_and(|despawn| despawn <= entry.spawn) {
             return Err(fields.place("despawn").fault("`despawn` must be later than `spawn`"));
         }
-        self.check_shape(&entry, &fields)?;
+        check_shape(&entry, &fields)?;
         if let Some(arena) = arena.filter(|_| entry.swarm.is_none()) {
             check_inside(&entry, arena, &fields)?;
         }
-        self.drop_idle_fields(&mut entry, &fields);
+        drop_idle_fields(&mut entry, &fields);
+        if spawn > 0.0 {
+            self.appoint(fields.place("spawn"), spawn, "this body never appears");
+        }
         Ok(entry)
     }
 
@@ -82,50 +87,49 @@ impl Reader {
     }
 
     fn attract(&mut self, node: Node) -> Result<Attract, Fault> {
-        let fields = node.fields(&["to", "strength"])?;
+        let fields = node.fields(tags::ATTRACT, &["to", "strength"])?;
         let to = fields.required("to", |node| self.pattern(node, Walls::Excluded))?;
         Ok(Attract::new(to, fields.required("strength", number)?))
     }
+}
 
-    /// Checks what only the whole shape can show, at both ends of a swarm's range of sizes.
-    fn check_shape<V: Vector>(&mut self, entry: &Entry<V>, fields: &Fields) -> Result<(), Fault> {
-        let (body, place) = (&entry.body, fields.place("shape"));
-        let refuse = |error: ShapeError| place.fault(error.to_string());
-        let collider = Collider::new(&body.shape, &rotation_of(body)).map_err(refuse)?;
-        if collider.is_concave() && body.kind != Kind::Static {
-            return Err(refuse(ShapeError::ConcaveMoves).help("add `kind: Static`, or use a convex outline"));
-        }
-        if let Some(point) = self_crossing(&body.shape) {
-            let at = body.position + rotation_of(body).apply(point);
-            let message = format!("the outline of `{}` crosses itself at ({}, {})", entry.name, at[0], at[1]);
-            self.warnings.push(place.fault(message).help("it is filled by the even-odd rule"));
-        }
-        for scale in entry.swarm.iter().flat_map(|swarm| swarm.scale) {
-            Collider::new(&body.shape.scaled(scale), &rotation_of(body)).map_err(|error| {
-                fields.place("swarm").fault(format!("at a `scale` of {scale:e}, {error}"))
-            })?;
-        }
-        Ok(())
+/// Checks what only the whole shape can show, at both ends of a swarm's range of sizes.
+fn check_shape<V: Vector>(entry: &Entry<V>, fields: &Fields) -> Result<(), Fault> {
+    let (body, place) = (&entry.body, fields.place("shape"));
+    let refuse = |error: ShapeError| place.fault(error.to_string());
+    let collider = Collider::new(&body.shape, &rotation_of(body)).map_err(refuse)?;
+    if collider.is_concave() && body.kind != Kind::Static {
+        return Err(refuse(ShapeError::ConcaveMoves).help("add `kind: Static`, or use a convex outline"));
     }
+    if let Some(point) = self_crossing(&body.shape) {
+        let at = body.position + rotation_of(body).apply(point);
+        let message = format!("the outline of `{}` crosses itself at ({}, {})", entry.name, at[0], at[1]);
+        fields.warn(place.fault(message).help("it is filled by the even-odd rule"));
+    }
+    for scale in entry.swarm.iter().flat_map(|swarm| swarm.scale) {
+        Collider::new(&body.shape.scaled(scale), &rotation_of(body))
+            .map_err(|error| fields.place("swarm").fault(format!("at a `scale` of {scale:e}, {error}")))?;
+    }
+    Ok(())
+}
 
-    /// Warns of the fields that mean nothing for this body, and resets them.
-    fn drop_idle_fields<V: Vector>(&mut self, entry: &mut Entry<V>, fields: &Fields) {
-        let mut warn = |field, message: &str| self.warnings.push(fields.place(field).fault(message));
-        let Entry { body, swarm, .. } = entry;
-        if body.kind == Kind::Static {
-            if std::mem::take(&mut body.velocity.0) != V::ZERO {
-                warn("velocity", "a static body never moves, so `velocity` has no effect");
-            }
-            if swarm.as_mut().is_some_and(|swarm| std::mem::take(&mut swarm.speed) != 0.0) {
-                warn("swarm", "a static body never moves, so `speed` has no effect");
-            }
+/// Warns of the fields that mean nothing for this body, and resets them.
+fn drop_idle_fields<V: Vector>(entry: &mut Entry<V>, fields: &Fields) {
+    let warn = |field, message: &str| fields.warn(fields.place(field).fault(message));
+    let Entry { body, swarm, .. } = entry;
+    if body.kind == Kind::Static {
+        if std::mem::take(&mut body.velocity.0) != V::ZERO {
+            warn("velocity", "a static body never moves, so `velocity` has no effect");
         }
-        if body.kind != Kind::Dynamic && body.attract.take().is_some() {
-            warn("attract", "only a dynamic body accelerates, so `attract` has no effect");
+        if swarm.as_mut().is_some_and(|swarm| std::mem::take(&mut swarm.speed) != 0.0) {
+            warn("swarm", "a static body never moves, so `speed` has no effect");
         }
-        if swarm.is_some() && std::mem::take(&mut body.position) != V::ZERO {
-            warn("position", "a swarm is placed by its `region`, so `position` has no effect");
-        }
+    }
+    if body.kind != Kind::Dynamic && body.attract.take().is_some() {
+        warn("attract", "only a dynamic body accelerates, so `attract` has no effect");
+    }
+    if swarm.is_some() && std::mem::take(&mut body.position) != V::ZERO {
+        warn("position", "a swarm is placed by its `region`, so `position` has no effect");
     }
 }
 

@@ -5,8 +5,8 @@ use super::values::{choice, corners, not_negative, whole};
 use crate::geometry::{Aabb, Vector, VectorExt};
 use crate::scenario::expectation::{Claim, EventName, Expectation, Selector};
 use crate::scenario::names::Walls;
-use crate::scenario::node::{Fields, Node};
-use crate::scenario::source::Fault;
+use crate::scenario::node::{Fields, Node, Variant};
+use crate::scenario::source::{Fault, Place};
 
 /// How far `First` may be from its time, in seconds, and how far `Energy` may drift, unless they say.
 const DEFAULT_TOLERANCE: f64 = 1e-9;
@@ -25,27 +25,28 @@ const EVENTS: &[(&str, EventName)] = &[
 
 impl Reader {
     pub(super) fn expectation<V: Vector>(&mut self, node: Node) -> Result<Expectation, Fault> {
-        let claim = match node.variant("kind of expectation", CLAIMS)? {
-            "Count" => self.count(node)?,
-            "Never" => Claim::Never(self.selector(&node.fields(&["event", "a", "b"])?)?),
-            "First" => self.first(node)?,
-            "Inside" => self.inside::<V>(node)?,
+        let written = node.variant("kind of expectation", CLAIMS)?;
+        let claim = match written.name {
+            "Count" => self.count(written, node.place())?,
+            "Never" => Claim::Never(self.selector(&written.fields(&["event", "a", "b"])?)?),
+            "First" => self.first(written)?,
+            "Inside" => self.inside::<V>(written)?,
             "Energy" => {
-                let drift = node.fields(&["drift"])?.optional("drift", not_negative)?;
+                let drift = written.fields(&["drift"])?.optional("drift", not_negative)?;
                 Claim::Energy { drift: drift.unwrap_or(DEFAULT_TOLERANCE) }
             }
-            _ => Claim::NoTunnelling(self.selector(&node.fields(&["a", "b"])?)?),
+            _ => Claim::NoTunnelling(self.selector(&written.fields(&["a", "b"])?)?),
         };
         Ok(Expectation { place: node.place(), claim })
     }
 
-    fn count(&mut self, node: Node) -> Result<Claim, Fault> {
-        let fields = node.fields(&["event", "a", "b", "is", "at_least", "at_most"])?;
+    fn count(&mut self, written: Variant, place: Place) -> Result<Claim, Fault> {
+        let fields = written.fields(&["event", "a", "b", "is", "at_least", "at_most"])?;
         let bound = |name| fields.optional(name, whole);
         let allowed = match (bound("is")?, bound("at_least")?, bound("at_most")?) {
-            (None, None, None) => return Err(node.fault("`Count` needs `is`, `at_least` or `at_most`")),
+            (None, None, None) => return Err(place.fault("`Count` needs `is`, `at_least` or `at_most`")),
             (Some(count), None, None) => count..=count,
-            (Some(_), ..) => return Err(node.fault("`is` cannot be combined with `at_least` or `at_most`")),
+            (Some(_), ..) => return Err(place.fault("`is` cannot be combined with `at_least` or `at_most`")),
             (None, least, most) => least.unwrap_or(0)..=most.unwrap_or(u64::MAX),
         };
         if allowed.is_empty() {
@@ -54,8 +55,8 @@ impl Reader {
         Ok(Claim::Count { events: self.selector(&fields)?, allowed })
     }
 
-    fn first(&mut self, node: Node) -> Result<Claim, Fault> {
-        let fields = node.fields(&["event", "a", "b", "time", "within"])?;
+    fn first(&mut self, written: Variant) -> Result<Claim, Fault> {
+        let fields = written.fields(&["event", "a", "b", "time", "within"])?;
         Ok(Claim::First {
             events: self.selector(&fields)?,
             time: fields.required("time", not_negative)?,
@@ -63,8 +64,8 @@ impl Reader {
         })
     }
 
-    fn inside<V: Vector>(&mut self, node: Node) -> Result<Claim, Fault> {
-        let fields = node.fields(&["bodies", "min", "max"])?;
+    fn inside<V: Vector>(&mut self, written: Variant) -> Result<Claim, Fault> {
+        let fields = written.fields(&["bodies", "min", "max"])?;
         let bodies = fields.optional("bodies", |node| self.pattern(node, Walls::Excluded))?;
         let Aabb { min, max } = corners::<V>(&fields)?;
         Ok(Claim::Inside {

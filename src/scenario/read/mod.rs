@@ -9,17 +9,20 @@ mod shape;
 mod swarm;
 mod values;
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
 
+use super::doubts::{Appointment, Doubts, Warnings};
+use super::foregone::warn_of_foregone;
 use super::limits::MAX_BODIES;
 use super::model::{Entry, Model};
 use super::names::{Mentions, Names, Walls};
 use super::node::{Fields, Node};
 use super::source::{Fault, Place, Source};
-use super::{Machine, Scenario};
+use super::{Machine, Scenario, syntax, tags};
 use crate::sim::{Layer, Pattern};
 use shape::Turn;
 
@@ -43,22 +46,30 @@ const FIELDS: &[&str] = &[
     "golden",
 ];
 
-/// More warnings than this would bury the rest of the output.
-const MAX_WARNINGS: usize = 20;
-
 pub(super) fn scenario(source: &Arc<Source>) -> Result<Scenario, Fault> {
-    let root = Node::root(&source.text)?;
-    let fields =
-        root.any_fields().ok_or_else(|| root.fault("expected named fields, as in `(dimensions: 2, ...)`"))?;
-    // A newer version may have any fields, so it is the first thing to be reported.
+    let (text, warnings) = (&source.text, RefCell::default());
+    match from_root(Node::root(text, &warnings)?, &warnings, source) {
+        Ok(scenario) => syntax::check(text).and(Ok(scenario)),
+        Err(fault) => syntax::check_as_far_as(text, fault.place()).and(Err(fault)),
+    }
+}
+
+fn from_root(root: Node, warnings: &RefCell<Warnings>, source: &Arc<Source>) -> Result<Scenario, Fault> {
+    if !root.has_fields() {
+        return Err(root.fault("expected named fields, as in `(dimensions: 2, ...)`"));
+    }
+    let fields = root.fields(tags::SCENARIO, FIELDS).map_err(|fault| {
+        // A newer version may have any fields, so it is the first thing to be reported.
+        let newer = root.peek("version").and_then(|version| settings::version(version).err());
+        newer.map_or(fault, |newer| newer.about("version"))
+    })?;
     fields.optional("version", settings::version)?;
     if !root.tag().text().is_empty() {
-        root.variant("outer name", &["Scenario"])?;
+        root.variant("outer name", tags::SCENARIO.own)?;
     }
-    fields.allow(FIELDS)?;
     match fields.required("dimensions", settings::dimensions)? {
-        2 => Reader::default().scenario::<DVec2>(&fields, source),
-        _ => Reader::default().scenario::<DVec3>(&fields, source),
+        2 => Reader::default().scenario::<DVec2>(&fields, warnings, source),
+        _ => Reader::default().scenario::<DVec3>(&fields, warnings, source),
     }
 }
 
@@ -69,35 +80,45 @@ struct Reader {
     /// Each layer in an `ignores`, with its first mention.
     ignored_layers: BTreeMap<String, Place>,
     probe_names: BTreeSet<String>,
-    warnings: Vec<Fault>,
+    appointments: Vec<Appointment>,
 }
 
 impl Reader {
-    fn scenario<V: Turn>(mut self, fields: &Fields, source: &Arc<Source>) -> Result<Scenario, Fault> {
+    fn scenario<V: Turn>(
+        mut self,
+        fields: &Fields,
+        warnings: &RefCell<Warnings>,
+        source: &Arc<Source>,
+    ) -> Result<Scenario, Fault> {
         let mut settings = settings::settings::<V>(fields)?;
         settings.pairs = fields.list("pairs", |node| self.pair_rule(node))?;
         let ticks = settings::ticks(fields, settings.dt)?;
         let mut entries = fields.list("bodies", |node| self.entry(node, settings.arena.as_ref()))?;
         check_total(&entries)?;
         entries.sort_by(|a, b| a.name.cmp(&b.name));
-        let script = fields.list("script", |node| self.action(node))?;
-        let probes = fields.list("probes", |node| self.probe(node))?;
+        let script = fields.list("script", |node| self.cue(node))?;
+        let probes = fields.list("probes", |node| self.probe(node, settings.dt))?;
         let expectations = fields.list("expect", |node| self.expectation::<V>(node))?;
 
         let model = Model { settings, entries, script, probes };
         Names::of(&model, source)?.check(&self.patterns)?;
-        self.warn_of_unknown_layers(&model.entries);
+        let mut warnings = warnings.take();
+        self.warn_of_unknown_layers(&model.entries, &mut warnings);
+        warn_of_foregone(&expectations, &model, &mut warnings);
+        let (doubts, dt) = (Doubts { warnings, appointments: self.appointments }, model.settings.dt);
         Ok(Scenario {
             source: source.clone(),
             dimensions: V::DIM,
             ticks,
+            dt,
             seed: fields.optional("seed", values::whole)?.unwrap_or(0),
             golden: fields.optional("golden", values::boolean)?.unwrap_or(true),
             machine: Machine::default(),
             census: model.census(),
             model: Arc::new(model),
             expectations,
-            warnings: self.rendered_warnings(source),
+            warnings: doubts.render(ticks, dt, source),
+            doubts: Arc::new(doubts),
         })
     }
 
@@ -106,20 +127,20 @@ impl Reader {
         Ok(self.patterns.note(&values::text(node)?, walls, node.place()))
     }
 
+    /// Notes that the run must last until `time`.
+    fn appoint(&mut self, place: Place, time: f64, if_missed: &'static str) {
+        self.appointments.push(Appointment { place, time, if_missed });
+    }
+
     /// Ignoring an empty layer does no harm, but is most often a misspelling.
-    fn warn_of_unknown_layers<V>(&mut self, entries: &[Entry<V>]) {
+    fn warn_of_unknown_layers<V>(&self, entries: &[Entry<V>], warnings: &mut Warnings) {
         let named = entries.iter().filter_map(|entry| Some(entry.body.layer.as_ref()?.0.as_str()));
         let layers: BTreeSet<&str> = named.chain([Layer::DEFAULT]).collect();
         let unknown = self.ignored_layers.iter().filter(|(layer, _)| !layers.contains(layer.as_str()));
-        self.warnings.extend(unknown.take(MAX_WARNINGS).map(|(layer, place)| {
-            place.fault(format!("no body is on the layer `{layer}`")).suggest(layer, layers.iter().copied())
-        }));
-    }
-
-    fn rendered_warnings(&self, source: &Source) -> Vec<String> {
-        let shown = self.warnings.iter().take(MAX_WARNINGS).map(|warning| source.render(warning));
-        let hidden = self.warnings.len().saturating_sub(MAX_WARNINGS);
-        shown.chain((hidden > 0).then(|| format!("{hidden} more warnings are not shown"))).collect()
+        for (layer, place) in unknown {
+            let warning = || place.fault(format!("no body is on the layer `{layer}`"));
+            warnings.add(|| warning().suggest(layer, layers.iter().copied()));
+        }
     }
 }
 

@@ -5,11 +5,12 @@ use super::values::{fraction, not_negative};
 use crate::scenario::names::Walls;
 use crate::scenario::node::Node;
 use crate::scenario::source::Fault;
+use crate::scenario::tags;
 use crate::sim::PairRule;
 
 impl Reader {
     pub(super) fn pair_rule(&mut self, node: Node) -> Result<PairRule, Fault> {
-        let fields = node.fields(&["a", "b", "restitution", "friction"])?;
+        let fields = node.fields(tags::PAIR, &["a", "b", "restitution", "friction"])?;
         let rule = PairRule {
             a: fields.required("a", |node| self.pattern(node, Walls::Included))?,
             b: fields.required("b", |node| self.pattern(node, Walls::Included))?,

@@ -1,10 +1,11 @@
 //! The fields that hold for a whole scenario.
 
 use super::values::{corners, fraction, not_negative, positive_within, vector, whole, whole_within};
-use crate::geometry::{MAX_MAGNITUDE, Vector};
-use crate::scenario::limits::{DT, MAX_TICKS, RATE, VERSION};
+use crate::geometry::Vector;
+use crate::scenario::limits::{DT, RATE, VERSION, most_ticks};
 use crate::scenario::node::{Fields, Node};
 use crate::scenario::source::Fault;
+use crate::scenario::tags;
 use crate::sim::{Arena, Settings};
 
 /// The share of a duration that counts as float noise when it is rounded up to whole ticks: a few
@@ -52,7 +53,7 @@ fn dt(fields: &Fields) -> Result<Option<f64>, Fault> {
 
 /// The length of the run.
 pub(super) fn ticks(fields: &Fields, dt: f64) -> Result<u64, Fault> {
-    let most = MAX_TICKS.min((MAX_MAGNITUDE / dt) as u64);
+    let most = most_ticks(dt);
     let ticks = fields.optional("ticks", |node| whole_within(node, 0..=most))?;
     let place = fields.place("duration");
     match (fields.optional("duration", not_negative)?, ticks) {
@@ -67,7 +68,7 @@ pub(super) fn ticks(fields: &Fields, dt: f64) -> Result<u64, Fault> {
 }
 
 fn arena<V: Vector>(node: Node) -> Result<Arena<V>, Fault> {
-    let fields = node.fields(&["min", "max", "restitution", "friction"])?;
+    let fields = node.fields(tags::ARENA, &["min", "max", "restitution", "friction"])?;
     let inside = corners::<V>(&fields)?;
     if inside.size().components().contains(&0.0) {
         return Err(fields.place("max").fault("the arena's `max` must be above its `min` on every axis"));

@@ -6,15 +6,17 @@ use super::values::{not_negative, number, positive, vector, vector_of};
 use crate::geometry::{Rotation, Shape, Vector};
 use crate::scenario::node::Node;
 use crate::scenario::source::Fault;
+use crate::scenario::tags;
 
 pub(super) fn shape<V: Vector>(node: Node) -> Result<Shape<V>, Fault> {
-    Ok(match node.variant("shape", &["Ball", "Box", "Capsule", "Polygon"])? {
-        "Ball" => Shape::Ball { radius: node.fields(&["radius"])?.required("radius", positive)? },
+    let shape = node.variant("shape", &["Ball", "Box", "Capsule", "Polygon"])?;
+    Ok(match shape.name {
+        "Ball" => Shape::Ball { radius: shape.fields(&["radius"])?.required("radius", positive)? },
         "Box" => {
-            Shape::Box { size: node.fields(&["size"])?.required("size", |size| vector_of(size, positive))? }
+            Shape::Box { size: shape.fields(&["size"])?.required("size", |size| vector_of(size, positive))? }
         }
         "Capsule" => {
-            let fields = node.fields(&["from", "to", "radius"])?;
+            let fields = shape.fields(&["from", "to", "radius"])?;
             Shape::Capsule {
                 from: fields.required("from", vector)?,
                 to: fields.required("to", vector)?,
@@ -23,14 +25,14 @@ pub(super) fn shape<V: Vector>(node: Node) -> Result<Shape<V>, Fault> {
         }
         _ if V::DIM != 2 => return Err(node.tag().fault("a `Polygon` needs `dimensions: 2`")),
         _ => {
-            let fields = node.fields(&["points", "holes"])?;
+            let fields = shape.fields(&["points", "holes"])?;
             Shape::Polygon { points: fields.required("points", ring)?, holes: fields.list("holes", ring)? }
         }
     })
 }
 
 fn ring<V: Vector>(node: Node) -> Result<Vec<V>, Fault> {
-    node.items("a list of points")?.into_iter().map(vector).collect()
+    node.items(tags::NAMELESS, "a list of points")?.map(vector).collect()
 }
 
 /// The one part of a scenario that is written differently in 2D and in 3D.
@@ -47,9 +49,10 @@ impl Turn for DVec2 {
 
 impl Turn for DVec3 {
     fn rotation(node: Node) -> Result<Rotation<Self>, Fault> {
-        let fields =
-            node.any_fields().ok_or_else(|| node.must("be `(axis: (x, y, z), degrees: ...)` in 3D"))?;
-        fields.allow(&["axis", "degrees"])?;
+        if !node.has_fields() {
+            return Err(node.must("be `(axis: (x, y, z), degrees: ...)` in 3D"));
+        }
+        let fields = node.fields(tags::ROTATION, &["axis", "degrees"])?;
         let axis = fields.required("axis", vector)?;
         if axis == Self::ZERO {
             return Err(fields.place("axis").fault("`axis` must not be zero"));

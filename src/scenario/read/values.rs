@@ -2,11 +2,14 @@
 
 use std::ops::RangeInclusive;
 
+use ron::value::{Number, Value};
+
 use crate::geometry::{Aabb, MAX_MAGNITUDE, Vector, in_range};
 use crate::scenario::limits::POSITIVE;
 use crate::scenario::node::{Fields, Node};
 use crate::scenario::source::Fault;
 use crate::scenario::syntax::DECIMAL_COMMA;
+use crate::scenario::tags::{self, Tags};
 
 /// A finite number of either sign.
 pub(super) fn number(node: Node) -> Result<f64, Fault> {
@@ -44,19 +47,39 @@ pub(super) fn fraction(node: Node) -> Result<f64, Fault> {
 }
 
 fn any_number(node: Node) -> Result<f64, Fault> {
-    let text = node.text();
-    let value = text
-        .parse::<f64>()
-        .or_else(|_| ron::from_str::<f64>(text))
-        .or_else(|_| ron::from_str::<i64>(text).map(|whole| whole as f64))
-        .map_err(|_| node.must("be a number"))?;
+    // Most numbers are plain, and Rust's parser is the quicker.
+    let value = node.text().parse().ok().or_else(|| spelled_number(node.text()));
+    let value: f64 = value.ok_or_else(|| node.must("be a number"))?;
     // Adding zero turns -0.0 into 0.0, so that the spelling of zero never shows in a log.
     if value.is_finite() { Ok(value + 0.0) } else { Err(node.must("be a finite number")) }
 }
 
+/// A number with a prefix, underscores or a suffix.
+fn spelled_number(text: &str) -> Option<f64> {
+    ron::from_str(text).ok().or_else(|| match literal(text)? {
+        // By its digits, so that `0.1f32` is 0.1, as it is when written without its suffix.
+        Number::F32(single) => single.get().to_string().parse().ok(),
+        number => Some(number.into_f64()),
+    })
+}
+
+/// A number, in the type that its suffix asks for.
+fn literal(text: &str) -> Option<Number> {
+    // A list would be built in full, only to be refused.
+    let starts_as_one =
+        text.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c)) || text.starts_with("b'");
+    match starts_as_one.then(|| ron::from_str(text))? {
+        Ok(Value::Number(number)) => Some(number),
+        _ => None,
+    }
+}
+
 /// A whole number, which may be written `6`, `6.0` or `1e3`.
 pub(super) fn whole(node: Node) -> Result<u64, Fault> {
-    if let Ok(value) = ron::from_str(node.text()) {
+    // An integer may have more digits than a float holds.
+    let integer: Option<u128> =
+        literal(node.text()).and_then(|number| Value::Number(number).into_rust().ok());
+    if let Some(Ok(value)) = integer.map(u64::try_from) {
         return Ok(value);
     }
     match any_number(node)? {
@@ -77,7 +100,7 @@ pub(super) fn whole_within(node: Node, limits: RangeInclusive<u64>) -> Result<u6
 
 pub(super) fn boolean(node: Node) -> Result<bool, Fault> {
     match node.variant("truth value", &["true", "false"]) {
-        Ok(name) if node.fields(&[]).is_ok() => Ok(name == "true"),
+        Ok(value) if value.fields(&[]).is_ok() => Ok(value.name == "true"),
         _ => Err(node.must("be `true` or `false`")),
     }
 }
@@ -90,8 +113,8 @@ pub(super) fn text(node: Node) -> Result<String, Fault> {
 pub(super) fn choice<T: Copy>(node: Node, what: &str, options: &[(&'static str, T)]) -> Result<T, Fault> {
     let names: Vec<_> = options.iter().map(|&(name, _)| name).collect();
     let chosen = node.variant(what, &names)?;
-    node.fields(&[])?;
-    Ok(options[names.iter().take_while(|&&name| name != chosen).count()].1)
+    chosen.fields(&[])?;
+    Ok(options[names.iter().take_while(|&&name| name != chosen.name).count()].1)
 }
 
 pub(super) fn vector<V: Vector>(node: Node) -> Result<V, Fault> {
@@ -104,16 +127,29 @@ pub(super) fn vector_of<V: Vector>(
     component: fn(Node) -> Result<f64, Fault>,
 ) -> Result<V, Fault> {
     let form = if V::DIM == 2 { "a vector, `(x, y)`" } else { "a vector, `(x, y, z)`" };
-    let items = node.items(form)?;
-    if items.len() != V::DIM {
-        let fault = node.must(format!("have {0} components in {0} dimensions, not {1}", V::DIM, items.len()));
-        return Err(if items.len() > V::DIM { fault.help(DECIMAL_COMMA) } else { fault });
+    let (items, count) = first_items(node, tags::vector::<V>(), form, V::DIM)?;
+    if count != V::DIM {
+        let fault = node.must(format!("have {0} components in {0} dimensions, not {count}", V::DIM));
+        return Err(if count > V::DIM { fault.help(DECIMAL_COMMA) } else { fault });
     }
     let mut vector = V::ZERO;
     for (axis, item) in items.into_iter().enumerate() {
         vector[axis] = component(item)?;
     }
     Ok(vector)
+}
+
+/// At most `wanted` of a value's items, and how many it has.
+pub(super) fn first_items<'a>(
+    node: Node<'a>,
+    tags: Tags,
+    form: &str,
+    wanted: usize,
+) -> Result<(Vec<Node<'a>>, usize), Fault> {
+    let mut items = node.items(tags, form)?;
+    let first: Vec<Node> = items.by_ref().take(wanted).collect();
+    let count = first.len() + items.count();
+    Ok((first, count))
 }
 
 /// The box given by the fields `min` and `max`. It may be flat.

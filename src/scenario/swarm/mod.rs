@@ -12,7 +12,7 @@ use super::model::{Entry, Layout, Model, Swarm, rotation_of};
 use super::source::Fault;
 use crate::files::counted;
 use crate::geometry::{Collider, Vector, VectorExt};
-use crate::sim::{Body, Kind, Velocity};
+use crate::sim::{Body, Kind, Name, Velocity};
 use lattice::Sites;
 use random::Random;
 use room::{Room, box_volume, largest_scale};
@@ -56,12 +56,16 @@ pub(super) fn place<V: Vector>(model: &Model<V>, seed: u64) -> Result<Vec<Crowd<
     }
     // The sort is stable, so names break ties.
     crowds.sort_by_key(Crowd::turn);
-    let mut taken = Taken::by_listed_bodies(model);
+    let mut taken = Taken::default();
+    taken.extend(listed_solids(model));
     let is_alone = crowds.len() == 1;
-    for crowd in crowds.iter_mut().filter(|crowd| starts_solid(crowd.entry)) {
-        crowd.place_starters(&taken)?;
+    for turn in 0..crowds.len() {
+        let (earlier, [crowd, ..]) = crowds.split_at_mut(turn) else { break };
+        if starts_solid(crowd.entry) && !crowd.place_starters(&taken) {
+            return Err(crowd.misfit(listed_solids(model).chain(earlier.iter().flat_map(Crowd::starters))));
+        }
         if !is_alone {
-            crowd.starters().for_each(|solid| taken.insert(crowd.entry, solid));
+            taken.extend(crowd.starters());
         }
     }
     for crowd in &mut crowds {
@@ -113,17 +117,17 @@ impl<'a, V: Vector> Crowd<'a, V> {
         }
     }
 
-    fn starters(&self) -> impl Iterator<Item = Solid<V>> {
-        self.members[..self.starter_count()].iter().map(|member| self.room.solid(member))
+    fn starters(&self) -> impl Iterator<Item = (&'a Entry<V>, Solid<V>)> {
+        self.members[..self.starter_count()].iter().map(|member| (self.entry, self.room.solid(member)))
     }
 
-    fn place_starters(&mut self, taken: &Taken<V>) -> Result<(), Fault> {
+    /// Returns whether they fit.
+    fn place_starters(&mut self, taken: &Taken<V>) -> bool {
         // The first of a stream takes its place in the layout of the whole, if that place is free.
         let keeps_to_layout = self.is_stream()
             && self.arrange(self.members.len(), &taken.for_good, false)
-            && self.starters().all(|solid| taken.at_start.is_clear(&solid));
-        let fits = keeps_to_layout || self.arrange(self.starter_count(), &taken.at_start, true);
-        if fits { Ok(()) } else { Err(self.overfull()) }
+            && self.starters().all(|(_, solid)| taken.at_start.is_clear(&solid));
+        keeps_to_layout || self.arrange(self.starter_count(), &taken.at_start, true)
     }
 
     /// Places sensors and later solids, which always fit. A solid can wait for its place, but would
@@ -156,12 +160,33 @@ impl<'a, V: Vector> Crowd<'a, V> {
         placer.arrange(&mut self.members[..count], self.swarm)
     }
 
+    /// Why the starters do not fit among `others`. If they would alone, those in their way are to blame.
+    fn misfit(&mut self, others: impl Iterator<Item = (&'a Entry<V>, Solid<V>)>) -> Fault {
+        if !self.arrange(self.starter_count(), &Space::default(), true) {
+            return self.overfull();
+        }
+        let mut wanted = Space::default();
+        self.starters().for_each(|(_, solid)| wanted.insert(solid));
+        let in_the_way = others.filter(|(_, solid)| !wanted.is_clear(solid));
+        let mut culprits: Vec<&Name> = in_the_way.map(|(entry, _)| &entry.name).collect();
+        culprits.dedup();
+        let who = match culprits[..] {
+            [] => return self.overfull(),
+            [only] => format!("`{only}` is"),
+            [first, second] => format!("`{first}` and `{second}` are"),
+            [first, second, ref rest @ ..] => format!("`{first}`, `{second}` and {} more are", rest.len()),
+        };
+        let help = "it would fit if its region were clear of other solids; even a slight overlap counts";
+        let message = format!("the swarm `{}` does not fit: {who} in its way", self.entry.name);
+        self.swarm.place.fault(message).help(help)
+    }
+
     fn overfull(&self) -> Fault {
         let (name, members) = (&self.entry.name, &self.members[..self.starter_count()]);
         let (bodies, percent) = (counted(members.len() as u64, "body"), 100.0 * self.room.fill(members));
         let decimals = if percent < 10.0 { 2 } else { 0 };
         let fill = format!("its region would be {percent:.decimals$}% full with its {bodies} alone");
-        let help = "use fewer or smaller bodies, or a larger region that is free of other solids";
+        let help = "use fewer or smaller bodies, or a larger region";
         self.swarm.place.fault(format!("the swarm `{name}` does not fit: {fill}")).help(help)
     }
 }
@@ -209,23 +234,23 @@ struct Taken<V> {
 }
 
 impl<V: Vector> Taken<V> {
-    fn by_listed_bodies(model: &Model<V>) -> Self {
-        let mut taken = Self::default();
-        for entry in model.entries.iter().filter(|entry| entry.swarm.is_none() && starts_solid(entry)) {
-            // A shape that does not compile is refused by the simulation.
-            if let Ok(collider) = Collider::new(&entry.body.shape, &rotation_of(&entry.body)) {
-                taken.insert(entry, Solid { collider, position: entry.body.position });
+    fn extend<'a>(&mut self, solids: impl Iterator<Item = (&'a Entry<V>, Solid<V>)>) {
+        for (entry, solid) in solids {
+            if entry.body.kind == Kind::Static && entry.despawn.is_none() {
+                self.for_good.insert(solid.clone());
             }
+            self.at_start.insert(solid);
         }
-        taken
     }
+}
 
-    fn insert(&mut self, entry: &Entry<V>, solid: Solid<V>) {
-        if entry.body.kind == Kind::Static && entry.despawn.is_none() {
-            self.for_good.insert(solid.clone());
-        }
-        self.at_start.insert(solid);
-    }
+/// The solids that exist at time 0 and belong to no swarm.
+fn listed_solids<V: Vector>(model: &Model<V>) -> impl Iterator<Item = (&Entry<V>, Solid<V>)> {
+    model.entries.iter().filter(|entry| entry.swarm.is_none() && starts_solid(entry)).filter_map(|entry| {
+        // A shape that does not compile is refused by the simulation.
+        let collider = Collider::new(&entry.body.shape, &rotation_of(&entry.body)).ok()?;
+        Some((entry, Solid { collider, position: entry.body.position }))
+    })
 }
 
 fn starts_solid<V>(entry: &Entry<V>) -> bool {

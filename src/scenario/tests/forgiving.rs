@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{EVERY_FIELD, outcome, parsed, with_ball, with_fields};
+use super::{EVERY_FIELD, outcome, parsed};
 
 /// Checks that the scenario runs alike after each replacement.
 #[track_caller]
@@ -38,7 +38,15 @@ fn enable_lines_and_names_of_structs_are_optional() {
         ("Scenario(", "("),
         ("Scenario(", "#![enable(implicit_some)]\n#![enable(unwrap_newtypes, unwrap_variant_newtypes)]\n("),
         ("Scenario(", "#![enable(explicit_struct_names)] Scenario("),
+        ("Scenario(", "#![type = \"Scenario\"] #![schema = \"a.ron\"] ("),
         ("(name: \"ball\"", "Body(name: \"ball\""),
+        ("gravity: (", "gravity: DVec2("),
+        ("velocity: (", "velocity: Vec2("),
+        ("arena: (", "arena: Arena("),
+        ("swarm: (", "swarm: Swarm("),
+        ("region: (", "region: Aabb("),
+        ("attract: (", "attract: Attract("),
+        ("(name: \"ray\"", "Probe(name: \"ray\""),
     ]);
 }
 
@@ -65,6 +73,13 @@ fn numbers_and_vectors_have_several_spellings() {
         ("(1000, 0)", "(1_000, -0.0)"),
         ("(1000, 0)", "[+1e3, 0.]"),
         ("(1000, 0)", "(1_000.0, 0x0)"),
+        ("(1000, 0)", "(1000i32, 0u8)"),
+        ("(1000, 0)", "(0x3e8u128, -0b0i128)"),
+        ("(1000, 0)", "(1_000f32, 0o0)"),
+        ("(1000, 0)", "(1e3f64, b'\\0')"),
+        ("radius: 0.1", "radius: 0.1f32"),
+        ("count: 6", "count: 6i64"),
+        ("count: 6", "count: 6f32"),
         ("radius: 0.5", "radius: .5"),
         ("count: 6", "count: 6.0"),
         ("seed: 6", "seed: 0.6e1"),
@@ -89,6 +104,24 @@ fn letter_case_is_free_in_variants() {
 }
 
 #[test]
+fn a_whole_number_keeps_every_digit_whatever_its_suffix() {
+    for seed in ["9007199254740993", "9007199254740993i64", "9_007_199_254_740_993u128"] {
+        assert_eq!(parsed(&format!("(dimensions: 2, ticks: 1, seed: {seed})")).seed, (1 << 53) + 1);
+    }
+}
+
+#[test]
+fn any_identifier_may_be_raw() {
+    same_after(&[
+        ("Static", "r#Static"),
+        ("Ball(", "r#Ball("),
+        ("Scenario(", "r#Scenario("),
+        ("(name: \"ball\"", "r#Body(r#name: \"ball\""),
+        ("version:", "r#version :"),
+    ]);
+}
+
+#[test]
 fn text_may_be_raw_or_escaped() {
     same_after(&[("\"crate\"", "r#\"crate\"#"), ("name: \"crate\"", "name: \"cr\\u{61}te\"")]);
 }
@@ -103,24 +136,5 @@ fn a_duration_rounds_up_to_whole_ticks_but_for_noise() {
         ("duration: 1e-9", 1),
     ] {
         assert_eq!(parsed(&format!("(dimensions: 2, {fields})")).ticks(), ticks, "{fields}");
-    }
-}
-
-#[test]
-fn doubtful_fields_get_a_warning_that_points_at_them() {
-    let bow_tie = r#"bodies: [(name: "tie", kind: Static, position: (10, 0), shape: Polygon(points: [(0, 0), (2, 2), (2, 0), (0, 2)]))]"#;
-    for (text, warning) in [
-        (with_fields(bow_tie), "`tie` crosses itself at (11, 1)"),
-        (with_ball("kind: Static, velocity: (1, 0)"), "`velocity` has no effect"),
-        (with_ball(r#"kind: Kinematic, attract: (to: "*", strength: 1)"#), "`attract` has no effect"),
-        (
-            with_ball("position: (1, 1), swarm: (count: 1, region: (min: (0, 0), max: (9, 9)))"),
-            "`position` has no effect",
-        ),
-        (with_ball(r#"layer: "ghosts", ignores: ["ghost"]"#), "did you mean `ghosts`?"),
-    ] {
-        let scenario = parsed(&text);
-        let [only] = scenario.warnings() else { panic!("{:?}", scenario.warnings()) };
-        assert!(only.contains(warning) && only.contains("scenario:2:"), "{only}");
     }
 }

@@ -1,7 +1,9 @@
 //! Tests of the loader as a whole.
 
 mod building;
+mod doubts;
 mod forgiving;
+mod grammar;
 mod mutated;
 mod refusals;
 

@@ -28,7 +28,7 @@ const NUMBERS: &[&str] = &[
     "18446744073709551616",
 ];
 
-fn config() -> ProptestConfig {
+pub(super) fn config() -> ProptestConfig {
     ProptestConfig {
         cases: 2_000,
         rng_seed: RngSeed::Fixed(7),

@@ -99,6 +99,15 @@ fn syntax_errors_say_what_was_expected() {
 }
 
 #[test]
+fn bad_syntax_far_past_a_fault_is_looked_for_only_if_it_could_be_the_cause() {
+    let zeros = "0,".repeat(400_000);
+    refused(&with_fields(&format!("gravity: [{zeros};]")), "must have 2 components");
+    refused(&with_fields(&format!("gravity: [;{zeros}]")), "unexpected char");
+    refused(&with_fields(&format!("gravity: \"{zeros}\"")), "must be a vector");
+    refused(&format!("(dimensions: 2,\nbodies: [({zeros}], ticks: 1)"), "unexpected char ']'");
+}
+
+#[test]
 fn an_empty_file_is_called_so() {
     for text in ["", " \n\t", "// only a comment", "\u{feff}"] {
         assert!(build(text).unwrap_err().to_string().contains("empty"), "{text:?}");
@@ -181,6 +190,18 @@ fn a_swarm_needs_room() {
 }
 
 #[test]
+fn a_swarm_that_would_fit_alone_names_those_in_its_way() {
+    let tiles = r#"(name: "tile", shape: Box(size: (1, 1)), swarm: (count: 16, layout: Grid, region: (min: (0, 0), max: (4, 4))))"#;
+    let beside = |others: &str| with_fields(&format!("bodies: [{tiles}, {others}]"));
+    let post =
+        |name: &str, x: f64| format!(r#"(name: "{name}", shape: Ball(radius: 1), position: ({x}, 2.5))"#);
+    build(&beside(&post("post", 5.0))).unwrap();
+    refused(&beside(&[post("far", 9.0), post("post", 4.999)].join(",")), "fit: `post` is in its way");
+    refused(&beside(&[post("a", -0.9), post("b", 4.9)].join(",")), "`a` and `b` are in its way");
+    refused(&beside(&tiles.replace("tile", "slab")), "`slab` is in its way");
+}
+
+#[test]
 fn counts_in_expectations_must_be_possible() {
     refused(&with_cast("expect: [Count(event: Hit)]"), "needs `is`");
     refused(&with_cast("expect: [Count(event: Hit, is: 1, at_most: 2)]"), "cannot be combined");
@@ -193,6 +214,7 @@ fn limits_are_refused_before_anything_is_built() {
     refused(&with_cast("").replace("count: 20", "count: 20_000_000"), "limit of 20000000 bodies");
     refused("(dimensions: 2,\nticks: 1e13)", "limit");
     refused("(dimensions: 2,\nduration: 1e15)", "limit");
+    refused(&with_cast("").replace("count: 20", "count: 3, every: 1e15"), "spawn at 2e15, over the limit");
     for bracket in ["[", "(", "Some(", "(a: "] {
         refused(&with_fields(&format!("bodies: {}", bracket.repeat(100_000))), "nest deeper");
     }
