@@ -1,7 +1,7 @@
 //! `carom profile`.
 
 use std::io::Write;
-use std::num::NonZeroU64;
+use std::num::{NonZeroU32, NonZeroU64};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -9,7 +9,7 @@ use std::time::Duration;
 use super::{Outcome, Status, terminal, values};
 use crate::broad_phase::Method;
 use crate::files::{Output, check_distinct};
-use crate::profile::{self, Baseline, Plan, Report, Request};
+use crate::profile::{self, Baseline, Clock, Plan, Report, Request};
 use crate::scenario::Scenario;
 
 /// The hidden command that calls [`work`].
@@ -19,8 +19,8 @@ const EXAMPLES: &str = "\
 Examples:
   carom profile scenarios/bench/gas_2d.ron --counts 1k,10k,100k
   carom profile level.ron --broad-phase sweep,pixels --plot level.svg
-  carom profile level.ron --json > before.json
-  carom profile level.ron --baseline before.json";
+  carom profile level.ron --threads 1 --clock cpu --repeat 5 --json > before.json
+  carom profile level.ron --threads 1 --baseline before.json";
 
 /// Time a scenario's tick by number of bodies, at constant density
 #[derive(clap::Args)]
@@ -34,12 +34,18 @@ pub(super) struct Args {
     /// Ticks to time after the warm-up [default: the scenario's own, from 30 to 600]
     #[arg(long, value_name = "N")]
     ticks: Option<NonZeroU64>,
-    /// Threads to use [default: one for each core]
+    /// Threads to use [default: RAYON_NUM_THREADS, or one for each core]
     #[arg(long, value_name = "N", value_parser = values::threads)]
     threads: Option<usize>,
     /// Broad phases to compare [default: sweep]
     #[arg(long, value_name = "B,B", value_delimiter = ',', ignore_case = true)]
     broad_phase: Vec<Method>,
+    /// What to time ticks by [default: the baseline's, or wall]
+    #[arg(long, value_enum, ignore_case = true)]
+    clock: Option<Clock>,
+    /// Make each run N times, and keep each tick's best time [default: 1; with a baseline, its own but at least 3]
+    #[arg(long, value_name = "N")]
+    repeat: Option<NonZeroU32>,
     /// Cut a run short after this long
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     time_limit: Duration,
@@ -64,9 +70,10 @@ pub(super) fn run(args: &Args) -> Outcome {
     check_distinct(&inputs, &outputs)?;
     let scenario = Scenario::load(&args.scenario)?;
     scenario.warnings().iter().for_each(terminal::warning);
-    let plan = Plan::new(&scenario, &args.request())?;
     // Whatever can be refused is refused before the long part.
-    let baseline = args.baseline.as_deref().map(|path| Baseline::load(path, &plan)).transpose()?;
+    let baseline = args.baseline.as_deref().map(Baseline::load).transpose()?;
+    let plan = Plan::new(&scenario, &args.request(baseline.as_ref()))?;
+    baseline.as_ref().map(|baseline| baseline.check(&plan)).transpose()?;
     let plot = args.plot.as_deref().map(Output::create).transpose()?;
 
     let report = measure(&plan)?;
@@ -75,11 +82,13 @@ pub(super) fn run(args: &Args) -> Outcome {
     } else {
         profile::table(&report)
     })?;
+    report.warnings().for_each(terminal::warning);
     if let Some(mut output) = plot {
         output.write_all(profile::plot(&report)?.as_bytes())?;
         output.commit()?;
     }
     let Some(baseline) = baseline else { return Ok(Status::Passed) };
+    baseline.warnings(&report).into_iter().for_each(terminal::warning);
     let comparison = baseline.compare(&report, args.margin.into());
     if args.json {
         terminal::note(&comparison.text);
@@ -108,12 +117,14 @@ fn measure(plan: &Plan) -> Result<Report, profile::Failure> {
 }
 
 impl Args {
-    fn request(&self) -> Request {
+    fn request(&self, baseline: Option<&Baseline>) -> Request {
         Request {
             counts: self.counts.clone(),
             methods: self.broad_phase.clone(),
             ticks: self.ticks.map(NonZeroU64::get),
             threads: self.threads,
+            clock: self.clock.or(baseline.map(Baseline::clock)).unwrap_or_default(),
+            repeat: self.repeat.map(NonZeroU32::get).or(baseline.map(Baseline::repeat)).unwrap_or(1),
             time_limit: self.time_limit,
         }
     }

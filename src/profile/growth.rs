@@ -36,10 +36,12 @@ impl Growth {
         let ((size, time), local) = (pair[0], slope(pair));
         let extrapolated = fitting == 0 || fitting == points.len();
         let at_frame = (size + (FRAME_MS.ln() - time) / local).exp();
+        let is_telling = (!extrapolated || local >= LEAST_TELLING_EXPONENT)
+            && runs.iter().all(|run| run.sparse_count().is_none());
         Some(Self {
             broad_phase: runs[0].case.broad_phase.clone(),
             exponent: slope(&points),
-            bodies_at_60_hz: (!extrapolated || local >= LEAST_TELLING_EXPONENT).then_some(at_frame as u64),
+            bodies_at_60_hz: is_telling.then_some(at_frame as u64),
             extrapolated,
         })
     }

@@ -4,11 +4,13 @@
 //! minutes, and to see the peak memory of one run apart from the others.
 
 mod baseline;
+mod clock;
 mod growth;
 mod plot;
 mod report;
 mod supervisor;
 mod table;
+mod timing;
 mod worker;
 
 use std::error::Error;
@@ -17,11 +19,14 @@ use std::time::Duration;
 
 use crate::broad_phase::Method;
 use crate::scenario::{Scenario, ScenarioError};
+use crate::threads;
 pub(crate) use baseline::Baseline;
+pub(crate) use clock::Clock;
 pub(crate) use plot::plot;
+use report::Case;
 pub(crate) use report::Report;
-use report::{Case, Run};
 pub(crate) use table::table;
+use timing::Timing;
 use worker::Job;
 pub(crate) use worker::work;
 
@@ -39,6 +44,9 @@ pub(crate) struct Request {
     pub(crate) methods: Vec<Method>,
     pub(crate) ticks: Option<u64>,
     pub(crate) threads: Option<usize>,
+    pub(crate) clock: Clock,
+    /// How many times each run is made.
+    pub(crate) repeat: u32,
     /// How long one run may tick before it is cut short.
     pub(crate) time_limit: Duration,
 }
@@ -50,6 +58,8 @@ pub(crate) struct Plan<'a> {
     cases: Vec<Case>,
     own_count: u64,
     ticks: u64,
+    clock: Clock,
+    repeat: u32,
     time_limit: Duration,
 }
 
@@ -70,33 +80,38 @@ impl<'a> Plan<'a> {
         let methods = if request.methods.is_empty() { &[Method::default()] } else { &request.methods[..] };
         let distinct =
             methods.iter().enumerate().filter(|&(index, method)| !methods[..index].contains(method));
-        let threads = request.threads.unwrap_or_else(rayon::current_num_threads);
+        let threads = request.threads.unwrap_or_else(threads::count);
         let cases = distinct
             .flat_map(|(_, &method)| counts.iter().map(move |&bodies| Case::new(bodies, method, threads)));
         let ticks = request.ticks.unwrap_or(scenario.ticks().clamp(USUAL_TICKS[0], USUAL_TICKS[1]));
-        Ok(Self { scenario, cases: cases.collect(), own_count, ticks, time_limit: request.time_limit })
+        request.ticks.map(|ticks| scenario.check_ticks(ticks)).transpose()?;
+        let &Request { clock, repeat, time_limit, .. } = request;
+        Ok(Self { scenario, cases: cases.collect(), own_count, ticks, clock, repeat, time_limit })
     }
 
-    /// How many runs there are.
+    /// How many runs there are, repeats included.
     pub(crate) fn len(&self) -> usize {
-        self.cases.len()
+        self.cases.len().saturating_mul(self.repeat as usize)
     }
 
     /// Times every run. `worker` makes a command that calls [`work`]; `done` is called after each run.
     pub(crate) fn measure(&self, worker: impl Fn() -> Command, done: impl Fn()) -> Result<Report, Failure> {
-        let mut runs: Vec<Run> = Vec::new();
-        for case in &self.cases {
-            // If not one tick of fewer bodies ended in time, none of these will.
-            let hopeless =
-                runs.last().is_some_and(|last| last.case.broad_phase == case.broad_phase && last.ticks == 0);
-            runs.push(if hopeless {
-                Run::new(case.clone(), &[], true)
-            } else {
-                supervisor::supervise(worker(), &self.job(case), self.time_limit)?
-            });
-            done();
+        let mut timings: Vec<Timing> = self.cases.iter().map(|_| Timing::default()).collect();
+        // In rounds, so that one busy spell of the machine does not spoil every repeat of a case.
+        for _ in 0..self.repeat {
+            // If not one tick of fewer bodies ended in time, none of more will.
+            let mut hopeless: Option<&str> = None;
+            for (case, timing) in self.cases.iter().zip(&mut timings) {
+                if !timing.cut_short && hopeless != Some(&case.broad_phase) {
+                    timing.merge(supervisor::supervise(worker(), &self.job(case), self.time_limit)?);
+                }
+                hopeless = timing.samples.is_empty().then_some(&case.broad_phase);
+                done();
+            }
         }
-        Ok(Report::new(self.scenario, runs))
+        let runs =
+            self.cases.iter().zip(timings).map(|(case, timing)| timing.into_run(case.clone(), self.ticks));
+        Ok(Report::new(self, runs.collect()))
     }
 
     fn job(&self, case: &Case) -> Job {
@@ -106,6 +121,7 @@ impl<'a> Plan<'a> {
             case: case.clone(),
             resize: case.bodies != self.own_count,
             ticks: self.ticks,
+            clock: self.clock,
         }
     }
 }

@@ -1,24 +1,34 @@
 //! The figures of a profile, as `--json` writes them.
 
 use std::collections::BTreeMap;
+use std::hash::Hasher;
 
+use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
 
 use super::growth::Growth;
 use super::worker::Sample;
+use super::{Clock, Plan};
 use crate::broad_phase::Method;
-use crate::scenario::Scenario;
+use crate::files::rounded;
 use crate::sim::Stage;
 
 pub(super) const FORMAT: &str = "carom-profile";
 pub(super) const VERSION: u64 = 1;
+
+/// With a smaller share of its bodies present, a run says little about that many.
+const FULL_SHARE: f64 = 0.9;
 
 #[derive(Serialize)]
 pub(crate) struct Report {
     format: &'static str,
     version: u64,
     pub(super) scenario: String,
+    /// FNV-1a of its text, in hexadecimal.
+    pub(super) scenario_hash: String,
     pub(super) dimensions: usize,
+    pub(super) clock: Clock,
+    pub(super) repeat: u32,
     /// By broad phase, then from few bodies to many.
     pub(super) runs: Vec<Run>,
     /// For each broad phase that was timed at two sizes or more.
@@ -26,17 +36,34 @@ pub(crate) struct Report {
 }
 
 impl Report {
-    pub(super) fn new(scenario: &Scenario, runs: Vec<Run>) -> Self {
+    pub(super) fn new(&Plan { scenario, clock, repeat, .. }: &Plan, runs: Vec<Run>) -> Self {
+        let mut hash = FnvHasher::default();
+        hash.write(scenario.text().as_bytes());
         let mut report = Self {
             format: FORMAT,
             version: VERSION,
             scenario: scenario.name().to_owned(),
+            scenario_hash: format!("{:016x}", hash.finish()),
             dimensions: scenario.dimensions(),
+            clock,
+            repeat,
             runs,
             growth: Vec::new(),
         };
         report.growth = report.series().filter_map(Growth::of).collect();
         report
+    }
+
+    /// One for each count whose bodies were not there to be timed. Every broad phase has the same.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = String> {
+        let sparse = self.runs.iter().filter_map(|run| Some((run.case.bodies, run.sparse_count()?)));
+        BTreeMap::from_iter(sparse).into_iter().map(|(bodies, present)| {
+            format!(
+                "only {} of the {bodies} bodies were present, on average, in the ticks that were timed; \
+                 the rest had not spawned, or had despawned. `--ticks` sets how far a run goes",
+                rounded(present, 3)
+            )
+        })
     }
 
     /// The runs of each broad phase.
@@ -69,6 +96,8 @@ pub(super) struct Run {
     pub(super) ticks: usize,
     /// Whether the time limit stopped the run.
     pub(super) cut_short: bool,
+    /// The mean over those ticks.
+    pub(super) bodies_present: Option<f64>,
     pub(super) tick_ms: TickTimes,
     /// The median of each stage.
     pub(super) stages_ms: BTreeMap<&'static str, Option<f64>>,
@@ -81,6 +110,8 @@ pub(super) struct Run {
 #[derive(Serialize, Deserialize)]
 pub(super) struct TickTimes {
     pub(super) median: Option<f64>,
+    /// The first release did not save it.
+    pub(super) mean: Option<f64>,
     pub(super) p99: Option<f64>,
 }
 
@@ -88,25 +119,33 @@ impl Run {
     pub(super) fn new(case: Case, samples: &[Sample], cut_short: bool) -> Self {
         let tick = |share| quantile(samples.iter().map(|sample| sample.ms), share);
         let stage = |index: usize| quantile(samples.iter().map(|sample| sample.stages_ms[index]), 0.5);
-        let mean = |count: fn(&Sample) -> usize| {
-            (!samples.is_empty())
-                .then(|| samples.iter().map(count).sum::<usize>() as f64 / samples.len() as f64)
+        let mean = |figure: fn(&Sample) -> f64| {
+            (!samples.is_empty()).then(|| samples.iter().map(figure).sum::<f64>() / samples.len() as f64)
         };
+        let bodies_present = mean(|sample| sample.bodies as f64);
         Self {
             ticks: samples.len(),
             cut_short,
-            tick_ms: TickTimes { median: tick(0.5), p99: tick(0.99) },
+            bodies_present,
+            tick_ms: TickTimes { median: tick(0.5), mean: mean(|sample| sample.ms), p99: tick(0.99) },
             stages_ms: Stage::ALL
                 .iter()
                 .enumerate()
                 .map(|(index, each)| (each.name(), stage(index)))
                 .collect(),
-            ns_per_body: tick(0.5).filter(|_| case.bodies > 0).map(|ms| ms * 1e6 / case.bodies as f64),
-            pairs_per_tick: mean(|sample| sample.pairs),
-            events_per_tick: mean(|sample| sample.events),
+            ns_per_body: tick(0.5)
+                .zip(bodies_present.filter(|&bodies| bodies > 0.0))
+                .map(|(ms, bodies)| ms * 1e6 / bodies),
+            pairs_per_tick: mean(|sample| sample.pairs as f64),
+            events_per_tick: mean(|sample| sample.events as f64),
             peak_memory_bytes: samples.last().and_then(|sample| sample.peak_bytes),
             case,
         }
+    }
+
+    /// How many bodies were present, if that is well short of how many the run is said to have.
+    pub(super) fn sparse_count(&self) -> Option<f64> {
+        self.bodies_present.filter(|&present| present < FULL_SHARE * self.case.bodies as f64)
     }
 
     /// The number of bodies and the median tick in milliseconds, if both can go on a logarithmic scale.
@@ -117,7 +156,7 @@ impl Run {
     /// A run of the default broad phase on one thread, with one tick.
     #[cfg(test)]
     pub(super) fn taking(bodies: u64, ms: f64) -> Self {
-        let sample = Sample { ms, stages_ms: vec![0.0; Stage::ALL.len()], ..Sample::default() };
+        let sample = Sample { bodies: bodies as usize, ..Sample::taking(ms) };
         Self::new(Case::new(bodies, Method::default(), 1), &[sample], false)
     }
 }

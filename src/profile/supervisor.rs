@@ -7,11 +7,11 @@ use std::thread;
 use std::time::Duration;
 
 use super::Failure;
-use super::report::Run;
+use super::timing::Timing;
 use super::worker::{Job, Message, Sample, WARM_UP_TICKS};
 
 /// Has `worker` do `job`, for at most `time_limit` from its first tick.
-pub(super) fn supervise(mut worker: Command, job: &Job, time_limit: Duration) -> Result<Run, Failure> {
+pub(super) fn supervise(mut worker: Command, job: &Job, time_limit: Duration) -> Result<Timing, Failure> {
     let spawned = worker.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
     let mut child = spawned.map_err(|error| format!("cannot start a process to profile in: {error}"))?;
     let heard = converse(&mut child, job, time_limit);
@@ -28,9 +28,7 @@ pub(super) fn supervise(mut worker: Command, job: &Job, time_limit: Duration) ->
         )
         .into());
     }
-    // Of a run cut short in its warm-up, the last tick is the best guide there is.
-    let warm = &samples[WARM_UP_TICKS.min(samples.len().saturating_sub(1))..];
-    Ok(Run::new(job.case.clone(), warm, cut_short))
+    Ok(Timing { samples, cut_short })
 }
 
 /// The ticks that the worker reports, and whether its time ran out.
@@ -47,9 +45,10 @@ fn converse(child: &mut Child, job: &Job, time_limit: Duration) -> Result<(Vec<S
     }
     thread::scope(|scope| {
         let (listening, ended) = mpsc::channel::<()>();
-        let timer = scope.spawn(move || {
+        let timer = thread::Builder::new().spawn_scoped(scope, move || {
             ended.recv_timeout(time_limit) == Err(RecvTimeoutError::Timeout) && child.kill().is_ok()
         });
+        let timer = timer.map_err(|error| format!("cannot start threads: {error}"))?;
         let samples: Result<_, _> = messages.filter_map(Message::into_tick).collect();
         drop(listening);
         Ok((samples?, timer.join().unwrap_or(false)))

@@ -10,7 +10,18 @@ pub(crate) fn table(report: &Report) -> String {
     // Broad phases at one size belong side by side.
     let mut runs: Vec<&Run> = report.runs.iter().collect();
     runs.sort_by_key(|run| run.case.bodies);
-    let totals = ["ticks", "median ms", "p99 ms", "ns/body", "pairs/tick", "events/tick", "peak MB", ""];
+    let totals = [
+        "present",
+        "ticks",
+        "median ms",
+        "mean ms",
+        "p99 ms",
+        "ns/body",
+        "pairs/tick",
+        "events/tick",
+        "peak MB",
+        "",
+    ];
     let stages: Vec<&str> = Stage::ALL.iter().map(|stage| stage.name()).collect();
     let mut parts = vec![
         title(report),
@@ -26,13 +37,16 @@ pub(crate) fn table(report: &Report) -> String {
 
 pub(super) fn title(report: &Report) -> String {
     let threads = report.runs.first().map_or(1, |run| run.case.threads);
-    format!("{}, {}D, {}", report.scenario, report.dimensions, counted(threads as u64, "thread"))
+    let (threads, clock) = (counted(threads as u64, "thread"), report.clock.description());
+    let repeats = if report.repeat > 1 { format!(", best of {}", report.repeat) } else { String::new() };
+    format!("{}, {}D, {threads}, {clock}{repeats}", report.scenario, report.dimensions)
 }
 
 fn total_cells(run: &Run) -> Vec<String> {
     let megabytes = run.peak_memory_bytes.map(|bytes| bytes as f64 / 1e6);
     let figures = [
         run.tick_ms.median,
+        run.tick_ms.mean,
         run.tick_ms.p99,
         run.ns_per_body,
         run.pairs_per_tick,
@@ -40,7 +54,12 @@ fn total_cells(run: &Run) -> Vec<String> {
         megabytes,
     ];
     let mark = if run.cut_short { "cut short" } else { "" };
-    [run.ticks.to_string()].into_iter().chain(figures.map(optional)).chain([mark.to_owned()]).collect()
+    let present = run.bodies_present.map_or("-".to_owned(), |bodies| grouped(bodies.round() as u64));
+    [present, run.ticks.to_string()]
+        .into_iter()
+        .chain(figures.map(optional))
+        .chain([mark.to_owned()])
+        .collect()
 }
 
 fn growth_line(growth: &Growth) -> String {

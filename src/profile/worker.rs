@@ -1,13 +1,13 @@
 //! The process that runs one case, and reports each tick as it ends.
 
 use std::io::{self, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
-use super::Failure;
 use super::report::Case;
+use super::{Clock, Failure};
 use crate::broad_phase::Method;
 use crate::geometry::Vector;
 use crate::scenario::Scenario;
@@ -27,6 +27,7 @@ pub(super) struct Job {
     pub(super) resize: bool,
     /// How many to time, after the warm-up.
     pub(super) ticks: u64,
+    pub(super) clock: Clock,
 }
 
 /// A line that a worker writes on standard output.
@@ -44,10 +45,19 @@ pub(super) struct Sample {
     pub(super) ms: f64,
     /// In the order of [`Stage::ALL`].
     pub(super) stages_ms: Vec<f64>,
+    /// Those present as it ended.
+    pub(super) bodies: usize,
     pub(super) pairs: usize,
     pub(super) events: usize,
     /// Of the process so far, where the system tells.
     pub(super) peak_bytes: Option<u64>,
+}
+
+#[cfg(test)]
+impl Sample {
+    pub(super) fn taking(ms: f64) -> Self {
+        Self { ms, stages_ms: vec![0.0; Stage::ALL.len()], ..Self::default() }
+    }
 }
 
 /// Does the job on standard input.
@@ -59,33 +69,41 @@ pub(crate) fn work() -> io::Result<()> {
 }
 
 fn read_and_run() -> Result<(), Failure> {
-    let Job { name, text, case, resize, ticks } = serde_json::from_reader(io::stdin().lock())?;
+    let Job { name, text, case, resize, ticks, clock } = serde_json::from_reader(io::stdin().lock())?;
     let mut scenario = Scenario::named(name, text)?;
     scenario.set_threads(case.threads);
     let method = Method::ALL.into_iter().find(|method| method.name() == case.broad_phase);
     scenario.set_broad_phase(method.ok_or("unknown broad phase")?);
     let bodies = resize.then_some(case.bodies);
     if scenario.dimensions() == 2 {
-        run::<DVec2>(scenario, bodies, ticks)
+        run::<DVec2>(scenario, bodies, ticks, clock)
     } else {
-        run::<DVec3>(scenario, bodies, ticks)
+        run::<DVec3>(scenario, bodies, ticks, clock)
     }
 }
 
-fn run<V: Vector>(mut scenario: Scenario, bodies: Option<u64>, ticks: u64) -> Result<(), Failure> {
+fn run<V: Vector>(
+    mut scenario: Scenario,
+    bodies: Option<u64>,
+    ticks: u64,
+    clock: Clock,
+) -> Result<(), Failure> {
     if let Some(bodies) = bodies {
         scenario.resize::<V>(bodies)?;
     }
     let mut simulation = scenario.simulation::<V>()?;
     drop(scenario);
+    let now = clock.timer();
+    simulation.time_with(now);
     send(&Message::Ready)?;
     let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
     for _ in 0..ticks.saturating_add(WARM_UP_TICKS as u64) {
-        let (mut events, start) = (0, Instant::now());
+        let (mut events, start) = (0, now());
         simulation.step_into(&mut |batch| events += batch.len())?;
-        let (ms, stats) = (milliseconds(start.elapsed()), simulation.stats());
+        let (ms, stats) = (milliseconds(now().saturating_sub(start)), simulation.stats());
         let stages_ms = Stage::ALL.iter().map(|&stage| milliseconds(stats.time(stage))).collect();
-        send(&Message::Tick(Sample { ms, stages_ms, pairs: stats.pairs, events, peak_bytes: peak_bytes() }))?;
+        let (bodies, pairs) = (simulation.population(), stats.pairs);
+        send(&Message::Tick(Sample { ms, stages_ms, bodies, pairs, events, peak_bytes: peak_bytes() }))?;
     }
     Ok(())
 }

@@ -53,6 +53,8 @@ fn the_table_has_every_figure() {
     for text in [
         "1,500",
         "median ms",
+        "mean ms",
+        "present",
         "p99 ms",
         "ns/body",
         "pairs/tick",
@@ -89,11 +91,72 @@ fn a_baseline_fails_only_a_slowdown() {
         project.write("saved.json", saved.to_string());
         project.carom(&format!("profile gas.ron {flags} --baseline saved.json"))
     };
-    against("/runs/0/tick_ms/median", json!(1e6)).exits(0).prints("margin of 25%");
-    against("/runs/0/tick_ms/median", json!(1e-6)).exits(1).prints("SLOWER");
+    let ticks = "/runs/0/tick_ms";
+    against(ticks, json!({"median": 1e6, "mean": 1e6})).exits(0).prints("margin of 25%").warns_of_nothing();
+    against(ticks, json!({"median": 1e-6, "mean": 1e6})).exits(1).prints("SLOWER");
+    against(ticks, json!({"median": 1e6, "mean": 1e-6})).exits(1).prints("SLOWER");
+    against(ticks, json!({"median": 1e6})).exits(0);
     against("/runs/0/bodies", json!(7)).exits(2).says("no run");
     against("/version", json!(2)).exits(2).says("newer");
     against("/format", json!("other")).exits(2).says("saved.json: not the output");
+}
+
+/// A project with a saved profile that nothing could be slower than.
+fn with_baseline(flags: &str) -> Project {
+    let project = gas();
+    let mut saved = report(&project, &format!("--counts 200 --ticks 3 {flags}"));
+    saved["runs"][0]["tick_ms"] = json!({"median": 1e6, "mean": 1e6});
+    project.write("saved.json", saved.to_string());
+    project
+}
+
+#[test]
+fn a_baseline_sets_the_clock_and_the_repeats() {
+    for (saved, clock, repeat) in [("", "wall", 3), ("--clock cpu --repeat 4", "cpu", 4)] {
+        let report = report(&with_baseline(saved), "--counts 200 --ticks 3 --baseline saved.json");
+        assert_eq!((&report["clock"], &report["repeat"]), (&json!(clock), &json!(repeat)));
+        let run = &report["runs"][0];
+        assert_eq!((&run["ticks"], &run["bodies_present"]), (&json!(3), &json!(200.0)));
+        assert!(run["tick_ms"]["mean"].as_f64().unwrap() <= run["tick_ms"]["p99"].as_f64().unwrap());
+    }
+}
+
+#[test]
+fn a_baseline_that_was_taken_otherwise_is_refused_or_warned_of() {
+    let project = with_baseline("");
+    let against =
+        |arguments: &str| project.carom(&format!("profile {arguments} --counts 200 --baseline saved.json"));
+    project.write(
+        "3d.ron",
+        GAS.replace(": 2,", ": 3,").replace("0, 0", "0, 0, 0").replace("32, 32", "32, 32, 32"),
+    );
+    project.write("other.ron", GAS);
+    project.write("edited/gas.ron", GAS.replace("speed: 6", "speed: 7"));
+    against("3d.ron --ticks 3").exits(2).says("of a 2D scenario, and 3d.ron is 3D");
+    against("other.ron --ticks 3").exits(0).says("warning: the baseline saved.json is of another scenario");
+    against("edited/gas.ron --ticks 3").exits(0).says("has been edited");
+    against("gas.ron --ticks 4").exits(0).says("timed 3 ticks, and this run 4");
+    against("gas.ron --ticks 3 --clock cpu").exits(0).says("holds wall-clock time");
+    against("./gas.ron --ticks 3").exits(0).warns_of_nothing();
+}
+
+#[test]
+fn bodies_that_have_yet_to_spawn_are_not_counted_as_timed() {
+    let project = Project::with(
+        "gas.ron",
+        GAS.replace("ticks: 5", "ticks: 99").replace("swarm:", "spawn: 0.11, swarm:"),
+    );
+    // They come in the seventh tick, which is the fourth after the warm-up.
+    let report = report(&project, "--counts 200,400 --ticks 4");
+    assert_eq!(
+        (&report["runs"][0]["bodies_present"], &report["growth"][0]["bodies_at_60_hz"]),
+        (&json!(50.0), &json!(null))
+    );
+    project
+        .carom("profile gas.ron --counts 200 --ticks 3")
+        .exits(0)
+        .says("warning: only 0 of the 200 bodies");
+    project.carom("profile gas.ron --counts 200 --ticks 90").exits(0).warns_of_nothing();
 }
 
 #[test]
@@ -115,6 +178,8 @@ fn bad_requests_are_refused() {
         "--counts 900m",
         "--ticks 0",
         "--threads 0",
+        "--repeat 0",
+        "--clock sundial",
         "--plot gas.ron",
     ] {
         project.carom(&format!("profile gas.ron {flags}")).exits(2);

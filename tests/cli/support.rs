@@ -70,6 +70,16 @@ impl Project {
         Ran::from(&mut self.command(arguments))
     }
 
+    /// A shell script in which `carom` is the binary, not yet started.
+    #[cfg(unix)]
+    pub fn script(&self, script: &str) -> Command {
+        let mut command = Command::new("sh");
+        command.args(["-ec", script]).current_dir(&self.0).env("NO_COLOR", "1");
+        let binaries = Path::new(env!("CARGO_BIN_EXE_carom")).parent().unwrap();
+        command.env("PATH", format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap()));
+        command
+    }
+
     /// As [`carom`](Self::carom), with `input` on standard input.
     pub fn carom_reading(&self, arguments: &str, input: impl AsRef<[u8]>) -> Ran {
         let mut command = self.command(arguments);
@@ -113,6 +123,12 @@ impl Ran {
     pub fn says(self, text: &str) -> Self {
         let holds = self.stderr.contains(text);
         self.check(holds, &format!("{text:?} on standard error"))
+    }
+
+    #[track_caller]
+    pub fn warns_of_nothing(self) -> Self {
+        let holds = !self.stderr.contains("warning");
+        self.check(holds, "no warning")
     }
 
     #[track_caller]
@@ -164,7 +180,7 @@ pub fn resaved(text: &str) -> [Vec<u8>; 5] {
 }
 
 /// Whether a trial of some other program succeeds. If not, it says that what needs it is skipped.
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 pub fn succeeds(words: &[&str]) -> bool {
     let works = Command::new(words[0]).args(&words[1..]).output().is_ok_and(|output| output.status.success());
     if !works {
