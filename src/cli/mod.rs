@@ -1,8 +1,10 @@
 //! The command line. Each command has a file with its `Args` and a `run` that returns an `Outcome`.
 
 mod choices;
+mod completions;
 mod diff;
 mod junit;
+mod memory;
 mod overrides;
 mod profile;
 mod run;
@@ -17,7 +19,9 @@ use std::error::Error;
 use std::io;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+
+pub use memory::Allocator;
 
 const AFTER_HELP: &str = "\
 Examples:
@@ -53,6 +57,7 @@ enum Command {
     #[command(name = profile::WORKER, hide = true)]
     ProfileWorker,
     View(view::Args),
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -65,6 +70,7 @@ impl Command {
             Self::Profile(args) => profile::run(&args),
             Self::ProfileWorker => profile::work(),
             Self::View(args) => view::run(args),
+            Self::Completions(args) => completions::run(&args, &Cli::command()),
         }
     }
 }
@@ -101,7 +107,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(status as u8)
 }
 
-/// Whether the reader has left, as `head` does, which is no fault.
+/// Whether the reader has left, as `head` does. That ends only a command with no verdict to give.
 fn is_closed_pipe(error: &(dyn Error + 'static)) -> bool {
     std::iter::successors(Some(error), |&error| error.source())
         .filter_map(|error| error.downcast_ref::<io::Error>())

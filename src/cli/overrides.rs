@@ -16,14 +16,17 @@ pub(super) struct Overrides {
 }
 
 impl Overrides {
-    /// Loads a scenario, shows its warnings and applies the flags.
+    /// Loads a scenario, applies the flags and shows its warnings.
     pub(super) fn load(&self, path: &Path) -> Result<Scenario, ScenarioError> {
         let mut scenario = Scenario::load(path)?;
-        scenario.warnings().iter().for_each(terminal::warning);
-        scenario.set_ticks(self.ticks.unwrap_or(scenario.ticks()));
+        if let Some(ticks) = self.ticks {
+            scenario.check_ticks(ticks)?;
+            scenario.set_ticks(ticks);
+        }
         if let Some(seed) = self.seed {
             scenario.set_seed(seed);
         }
+        scenario.warnings().iter().for_each(terminal::warning);
         Ok(scenario)
     }
 }

@@ -43,7 +43,7 @@ pub(super) struct Args {
     state_every: Option<NonZeroU64>,
     #[command(flatten)]
     overrides: Overrides,
-    /// How many threads to use [default: one for each core]
+    /// How many threads to use [default: RAYON_NUM_THREADS, or one for each core]
     #[arg(long, value_name = "N", value_parser = values::threads)]
     threads: Option<usize>,
     /// How pairs are proposed; the log is the same for all
@@ -87,6 +87,9 @@ pub(super) fn run(args: Args) -> Outcome {
 
 fn simulate<V: Vector>(args: &Args, scenario: &Scenario) -> Outcome {
     let mut log = args.log_path().map_or_else(|| Ok(Output::discard()), Output::create)?;
+    if args.state.is_none() && scenario.expectations().is_empty() {
+        log.need_reader();
+    }
     let mut state =
         args.state.as_deref().map(|path| StateFile::create(path, args.state_every)).transpose()?;
     let mut simulation = scenario.simulation::<V>()?;
@@ -104,7 +107,7 @@ fn simulate<V: Vector>(args: &Args, scenario: &Scenario) -> Outcome {
     [log].into_iter().chain(state).try_for_each(Output::commit)?;
 
     table.map(terminal::print).transpose()?;
-    warnings.into_lines().for_each(terminal::warning);
+    warnings.into_lines().chain(judge.warnings()).for_each(terminal::warning);
     let failures = judge.failures();
     failures.iter().for_each(|failure| terminal::note(format_args!("{failure}\n")));
     summary.into_iter().for_each(terminal::note);

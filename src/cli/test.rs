@@ -9,6 +9,7 @@ use super::{Outcome, Status, junit, terminal, values};
 use crate::files::{Output, check_distinct, counted, is_stdout, printable_path};
 use crate::testing::suite::{Case, Shard, Suite};
 use crate::testing::{Checker, Verdict};
+use crate::threads;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,9 +36,13 @@ pub(super) struct Args {
     /// Run only part I of N, counted from 1
     #[arg(long, value_name = "I/N", default_value = "1/1")]
     shard: Shard,
+    /// How many threads to use [default: RAYON_NUM_THREADS, or one for each core]
+    #[arg(long, value_name = "N", value_parser = values::threads)]
+    threads: Option<usize>,
 }
 
 pub(super) fn run(args: Args) -> Outcome {
+    args.threads.map(threads::start).transpose()?;
     let suite = Suite::find(&args.paths)?;
     for orphan in suite.orphans() {
         terminal::warning(format_args!("{} is orphaned: it has no scenario", printable_path(orphan)));

@@ -6,6 +6,7 @@ use glam::{DVec2, DVec3};
 
 use super::overrides::Overrides;
 use super::{Outcome, Status, terminal};
+use crate::testing::Warnings;
 use crate::verify::verify;
 
 const EXAMPLES: &str = "\
@@ -26,9 +27,13 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Outcome {
     let scenario = args.overrides.load(&args.scenario)?;
     let progress = terminal::progress_bar(scenario.ticks(), "ticks");
-    let verify = if scenario.dimensions() == 2 { verify::<DVec2> } else { verify::<DVec3> };
-    let report = verify(&scenario, &|| progress.inc(1))?;
+    let (advance, mut warnings) = (|| progress.inc(1), Warnings::default());
+    let report = match scenario.dimensions() {
+        2 => verify::<DVec2>(&scenario, &advance, &mut warnings)?,
+        _ => verify::<DVec3>(&scenario, &advance, &mut warnings)?,
+    };
     drop(progress);
+    warnings.into_lines().for_each(terminal::warning);
     terminal::print(&report)?;
     Ok(Status::passed_if(report.passed()))
 }

@@ -8,6 +8,7 @@ use super::overrides::Overrides;
 use super::{Outcome, Status, terminal};
 use crate::files::{Output, check_distinct, is_dash};
 use crate::replay::Replay;
+use crate::testing::Warnings;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,7 +38,10 @@ pub(super) fn run(args: Args) -> Outcome {
 
     let progress = terminal::progress_bar(scenario.ticks(), "ticks");
     let record = if scenario.dimensions() == 2 { Replay::record::<DVec2> } else { Replay::record::<DVec3> };
-    record(&scenario, &title, &|| progress.inc(1))?.write_page(&mut page)?;
+    let mut warnings = Warnings::default();
+    record(&scenario, &title, &|| progress.inc(1), &mut warnings)?.write_page(&mut page)?;
     page.commit()?;
+    drop(progress);
+    warnings.into_lines().for_each(terminal::warning);
     Ok(Status::Passed)
 }

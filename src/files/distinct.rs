@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use same_file::Handle;
 
-use super::links::{folder_of, follow_links};
+use super::links::{descriptor, folder_of, follow_links};
 use super::output::output_name;
 use super::{cannot, input_name, is_dash, is_stdout};
 
@@ -13,10 +13,14 @@ use super::{cannot, input_name, is_dash, is_stdout};
 /// `-` is standard input among the inputs, and standard output among the outputs.
 pub(crate) fn check_distinct(inputs: &[&Path], outputs: &[&Path]) -> io::Result<()> {
     for (index, &output) in outputs.iter().enumerate() {
-        let Some(place) = Place::of_output(output) else { continue };
         let refuse = |why| {
             Err(cannot("write", &output_name(output), &io::Error::new(io::ErrorKind::InvalidInput, why)))
         };
+        // Its number would soon be that of a file of our own.
+        if descriptor(output).is_some() && !output.exists() {
+            return refuse("that descriptor is not open".into());
+        }
+        let Some(place) = Place::of_output(output) else { continue };
         if let Some(input) = inputs.iter().find(|input| Place::of_input(input).as_ref() == Some(&place)) {
             return refuse(format!("that would overwrite the input, {}", input_name(input)));
         }

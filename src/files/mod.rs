@@ -5,17 +5,21 @@
 // Parts of this serve only the command line.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(not(target_os = "unknown"))]
 mod distinct;
 mod input;
 mod links;
+#[cfg(not(target_os = "unknown"))]
 mod output;
 mod text;
 
 use std::io;
 use std::path::Path;
 
+#[cfg(not(target_os = "unknown"))]
 pub(crate) use distinct::check_distinct;
 pub(crate) use input::{Input, check_text, input_name, read_text};
+#[cfg(not(target_os = "unknown"))]
 pub(crate) use output::{Output, is_stdout};
 pub(crate) use text::{counted, printable, printable_path, rounded, rounded_vector};
 

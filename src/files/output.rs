@@ -6,16 +6,19 @@ use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
 
-use super::links::follow_links;
+use super::links::{descriptor, follow_links, is_held_open};
 use super::{BUFFER_SIZE, cannot, is_dash, printable_path};
 
 /// A buffered output. A regular file changes only at [`commit`](Self::commit), so after an error or
 /// an interrupt an earlier one is intact. Devices, pipes and standard output are written as they come.
+///
+/// If a pipe's reader leaves, as `head` does, the rest is dropped, and the command can still reach its verdict.
 pub(crate) struct Output {
     name: String,
     writer: BufWriter<Sink>,
     /// What `writer` fills, for a regular file. Dropping it discards it.
     draft: Option<AtomicWriteFile>,
+    needs_reader: bool,
 }
 
 type Sink = Box<dyn Write + Send>;
@@ -27,12 +30,37 @@ impl Output {
     pub(crate) fn create(path: &Path) -> io::Result<Self> {
         let name = output_name(path);
         let (sink, draft) = open(path).map_err(|error| cannot("write", &name, &error))?;
-        Ok(Self { name, writer: BufWriter::with_capacity(BUFFER_SIZE, sink), draft })
+        Ok(Self { name, writer: BufWriter::with_capacity(BUFFER_SIZE, sink), draft, needs_reader: false })
     }
 
     /// An output that goes nowhere.
     pub(crate) fn discard() -> Self {
-        Self { name: String::new(), writer: BufWriter::new(Box::new(io::sink())), draft: None }
+        Self {
+            name: String::new(),
+            writer: BufWriter::new(Box::new(io::sink())),
+            draft: None,
+            needs_reader: false,
+        }
+    }
+
+    /// Makes a closed pipe an error, to end a command that has nothing else to do.
+    pub(crate) fn need_reader(&mut self) {
+        self.needs_reader = true;
+    }
+
+    /// Does one `step` of writing, which is as good as `done` if nobody reads.
+    fn attempt<T>(
+        &mut self,
+        done: T,
+        step: impl FnOnce(&mut BufWriter<Sink>) -> io::Result<T>,
+    ) -> io::Result<T> {
+        match step(&mut self.writer) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe && !self.needs_reader => {
+                *self = Self::discard();
+                Ok(done)
+            }
+            outcome => outcome.map_err(|error| cannot("write", &self.name, &error)),
+        }
     }
 
     /// Makes what was written the file's contents.
@@ -48,10 +76,15 @@ fn open(path: &Path) -> io::Result<(Sink, Option<AtomicWriteFile>)> {
     if is_stdout(path) {
         return Ok((Box::new(io::stdout()), None));
     }
+    // Opening it anew would give a position of our own, and the shell's next write would land on ours.
+    #[cfg(unix)]
+    if let Some(number) = descriptor(path) {
+        return Ok((Box::new(filedescriptor::FileDescriptor::dup(&number).map_err(io::Error::other)?), None));
+    }
     if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
         return Err(io::Error::new(io::ErrorKind::IsADirectory, "it is a folder"));
     }
-    if is_descriptor(path) || path.metadata().is_ok_and(|file| !file.is_file()) {
+    if is_held_open(path) || path.metadata().is_ok_and(|file| !file.is_file()) {
         return Ok((Box::new(OpenOptions::new().append(true).open(path)?), None));
     }
     // A rename would replace a write-protected file too, so ask first.
@@ -59,17 +92,18 @@ fn open(path: &Path) -> io::Result<(Sink, Option<AtomicWriteFile>)> {
         OpenOptions::new().write(true).open(path)?;
     }
     let draft = AtomicWriteFile::open(follow_links(path)?)?;
+    // The draft has the file's owner and group only if both could be set. The group alone may still be.
+    #[cfg(unix)]
+    if let Ok(file) = path.metadata() {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        fchown(draft.as_file(), None, Some(file.gid())).ok();
+    }
     Ok((Box::new(draft.try_clone()?), Some(draft)))
 }
 
 /// Whether `path` names standard output.
 pub(crate) fn is_stdout(path: &Path) -> bool {
-    is_dash(path) || path == Path::new("/dev/stdout")
-}
-
-/// Whether `path` stands for a file that the shell has opened, which must be added to, not replaced.
-fn is_descriptor(path: &Path) -> bool {
-    ["/dev/stderr", "/dev/fd", "/proc/self/fd"].iter().any(|prefix| path.starts_with(prefix))
+    is_dash(path) || path == Path::new("/dev/stdout") || descriptor(path) == Some(1)
 }
 
 /// What messages call the output at `path`.
@@ -79,11 +113,11 @@ pub(super) fn output_name(path: &Path) -> String {
 
 impl Write for Output {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.writer.write(bytes).map_err(|error| cannot("write", &self.name, &error))
+        self.attempt(bytes.len(), |writer| writer.write(bytes))
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.writer.flush().map_err(|error| cannot("write", &self.name, &error))
+        self.attempt((), Write::flush)
     }
 }
 

@@ -20,6 +20,9 @@ pub(crate) trait Observer<V: Vector>: Send {
     fn see_tick(&mut self, _simulation: &Simulation<V>) -> io::Result<()> {
         Ok(())
     }
+
+    /// Sees the end of the run.
+    fn see_end(&mut self, _simulation: &Simulation<V>) {}
 }
 
 impl<V: Vector, O: Observer<V>> Observer<V> for Option<O> {
@@ -31,6 +34,12 @@ impl<V: Vector, O: Observer<V>> Observer<V> for Option<O> {
 
     fn see_tick(&mut self, simulation: &Simulation<V>) -> io::Result<()> {
         self.as_mut().map_or(Ok(()), |observer| observer.see_tick(simulation))
+    }
+
+    fn see_end(&mut self, simulation: &Simulation<V>) {
+        if let Some(observer) = self {
+            observer.see_end(simulation);
+        }
     }
 }
 
@@ -59,6 +68,7 @@ pub(crate) fn run<V: Vector>(
             flushed = Instant::now();
         }
     }
+    observers.iter_mut().for_each(|observer| observer.see_end(simulation));
     Ok(log.finish(ticks, state::hash(simulation.bodies()))?)
 }
 

@@ -203,7 +203,11 @@ mod tests {
 
     fn legs_and_end(fields: &str) -> (Vec<Vec<f64>>, Option<f64>) {
         let scenario = Scenario::parse(&format!("(dimensions: 2, {fields})")).unwrap();
-        let role = Replay::record::<DVec2>(&scenario, "", &|| {}).unwrap().film.bodies.remove(0);
+        let role = Replay::record::<DVec2>(&scenario, "", &|| {}, &mut Default::default())
+            .unwrap()
+            .film
+            .bodies
+            .remove(0);
         (role.legs.chunks(7).map(<[f64]>::to_vec).collect(), role.gone)
     }
 

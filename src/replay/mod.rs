@@ -12,6 +12,7 @@ use crate::files::counted;
 use crate::geometry::Vector;
 use crate::log;
 use crate::scenario::Scenario;
+use crate::testing::Warnings;
 use film::{Film, Recorder};
 
 /// A browser draws about this many shapes a frame and still answers the mouse.
@@ -44,6 +45,7 @@ impl Replay {
         scenario: &Scenario,
         title: &str,
         progress: &(dyn Fn() + Sync),
+        warnings: &mut Warnings,
     ) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
         let bodies = scenario.census().listed + scenario.census().in_swarms;
         if bodies > MAX_BODIES {
@@ -56,7 +58,7 @@ impl Replay {
         }
         let mut simulation = scenario.simulation::<V>()?;
         let (mut recorder, mut log) = (Recorder::new(title, &mut simulation, progress), Vec::new());
-        log::run(&mut simulation, scenario.ticks(), &mut log, &mut [&mut recorder])?;
+        log::run(&mut simulation, scenario.ticks(), &mut log, &mut [&mut recorder, warnings])?;
         Ok(Self { film: recorder.finish(), log })
     }
 

@@ -14,6 +14,7 @@ use walkdir::{DirEntry, WalkDir};
 use super::golden::{GOLDEN_EXTENSION, golden_path};
 use super::{Checker, Report, Verdict};
 use crate::files::{cannot, is_dash, printable_path};
+use crate::threads;
 
 /// The scenarios under some paths.
 #[derive(Default)]
@@ -101,14 +102,16 @@ impl Suite {
         let (senders, receivers): (Vec<_>, Vec<_>) = paths.clone().map(|_| mpsc::channel()).unzip();
         let jobs = Mutex::new(paths.zip(senders));
         let next_job = || jobs.lock().ok()?.next();
+        let work = || {
+            while let Some((path, sender)) = next_job() {
+                sender.send(Case::check(checker, path)).ok();
+            }
+        };
         // Not rayon's threads: one that waits inside a simulation would start the next scenario on top of it.
         thread::scope(|scope| {
-            for _ in 0..rayon::current_num_threads().min(receivers.len()) {
-                scope.spawn(|| {
-                    while let Some((path, sender)) = next_job() {
-                        sender.send(Case::check(checker, path)).ok();
-                    }
-                });
+            let wanted = threads::count().min(receivers.len());
+            if (0..wanted).map_while(|_| thread::Builder::new().spawn_scoped(scope, work).ok()).count() == 0 {
+                work();
             }
             receivers.into_iter().flatten().for_each(see);
         });

@@ -2,10 +2,10 @@
 
 use std::io;
 
-use crate::files::printable;
+use crate::files::{counted, printable};
 use crate::geometry::Vector;
 use crate::log::Observer;
-use crate::sim::Simulation;
+use crate::sim::{Name, Simulation};
 
 /// A crowd that starts overlapping warns of every pair, and the first few tell the story.
 const MAX_SHOWN: usize = 10;
@@ -15,13 +15,18 @@ const MAX_SHOWN: usize = 10;
 pub(crate) struct Warnings {
     shown: Vec<String>,
     count: usize,
+    /// Of the run as a whole, which no crowd of others should hide.
+    at_end: Option<String>,
 }
 
 impl Warnings {
     /// A line for each warning that was kept, and one that counts the rest.
     pub(crate) fn into_lines(self) -> impl Iterator<Item = String> {
         let more = self.count - self.shown.len();
-        self.shown.into_iter().chain((more > 0).then(|| format!("and {more} more warnings")))
+        self.shown
+            .into_iter()
+            .chain((more > 0).then(|| format!("and {more} more warnings")))
+            .chain(self.at_end)
     }
 }
 
@@ -32,5 +37,20 @@ impl<V: Vector> Observer<V> for Warnings {
         self.shown.extend(kept.map(|warning| printable(warning).into_owned()));
         self.count += warnings.len();
         Ok(())
+    }
+
+    fn see_end(&mut self, simulation: &Simulation<V>) {
+        let waiting: Vec<&Name> = simulation.waiting().collect();
+        let swarms = waiting.chunk_by(|a, b| a.stem() == b.stem());
+        let mut missing: Vec<String> = swarms
+            .take(MAX_SHOWN + 1)
+            .map(|swarm| format!("{} of `{}`", swarm.len(), printable(swarm[0].stem())))
+            .collect();
+        if let Some(one_too_many) = missing.get_mut(MAX_SHOWN) {
+            *one_too_many = "and more".into();
+        }
+        let bodies = counted(waiting.len() as u64, "body");
+        self.at_end = (!waiting.is_empty())
+            .then(|| format!("{bodies} never appeared, for want of a free place: {}", missing.join(", ")));
     }
 }

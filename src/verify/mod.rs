@@ -34,6 +34,7 @@ use hecs::Entity;
 
 use crate::actors::Actors;
 use crate::geometry::Vector;
+use crate::log::Observer;
 use crate::scenario::{Scenario, ScenarioError};
 use crate::sim::{BodyState, Event, EventKind, Followed, JamCause, Leg, Pair, SimError, Simulation};
 use chatter::Chatter;
@@ -61,19 +62,27 @@ const BUDGET: u64 = 3_000_000_000;
 pub(crate) enum VerifyError {
     #[error("{0}")]
     Scenario(#[from] ScenarioError),
+    #[error("{0}")]
+    Io(#[from] std::io::Error),
     #[error("the run stopped: {0}")]
     Simulation(#[from] SimError),
 }
 
-/// Runs a scenario and audits it. `progress` is called as each tick ends.
-pub(crate) fn verify<V: Vector>(scenario: &Scenario, progress: &dyn Fn()) -> Result<Report, VerifyError> {
+/// Runs a scenario and audits it. `progress` is called as each tick ends, which `watcher` sees.
+pub(crate) fn verify<V: Vector>(
+    scenario: &Scenario,
+    progress: &dyn Fn(),
+    watcher: &mut dyn Observer<V>,
+) -> Result<Report, VerifyError> {
     let mut simulation = scenario.simulation::<V>()?;
     let mut actors = Actors::of(&mut simulation, Followed::Everyone);
     let mut audit = Audit::new(scenario, &simulation, &actors, BUDGET)?;
     for _ in 0..scenario.ticks() {
         audit.see(&Tick::run(&mut simulation, &mut actors)?, &actors)?;
+        watcher.see_tick(&simulation)?;
         progress();
     }
+    watcher.see_end(&simulation);
     Ok(audit.finish())
 }
 

@@ -34,7 +34,11 @@ fn a_difference_is_status_1_unless_it_is_tolerated() {
 #[test]
 fn another_setup_or_final_state_is_a_difference() {
     logs(LOG.replace(r#""dt":0.1"#, r#""dt":0.2"#)).carom("diff a b").exits(1).prints("dt  0.1 -> 0.2");
-    logs(LOG.replace("0abc", "0abd")).carom("diff a b").exits(1).prints("the final state differs");
+    logs(LOG.replace("0abc", "0abd"))
+        .carom("diff a b")
+        .exits(1)
+        .prints("the final state differs")
+        .prints("`--state FILE`");
 }
 
 #[test]

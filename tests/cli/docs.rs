@@ -1,11 +1,10 @@
 //! The commands in the README and the docs work as typed, and print what those show.
 #![cfg(unix)]
 
-use std::path::Path;
+use std::fs;
 use std::process::Command;
-use std::{env, fs};
 
-use crate::support::{Project, Ran, repository, succeeds};
+use crate::support::{GAS, Project, Ran, repository};
 
 fn read(path: &str) -> String {
     fs::read_to_string(repository(path)).unwrap().replace('\r', "")
@@ -23,45 +22,81 @@ fn code_blocks(page: &str) -> impl Iterator<Item = (&str, &str)> {
     page.split("\n```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap())
 }
 
-/// The interpreter for a block, if it is code and what it needs is installed.
-fn interpreter(language: &str, code: &str) -> Option<[&'static str; 2]> {
-    match language {
-        "sh" if !code.starts_with("jq ") || succeeds(&["jq", "--version"]) => Some(["sh", "-ec"]),
-        "python" if succeeds(&["python3", "-c", "import pandas"]) => Some(["python3", "-c"]),
-        _ => None,
-    }
+/// Which of a page's blocks to run.
+#[derive(Clone, Copy, PartialEq)]
+enum Blocks {
+    /// Those that need no program but carom and a shell.
+    Plain,
+    All,
 }
 
-/// Runs each block of a page in `project`. A `text` block must be part of the output just before it.
+/// Runs the blocks of a page in `project`. A `text` block must be part of the output just before it.
 /// Returns how many of those there were.
-fn follow(page: &str, project: &Project) -> usize {
+fn follow(page: &str, blocks: Blocks, project: &Project) -> usize {
     let page = read(page);
-    let binaries = Path::new(env!("CARGO_BIN_EXE_carom")).parent().unwrap();
-    let path = format!("{}:{}", binaries.display(), env::var("PATH").unwrap());
     let (mut last, mut compared): (Option<Ran>, _) = (None, 0);
     for (language, text) in code_blocks(&page) {
-        if let ("text", Some(ran)) = (language, last.take()) {
-            ran.prints(text);
-            compared += 1;
-        } else if let Some([program, flag]) = interpreter(language, text) {
-            let mut command = Command::new(program);
-            command.args([flag, text]).current_dir(project.path("")).env("PATH", &path).env("NO_COLOR", "1");
-            last = Some(Ran::from(&mut command).exits(text.ends_with("# exits 1").into()));
+        match (language, last.take()) {
+            ("text", Some(ran)) => {
+                ran.prints(text);
+                compared += 1;
+            }
+            ("sh", _) if blocks == Blocks::All || !text.starts_with("jq ") => {
+                last = Some(Ran::from(&mut project.script(text)).exits(text.ends_with("# exits 1").into()));
+            }
+            ("python", _) if blocks == Blocks::All => last = Some(python(text, project)),
+            _ => {}
         }
     }
     compared
 }
 
+fn python(code: &str, project: &Project) -> Ran {
+    Ran::from(Command::new("python3").args(["-c", code]).current_dir(project.path(""))).exits(0)
+}
+
 #[test]
 fn the_tutorial_works_as_typed() {
-    assert!(follow("docs/tutorial.md", &Project::new()) >= 5);
+    assert!(follow("docs/tutorial.md", Blocks::Plain, &Project::new()) >= 5);
+}
+
+#[test]
+#[ignore = "needs jq and pandas"]
+fn the_tutorial_reads_its_log_with_other_programs() {
+    assert!(follow("docs/tutorial.md", Blocks::All, &Project::new()) >= 7);
+}
+
+/// The keys of `finish` and of the probe first show long after a reader has made its guesses.
+#[test]
+#[ignore = "needs duckdb and pandas"]
+fn the_recipes_read_every_event_of_a_long_log_exactly() {
+    let probe = r#"ticks: 11_500, probes: [(name: "radar", every: 11_500, ask: Nearest(point: (0, 0)))]"#;
+    let project = Project::with("x.ron", GAS.replace("ticks: 20", probe));
+    project.carom("run x.ron -o level.jsonl").exits(0);
+    let check = r#"
+import json
+wanted = [line for line in map(json.loads, open("level.jsonl")) if "tick" in line]
+rows = events.to_dict("records") if hasattr(events, "to_dict") else [dict(zip(events.columns, row)) for row in events.fetchall()]
+assert len(rows) == len(wanted) >= 200_000, len(rows)
+for row, line in zip(rows, wanted):
+    assert type(row["tick"]) is int and all(row[key] == value for key, value in line.items()), (row, line)
+"#;
+    let page = read("docs/logs.md");
+    let recipes: Vec<_> = code_blocks(&page).filter(|(language, _)| *language == "python").collect();
+    assert_eq!(recipes.len(), 2);
+    recipes.iter().for_each(|(_, recipe)| _ = python(&format!("{recipe}{check}"), &project));
+}
+
+#[test]
+fn the_readme_installs_the_dependencies_that_were_tested() {
+    assert!(read("README.md").contains("`cargo install --locked --path .`"));
 }
 
 #[test]
 fn the_command_reference_works_as_typed() {
     let project =
         project_with(&["scenarios/bullet.ron", "scenarios/bullet.log.jsonl", "scenarios/gas_2d.ron"]);
-    follow("docs/commands.md", &project);
+    follow("docs/commands.md", Blocks::All, &project);
     assert!(project.path("bullet.html").exists());
 }
 

@@ -1,6 +1,6 @@
 //! Every kind of expectation, met and not.
 
-use crate::support::{BULLET, Project, Ran, bullet_expecting};
+use crate::support::{BULLET, GAS, Project, Ran, bullet_expecting};
 
 fn run(scenario: &str) -> Ran {
     Project::new().carom_reading("run -", scenario)
@@ -82,4 +82,16 @@ fn a_probe_is_no_contact_and_is_chosen_by_the_bodies_that_it_finds() {
     let probes = r#"probes: [(name: "radar", ask: Within(point: (5, 0), radius: 1))],
         expect: [Count(event: Probe, a: "wall", is: 6), Never(event: Probe, a: "bullet"), Count(is: 1)]"#;
     run(&BULLET.replace("expect: []", probes)).exits(0);
+}
+
+#[test]
+fn a_failed_never_sums_up_by_pair() {
+    let rattle = bullet_expecting("Never()")
+        .replace("duration: 0.1", "duration: 0.1, arena: (min: (-5, -5), max: (9, 5))");
+    run(&rattle)
+        .exits(1)
+        .says("saw 10")
+        .says("By pair:\n  bullet / wall: 5 events, from time 0.00494")
+        .says("\n  arena.x- / bullet: 5 events");
+    run(&GAS.replace("ticks: 20", "ticks: 20, expect: [Never()]")).exits(1).says("other pairs: ");
 }

@@ -8,6 +8,8 @@ mod diff;
 mod docs;
 mod expect;
 mod golden;
+#[cfg(target_os = "linux")]
+mod limits;
 mod nothing_lost;
 mod ordinary;
 mod pinned;
@@ -18,3 +20,4 @@ mod support;
 mod usage;
 mod verify;
 mod view;
+mod warnings;

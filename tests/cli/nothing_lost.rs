@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::process::{Child, Stdio};
 
-use crate::support::{BULLET, GAS, Project};
+use crate::support::{BULLET, GAS, Project, Ran};
 
 /// Starts a run that would go on for hours, and returns once it has written to standard output.
 fn start_endless_run(project: &Project, flags: &str) -> Child {
@@ -55,6 +55,65 @@ fn a_closed_pipe_ends_the_run_quietly() {
     drop(child.stdout.take());
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), &output.stderr[..]), (Some(0), &[][..]));
+}
+
+#[test]
+fn a_closed_pipe_changes_no_verdict_and_no_other_output() {
+    let project = Project::with("x.ron", GAS);
+    project.write("failing.ron", GAS.replace("ticks: 20", "ticks: 20, golden: false, expect: [Never()]"));
+    let unread = |arguments| {
+        let (_, pipe) = std::io::pipe().unwrap();
+        Ran::from(project.command(arguments).stdout(pipe))
+    };
+    unread("run failing.ron").exits(1).says("expectation failed");
+    unread("test failing.ron --junit -").exits(1);
+    unread("run x.ron --state state").exits(0);
+    unread("run x.ron -o log --state - --state-every 1").exits(0);
+    assert_eq!(project.read("state").lines().count(), 100);
+    assert_eq!(project.read("log"), project.carom("run x.ron").stdout);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_descriptor_is_written_where_the_shell_has_got_to() {
+    let project = Project::with("x.ron", BULLET);
+    let log = project.carom("run x.ron").stdout;
+    std::os::unix::fs::symlink("/dev/stdout", project.path("link")).unwrap();
+    for (path, number) in
+        [("/dev/stderr", 2), ("/dev/fd/1", 1), ("link", 1), ("/dev/./stdout", 1), ("/dev/fd/7", 7)]
+    {
+        let script = format!(
+            "{{ echo before >&{number}; carom run x.ron -q -o {path}; echo after >&{number}; }} {number}>out"
+        );
+        Ran::from(&mut project.script(&script)).exits(0);
+        assert_eq!(project.read("out"), format!("before\n{log}after\n"), "{path}");
+    }
+    project.carom("run x.ron --state link").exits(2).says("same place");
+    Ran::from(&mut project.script("carom run x.ron -o log --state /dev/fd/4 4>&-")).exits(2).says("not open");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_replaced_file_keeps_its_owner_and_group_and_leaves_its_hard_links() {
+    use std::os::unix::fs::{MetadataExt, chown};
+    use std::os::unix::process::CommandExt;
+
+    let project = Project::with("x.ron", BULLET);
+    project.write("log", "earlier");
+    std::fs::hard_link(project.path("log"), project.path("twin")).unwrap();
+    let is_superuser = chown(project.path("log"), Some(1234), Some(5678)).is_ok();
+    let owners = || project.path("log").metadata().map(|file| (file.uid(), file.gid())).unwrap();
+    let before = owners();
+    project.carom("run x.ron -o log").exits(0);
+    assert_eq!((owners(), &*project.read("twin")), (before, "earlier"));
+
+    if is_superuser {
+        // Another member of the file's group, in a folder that gives new files its own.
+        let share = r#"cp "$(command -v carom)" .; chmod 755 carom x.ron; chmod 664 log; chmod 2777 ."#;
+        Ran::from(&mut project.script(share)).exits(0);
+        Ran::from(project.script("./carom run x.ron -o log").uid(4321).gid(5678)).exits(0);
+        assert_eq!(owners(), (4321, 5678));
+    }
 }
 
 #[cfg(target_os = "linux")]

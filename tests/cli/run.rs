@@ -59,6 +59,11 @@ fn bad_flags_are_status_2() {
     project.carom("run x.ron --state s --state-every 0").exits(2).says("--state-every");
     project.carom("run x.ron --threads 0").exits(2).says("threads");
     project.carom("run x.ron --broad-phase tree").exits(2).says("sweep");
+    for command in ["run", "verify", "view -o x.html", "profile"] {
+        project.carom(&format!("{command} x.ron --ticks 1000000000001")).exits(2).says("over the limit");
+    }
+    project.write("slow.ron", "(dimensions: 2, dt: 1e9, ticks: 1)");
+    project.carom("run slow.ron --ticks 1000001").exits(2).says("limit of 1000000");
     project.carom("run missing.ron").exits(2).says("cannot read missing.ron");
 }
 

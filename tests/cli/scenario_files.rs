@@ -5,8 +5,11 @@ use std::fs;
 use crate::support::{Project, Ran, repository};
 
 #[test]
-fn the_shipped_scenarios_meet_their_expectations_and_golden_logs() {
-    Ran::from(Project::new().command("test").arg(repository("scenarios"))).exits(0).prints("bullet.ron");
+fn the_shipped_scenarios_meet_their_expectations_and_golden_logs_with_no_warning() {
+    Ran::from(Project::new().command("test").arg(repository("scenarios")))
+        .exits(0)
+        .prints("bullet.ron")
+        .warns_of_nothing();
 }
 
 #[test]

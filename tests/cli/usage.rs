@@ -17,3 +17,16 @@ fn bad_usage_is_status_2() {
     Project::new().carom("").exits(2).says("Usage:");
     Project::new().carom("frobnicate").exits(2).says("frobnicate");
 }
+
+#[test]
+fn completions_offer_the_commands_and_their_flags() {
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let ran = Project::new()
+            .carom(&format!("completions {shell}"))
+            .exits(0)
+            .prints("verify")
+            .prints("state-every");
+        assert!(!ran.stdout.contains("worker"), "{shell}");
+    }
+    Project::new().carom("completions dos").exits(2).says("bash");
+}

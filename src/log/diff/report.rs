@@ -19,6 +19,13 @@ const FROM_B: Style = AnsiColor::Green.on_default();
 /// Characters of a line or value that are shown. A 3D hit fits; a probe's thousand names do not.
 const MAX_SHOWN: usize = 360;
 
+/// Two hashes tell nobody anything.
+const STATE_ALONE: &str = "\
+`state` is a hash of every body's name, position and velocity at the end of the run. So a body was added,
+removed or renamed, or ends elsewhere or at another speed, if only in the last digit, and no event shows it.
+To find it, give `carom run` the flag `--state FILE` before the change and after, and compare the two files,
+which have a line for each body. With `--tolerance`, the state is not compared.";
+
 impl Display for Diff {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         if self.same {
@@ -34,6 +41,9 @@ impl Display for Diff {
             Some(_) => "The final state differs too:",
         };
         write_section(f, heading, &self.finish)?;
+        if self.start.is_empty() && self.account.first.is_none() {
+            writeln!(f, "{STATE_ALONE}\n")?;
+        }
         for (style, sign, log) in [(FROM_A, '-', &self.a), (FROM_B, '+', &self.b)] {
             write_line(f, style, format_args!("{sign} is {} ({})", log.file, counted(log.events, "event")))?;
         }

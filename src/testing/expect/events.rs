@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::pairs::ByPair;
 use super::{DIGITS, Shortfall};
 use crate::files::{counted, rounded};
 use crate::geometry::Vector;
@@ -16,16 +17,33 @@ const EVENTS_SHOWN: usize = 8;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Watch<'a> {
     pub selector: &'a Selector,
-    ends_at_first: bool,
+    interest: Interest,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Interest {
+    First,
+    Number,
+    /// The number for each pair, which is worth its cost where there should be none.
+    Pairs,
 }
 
 impl<'a> Watch<'a> {
-    pub fn all(selector: &'a Selector) -> Self {
-        Self { selector, ends_at_first: false }
+    /// To count events, of which a number in `allowed` is wanted.
+    pub fn counting(selector: &'a Selector, allowed: &RangeInclusive<u64>) -> Self {
+        if *allowed.end() == 0 {
+            Self::forbidding(selector)
+        } else {
+            Self { selector, interest: Interest::Number }
+        }
+    }
+
+    pub fn forbidding(selector: &'a Selector) -> Self {
+        Self { selector, interest: Interest::Pairs }
     }
 
     pub fn until_first(selector: &'a Selector) -> Self {
-        Self { selector, ends_at_first: true }
+        Self { selector, interest: Interest::First }
     }
 }
 
@@ -34,6 +52,7 @@ pub(super) struct Sightings<'a> {
     watch: Watch<'a>,
     chosen: Excerpt,
     first_time: Option<f64>,
+    by_pair: ByPair,
     /// Of the right bodies and another kind.
     other_kinds: Excerpt,
     /// The first few between one of the bodies and a stranger.
@@ -43,17 +62,20 @@ pub(super) struct Sightings<'a> {
 impl<'a> Sightings<'a> {
     pub fn new(watch: Watch<'a>) -> Self {
         let [chosen, other_kinds, other_bodies] = [EVENTS_SHOWN; 3].map(Excerpt::new);
-        Self { watch, chosen, first_time: None, other_kinds, other_bodies }
+        Self { watch, chosen, first_time: None, by_pair: ByPair::default(), other_kinds, other_bodies }
     }
 
     /// Takes in an event that involves the selector's bodies.
     pub fn see<V: Vector>(&mut self, event: &Event<V>) {
-        if self.watch.ends_at_first && self.first_time.is_some() {
+        if self.watch.interest == Interest::First && self.first_time.is_some() {
             return;
         }
         if self.watch.selector.event.map_or(begins_contact(event), |wanted| wanted == name_of(event)) {
             self.first_time.get_or_insert(event.time);
             self.chosen.push(event);
+            if self.watch.interest == Interest::Pairs {
+                self.by_pair.add(event);
+            }
         } else {
             self.other_kinds.push(event);
         }
@@ -79,6 +101,11 @@ impl<'a> Sightings<'a> {
     /// Wants no chosen event, of sightings that were shown only those that tunnel.
     pub fn judge_tunnelling(&self) -> Option<Shortfall> {
         self.tally(&(0..=0), "tunnelling contact")
+    }
+
+    /// The events of the right bodies and another kind, if there were any.
+    pub fn other_kinds(&self) -> Option<&Excerpt> {
+        Some(&self.other_kinds).filter(|events| events.count() > 0)
     }
 
     /// Wants the first chosen event near a time.
@@ -111,7 +138,9 @@ impl<'a> Sightings<'a> {
             ("Their first events with others", &self.other_bodies),
         ];
         let closest = excerpts.iter().find(|(_, events)| events.count() > 0);
-        Shortfall { headline, evidence: closest.map(|(title, events)| format!("{title}:\n{events}")) }
+        let sums =
+            if self.by_pair.is_empty() { String::new() } else { format!("\nBy pair:{}", self.by_pair) };
+        Shortfall { headline, evidence: closest.map(|(title, events)| format!("{title}:\n{events}{sums}")) }
     }
 
     /// What one chosen event is called: "hit", "rest event".

@@ -4,6 +4,7 @@ mod energy;
 mod events;
 mod inside;
 mod lookout;
+mod pairs;
 #[cfg(test)]
 mod tests;
 
@@ -11,8 +12,8 @@ use std::io;
 
 use crate::geometry::Vector;
 use crate::log::Observer;
-use crate::scenario::{Claim, Scenario};
-use crate::sim::{Event, Simulation};
+use crate::scenario::{Claim, EventName, Scenario};
+use crate::sim::{Event, EventKind, Pair, Simulation};
 use energy::Energy;
 use events::Watch;
 use inside::Fences;
@@ -34,6 +35,8 @@ pub(crate) struct Judge<'a, V: Vector> {
     events: Lookout<'a>,
     /// Sees only the events that tunnel.
     tunnels: Lookout<'a>,
+    /// Sees only the solids that enter each other, for the expectations that would not notice.
+    intrusions: Option<Lookout<'a>>,
     fences: Fences<V>,
     energy: Option<Energy>,
 }
@@ -44,14 +47,38 @@ impl<'a, V: Vector> Judge<'a, V> {
         let (mut events, mut tunnels, mut fences, mut energy) = (vec![], vec![], Fences::default(), None);
         for (number, expectation) in scenario.expectations().iter().enumerate() {
             match &expectation.claim {
-                Claim::Count { events: chosen, .. } | Claim::Never(chosen) => events.push(Watch::all(chosen)),
+                Claim::Count { events: chosen, allowed } => events.push(Watch::counting(chosen, allowed)),
+                Claim::Never(chosen) => events.push(Watch::forbidding(chosen)),
                 Claim::First { events: chosen, .. } => events.push(Watch::until_first(chosen)),
-                Claim::NoTunnelling(chosen) => tunnels.push(Watch::all(chosen)),
+                Claim::NoTunnelling(chosen) => tunnels.push(Watch::forbidding(chosen)),
                 Claim::Inside { bodies, bounds } => fences.add(number, bodies, bounds),
                 Claim::Energy { .. } => energy = energy.or_else(|| Some(Energy::new(simulation))),
             }
         }
-        Self { scenario, events: Lookout::new(&events), tunnels: Lookout::new(&tunnels), fences, energy }
+        let blind: Vec<Watch> =
+            scenario.expectations().iter().filter_map(|it| caps_hits(&it.claim)).collect();
+        let intrusions = (!blind.is_empty()).then(|| Lookout::new(&blind));
+        Self {
+            scenario,
+            events: Lookout::new(&events),
+            tunnels: Lookout::new(&tunnels),
+            intrusions,
+            fences,
+            energy,
+        }
+    }
+
+    /// A warning for each limit on hits that held while its bodies went into each other.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        const MESSAGE: &str =
+            "this expectation holds, but some of its solids entered each other, which is no `hit`";
+        let warnings = self.scenario.expectations().iter().enumerate().filter_map(|(number, expectation)| {
+            let entries =
+                self.intrusions.as_ref()?.sightings(caps_hits(&expectation.claim)?).other_kinds()?;
+            let holds = self.shortfall(number, &expectation.claim).is_none();
+            holds.then(|| format!("{}\n{entries}", self.scenario.point_at(expectation.place, MESSAGE)))
+        });
+        warnings.collect()
     }
 
     /// A report for each expectation that failed, which points at its line.
@@ -69,23 +96,38 @@ impl<'a, V: Vector> Judge<'a, V> {
     fn shortfall(&self, number: usize, claim: &'a Claim) -> Option<Shortfall> {
         match claim {
             Claim::Count { events, allowed } => {
-                self.events.sightings(Watch::all(events)).judge_count(allowed)
+                self.events.sightings(Watch::counting(events, allowed)).judge_count(allowed)
             }
-            Claim::Never(events) => self.events.sightings(Watch::all(events)).judge_count(&(0..=0)),
+            Claim::Never(events) => self.events.sightings(Watch::forbidding(events)).judge_count(&(0..=0)),
             Claim::First { events, time, within } => {
                 self.events.sightings(Watch::until_first(events)).judge_first(*time, *within)
             }
-            Claim::NoTunnelling(events) => self.tunnels.sightings(Watch::all(events)).judge_tunnelling(),
+            Claim::NoTunnelling(events) => {
+                self.tunnels.sightings(Watch::forbidding(events)).judge_tunnelling()
+            }
             Claim::Inside { bodies, bounds } => self.fences.judge(number, bodies, bounds),
             Claim::Energy { drift } => self.energy.as_ref()?.judge(*drift),
         }
     }
 }
 
+/// What to watch of a claim that there are no hits, or only so many.
+fn caps_hits(claim: &Claim) -> Option<Watch<'_>> {
+    claim.capped().filter(|events| events.event == Some(EventName::Hit)).map(Watch::until_first)
+}
+
 impl<V: Vector> Observer<V> for Judge<'_, V> {
     fn see_events(&mut self, events: &[Event<V>]) {
         events.iter().for_each(|event| self.events.see(event));
         events.iter().filter(|event| event.tunnels()).for_each(|event| self.tunnels.see(event));
+        let Some(intrusions) = &mut self.intrusions else { return };
+        let are_solid =
+            |Pair { a, b }: &Pair| ![a, b].iter().any(|it| self.scenario.is_sensor::<V>(&it.name));
+        for event in events {
+            if matches!(&event.kind, EventKind::Enter { pair, .. } if are_solid(pair)) {
+                intrusions.see(event);
+            }
+        }
     }
 
     fn see_tick(&mut self, simulation: &Simulation<V>) -> io::Result<()> {

@@ -79,13 +79,13 @@ fn each_of_many_expectations_is_judged_as_if_it_saw_everything() {
         let found = told(judge.shortfall(number, &expectation.claim));
         let wanted = match &expectation.claim {
             Claim::Count { events: chosen, allowed } => {
-                sightings(Watch::all(chosen), events.iter()).judge_count(allowed)
+                sightings(Watch::counting(chosen, allowed), events.iter()).judge_count(allowed)
             }
             Claim::First { events: chosen, time, within } => {
                 sightings(Watch::until_first(chosen), events.iter()).judge_first(*time, *within)
             }
             Claim::NoTunnelling(chosen) => {
-                sightings(Watch::all(chosen), events.iter().filter(|event| event.tunnels()))
+                sightings(Watch::forbidding(chosen), events.iter().filter(|event| event.tunnels()))
                     .judge_tunnelling()
             }
             Claim::Inside { bodies, bounds } => {
