@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 
 use carom::{Arena, Body, Kind, Settings, Simulation, Vector};
 
+use super::common::{FAR, STEP, WIDE, gas_fill, side_of, splat, with};
 use super::random::Random;
-use super::{FAR, STEP, WIDE, gas_fill, side_of, splat, with};
 
 pub const RADIUS: f64 = 0.5;
 

@@ -5,8 +5,8 @@ use std::f64::consts::TAU;
 use carom::broad_phase::{BroadPhase, Mover};
 use carom::{Aabb, Vector};
 
+use super::common::{FAR, STEP, WIDE, gas_fill, side_of, splat, with};
 use super::random::Random;
-use super::{FAR, STEP, WIDE, gas_fill, side_of, splat, with};
 
 const CLUSTERS: usize = 20;
 

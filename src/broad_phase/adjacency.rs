@@ -1,47 +1,70 @@
 //! Each moving body's proposed pairs, so that a deflection inside its box needs no search.
 
-/// Ends a list.
-const END: u32 = u32::MAX - 1;
+use super::prefetch;
 
 /// In place of a list that would not be whole.
 const UNKNOWN: u32 = u32::MAX;
 
-/// Lists of neighbours, linked through one array.
+/// Lists of neighbours, end to end in one array.
 #[derive(Default)]
 pub(super) struct Adjacency {
-    /// By box id, its first link.
-    heads: Vec<u32>,
-    /// A neighbour, and the next link.
-    links: Vec<[u32; 2]>,
+    /// By box id, where its list begins.
+    starts: Vec<u32>,
+    /// Each list is its length and then its members. All empty lists share the first.
+    lists: Vec<u32>,
 }
 
 impl Adjacency {
     /// Lists the `pairs` of each box that is `moving`. The last lists must have been [forgotten](Self::forget).
     pub fn list(&mut self, count: usize, moving: &[u32], pairs: &[[u32; 2]]) {
-        self.heads.resize(count, UNKNOWN);
-        moving.iter().for_each(|&id| self.heads[id as usize] = END);
-        self.links.clear();
-        let (heads, mut next) = (&mut self.heads[..], 0);
-        self.links.extend(pairs.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).map(|[id, other]| {
-            let head = heads[id as usize];
-            heads[id as usize] = if head == UNKNOWN { UNKNOWN } else { next };
-            next += 1;
-            [other, head]
-        }));
+        self.starts.resize(count, UNKNOWN);
+        let starts = &mut self.starts[..];
+        moving.iter().for_each(|&id| starts[id as usize] = 0);
+        for &id in pairs.as_flattened() {
+            starts[id as usize] = starts[id as usize].saturating_add(1);
+        }
+        let mut end = 1;
+        for &id in moving {
+            let length = starts[id as usize];
+            starts[id as usize] = if length == 0 { 0 } else { end };
+            end += length + u32::from(length != 0);
+        }
+        self.lists.clear();
+        self.lists.resize(end as usize, 0);
+        for &[a, b] in pairs {
+            for [id, other] in [[a, b], [b, a]] {
+                if let Some([length, members @ ..]) = self.lists.get_mut(starts[id as usize] as usize..) {
+                    members[*length as usize] = other;
+                    *length += 1;
+                }
+            }
+        }
     }
 
     #[inline]
     pub fn forget(&mut self, id: u32) {
-        if let Some(head) = self.heads.get_mut(id as usize) {
-            *head = UNKNOWN;
+        if let Some(start) = self.starts.get_mut(id as usize) {
+            *start = UNKNOWN;
         }
     }
 
     /// The bodies whose boxes overlap this one's, if they are known.
     #[inline]
-    pub fn of(&self, id: u32) -> Option<impl Iterator<Item = u32>> {
-        let head = *self.heads.get(id as usize).filter(|&&head| head != UNKNOWN)?;
-        let link = |place: u32| self.links.get(place as usize);
-        Some(std::iter::successors(link(head), move |&&[_, next]| link(next)).map(|&[other, _]| other))
+    pub fn of(&self, id: u32) -> Option<&[u32]> {
+        let (length, members) = self.lists.get(*self.starts.get(id as usize)? as usize..)?.split_first()?;
+        Some(&members[..*length as usize])
+    }
+
+    #[inline]
+    pub fn prefetch_start(&self, id: u32) {
+        self.starts.get(id as usize).inspect(|start| prefetch(*start));
+    }
+
+    #[inline]
+    pub fn prefetch_list(&self, id: u32) {
+        self.starts
+            .get(id as usize)
+            .and_then(|&start| self.lists.get(start as usize))
+            .inspect(|it| prefetch(*it));
     }
 }

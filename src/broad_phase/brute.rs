@@ -20,7 +20,7 @@ impl<V: Vector> BoxIndex<V> for Brute<V> {
         self.boxes[id as usize] = bounds;
     }
 
-    fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>) {
+    fn query(&self, _: &[Bounds<V>], bounds: &Bounds<V>, found: &mut Vec<u32>) {
         found.extend(overlapping(&self.boxes, bounds));
     }
 }

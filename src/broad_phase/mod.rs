@@ -79,13 +79,11 @@ pub(crate) trait BoxIndex<V: Vector>: Send + Sync {
     fn move_box(&mut self, id: u32, bounds: Bounds<V>);
 
     /// Appends to an empty list every box that overlaps `bounds`, in any order. It may repeat an id, and may name a
-    /// box for bounds that it had earlier in the tick.
-    fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>);
+    /// box for bounds that it had earlier in the tick. `boxes` are those that `find_pairs` was given.
+    fn query(&self, boxes: &[Bounds<V>], bounds: &Bounds<V>, found: &mut Vec<u32>);
 
-    /// The moving boxes in the order in which it reads them, if that follows space. It may repeat an id.
-    fn in_spatial_order(&self) -> Vec<u32> {
-        Vec::new()
-    }
+    /// Visits the moving boxes in the order in which it reads them, if that follows space. It may repeat an id.
+    fn in_spatial_order(&self, _visit: &mut dyn FnMut(u32)) {}
 }
 
 /// An empty index of the given kind.

@@ -7,7 +7,7 @@ use super::bounds::PADDING;
 use super::mover::PIECE_WIDTHS;
 use super::slants::Slants;
 use super::swept::{Paths, Swept};
-use super::{Bounds, BoxIndex, CROWD, Method, Mover, Simd, new_index};
+use super::{Bounds, BoxIndex, CROWD, Method, Mover, Simd, Workers, new_index, prefetch};
 use crate::geometry::{Aabb, OrientedBox, Vector, VectorExt};
 
 /// The most pieces that a segment is searched in.
@@ -125,7 +125,13 @@ impl<V: Vector> BroadPhase<V> {
             self.slants.set(id, space, fresh);
         }
         self.index_boxes();
-        self.adjacency.list(self.swept.boxes.len(), &self.swept.moving, &self.pairs);
+    }
+
+    /// Lists each moving body's pairs, for [`reroute`](Self::reroute), while another thread starts on `job`.
+    pub(crate) fn list_neighbours_beside(&mut self, workers: Workers, job: impl FnOnce(&Self) + Send) {
+        let (mut adjacency, Self { swept, pairs, .. }) = (std::mem::take(&mut self.adjacency), &*self);
+        workers.join(|| adjacency.list(swept.boxes.len(), &swept.moving, pairs), || job(self));
+        self.adjacency = adjacency;
     }
 
     fn index_boxes(&mut self) {
@@ -166,23 +172,27 @@ impl<V: Vector> BroadPhase<V> {
             .map(|(id, bounds)| (self.swept.owner(id), bounds))
     }
 
-    /// The bodies that moved in the last tick, some more than once, with neighbours near each other.
-    pub(crate) fn in_spatial_order(&self) -> Vec<u32> {
-        let mut ids = self.index.in_spatial_order();
-        ids.retain(|&id| (id as usize) < self.swept.bodies());
-        ids
+    /// Visits the bodies that moved in the last tick, some more than once, with neighbours near each other.
+    pub(crate) fn in_spatial_order(&self, mut visit: impl FnMut(u32)) {
+        self.index.in_spatial_order(&mut |id| visit(self.swept.owner(id)));
     }
 
-    /// A number from each place that [`reroute`](Self::reroute) reads first, to [`prefetch`](super::prefetch) it.
+    /// Starts to fetch what [`reroute`](Self::reroute) reads first.
     #[inline]
-    pub(crate) fn touch(&self, id: u32) -> u64 {
-        u64::from(self.swept.boxes[id as usize].min[0].to_bits() ^ self.neighbours(id).next().unwrap_or(0))
+    pub(crate) fn prefetch(&self, id: u32) {
+        self.swept.boxes.get(id as usize).inspect(|bounds| prefetch(*bounds));
+        self.adjacency.prefetch_start(id);
+    }
+
+    #[inline]
+    pub(crate) fn prefetch_neighbours(&self, id: u32) {
+        self.adjacency.prefetch_list(id);
     }
 
     /// The bodies that were proposed with this one, unless it has left its box or one has come into it.
     #[inline]
-    pub(crate) fn neighbours(&self, id: u32) -> impl Iterator<Item = u32> {
-        self.adjacency.of(id).into_iter().flatten()
+    pub(crate) fn neighbours(&self, id: u32) -> &[u32] {
+        self.adjacency.of(id).unwrap_or_default()
     }
 
     /// Indexes the next piece of a body's path, of between `least` and `most` seconds, and returns
@@ -214,7 +224,7 @@ impl<V: Vector> BroadPhase<V> {
     /// `found` becomes the bodies that may be in `bounds` at this moment of the tick, perhaps repeated.
     pub(crate) fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>) {
         found.clear();
-        self.index.query(bounds, found);
+        self.index.query(&self.swept.boxes, bounds, found);
         if self.swept.has_pieces() {
             found.iter_mut().for_each(|id| *id = self.swept.owner(*id));
         }

@@ -91,7 +91,7 @@ impl<V: Vector> BoxIndex<V> for Neighbours<V> {
         }
     }
 
-    fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>) {
+    fn query(&self, _: &[Bounds<V>], bounds: &Bounds<V>, found: &mut Vec<u32>) {
         // Widths and this difference are both rounded, so step outwards past each.
         let first = (bounds.min[self.axis] - self.max_width.next_up()).next_down();
         let candidates =

@@ -227,7 +227,7 @@ impl<V: Vector> BoxIndex<V> for Pixels<V> {
         }
     }
 
-    fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>) {
+    fn query(&self, _: &[Bounds<V>], bounds: &Bounds<V>, found: &mut Vec<u32>) {
         if !bounds.is_empty() {
             self.tables.values().for_each(|table| self.search(table, bounds, |id| found.push(id)));
         }

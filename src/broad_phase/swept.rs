@@ -87,6 +87,8 @@ impl<V: Vector> Swept<V> {
     ) {
         let (workers, least_piece) = (Workers::for_bodies(listed.len()), PIECE_WIDTHS * self.typical_width);
         self.shares.resize_with(workers.shares(), Share::default);
+        // The first share fills the whole list's buffer, which spares one thread a copy.
+        std::mem::swap(&mut self.moving, &mut self.shares[0].moving);
         for Share { moving, standing, long } in &mut self.shares {
             [moving, standing, long].into_iter().for_each(Vec::clear);
         }
@@ -110,8 +112,8 @@ impl<V: Vector> Swept<V> {
                 }
             }
         });
-        self.moving.clear();
-        self.shares.iter().for_each(|share| self.moving.extend(&share.moving));
+        std::mem::swap(&mut self.moving, &mut self.shares[0].moving);
+        self.shares[1..].iter().for_each(|share| self.moving.extend(&share.moving));
     }
 
     fn cut_long_paths(&mut self, duration: f64, paths: Paths, mover: &impl Fn(usize) -> Option<Mover<V>>) {

@@ -61,7 +61,7 @@ fn check_index<V: Vector>((method, simd): (Method, Simd), spread: Spread) {
             let [found, expected] = indexes.each_mut().map(|index| {
                 let mut found = Vec::new();
                 index.move_box(id, bounds);
-                index.query(&asked, &mut found);
+                index.query(&boxes, &asked, &mut found);
                 found.sort_unstable();
                 found
             });
@@ -169,6 +169,7 @@ fn check_deflections<V: Vector>(count: usize) {
     for _ in 0..3 {
         broad_phase.bound(count, &all, 1.0, |id| Some(Mover::on_path(ball, paths[id], 1.0, false)));
         broad_phase.sweep(|_| (None, false));
+        broad_phase.list_neighbours_beside(Workers::ONE, |_| {});
         for turn in 0..count {
             let (id, now) = (random.below(count), turn as f64 / count as f64);
             let new = Path::straight(paths[id].position_at(now), velocity(&mut random));
@@ -179,7 +180,7 @@ fn check_deflections<V: Vector>(count: usize) {
                 [1.0 - now; 2],
                 &mut found,
             );
-            listed += broad_phase.neighbours(id as u32).take(1).count();
+            listed += usize::from(!broad_phase.neighbours(id as u32).is_empty());
             let to_come = |id: usize| ball.swept(&paths[id].after(now).bounds(1.0 - now));
             let mut near = (0..count).filter(|&other| other != id && to_come(other).overlaps(&to_come(id)));
             assert!(near.all(|other| found.contains(&(other as u32))));

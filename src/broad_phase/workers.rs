@@ -64,9 +64,9 @@ impl Workers {
     }
 }
 
-/// Reads some numbers and drops them. Reads in a row overlap their cache misses, which would otherwise
-/// be most of the cost of a pair or a hit in a crowd.
+/// Starts to fetch the cache line at which `item` begins. Waiting for memory would otherwise be most of
+/// the cost of a pair or a hit in a crowd.
 #[inline(always)]
-pub(crate) fn prefetch(reads: impl Iterator<Item = u64>) {
-    std::hint::black_box(reads.fold(0, |all, read| all ^ read));
+pub(crate) fn prefetch<T>(item: &T) {
+    prefetch_index::prefetch_index(std::slice::from_ref(item), 0);
 }

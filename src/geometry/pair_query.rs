@@ -35,15 +35,19 @@ pub(crate) fn plainly_miss<V: Vector>(
 ) -> bool {
     let [Collider::Ball(a_radius), Collider::Ball(b_radius)] = colliders else { return false };
     let Path { position, velocity, acceleration } = b.seen_from(&a);
-    let soonest = -position.dot(velocity) / (velocity.length_squared() + f64::MIN_POSITIVE);
-    let within_tick = if soonest < duration { soonest } else { duration };
-    let nearest = position + velocity * if soonest < 0.0 { 0.0 } else { within_tick };
-    // The parabola strays from its tangent by no more than this. A vector is shorter than twice
-    // its largest component.
-    let stray = acceleration.max_norm() * (duration * duration);
-    let scale = a.position.max_norm() + (a.velocity.max_norm() + b.velocity.max_norm()) * duration;
-    let reach = (a_radius + b_radius + stray) * (1.0 + WELL_APART) + WELL_APART * scale;
-    (nearest.length_squared() > reach * reach) | ((soonest < 0.0) & (stray == 0.0) & !placed)
+    let (closing, speed_squared) = (-position.dot(velocity), velocity.length_squared());
+    // The parabola strays from its tangent by no more than this.
+    let stray = acceleration.sum_norm() * (0.5 * duration * duration);
+    let scale = a.position.sum_norm() + 2.0 * a.velocity.sum_norm() * duration;
+    let reach = a_radius + b_radius + stray + WELL_APART * scale;
+    // The squared distance beyond that, less what the squares may have lost, at the start and at the end.
+    let travel_squared = speed_squared * (duration * duration);
+    let start = (1.0 - WELL_APART) * position.length_squared() - reach * reach - WELL_APART * travel_squared;
+    let end = start - 2.0 * closing * duration + travel_squared;
+    let passes_wide =
+        (closing < 0.0) | (closing > speed_squared * duration) | (closing * closing < speed_squared * start);
+    let stays_apart = (start > 0.0) & (end > 0.0) & (passes_wide | (speed_squared == 0.0));
+    stays_apart | ((closing < 0.0) & (stray == 0.0) & !placed)
 }
 
 /// Colliders `a` and `b`, of which at most one is concave or a wall, from time 0 to `duration`.

@@ -156,6 +156,12 @@ pub(crate) trait VectorExt: Vector {
         (1..Self::DIM).fold(self[0].abs(), larger)
     }
 
+    /// The sum of the absolute components, which is at least the length.
+    #[inline]
+    fn sum_norm(self) -> f64 {
+        (1..Self::DIM).fold(self[0].abs(), |sum, axis| sum + self[axis].abs())
+    }
+
     /// The smallest component.
     #[inline]
     fn least(self) -> f64 {

@@ -17,13 +17,22 @@ pub(super) fn renumber<V: Vector>(Scene { core, registry, .. }: &mut Scene<V>) {
     if core.state.clock.ticks % TICKS_AN_ORDER != 1 || core.state.bodies.active().len() < CROWD {
         return;
     }
-    let (mut wanted, bodies) = (core.index().in_spatial_order(), &mut core.state.bodies);
+    let bodies = &core.state.bodies;
     let mut chosen = FixedBitSet::with_capacity(bodies.all().len());
-    wanted.retain(|&id| !chosen.contains(id as usize) && bodies.may_renumber(id) && !chosen.put(id as usize));
+    core.index().in_spatial_order(|id| chosen.insert(id as usize));
+    (0..bodies.all().len()).filter(|&id| !bodies.may_renumber(id as BodyId)).for_each(|id| chosen.remove(id));
 
     // By id, the body that is to have it.
     let mut heirs: Vec<BodyId> = (0..bodies.all().len() as BodyId).collect();
-    chosen.ones().zip(wanted).for_each(|(id, heir)| heirs[id] = heir);
+    let (mut waiting, mut ids) = (chosen.clone(), chosen.ones());
+    core.index().in_spatial_order(|heir| {
+        if waiting.contains(heir as usize)
+            && let Some(id) = ids.next()
+        {
+            waiting.remove(heir as usize);
+            heirs[id] = heir;
+        }
+    });
     for first in chosen.ones().map(|id| id as BodyId) {
         // Each exchange gives one id its heir, and passes the first body on round the cycle.
         let mut id = first;
@@ -32,7 +41,7 @@ pub(super) fn renumber<V: Vector>(Scene { core, registry, .. }: &mut Scene<V>) {
             if heir == first {
                 break;
             }
-            registry.swap([id, heir], bodies);
+            registry.swap([id, heir], &mut core.state.bodies);
             id = heir;
         }
     }

@@ -4,6 +4,7 @@ use hecs::Entity;
 
 use super::registry::Registry;
 use super::{Body, Event, EventKind, Leg, Pair};
+use crate::broad_phase::prefetch;
 use crate::dynamics::events::Entry;
 use crate::dynamics::state::BodyId;
 use crate::dynamics::step::Pipeline;
@@ -32,16 +33,26 @@ pub(super) struct Report<V> {
 }
 
 impl<V: Vector> Report<V> {
-    pub fn clear(&mut self) {
-        self.events.clear();
-        self.warnings.clear();
-        self.legs.clear();
-        self.spawned.clear();
+    /// Begins a new tick's report with what `edits` have had to tell, and empties that.
+    pub fn restart_from(&mut self, edits: &mut Self) {
+        fn refill<T>(list: &mut Vec<T>, from: &mut Vec<T>) {
+            list.clear();
+            list.append(from);
+        }
+        refill(&mut self.events, &mut edits.events);
+        refill(&mut self.warnings, &mut edits.warnings);
+        refill(&mut self.legs, &mut edits.legs);
+        refill(&mut self.spawned, &mut edits.spawned);
     }
 
     /// Empties the core's journal. This must be done before the ids of departed bodies are reused.
     pub fn take_journal(&mut self, core: &mut Pipeline<V>, registry: &Registry<V>) {
         let named = |[a, b]: [BodyId; 2]| Pair { a: registry.party(a), b: registry.party(b) };
+        for (_, entry) in &core.journal.entries {
+            if let Entry::Hit { pair, .. } = entry {
+                pair.iter().for_each(|&id| prefetch(&registry.of(id).name));
+            }
+        }
         for (time, entry) in core.journal.entries.drain(..) {
             let kind = match entry {
                 Entry::Hit { pair, point, normal, speed, impulse, tunnel, collapsed } => {

@@ -67,7 +67,8 @@ impl<V: Vector> Scene<V> {
 
     /// Gives an id to a body that is not yet present.
     pub fn admit(&mut self, name: Name, body: &BodyRef<'_, V>) -> Result<BodyId, Fault> {
-        let id = self.insert(name, Entity::DANGLING, body.collider()?, Properties::default());
+        let filter = self.layers.filter(body.layer, body.ignores, &mut self.core.state.filters);
+        let id = self.insert(name, Entity::DANGLING, body.collider()?, body.properties(filter));
         self.describe(id, body);
         Ok(id)
     }

@@ -207,7 +207,8 @@ impl<V: Vector> Simulation<V> {
         self.read_edits()?;
         self.schedule.begin_tick(&mut self.scene)?;
 
-        let Self { world, scene, schedule, probes, next_report: report, .. } = self;
+        let Self { world, scene, schedule, probes, report, next_report, .. } = self;
+        report.restart_from(next_report);
         let is_crowded = scene.core.state.bodies.active().len() >= CROWD;
         let tick = || Tick { world, scene, schedule, probes, report }.run(sink, &mut stats, &mut clock);
         match &self.pool {
@@ -216,8 +217,6 @@ impl<V: Vector> Simulation<V> {
             None => rayon::scope(|_| tick()),
         }
         self.is_behind.set(true);
-        std::mem::swap(&mut self.report, &mut self.next_report);
-        self.next_report.clear();
         stats.lap(Stage::WriteBack, &mut clock);
 
         self.run_systems(|simulation| &mut simulation.after);

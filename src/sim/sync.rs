@@ -132,7 +132,7 @@ fn is_current<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) ->
 /// Whether nothing but the shape could have changed what the body touches.
 #[inline]
 fn is_in_place<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -> bool {
-    let (known, filter) = (&scene.core.state.bodies[id], scene.core.state.bodies.details(id).filter);
+    let (known, filter) = (&scene.core.state.bodies[id], scene.core.state.bodies.traits(id).filter);
     (known.path.position, known.kind, known.sensor) == (body.position, body.kind, body.sensor.is_some())
         && scene.layers.describes(filter, body.layer, body.ignores)
 }

@@ -3,6 +3,7 @@
 //! One axis is sorted and swept. The others are cut into strips, so that each box has only a few
 //! others within its length, which one vector compare can test.
 
+mod columns;
 mod kernel;
 mod layout;
 mod move_buffer;
@@ -116,14 +117,14 @@ impl<V: Vector> BoxIndex<V> for Sweep<V> {
         self.moved.set(id, bounds);
     }
 
-    fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>) {
-        self.active.query(bounds, |id| found.push(id));
+    fn query(&self, boxes: &[Bounds<V>], bounds: &Bounds<V>, found: &mut Vec<u32>) {
+        self.active.query_in(boxes, bounds, |id| found.push(id));
         self.query_parked(bounds, |id| found.push(id));
         found.retain(|&id| !self.moved.has(id));
         self.moved.query(bounds, found);
     }
 
-    fn in_spatial_order(&self) -> Vec<u32> {
-        self.active.ids().collect()
+    fn in_spatial_order(&self, visit: &mut dyn FnMut(u32)) {
+        self.active.ids().for_each(visit);
     }
 }

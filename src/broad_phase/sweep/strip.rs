@@ -1,6 +1,9 @@
-//! One strip's axis list: sorting it, sweeping it and searching it.
+//! One strip's axis list: sorting it and searching it.
 
-use super::kernel::{Block, Compare, LANES};
+use std::ops::Range;
+
+use super::columns::{Columns, greater, resize};
+use super::kernel::Compare;
 use super::layout::{Layout, Ruler};
 use crate::broad_phase::Bounds;
 use crate::geometry::Vector;
@@ -13,9 +16,6 @@ const BUCKET_OF_LENGTH: f32 = 0.25;
 
 /// Buckets go on this share past each end of the span, so that its outliers crowd none.
 const MARGIN: f32 = 0.02;
-
-/// Compares that found something are noted this many at a time, and then turned into pairs.
-const NOTES: usize = 256;
 
 /// A box that has been dealt to a strip.
 #[derive(Clone, Copy, Default)]
@@ -32,14 +32,9 @@ pub(super) struct Sorter<V: Vector> {
     order: Vec<u32>,
 }
 
-/// Boxes in rows, sorted nearly by where they start, a column for each coordinate.
+/// Boxes in rows, sorted nearly by where they start.
 #[derive(Default)]
 pub(super) struct Strip {
-    /// Every column ends in [`LANES`] rows that overlap nothing, so a compare may start at any row.
-    lows: [Vec<f32>; 3],
-    highs: [Vec<f32>; 3],
-    /// The least start from each row on. It ends a scan exactly, though the order is only near.
-    floors: Vec<f32>,
     ids: Vec<u32>,
     ruler: Ruler,
     /// The first row of each bucket, and then the number of rows.
@@ -50,64 +45,13 @@ pub(super) struct Strip {
     reach: f32,
 }
 
-/// A strip's columns, all cut to one length, which spares the inner loop most bounds checks.
-#[derive(Clone, Copy)]
-struct Columns<'a> {
-    lows: [&'a [f32]; 3],
-    highs: [&'a [f32]; 3],
-    floors: &'a [f32],
-}
-
-impl<'a> Columns<'a> {
-    #[inline(always)]
-    fn bounds<V: Vector>(&self, row: usize) -> Bounds<V> {
-        let mut bounds = Bounds::<V>::default();
-        for axis in 0..V::DIM {
-            (bounds.min[axis], bounds.max[axis]) = (self.lows[axis][row], self.highs[axis][row]);
-        }
-        bounds
-    }
-
-    #[inline(always)]
-    fn block(&self, first: usize, axis: usize) -> Block<'a> {
-        let lanes = |column: &'a [f32]| column[first..first + LANES].try_into().expect("a whole block");
-        [lanes(self.lows[axis]), lanes(self.highs[axis])]
-    }
-
-    /// Compares `bounds` with the rows from `first` on that start by `end`, a block at a time.
-    #[inline(always)]
-    fn scan<V: Vector>(
-        &self,
-        compare: impl Compare,
-        bounds: &Bounds<V>,
-        end: f32,
-        mut first: usize,
-        mut found: impl FnMut(usize, u32),
-    ) {
-        loop {
-            found(
-                first,
-                compare.overlaps(
-                    bounds,
-                    #[inline(always)]
-                    |axis| self.block(first, axis),
-                ),
-            );
-            first += LANES;
-            if self.floors[first] > end {
-                return;
-            }
-        }
-    }
-}
-
 impl Strip {
     pub fn ids(&self) -> &[u32] {
         &self.ids
     }
 
-    /// Sorts the sorter's entries into rows, by one pass of a counting sort.
-    pub fn sort<V: Vector>(&mut self, sorter: &mut Sorter<V>, layout: &Layout) {
+    /// Sorts the sorter's entries into rows, and `columns`, by one pass of a counting sort.
+    pub fn sort<V: Vector>(&mut self, sorter: &mut Sorter<V>, layout: &Layout, columns: &mut Columns) {
         let Sorter { entries, buckets, order } = sorter;
         let span = layout.span[1] - layout.span[0];
         let wanted = (span / (BUCKET_OF_LENGTH * layout.typical_length)) as usize;
@@ -143,141 +87,49 @@ impl Strip {
                     .sort_unstable_by(|a, b| start(a).total_cmp(&start(b)));
             }
         }
-        self.fill(entries, order, layout);
+        self.fill(entries, order, layout, columns);
     }
 
-    fn fill<V: Vector>(&mut self, entries: &[Entry<V>], order: &[u32], layout: &Layout) {
-        let rows = order.len();
-        let [lows, highs] = [(&mut self.lows, f32::INFINITY), (&mut self.highs, f32::NEG_INFINITY)];
-        let [lows, highs] = [lows, highs].map(|(columns, padding)| {
-            let mut axis = 0..;
-            columns.each_mut().map(|column| {
-                if axis.next() < Some(V::DIM) { padded(column, rows, padding) } else { &mut [] }
-            })
-        });
-        resize(&mut self.ids, rows, 0);
-        let (ids, floors) = (&mut self.ids[..rows], padded(&mut self.floors, rows, f32::INFINITY));
-        assert!(
-            (0..V::DIM).all(|axis| lows[axis].len() == rows && highs[axis].len() == rows)
-                && floors.len() == rows
-        );
-
-        let (sorted, long) = (layout.axis.min(V::DIM - 1), layout.long);
-        let (mut floor, mut longest) = (f32::INFINITY, 0.0);
-        for row in (0..rows).rev() {
-            let Entry { bounds, id } = &entries[order[row] as usize];
-            for axis in 0..V::DIM {
-                (lows[axis][row], highs[axis][row]) = (bounds.min[axis], bounds.max[axis]);
-            }
-            floor = if floor < bounds.min[sorted] { floor } else { bounds.min[sorted] };
-            longest = greater(longest, bounds.width(sorted));
-            (ids[row], floors[row]) = (*id, floor);
-        }
-
-        self.reach = longest.min(long).next_up();
-        self.long.clear();
-        if longest > long {
-            let lengths = lows[sorted].iter().zip(&*highs[sorted]).map(|(low, high)| high - low);
-            self.long.extend((0..).zip(lengths).filter(|&(_, length)| length > long).map(|(row, _)| row));
-        }
-    }
-
-    #[inline(always)]
-    fn columns<V: Vector>(&self) -> Columns<'_> {
-        let length = self.floors.len();
-        let (mut lows, mut highs): ([&[f32]; 3], [&[f32]; 3]) = Default::default();
-        for axis in 0..V::DIM {
-            (lows[axis], highs[axis]) = (&self.lows[axis][..length], &self.highs[axis][..length]);
-        }
-        Columns { lows, highs, floors: &self.floors }
-    }
-
-    /// Appends the overlapping pairs that this strip, number `own`, answers for.
-    #[inline(always)]
-    pub fn sweep<V: Vector>(
-        &self,
-        compare: impl Compare,
+    fn fill<V: Vector>(
+        &mut self,
+        entries: &[Entry<V>],
+        order: &[u32],
         layout: &Layout,
-        own: usize,
-        pairs: &mut Vec<[u32; 2]>,
+        columns: &mut Columns,
     ) {
-        let (columns, ends) = (self.columns::<V>(), &self.highs[layout.axis][..self.ids.len()]);
-        // Whether a compare finds anything is a coin toss, so each is noted without a branch.
-        let (mut notes, mut noted) = ([[0; 3]; NOTES], 0);
-        for (row, &end) in ends.iter().enumerate() {
-            columns.scan(
-                compare,
-                &columns.bounds::<V>(row),
-                end,
-                row + 1,
-                #[inline(always)]
-                |first, found| {
-                    notes[noted % NOTES] = [row as u32, first as u32, found];
-                    noted += usize::from(found != 0);
-                    if noted == NOTES {
-                        noted = self.take_pairs::<V>(&mut notes, layout, own, pairs);
-                    }
-                },
-            );
-        }
-        while noted > 0 {
-            noted = self.take_pairs::<V>(&mut notes[..noted], layout, own, pairs);
+        resize(&mut self.ids, order.len(), 0);
+        let (ids, sorted, mut longest) = (&mut self.ids[..order.len()], layout.axis.min(V::DIM - 1), 0.0);
+        columns.fill(order.len(), sorted, |row| {
+            let Entry { bounds, id } = entries[order[row] as usize];
+            (ids[row], longest) = (id, greater(longest, bounds.width(sorted)));
+            bounds
+        });
+        self.reach = longest.min(layout.long).next_up();
+        self.long.clear();
+        if longest > layout.long {
+            let is_long =
+                |&row: &u32| entries[order[row as usize] as usize].bounds.width(sorted) > layout.long;
+            self.long.extend((0..order.len() as u32).filter(is_long));
         }
     }
 
-    /// Takes one pair from each note, until some notes are used up. Returns how many remain.
-    fn take_pairs<V: Vector>(
-        &self,
-        notes: &mut [[u32; 3]],
-        layout: &Layout,
-        own: usize,
-        pairs: &mut Vec<[u32; 2]>,
-    ) -> usize {
-        let mut kept = notes.len();
-        while kept == notes.len() {
-            let start = pairs.len();
-            pairs.resize(start + notes.len(), [0; 2]);
-            let (fresh, mut taken) = (&mut pairs[start..], 0);
-            kept = 0;
-            for index in 0..notes.len() {
-                let [row, first, found] = notes[index];
-                let rows = [row as usize, (first + found.trailing_zeros()) as usize];
-                fresh[taken] = rows.map(|row| self.ids[row]);
-                let corner = |axis: usize| greater(self.lows[axis][rows[0]], self.lows[axis][rows[1]]);
-                taken += usize::from(layout.owner::<V>(corner) == own);
-                notes[kept] = [row, first, found & (found - 1)];
-                kept += usize::from(found & (found - 1) != 0);
-            }
-            pairs.truncate(start + taken);
-        }
-        kept
-    }
-
-    /// Visits the boxes that overlap `bounds`, where this strip, number `own`, answers for that.
+    /// Visits the boxes that overlap `bounds`, from the `columns` that the strip was sorted into.
     #[inline(always)]
     pub fn query<V: Vector>(
         &self,
-        compare: impl Compare,
+        (compare, columns): (impl Compare, &Columns),
         bounds: &Bounds<V>,
-        layout: &Layout,
-        own: usize,
-        visit: &mut impl FnMut(u32),
+        axis: usize,
+        mut visit: impl FnMut(u32, &Bounds<V>),
     ) {
-        if self.ids.is_empty() {
-            return;
-        }
-        let columns = self.columns::<V>();
-        let mut offer = |row: usize| {
-            if layout.owner::<V>(|axis| greater(bounds.min[axis], self.lows[axis][row])) == own {
-                visit(self.ids[row]);
-            }
-        };
-        let first = self.first_row_from(bounds.min[layout.axis] - self.reach);
+        let rows = columns.rows::<V>();
+        let first = self.rows_at(bounds.min[axis] - self.reach, |row| rows.bounds::<V>(row).min[axis]).start;
+        let mut offer = |row: usize| visit(self.ids[row], &rows.bounds(row));
         if first < self.ids.len() {
-            columns.scan(
+            rows.scan(
                 compare,
                 bounds,
-                bounds.max[layout.axis],
+                bounds.max[axis],
                 first,
                 #[inline(always)]
                 |first, mut found| {
@@ -288,42 +140,49 @@ impl Strip {
                 },
             );
         }
-        let skipped = self.long.iter().map(|&row| row as usize).filter(|&row| row < first);
-        skipped.filter(|&row| columns.bounds::<V>(row).overlaps(bounds)).for_each(offer);
+        self.long_before(first).filter(|&row| rows.bounds::<V>(row).overlaps(bounds)).for_each(offer);
     }
 
-    /// A row before which every box starts below `coordinate`.
+    /// As [`query`](Self::query), from the `boxes` that the strip was dealt.
+    #[inline]
+    pub fn query_in<V: Vector>(
+        &self,
+        boxes: &[Bounds<V>],
+        bounds: &Bounds<V>,
+        axis: usize,
+        mut visit: impl FnMut(u32, &Bounds<V>),
+    ) {
+        let start_of = |row: usize| boxes[self.ids[row] as usize].min[axis];
+        let first = self.rows_at(bounds.min[axis] - self.reach, start_of).start;
+        let end = self.rows_at(bounds.max[axis].next_up(), start_of).end.max(first);
+        let mut offer = |id: u32| {
+            if boxes[id as usize].overlaps(bounds) {
+                visit(id, &boxes[id as usize]);
+            }
+        };
+        self.ids[first..end].iter().for_each(|&id| offer(id));
+        self.long_before(first).for_each(|row| offer(self.ids[row]));
+    }
+
     #[inline(always)]
-    fn first_row_from(&self, coordinate: f32) -> usize {
+    fn long_before(&self, first: usize) -> impl Iterator<Item = usize> {
+        self.long.iter().map(|&row| row as usize).take_while(move |&row| row < first)
+    }
+
+    /// Some rows before which every box starts below `coordinate`, and after which none does.
+    #[inline(always)]
+    fn rows_at(&self, coordinate: f32, start_of: impl Fn(usize) -> f32) -> Range<usize> {
         let bucket = bucket_of(self.ruler, coordinate, self.starts.len() - 1);
-        let rows = self.starts[bucket] as usize..self.starts[bucket + 1] as usize;
-        let is_sorted = rows.len() > CROWDED_BUCKET as usize;
-        rows.start
-            + if is_sorted { self.floors[rows].partition_point(|&start| start < coordinate) } else { 0 }
+        let mut rows = self.starts[bucket] as usize..self.starts[bucket + 1] as usize;
+        while rows.len() > CROWDED_BUCKET as usize {
+            let middle = rows.start.midpoint(rows.end);
+            rows = if start_of(middle) < coordinate { middle + 1..rows.end } else { rows.start..middle };
+        }
+        rows
     }
 }
 
 #[inline(always)]
 fn bucket_of(ruler: Ruler, coordinate: f32, buckets: usize) -> usize {
     (ruler.cell(coordinate).saturating_sub(Ruler::ZERO) as usize).min(buckets - 1)
-}
-
-/// Sizes a column for `rows` and its padding, and returns the rows.
-fn padded(column: &mut Vec<f32>, rows: usize, padding: f32) -> &mut [f32] {
-    resize(column, rows + LANES + 1, padding);
-    column[rows..].fill(padding);
-    &mut column[..rows]
-}
-
-/// A strip's length only wavers from tick to tick, so it gets an eighth to spare, and not the usual half.
-fn resize<T: Copy>(column: &mut Vec<T>, length: usize, value: T) {
-    if length > column.capacity() {
-        column.reserve_exact(length + length / 8 - column.len());
-    }
-    column.resize(length, value);
-}
-
-#[inline(always)]
-fn greater(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
 }

@@ -1,5 +1,6 @@
 //! A set of boxes dealt into strips.
 
+use super::columns::{Columns, greater};
 use super::kernel::{Kernel, with_kernel};
 use super::layout::Layout;
 use super::planner::Planner;
@@ -16,16 +17,18 @@ pub(super) struct Strips<V: Vector> {
     planner: Planner<V>,
     count: usize,
     strips: Vec<Strip>,
+    /// Each strip's, if they are kept to be searched often. A sweep needs only one strip's at a time.
+    columns: Vec<Columns>,
     /// For each thread, the ids that it dealt to each strip.
     hands: Vec<Vec<Vec<u32>>>,
     /// For each share of the strips, its buffers and its pairs.
-    shares: Vec<(Sorter<V>, Vec<[u32; 2]>)>,
+    shares: Vec<(Sorter<V>, Columns, Vec<[u32; 2]>)>,
 }
 
 impl<V: Vector> Strips<V> {
     pub fn new(kernel: Kernel) -> Self {
-        let (layout, planner, count, strips, hands, shares) = Default::default();
-        Self { kernel, layout, planner, count, strips, hands, shares }
+        let (layout, planner, count, strips, columns, hands, shares) = Default::default();
+        Self { kernel, layout, planner, count, strips, columns, hands, shares }
     }
 
     pub fn len(&self) -> usize {
@@ -63,47 +66,99 @@ impl<V: Vector> Strips<V> {
         });
     }
 
+    /// Readies the strips for [`query`](Self::query).
     pub fn sort(&mut self, boxes: &[Bounds<V>]) {
-        self.sort_each(boxes, |_, _, _| {});
+        let Self { layout, strips, columns, hands, .. } = self;
+        let workers = Workers::for_bodies(self.count);
+        let length = workers.share_length(strips.len());
+        columns.resize_with(strips.len(), Columns::default);
+        let shares = strips.chunks_mut(length).zip(columns.chunks_mut(length)).enumerate();
+        workers.run(shares, |(share, (strips, columns))| {
+            let mut sorter = Sorter::default();
+            for (number, (strip, columns)) in (share * length..).zip(strips.iter_mut().zip(columns)) {
+                gather(boxes, hands, number, &mut sorter.entries);
+                strip.sort(&mut sorter, layout, columns);
+            }
+        });
     }
 
     /// Sweeps each strip as soon as it is sorted, while it is in cache.
     pub fn sort_and_sweep(&mut self, boxes: &[Bounds<V>], pairs: &mut Vec<[u32; 2]>) {
-        let (kernel, layout) = (self.kernel, self.layout);
-        self.sort_each(boxes, |strip, number, found| with_kernel!(kernel, compare => strip.sweep::<V>(compare, &layout, number, found)));
-        self.shares.iter_mut().for_each(|(_, found)| pairs.append(found));
-    }
-
-    fn sort_each(&mut self, boxes: &[Bounds<V>], then: impl Fn(&Strip, usize, &mut Vec<[u32; 2]>) + Sync) {
+        let Self { kernel, layout, strips, hands, shares, .. } = self;
         let workers = Workers::for_bodies(self.count);
-        let length = workers.share_length(self.strips.len());
-        self.shares.resize_with(workers.shares(), Default::default);
+        let length = workers.share_length(strips.len());
+        shares.resize_with(workers.shares(), Default::default);
+        // The first share adds its pairs to the list itself, which spares one thread a copy.
+        std::mem::swap(pairs, &mut shares[0].2);
         workers.run(
-            self.strips.chunks_mut(length).zip(&mut self.shares).enumerate(),
-            |(share, (strips, (sorter, found)))| {
+            strips.chunks_mut(length).zip(&mut *shares).enumerate(),
+            |(share, (strips, (sorter, columns, found)))| {
                 for (number, strip) in (share * length..).zip(strips) {
-                    sorter.entries.clear();
-                    for hand in &self.hands {
-                        sorter
-                            .entries
-                            .extend(hand[number].iter().map(|&id| Entry { bounds: boxes[id as usize], id }));
-                    }
-                    strip.sort(sorter, &self.layout);
-                    then(strip, number, found);
+                    gather(boxes, hands, number, &mut sorter.entries);
+                    strip.sort(sorter, layout, columns);
+                    with_kernel!(*kernel, compare => columns.sweep::<V>(compare, layout, (number, strip.ids()), found));
                 }
             },
         );
+        std::mem::swap(pairs, &mut shares[0].2);
+        shares.iter_mut().for_each(|(.., found)| pairs.append(found));
     }
 
-    /// Visits each box that overlaps `bounds`, once.
+    /// Visits each box that overlaps `bounds`, once, after a [`sort`](Self::sort).
     #[inline]
     pub fn query(&self, bounds: &Bounds<V>, mut visit: impl FnMut(u32)) {
         if self.count == 0 || bounds.is_empty() {
             return;
         }
         with_kernel!(self.kernel, compare => self.layout.for_strips_of(bounds, #[inline(always)] |number| {
-            self.strips[number].query(compare, bounds, &self.layout, number, &mut visit);
+            let visit = self.if_owner(number, bounds, &mut visit);
+            self.strips[number].query((compare, &self.columns[number]), bounds, self.layout.axis, visit);
         }));
+    }
+
+    /// The same after a sweep of `boxes`, which keeps no columns.
+    #[inline]
+    pub fn query_in(&self, boxes: &[Bounds<V>], bounds: &Bounds<V>, mut visit: impl FnMut(u32)) {
+        if self.count == 0 || bounds.is_empty() {
+            return;
+        }
+        self.layout.for_strips_of(bounds, |number| {
+            self.strips[number].query_in(
+                boxes,
+                bounds,
+                self.layout.axis,
+                self.if_owner(number, bounds, &mut visit),
+            );
+        });
+    }
+
+    /// Passes on only the boxes whose overlap with `bounds` this strip answers for.
+    #[inline(always)]
+    fn if_owner(
+        &self,
+        strip: usize,
+        bounds: &Bounds<V>,
+        mut visit: impl FnMut(u32),
+    ) -> impl FnMut(u32, &Bounds<V>) {
+        move |id, other| {
+            if self.layout.owner::<V>(|axis| greater(bounds.min[axis], other.min[axis])) == strip {
+                visit(id);
+            }
+        }
+    }
+}
+
+/// `entries` becomes the boxes that were dealt to one strip.
+#[inline]
+fn gather<V: Vector>(
+    boxes: &[Bounds<V>],
+    hands: &[Vec<Vec<u32>>],
+    strip: usize,
+    entries: &mut Vec<Entry<V>>,
+) {
+    entries.clear();
+    for hand in hands {
+        entries.extend(hand[strip].iter().map(|&id| Entry { bounds: boxes[id as usize], id }));
     }
 }
 

@@ -79,7 +79,7 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
     for (id, gain) in moved.into_iter().zip([-impulse, impulse]) {
         let Some(id) = id else { continue };
         let path = cx.path(id);
-        let velocity = path.velocity + gain / cx.state.bodies.details(id).material.mass;
+        let velocity = path.velocity + gain / cx.state.bodies.mass(id);
         cx.set_path(id, Path { velocity, ..path }, start);
     }
     if !matches!(outcome, Outcome::Bounces(_)) {

@@ -1,13 +1,20 @@
 //! Filling the queue: every pair at the tick's start, and one body's after its path changes.
 
 use super::queue::{Prediction, Queue};
-use crate::broad_phase::{Bounds, BroadPhase, CROWD, Mover, Workers, prefetch};
+use crate::broad_phase::{Bounds, BroadPhase, CROWD, Mover, Workers};
 use crate::dynamics::narrow_phase::{Change, predict};
 use crate::dynamics::state::{BodyId, ContactPair, Kind, Motion, RigidBody, State};
 use crate::geometry::{Aabb, OrientedBox, Path, Vector, plainly_miss};
 
 /// Pairs are sifted this many at a time, so that those kept are still in cache.
 const SIFT: usize = 64;
+
+/// Bodies are fetched this many pairs before they are sifted.
+const PAIRS_AHEAD: usize = 12;
+
+/// An event reads its bodies, then their lists of neighbours, and then those. Each is fetched this many
+/// predictions before the next is.
+const EVENTS_AHEAD: usize = 3;
 
 /// How many of an instant's hits are looked back over for a rebound. An earlier one waits for the solve.
 const RECENT_HITS: usize = 16;
@@ -59,36 +66,18 @@ impl<V: Vector> Predictor<V> {
     /// Fills the queue from the proposed pairs, the arena's walls and the contact graph.
     pub fn predict_all(&mut self, state: &State<V>) {
         let Self { broad_phase, room, batches, .. } = self;
-        let (workers, pairs) = (Workers::for_bodies(state.bodies.active().len()), broad_phase.pairs());
+        let workers = Workers::for_bodies(state.bodies.active().len());
         batches.resize_with(1 + workers.shares(), Vec::new);
         batches.iter_mut().for_each(Vec::clear);
         let [unproposed, shares @ ..] = &mut batches[..] else { return };
-        let predict_proposed = || {
-            workers.run(pairs.chunks(workers.share_length(pairs.len())).zip(shares), |(pairs, batch)| {
-                for pairs in pairs.chunks(SIFT) {
-                    prefetch(pairs.as_flattened().iter().map(|&id| state.bodies.touch(id)));
-                    let mut run = [[0; 2]; SIFT];
-                    run[..pairs.len()].copy_from_slice(pairs);
-                    let kept = sift(state, &mut run[..pairs.len()], |pair| pair);
-                    batch.extend(kept.iter().filter_map(|&pair| of_proposed(state, pair)));
-                }
-            })
-        };
-        let predict_the_rest = || {
-            if let Some(room) = room {
-                for (id, bounds) in broad_phase.boxes_leaving(room) {
-                    unproposed.extend(
-                        walls_reached(bounds, room).filter_map(|wall| of_proposed(state, [id, wall])),
-                    );
-                }
-            }
-            let known = state.contacts.restless(&state.bodies);
-            unproposed.extend(known.filter_map(|pair| of_pair(state, pair.bodies, Some(pair))));
-            let unfinished = broad_phase.unfinished().iter();
-            unproposed.extend(unfinished.map(|&(id, time)| of_body(state, id, time, Change::ExtendPath)));
-        };
-        workers.join(predict_the_rest, predict_proposed);
-        self.queue.start(&self.batches);
+        broad_phase.list_neighbours_beside(workers, |index| {
+            let proposed = index.pairs().chunks(workers.share_length(index.pairs().len())).zip(shares);
+            workers.join(
+                || predict_unproposed(state, index, room.as_ref(), unproposed),
+                || workers.run(proposed, |(pairs, batch)| predict_proposed(state, pairs, batch)),
+            );
+        });
+        self.queue.start(&self.batches, state.clock.dt);
         self.is_running = true;
     }
 
@@ -199,8 +188,15 @@ impl<V: Vector> Predictor<V> {
         if !state.deferred.bodies.is_empty() {
             nearby.retain(|&other| !self.holds_back(state, [id, other]));
         }
-        let kept = sift(state, &mut nearby, |other| [id, other]).iter();
-        kept.filter_map(|&other| of_proposed(state, [id, other])).for_each(|found| self.queue.push(found));
+        let path = body.path_from(now);
+        let kept = sift(&mut nearby, |other| {
+            let other = &state.bodies[other];
+            let paths = [path, other.path.after(now - other.since)];
+            plainly_miss([&body.collider, &other.collider], paths, remaining, body.placed | other.placed)
+        });
+        kept.iter()
+            .filter_map(|&other| of_proposed(state, [id, other]))
+            .for_each(|found| self.queue.push(found));
         self.nearby = nearby;
     }
 
@@ -226,16 +222,18 @@ impl<V: Vector> Predictor<V> {
         ));
     }
 
-    /// Fetches what the next few predictions will read: their bodies, and then those bodies' neighbours.
     #[inline]
-    fn prefetch_coming(&mut self, State { bodies, .. }: &State<V>) {
-        let (coming, index) = (self.queue.preview(), &self.broad_phase);
-        if !coming.is_empty() {
-            let ids = || coming.iter().flat_map(|prediction| prediction.pair);
-            prefetch(ids().map(|id| bodies.touch(id) ^ index.touch(id) ^ bodies.details(id).touch()));
-            self.nearby.clear();
-            ids().for_each(|id| self.nearby.extend(index.neighbours(id)));
-            prefetch(self.nearby.iter().map(|&id| bodies.touch(id)));
+    fn prefetch_coming(&self, State { bodies, .. }: &State<V>) {
+        let (index, coming) = (&self.broad_phase, |stage: usize| self.queue.coming(stage * EVENTS_AHEAD));
+        for id in coming(3).into_iter().flat_map(|prediction| prediction.pair) {
+            bodies.prefetch(id);
+            bodies.prefetch_details(id);
+            index.prefetch(id);
+        }
+        coming(2).into_iter().flat_map(|it| it.pair).for_each(|id| index.prefetch_neighbours(id));
+        let likely = coming(1).filter(|it| it.pair.map(|id| bodies[id].version) == it.versions);
+        for id in likely.into_iter().flat_map(|prediction| prediction.pair) {
+            index.neighbours(id).iter().for_each(|&neighbour| bodies.prefetch(neighbour));
         }
     }
 
@@ -270,6 +268,38 @@ impl<V: Vector> Predictor<V> {
     }
 }
 
+/// Predicts some of the broad phase's pairs, as the tick begins.
+fn predict_proposed<V: Vector>(state: &State<V>, pairs: &[[BodyId; 2]], batch: &mut Vec<Prediction<V>>) {
+    let (horizon, mut ahead) = (state.clock.horizon(), pairs.iter().skip(PAIRS_AHEAD));
+    for pairs in pairs.chunks(SIFT) {
+        let mut run = [[0; 2]; SIFT];
+        run[..pairs.len()].copy_from_slice(pairs);
+        let kept = sift(&mut run[..pairs.len()], |pair| {
+            ahead.next().into_iter().flatten().for_each(|&id| state.bodies.prefetch(id));
+            let [a, b] = state.bodies.pair(pair);
+            plainly_miss([&a.collider, &b.collider], [a.path, b.path], horizon, a.placed | b.placed)
+        });
+        batch.extend(kept.iter().filter_map(|&pair| of_proposed(state, pair)));
+    }
+}
+
+/// Predicts the arena's walls, the contact graph, and the ends of unfinished paths.
+fn predict_unproposed<V: Vector>(
+    state: &State<V>,
+    index: &BroadPhase<V>,
+    room: Option<&Bounds<V>>,
+    batch: &mut Vec<Prediction<V>>,
+) {
+    if let Some(room) = room {
+        for (id, bounds) in index.boxes_leaving(room) {
+            batch.extend(walls_reached(bounds, room).filter_map(|wall| of_proposed(state, [id, wall])));
+        }
+    }
+    let known = state.contacts.restless(&state.bodies);
+    batch.extend(known.filter_map(|pair| of_pair(state, pair.bodies, Some(pair))));
+    batch.extend(index.unfinished().iter().map(|&(id, time)| of_body(state, id, time, Change::ExtendPath)));
+}
+
 /// Predicts a pair from the broad phase. One in the contact graph is predicted through that instead.
 #[inline]
 fn of_proposed<V: Vector>(state: &State<V>, pair: [BodyId; 2]) -> Option<Prediction<V>> {
@@ -291,26 +321,14 @@ fn of_body<V: Vector>(state: &State<V>, id: BodyId, time: f64, change: Change<V>
     Prediction::new(state, state.clock.moment(time), change, [id; 2], 0)
 }
 
-/// Keeps the items whose pairs are not plain misses. With no branch to wait for, the processor
-/// fetches the bodies of several pairs at once.
+/// Keeps the items that are not plain misses. With no branch to wait for, the processor works on several
+/// at once.
 #[inline(always)]
-fn sift<'a, V: Vector, T: Copy>(
-    state: &State<V>,
-    items: &'a mut [T],
-    pair_of: impl Fn(T) -> [BodyId; 2],
-) -> &'a [T] {
-    let (horizon, mut kept) = (state.clock.horizon(), 0);
+fn sift<T: Copy>(items: &mut [T], mut misses: impl FnMut(T) -> bool) -> &[T] {
+    let mut kept = 0;
     for index in 0..items.len() {
-        let [a, b] = state.bodies.pair(pair_of(items[index]));
-        let start = if a.since > b.since { a.since } else { b.since };
-        let paths = [a.path_from(start), b.path_from(start)];
         items[kept] = items[index];
-        kept += usize::from(!plainly_miss(
-            [&a.collider, &b.collider],
-            paths,
-            horizon - start,
-            a.placed | b.placed,
-        ));
+        kept += usize::from(!misses(items[index]));
     }
     &items[..kept]
 }

@@ -10,8 +10,8 @@ use crate::geometry::Vector;
 /// Bits for each rank in a key, which is room for 268 million bodies.
 const RANK_BITS: u32 = 28;
 
-/// Predictions in one preview: about as many as the processor can fetch bodies for at once.
-const PREVIEW: usize = 16;
+/// A tick is cut into spans of time with about this many first predictions each.
+const SPAN_LOAD: usize = 256;
 
 /// Something that will happen to a pair unless their paths or their record change first.
 #[derive(Clone, Copy, Debug)]
@@ -65,44 +65,55 @@ impl<V> PartialEq for Prediction<V> {
 impl<V> Eq for Prediction<V> {}
 
 /// Two predictions with equal keys are the same or stale, so the order in which they came never shows.
+///
+/// Each span of the tick is sorted when it begins. That is quicker than a heap, and shows what is coming.
 #[derive(Default)]
 pub(super) struct Queue<V> {
-    /// Those made as the tick began, latest first. One sort is quicker than a heap.
-    first: Vec<Prediction<V>>,
-    /// How many of those have not been previewed.
-    unseen: usize,
-    later: BinaryHeap<Reverse<Prediction<V>>>,
+    /// The predictions of each span that has yet to begin, in any order.
+    spans: Vec<Vec<Prediction<V>>>,
+    spans_a_second: f64,
+    /// How many spans have begun.
+    begun: usize,
+    /// Those that the current span began with, latest first.
+    sorted: Vec<Prediction<V>>,
+    /// Those that it has gained since.
+    added: BinaryHeap<Reverse<Prediction<V>>>,
 }
 
 impl<V: Copy> Queue<V> {
-    pub fn start(&mut self, batches: &[Vec<Prediction<V>>]) {
-        batches.iter().for_each(|batch| self.first.extend(batch));
-        self.first.sort_unstable_by(|a, b| b.cmp(a));
-        self.unseen = self.first.len();
+    /// Begins a tick of `duration`. The last must have emptied the queue.
+    pub fn start(&mut self, batches: &[Vec<Prediction<V>>], duration: f64) {
+        self.spans.resize_with(1 + batches.iter().map(Vec::len).sum::<usize>() / SPAN_LOAD, Vec::new);
+        (self.spans_a_second, self.begun) = (self.spans.len() as f64 / duration, 0);
+        batches.iter().flatten().for_each(|&prediction| self.push(prediction));
     }
 
-    /// The next few of the first predictions, each given once, so that their bodies can be prefetched.
+    /// The prediction that is likely to come so many `places` after the next.
     #[inline]
-    pub fn preview(&mut self) -> &[Prediction<V>] {
-        if self.first.len() > self.unseen {
-            return &[];
-        }
-        let end = self.first.len();
-        self.unseen = end.saturating_sub(PREVIEW);
-        &self.first[self.unseen..end]
+    pub fn coming(&self, places: usize) -> Option<&Prediction<V>> {
+        self.sorted.iter().nth_back(places)
     }
 
     #[inline]
     pub fn push(&mut self, prediction: Prediction<V>) {
-        self.later.push(Reverse(prediction));
+        let span = (f64::from_bits(prediction.key[0]) * self.spans_a_second) as usize;
+        match span.min(self.spans.len() - 1) {
+            span if span < self.begun => self.added.push(Reverse(prediction)),
+            span => self.spans[span].push(prediction),
+        }
     }
 
     #[inline]
     pub fn pop(&mut self) -> Option<Prediction<V>> {
-        match (self.first.last(), self.later.peek()) {
-            (Some(first), Some(Reverse(later))) if later < first => self.later.pop().map(|later| later.0),
-            (Some(_), _) => self.first.pop(),
-            (None, _) => self.later.pop().map(|later| later.0),
+        while self.sorted.is_empty() && self.added.is_empty() {
+            self.sorted.append(self.spans.get_mut(self.begun)?);
+            self.sorted.sort_unstable_by(|a, b| b.cmp(a));
+            self.begun += 1;
+        }
+        match (self.sorted.last(), self.added.peek()) {
+            (Some(sorted), Some(Reverse(added))) if added >= sorted => self.sorted.pop(),
+            (Some(_), None) => self.sorted.pop(),
+            _ => self.added.pop().map(|added| added.0),
         }
     }
 }

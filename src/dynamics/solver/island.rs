@@ -104,7 +104,7 @@ impl<V: Vector> Island<V> {
         let (mut moving, mut mass, mut pile_mass) = (0, 0.0, 0.0f64);
         for member in &self.members {
             if member.moves() {
-                (moving, mass) = (moving + 1, mass + state.bodies.details(member.id).material.mass);
+                (moving, mass) = (moving + 1, mass + state.bodies.mass(member.id));
             } else if member.role == Role::Border {
                 pile_mass = pile_mass.max(state.contacts.nodes[member.id as usize].pile_mass);
             }

@@ -152,7 +152,7 @@ impl<V: Vector> Solve<V> {
         // Forces that were acting already have been counted only to the end of the last tick.
         let mut still_taken = V::ZERO;
         for (member, (id, path)) in island.moving().zip(&outcome.paths) {
-            let mass = state.bodies.details(*id).material.mass;
+            let mass = state.bodies.mass(*id);
             taken -= path.seen_from(&member.path).velocity_at(remaining) * mass;
             if scope == Scope::Tick {
                 still_taken -= member.path.acceleration * (dt * mass);

@@ -29,7 +29,7 @@ pub(super) fn update<V: Vector>(
     for &(id, path) in &*paths {
         let speed = path.velocity.max_norm() + path.acceleration.max_norm() * state.clock.dt;
         let is_slow = speed == 0.0 || speed < calm_widths * width_of(&state.bodies[id]);
-        let is_calm = is_slow && !state.bodies.details(id).attracted;
+        let is_calm = is_slow && !state.bodies.traits(id).attracted;
         let node = state.contacts.node(id);
         node.calm = elapsed.filter(|_| is_calm).map_or(0.0, |elapsed| node.calm + elapsed);
         sleeps &= is_calm && (is_exact || node.calm >= CALM_SECONDS);

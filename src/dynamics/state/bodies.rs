@@ -1,9 +1,10 @@
 //! The bodies, in dense arrays.
 
 use std::ops::{Index, IndexMut};
+use std::sync::Arc;
 
 use super::{Class, Filter, IdSet};
-use crate::broad_phase::Workers;
+use crate::broad_phase::{Workers, prefetch};
 use crate::geometry::{Collider, Path, Vector};
 
 /// A body's place in the arrays. The arena's walls come first: the lower and upper one of each axis.
@@ -43,6 +44,7 @@ pub(crate) struct Properties {
 
 /// What every pair test reads of a body: two cache lines in 3D.
 #[derive(Clone, Default)]
+#[repr(C)]
 pub(crate) struct RigidBody<V: Vector> {
     pub path: Path<V>,
     /// When the path's clock started.
@@ -69,13 +71,21 @@ pub(crate) struct RigidBody<V: Vector> {
     _alignment: [V::Line; 0],
 }
 
-/// What is read of a body only when something happens to it.
-#[derive(Clone, Default)]
-pub(crate) struct Details {
-    pub material: Material,
+/// What many bodies have in common.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Traits {
+    pub restitution: f64,
+    pub friction: f64,
     pub filter: Filter,
     pub attracted: bool,
     pub class: Class,
+}
+
+/// What is read of a body only when something happens to it.
+#[derive(Clone)]
+struct Details {
+    mass: f64,
+    traits: Arc<Traits>,
     /// Its place in the tick's list of work, if the entry there is its own.
     work: u32,
 }
@@ -90,14 +100,6 @@ pub(in crate::dynamics) struct Work {
     pub stalls: u16,
     /// When the last was; the tick's start if there has been none.
     pub last_hit: f64,
-}
-
-impl Details {
-    /// As [`BodySet::touch`].
-    #[inline]
-    pub fn touch(&self) -> u64 {
-        self.material.mass.to_bits() ^ u64::from(self.work) ^ u64::from(self.attracted)
-    }
 }
 
 impl<V: Vector> RigidBody<V> {
@@ -140,6 +142,8 @@ impl<V: Vector> RigidBody<V> {
 pub(crate) struct BodySet<V: Vector> {
     bodies: Vec<RigidBody<V>>,
     details: Vec<Details>,
+    /// The last traits that were set, which the next body shares if it can.
+    recent: Arc<Traits>,
     /// Each body's acceleration from `attract`, as far as the last that ever had one.
     pulls: Vec<V>,
     vacant: Vec<BodyId>,
@@ -218,13 +222,18 @@ impl<V: Vector> BodySet<V> {
     }
 
     #[inline]
-    pub fn details(&self, id: BodyId) -> &Details {
-        &self.details[id as usize]
+    pub fn traits(&self, id: BodyId) -> &Traits {
+        &self.details[id as usize].traits
+    }
+
+    #[inline]
+    pub fn mass(&self, id: BodyId) -> f64 {
+        self.details[id as usize].mass
     }
 
     #[inline]
     pub(in crate::dynamics) fn work(&self, id: BodyId) -> Work {
-        let entry = self.work.get(self.details(id).work as usize).filter(|entry| entry.0 == id);
+        let entry = self.work.get(self.details[id as usize].work as usize).filter(|entry| entry.0 == id);
         entry.map(|entry| entry.1).unwrap_or_default()
     }
 
@@ -242,7 +251,7 @@ impl<V: Vector> BodySet<V> {
     /// Zero for a body that nothing can push.
     #[inline]
     pub fn inverse_mass(&self, id: BodyId) -> f64 {
-        if self[id].is_movable() { 1.0 / self.details(id).material.mass } else { 0.0 }
+        if self[id].is_movable() { 1.0 / self.mass(id) } else { 0.0 }
     }
 
     pub fn pull(&self, id: BodyId) -> V {
@@ -258,16 +267,26 @@ impl<V: Vector> BodySet<V> {
 
     #[inline]
     pub fn properties(&self, id: BodyId) -> Properties {
-        let Details { material, filter, attracted, .. } = *self.details(id);
+        let Traits { restitution, friction, filter, attracted, .. } = *self.traits(id);
+        let material = Material { mass: self.mass(id), restitution, friction };
         Properties { kind: self[id].kind, sensor: self[id].sensor, material, filter, attracted }
     }
 
     pub fn set_properties(&mut self, id: BodyId, properties: Properties) {
+        self.describe(id, properties, self.traits(id).class);
+    }
+
+    fn describe(&mut self, id: BodyId, properties: Properties, class: Class) {
         let Properties { kind, sensor, material, filter, attracted } = properties;
+        let Material { mass, restitution, friction } = material;
+        let traits = Traits { restitution, friction, filter, attracted, class };
+        if *self.recent != traits {
+            self.recent = Arc::new(traits);
+        }
         self.active.insert(id);
         let (body, details) = (&mut self.bodies[id as usize], &mut self.details[id as usize]);
         (body.kind, body.sensor, body.filtered) = (kind, sensor, filter != Filter::default());
-        (details.material, details.filter, details.attracted) = (material, filter, attracted);
+        (details.mass, details.traits) = (mass, self.recent.clone());
         self.set_pull(id, V::ZERO);
     }
 
@@ -288,12 +307,11 @@ impl<V: Vector> BodySet<V> {
     pub fn insert(&mut self, collider: Collider<V>, properties: Properties, class: Class) -> BodyId {
         let id = self.vacant.pop().unwrap_or_else(|| {
             self.bodies.push(RigidBody::default());
-            self.details.push(Details::default());
+            self.details.push(Details { mass: 0.0, traits: self.recent.clone(), work: 0 });
             self.bodies.len() as BodyId - 1
         });
         self[id] = RigidBody { collider, ..RigidBody::default() };
-        self.details[id as usize] = Details { class, ..Details::default() };
-        self.set_properties(id, properties);
+        self.describe(id, properties, class);
         id
     }
 
@@ -302,12 +320,16 @@ impl<V: Vector> BodySet<V> {
         self.vacant.append(ids);
     }
 
-    /// A number from each cache line of a body's record, to [`prefetch`](crate::broad_phase::prefetch) it.
+    /// Starts to fetch a body's record, which lies in at most two cache lines.
     #[inline(always)]
-    pub fn touch(&self, id: BodyId) -> u64 {
-        let body @ RigidBody { path, .. } = &self[id];
-        let flags = u64::from(body.rank) ^ u64::from(body.is_wall());
-        path.position[0].to_bits() ^ path.acceleration[0].to_bits() ^ flags
+    pub fn prefetch(&self, id: BodyId) {
+        prefetch(&self[id].path);
+        prefetch(&self[id].supported);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_details(&self, id: BodyId) {
+        prefetch(&self.details[id as usize].traits);
     }
 }
 

@@ -93,7 +93,7 @@ impl<V: Vector> State<V> {
     pub(super) fn collide(&self, pair: [BodyId; 2]) -> bool {
         let [a, b] = self.bodies.pair(pair);
         let is_unfiltered = !(a.filtered || b.filtered) || a.is_wall() || b.is_wall();
-        is_unfiltered || self.filters.collide(pair.map(|id| self.bodies.details(id).filter))
+        is_unfiltered || self.filters.collide(pair.map(|id| self.bodies.traits(id).filter))
     }
 
     /// The pair on its paths, from `time` to the tick's end.
@@ -105,15 +105,15 @@ impl<V: Vector> State<V> {
 
     #[inline]
     pub(super) fn restitution(&self, pair: [BodyId; 2]) -> f64 {
-        let [a, b] = pair.map(|id| self.bodies.details(id));
+        let [a, b] = pair.map(|id| self.bodies.traits(id));
         let set = self.laws.overrides.find([a.class, b.class], |rule| rule.restitution);
-        set.unwrap_or(a.material.restitution.min(b.material.restitution))
+        set.unwrap_or(a.restitution.min(b.restitution))
     }
 
     #[inline]
     pub(super) fn friction(&self, pair: [BodyId; 2]) -> f64 {
-        let [a, b] = pair.map(|id| self.bodies.details(id));
+        let [a, b] = pair.map(|id| self.bodies.traits(id));
         let set = self.laws.overrides.find([a.class, b.class], |rule| rule.friction);
-        set.unwrap_or(a.material.friction.max(b.material.friction))
+        set.unwrap_or(a.friction.max(b.friction))
     }
 }

@@ -154,7 +154,7 @@ const SECTIONS: &[Section] = &[
     Section {
         name: "dense",
         title: "Dense gas",
-        columns: "scene | balls | tick | hits a tick | hits a second",
+        columns: "scene | balls | tick | hits a second | in the first release | gain",
         rows: both_dimensions!(ticks::dense),
     },
     Section {

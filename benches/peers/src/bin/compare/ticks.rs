@@ -2,7 +2,7 @@
 
 use carom::{EventKind, Simulation, Stage, Vector};
 use carom_peers::gas::Ticks;
-use carom_peers::race::{Entrant, Plan, cell, lead, race};
+use carom_peers::race::{Entrant, Plan, Score, cell, lead, race};
 use carom_peers::scenes::balls::Balls;
 
 use crate::peer::Peer;
@@ -59,12 +59,16 @@ pub fn against_rapier<V: Vector>(field: Field) {
     println!("| {}D gas | {:.2} | {} | {} | {work} | {ratio} |", V::DIM, carom.time, carom.work, cell(time));
 }
 
-pub fn dense<V: Vector>(_: Field) {
+pub fn dense<V: Vector>(field: Field) {
     for count in [4_000, BODIES] {
         let hits = |kind: &EventKind<V>| usize::from(matches!(kind, EventKind::Hit { .. }));
-        let score =
-            &race(vec![Counted::entrant(Balls::<V>::dense_gas(count).simulation(1), hits)], Plan::TICKS)[0];
-        let (tick, hits) = (score.time, score.work.parse::<f64>().expect("a count"));
-        println!("| {}D dense gas | {count} | {tick:.2} | {hits} | {:.0} |", V::DIM, hits / tick * 1e3);
+        let mut builds = vec![Counted::entrant(Balls::<V>::dense_gas(count).simulation(1), hits)];
+        builds.extend((field == Field::Everyone).then(|| Peer::released::<V>(count)));
+        let scores = race(builds, Plan::TICKS);
+        let rate = |score: &Score| score.work.parse::<f64>().expect("a count") / score.time * 1e3;
+        let (tick, now, then) = (scores[0].time, rate(&scores[0]), scores.get(1).map(rate));
+        let (gain, then) =
+            (lead(then.map(|then| now / then)), then.map_or("-".into(), |it| format!("{it:.0}")));
+        println!("| {}D dense gas | {count} | {tick:.2} | {now:.0} | {then} | {gain} |", V::DIM);
     }
 }
