@@ -227,7 +227,8 @@ impl<V: Vector> Simulation<V> {
         self.read_edits()?;
         self.schedule.begin_tick(&mut self.scene)?;
 
-        let Self { world, scene, schedule, probes, next_report: report, .. } = self;
+        let Self { world, scene, schedule, probes, report, next_report, .. } = self;
+        report.restart_from(next_report);
         let is_crowded = scene.core.state.bodies.active().len() >= CROWD;
         let tick = || Tick { world, scene, schedule, probes, report }.run(sink, &mut stopwatch);
         match &self.pool {
@@ -236,8 +237,6 @@ impl<V: Vector> Simulation<V> {
             None => threads::in_pool(tick),
         }
         self.is_behind.set(true);
-        std::mem::swap(&mut self.report, &mut self.next_report);
-        self.next_report.clear();
         stopwatch.lap(Stage::WriteBack);
 
         self.run_systems(|simulation| &mut simulation.after);
