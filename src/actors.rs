@@ -3,7 +3,7 @@
 use hecs::Entity;
 use rustc_hash::FxHashMap;
 
-use crate::geometry::Vector;
+use crate::geometry::{Aabb, Rotation, Vector, VectorExt};
 use crate::sim::{Body, BodyRef, Components, Followed, Kind, Name, Simulation};
 
 /// A body, or one of the arena's walls.
@@ -16,9 +16,25 @@ pub(crate) struct Actor<V> {
     pub inwards: Option<V>,
 }
 
-impl<V> Actor<V> {
+impl<V: Vector> Actor<V> {
     fn of(body: Body<V>) -> Option<Self> {
         Some(Self { name: body.name.clone()?, body, inwards: None })
+    }
+
+    /// Whether its legs say how it is turned. Its `rotation` is then only the first.
+    pub fn can_turn(&self) -> bool {
+        self.body.borrowed().can_turn()
+    }
+
+    /// The rotation that it keeps through the run, or none at all if it can turn.
+    pub fn fixed_rotation(&self) -> Rotation<V> {
+        self.body.rotation.filter(|_| !self.can_turn()).unwrap_or_default()
+    }
+
+    /// At least the distance from its position to its furthest point.
+    pub fn reach(&self) -> f64 {
+        let Aabb { min, max } = self.body.shape.bounds(&Rotation::default());
+        max.upper(-min).length()
     }
 }
 

@@ -53,9 +53,10 @@ mod verify;
 pub use geometry::{Aabb, Rotation, Shape, Vector};
 pub use scenario::{Scenario, ScenarioError};
 pub use sim::{
-    Action, Answer, Arena, Attract, Body, BodyState, EndCause, Event, EventKind, Friction, Ignores, JamCause,
-    Kind, Layer, Mass, Name, Pair, PairRule, Party, Pattern, Position, Probe, Question, Reader, Restitution,
-    Sensor, Settings, SimError, Simulation, Snapshot, Stage, TickStats, Velocity,
+    Action, AngularDamping, AngularVelocity, Answer, Arena, Attract, Body, BodyState, EndCause, Event,
+    EventKind, Friction, Ignores, Inertia, JamCause, Kind, Layer, Mass, Name, Pair, PairRule, Party, Pattern,
+    Pinned, Position, Probe, Question, Reader, Restitution, Rotates, Sensor, Settings, SimError, Simulation,
+    Snapshot, Stage, TickStats, Velocity,
 };
 pub use {glam, hecs};
 

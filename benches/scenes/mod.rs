@@ -6,4 +6,7 @@ pub mod balls;
 pub mod baseline;
 pub mod boxes;
 mod common;
-mod random;
+pub mod contacts;
+pub mod random;
+pub mod tumblers;
+pub mod turn;

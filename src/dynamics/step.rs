@@ -1,6 +1,6 @@
 //! The stages of a tick, in the order in which they run.
 
-use super::events::{Context, Journal, Predictor, impact, jams, pairs, settle};
+use super::events::{Context, Journal, Predictor, flight, impact, jams, pairs, settle};
 use super::narrow_phase::Change;
 use super::solver::Solver;
 use super::state::{BodyId, State};
@@ -21,12 +21,15 @@ pub(crate) enum Pause {
     Finished,
 }
 
+type Solvers<V> = (Solver<V, 0>, Solver<V, 1>);
+
 /// A state, and the machinery that steps it.
 pub(crate) struct Pipeline<V: Vector> {
     pub state: State<V>,
     pub journal: Journal<V>,
     predictor: Predictor<V>,
-    solver: Solver<V>,
+    /// For a world in which nothing can turn, and for any other.
+    solvers: Solvers<V>,
     /// The time of the last event.
     now: f64,
 }
@@ -34,7 +37,7 @@ pub(crate) struct Pipeline<V: Vector> {
 impl<V: Vector> Pipeline<V> {
     pub fn new(state: State<V>, broad_phase: BroadPhase<V>, arena: Option<Aabb<V>>) -> Self {
         let predictor = Predictor::new(broad_phase, arena);
-        Self { state, journal: Journal::default(), predictor, solver: Solver::default(), now: 0.0 }
+        Self { state, journal: Journal::default(), predictor, solvers: Solvers::default(), now: 0.0 }
     }
 
     /// The world as it stands, to be edited.
@@ -42,15 +45,19 @@ impl<V: Vector> Pipeline<V> {
         self.split().0
     }
 
-    fn split(&mut self) -> (Context<'_, V>, &mut Solver<V>) {
-        let Self { state, journal, predictor, solver, now } = self;
-        (Context { state, predictor, journal, now: *now }, solver)
+    fn split(&mut self) -> (Context<'_, V>, &mut Solvers<V>) {
+        let Self { state, journal, predictor, solvers, now } = self;
+        (Context { state, predictor, journal, now: *now }, solvers)
     }
 
-    /// Gives the resting bodies that are awake their paths.
+    /// Gives the resting bodies that are awake their paths, and the free ones their spins.
     pub fn solve_contacts(&mut self) {
-        let (mut cx, solver) = self.split();
-        settle::solve_awake(&mut cx, solver);
+        let (mut cx, (sliding, turning)) = self.split();
+        match cx.state.bodies.have_rotors() {
+            true => settle::solve_awake(&mut cx, turning),
+            false => settle::solve_awake(&mut cx, sliding),
+        }
+        flight::begin_steps(&mut cx);
     }
 
     /// Returns how many pairs were proposed.
@@ -79,7 +86,7 @@ impl<V: Vector> Pipeline<V> {
 
     /// Takes the predicted changes in time order, until the caller is needed.
     pub fn resolve(&mut self) -> Pause {
-        let (mut context, solver) = self.split();
+        let (mut context, (sliding, turning)) = self.split();
         let cx = &mut context;
         let pause = loop {
             let Some((time, pair @ [body, _], change)) = cx.predictor.pop(cx.state) else {
@@ -95,11 +102,13 @@ impl<V: Vector> Pipeline<V> {
                 Change::Stick(subshape) => pairs::stick(cx, pair, subshape),
                 Change::Sink => pairs::sink(cx, pair),
                 Change::Predict => cx.predictor.predict_deferred(cx.state, cx.now),
-                Change::Solve => settle::solve_around(cx, solver, body),
+                Change::Solve if cx.state.bodies.have_rotors() => settle::solve_around(cx, turning, body),
+                Change::Solve => settle::solve_around(cx, sliding, body),
                 Change::Exit => pairs::exit(cx, pair),
                 Change::Enter(meeting) => pairs::enter(cx, pair, meeting, false),
                 Change::SlideOnto(subshape) => pairs::slide_onto(cx, pair, subshape),
                 Change::ExtendPath => cx.predictor.extend_path(cx.state, body, cx.now),
+                Change::Precess => flight::precess(cx, body),
             }
             if cx.journal.entries.len() >= BATCH {
                 break Pause::JournalFull;

@@ -32,7 +32,13 @@ pub struct Hit {
 #[inline]
 fn is_cramped<V: Vector>(state: &State<V>, id: BodyId, slop: f64, now: f64) -> bool {
     let elapsed = now - state.bodies.work(id).last_hit;
-    state.bodies[id].path.velocity.length_squared() * (elapsed * elapsed) <= slop * slop
+    let body = &state.bodies[id];
+    let rim = if body.collider.turns() {
+        state.bodies.angular_velocity(id, now) * body.collider.reach()
+    } else {
+        V::ZERO
+    };
+    (body.path.velocity.length_squared() + rim.length_squared()) * (elapsed * elapsed) <= slop * slop
 }
 
 /// Counts a hit, before it changes the paths. If it is time to see whether the pair has room, returns
@@ -46,7 +52,7 @@ pub fn charge_hit<V: Vector>(state: &mut State<V>, pair: [BodyId; 2], hit: &Hit,
             continue;
         }
         let mut work = state.bodies.work(id);
-        let is_driven = other.kind == Kind::Kinematic && !other.path.is_still();
+        let is_driven = other.kind == Kind::Kinematic && !other.is_still();
         let (effort, collapse) = if hit.is_elastic {
             (1, u16::from(is_driven || hit.was_resting))
         } else {

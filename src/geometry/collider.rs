@@ -18,6 +18,12 @@ pub(crate) enum Collider<V> {
     /// Everything behind the plane through the origin with this normal.
     Wall(V),
     General(Arc<General<V>>),
+    /// A `shape` in the body's own axes, which a [`Posed`](super::Posed) turns. However it is turned, it
+    /// lies within `reach` of the origin.
+    Turning {
+        reach: f64,
+        shape: Arc<Self>,
+    },
 }
 
 impl<V> Default for Collider<V> {
@@ -73,6 +79,45 @@ impl<V: Vector> Collider<V> {
         Self::General(Arc::new(General { bounds, pieces, drawn }))
     }
 
+    /// The collider of a body that can turn, from its unturned one. A ball is the same at any angle.
+    pub fn turning(self) -> Self {
+        match self {
+            Self::Ball(_) => self,
+            _ => Self::Turning { reach: self.reach(), shape: Arc::new(self) },
+        }
+    }
+
+    #[inline(always)]
+    pub fn turns(&self) -> bool {
+        matches!(self, Self::Turning { .. })
+    }
+
+    /// The shape in the body's own axes, if it turns.
+    #[inline]
+    pub fn unturned(&self) -> &Self {
+        if let Self::Turning { shape, .. } = self { shape } else { self }
+    }
+
+    /// The distance of its farthest point from the origin.
+    pub fn reach(&self) -> f64 {
+        let farthest = |points: &[V]| points.iter().map(|point| point.length()).fold(0.0, f64::max);
+        match (self, self.outline()) {
+            (Self::Ball(reach) | Self::Turning { reach, .. }, _) => *reach,
+            (Self::Box(half), _) => half.length(),
+            (_, Some(outline)) => farthest(outline.edges().as_flattened()),
+            _ => farthest(&self.hull(0).vertices) + self.radius(),
+        }
+    }
+
+    /// How far it is rounded.
+    pub fn radius(&self) -> f64 {
+        match self.unturned() {
+            Self::Ball(radius) => *radius,
+            Self::General(_) if !self.is_concave() => self.hull(0).radius,
+            _ => 0.0,
+        }
+    }
+
     /// The collider, with a thin wall given just enough thickness not to slip end-on through a seam.
     pub fn thickened(self) -> Self {
         if self.width() > 0.0 || self.is_concave() {
@@ -85,14 +130,18 @@ impl<V: Vector> Collider<V> {
     /// What [`thickened`](Self::thickened) added to each side.
     #[inline]
     pub(super) fn skin(&self) -> f64 {
-        if matches!(self, Self::General(_)) && !self.is_concave() { self.hull(0).skin } else { 0.0 }
+        if matches!(self.unturned(), Self::General(_)) && !self.is_concave() {
+            self.hull(0).skin
+        } else {
+            0.0
+        }
     }
 
-    /// The box around the collider, relative to its position. A wall has none, and gives its origin.
+    /// The box around the collider, relative to its position, at any angle if it turns. A wall has none, and gives its origin.
     #[inline]
     pub fn bounds(&self) -> Aabb<V> {
         match self {
-            Self::Ball(radius) => Aabb::new(V::splat(-radius), V::splat(*radius)),
+            Self::Ball(reach) | Self::Turning { reach, .. } => Aabb::new(V::splat(-reach), V::splat(*reach)),
             Self::Box(half) => Aabb::new(-*half, *half),
             Self::Wall(_) => Aabb::new(V::ZERO, V::ZERO),
             Self::General(general) => general.bounds,
@@ -106,6 +155,7 @@ impl<V: Vector> Collider<V> {
             Self::Ball(radius) => 2.0 * radius,
             Self::Box(half) => 2.0 * half.least(),
             Self::Wall(_) => f64::INFINITY,
+            Self::Turning { shape, .. } => shape.width(),
             Self::General(general) => match &general.pieces {
                 Pieces::Convex(hull) => hull.width,
                 Pieces::Concave(_) => 0.0,
@@ -119,7 +169,7 @@ impl<V: Vector> Collider<V> {
 
     #[inline]
     pub(super) fn outline(&self) -> Option<&Outline<V>> {
-        match self {
+        match self.unturned() {
             Self::General(general) => match &general.pieces {
                 Pieces::Concave(outline) => Some(outline),
                 Pieces::Convex(_) => None,
@@ -138,6 +188,7 @@ impl<V: Vector> Collider<V> {
             Self::Ball(radius) => Hull::ball(V::ZERO, *radius),
             Self::Box(half) => Hull::cuboid(*half, &Rotation::default()),
             Self::Wall(_) => Hull::ball(V::ZERO, 0.0),
+            Self::Turning { shape, .. } => return shape.hull(subshape),
             Self::General(general) => match &general.pieces {
                 Pieces::Convex(hull) => return Cow::Borrowed(hull),
                 Pieces::Concave(outline) => Hull::capsule(outline.edge(subshape), 0.0),
@@ -152,6 +203,7 @@ impl<V: Vector> Collider<V> {
             Self::Ball(radius) => *radius,
             Self::Box(half) => half.dot(direction.map(f64::abs)),
             Self::Wall(_) => 0.0,
+            Self::Turning { shape, .. } => shape.support(subshape, direction),
             Self::General(_) => {
                 let hull = self.hull(subshape);
                 hull.support(direction) + hull.radius

@@ -3,7 +3,6 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::rounding::DRIFT;
-use super::shape::corners;
 use super::{Aabb, Rotation, Vector, VectorExt};
 
 /// Half the thickness of a sliver, as a share of its length: more than rounding, too little to
@@ -78,18 +77,34 @@ impl<V: Vector> Hull<V> {
         hull
     }
 
+    /// Bit `axis` of a vertex's index says whether it is on the upper side. A body that turns builds one for
+    /// each look, so this fills whole arrays.
+    #[inline(always)]
     pub(super) fn cuboid(half: V, rotation: &Rotation<V>) -> Self {
-        let mut hull = Self::ball(V::ZERO, 0.0);
-        hull.vertices = corners(half).map(|corner| rotation.apply(corner)).collect();
-        hull.width = 2.0 * half.least();
+        const EDGES_2D: [[u32; 2]; 4] = [[0, 1], [2, 3], [0, 2], [1, 3]];
+        const EDGES_3D: [[u32; 2]; 12] =
+            [[0, 1], [2, 3], [4, 5], [6, 7], [0, 2], [1, 3], [4, 6], [5, 7], [0, 4], [1, 5], [2, 6], [3, 7]];
+        let (mut vertices, mut axes) = ([V::ZERO; BOX_VERTICES], [V::ZERO; 3]);
+        let mut faces = [Face { normal: V::ZERO, height: 0.0 }; 6];
         for axis in 0..V::DIM {
-            let (normal, bit) = (rotation.apply(V::along_axis(axis, 1.0)), 1 << axis);
-            hull.directions.push(normal);
-            hull.faces.extend([normal, -normal].map(|normal| Face { normal, height: half[axis] }));
-            hull.edges
-                .extend((0..1 << V::DIM).filter(|corner| corner & bit == 0).map(|low| [low, low | bit]));
+            axes[axis] = rotation.apply(V::along_axis(axis, 1.0));
+            faces[2 * axis] = Face { normal: axes[axis], height: half[axis] };
+            faces[2 * axis + 1] = Face { normal: -axes[axis], height: half[axis] };
+            for low in 0..1 << axis {
+                let step = rotation.axis(axis) * half[axis];
+                (vertices[low], vertices[low | 1 << axis]) = (vertices[low] - step, vertices[low] + step);
+            }
         }
-        hull
+        Self {
+            vertices: SmallVec::from_buf_and_len(vertices, 1 << V::DIM),
+            edges: SmallVec::from_slice(if V::DIM == 2 { &EDGES_2D } else { &EDGES_3D }),
+            faces: SmallVec::from_buf_and_len(faces, 2 * V::DIM),
+            directions: SmallVec::from_buf_and_len(axes, V::DIM),
+            radius: 0.0,
+            width: 2.0 * half.least(),
+            skin: 0.0,
+            dent: 0.0,
+        }
     }
 
     /// A convex 2D polygon, from an anticlockwise ring without repeats.
@@ -123,6 +138,28 @@ impl<V: Vector> Hull<V> {
         hull.faces =
             hull.faces.iter().map(|face| Face { height: hull.support(face.normal), ..*face }).collect();
         Self { skin: across.length(), ..hull }
+    }
+
+    pub(super) fn turn(&mut self, rotation: &Rotation<V>) -> &Self {
+        let normals = self.faces.iter_mut().map(|face| &mut face.normal);
+        let vectors = self.vertices.iter_mut().chain(&mut self.directions).chain(normals);
+        vectors.for_each(|vector| *vector = rotation.apply(*vector));
+        self
+    }
+
+    /// The corners of one face of a box or a polygon, in order round it.
+    pub(super) fn corners_of(&self, face: usize) -> SmallVec<[V; BOX_VERTICES]> {
+        if V::DIM == 3 {
+            let [own, one, other] = [0, 1, 2].map(|step| 1 << ((face / 2 + step) % 3));
+            let first = if face.is_multiple_of(2) { own } else { 0 };
+            return SmallVec::from_slice(
+                &[0, one, one | other, other].map(|bits| self.vertices[first | bits]),
+            );
+        }
+        let depth = |ends: &[V; 2]| -self.faces[face].gap(ends[0] + ends[1]);
+        self.segments()
+            .min_by(|a, b| depth(a).total_cmp(&depth(b)))
+            .map_or_else(SmallVec::new, |ends| SmallVec::from_slice(&ends))
     }
 
     /// How far the core reaches along a unit vector.

@@ -1,14 +1,18 @@
 //! Vectors, shapes, paths, distance and time of impact, as pure functions.
 //!
-//! Bodies only translate, so a pair of convex pieces reduces to one point, their offset, moving
-//! against one fixed convex set: their Minkowski difference. Every [`PairQuery`] is asked of that.
+//! At any instant, a pair of convex pieces reduces to one point, their offset, and one convex set: their
+//! Minkowski difference. Every [`PairQuery`] is asked of that. Unless a piece turns, the set stays as it is.
 
 mod aabb;
+mod angular;
+mod boxes;
 mod cast;
 mod collider;
 mod containment;
 mod drawn;
 mod hull;
+mod inertia;
+mod manifold;
 mod minkowski;
 mod oriented;
 mod outline;
@@ -16,25 +20,34 @@ mod pair_query;
 mod patch;
 mod path;
 mod polytope;
+mod posed;
 mod ring;
 mod rotation;
 mod rounding;
 mod shape;
+mod spin;
+mod swing;
 #[cfg(test)]
 mod tests;
+mod turning_cast;
 mod vector;
 
 pub use aabb::Aabb;
+pub(crate) use angular::Angular;
 pub(crate) use cast::{Touch, fall_time};
 pub(crate) use collider::Collider;
+pub(crate) use inertia::Tensor;
+pub(crate) use manifold::{ContactPoint, Manifold};
 pub(crate) use minkowski::{Normals, Separation};
 pub(crate) use oriented::OrientedBox;
 pub(crate) use outline::self_crossing;
 pub(crate) use pair_query::{PairQuery, SubShape, gap, plainly_miss};
 pub(crate) use path::Path;
+pub(crate) use posed::Posed;
 pub use rotation::Rotation;
 pub use shape::Shape;
 pub(crate) use shape::{MIN_SIZE, ShapeError};
+pub(crate) use spin::Spin;
 pub use vector::Vector;
 pub(crate) use vector::VectorExt;
 

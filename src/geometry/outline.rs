@@ -75,6 +75,10 @@ impl<V: Vector> Outline<V> {
         self.levels[self.levels.len() - 1][0]
     }
 
+    pub(super) fn edges(&self) -> &[[V; 2]] {
+        &self.edges
+    }
+
     pub(super) fn edge(&self, index: u32) -> [V; 2] {
         self.edges[index as usize]
     }

@@ -2,18 +2,24 @@
 
 use smallvec::smallvec;
 
+use super::boxes::{Boxes, stay_apart};
 use super::cast::{Cast, first_reach_of_ball, first_touch_of_ball, misses_on_first_axis};
+use super::hull::Hull;
 use super::minkowski::{HalfSpace, Minkowski, Normals, Upright};
 use super::patch::{centre, leading_patch, shared_centre};
 use super::polytope::Polytope;
 use super::rounding::Rounding;
-use super::{Aabb, Collider, Path, Separation, Touch, Vector, VectorExt};
+use super::{Aabb, Collider, Path, Posed, Rotation, Separation, Touch, Vector, VectorExt};
 
-/// Which edge of an outline takes part. A convex pair has the one sub-shape 0.
-pub(crate) type SubShape = u32;
+/// Which edge of an outline takes part. A convex pair has the one sub-shape 0. Of two outlines, the
+/// second's edge is in the upper half.
+pub(crate) type SubShape = u64;
 
-/// An exit is confirmed a little after it happens, so the search looks this share further.
-const LOOK_AHEAD: f64 = 1e-3;
+/// An exit, or a turning touch, is confirmed a little after it happens, so the search looks this share further.
+pub(super) const LOOK_AHEAD: f64 = 1e-3;
+
+/// A face that turns lies flush on a fixed one, and counts as that, if their normals have this dot product.
+const FLUSH: f64 = 0.9999;
 
 /// A share of the numbers involved that is far beyond any rounding.
 const WELL_APART: f64 = 1e-10;
@@ -24,8 +30,8 @@ pub(crate) fn gap<V: Vector>(a: &Collider<V>, a_at: V, b: &Collider<V>, b_at: V)
     PairQuery::standing(a, a_at, b, b_at).nearest(0.0).1.gap
 }
 
-/// A quick test, with no branch on its answer, that two balls stay well apart for `duration`, or
-/// only recede and are not `placed` where they might overlap. False settles nothing.
+/// A quick test, with no branch on its answer, that two balls, or the balls in which bodies turn, stay
+/// well apart for `duration`; or that two true balls only recede and are not `placed` where they might overlap. False settles nothing.
 #[inline(always)]
 pub(crate) fn plainly_miss<V: Vector>(
     colliders: [&Collider<V>; 2],
@@ -33,7 +39,11 @@ pub(crate) fn plainly_miss<V: Vector>(
     duration: f64,
     placed: bool,
 ) -> bool {
-    let [Collider::Ball(a_radius), Collider::Ball(b_radius)] = colliders else { return false };
+    let radius = |collider: &Collider<V>| match *collider {
+        Collider::Ball(radius) | Collider::Turning { reach: radius, .. } => Some(radius),
+        _ => None,
+    };
+    let [Some(a_radius), Some(b_radius)] = colliders.map(radius) else { return false };
     let Path { position, velocity, acceleration } = b.seen_from(&a);
     let (closing, speed_squared) = (-position.dot(velocity), velocity.length_squared());
     // The parabola strays from its tangent by no more than this.
@@ -47,18 +57,21 @@ pub(crate) fn plainly_miss<V: Vector>(
     let passes_wide =
         (closing < 0.0) | (closing > speed_squared * duration) | (closing * closing < speed_squared * start);
     let stays_apart = (start > 0.0) & (end > 0.0) & (passes_wide | (speed_squared == 0.0));
-    stays_apart | ((closing < 0.0) & (stray == 0.0) & !placed)
+    stays_apart | ((closing < 0.0) & (stray == 0.0) & !placed & !colliders[0].turns() & !colliders[1].turns())
 }
 
-/// Colliders `a` and `b`, of which at most one is concave or a wall, from time 0 to `duration`.
+/// Colliders `a` and `b`, of which at most one is a wall, from time 0 to `duration`.
+#[derive(Clone, Copy)]
 pub(crate) struct PairQuery<'a, V> {
-    a: &'a Collider<V>,
-    b: &'a Collider<V>,
+    pub(super) a: Posed<'a, V>,
+    pub(super) b: Posed<'a, V>,
     a_path: Path<V>,
     /// The motion of `b` as `a` sees it.
     pub relative: Path<V>,
     pub duration: f64,
     pub rounding: Rounding,
+    /// If it is known which side of `a` the other is on: a direction towards that.
+    side: Option<V>,
 }
 
 impl<'a, V: Vector> PairQuery<'a, V> {
@@ -69,23 +82,50 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         b_path: Path<V>,
         duration: f64,
     ) -> Self {
-        Self::between(a, a_path, b, b_path, [0.0, duration])
+        Self::between(a.into(), a_path, b.into(), b_path, [0.0, duration])
     }
 
     /// As [`new`](Self::new), for paths that start at `from` on a clock that runs to `until`. They
     /// carry the rounding of that clock, which for a fast body is more than that of its position.
     #[inline(always)]
     pub fn between(
-        a: &'a Collider<V>,
+        a: Posed<'a, V>,
         a_path: Path<V>,
-        b: &'a Collider<V>,
+        b: Posed<'a, V>,
         b_path: Path<V>,
         [from, until]: [f64; 2],
     ) -> Self {
-        let reach = a.bounds().max_norm() + b.bounds().max_norm();
-        let rounding = Rounding::new(&a_path, &b_path, until, reach, a.width() + b.width());
+        let reach = a.collider.bounds().max_norm() + b.collider.bounds().max_norm();
+        let rounding = Rounding::new(&a_path, &b_path, until, reach, a.collider.width() + b.collider.width());
         let (relative, duration) = (b_path.seen_from(&a_path), (until - from).max(0.0));
-        Self { a, b, a_path, relative, duration, rounding }
+        let mut query = Self { a, b, a_path, relative, duration, rounding, side: None };
+        if query.turns() {
+            query.rounding = rounding.with_turning(a.rim_speed(duration) + b.rim_speed(duration), until);
+        }
+        query
+    }
+
+    /// Whether either is a [`Collider::Turning`].
+    #[inline(always)]
+    pub fn turns(&self) -> bool {
+        self.a.spin.is_some() || self.b.spin.is_some()
+    }
+
+    #[inline(always)]
+    pub(super) fn sides(&self) -> [Posed<'a, V>; 2] {
+        [self.a, self.b]
+    }
+
+    /// The same pair, known to touch along about `normal`. A thin wall that sinks into another is then not
+    /// taken to have come out behind it.
+    pub fn touching_along(self, normal: V) -> Self {
+        Self { side: self.has_sliver().then_some(normal), ..self }
+    }
+
+    /// The first body's position.
+    #[inline]
+    pub fn origin(&self) -> V {
+        self.a_path.position
     }
 
     /// Two colliders that stand still.
@@ -98,36 +138,47 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     pub fn for_subshapes_near(&self, from: f64, until: f64, margin: f64, mut visit: impl FnMut(SubShape)) {
         let places =
             || self.relative.after(from).bounds(until - from).grown(margin + self.rounding.clearance());
-        if let Some(outline) = self.a.outline() {
-            outline.for_edges_in(&self.b.bounds().swept(&places()), &mut visit);
-        } else if let Some(outline) = self.b.outline() {
+        let (a, b, span) = (&self.a, &self.b, [from, until]);
+        let from_b = || {
             let places = places();
-            outline.for_edges_in(&self.a.bounds().swept(&Aabb::new(-places.max, -places.min)), &mut visit);
-        } else {
-            visit(0);
+            a.collider.bounds().swept(&Aabb::new(-places.max, -places.min))
+        };
+        match [a, b].map(|side| side.collider.is_concave()) {
+            [false, false] => visit(0),
+            _ if self.wall_normal().is_some() => [a, b].iter().for_each(|side| {
+                side.for_edges_in(&side.collider.bounds(), span, &mut |edge| visit(edge.into()))
+            }),
+            [true, false] => {
+                a.for_edges_in(&b.collider.bounds().swept(&places()), span, &mut |edge| visit(edge.into()))
+            }
+            [false, true] => b.for_edges_in(&from_b(), span, &mut |edge| visit(edge.into())),
+            [true, true] => b.for_edges_in(&from_b(), span, &mut |second| {
+                let region = b.edge_bounds(second, span).swept(&places());
+                a.for_edges_in(&region, span, &mut |first| visit(u64::from(second) << 32 | u64::from(first)));
+            }),
         }
     }
 
     #[inline]
     pub fn separation(&self, subshape: SubShape, time: f64) -> Separation<V> {
-        self.cast(subshape, |cast| cast.at(time))
+        self.difference(subshape, time, |difference| difference.separation(self.relative.position_at(time)))
     }
 
     /// The gap at `time` along a unit vector from `a` towards `b`. It is never more than the true gap.
     pub fn gap_along(&self, subshape: SubShape, normal: V, time: f64) -> f64 {
-        let reach =
-            self.a.support(subshape, normal) + self.b.support(subshape, -normal) + self.sliver_padding();
+        let reach = self.reach_along(subshape, normal, time) + self.sliver_padding();
         let misses_wall = self.wall_normal().is_some_and(|own| own != normal);
         if misses_wall { f64::NEG_INFINITY } else { self.relative.position_at(time).dot(normal) - reach }
     }
 
     /// The nearest sub-shape at `time`, and the separation of the whole colliders.
     pub fn nearest(&self, time: f64) -> (SubShape, Separation<V>) {
-        if !self.a.is_concave() && !self.b.is_concave() {
+        if !self.a.collider.is_concave() && !self.b.collider.is_concave() {
             return (0, self.separation(0, time));
         }
         // Widening the search keeps it near the body however many edges there are.
-        let mut margin = self.a.bounds().size().max_norm().min(self.b.bounds().size().max_norm());
+        let mut margin =
+            self.a.collider.bounds().size().max_norm().min(self.b.collider.bounds().size().max_norm());
         let (subshape, edge) = loop {
             match self.nearest_within(time, margin) {
                 Some((subshape, edge)) if edge.gap <= margin => break (subshape, edge),
@@ -137,7 +188,7 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         if !self.is_buried(time) {
             return (subshape, edge);
         }
-        let depth = edge.gap + self.a.width() + self.b.width();
+        let depth = edge.gap + self.a.collider.width() + self.b.collider.width();
         (subshape, Separation { gap: edge.gap.min(-depth), normal: -edge.normal })
     }
 
@@ -166,7 +217,7 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     #[inline]
     pub fn starts_overlapping(&self) -> bool {
         self.overlap_exceeds(
-            self.rounding.distance + self.a.skin() + self.b.skin() + self.sliver_padding(),
+            self.rounding.distance + self.a.collider.skin() + self.b.collider.skin() + self.sliver_padding(),
             0.0,
         )
     }
@@ -174,10 +225,20 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     /// The normals of the faces that the pair is within `depth` of meeting on, at time 0. A rounded
     /// pair has just one.
     pub fn corner_normals(&self, subshape: SubShape, depth: f64) -> Normals<V> {
-        self.cast(subshape, |cast| match cast.difference.is_sharp() {
+        let normals = self.cast(subshape, |cast| match cast.difference.is_sharp() {
             true => cast.difference.faces_above(self.relative.position, cast.at(0.0).gap - depth),
             false => smallvec![cast.at(0.0).normal],
-        })
+        });
+        if !self.turns() || normals.len() < 2 {
+            return normals;
+        }
+        let mut distinct = Normals::new();
+        for normal in
+            normals.into_iter().map(|normal| self.fixed_face_near(subshape, normal).unwrap_or(normal))
+        {
+            distinct.extend((!distinct.contains(&normal)).then_some(normal));
+        }
+        distinct
     }
 
     /// The normals of the faces whose planes the pair is within `depth` of being clear of, at time 0.
@@ -198,18 +259,37 @@ impl<'a, V: Vector> PairQuery<'a, V> {
 
     /// Whether the first collider has a face of its own, and not just a corner or an edge, with this normal.
     pub fn first_has_face(&self, subshape: SubShape, normal: V) -> bool {
-        let corners = leading_patch(&self.a.hull(subshape), V::ZERO, normal, self.rounding.distance).len();
-        corners >= V::DIM || matches!(self.a, Collider::Wall(_))
+        let corners = leading_patch(
+            self.a.hull(self.parts(subshape)[0], self.a.rotation_at(0.0), &mut None),
+            V::ZERO,
+            normal,
+            self.rounding.distance,
+        )
+        .len();
+        corners >= V::DIM || matches!(self.a.collider, Collider::Wall(_))
+    }
+
+    /// The normal of a face of a collider that does not turn, if one is all but `normal`. Both point at the second.
+    pub fn fixed_face_near(&self, subshape: SubShape, normal: V) -> Option<V> {
+        let sides = self.sides().into_iter().zip(self.parts(subshape)).zip([1.0, -1.0]);
+        sides.filter(|side| side.0.0.spin.is_none()).find_map(|((side, part), sign)| {
+            let mut room = None;
+            side.hull(part, None, &mut room)
+                .faces
+                .iter()
+                .map(|face| face.normal * sign)
+                .find(|face| face.dot(normal) > FLUSH)
+        })
     }
 
     /// Whether either is a thin wall that moves.
     #[inline]
     pub fn has_sliver(&self) -> bool {
-        self.a.skin() + self.b.skin() > 0.0
+        self.a.collider.skin() + self.b.collider.skin() > 0.0
     }
 
     pub fn is_between_balls(&self) -> bool {
-        matches!((self.a, self.b), (Collider::Ball(_), Collider::Ball(_)))
+        matches!((self.a.collider, self.b.collider), (Collider::Ball(_), Collider::Ball(_)))
     }
 
     /// When a slide along the face with this `normal` has just passed its edge.
@@ -231,7 +311,7 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     /// The first touch that would go on to sink in beyond rounding.
     #[inline]
     pub fn first_touch(&self) -> Option<(SubShape, Touch<V>)> {
-        match (self.a, self.b) {
+        match (self.a.collider, self.b.collider) {
             (Collider::Ball(a), Collider::Ball(b))
                 if self.relative.acceleration == V::ZERO && self.padding() == 0.0 =>
             {
@@ -240,8 +320,18 @@ impl<'a, V: Vector> PairQuery<'a, V> {
                 }
                 Some((0, first_touch_of_ball(&self.relative, a + b, self.duration, &self.rounding)?))
             }
+            _ if self.turns() && self.boxes_stay_apart() => None,
             _ => self.first_touch_from(0.0, |_| true, false),
         }
+    }
+
+    fn boxes_stay_apart(&self) -> bool {
+        stay_apart(
+            self.sides(),
+            &self.relative,
+            self.duration * (1.0 + LOOK_AHEAD),
+            self.rounding.clearance(),
+        )
     }
 
     /// The first touch of a sub-shape that is `wanted`; the lowest wins a tie. A body that overlaps an
@@ -255,9 +345,14 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         let mut first: Option<(SubShape, Touch<V>)> = None;
         self.for_subshapes_near(from, self.duration, 0.0, |subshape| {
             if wanted(subshape)
-                && let Some(touch) = self
-                    .lying_along(subshape)
-                    .or_else(|| self.cast(subshape, |cast| cast.first_touch(from, self.duration)))
+                && let Some(touch) = self.lying_along(subshape).or_else(|| match self.turns() {
+                    true => self.first_turning_touch(
+                        subshape,
+                        from,
+                        first.map_or(self.duration, |best| best.1.time),
+                    ),
+                    false => self.cast(subshape, |cast| cast.first_touch(from, self.duration)),
+                })
                 && first.is_none_or(|(_, best)| touch.time < best.time)
                 && !(outside_only && self.is_from_inside(subshape, &touch))
             {
@@ -271,7 +366,7 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     /// pressed across, it counts as touching on the side that holds it.
     #[inline]
     fn lying_along(&self, subshape: SubShape) -> Option<Touch<V>> {
-        let skin = self.a.skin() + self.b.skin();
+        let skin = self.a.collider.skin() + self.b.collider.skin();
         if skin == 0.0 {
             return None;
         }
@@ -285,13 +380,20 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         (is_centred && is_pressed).then_some(touch)
     }
 
-    /// When the gap of one sub-shape first grows beyond `level`.
-    pub fn first_gap_of(&self, subshape: SubShape, level: f64) -> Option<f64> {
+    /// When the gap of one sub-shape first grows beyond `level`. If the pair turns, it may be early by a move of
+    /// `precision`.
+    pub fn first_gap_of(&self, subshape: SubShape, level: f64, precision: f64) -> Option<f64> {
+        if self.turns() {
+            return self.first_turning_parting(|time| self.separation(subshape, time).gap, level, precision);
+        }
         self.cast(subshape, |cast| cast.first_parting(level, 0.0, self.duration)).map(|parting| parting.time)
     }
 
     /// When colliders that overlap at time 0 first part.
     pub fn first_exit(&self) -> Option<f64> {
+        if self.turns() {
+            return self.first_turning_parting(|time| self.nearest(time).1.gap, 0.0, self.rounding.arrival());
+        }
         let until = self.duration * (1.0 + LOOK_AHEAD);
         let (mut exit, mut time) = (0.0, 0.0);
         // An outline hands the overlap on from edge to edge, and across its inside.
@@ -312,10 +414,10 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         None
     }
 
-    /// The first time at which the colliders touch at all, grazing included.
+    /// The first time at which colliders that do not turn touch at all, grazing included.
     pub fn first_reach(&self) -> Option<f64> {
         if let (Collider::Ball(a), Collider::Ball(b), true) =
-            (self.a, self.b, self.relative.acceleration == V::ZERO)
+            (self.a.collider, self.b.collider, self.relative.acceleration == V::ZERO)
         {
             return first_reach_of_ball(&self.relative, a + b, self.duration, &self.rounding);
         }
@@ -330,10 +432,24 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     #[inline]
     pub fn contact_point(&self, subshape: SubShape, normal: V) -> V {
         let (offset, tolerance) = (self.relative.position, self.rounding.distance);
-        let of_a = || leading_patch(&self.a.hull(subshape), V::ZERO, normal, tolerance);
-        let of_b = || leading_patch(&self.b.hull(subshape), offset, -normal, tolerance);
+        let of_a = || {
+            leading_patch(
+                self.a.hull(self.parts(subshape)[0], self.a.rotation_at(0.0), &mut None),
+                V::ZERO,
+                normal,
+                tolerance,
+            )
+        };
+        let of_b = || {
+            leading_patch(
+                self.b.hull(self.parts(subshape)[1], self.b.rotation_at(0.0), &mut None),
+                offset,
+                -normal,
+                tolerance,
+            )
+        };
         self.a_path.position
-            + match (self.a, self.b) {
+            + match (self.a.collider, self.b.collider) {
                 (Collider::Ball(radius), _) => normal * *radius,
                 (_, Collider::Ball(radius)) => offset - normal * *radius,
                 (Collider::Wall(_), _) => centre(&of_b(), tolerance),
@@ -344,30 +460,28 @@ impl<'a, V: Vector> PairQuery<'a, V> {
 
     /// Whether a touch of an outline's edge is made from within the outline.
     fn is_from_inside(&self, subshape: SubShape, touch: &Touch<V>) -> bool {
-        let (outline, outwards) = match (self.a.outline(), self.b.outline()) {
-            (Some(outline), _) => (outline, touch.normal),
-            (_, Some(outline)) => (outline, -touch.normal),
+        let (outline, outwards) = match (self.a.collider.outline(), self.b.collider.outline()) {
+            (Some(outline), _) => (outline, self.a.own(touch.normal, touch.time)),
+            (_, Some(outline)) => (outline, self.b.own(-touch.normal, touch.time)),
             _ => return false,
         };
-        let [from, to] = outline.edge(subshape);
+        let [from, to] = outline.edge(subshape as u32);
         let across = super::hull::right_of(to - from).direction().unwrap_or(outwards);
         let step = self.rounding.clearance() * across.dot(outwards).signum();
         outline.contains((from + to) * 0.5 + across * step)
     }
 
-    /// Whether the middle of the convex collider is inside the other's outline.
+    /// Whether a point of one collider is inside the other's outline.
     #[inline]
     fn is_buried(&self, time: f64) -> bool {
-        match (self.a.outline(), self.b.outline()) {
-            (Some(outline), _) => outline.contains(self.b.hull(0).middle() + self.relative.position_at(time)),
-            (_, Some(outline)) => outline.contains(self.a.hull(0).middle() - self.relative.position_at(time)),
-            _ => false,
-        }
+        let is_in_a = || self.a.encloses(|| self.b.middle(time) + self.relative.position_at(time), time);
+        let is_in_b = || self.b.encloses(|| self.a.middle(time) - self.relative.position_at(time), time);
+        self.wall_normal().is_none() && (is_in_a() || is_in_b())
     }
 
     #[inline]
-    fn wall_normal(&self) -> Option<V> {
-        match (self.a, self.b) {
+    pub(super) fn wall_normal(&self) -> Option<V> {
+        match (self.a.collider, self.b.collider) {
             (Collider::Wall(normal), _) => Some(*normal),
             (_, Collider::Wall(normal)) => Some(-*normal),
             _ => None,
@@ -376,7 +490,7 @@ impl<'a, V: Vector> PairQuery<'a, V> {
 
     #[inline]
     fn padding(&self) -> f64 {
-        self.rounding.padding(self.a.width() + self.b.width())
+        self.rounding.padding(self.a.collider.width() + self.b.collider.width())
     }
 
     /// What a pair with a sliver is padded by.
@@ -385,25 +499,91 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         if self.has_sliver() && self.wall_normal().is_none() { self.rounding.padding(0.0) } else { 0.0 }
     }
 
-    /// Builds the Minkowski difference of one sub-shape, by the fastest way that fits, and asks it a question.
+    /// Each collider's own number for a sub-shape.
+    #[inline]
+    fn parts(&self, subshape: SubShape) -> [u32; 2] {
+        [subshape as u32, if self.a.collider.is_concave() { subshape >> 32 } else { subshape } as u32]
+    }
+
+    /// How each is turned at `time`, if it turns.
+    #[inline(always)]
+    pub(super) fn rotations(&self, time: f64) -> [Option<Rotation<V>>; 2] {
+        [self.a.rotation_at(time), self.b.rotation_at(time)]
+    }
+
+    /// Asks a question of one sub-shape's hulls, as they are with these `rotations`.
+    #[inline(always)]
+    pub(super) fn with_hulls<T>(
+        &self,
+        subshape: SubShape,
+        [a, b]: &[Option<Rotation<V>>; 2],
+        ask: impl FnOnce([&Hull<V>; 2]) -> T,
+    ) -> T {
+        let [of_a, of_b] = self.parts(subshape);
+        ask([self.a.hull(of_a, *a, &mut None), self.b.hull(of_b, *b, &mut None)])
+    }
+
+    /// The Minkowski difference of two boxes, if that is what a turning pair is.
+    #[inline(always)]
+    pub(super) fn boxes(&self, rotations: &[Option<Rotation<V>>; 2]) -> Option<Boxes<V>> {
+        let halves = [self.a.half_widths().filter(|_| self.turns())?, self.b.half_widths()?];
+        Some(Boxes { halves, rotations: rotations.map(Option::unwrap_or_default), padding: self.padding() })
+    }
+
+    /// How far apart the positions are along `normal` when there is no gap that way.
+    #[inline]
+    fn reach_along(&self, subshape: SubShape, normal: V, time: f64) -> f64 {
+        let [of_a, of_b] = self.parts(subshape);
+        self.a.support(of_a, normal, time) + self.b.support(of_b, -normal, time)
+    }
+
+    /// Asks a question of the pair's path, with one sub-shape as it is turned at time 0.
     #[inline]
     fn cast<T>(&self, subshape: SubShape, ask: impl FnOnce(&Cast<'_, V>) -> T) -> T {
-        let ask = |difference: &dyn Minkowski<V>| {
+        self.difference(subshape, 0.0, |difference| {
             ask(&Cast { difference, path: &self.relative, rounding: &self.rounding })
-        };
+        })
+    }
+
+    /// Builds the Minkowski difference of one sub-shape, by the fastest way that fits, and asks it a question.
+    #[inline]
+    fn difference<T>(&self, subshape: SubShape, time: f64, ask: impl FnOnce(&dyn Minkowski<V>) -> T) -> T {
         let padding = self.padding();
         if let Some(normal) = self.wall_normal() {
-            return ask(&HalfSpace {
-                normal,
-                height: self.a.support(subshape, normal) + self.b.support(subshape, -normal),
-            });
+            return ask(&HalfSpace { normal, height: self.reach_along(subshape, normal, time) });
         }
-        match (self.a, self.b) {
+        match (self.a.collider, self.b.collider) {
             (Collider::Ball(a), Collider::Ball(b)) => ask(&Upright { half: V::ZERO, radius: a + b, padding }),
             (Collider::Box(a), Collider::Box(b)) => ask(&Upright { half: *a + *b, radius: 0.0, padding }),
             (&Collider::Ball(radius), &Collider::Box(half))
             | (&Collider::Box(half), &Collider::Ball(radius)) => ask(&Upright { half, radius, padding }),
-            (a, b) => ask(&Polytope::new(&a.hull(subshape), &b.hull(subshape), &self.rounding)),
+            _ => {
+                let rotations = self.rotations(time);
+                match self.boxes(&rotations) {
+                    Some(boxes) => ask(&boxes),
+                    None => self.with_hulls(subshape, &rotations, |hulls| self.difference_of(hulls, ask)),
+                }
+            }
+        }
+    }
+
+    /// The same, from hulls that are at hand.
+    #[inline]
+    pub(super) fn difference_of<T>(
+        &self,
+        [a, b]: [&Hull<V>; 2],
+        ask: impl FnOnce(&dyn Minkowski<V>) -> T,
+    ) -> T {
+        match self.wall_normal() {
+            Some(normal) => ask(&HalfSpace {
+                normal,
+                height: a.support(normal) + b.support(-normal) + a.radius + b.radius,
+            }),
+            None => {
+                let mut polytope = Polytope::new(a, b, &self.rounding);
+                self.side.into_iter().for_each(|side| polytope.drop_faces_behind(side));
+                ask(&polytope)
+            }
         }
     }
 }

@@ -7,7 +7,7 @@ use super::{Aabb, Vector, VectorExt};
 
 /// A flat convex patch: a point, a segment, or the ring of a face. Two box faces share at most
 /// eight corners.
-type Patch<V> = SmallVec<[V; 8]>;
+pub(super) type Patch<V> = SmallVec<[V; 8]>;
 
 /// The part of `hull`, placed at `position`, that leads along `normal`, on its rounded surface.
 pub(super) fn leading_patch<V: Vector>(hull: &Hull<V>, position: V, normal: V, tolerance: f64) -> Patch<V> {
@@ -50,7 +50,7 @@ pub(super) fn centre<V: Vector>(patch: &[V], tolerance: f64) -> V {
 }
 
 /// The planes around a patch that stand along `normal`.
-fn rim<V: Vector>(patch: &[V], normal: V) -> SmallVec<[Face<V>; 8]> {
+pub(super) fn rim<V: Vector>(patch: &[V], normal: V) -> SmallVec<[Face<V>; 8]> {
     let across = |along: V| V::from_3d(along.to_3d().cross(normal.to_3d()));
     let axes: SmallVec<[V; 4]> = match patch {
         _ if V::DIM == 2 => [right_of(normal)].into_iter().collect(),
@@ -63,7 +63,7 @@ fn rim<V: Vector>(patch: &[V], normal: V) -> SmallVec<[Face<V>; 8]> {
 }
 
 /// The part of `patch` inside `side`, or its nearest part if rounding has left none.
-fn clip<V: Vector>(patch: Patch<V>, side: &Face<V>, tolerance: f64) -> Patch<V> {
+pub(super) fn clip<V: Vector>(patch: Patch<V>, side: &Face<V>, tolerance: f64) -> Patch<V> {
     let nearest = patch.iter().map(|&point| side.gap(point)).fold(f64::INFINITY, f64::min).max(0.0);
     let excess = |point: V| side.gap(point) - nearest;
     if patch.iter().all(|&point| excess(point) <= tolerance) {

@@ -10,6 +10,9 @@ use super::{Vector, VectorExt};
 /// Two 3D boxes have 12 faces of their own and 18 between pairs of edges.
 const INLINE_FACES: usize = 32;
 
+/// A face is behind if the cosine of its angle to a direction is below this.
+const BEHIND: f64 = -0.5;
+
 pub(super) struct Polytope<'a, V> {
     a: &'a Hull<V>,
     b: &'a Hull<V>,
@@ -53,6 +56,13 @@ impl<'a, V: Vector> Polytope<'a, V> {
             }
         }
         !self.faces.is_empty()
+    }
+
+    /// Has a sharp one reach back without end from the faces that look along `side`.
+    pub fn drop_faces_behind(&mut self, side: V) {
+        if self.is_sharp() {
+            self.faces.retain(|face| face.normal.dot(side) > BEHIND);
+        }
     }
 
     fn add_slab(&mut self, axis: V) {

@@ -1,21 +1,35 @@
-//! A body's fixed orientation.
+//! A body's orientation.
 
-use glam::{DVec2, DVec3};
+use glam::{DMat3, DQuat, DVec2, DVec3};
+use smallvec::{SmallVec, smallvec};
 
-use super::{Vector, VectorExt};
+use super::{Angular, Vector, VectorExt};
 
-/// How a body's shape is turned about its position. Bodies keep their orientation as they move.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// How a body's shape is turned about its position. Two are equal if they leave it the same way.
+#[derive(Clone, Copy, Debug)]
 pub struct Rotation<V> {
     /// Where each axis points once turned; the third is zero in 2D.
     axes: [V; 3],
+    /// In 2D, the angle, whole turns included.
+    degrees: f64,
+}
+
+impl<V: PartialEq> PartialEq for Rotation<V> {
+    fn eq(&self, other: &Self) -> bool {
+        self.axes == other.axes
+    }
 }
 
 impl Rotation<DVec2> {
     /// A turn anticlockwise.
     pub fn degrees(degrees: f64) -> Self {
         let (sin, cos) = sin_cos(degrees);
-        Self { axes: [DVec2::new(cos, sin), DVec2::new(-sin, cos), DVec2::ZERO] }
+        Self { axes: [DVec2::new(cos, sin), DVec2::new(-sin, cos), DVec2::ZERO], degrees }
+    }
+
+    /// The angle anticlockwise. It is not wrapped, so it counts whole turns.
+    pub fn to_degrees(&self) -> f64 {
+        self.degrees
     }
 }
 
@@ -29,7 +43,18 @@ impl Rotation<DVec3> {
             let parallel = unit * unit.dot(v);
             parallel + (v - parallel) * cos + unit.cross(v) * sin
         };
-        Self { axes: DVec3::AXES.map(turn) }
+        Self { axes: DVec3::AXES.map(turn), degrees: 0.0 }
+    }
+
+    /// The turn of a quaternion, which may have any length but zero.
+    pub fn from_quaternion(quaternion: DQuat) -> Self {
+        let unit = quaternion.normalize();
+        Self { axes: DVec3::AXES.map(|axis| unit * axis), degrees: 0.0 }
+    }
+
+    /// The unit quaternion whose `w` is not negative.
+    pub fn to_quaternion(&self) -> DQuat {
+        self.quaternion()
     }
 }
 
@@ -37,6 +62,58 @@ impl<V: Vector> Rotation<V> {
     /// `vector`, turned.
     pub fn apply(&self, vector: V) -> V {
         (0..V::DIM).fold(V::ZERO, |sum, axis| sum + self.axes[axis] * vector[axis])
+    }
+
+    /// The vector that [`apply`](Self::apply) turns into `vector`.
+    #[inline]
+    pub(crate) fn undo(&self, vector: V) -> V {
+        V::from_fn(|axis| self.axes[axis].dot(vector))
+    }
+
+    /// Where an axis points once turned.
+    #[inline]
+    pub(crate) fn axis(&self, axis: usize) -> V {
+        self.axes[axis]
+    }
+
+    /// This rotation and then a `turn`, as [`Angular`] holds one.
+    #[inline]
+    pub(crate) fn turned(&self, turn: V) -> Self {
+        let angle = turn.length();
+        if angle == 0.0 {
+            return *self;
+        }
+        let (unit, (sin, cos)) = (turn / angle, libm::sincos(angle));
+        let turned = |axis: V| {
+            let parallel = if V::DIM == 3 { unit * unit.dot(axis) } else { V::ZERO };
+            parallel + (axis - parallel) * cos + unit.at_arm(axis) * sin
+        };
+        let degrees = if V::DIM == 2 { self.degrees + turn[0].to_degrees() } else { 0.0 };
+        Self { axes: self.axes.map(turned), degrees }
+    }
+
+    /// The same, without the rounding that would in time stretch and shear a body.
+    #[inline]
+    pub(crate) fn squared_up(&self) -> Self {
+        let unit = |nearly: V| nearly * (1.5 - 0.5 * nearly.length_squared());
+        let first = unit(self.axes[0]);
+        let second = unit(self.axes[1] - first * first.dot(self.axes[1]));
+        Self { axes: [first, second, first.bracket(second)], ..*self }
+    }
+
+    /// The numbers that stand for it in a file: the angle in 2D, and the quaternion in 3D.
+    pub(crate) fn numbers(&self) -> SmallVec<[f64; 4]> {
+        if V::DIM == 2 { smallvec![self.degrees] } else { self.quaternion().to_array().into() }
+    }
+
+    pub(crate) fn to_matrix(self) -> DMat3 {
+        let [x, y, z] = self.axes.map(V::to_3d);
+        DMat3::from_cols(x, y, if V::DIM == 2 { DVec3::Z } else { z })
+    }
+
+    fn quaternion(&self) -> DQuat {
+        let quaternion = DQuat::from_mat3(&self.to_matrix()).normalize();
+        if quaternion.w < 0.0 { -quaternion } else { quaternion }
     }
 
     /// Whether every axis lands on an axis, so that an upright box stays upright.
@@ -52,7 +129,7 @@ impl<V: Vector> Rotation<V> {
 impl<V: Vector> Default for Rotation<V> {
     /// No turn.
     fn default() -> Self {
-        Self { axes: std::array::from_fn(|axis| V::along_axis(axis, 1.0)) }
+        Self { axes: std::array::from_fn(|axis| V::along_axis(axis, 1.0)), degrees: 0.0 }
     }
 }
 

@@ -41,6 +41,12 @@ impl Rounding {
         }
     }
 
+    /// The same, where turning also moves the surfaces at up to `rim_speed` for `duration`.
+    pub(super) fn with_turning(self, rim_speed: f64, duration: f64) -> Self {
+        let distance = self.distance.max(FEW_ULPS * rim_speed * duration);
+        Self { distance, speed: self.speed + DRIFT * rim_speed, ..self }
+    }
+
     /// How near a surface a search must come. One more step then lands on it.
     #[inline]
     pub(super) fn arrival(&self) -> f64 {

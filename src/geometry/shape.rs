@@ -28,7 +28,7 @@ pub enum Shape<V> {
         /// Above zero; in 2D, zero makes a thin wall.
         radius: f64,
     },
-    /// A 2D outline, filled by the even-odd rule. Only a static body's may be concave or holed.
+    /// A 2D outline, filled by the even-odd rule. A dynamic body's may not be concave or holed.
     Polygon {
         /// The outer ring, in either winding, closed or not.
         points: Vec<V>,
@@ -52,8 +52,8 @@ pub(crate) enum ShapeError {
     /// A polygon encloses nothing.
     #[error("a polygon needs at least 3 points that are not on one line")]
     NoArea,
-    /// A body that is not static has a concave or holed polygon.
-    #[error("a concave or holed polygon must be static")]
+    /// A dynamic body has a concave or holed polygon.
+    #[error("a concave or holed polygon must be static or kinematic")]
     ConcaveMoves,
 }
 

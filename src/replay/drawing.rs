@@ -6,7 +6,7 @@ use crate::geometry::{Rotation, Shape, Vector, VectorExt};
 
 type Point = Vec<f64>;
 
-/// A turned shape, relative to its body's position.
+/// A shape, relative to its body's position. It is turned already, unless the body can turn.
 #[derive(Debug, PartialEq, Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub(super) enum Drawing {

@@ -5,8 +5,9 @@ use std::io;
 use serde::Serialize;
 
 use super::drawing::Drawing;
+use super::turns::{Turner, Turns};
 use crate::actors::{Actor, Actors};
-use crate::geometry::{Path, Vector, VectorExt};
+use crate::geometry::{Path, Spin, Vector, VectorExt};
 use crate::log::{Observer, crowd};
 use crate::sim::{Event, Followed, Kind, Leg, LegStart, Simulation};
 
@@ -41,6 +42,9 @@ struct Role {
     sensor: bool,
     /// For each leg in turn: its time, then its position, velocity and acceleration.
     legs: Vec<f64>,
+    /// Of a body that can turn.
+    #[serde(skip_serializing_if = "Turns::is_empty")]
+    turns: Turns,
     /// When it was despawned.
     #[serde(skip_serializing_if = "Option::is_none")]
     gone: Option<f64>,
@@ -53,6 +57,8 @@ struct Subject<V> {
     /// The last leg that was kept.
     kept: Leg<V>,
     unseen: f64,
+    /// Of a body that can turn.
+    turner: Option<Box<Turner<V>>>,
 }
 
 /// Makes a film as it watches a run.
@@ -77,8 +83,17 @@ impl<'a, V: Vector> Recorder<'a, V> {
         // So that a run of no ticks still shows its bodies.
         for body in simulation.bodies() {
             let path = Path::straight(body.position, body.velocity);
+            let turning = body.angular_velocity.map_or(V::ZERO, |velocity| velocity.0);
             recorder.follow(
-                &Leg { body: body.entity, time: 0.0, path, before: body.velocity, start: LegStart::Placed },
+                &Leg {
+                    body: body.entity,
+                    time: 0.0,
+                    path,
+                    before: body.velocity,
+                    spin: body.rotation.map(|rotation| Spin::steady(rotation, turning)),
+                    turning_before: turning,
+                    start: LegStart::Placed,
+                },
                 0.0,
             );
         }
@@ -91,6 +106,17 @@ impl<'a, V: Vector> Recorder<'a, V> {
 
     /// Takes in a leg that lasts until `end` at the latest.
     fn follow(&mut self, leg: &Leg<V>, end: f64) {
+        self.follow_path(leg, end);
+        if let Some(spin) = &leg.spin
+            && let Some(Some(Subject { role, turner: Some(turner), .. })) =
+                self.subjects.get_mut(leg.body.id() as usize)
+        {
+            self.bytes +=
+                NUMBER_BYTES * turner.follow(spin, [leg.time, end], &mut self.film.bodies[*role].turns);
+        }
+    }
+
+    fn follow_path(&mut self, leg: &Leg<V>, end: f64) {
         let slot = leg.body.id() as usize;
         let known = self.subjects.get_mut(slot).and_then(Option::as_mut);
         let role = match known.filter(|subject| subject.kept.body == leg.body) {
@@ -107,7 +133,9 @@ impl<'a, V: Vector> Recorder<'a, V> {
                 self.bytes += self.film.add_role(actor);
                 let role = self.film.bodies.len() - 1;
                 self.subjects.resize_with(self.subjects.len().max(slot + 1), || None);
-                self.subjects[slot] = Some(Subject { role, kept: *leg, unseen: UNSEEN * least_width(actor) });
+                let unseen = UNSEEN * least_width(actor);
+                let turner = actor.can_turn().then(|| Box::new(Turner::new(unseen / actor.reach())));
+                self.subjects[slot] = Some(Subject { role, kept: *leg, unseen, turner });
                 role
             }
         };
@@ -144,9 +172,9 @@ impl<V: Vector> Observer<V> for Recorder<'_, V> {
 
 impl Film {
     /// Adds a body with no legs yet, and returns about how many bytes that takes.
-    fn add_role<V: Vector>(&mut self, Actor { name, body, .. }: &Actor<V>) -> usize {
+    fn add_role<V: Vector>(&mut self, actor @ Actor { name, body, .. }: &Actor<V>) -> usize {
         // The members of a swarm come one after another, and share a shape.
-        let drawing = Drawing::of(&body.shape, &body.rotation.unwrap_or_default());
+        let drawing = Drawing::of(&body.shape, &actor.fixed_rotation());
         let is_new = self.shapes.last() != Some(&drawing);
         let numbers = if is_new { drawing.points() * V::DIM } else { 0 };
         self.shapes.extend(is_new.then_some(drawing));
@@ -157,7 +185,8 @@ impl Film {
             Kind::Static => "static",
         };
         let (shape, sensor) = (self.shapes.len() - 1, body.sensor.is_some());
-        self.bodies.push(Role { name: name.to_string(), shape, kind, sensor, legs: Vec::new(), gone: None });
+        let (legs, turns, gone) = Default::default();
+        self.bodies.push(Role { name: name.to_string(), shape, kind, sensor, legs, turns, gone });
         name.stem().len() + NUMBER_BYTES * numbers
     }
 }
@@ -233,6 +262,36 @@ mod tests {
                 (name: "late", shape: Ball(radius: 1), position: (5, 0), spawn: 0.5, despawn: 1.5)]"#,
         );
         assert_eq!((legs, gone), (vec![vec![0.0; 7]], Some(0.5)));
+    }
+
+    fn turns(fields: &str) -> serde_json::Value {
+        let scenario = Scenario::parse(&format!("(dimensions: 2, duration: 2, {fields})")).unwrap();
+        let film = Replay::record::<DVec2>(&scenario, "", &|| {}, &mut Default::default()).unwrap().film;
+        serde_json::to_value(&film.bodies[0]).unwrap()["turns"].take()
+    }
+
+    #[test]
+    fn a_steady_spin_is_one_leg_through_any_number_of_turns_and_smooth_hits() {
+        let ball = |fields: &str| {
+            turns(&format!(
+                r#"arena: (min: (-1, -1), max: (1, 1)),
+                bodies: [(name: "ball", shape: Ball(radius: 0.5), velocity: (3, 2), rotation: 30, {fields})]"#
+            ))
+        };
+        assert_eq!(
+            ball("angular_velocity: 46080"),
+            serde_json::json!([0.0, 30.0, 46080f64.to_radians(), 0.0])
+        );
+        assert!(ball("").is_null());
+    }
+
+    #[test]
+    fn a_change_of_spin_by_whole_turns_a_tick_is_kept() {
+        let turns = turns(
+            r#"rate: 1, bodies: [(name: "fan", kind: Kinematic, shape: Box(size: (2, 1)), angular_velocity: 720)],
+            script: [SetAngularVelocity(at: 1, body: "fan", angular_velocity: 1440)]"#,
+        );
+        assert_eq!((turns[4].as_f64(), turns[6].as_f64()), (Some(1.0), Some(1440f64.to_radians())));
     }
 
     #[test]

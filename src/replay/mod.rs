@@ -5,6 +5,7 @@
 
 mod drawing;
 mod film;
+mod turns;
 
 use std::io::{self, Write};
 
@@ -22,6 +23,7 @@ const MARKUP: &str = include_str!("player/page.html");
 const STYLE: &str = include_str!("player/style.css");
 const SCRIPT: &str = concat!(
     include_str!("player/run.js"),
+    include_str!("player/turns.js"),
     include_str!("player/camera.js"),
     include_str!("player/stage.js"),
     include_str!("player/list.js"),

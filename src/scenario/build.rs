@@ -4,7 +4,7 @@ use super::model::{Cue, Entry, Model};
 use super::source::Source;
 use super::swarm::Crowd;
 use crate::geometry::{Vector, in_range};
-use crate::sim::{Action, Body, Pattern, Settings, SimError, Simulation};
+use crate::sim::{Action, Body, Kind, Pattern, PatternMap, Settings, SimError, Simulation};
 
 /// A spawn within this share of a tick before its despawn, plus [`TIME_NOISE`] of its time, is dropped. The
 /// simulation could round both to one instant, at which the despawn would come first and miss the body.
@@ -19,13 +19,18 @@ pub(super) fn simulation<V: Vector>(
     source: &Source,
 ) -> Result<Simulation<V>, SimError> {
     let mut simulation = Simulation::new(settings)?;
-    let mut crowds = crowds.into_iter().peekable();
+    let (mut crowds, turned) = (crowds.into_iter().peekable(), Turned::by(&model.script));
     for entry in &model.entries {
         match crowds.next_if(|crowd| crowd.entry.name == entry.name) {
-            Some(crowd) => {
-                crowd.into_bodies().try_for_each(|(time, body)| add(&mut simulation, entry, time, body))?
-            }
-            None => add(&mut simulation, entry, entry.spawn, entry.body.clone().name(entry.name.clone()))?,
+            Some(crowd) => crowd
+                .into_bodies()
+                .try_for_each(|(time, body)| add(&mut simulation, entry, time, turned.ready(body)))?,
+            None => add(
+                &mut simulation,
+                entry,
+                entry.spawn,
+                turned.ready(entry.body.clone().name(entry.name.clone())),
+            )?,
         }
         if let Some(time) = entry.despawn {
             let despawn = Action::Despawn(Pattern::new(entry.name.stem()));
@@ -39,6 +44,34 @@ pub(super) fn simulation<V: Vector>(
         simulation.add_probe(probe.clone())?;
     }
     Ok(simulation)
+}
+
+/// The patterns of the bodies that a script turns, each with whether it does so by a teleport.
+struct Turned(PatternMap<bool>);
+
+impl Turned {
+    fn by<V>(script: &[Cue<V>]) -> Self {
+        let mut patterns = PatternMap::default();
+        for cue in script {
+            if let Action::SetAngularVelocity(bodies, _) | Action::TeleportAndTurn(bodies, ..) = &cue.action {
+                *patterns.entry(bodies) |= matches!(cue.action, Action::TeleportAndTurn(..));
+            }
+        }
+        Self(patterns)
+    }
+
+    /// Lets such a body turn from the start. That does not let contacts turn it.
+    fn ready<V: Vector>(&self, body: Body<V>) -> Body<V> {
+        let mut matching =
+            body.name.iter().filter(|_| !self.0.is_empty()).flat_map(|name| self.0.matching(name));
+        let is_turned = matching.any(|pattern| self.0[pattern] || body.kind != Kind::Static);
+        drop(matching);
+        if is_turned && !body.borrowed().can_turn() {
+            body.rotates(false).angular_velocity(Default::default())
+        } else {
+            body
+        }
+    }
 }
 
 /// Spawns one of the entry's bodies now, or has it spawn at `time`.

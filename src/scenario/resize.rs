@@ -155,7 +155,10 @@ impl<V: Vector> Stretch<V> {
     }
 
     fn action(&self, action: &mut Action<V>) {
-        if let Action::Teleport(_, position) = action {
+        if let Action::Teleport(_, position)
+        | Action::TeleportAndTurn(_, position, _)
+        | Action::ApplyImpulse(_, _, Some(position)) = action
+        {
             self.apply([position]);
         }
     }

@@ -4,7 +4,10 @@ use hecs::EntityBuilder;
 
 use super::error::{Fault, IN_RANGE, check_material, require};
 use super::stamp::Stamp;
-use super::{Attract, Friction, Ignores, Kind, Layer, Mass, Name, Position, Restitution, Sensor, Velocity};
+use super::{
+    AngularDamping, AngularVelocity, Attract, Friction, Ignores, Inertia, Kind, Layer, Mass, Name, Pinned,
+    Position, Restitution, Rotates, Sensor, Velocity,
+};
 use crate::dynamics::state::{Filter, Material, Properties};
 use crate::geometry::{Collider, Rotation, Shape, ShapeError, Vector, VectorExt, in_range};
 
@@ -42,14 +45,15 @@ macro_rules! components {
                 Self { shape, position: V::ZERO, $($field: Default::default(),)* $($option: None,)* }
             }
 
-            pub(super) fn borrowed(&self) -> BodyRef<'_, V> {
+            pub(crate) fn borrowed(&self) -> BodyRef<'_, V> {
                 let Self { shape, position, $($field,)* $($option,)* } = self;
                 BodyRef { shape, position: *position, $($field: *$field,)* $($option: $option.as_ref(),)* }
             }
 
             pub(super) fn add_to(self, entity: &mut EntityBuilder, stamp: Stamp) -> &mut EntityBuilder {
-                $(self.$option.map(|component| entity.add(component));)*
-                entity.add(stamp).add(self.shape).add(Position(self.position))$(.add(self.$field))*
+                let body = self.completed();
+                $(body.$option.map(|component| entity.add(component));)*
+                entity.add(stamp).add(body.shape).add(Position(body.position))$(.add(body.$field))*
             }
         }
 
@@ -82,6 +86,11 @@ components! {
         layer: Layer,
         ignores: Ignores,
         attract: Attract,
+        angular_velocity: AngularVelocity<V>,
+        rotates: Rotates,
+        inertia: Inertia<V>,
+        pinned: Pinned,
+        angular_damping: AngularDamping,
     }
 }
 
@@ -159,10 +168,10 @@ impl<V: Vector> Body<V> {
 }
 
 impl<V: Vector> BodyRef<'_, V> {
-    /// The velocity that the body moves with, which a static one never does.
+    /// The velocity that the body moves with, which a static or a pinned one never does.
     #[inline]
     pub(super) fn true_velocity(&self) -> V {
-        if self.kind == Kind::Static { V::ZERO } else { self.velocity.0 }
+        if self.kind == Kind::Static || self.is_pinned() { V::ZERO } else { self.velocity.0 }
     }
 
     #[inline]
@@ -180,24 +189,32 @@ impl<V: Vector> BodyRef<'_, V> {
         require(self.position.all(in_range), "position", IN_RANGE)?;
         require(self.velocity.0.all(in_range), "velocity", IN_RANGE)?;
         require(self.attract.is_none_or(|attract| in_range(attract.strength)), "strength", IN_RANGE)?;
+        self.check_turning()?;
         check_material(&self.properties(Filter::default()).material)
     }
 
     /// Checks and compiles the shape.
     pub(super) fn collider(&self) -> Result<Collider<V>, Fault> {
-        let collider = Collider::new(self.shape, &self.rotation.copied().unwrap_or_default());
-        let allowed = |collider: Collider<V>| match collider.is_concave() && self.kind != Kind::Static {
+        let collider = Collider::new(self.shape, &self.fixed_rotation().copied().unwrap_or_default());
+        let allowed = |collider: Collider<V>| match collider.is_concave() && self.kind == Kind::Dynamic {
             true => Err(ShapeError::ConcaveMoves),
             false if self.kind == Kind::Dynamic => Ok(collider.thickened()),
             false => Ok(collider),
         };
-        collider.and_then(allowed).map_err(|error| error.to_string())
+        let collider = collider.and_then(allowed).map_err(|error| error.to_string())?;
+        Ok(if self.can_turn() { collider.turning() } else { collider })
+    }
+
+    /// The rotation that is compiled into its collider. That of a body that can turn is not.
+    #[inline]
+    pub(super) fn fixed_rotation(&self) -> Option<&Rotation<V>> {
+        self.rotation.filter(|_| !self.can_turn())
     }
 
     /// Whether the body is an unturned ball or box, and `collider` is that.
     #[inline]
     pub(super) fn is_plainly(&self, collider: &Collider<V>) -> bool {
-        match (collider, self.shape, self.rotation) {
+        match (collider.unturned(), self.shape, self.fixed_rotation()) {
             (Collider::Ball(known), Shape::Ball { radius }, None) => known == radius,
             (Collider::Box(half), Shape::Box { size }, None) => *half * 2.0 == *size,
             _ => false,

@@ -23,9 +23,11 @@ mod simulation;
 mod snapshot;
 mod stamp;
 mod stats;
+mod steering;
 mod strays;
 mod sync;
 mod tick;
+mod turning;
 mod waiting;
 
 #[cfg(feature = "cli")]
@@ -33,7 +35,6 @@ pub(crate) use crate::dynamics::events::LegStart;
 pub use crate::dynamics::events::{EndCause, JamCause};
 pub use crate::dynamics::state::Kind;
 pub use body::Body;
-#[cfg(feature = "cli")]
 pub(crate) use body::{BodyRef, Components};
 pub use components::{Attract, Friction, Ignores, Layer, Mass, Position, Restitution, Sensor, Velocity};
 pub use error::SimError;
@@ -56,6 +57,8 @@ pub use snapshot::{Answer, BodyState, Snapshot};
 pub use stats::{Stage, TickStats};
 #[cfg(feature = "cli")]
 pub(crate) use stats::{Timer, wall_time};
+pub use turning::{AngularDamping, AngularVelocity, Inertia, Pinned, Rotates};
+pub(crate) use turning::{INERTIA, MAX_ANGULAR_SPEED};
 
 /// A stretch of one entity's motion.
 pub(crate) type Leg<V> = crate::dynamics::events::Leg<V, hecs::Entity>;

@@ -85,8 +85,7 @@ impl<V: Vector> Report<V> {
             self.events.push(Event { tick: core.state.clock.ticks + 1, time, kind });
         }
         for leg in core.journal.legs.iter_mut().flat_map(|legs| legs.drain(..)) {
-            let (time, path, before, start) = (leg.time, leg.path, leg.before, leg.start);
-            self.legs.push(Leg { body: registry.of(leg.body).entity, time, path, before, start });
+            self.legs.push(leg.of(registry.of(leg.body).entity));
         }
     }
 }

@@ -16,7 +16,7 @@ use super::{Arena, BodyState, Name, Party, Pattern, Settings, Snapshot};
 use crate::broad_phase::BroadPhase;
 use crate::dynamics::state::{BodyId, Kind, Laws, Override, Overrides, Properties, State};
 use crate::dynamics::step::Pipeline;
-use crate::geometry::{Aabb, Collider, Path, Shape, Vector};
+use crate::geometry::{Aabb, Collider, Path, Rotation, Shape, Vector};
 
 pub(super) struct Scene<V: Vector> {
     pub core: Pipeline<V>,
@@ -109,12 +109,13 @@ impl<V: Vector> Scene<V> {
         let state = &mut self.core.state;
         let filter = self.layers.filter(body.layer, body.ignores, &mut state.filters);
         state.bodies.set_properties(id, body.properties(filter));
+        state.bodies.set_rotor(id, body.rotor());
         let acceleration = state.free_acceleration(id);
         state.bodies[id].path =
             Path { position: body.position, velocity: body.true_velocity(), acceleration };
 
         let source = (!body.is_plainly(&state.bodies[id].collider))
-            .then(|| (body.shape.clone(), body.rotation.copied()));
+            .then(|| (body.shape.clone(), body.fixed_rotation().copied()));
         self.registry.set_rare(id, Rare { source, attract: body.attract.cloned() });
         self.attracting |= body.attract.is_some();
     }
@@ -125,8 +126,14 @@ impl<V: Vector> Scene<V> {
             let (Identity { entity, name }, path) = (self.registry.of(id), &bodies[id].path);
             let edit = self.new_velocities.binary_search_by_key(&bodies[id].rank, |edit| bodies[edit.0].rank);
             let velocity = edit.map_or(path.velocity, |place| self.new_velocities[place].1);
-            BodyState { entity: *entity, name: name.clone(), position: path.position, velocity }
+            BodyState::new(*entity, name, [path.position, velocity], bodies.rotor(id).map(|rotor| rotor.spin))
         })
+    }
+
+    /// How the collider of a body that turns is turned, between ticks.
+    fn rotation_of(&self, id: BodyId) -> Option<Rotation<V>> {
+        let bodies = &self.core.state.bodies;
+        Some(bodies.rotor(id).filter(|_| bodies[id].collider.turns())?.spin.rotation)
     }
 
     pub fn snapshot(&self, among: Option<&Pattern>) -> Snapshot<V> {
@@ -137,6 +144,7 @@ impl<V: Vector> Scene<V> {
             Placed {
                 party: self.registry.party(id),
                 position: body.path.position,
+                rotation: self.rotation_of(id).map(Box::new),
                 collider: body.collider.clone(),
             }
         });
@@ -162,6 +170,7 @@ impl<V: Vector> Shapes<V> for Live<'_, V> {
         answers.then_some(Standing {
             rank: body.rank,
             position: body.path.position,
+            rotation: self.scene.rotation_of(id),
             collider: &body.collider,
         })
     }

@@ -8,8 +8,9 @@ use super::error::{Fault, NAME_TAKEN, require};
 use super::report::Report;
 use super::scene::Scene;
 use super::stamp::Stamp;
+use super::steering::steer;
 use super::waiting::{Ticket, Waiter, Waiting};
-use super::{Action, Body, Kind, Name, Pattern, PatternMap, SimError};
+use super::{Action, Body, Name, Pattern, PatternMap, SimError};
 use crate::dynamics::events::edits;
 use crate::dynamics::state::BodyId;
 use crate::files::{counted, rounded};
@@ -167,7 +168,7 @@ impl<V: Vector> Schedule<V> {
             _ if next.time < end => false,
             Action::Despawn(_) | Action::Spawn(_) => false,
             Action::SpawnWhenClear(_) => ticket < next.ticket,
-            Action::Teleport(..) | Action::SetVelocity(..) => true,
+            _ => true,
         })
     }
 
@@ -205,21 +206,11 @@ impl<V: Vector> Schedule<V> {
                 spawn(id, *body, scene, world, report)
             }
             (Action::Spawn(_) | Action::SpawnWhenClear(_), None) => {}
-            (Action::Teleport(pattern, position), _) => {
-                let ids = registry.matching(&pattern);
-                if ids.is_empty() {
-                    warn("`Teleport`", &pattern, NO_MATCH);
-                }
-                edits::teleport(cx, &ids, position)
-            }
-            (Action::SetVelocity(pattern, velocity), _) => {
-                let ids = registry.matching(&pattern);
-                if ids.is_empty() {
-                    warn("`SetVelocity`", &pattern, NO_MATCH);
-                } else if ids.iter().all(|&id| cx.state.bodies[id].kind == Kind::Static) {
-                    warn("`SetVelocity`", &pattern, "had no effect: a static body never moves");
-                }
-                ids.into_iter().for_each(|id| edits::set_velocity(cx, id, velocity));
+            (action, _) => {
+                let Some((name, pattern)) = action.steering() else { return };
+                let ids = registry.matching(pattern);
+                let why_idle = if ids.is_empty() { Some(NO_MATCH) } else { steer(cx, &action, &ids) };
+                why_idle.into_iter().for_each(|why| warn(name, pattern, why));
             }
         }
     }

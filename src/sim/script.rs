@@ -1,12 +1,13 @@
 //! Changes made at exact times.
 
 use super::error::{Fault, IN_RANGE, require};
-use super::{Body, Pattern};
-use crate::geometry::{Vector, VectorExt, in_range};
+use super::turning::check_angular_velocity;
+use super::{AngularVelocity, Body, Pattern};
+use crate::geometry::{Rotation, Vector, VectorExt, in_range};
 
 /// A change to the world that can be scheduled for any instant, also inside a tick.
 ///
-/// Actions for one instant run in the order of the variants below: spawns by name, and the others
+/// Actions for one instant run in the order of the variants below, unless one says otherwise: spawns by name, and the others
 /// as they were scheduled.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -22,6 +23,13 @@ pub enum Action<V> {
     Teleport(Pattern, V),
     /// Gives a velocity to the matching bodies that are not static.
     SetVelocity(Pattern, V),
+    /// As [`Teleport`](Self::Teleport), and runs with those. Bodies that can turn also take the rotation.
+    TeleportAndTurn(Pattern, V, Rotation<V>),
+    /// Gives an angular velocity to the matching bodies that can turn. It runs with
+    /// [`SetVelocity`](Self::SetVelocity).
+    SetAngularVelocity(Pattern, AngularVelocity<V>),
+    /// Gives an impulse to the matching dynamic bodies, at a point of the world or else at their centres.
+    ApplyImpulse(Pattern, V, Option<V>),
 }
 
 impl<V: Vector> Action<V> {
@@ -39,8 +47,9 @@ impl<V: Vector> Action<V> {
             Self::Despawn(_) => 0,
             Self::Spawn(_) => 1,
             Self::SpawnWhenClear(_) => 2,
-            Self::Teleport(..) => 3,
-            Self::SetVelocity(..) => 4,
+            Self::Teleport(..) | Self::TeleportAndTurn(..) => 3,
+            Self::SetVelocity(..) | Self::SetAngularVelocity(..) => 4,
+            Self::ApplyImpulse(..) => 5,
         }
     }
 
@@ -52,6 +61,17 @@ impl<V: Vector> Action<V> {
             }
             Self::Teleport(_, position) => require(position.all(in_range), "position", IN_RANGE),
             Self::SetVelocity(_, velocity) => require(velocity.all(in_range), "velocity", IN_RANGE),
+            Self::TeleportAndTurn(_, position, rotation) => require(
+                position.all(in_range),
+                "position",
+                IN_RANGE,
+            )
+            .and(require(rotation.is_finite(), "rotation", "finite")),
+            Self::SetAngularVelocity(_, velocity) => check_angular_velocity(velocity),
+            Self::ApplyImpulse(_, impulse, point) => {
+                require(impulse.all(in_range), "impulse", IN_RANGE)?;
+                require(point.is_none_or(|point| point.all(in_range)), "point", IN_RANGE)
+            }
         }
     }
 }

@@ -2,14 +2,26 @@
 
 use super::{Answer, Party};
 use crate::broad_phase::BroadPhase;
-use crate::geometry::{Collider, Vector};
+use crate::geometry::{Collider, Rotation, Vector};
 
 /// A body as a question sees it.
 pub(super) struct Standing<'a, V> {
     /// Its place in name order.
     pub rank: u32,
     pub position: V,
+    /// Of a collider that turns.
+    pub rotation: Option<Rotation<V>>,
     pub collider: &'a Collider<V>,
+}
+
+impl<V: Vector> Standing<'_, V> {
+    /// Where its unturned shape must stand, and some `points` with it, for them to be as they are.
+    fn unturned<const N: usize>(&self, points: [V; N]) -> (V, [V; N]) {
+        match self.rotation {
+            Some(rotation) => (V::ZERO, points.map(|point| rotation.undo(point - self.position))),
+            None => (self.position, points),
+        }
+    }
 }
 
 /// Bodies at one moment, by the ids that their index knows.
@@ -24,13 +36,19 @@ pub(super) trait Shapes<V: Vector> {
 
 /// The bodies whose shapes hold a point.
 pub(super) fn containing<V: Vector>(shapes: &impl Shapes<V>, point: V) -> Answer {
-    let holds = |body: &Standing<'_, V>| body.collider.contains(body.position, point).then_some(0.0);
+    let holds = |body: &Standing<'_, V>| {
+        let (position, [point]) = body.unturned([point]);
+        body.collider.unturned().contains(position, point).then_some(0.0)
+    };
     Answer { distances: None, ..nearest_first(shapes, [point; 2], holds) }
 }
 
 /// The bodies whose shapes a segment touches.
 pub(super) fn along<V: Vector>(shapes: &impl Shapes<V>, from: V, to: V) -> Answer {
-    nearest_first(shapes, [from, to], |body| body.collider.distance_along(body.position, [from, to]))
+    nearest_first(shapes, [from, to], |body| {
+        let (position, ends) = body.unturned([from, to]);
+        body.collider.unturned().distance_along(position, ends)
+    })
 }
 
 /// The bodies near a segment that have a `distance`.

@@ -14,11 +14,11 @@ use super::stamp::Stamp;
 use super::stats::{Stopwatch, Timer, wall_time};
 use super::tick::Tick;
 use super::{
-    Action, Body, BodyState, Event, Leg, Name, Pattern, Position, Probe, Reader, Settings, SimError,
-    Snapshot, Stage, TickStats, Velocity, sync,
+    Action, Body, BodyRef, BodyState, Components, Event, Leg, Name, Pattern, Probe, Reader, Settings,
+    SimError, Snapshot, Stage, TickStats, sync,
 };
 use crate::broad_phase::CROWD;
-use crate::geometry::{Shape, Vector};
+use crate::geometry::Vector;
 use crate::threads;
 
 type System<V> = Box<dyn FnMut(&mut Simulation<V>) + Send>;
@@ -296,13 +296,10 @@ impl<V: Vector> Simulation<V> {
     }
 
     fn states_in_world(&self) -> Vec<BodyState<V>> {
-        let mut query =
-            self.world.query::<(Entity, &Name, &Position<V>, Option<&Velocity<V>>)>().with::<&Shape<V>>();
-        let states = query.iter().map(|(entity, name, position, velocity)| BodyState {
-            entity,
-            name: name.clone(),
-            position: position.0,
-            velocity: velocity.map_or(V::ZERO, |velocity| velocity.0),
+        let mut query = self.world.query::<(Entity, Components<'_, V>)>();
+        let states = query.iter().filter_map(|(entity, components)| {
+            let body = BodyRef::new(components);
+            Some(BodyState::new(entity, body.name?, [body.position, body.velocity.0], body.spin()))
         });
         let mut states: Vec<BodyState<V>> = states.collect();
         states.sort_by(|a, b| a.name.cmp(&b.name));

@@ -6,9 +6,9 @@ use std::sync::OnceLock;
 use hecs::Entity;
 
 use super::shapes::{Shapes, Standing, along, containing};
-use super::{Name, Party, Question, SimError};
+use super::{AngularVelocity, Name, Party, Question, SimError};
 use crate::broad_phase::BroadPhase;
-use crate::geometry::{Aabb, Collider, Vector};
+use crate::geometry::{Aabb, Collider, Rotation, Spin, Vector};
 use crate::index::{Handle, IndexError, PointIndex, Radius};
 
 /// A body between two ticks.
@@ -23,6 +23,23 @@ pub struct BodyState<V> {
     pub position: V,
     /// Its velocity.
     pub velocity: V,
+    /// Its rotation, if it can turn.
+    pub rotation: Option<Rotation<V>>,
+    /// Its angular velocity, if it can turn.
+    pub angular_velocity: Option<AngularVelocity<V>>,
+}
+
+impl<V: Vector> BodyState<V> {
+    pub(crate) fn new(
+        entity: Entity,
+        name: &Name,
+        [position, velocity]: [V; 2],
+        spin: Option<Spin<V>>,
+    ) -> Self {
+        let (rotation, angular_velocity) =
+            spin.map(|spin| (spin.rotation, AngularVelocity(spin.velocity))).unzip();
+        Self { entity, name: name.clone(), position, velocity, rotation, angular_velocity }
+    }
 }
 
 /// Some bodies as they stood at one moment, ready for any number of questions.
@@ -41,6 +58,7 @@ pub struct Snapshot<V: Vector> {
 pub(super) struct Placed<V> {
     pub party: Party,
     pub position: V,
+    pub rotation: Option<Box<Rotation<V>>>,
     pub collider: Collider<V>,
 }
 
@@ -102,8 +120,8 @@ impl<V: Vector> Shapes<V> for Snapshot<V> {
     }
 
     fn standing(&self, rank: u32) -> Option<Standing<'_, V>> {
-        let Placed { position, collider, .. } = &self.bodies[rank as usize];
-        Some(Standing { rank, position: *position, collider })
+        let Placed { position, rotation, collider, .. } = &self.bodies[rank as usize];
+        Some(Standing { rank, position: *position, rotation: rotation.as_deref().copied(), collider })
     }
 
     fn party(&self, rank: u32) -> Party {

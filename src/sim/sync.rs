@@ -7,10 +7,10 @@ use super::error::{Fault, NAME_TAKEN};
 use super::report::Report;
 use super::scene::Scene;
 use super::stamp::Stamp;
-use super::{Name, Position, SimError, Velocity};
+use super::{AngularVelocity, Name, Position, SimError, Velocity};
 use crate::dynamics::events::edits;
-use crate::dynamics::state::BodyId;
-use crate::geometry::{Shape, Vector};
+use crate::dynamics::state::{BodyId, Rotor};
+use crate::geometry::{Rotation, Shape, Spin, Vector};
 
 /// How the world differs from the core.
 #[derive(Default)]
@@ -32,6 +32,15 @@ pub(super) fn write_motion<V: Vector>(scene: &Scene<V>, world: &World, ids: &[Bo
             (position.0, velocity.0) = (body.path.position, body.path.velocity);
         }
     }
+    let bodies = &scene.core.state.bodies;
+    let mut view = world.view::<(&mut Rotation<V>, &mut AngularVelocity<V>)>();
+    for &id in ids.iter().filter(|&&id| bodies.have_rotors() && bodies[id].present) {
+        if let Some(rotor) = bodies.rotor(id)
+            && let Some((rotation, velocity)) = view.get_mut(scene.registry.of(id).entity)
+        {
+            (*rotation, velocity.0) = (rotor.spin.rotation, rotor.spin.velocity);
+        }
+    }
 }
 
 /// Takes in every edit. After an error, those that remain are found again by the next call.
@@ -43,6 +52,10 @@ pub(super) fn read_edits<V: Vector>(
     scene.new_velocities.clear();
     let Edits { mut changed, gone, mut new } = find_edits(scene, world);
     complete(scene, world);
+    complete_turning::<V>(
+        world,
+        changed.iter().map(|&id| scene.registry.of(id).entity).chain(new.iter().copied()),
+    );
     scene.restore_walls(world);
     scene.strays.look::<V>(world, &mut report.warnings);
     for id in gone {
@@ -142,6 +155,22 @@ fn complete<V: Vector>(scene: &mut Scene<V>, world: &mut World) {
     }
 }
 
+/// Adds the components that each tick writes to those of some `entities` that can turn.
+fn complete_turning<V: Vector>(world: &mut World, entities: impl Iterator<Item = Entity>) {
+    let view = world.view_mut::<Components<'_, V>>();
+    let lacking = entities.filter_map(|entity| {
+        let body = BodyRef::new(view.get(entity)?);
+        let given =
+            (body.rotation.copied().unwrap_or_default(), body.angular_velocity.copied().unwrap_or_default());
+        (body.can_turn() && (body.rotation.is_none() || body.angular_velocity.is_none()))
+            .then_some((entity, given))
+    });
+    for (entity, components) in lacking.collect::<Vec<_>>() {
+        // Inserting cannot fail: the entity was just seen.
+        let _ = world.insert(entity, components);
+    }
+}
+
 #[inline]
 fn is_current<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -> bool {
     let (known, properties) = (&scene.core.state.bodies[id], scene.core.state.bodies.properties(id));
@@ -150,6 +179,12 @@ fn is_current<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) ->
         && known.path.velocity == body.true_velocity()
         && properties == body.properties(properties.filter)
         && scene.registry.attract(id) == body.attract
+        && scene.core.state.bodies.rotor(id).is_none_or(|rotor| {
+            let is_complete = body.rotation.is_some() && body.angular_velocity.is_some();
+            is_complete
+                && body.spin().is_some_and(|spin| spin.velocity == rotor.spin.velocity)
+                && rotor.mounting == body.mounting()
+        })
 }
 
 /// Whether nothing but the shape could have changed what the body touches.
@@ -158,14 +193,18 @@ fn is_in_place<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -
     let (known, filter) = (&scene.core.state.bodies[id], scene.core.state.bodies.traits(id).filter);
     (known.path.position, known.kind, known.sensor) == (body.position, body.kind, body.sensor.is_some())
         && scene.layers.describes(filter, body.layer, body.ignores)
+        && scene.core.state.bodies.rotor(id).map(|rotor| rotor.spin.rotation)
+            == body.spin().map(|spin| spin.rotation)
 }
 
 #[inline]
 fn has_shape<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -> bool {
-    match scene.registry.rare(id).and_then(|rare| rare.source.as_ref()) {
-        Some((shape, rotation)) => shape == body.shape && rotation.as_ref() == body.rotation,
-        None => body.is_plainly(&scene.core.state.bodies[id].collider),
-    }
+    let known = &scene.core.state.bodies[id];
+    known.can_turn() == body.can_turn()
+        && match scene.registry.rare(id).and_then(|rare| rare.source.as_ref()) {
+            Some((shape, rotation)) => shape == body.shape && rotation.as_ref() == body.fixed_rotation(),
+            None => body.is_plainly(&known.collider),
+        }
 }
 
 /// Applies an edit, and returns whether it may have changed what the body touches.
@@ -181,7 +220,14 @@ fn update<V: Vector>(scene: &mut Scene<V>, id: BodyId, body: &BodyRef<'_, V>) ->
     }
     known.placed |= moved;
     scene.describe(id, body);
-    if keeps_contacts && velocity != body.true_velocity() {
+    let bodies = &mut scene.core.state.bodies;
+    if bodies[id].held {
+        bodies.set_rotor(
+            id,
+            body.rotor().map(|rotor| Rotor { spin: Spin::steady(rotor.spin.rotation, V::ZERO), ..rotor }),
+        );
+    }
+    if keeps_contacts && velocity != body.true_velocity() && !body.is_pinned() {
         scene.core.state.bodies[id].path.velocity = velocity;
         scene.new_velocities.push((id, body.true_velocity()));
     }

@@ -64,8 +64,19 @@ impl<V: Vector> Tick<'_, V> {
                 bodies.active().iter().copied().filter(|&id| registry.is_present(id)).collect()
             }
         };
-        let paths = ids.into_iter().map(|body| (body, bodies[body].path));
-        *legs = paths.map(|(body, path)| Leg { body, time, path, before: path.velocity, start }).collect();
+        let leg = |body: BodyId| {
+            let (path, spin) = (bodies[body].path, bodies.spin_from(body, 0.0));
+            Leg {
+                body,
+                time,
+                path,
+                before: path.velocity,
+                spin,
+                turning_before: bodies.angular_velocity(body, 0.0),
+                start,
+            }
+        };
+        *legs = ids.into_iter().map(leg).collect();
     }
 
     fn resolve(&mut self, mut sink: Option<&mut Sink<'_, V>>) {

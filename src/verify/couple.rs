@@ -7,6 +7,7 @@ use super::links::{Links, Open};
 use super::scene::Scene;
 use super::stretch::{STEP_WORK, Stretch, Tally};
 use super::track::{Track, spans_between};
+use super::turning::Turning;
 use crate::geometry::{Path, Vector, VectorExt};
 use crate::sim::Kind;
 
@@ -19,13 +20,23 @@ const DRIFT_OF_SIZE: f64 = 1e-2;
 /// The least error of a distance, as a share of the coordinates and of the way travelled.
 const ROUNDING: f64 = 1024.0 * f64::EPSILON;
 
+/// A turning pair may part unseen while it moves by this share of the smaller body.
+const UNSEEN_PARTING: f64 = 1e-5;
+
+/// An open contact is looked at twice a leg, or else each time that the pair has turned by these radians.
+const TURN_A_LOOK: f64 = 0.1;
+
+/// However many turns a leg holds, this many looks are spread over it.
+const MAX_LOOKS: f64 = 1024.0;
+
 /// When something is wrong, and what.
 pub(super) type Fault = (f64, &'static str);
 
 pub(super) struct Couple<'a, V> {
     /// A static body comes first, and a dynamic one last.
     pub tracks: [&'a Track<'a, V>; 2],
-    pub figures: [Rc<Figure<V>>; 2],
+    /// Those of bodies that can turn are in their own axes.
+    figures: [Rc<Figure<V>>; 2],
     pub scene: &'a Scene<'a, V>,
     links: &'a Links,
 }
@@ -77,7 +88,7 @@ impl<'a, V: Vector> Couple<'a, V> {
         (!touches).then_some((time, "the log has a contact, but they are apart"))
     }
 
-    fn judge(&self, stretch: &Stretch<'_, V>, open: Open, tally: &mut Tally) -> Option<Fault> {
+    fn judge(&self, stretch: &Stretch<V>, open: Open, tally: &mut Tally) -> Option<Fault> {
         let leeway = self.leeway();
         let mut sinks =
             |what| stretch.sinks_beyond(leeway, tally).filter(|_| !self.is_crush()).zip(Some(what));
@@ -86,9 +97,17 @@ impl<'a, V: Vector> Couple<'a, V> {
             Open::Rest => sinks("they rest, and overlap by more than slop"),
             Open::Enter => None,
         };
-        let times = [0.5, 1.0].map(|share| share * stretch.duration);
-        let mut apart = times.into_iter().filter(|&time| !stretch.is_within(leeway, time, tally));
+        let looks = (stretch.angle() / TURN_A_LOOK).ceil().clamp(2.0, MAX_LOOKS);
+        let times = (1..=looks as u32).map(|look| f64::from(look) / looks * stretch.duration);
+        let furthest = if stretch.turns() { leeway.max(UNSEEN_PARTING * self.least_size()) } else { leeway };
+        let mut apart = times.filter(|&time| !stretch.is_within(furthest, time, tally));
         sunk.or_else(|| apart.next().zip(Some("they are apart, and their contact has not ended")))
+    }
+
+    /// The diagonal of the smaller body's box.
+    pub fn least_size(&self) -> f64 {
+        let bodies = self.figures.iter().filter(|figure| !figure.pieces[0].is_wall);
+        bodies.map(|figure| figure.bounds.size().length()).fold(f64::INFINITY, f64::min)
     }
 
     /// Whether one may have crushed the other, and so overlap it.
@@ -115,25 +134,29 @@ impl<'a, V: Vector> Couple<'a, V> {
     }
 
     /// The two from one time to another, if both are there.
-    pub fn stretch(&self, from: f64, until: f64) -> Option<Stretch<'_, V>> {
+    pub fn stretch(&self, from: f64, until: f64) -> Option<Stretch<V>> {
         let paths @ [anchor, mover] = [self.tracks[0].path_from(from)?, self.tracks[1].path_from(from)?];
+        let turnings = self.tracks.map(|track| track.outline_turning_from(from).unwrap_or(Turning::NONE));
         Some(Stretch {
-            anchor: &self.figures[0],
-            mover: &self.figures[1].pieces[0],
+            figures: self.tracks.map(|track| self.scene.figure_at(track, from)),
+            turnings,
             path: mover.seen_from(&anchor),
             duration: until - from,
-            noise: self.noise(&paths),
+            noise: self.noise(&paths, &turnings),
         })
     }
 
     /// The error that a distance between the two may have.
-    fn noise(&self, paths: &[Path<V>; 2]) -> f64 {
+    fn noise(&self, paths: &[Path<V>; 2], turnings: &[Turning; 2]) -> f64 {
         let dt = self.scene.tick.span.end() - self.scene.tick.span.start();
         let (mut coordinates, mut size, mut speed) = (0.0, 0.0, 0.0);
         for (path, figure) in paths.iter().zip(&self.figures) {
             coordinates += path.position.max_norm() + figure.bounds.max_norm();
             size += figure.bounds.size().max_norm();
             speed += path.velocity.length() + path.acceleration.length() * dt;
+        }
+        for (turning, track) in turnings.iter().zip(self.tracks).filter(|(turning, _)| !turning.is_still()) {
+            speed += turning.top_speed(dt) * track.actor.reach();
         }
         let drift = (DRIFT * coordinates).min(DRIFT_OF_SIZE * size);
         drift + ROUNDING * (coordinates + speed * dt) + speed * self.scene.tick.time_noise()

@@ -12,7 +12,7 @@ use super::stretch::Tally;
 use super::track::Track;
 use crate::files::counted;
 use crate::geometry::Vector;
-use crate::sim::JamCause;
+use crate::sim::{JamCause, Leg};
 
 #[derive(Default)]
 pub(super) struct Crushes {
@@ -40,7 +40,9 @@ impl Crushes {
 
 fn fault<V: Vector>(victim: &Track<'_, V>, scene: &Scene<'_, V>, links: &Links) -> Option<Fault> {
     let end = *scene.tick.span.end();
-    if victim.legs.iter().all(|leg| leg.path.velocity != V::ZERO) {
+    let moves =
+        |leg: &Leg<V>| leg.path.velocity != V::ZERO || leg.spin.is_some_and(|it| it.velocity != V::ZERO);
+    if victim.legs.iter().all(moves) {
         return Some((end, "is crushed, and never stops"));
     }
     let near = scene.immovables_near(victim.bounds(end));
@@ -54,7 +56,8 @@ fn fault<V: Vector>(victim: &Track<'_, V>, scene: &Scene<'_, V>, links: &Links) 
 fn moves_inside<V: Vector>(couple: &Couple<'_, V>) -> Option<f64> {
     let mut spells = couple.spells().into_iter().filter(|spell| spell.open != Open::Enter);
     spells.find_map(|spell| {
-        couple.tracks[1].path_from(spell.from).filter(|path| !path.is_still())?;
+        let victim = couple.tracks[1];
+        victim.path_from(spell.from).filter(|path| !path.is_still() || victim.turns_at(spell.from))?;
         let stretch = couple.stretch(spell.from, spell.until)?;
         Some(spell.from + stretch.sinks_beyond(couple.leeway(), &mut Tally::default())?)
     })

@@ -102,10 +102,13 @@ impl Distances {
         let (paths, samples) = (counted(self.checked, "path"), counted(self.tally.samples, "sample"));
         let share = rounded(100.0 * self.skipped as f64 / (self.checked + self.skipped).max(1) as f64, 4);
         let skipped = format!("{} ({share}%); the bodies took turns", counted(self.skipped, "path"));
+        let unfinished = format!("the rest of {} of a turning pair", counted(self.tally.unfinished, "leg"));
+        let skipped =
+            [(self.skipped > 0).then_some(skipped), (self.tally.unfinished > 0).then_some(unfinished)];
         Finding {
             check: "distances",
             checked: format!("{paths} through a tick, against every other body, in {samples}"),
-            skipped: (self.skipped > 0).then_some(skipped),
+            skipped: skipped.into_iter().flatten().reduce(|one, other| format!("{one}, and {other}")),
             faults: self.faults,
         }
     }

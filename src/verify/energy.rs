@@ -1,11 +1,13 @@
 //! With nothing to drive a scene, its energy does not grow.
 
 use super::Finding;
+use super::inertia::Inertia;
 use super::links::Links;
 use super::report::Faults;
 use super::scene::Scene;
 use super::track::{Track, is_push};
-use crate::actors::Actors;
+use super::turning::{Turning, axial, pose_of};
+use crate::actors::{Actor, Actors};
 use crate::files::{counted, rounded};
 use crate::geometry::Vector;
 use crate::sim::{BodyState, Kind, LegStart};
@@ -21,8 +23,6 @@ const IDLE_SPEED: f64 = 1e-6;
 const DIGITS: usize = 4;
 
 pub(super) struct Energy {
-    /// When the script acts, in order.
-    script: Vec<f64>,
     /// As the run began, or as the latest driven tick ended.
     start: Total,
     checked: u64,
@@ -42,8 +42,10 @@ impl Total {
     fn of<V: Vector>(bodies: &[BodyState<V>], actors: &Actors<V>, gravity: V) -> Self {
         let mut total = Self::default();
         for state in bodies {
-            let body = actors.get(state.entity).map(|actor| &actor.body);
-            let Some(body) = body.filter(|body| body.kind == Kind::Dynamic) else { continue };
+            let actor = actors.get(state.entity).filter(|actor| actor.body.kind == Kind::Dynamic);
+            let Some(actor @ Actor { body, .. }) = actor else { continue };
+            let turning = turning_energy(actor, state).unwrap_or(0.0);
+            (total.energy, total.size) = (total.energy + turning, total.size + turning);
             let kinetic = 0.5 * state.velocity.length_squared();
             total.energy += body.mass.0 * (kinetic - gravity.dot(state.position));
             total.size += body.mass.0 * (kinetic + gravity.length() * state.position.length());
@@ -52,21 +54,19 @@ impl Total {
     }
 }
 
+fn turning_energy<V: Vector>(actor: &Actor<V>, state: &BodyState<V>) -> Option<f64> {
+    Some(Inertia::of(actor)?.posed(pose_of(&state.rotation?)).energy(axial(state.angular_velocity?.0)))
+}
+
 impl Energy {
-    pub fn new<V: Vector>(
-        bodies: &[BodyState<V>],
-        actors: &Actors<V>,
-        gravity: V,
-        mut script: Vec<f64>,
-    ) -> Self {
-        script.sort_by(f64::total_cmp);
+    pub fn new<V: Vector>(bodies: &[BodyState<V>], actors: &Actors<V>, gravity: V) -> Self {
         let start = Total::of(bodies, actors, gravity);
-        Self { script, start, checked: 0, driven: 0, faults: Faults::default() }
+        Self { start, checked: 0, driven: 0, faults: Faults::default() }
     }
 
     pub fn see<V: Vector>(&mut self, scene: &Scene<'_, V>, actors: &Actors<V>, links: &Links) {
         let now = Total::of(&scene.tick.bodies, actors, scene.laws.gravity());
-        if self.is_driven(scene, links) {
+        if is_driven(scene, links) {
             (self.start, self.driven) = (now, self.driven + 1);
             return;
         }
@@ -82,20 +82,18 @@ impl Energy {
         }
     }
 
-    fn is_driven<V: Vector>(&self, scene: &Scene<'_, V>, links: &Links) -> bool {
-        let (span, noise) = (&scene.tick.span, scene.tick.time_noise());
-        let next_action = self.script.get(self.script.partition_point(|&time| time < span.start() - noise));
-        let hits = scene.tick.hits().map(|pair| [pair.a.entity, pair.b.entity]);
-        let mut contacts = hits.chain(links.pairs()).filter_map(|pair| scene.pair(pair));
-        next_action.is_some_and(|&time| time <= span.end() + noise)
-            || scene.tracks.iter().any(changes_the_total)
-            || contacts.any(|pair| pair.iter().any(|track| is_driver(track)) && is_push(pair))
-    }
-
     pub fn finish(self) -> Finding {
         let checked = format!("no gain in {}; {} more driven", counted(self.checked, "tick"), self.driven);
         Finding { check: "energy", checked, skipped: None, faults: self.faults }
     }
+}
+
+fn is_driven<V: Vector>(scene: &Scene<'_, V>, links: &Links) -> bool {
+    let hits = scene.tick.hits().map(|pair| [pair.a.entity, pair.b.entity]);
+    let mut contacts = hits.chain(links.pairs()).filter_map(|pair| scene.pair(pair));
+    scene.is_scripted()
+        || scene.tracks.iter().any(changes_the_total)
+        || contacts.any(|pair| pair.iter().any(|track| is_driver(track)) && is_push(pair))
 }
 
 /// Whether a dynamic body comes, goes, jumps or is attracted.
@@ -106,8 +104,12 @@ fn changes_the_total<V>(track: &Track<'_, V>) -> bool {
     body.kind == Kind::Dynamic && (body.attract.is_some() || comes_or_goes())
 }
 
+/// Whether a body moves or turns in a way that no contact can slow.
 fn is_driver<V: Vector>(track: &Track<'_, V>) -> bool {
-    track.actor.body.kind == Kind::Kinematic && track.legs.iter().any(|leg| !leg.path.is_still())
+    let (body, legs) = (&track.actor.body, || track.legs.iter());
+    let turns = legs().filter_map(|leg| Turning::of(leg, leg.time)).any(|turning| !turning.is_still());
+    (body.kind == Kind::Kinematic && legs().any(|leg| !leg.path.is_still()))
+        || (turns && !body.borrowed().is_turned_by_contacts())
 }
 
 /// The energy that it takes to lift each dynamic solid by its `slop`, and to give it an idle speed.

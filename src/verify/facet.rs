@@ -34,6 +34,10 @@ impl<V: Vector> Facet<V> {
         Self { origin: V::ZERO, sides: sides.collect(), round: None }
     }
 
+    pub fn is_point(&self) -> bool {
+        self.sides.is_empty()
+    }
+
     pub fn moved(self, offset: V) -> Self {
         Self { origin: self.origin + offset, ..self }
     }

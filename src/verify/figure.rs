@@ -3,7 +3,7 @@
 //! Along any direction, two convex pieces leave a gap, and the widest such gap is their signed
 //! distance. Only a few directions can be the widest, so all of those are tried.
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 use robust::{Coord, orient2d};
 
 use super::facet::Facet;
@@ -22,21 +22,21 @@ const SAME_AS_WALL: f64 = 1e-12;
 pub(super) struct Figure<V> {
     /// One piece, or the edges of an outline.
     pub pieces: Vec<Piece<V>>,
-    /// Whether it is a static polygon, which may be concave and so is kept as its boundary.
-    is_outline: bool,
+    /// Whether it is a static or a concave polygon, which is kept as its boundary.
+    pub is_outline: bool,
     tree: Tree<V>,
     pub bounds: Aabb<V>,
 }
 
 /// Everything within `radius` of the convex hull of some corners, or one side of a wall.
 pub(super) struct Piece<V> {
-    corners: Vec<V>,
+    pub corners: Vec<V>,
     edges: Vec<[V; 2]>,
     /// In 3D, a vector along each set of parallel edges.
     runs: Vec<V>,
     /// The unit vector out of each face. There is at least one.
     normals: Vec<V>,
-    radius: f64,
+    pub radius: f64,
     /// Whether it is everything behind its one corner, as seen along its one normal.
     pub is_wall: bool,
     pub bounds: Aabb<V>,
@@ -52,7 +52,7 @@ pub(super) struct Gap<V> {
 
 impl<V: Vector> Figure<V> {
     pub fn of(actor: &Actor<V>) -> Self {
-        let rotation = actor.body.rotation.unwrap_or_default();
+        let rotation = actor.fixed_rotation();
         let bounds = actor.body.shape.bounds(&rotation);
         let turned = |point: V| rotation.apply(point);
         let piece = match (&actor.body.shape, actor.inwards) {
@@ -60,7 +60,7 @@ impl<V: Vector> Figure<V> {
             (Shape::Ball { radius }, _) => Piece::ball(*radius),
             (Shape::Box { size }, _) => Piece::cuboid(*size, &rotation),
             (Shape::Capsule { from, to, radius }, _) => Piece::capsule([*from, *to].map(turned), *radius),
-            (Shape::Polygon { points, holes }, _) if actor.body.kind == Kind::Static => {
+            (Shape::Polygon { points, holes }, _) if is_outline(actor.body.kind, points, holes) => {
                 let edges =
                     boundary([points].into_iter().chain(holes).flat_map(|ring| edges_of(ring)).collect());
                 let pieces = edges.into_iter().map(|edge| Piece::capsule(edge.map(turned), 0.0)).collect();
@@ -76,6 +76,12 @@ impl<V: Vector> Figure<V> {
     fn new(pieces: Vec<Piece<V>>, is_outline: bool, bounds: Aabb<V>) -> Self {
         let tree = Tree::new(pieces.iter().map(|piece| piece.bounds).enumerate());
         Self { pieces, is_outline, tree, bounds }
+    }
+
+    pub fn turned(&self, turn: DMat3) -> Self {
+        let pieces: Vec<_> = self.pieces.iter().map(|piece| piece.turned(turn)).collect();
+        let bounds = pieces.iter().fold(Aabb::around([]), |all, piece| all.union(&piece.bounds));
+        Self::new(pieces, self.is_outline, bounds)
     }
 
     /// The pieces whose boxes overlap `bounds`.
@@ -150,6 +156,25 @@ impl<V: Vector> Piece<V> {
         }
     }
 
+    /// The piece after a turn about the origin. A wall never turns.
+    pub fn turned(&self, turn: DMat3) -> Self {
+        if self.is_wall {
+            return Self::wall(self.normals[0]);
+        }
+        let turned = |vector: V| V::from_3d(turn * vector.to_3d());
+        let all = |vectors: &[V]| vectors.iter().copied().map(turned).collect();
+        let edges = self.edges.iter().map(|edge| edge.map(turned)).collect();
+        Self {
+            runs: all(&self.runs),
+            ..Self::new(all(&self.corners), edges, all(&self.normals), self.radius)
+        }
+    }
+
+    /// The distance from the origin of the furthest corner.
+    pub fn arm(&self) -> f64 {
+        self.corners.iter().map(|corner| corner.length()).fold(0.0, f64::max)
+    }
+
     /// A point inside the piece.
     pub fn centre(&self) -> V {
         mean(&self.corners)
@@ -190,6 +215,12 @@ impl<V: Vector> Piece<V> {
     pub fn clearance(&self, other: &Self, offset: V) -> f64 {
         if self.is_sharp_with(other) { self.widest_gap(other, offset, &[]) } else { self.gap(other, offset) }
             .distance
+    }
+
+    /// The [`clearance`](Self::clearance) of a point.
+    pub fn clearance_of(&self, point: V) -> f64 {
+        let is_solid = self.corners.len() > 2;
+        if is_solid { self.clearance(&Self::ball(0.0), point) } else { self.distance_to(point) }
     }
 
     fn is_sharp_with(&self, other: &Self) -> bool {
@@ -274,7 +305,24 @@ fn mean<V: Vector>(points: &[V]) -> V {
     points.iter().fold(V::ZERO, |sum, &point| sum + point) / points.len() as f64
 }
 
-fn edges_of<V: Vector>(ring: &[V]) -> impl Iterator<Item = [V; 2]> {
+fn is_outline<V: Vector>(kind: Kind, points: &[V], holes: &[Vec<V>]) -> bool {
+    let has_points_on = |side: f64| {
+        let is_on_side =
+            |[from, to]: [V; 2], point: V| side * orient2d(coord(from), coord(to), coord(point)) > 0.0;
+        edges_of(points).any(|edge| points.iter().any(|&point| is_on_side(edge, point)))
+    };
+    match kind {
+        Kind::Static => true,
+        Kind::Kinematic => !holes.is_empty() || (has_points_on(1.0) && has_points_on(-1.0)),
+        Kind::Dynamic => false,
+    }
+}
+
+fn coord<V: Vector>(point: V) -> Coord<f64> {
+    Coord { x: point[0], y: point[1] }
+}
+
+pub(super) fn edges_of<V: Vector>(ring: &[V]) -> impl Iterator<Item = [V; 2]> {
     ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 
@@ -282,7 +330,6 @@ fn edges_of<V: Vector>(ring: &[V]) -> impl Iterator<Item = [V; 2]> {
 fn boundary<V: Vector>(edges: Vec<[V; 2]>) -> Vec<[V; 2]> {
     let key = |point: &V| [point[0], point[1]];
     let order = |a: &V, b: &V| key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal);
-    let coord = |point: V| Coord { x: point[0], y: point[1] };
     let mut corners: Vec<V> = edges.iter().map(|edge| edge[0]).collect();
     corners.sort_by(order);
     corners.dedup();

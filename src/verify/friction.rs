@@ -3,17 +3,21 @@
 //! Legs show only the net force on a body, and forces within a group cancel. So a group is judged
 //! when all that it stands on has one normal, which splits that force into load and friction.
 
+use glam::DVec3;
 use hecs::Entity;
 use rustc_hash::FxHashSet;
 
 use super::Finding;
 use super::ground::{Flat, Ground, NEGLIGIBLE};
 use super::groups::Group;
+use super::inertia::Inertia;
 use super::links::{Links, Open};
 use super::report::Faults;
 use super::scene::Scene;
+use super::track::Track;
+use super::turning::Turning;
 use crate::files::{counted, rounded};
-use crate::geometry::{Path, Vector};
+use crate::geometry::{Path, Vector, VectorExt};
 
 /// A pile with more loops of contacts than this is solved only approximately.
 const MAX_LOOPS: usize = 32;
@@ -101,10 +105,15 @@ impl Friction {
         self.forces += 1;
         force.check_cone(flat)?;
 
-        let ([track], Some(velocity)) = (&group.members[..], flat.velocity) else { return Ok(()) };
-        let Some(path) = track.path_from(from) else { return Ok(()) };
+        let [track] = group.members[..] else { return Ok(()) };
+        force.check_torque(track, flat, from, scene)?;
+        let (Some(velocity), Some(path)) = (flat.velocity, track.path_from(from)) else { return Ok(()) };
+        let slip = path.seen_from(&Path::straight(V::ZERO, velocity));
+        let Some((slip, give)) = underside(track, slip, flat, [from, until]) else { return Ok(()) };
         let slide = Slide {
-            path: path.seen_from(&Path::straight(V::ZERO, velocity)),
+            path: slip,
+            give,
+            solved_for: track.outline_turning_from(from).map(|_| scene.laws.dt()),
             duration: until - from,
             creep: NEGLIGIBLE * scene.laws.slop(&scene.figure(track)) / scene.laws.dt()
                 + FORCE_ERROR * path.velocity.length(),
@@ -127,11 +136,41 @@ impl Friction {
     }
 }
 
-/// Whether nothing acts on a group but gravity and surfaces: no jam, no `attract`, and no solid that it is inside.
-fn has_only_contact_forces<V>(group: &Group<'_, V>, links: &Links, held: &FxHashSet<Entity>) -> bool {
+/// Whether nothing acts on a group but gravity and surfaces: no jam, pin or `attract`, and no solid that it is inside.
+fn has_only_contact_forces<V: Vector>(group: &Group<'_, V>, links: &Links, held: &FxHashSet<Entity>) -> bool {
     let mut states = group.supports.iter().flat_map(|pair| links.states(pair.map(|track| track.entity)));
-    group.members.iter().all(|track| track.actor.body.attract.is_none() && !held.contains(&track.entity))
+    let is_free = |track: &Track<'_, V>| track.actor.body.attract.is_none() && !track.is_pinned();
+    group.members.iter().all(|track| is_free(track) && !held.contains(&track.entity))
         && states.all(|state| state.1 != Open::Enter)
+}
+
+/// The radius and the moment of a ball that contacts alone turn, and as easily about any axis.
+fn wheel<V: Vector>(track: &Track<'_, V>) -> Option<(f64, f64)> {
+    let is_damped = track.actor.body.angular_damping.is_some_and(|damping| damping.0 > 0.0);
+    track.radius().filter(|_| !is_damped).zip(Inertia::of(track.actor)?.only_moment())
+}
+
+/// The path of what a body has on the ground, from that of its `centre`, and the [`give`](Slide::give) there.
+/// `None` if it turns and is no [`wheel`], so that its points may each slip differently.
+fn underside<V: Vector>(
+    track: &Track<'_, V>,
+    centre: Path<V>,
+    flat: &Flat<V>,
+    [from, until]: [f64; 2],
+) -> Option<(Path<V>, f64)> {
+    let turning = track.turning_from(from).unwrap_or(Turning::NONE);
+    let Some((radius, moment)) = wheel(track) else {
+        let is_level = turning.is_still()
+            || turning.top_speed(until - from) * track.actor.reach() <= IDLE_ERROR * centre.velocity.length();
+        return is_level.then_some((centre, 1.0));
+    };
+    let at_ground = |angular: DVec3| V::from_3d(angular.cross(flat.normal.to_3d() * -radius));
+    let velocity = centre.velocity + at_ground(turning.velocity_at(0.0));
+    let acceleration = centre.acceleration + at_ground(turning.acceleration());
+    Some((
+        Path { velocity, acceleration, ..centre },
+        1.0 + track.actor.body.mass.0 * radius * radius / moment,
+    ))
 }
 
 impl<V: Vector> Force<V> {
@@ -154,6 +193,28 @@ impl<V: Vector> Force<V> {
         [least * (load - self.noise) - self.noise, most * (load + self.noise) + self.noise]
     }
 
+    /// The force on a lone [`wheel`] acts where that touches the ground.
+    fn check_torque(
+        &self,
+        track: &Track<'_, V>,
+        flat: &Flat<V>,
+        time: f64,
+        scene: &Scene<'_, V>,
+    ) -> Result<(), String> {
+        let Some(((radius, moment), turning)) = wheel(track).zip(track.turning_from(time)) else {
+            return Ok(());
+        };
+        let (torque, wanted) =
+            (turning.acceleration() * moment, self.vector.to_3d().cross(flat.normal.to_3d()) * radius);
+        let noise = self.noise * radius + self.vector.length() * scene.laws.slop(&scene.figure(track));
+        if (torque - wanted).length() > noise + IDLE_ERROR * moment * turning.top_speed(0.0) / scene.laws.dt()
+        {
+            let [torque, wanted] = [torque, wanted].map(|torque| rounded(torque.length(), DIGITS));
+            return Err(format!("feels a torque of {torque}, and its friction gives {wanted}"));
+        }
+        Ok(())
+    }
+
     fn check_cone(&self, flat: &Flat<V>) -> Result<(), String> {
         let (load, friction) = (self.vector.dot(flat.normal), flat.along(self.vector).length());
         if load < -self.noise {
@@ -171,6 +232,10 @@ impl<V: Vector> Force<V> {
 struct Slide<V> {
     /// As the ground sees it.
     path: Path<V>,
+    /// How many times faster friction slows the slip than the body, since it turns the body too.
+    give: f64,
+    /// If its outline can turn, the tick over which its forces are found. A shorter slide is spread over that.
+    solved_for: Option<f64>,
     duration: f64,
     /// The speed of a slip that is too slow to matter.
     creep: f64,
@@ -183,13 +248,16 @@ impl<V: Vector> Slide<V> {
         let (slip, pull) = (flat.along(self.path.velocity), flat.along(gravity));
         let speed = Some(slip.length()).filter(|&speed| speed > self.creep)?;
         let sideways = pull - slip * (pull.dot(slip) / (speed * speed));
-        let braking = pull.length() + flat.friction[1] * gravity.length();
+        let braking = pull.length() + self.give * flat.friction[1] * gravity.length();
         Some(sideways.length() * dt / (speed - braking * dt).max(self.creep)).filter(|&turn| turn < 1.0)
     }
 
     fn check(&self, flat: &Flat<V>, force: &Force<V>, turn: f64) -> Result<(), String> {
         let (slip, friction) = (flat.along(self.path.velocity), flat.along(force.vector));
         let (forwards, [least, most]) = (slip / slip.length(), force.limits(flat));
+        if self.solved_for.is_some_and(|dt| flat.along(self.path.velocity_at(dt)).length() <= self.creep) {
+            return Ok(());
+        }
         let braking = -friction.dot(forwards);
         if braking < least - turn * most {
             let wanted = flat.friction[0] * force.vector.dot(flat.normal);

@@ -22,7 +22,7 @@ pub(super) struct Flat<V> {
     pub normal: V,
     /// The least and the greatest coefficient. The load may be split between them in any way.
     pub friction: [f64; 2],
-    /// That of all the supports, if they share one.
+    /// That of all the supports, if they share one and do not turn.
     pub velocity: Option<V>,
 }
 
@@ -55,7 +55,9 @@ impl<V: Vector> Ground<V> {
         let flats = bearing.map(|(couple, ..)| Flat {
             normal,
             friction: [couple.scene.laws.friction(couple.tracks.map(|track| track.actor)); 2],
-            velocity: couple.tracks[0].path_from(spell[0]).map(|path| path.velocity),
+            velocity: Some(couple.tracks[0])
+                .filter(|support| !support.turns_at(spell[0]))
+                .and_then(|support| Some(support.path_from(spell[0])?.velocity)),
         });
         flats.reduce(Flat::joined).map_or(Self::Uneven, Self::Flat)
     }

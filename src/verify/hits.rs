@@ -3,17 +3,20 @@
 use hecs::Entity;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::laws::Laws;
+use super::Finding;
+use super::blow::Blow;
+use super::couple::Couple;
 use super::links::{Links, Open};
 use super::report::Faults;
-use super::{Finding, Tick};
+use super::scene::Scene;
+use super::touch::Touch;
 use crate::actors::{Actor, Actors};
 use crate::files::{counted, rounded};
 use crate::geometry::Vector;
 use crate::sim::{EventKind, Kind, Leg, LegStart, Pair};
 
 /// The error of a hit's arithmetic, as a share of the speeds that go into it.
-const ROUNDING: f64 = 1e-11;
+pub(super) const ROUNDING: f64 = 1e-11;
 
 /// Below this speed, squares underflow and lengths lose their digits.
 const LEAST_SPEED: f64 = 1e-150;
@@ -22,7 +25,7 @@ const LEAST_SPEED: f64 = 1e-150;
 const CANCELLATION: f64 = 64.0 * f64::EPSILON;
 
 /// Significant digits of a number in a fault.
-const DIGITS: usize = 12;
+pub(super) const DIGITS: usize = 12;
 
 #[derive(Default)]
 pub(super) struct Hits {
@@ -34,48 +37,52 @@ pub(super) struct Hits {
 struct Motions<'a, V> {
     /// The legs that the hit began.
     pushed: &'a [Leg<V>],
-    /// Every kinematic body's velocity at that moment.
-    kinematic: &'a FxHashMap<Entity, V>,
+    /// Every kinematic body's leg at that moment.
+    kinematic: &'a FxHashMap<Entity, &'a Leg<V>>,
 }
 
 /// One body's part in a hit.
-struct Side<'a, V> {
-    actor: &'a Actor<V>,
-    before: V,
-    after: V,
-    is_pushed: bool,
+pub(super) struct Side<'a, V> {
+    pub actor: &'a Actor<V>,
+    pub before: V,
+    pub after: V,
+    /// The leg that the hit began, or that a kinematic body is on.
+    pub leg: Option<Leg<V>>,
+    pub is_pushed: bool,
 }
 
 /// A hit as the log tells it, and the bodies as their legs do.
-struct Hit<'a, V> {
-    sides: [Side<'a, V>; 2],
-    normal: V,
-    speed: f64,
-    impulse: f64,
+pub(super) struct Hit<'a, V> {
+    pub sides: [Side<'a, V>; 2],
+    pub point: V,
+    pub normal: V,
+    pub speed: f64,
+    pub impulse: f64,
     /// The pair's own, or zero if the bounce was cut to end a collapse.
-    restitution: f64,
-    friction: f64,
+    pub restitution: f64,
+    pub friction: f64,
     /// The error that a speed may have, however slow it is.
-    least_noise: f64,
+    pub least_noise: f64,
     /// Whether the pair was in a `rest` at some time in the tick, which excuses it from bouncing.
-    rests: bool,
+    pub rests: bool,
 }
 
 impl Hits {
-    pub fn see<V: Vector>(&mut self, tick: &Tick<V>, actors: &Actors<V>, laws: &Laws<V>, links: &Links) {
+    pub fn see<V: Vector>(&mut self, scene: &Scene<'_, V>, actors: &Actors<V>, links: &Links) {
+        let Scene { tick, laws, .. } = *scene;
         let held: FxHashSet<Entity> = tick.held().collect();
         let least_noise = LEAST_SPEED + CANCELLATION * laws.gravity().length() * laws.dt();
         let mut kinematic = FxHashMap::default();
         let mut runs = tick.legs.chunk_by(|a, b| a.start == b.start).peekable();
         let hits = tick.events.iter().filter(|event| matches!(event.kind, EventKind::Hit { .. }));
         for (number, event) in hits.enumerate() {
-            let EventKind::Hit { ref pair, normal, speed, impulse, collapsed, .. } = event.kind else {
+            let EventKind::Hit { ref pair, point, normal, speed, impulse, collapsed, .. } = event.kind else {
                 continue;
             };
             while let Some(run) = runs.next_if(|run| !matches!(run[0].start, LegStart::Hit(n) if n >= number))
             {
                 let moving = run.iter().filter(|leg| is_kinematic(actors, leg.body));
-                kinematic.extend(moving.map(|leg| (leg.body, leg.path.velocity)));
+                kinematic.extend(moving.map(|leg| (leg.body, leg)));
             }
             let pushed = runs.next_if(|run| run[0].start == LegStart::Hit(number)).unwrap_or_default();
             let Some(sides) = Motions { pushed, kinematic: &kinematic }.sides(pair, actors) else { continue };
@@ -85,9 +92,13 @@ impl Hits {
             let parties = sides.each_ref().map(|side| side.actor);
             let restitution = if collapsed { 0.0 } else { laws.restitution(parties) };
             let friction = laws.friction(parties);
-            let hit = Hit { sides, normal, speed, impulse, restitution, friction, least_noise, rests };
+            let hit = Hit { sides, point, normal, speed, impulse, restitution, friction, least_noise, rests };
             let held = entities.map(|entity| held.contains(&entity));
-            if let Err(what) = hit.check_pushed(held).and_then(|()| hit.check_balance()) {
+            let check_motion = |()| match parties.iter().any(|actor| actor.can_turn()) {
+                true => hit.check_turning(entities, event.time, scene, links).unwrap_or(Ok(())),
+                false => hit.check_balance(),
+            };
+            if let Err(what) = hit.check_pushed(held).and_then(check_motion) {
                 self.faults.add_for_pair(tick.number, event.time, [&pair.a.name, &pair.b.name], what);
             }
             self.count += 1;
@@ -108,9 +119,11 @@ impl<V: Vector> Motions<'_, V> {
     fn sides<'a>(&self, pair: &Pair, actors: &'a Actors<V>) -> Option<[Side<'a, V>; 2]> {
         let side = |entity: Entity| {
             let leg = self.pushed.iter().find(|leg| leg.body == entity);
-            let steady = self.kinematic.get(&entity).copied().unwrap_or(V::ZERO);
+            let driven = self.kinematic.get(&entity).copied();
+            let steady = driven.map_or(V::ZERO, |leg| leg.path.velocity);
             let (before, after) = leg.map_or((steady, steady), |leg| (leg.before, leg.path.velocity));
-            Some(Side { actor: actors.get(entity)?, before, after, is_pushed: leg.is_some() })
+            let (is_pushed, leg) = (leg.is_some(), leg.or(driven).copied());
+            Some(Side { actor: actors.get(entity)?, before, after, leg, is_pushed })
         };
         Some([side(pair.a.entity)?, side(pair.b.entity)?])
     }
@@ -133,6 +146,20 @@ impl<V: Vector> Hit<'_, V> {
         let moves_any = self.sides.iter().any(|side| side.is_pushed);
         let holds = moves_any && self.sides.iter().zip(held).all(is_right);
         if holds { Ok(()) } else { Err("the hit does not push the bodies that it should".into()) }
+    }
+
+    /// `None` if either body comes, goes or jumps at `time`, which then does not say where it was.
+    fn check_turning(
+        &self,
+        pair: [Entity; 2],
+        time: f64,
+        scene: &Scene<'_, V>,
+        links: &Links,
+    ) -> Option<Result<(), String>> {
+        let tracks = scene.pair(pair)?;
+        let couple = Some(Couple::new(tracks, scene, links)).filter(|couple| !couple.jumps_at(time))?;
+        let touch = Touch::new(&couple, time)?;
+        Some(Blow::new(self, tracks, &touch)?.check())
     }
 
     /// Everything is compared as a speed, so that one tolerance serves any masses.
@@ -176,7 +203,7 @@ impl<V: Vector> Hit<'_, V> {
     }
 }
 
-fn expect(what: &str, found: f64, wanted: f64, noise: f64) -> Result<(), String> {
+pub(super) fn expect(what: &str, found: f64, wanted: f64, noise: f64) -> Result<(), String> {
     if (found - wanted).abs() <= noise {
         return Ok(());
     }

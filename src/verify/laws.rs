@@ -8,24 +8,34 @@ use crate::sim::{PairRule, Settings};
 /// The default `slop`, as a share of the least width of a pair's dynamic bodies.
 const SLOP_OF_WIDTH: f64 = 0.01;
 
-pub(super) struct Laws<V>(Settings<V>);
+pub(super) struct Laws<V> {
+    settings: Settings<V>,
+    /// When the script acts, in order.
+    script: Vec<f64>,
+}
 
 impl<V: Vector> Laws<V> {
-    pub fn new(settings: &Settings<V>) -> Self {
-        Self(settings.clone())
+    pub fn new(settings: &Settings<V>, mut script: Vec<f64>) -> Self {
+        script.sort_by(f64::total_cmp);
+        Self { settings: settings.clone(), script }
+    }
+
+    /// When the script first acts, from `time` on.
+    pub fn next_action(&self, time: f64) -> Option<f64> {
+        self.script.get(self.script.partition_point(|&action| action < time)).copied()
     }
 
     pub fn dt(&self) -> f64 {
-        self.0.dt
+        self.settings.dt
     }
 
     pub fn gravity(&self) -> V {
-        self.0.gravity
+        self.settings.gravity
     }
 
     /// The `slop` of a dynamic body. A pair has the smaller.
     pub fn slop(&self, figure: &Figure<V>) -> f64 {
-        self.0.slop.unwrap_or_else(|| SLOP_OF_WIDTH * figure.pieces[0].width())
+        self.settings.slop.unwrap_or_else(|| SLOP_OF_WIDTH * figure.pieces[0].width())
     }
 
     pub fn restitution(&self, pair @ [a, b]: [&Actor<V>; 2]) -> f64 {
@@ -41,6 +51,6 @@ impl<V: Vector> Laws<V> {
         let matches = |rule: &&PairRule| {
             [(a, b), (b, a)].iter().any(|(a, b)| rule.a.matches(&a.name) && rule.b.matches(&b.name))
         };
-        self.0.pairs.iter().rev().filter(matches).find_map(figure)
+        self.settings.pairs.iter().rev().filter(matches).find_map(figure)
     }
 }

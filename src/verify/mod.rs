@@ -2,6 +2,7 @@
 //!
 //! Each check has a file, reads the run one [`Tick`] at a time, and ends in a [`Finding`].
 
+mod blow;
 mod chatter;
 mod couple;
 mod crushes;
@@ -13,6 +14,7 @@ mod friction;
 mod ground;
 mod groups;
 mod hits;
+mod inertia;
 mod laws;
 mod links;
 mod normals;
@@ -21,12 +23,15 @@ mod placing;
 mod reference;
 mod report;
 mod scene;
+mod spins;
 mod stretch;
+mod swing;
 #[cfg(test)]
 mod tests;
 mod touch;
 mod track;
 mod tree;
+mod turning;
 
 use std::ops::RangeInclusive;
 
@@ -52,6 +57,7 @@ use reference::Reference;
 use report::Finding;
 pub(crate) use report::Report;
 use scene::{Figures, Scene};
+use spins::Spins;
 
 /// The work that each of the two costly checks may do, in comparisons of two boxes: a few seconds.
 /// Counting work, and not time, makes the report the same on every machine.
@@ -148,6 +154,7 @@ struct Audit<V: Vector> {
     placing: Placing,
     normals: Normals,
     hits: Hits,
+    spins: Spins,
     energy: Energy,
     friction: Friction,
     crushes: Crushes,
@@ -164,7 +171,7 @@ impl<V: Vector> Audit<V> {
     ) -> Result<Self, ScenarioError> {
         let bodies: Vec<_> = simulation.bodies().collect();
         Ok(Self {
-            laws: Laws::new(simulation.settings()),
+            laws: Laws::new(simulation.settings(), scenario.script_times::<V>()?),
             figures: Figures::default(),
             reference: Reference::new(scenario, simulation.read().query::<()>().iter().len() as u64, budget)?,
             paths: Paths::new(&bodies),
@@ -172,12 +179,8 @@ impl<V: Vector> Audit<V> {
             placing: Placing::default(),
             normals: Normals::default(),
             hits: Hits::default(),
-            energy: Energy::new(
-                &bodies,
-                actors,
-                simulation.settings().gravity,
-                scenario.script_times::<V>()?,
-            ),
+            spins: Spins::new(&bodies),
+            energy: Energy::new(&bodies, actors, simulation.settings().gravity),
             friction: Friction::default(),
             crushes: Crushes::default(),
             links: Links::default(),
@@ -194,7 +197,8 @@ impl<V: Vector> Audit<V> {
         self.paths.see(tick, actors);
         self.distances.see(&scene, &self.links);
         self.normals.see(&scene, &self.links);
-        self.hits.see(tick, actors, &self.laws, &self.links);
+        self.hits.see(&scene, actors, &self.links);
+        self.spins.see(&scene, &self.links);
         self.energy.see(&scene, actors, &self.links);
         self.friction.see(&scene, &self.links);
         self.crushes.see(&scene, &self.links);
@@ -210,6 +214,7 @@ impl<V: Vector> Audit<V> {
             self.placing.finish(),
             self.normals.finish(),
             self.hits.finish(),
+            self.spins.finish(),
             self.energy.finish(),
             self.friction.finish(),
             self.crushes.finish(),

@@ -46,6 +46,19 @@ impl<'a, V: Vector> Scene<'a, V> {
         Some([self.track(a)?, self.track(b)?])
     }
 
+    /// Whether a line of the script acts in the tick.
+    pub fn is_scripted(&self) -> bool {
+        let (span, noise) = (&self.tick.span, self.tick.time_noise());
+        self.laws.next_action(span.start() - noise).is_some_and(|time| time <= span.end() + noise)
+    }
+
+    /// A body's figure as it stands at `time`.
+    pub fn figure_at(&self, track: &Track<'_, V>, time: f64) -> Rc<Figure<V>> {
+        let figure = self.figure(track);
+        track.outline_turning_from(time).map_or(figure.clone(), |it| figure.turned(it.pose_at(0.0)).into())
+    }
+
+    /// That of a body that can turn is in its own axes.
     pub fn figure(&self, track: &Track<'_, V>) -> Rc<Figure<V>> {
         self.figures
             .borrow_mut()

@@ -1,12 +1,23 @@
 //! Two bodies, for as long as neither changes its path and the log says nothing new about them.
 
+use std::rc::Rc;
+
 use super::figure::{Figure, Gap, Piece};
+use super::swing::Swing;
 use super::track::places;
-use crate::geometry::{Path, Vector};
+use super::turning::Turning;
+use crate::geometry::{Aabb, Path, Vector};
 
 /// Samples close in on a contact within a few steps. Only a pair that circles at the very edge of
 /// its allowance needs more than this.
 const MAX_SAMPLES: usize = 64;
+
+/// A turning pair needs a few samples for each turn, and very many if it stays flush as it turns. After
+/// this many, the stretch is reported as unfinished.
+const MAX_TURNING_SAMPLES: u64 = 1 << 18;
+
+/// The work of turning two pieces and of bounding their motion, in comparisons of two boxes.
+const TURN_WORK: u64 = 500;
 
 /// The work of listing one leg or setting up one stretch, in comparisons of two boxes.
 pub(super) const STEP_WORK: u64 = 100;
@@ -17,6 +28,8 @@ pub(super) struct Tally {
     pub samples: u64,
     /// In comparisons of two boxes.
     pub work: u64,
+    /// Stretches of a turning pair that were not followed to their end.
+    pub unfinished: u64,
 }
 
 impl Tally {
@@ -26,53 +39,83 @@ impl Tally {
     }
 
     /// A pass over an outline's edges for their boxes, and another for the even-odd rule.
-    fn count_scan<V>(&mut self, figure: &Figure<V>) {
-        self.work += 2 * figure.pieces.len() as u64;
+    fn count_scan<V>(&mut self, [a, b]: &[Rc<Figure<V>>; 2]) {
+        self.work += 2 * (a.pieces.len() * b.pieces.len()) as u64;
     }
 }
 
-pub(super) struct Stretch<'a, V> {
-    /// The one that may be a wall or an outline.
-    pub anchor: &'a Figure<V>,
-    pub mover: &'a Piece<V>,
-    /// The mover's path as the anchor sees it, from time 0.
+pub(super) struct Stretch<V> {
+    /// As they stand at time 0. Only the first may be a wall.
+    pub figures: [Rc<Figure<V>>; 2],
+    pub turnings: [Turning; 2],
+    /// The second's path as the first sees it, from time 0.
     pub path: Path<V>,
     pub duration: f64,
     /// The error that a distance may have.
     pub noise: f64,
 }
 
-impl<V: Vector> Stretch<'_, V> {
+impl<V: Vector> Stretch<V> {
+    pub fn turns(&self) -> bool {
+        !self.turnings.iter().all(Turning::is_still)
+    }
+
+    /// At least the radians that the two turn through.
+    pub fn angle(&self) -> f64 {
+        self.turnings.iter().map(|turning| turning.top_speed(self.duration) * self.duration).sum()
+    }
+
     /// A time at which the two overlap by more than `depth`, if they ever do.
     pub fn sinks_beyond(&self, depth: f64, tally: &mut Tally) -> Option<f64> {
-        tally.count_scan(self.anchor);
-        if self.burial(0.0).is_some_and(|buried| buried > depth + self.noise) {
+        tally.count_scan(&self.figures);
+        let (depth, mut spare) = (depth + self.noise, MAX_TURNING_SAMPLES);
+        if self.burials(0.0).any(|buried| buried > depth) {
             return Some(0.0);
         }
-        let pieces = self.pieces_within(0.0);
-        pieces.filter_map(|piece| self.march(piece, depth + self.noise, tally)).min_by(f64::total_cmp)
+        let march = |pieces| match self.turns() {
+            true => self.march_turning(pieces, depth, &mut spare, tally),
+            false => self.march(pieces, depth, tally),
+        };
+        let first = self.pieces_within(0.0).filter_map(march).min_by(f64::total_cmp);
+        tally.unfinished += u64::from(spare == 0);
+        first
     }
 
     /// Whether the two are no more than `distance` apart at `time`.
     pub fn is_within(&self, distance: f64, time: f64, tally: &mut Tally) -> bool {
-        tally.count_scan(self.anchor);
+        if self.turns() && time > 0.0 {
+            tally.work += self.figures.iter().map(|it| TURN_WORK * it.pieces.len() as u64).sum::<u64>();
+            return self.frozen_at(time).is_within(distance, 0.0, tally);
+        }
+        tally.count_scan(&self.figures);
         let (distance, offset) = (distance + self.noise, self.path.position_at(time));
-        let is_near = |piece: &Piece<V>| {
-            tally.count_sample(piece, self.mover);
-            piece.clearance(self.mover, offset) <= distance
+        let is_near = |[a, b]: [&Piece<V>; 2]| {
+            tally.count_sample(a, b);
+            a.clearance(b, offset) <= distance
         };
         // Past a sharp corner, a piece that is near by this measure can have a distant box.
-        self.burial(time).is_some() || self.pieces_within(distance).chain(&self.anchor.pieces).any(is_near)
+        let [anchor, mover] = &self.figures;
+        let all = mover.pieces.iter().flat_map(|b| anchor.pieces.iter().map(move |a| [a, b]));
+        self.burials(time).next().is_some() || self.pieces_within(distance).chain(all).any(is_near)
     }
 
-    /// Samples one piece. Each sample gives a direction along which the gap is a plain quadratic in
+    fn frozen_at(&self, time: f64) -> Self {
+        let figures = [0, 1].map(|side| match &self.turnings[side] {
+            turning if turning.is_still() => self.figures[side].clone(),
+            turning => self.figures[side].turned(turning.turn_by(time)).into(),
+        });
+        let (turnings, path) = ([Turning::NONE; 2], self.path.after(time));
+        Self { figures, turnings, path, duration: 0.0, noise: self.noise }
+    }
+
+    /// Samples two pieces. Each sample gives a direction along which the gap is a plain quadratic in
     /// time, and the next is taken where that gap first falls below `-depth`. So nothing can slip
     /// between two samples, however fast or thin.
-    fn march(&self, piece: &Piece<V>, depth: f64, tally: &mut Tally) -> Option<f64> {
+    fn march(&self, [piece, mover]: [&Piece<V>; 2], depth: f64, tally: &mut Tally) -> Option<f64> {
         let mut time = 0.0;
         for _ in 0..MAX_SAMPLES {
-            tally.count_sample(piece, self.mover);
-            let Gap { distance, direction } = piece.gap(self.mover, self.path.position_at(time));
+            tally.count_sample(piece, mover);
+            let Gap { distance, direction } = piece.gap(mover, self.path.position_at(time));
             if distance < -depth {
                 return Some(time);
             }
@@ -86,14 +129,53 @@ impl<V: Vector> Stretch<'_, V> {
         None
     }
 
-    /// How deep the mover's centre lies inside an outline, where no edge may be near.
-    fn burial(&self, time: f64) -> Option<f64> {
-        self.anchor.depth_of(self.path.position_at(time) + self.mover.centre())
+    /// As [`march`](Self::march), with a bound in place of the quadratic. Each step takes a `spare` sample.
+    fn march_turning(
+        &self,
+        pieces: [&Piece<V>; 2],
+        depth: f64,
+        spare: &mut u64,
+        tally: &mut Tally,
+    ) -> Option<f64> {
+        let mut time = 0.0;
+        loop {
+            let [a, b] = [0, 1].map(|side| pieces[side].turned(self.turnings[side].turn_by(time)));
+            tally.count_sample(&a, &b);
+            tally.work += TURN_WORK;
+            let Gap { distance, direction } = a.gap(&b, self.path.position_at(time));
+            if distance < -depth {
+                return Some(time);
+            }
+            let (turnings, path) = (self.turnings.each_ref(), self.path);
+            let swing = Swing { pieces: [&a, &b], turnings, path, time, end: self.duration };
+            time = Some(time + swing.safe_delay(direction, depth + self.noise))
+                .filter(|&it| it < self.duration)?;
+            *spare = spare.checked_sub(1)?;
+        }
     }
 
-    /// The anchor's pieces that the mover may come within `distance` of.
-    fn pieces_within(&self, distance: f64) -> impl Iterator<Item = &Piece<V>> {
-        let covered = self.mover.bounds.swept(&places(&self.path, self.duration)).grown(distance);
-        self.anchor.pieces.iter().filter(move |piece| piece.bounds.overlaps(&covered))
+    /// How deep each one's pieces have their centres inside the other's outline, where no edge may be near.
+    fn burials(&self, time: f64) -> impl Iterator<Item = f64> {
+        let ([anchor, mover], offset) = (&self.figures, self.path.position_at(time));
+        let nestings = [(anchor, mover, offset), (mover, anchor, -offset)].into_iter();
+        nestings.filter(|(outer, ..)| outer.is_outline).flat_map(|(outer, inner, offset)| {
+            let pieces = inner.pieces.iter().filter(|piece| !piece.is_wall);
+            pieces.filter_map(move |piece| outer.depth_of(offset + piece.centre()))
+        })
     }
+
+    /// The pairs of pieces that may come within `distance`.
+    fn pieces_within(&self, distance: f64) -> impl Iterator<Item = [&Piece<V>; 2]> {
+        let ([anchor, mover], places) = (&self.figures, places(&self.path, self.duration));
+        let swings = self.turnings.map(|turning| turning.swing(self.duration));
+        mover.pieces.iter().flat_map(move |b| {
+            let covered = swung(b, swings[1]).swept(&places).grown(distance);
+            anchor.pieces.iter().filter(move |a| swung(a, swings[0]).overlaps(&covered)).map(move |a| [a, b])
+        })
+    }
+}
+
+/// A box around a piece whose corners move by up to `swing` times their distance from the origin.
+fn swung<V: Vector>(piece: &Piece<V>, swing: f64) -> Aabb<V> {
+    if swing > 0.0 { piece.bounds.grown(swing * piece.arm()) } else { piece.bounds }
 }

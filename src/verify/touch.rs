@@ -16,14 +16,15 @@ const REACH_OF_LEEWAY: f64 = 2.0;
 /// Points are relative to the couple's first body, and normals lead from it to the second, the mover.
 pub(super) struct Touch<'a, V> {
     couple: &'a Couple<'a, V>,
-    time: f64,
+    pub time: f64,
     /// The first body's path, from now on.
     anchor: Path<V>,
-    mover: &'a Piece<V>,
+    /// As they stand now.
+    figures: [Rc<Figure<V>>; 2],
     /// Where the mover is.
     offset: V,
-    leeway: f64,
-    noise: f64,
+    pub leeway: f64,
+    pub noise: f64,
 }
 
 /// A figure, and where it is.
@@ -33,26 +34,56 @@ impl<'a, V: Vector> Touch<'a, V> {
     /// `None` if either body is not there at `time`.
     pub fn new(couple: &'a Couple<'a, V>, time: f64) -> Option<Self> {
         let (stretch, anchor) = (couple.stretch(time, time)?, couple.tracks[0].path_from(time)?);
-        let (mover, offset, noise) = (stretch.mover, stretch.path.position, stretch.noise);
-        Some(Self { couple, time, anchor, mover, offset, leeway: couple.leeway(), noise })
+        let (figures, offset, noise) = (stretch.figures, stretch.path.position, stretch.noise);
+        Some(Self { couple, time, anchor, figures, offset, leeway: couple.leeway(), noise })
     }
 
     /// The first body's pieces that the mover touches.
-    pub fn pieces(&self) -> impl Iterator<Item = &'a Piece<V>> {
-        let near =
-            self.couple.figures[0].pieces_near(self.mover.bounds.moved(self.offset).grown(self.reach()));
-        near.filter(|piece| piece.clearance(self.mover, self.offset) <= self.tolerance())
+    pub fn pieces(&self) -> impl Iterator<Item = &Piece<V>> {
+        let near = self.figures[0].pieces_near(self.mover().bounds.moved(self.offset).grown(self.reach()));
+        near.filter(|piece| piece.clearance(self.mover(), self.offset) <= self.tolerance())
+    }
+
+    /// How far from just touching the two are, whether apart or overlapping.
+    pub fn height(&self) -> f64 {
+        self.pieces().map(|piece| piece.gap(self.mover(), self.offset).distance.abs()).fold(0.0, f64::max)
+    }
+
+    /// Whether a point of the world is within `margin` of where they touch. It is if they do not touch, which
+    /// is for `distances` to say.
+    pub fn includes(&self, point: V, margin: f64) -> bool {
+        let (point, margin) = (point - self.anchor.position, margin + REACH_OF_LEEWAY * self.tolerance());
+        let nearest = self.pieces().map(|piece| piece.clearance_of(point)).reduce(f64::min);
+        nearest.is_none_or(|nearest| nearest.max(self.mover().clearance_of(point - self.offset)) <= margin)
+    }
+
+    /// At least the width of the patch over which they may push with a normal, which may lead either way.
+    /// That of a pair that `rests` takes in all that is within its leeway.
+    pub fn patch_width(&self, normal: V, rests: bool) -> f64 {
+        let meets_at_a_point = |piece: &Piece<V>| {
+            let gap = |normal: V| piece.gap_along(self.mover(), self.offset, normal);
+            let normal = if gap(normal) > gap(-normal) { normal } else { -normal };
+            // A long face that leans by next to nothing still lies flat on a short one.
+            let facets = [(piece, normal), (self.mover(), -normal)];
+            facets.iter().any(|&(piece, normal)| piece.facet(normal, REACH_OF_NOISE * self.noise).is_point())
+        };
+        let is_point = self.has_ball() || (!rests && self.pieces().all(meets_at_a_point));
+        if is_point { 0.0 } else { self.couple.least_size() }
+    }
+
+    pub fn has_ball(&self) -> bool {
+        self.couple.tracks.iter().any(|track| track.radius().is_some() && track.actor.inwards.is_none())
     }
 
     /// Whether a plane with this normal lies between a piece and the mover.
     pub fn separates(&self, piece: &Piece<V>, normal: V) -> bool {
-        piece.gap_along(self.mover, self.offset, normal) >= -self.tolerance()
+        piece.gap_along(self.mover(), self.offset, normal) >= -self.tolerance()
     }
 
     /// The normals with which a piece may push. Near a corner there is a choice.
     pub fn normals(&self, piece: &Piece<V>) -> Vec<V> {
-        let mut normals = vec![piece.gap(self.mover, self.offset).direction];
-        for normal in piece.flat_directions(self.mover) {
+        let mut normals = vec![piece.gap(self.mover(), self.offset).direction];
+        for normal in piece.flat_directions(self.mover()) {
             if !normals.contains(&normal) && self.separates(piece, normal) {
                 normals.push(normal);
             }
@@ -63,9 +94,9 @@ impl<'a, V: Vector> Touch<'a, V> {
     /// Whether the mover stands over a piece, and not beside it: set down along `normal`, it comes
     /// within `distance`.
     pub fn stands_on(&self, piece: &Piece<V>, normal: V, distance: f64) -> bool {
-        let height = piece.gap_along(self.mover, self.offset, normal);
+        let height = piece.gap_along(self.mover(), self.offset, normal);
         height.abs() <= self.tolerance()
-            && piece.gap(self.mover, self.offset - normal * height).distance <= distance + self.noise
+            && piece.gap(self.mover(), self.offset - normal * height).distance <= distance + self.noise
     }
 
     /// Whether the place where an immovable piece meets the mover with this normal is inside the
@@ -85,19 +116,23 @@ impl<'a, V: Vector> Touch<'a, V> {
     /// A place on the piece's outermost part along `normal` that the mover's innermost part is near.
     fn meeting_point(&self, piece: &Piece<V>, normal: V) -> Option<V> {
         let ours = piece.facet(normal, self.noise);
-        let theirs = self.mover.facet(-normal, self.noise).moved(self.offset);
-        let their_point = theirs.nearest(ours.nearest(self.offset + self.mover.centre()));
+        let theirs = self.mover().facet(-normal, self.noise).moved(self.offset);
+        let their_point = theirs.nearest(ours.nearest(self.offset + self.mover().centre()));
         let point = ours.nearest(their_point);
         (!piece.is_wall && (point - their_point).length() <= self.reach()).then_some(point)
     }
 
     /// The solids that make one surface with the first body, itself included: those that move as it does.
     fn solids_in(&self, bounds: Aabb<V>) -> Vec<Placed<V>> {
-        let Couple { scene, tracks: [_, mover], .. } = self.couple;
+        let Couple { scene, tracks: [anchor, mover], .. } = self.couple;
         let near = scene.immovables_near(bounds.moved(self.anchor.position));
         let placed = near.filter(|track| track.interacts(mover)).filter_map(|track| {
             let path = track.path_from(self.time)?.seen_from(&self.anchor);
-            (path.velocity == V::ZERO).then(|| (scene.figure(track), path.position))
+            if track.entity == anchor.entity {
+                return Some((self.figures[0].clone(), V::ZERO));
+            }
+            let turns = [track, anchor].iter().any(|track| track.turns_at(self.time));
+            (path.velocity == V::ZERO && !turns).then(|| (scene.figure_at(track, self.time), path.position))
         });
         placed.collect()
     }
@@ -110,6 +145,11 @@ impl<'a, V: Vector> Touch<'a, V> {
         };
         figure.pieces_near(Aabb::around([spot]).grown(self.noise)).any(goes_past)
             || figure.encloses(spot + normal * self.noise)
+    }
+
+    /// It is dynamic, and so of one piece.
+    fn mover(&self) -> &Piece<V> {
+        &self.figures[1].pieces[0]
     }
 
     fn tolerance(&self) -> f64 {

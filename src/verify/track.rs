@@ -4,8 +4,9 @@ use hecs::Entity;
 use rustc_hash::FxHashMap;
 
 use super::Tick;
+use super::turning::Turning;
 use crate::actors::{Actor, Actors};
-use crate::geometry::{Aabb, Path, Vector, VectorExt};
+use crate::geometry::{Aabb, Path, Shape, Vector, VectorExt};
 use crate::sim::{Kind, Layer, Leg, LegStart};
 
 pub(super) struct Track<'a, V> {
@@ -22,7 +23,15 @@ impl<'a, V: Vector> Track<'a, V> {
     pub fn all(tick: &Tick<V>, actors: &'a Actors<V>) -> (Vec<Self>, FxHashMap<Entity, usize>) {
         let standing = |(entity, wall): (Entity, &Actor<V>)| {
             let path = Path::straight(wall.body.position, V::ZERO);
-            Leg { body: entity, time: *tick.span.start(), path, before: V::ZERO, start: LegStart::Tick }
+            Leg {
+                body: entity,
+                time: *tick.span.start(),
+                path,
+                before: V::ZERO,
+                spin: None,
+                turning_before: V::ZERO,
+                start: LegStart::Tick,
+            }
         };
         let (mut tracks, mut places) = (Vec::<Self>::new(), FxHashMap::default());
         for leg @ Leg { body: entity, .. } in actors.walls().map(standing).chain(tick.legs.iter().copied()) {
@@ -58,10 +67,41 @@ impl<'a, V: Vector> Track<'a, V> {
         self.is_solid() && self.actor.body.kind != Kind::Dynamic
     }
 
+    pub fn can_turn(&self) -> bool {
+        self.legs[0].spin.is_some()
+    }
+
+    pub fn is_pinned(&self) -> bool {
+        self.actor.body.pinned.is_some() && self.actor.body.kind == Kind::Dynamic
+    }
+
+    /// The radius, if it is a ball.
+    pub fn radius(&self) -> Option<f64> {
+        if let Shape::Ball { radius } = self.actor.body.shape { Some(radius) } else { None }
+    }
+
     /// The path that the body follows from `time` on, unless it is not there.
     pub fn path_from(&self, time: f64) -> Option<Path<V>> {
+        self.leg_at(time).map(|leg| leg.path.after(time - leg.time))
+    }
+
+    /// How it turns from `time` on, if it is there and can.
+    pub fn turning_from(&self, time: f64) -> Option<Turning> {
+        Turning::of(self.leg_at(time)?, time)
+    }
+
+    /// The same, unless it is a ball, which fills the same space however it is turned.
+    pub fn outline_turning_from(&self, time: f64) -> Option<Turning> {
+        self.radius().is_none().then(|| self.turning_from(time))?
+    }
+
+    pub fn turns_at(&self, time: f64) -> bool {
+        self.turning_from(time).is_some_and(|turning| !turning.is_still())
+    }
+
+    fn leg_at(&self, time: f64) -> Option<&Leg<V>> {
         let leg = self.legs[..self.legs.partition_point(|leg| leg.time <= time)].last()?;
-        (leg.start != LegStart::Gone).then(|| leg.path.after(time - leg.time))
+        (leg.start != LegStart::Gone).then_some(leg)
     }
 
     /// A box around all that the body touches up to the time `end`. A wall's has no end.
@@ -77,9 +117,21 @@ impl<'a, V: Vector> Track<'a, V> {
         }
         let legs = &self.legs[..self.legs.partition_point(|leg| leg.time <= end)];
         let ends = legs.iter().skip(1).map(|leg| leg.time).chain([end]);
+        if self.can_turn() && self.radius().is_none() {
+            let boxes = legs.iter().zip(ends).filter_map(|(leg, end)| self.swung(leg, end - leg.time));
+            return boxes.fold(Aabb::around([]), |all, next| all.union(&next));
+        }
         let places = legs.iter().zip(ends).map(|(leg, end)| places(&leg.path, end - leg.time));
         let places = places.fold(Aabb::around([]), |all, next| all.union(&next));
         body.shape.bounds(&body.rotation.unwrap_or_default()).swept(&places)
+    }
+
+    /// A box around all that a turning body touches in the first `duration` of a leg.
+    fn swung(&self, leg: &Leg<V>, duration: f64) -> Option<Aabb<V>> {
+        let (reach, swing) = (self.actor.reach(), Turning::of(leg, leg.time)?.swing(duration));
+        let Aabb { min, max } = self.actor.body.shape.bounds(&leg.spin?.rotation).grown(reach * swing);
+        let within_reach = Aabb::new(min.upper(V::splat(-reach)), max.lower(V::splat(reach)));
+        Some(within_reach.swept(&places(&leg.path, duration)))
     }
 
     /// Whether the two make events at all.

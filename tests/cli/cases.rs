@@ -9,7 +9,7 @@
 //! | `kinds` | the kinds of event that those two lists are about |
 //! | `counts` | for a kind of event, its number or `[least, most]` |
 //! | `quiet_after` | a time after which nothing happens |
-//! | `final` | by name, a body's last `position` and `velocity` |
+//! | `final` | by name, a body's last state, by the fields given |
 //! | `tolerance` | for numbers, relative above 1; by default 1e-9 |
 //! | `final_tolerance` | the same for `final`; by default `tolerance` |
 
@@ -35,6 +35,11 @@ fn physics_cases_pass() {
 #[test]
 fn contact_cases_pass() {
     check_folder("contact");
+}
+
+#[test]
+fn spin_cases_pass() {
+    check_folder("spin");
 }
 
 #[test]
@@ -114,7 +119,7 @@ fn check_bodies(bodies: &[Value], want: &Value, tolerance: f64) -> Verdict {
     })
 }
 
-/// Whether `got` has all that `want` has.
+/// Whether `got` has all that `want` has. A `null` there stands for anything.
 fn agrees(got: &Value, want: &Value, tolerance: f64) -> bool {
     match (got, want) {
         (Value::Object(_), Value::Object(fields)) => {
@@ -126,7 +131,7 @@ fn agrees(got: &Value, want: &Value, tolerance: f64) -> bool {
         (Value::Number(_), Value::Number(_)) => {
             (number(got) - number(want)).abs() <= tolerance * number(want).abs().max(1.0)
         }
-        _ => got == want,
+        _ => want.is_null() || got == want,
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::support::{Project, repository};
 
 /// Scenes that are awkward for an audit: each has something that looks like a fault and is none.
-const AWKWARD: [(&str, &str); 6] = [
+const AWKWARD: [(&str, &str); 8] = [
     (
         "a resting body that is despawned",
         r#"gravity: (0, -10), arena: (min: (0, 0), max: (4, 4)), bodies: [
@@ -51,6 +51,21 @@ const AWKWARD: [(&str, &str); 6] = [
             )),
         ]"#,
     ),
+    (
+        "a slide that ends inside a tick, of a crate that could turn",
+        r#"gravity: (0, -10), arena: (min: (0, 0), max: (9, 4)), bodies: [
+            (name: "crate", shape: Box(size: (2, 1)), position: (2, 0.5), velocity: (1, 0), friction: 0.3, rotates: true),
+        ]"#,
+    ),
+    (
+        "a pinned wheel that a concave arm strikes",
+        r#"bodies: [
+            (name: "wheel", shape: Box(size: (2, 0.2)), position: (0, 2.6), rotation: 80, pinned: true, friction: 0.4),
+            (name: "arm", kind: Kinematic, angular_velocity: 120, shape: Polygon(
+                points: [(0, 0), (2, 0), (2, 0.2), (0.2, 0.2), (0.2, 1), (0, 1)],
+            )),
+        ]"#,
+    ),
 ];
 
 fn verify_all_in(folder: &str, flags: &str) {
@@ -66,7 +81,7 @@ fn verify_all_in(folder: &str, flags: &str) {
 
 #[test]
 fn every_worked_case_is_sound() {
-    for folder in ["core", "physics", "queries"] {
+    for folder in ["core", "physics", "queries", "spin"] {
         verify_all_in(&format!("tests/cases/{folder}"), "");
     }
 }

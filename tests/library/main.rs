@@ -1,5 +1,6 @@
 //! Tests of the public library, one file per behaviour.
 
+mod constructed;
 mod contact;
 mod edits;
 mod extremes;
@@ -10,9 +11,12 @@ mod jams;
 mod questions;
 mod repeatable;
 mod resting;
+mod rolling;
 mod runs;
 mod scenarios;
 mod spawn_order;
+mod spin;
 mod still;
+mod turning_edits;
 mod warnings;
 mod worlds;

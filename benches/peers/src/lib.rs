@@ -1,6 +1,7 @@
 //! What the benchmarks share: scenes, races, a stopwatch and Markdown tables.
 
 pub mod gas;
+pub mod misses;
 pub mod pile;
 pub mod race;
 #[path = "../../scenes/mod.rs"]

@@ -3,8 +3,9 @@
 use super::journal::{Entry, Journal, Leg, LegStart};
 use super::predictor::Predictor;
 use crate::dynamics::narrow_phase::{Change, Surroundings};
-use crate::dynamics::state::{BodyId, Motion, PairId, State, Unsettled};
-use crate::geometry::{PairQuery, Path, Vector};
+use crate::dynamics::precession::released;
+use crate::dynamics::state::{BodyId, Motion, PairId, Rotor, State, Unsettled};
+use crate::geometry::{PairQuery, Path, Spin, Vector};
 
 /// The world at one instant, with its queue and its journal.
 pub(crate) struct Context<'a, V: Vector> {
@@ -36,23 +37,63 @@ impl<V: Vector> Context<'_, V> {
         Surroundings { state: self.state, broad_phase: &self.predictor.broad_phase, now: self.now }
     }
 
-    /// Puts a body on a new path. Every change of motion inside a tick comes through here.
+    /// Puts a body on a new path, on which it turns as it did.
     #[inline]
     pub(super) fn set_path(&mut self, id: BodyId, path: Path<V>, start: LegStart) {
-        if let Some(legs) = &mut self.journal.legs {
-            let before = self.state.bodies[id].path.velocity_at(self.now - self.state.bodies[id].since);
-            legs.push(Leg {
-                body: id,
-                time: self.state.clock.since_run_began(self.now),
-                path,
-                before,
-                start,
-            });
+        self.set_motion(id, path, |_| {}, start);
+    }
+
+    /// The same with a new angular velocity, and the acceleration that its contacts give it, if it can turn.
+    pub(super) fn set_path_and_turning(
+        &mut self,
+        id: BodyId,
+        path: Path<V>,
+        [velocity, acceleration]: [V; 2],
+        start: LegStart,
+    ) {
+        let (body, span) = (&self.state.bodies[id], [self.now, self.state.clock.dt]);
+        let is_free = body.is_movable() && !body.supported;
+        let turn = |rotor: &mut Rotor<V>| match is_free {
+            true => *rotor = released(rotor, velocity, span),
+            false => (rotor.spin, rotor.precession) = (Spin { velocity, acceleration, ..rotor.spin }, None),
+        };
+        self.set_motion(id, path, turn, start);
+    }
+
+    /// Every change of motion inside a tick comes through here. `turn` gets a rotor whose clock starts now.
+    #[inline]
+    pub(super) fn set_motion(
+        &mut self,
+        id: BodyId,
+        path: Path<V>,
+        turn: impl FnOnce(&mut Rotor<V>),
+        start: LegStart,
+    ) {
+        let (bodies, now) = (&self.state.bodies, self.now);
+        let body = &bodies[id];
+        let before = self
+            .journal
+            .legs
+            .is_some()
+            .then(|| [body.path.velocity_at(now - body.since), bodies.angular_velocity(id, now)]);
+        if body.supported {
+            let known = (!body.can_turn()).then(|| Motion::of(body));
+            self.predictor.defer(self.state, id, known, now);
         }
-        if self.state.bodies[id].supported {
-            self.predictor.defer(self.state, id, Some(Motion::of(&self.state.bodies[id])), self.now);
+        self.state.bodies.set_path(id, path, now);
+        if let Some(mut rotor) = self.state.bodies.rotor(id).copied() {
+            turn(&mut rotor);
+            self.state.bodies.set_rotor(id, Some(rotor));
         }
-        self.state.bodies.set_path(id, path, self.now);
+        if let (Some(legs), Some([before, turning_before])) = (&mut self.journal.legs, before) {
+            let (time, spin) = (self.state.clock.since_run_began(now), self.state.bodies.spin_from(id, now));
+            legs.push(Leg { body: id, time, path, before, spin, turning_before, start });
+        }
+    }
+
+    /// A body's true angular velocity, and its angular acceleration.
+    pub(super) fn turning(&self, id: BodyId) -> [V; 2] {
+        [self.state.bodies.angular_velocity(id, self.now), self.state.bodies.angular_acceleration(id)]
     }
 
     /// The pair's record, marked as changed, which voids its predictions.

@@ -4,8 +4,9 @@ use super::context::Context;
 use super::journal::{EndCause, LegStart};
 use super::{impact, pairs};
 use crate::broad_phase::Bounds;
-use crate::dynamics::state::{BodyId, Kind, State};
-use crate::geometry::{PairQuery, Path, Vector};
+use crate::dynamics::precession::released;
+use crate::dynamics::state::{BodyId, Kind, Rotor, State};
+use crate::geometry::{Angular, PairQuery, Path, Rotation, Vector};
 
 pub(crate) fn set_velocity<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, velocity: V) {
     if cx.state.is_crushed(id) {
@@ -13,20 +14,69 @@ pub(crate) fn set_velocity<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, veloc
     }
     if cx.state.bodies[id].held {
         cx.state.jams.held.push((id, velocity));
-    } else if cx.state.bodies[id].kind != Kind::Static {
+    } else if cx.state.bodies[id].kind == Kind::Kinematic || cx.state.bodies.translates(id) {
         cx.set_path(id, Path { velocity, ..cx.path(id) }, LegStart::Other);
-        impact::strike(cx, id);
-        // A dynamic body's own jump is a blow like any other.
-        if cx.state.bodies[id].kind == Kind::Kinematic {
-            cx.unsettle_around(id);
-        }
-        cx.predict_body(id);
+        follow_jump(cx, id);
     }
 }
 
-pub(crate) fn teleport<V: Vector>(cx: &mut Context<'_, V>, ids: &[BodyId], position: V) {
+/// It does nothing to a body that cannot turn.
+pub(crate) fn set_angular_velocity<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, velocity: V) {
+    let body = &cx.state.bodies[id];
+    if cx.state.is_crushed(id) || body.kind == Kind::Static || !body.can_turn() {
+        return;
+    }
+    if body.held {
+        return cx.state.jams.held_turning.push((id, velocity));
+    }
+    // The old energy is no longer owed.
+    cx.state
+        .bodies
+        .set_rotor(id, cx.state.bodies.rotor(id).map(|rotor| Rotor { precession: None, ..*rotor }));
+    cx.set_path_and_turning(id, cx.path(id), [velocity, V::ZERO], LegStart::Other);
+    follow_jump(cx, id);
+}
+
+/// Strikes a dynamic body at a `point` of the world, or else at its centre.
+pub(crate) fn apply_impulse<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, impulse: V, point: Option<V>) {
+    let (bodies, path) = (&cx.state.bodies, cx.path(id));
+    if bodies[id].is_movable() {
+        let moment = point.map_or(V::ZERO, |point| (point - path.position).moment(impulse));
+        let gain = bodies
+            .rotor(id)
+            .map_or(V::ZERO, |it| it.inverse_inertia_at(cx.now - bodies[id].since).times(moment));
+        impact::push(cx, id, impulse, bodies.angular_velocity(id, cx.now) + gain, LegStart::Other);
+        follow_jump(cx, id);
+    }
+}
+
+/// A body's velocity has been changed from outside.
+fn follow_jump<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
+    impact::strike(cx, id);
+    // A dynamic body's own jump is a blow like any other.
+    if cx.state.bodies[id].kind == Kind::Kinematic {
+        cx.unsettle_around(id);
+    }
+    cx.predict_body(id);
+}
+
+/// Those that can turn also take a `rotation`.
+pub(crate) fn teleport<V: Vector>(
+    cx: &mut Context<'_, V>,
+    ids: &[BodyId],
+    position: V,
+    rotation: Option<Rotation<V>>,
+) {
     for &id in ids {
-        cx.set_path(id, Path { position, ..cx.path(id) }, LegStart::Placed);
+        let ([velocity, _], span) = (cx.turning(id), [cx.now, cx.state.clock.dt]);
+        let turn = |rotor: &mut Rotor<V>| {
+            let Some(rotation) = rotation else { return };
+            rotor.spin.rotation = rotation;
+            if rotor.precession.take().is_some() {
+                *rotor = released(rotor, velocity, span);
+            }
+        };
+        cx.set_motion(id, Path { position, ..cx.path(id) }, turn, LegStart::Placed);
         cx.state.bodies[id].placed = true;
     }
     for &id in ids {
@@ -44,7 +94,10 @@ pub(crate) fn teleport<V: Vector>(cx: &mut Context<'_, V>, ids: &[BodyId], posit
 
 /// Makes a body that was inserted before the tick present.
 pub(crate) fn spawn<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
-    cx.set_path(id, cx.state.bodies[id].path, LegStart::Placed);
+    let (bodies, span) = (&cx.state.bodies, [cx.now, cx.state.clock.dt]);
+    // Its motion begins now, whatever its clock says.
+    let given = bodies.rotor(id).map(|rotor| released(rotor, rotor.spin.velocity, span));
+    cx.set_motion(id, bodies[id].path, |rotor| *rotor = given.unwrap_or(*rotor), LegStart::Placed);
     (cx.state.bodies[id].present, cx.state.bodies[id].placed) = (true, true);
     cx.predict_body(id);
 }
@@ -66,11 +119,17 @@ pub(crate) fn is_blocked<V: Vector>(cx: &Context<'_, V>, id: BodyId) -> bool {
         .broad_phase
         .query(&Bounds::around(&body.collider.bounds().moved(body.path.position)), &mut nearby);
     nearby.into_iter().any(|other| {
-        let (solid, position) = (&cx.state.bodies[other], cx.path(other).position);
-        let both_concave = body.collider.is_concave() && solid.collider.is_concave();
-        solid.present && !solid.sensor && !both_concave && cx.state.collide([id, other]) && {
-            PairQuery::standing(&body.collider, body.path.position, &solid.collider, position)
-                .starts_overlapping()
+        let (bodies, standing) = (&cx.state.bodies, |position: V| Path::straight(position, V::ZERO));
+        bodies[other].present && !bodies[other].sensor && cx.state.collide([id, other]) && {
+            let (waiting, solid) = (bodies.posed(id, body.since), bodies.posed(other, cx.now));
+            PairQuery::between(
+                waiting,
+                standing(body.path.position),
+                solid,
+                standing(cx.path(other).position),
+                [0.0; 2],
+            )
+            .starts_overlapping()
         }
     })
 }

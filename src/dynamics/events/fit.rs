@@ -6,7 +6,7 @@ use super::context::Context;
 use super::pairs;
 use crate::dynamics::narrow_phase::{NO_GAP, Surroundings};
 use crate::dynamics::solver::self_stress;
-use crate::dynamics::state::{BodyId, Footing};
+use crate::dynamics::state::BodyId;
 use crate::geometry::{SubShape, Vector};
 
 /// Contacts whose normals have a smaller dot product than this pass nothing to each other.
@@ -66,7 +66,7 @@ fn elastic_touches<V: Vector>(
     // A lasting contact passes hits on even across a small gap.
     let mut touches = Vec::new();
     for pair in around.state.contacts.of_body(id) {
-        let bearing = pair.contacts.iter().filter(|contact| contact.footing != Footing::Lost);
+        let bearing = pair.contacts.iter().filter(|contact| contact.footing.bears());
         touches.extend(bearing.map(|it| Touch {
             pair: pair.bodies,
             subshape: it.subshape,

@@ -1,14 +1,17 @@
 //! Two solids meet: they bounce, or come to rest.
 
+use super::approach::Approach;
 use super::context::Context;
 use super::fit::{self, Touch};
 use super::journal::{Entry, LegStart};
-use super::{jams, pairs};
-use crate::dynamics::narrow_phase::{Change, Meeting, NO_GAP, Tolerances, measure, passes_on};
-use crate::dynamics::solver::limit_friction;
-use crate::dynamics::state::{BodyId, Footing, Open, State, Unsettled};
+use super::{flight, jams, pairs};
+use crate::dynamics::narrow_phase::{
+    Change, Meeting, NO_GAP, Tolerances, measure, measure_points, passes_on, separation_of,
+};
+use crate::dynamics::solver::Collision;
+use crate::dynamics::state::{BodyId, Footing, Kind, Open, RigidBody, State, Unsettled};
 use crate::dynamics::work;
-use crate::geometry::{PairQuery, Path, Vector};
+use crate::geometry::{Path, Vector};
 
 /// The default `rest_speed` is too coarse for a scene in which nothing is this many times as fast.
 const SLOW_SCENE: f64 = 30.0;
@@ -33,20 +36,30 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
     if !pair.iter().any(|&id| cx.state.bodies[id].is_movable()) {
         return jams::crush(cx, pair);
     }
-    let (subshape, normal) = (meeting.subshape, cx.surroundings().normal_of(pair, &meeting));
-    let known = cx.state.record(pair);
+    let stepping = flight::end_steps(cx, pair);
+    let (subshape, known) = (meeting.subshape, cx.state.record(pair));
     let was_placed_overlapping = known.is_some_and(|known| known.open == Some(Open::Enter));
-    let was_resting = known.is_some_and(|known| known.contacts.iter().any(|it| it.subshape == subshape));
+    let contact = known.and_then(|known| known.contacts.iter().find(|it| it.subshape == subshape));
+    let was_resting = contact.is_some();
+    let normal = match contact.filter(|contact| contact.footing.is_point()) {
+        Some(contact) => separation_of(&cx.query(pair), contact).normal,
+        None => cx.surroundings().normal_of(pair, &meeting),
+    };
 
     let query = cx.query(pair);
-    let (tolerances, velocity) = (Tolerances::of(cx.state, pair, &query), query.relative.velocity);
-    let arrives = arrives(&query, normal, if meeting.already || was_resting { tolerances.slop } else { 0.0 });
-    let mut outcome = if arrives { outcome(cx, pair, &query, normal, &tolerances) } else { Outcome::Rests };
+    let tolerances = Tolerances::of(cx.state, pair, &query);
+    let approach = Approach::of(&query, subshape, normal, if was_resting { tolerances.depth } else { 0.0 });
+    if stepping != [None; 2] && approach.closing < -query.rounding.speed {
+        // Only the error of a step had them closing.
+        return stepping.into_iter().flatten().for_each(|id| cx.predict_body(id));
+    }
+    let arrives =
+        approach.arrives(&query, if meeting.already || was_resting { tolerances.slop } else { 0.0 });
+    let mut outcome = if arrives { outcome(cx, pair, &approach, &tolerances) } else { Outcome::Rests };
     let logged = (arrives && !was_placed_overlapping)
-        .then(|| (query.contact_point(subshape, normal), cx.would_tunnel(&query)));
+        .then(|| (approach.place(&query, subshape), cx.would_tunnel(&query)));
 
-    let speed = -velocity.dot(normal);
-    let no_time = NO_GAP * query.rounding.distance / speed;
+    let no_time = NO_GAP * query.rounding.distance / approach.closing;
     let hit = work::Hit {
         is_elastic: outcome == Outcome::Bounces(1.0),
         was_resting,
@@ -58,29 +71,27 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
         wedged = fit::wedged_with(cx, Touch { pair, subshape, normal }, stalls);
         outcome = if wedged.is_empty() { outcome } else { Outcome::Rests };
     }
-    watch_speeds(cx, speed, (outcome == Outcome::TooSlow).then_some(tolerances.rest_speed));
+    watch_speeds(cx, approach.closing, (outcome == Outcome::TooSlow).then_some(tolerances.rest_speed));
 
-    let impulse = impulse(
-        cx.state,
-        pair,
-        velocity,
-        normal,
-        if let Outcome::Bounces(share) = outcome { share } else { 0.0 },
-    );
-    let start = logged.map_or(LegStart::Other, |(point, tunnel)| {
+    let bounce = if let Outcome::Bounces(share) = outcome { share } else { 0.0 };
+    let Some(Collision { impulse, angular_velocities, loss }) =
+        approach.collision(cx.state, pair, bounce, cx.now)
+    else {
+        return jams::crush(cx, pair);
+    };
+    stepping.into_iter().flatten().for_each(|id| flight::write_off(cx, id, 0.5 * loss));
+    let start = logged.map_or(LegStart::Other, |((point, speed), tunnel)| {
         let (impulse, collapsed) = (impulse.dot(normal), outcome == Outcome::Collapses);
         cx.report(Entry::Hit { pair, point, normal, speed, impulse, tunnel, collapsed });
         cx.journal.hits += 1;
         LegStart::Hit(cx.journal.hits - 1)
     });
     // A touch that changes no velocity leaves the bodies' other meetings of this instant standing.
-    let moved =
-        pair.map(|id| ((arrives || impulse != V::ZERO) && cx.state.bodies[id].is_movable()).then_some(id));
-    for (id, gain) in moved.into_iter().zip([-impulse, impulse]) {
-        let Some(id) = id else { continue };
-        let path = cx.path(id);
-        let velocity = path.velocity + gain / cx.state.bodies.mass(id);
-        cx.set_path(id, Path { velocity, ..path }, start);
+    let is_felt = arrives || impulse != V::ZERO || stepping != [None; 2];
+    let moved = pair.map(|id| (is_felt && cx.state.bodies[id].is_movable()).then_some(id));
+    for (side, id) in moved.into_iter().enumerate() {
+        id.into_iter()
+            .for_each(|id| push(cx, id, [-impulse, impulse][side], angular_velocities[side], start));
     }
     if !matches!(outcome, Outcome::Bounces(_)) {
         pairs::rest(cx, pair, subshape, normal);
@@ -94,27 +105,38 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
     cx.predictor.after_hit(cx.state, pair, cx.now);
 }
 
-/// Whether a pair closes faster than it would by being pressed across a gap of `fall`, or of rounding.
-/// If not, it was touching already.
+/// Gives a dynamic body an `impulse`, which leaves it with `angular_velocity` if it can turn.
 #[inline]
-fn arrives<V: Vector>(query: &PairQuery<'_, V>, normal: V, fall: f64) -> bool {
-    let (closing, pressing) =
-        (-query.relative.velocity.dot(normal), -query.relative.acceleration.dot(normal));
-    let fall = fall.max(NO_GAP * query.rounding.distance);
-    closing > query.rounding.speed && closing * closing >= 2.0 * pressing * fall
+pub(super) fn push<V: Vector>(
+    cx: &mut Context<'_, V>,
+    id: BodyId,
+    impulse: V,
+    angular_velocity: V,
+    start: LegStart,
+) {
+    let (bodies, mut path) = (&cx.state.bodies, cx.path(id));
+    if bodies.translates(id) {
+        path.velocity += impulse / bodies.mass(id);
+    }
+    match bodies[id].can_turn() {
+        true => cx.set_path_and_turning(id, path, [angular_velocity, bodies.angular_acceleration(id)], start),
+        false => cx.set_path(id, path, start),
+    }
 }
 
 #[inline]
 fn outcome<V: Vector>(
     cx: &Context<'_, V>,
     pair: [BodyId; 2],
-    query: &PairQuery<'_, V>,
-    normal: V,
+    approach: &Approach<V>,
     tolerances: &Tolerances,
 ) -> Outcome {
     let restitution = cx.state.restitution(pair);
+    // Turning presses two free bodies together only for a moment, which is no reason to stop an elastic bounce.
+    let is_free = |body: &RigidBody<V>| body.kind != Kind::Kinematic && !body.supported;
+    let is_brief = restitution == 1.0 && cx.state.bodies.pair(pair).into_iter().all(is_free);
     let (parting, pressing) =
-        (-restitution * query.relative.velocity.dot(normal), -query.relative.acceleration.dot(normal));
+        (restitution * approach.closing, if is_brief { approach.falling } else { approach.pressing });
     // In a pile, what a body bounces towards is as near as what it bounces from.
     let is_in_pile =
         |&id: &BodyId| cx.state.bodies[id].supported && cx.state.contacts.nodes[id as usize].pile_mass > 0.0;
@@ -129,15 +151,6 @@ fn outcome<V: Vector>(
     } else {
         Outcome::Bounces(restitution)
     }
-}
-
-/// The momentum that the second body gains, given its `velocity` as the first sees it.
-#[inline]
-fn impulse<V: Vector>(state: &State<V>, pair: [BodyId; 2], velocity: V, normal: V, bounce: f64) -> V {
-    let mass = 1.0 / (state.bodies.inverse_mass(pair[0]) + state.bodies.inverse_mass(pair[1]));
-    let rate = velocity.dot(normal);
-    let push = (-(1.0 + bounce) * rate * mass).max(0.0);
-    normal * push + limit_friction((normal * rate - velocity) * mass, state.friction(pair) * push)
 }
 
 /// Warns, once, if the default `rest_speed` has `stopped` a bounce in a weightless scene that has never
@@ -182,12 +195,20 @@ pub(super) fn strike<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
         let pair = cx.state.contacts.nodes[id as usize].pairs[turn];
         let bodies = cx.state.contacts[pair].bodies;
         let relative = cx.path(bodies[1]).seen_from(&cx.path(bodies[0]));
+        if cx.state.contacts[pair].contacts.first().is_some_and(|contact| contact.footing.is_point()) {
+            measure_points(cx.state, pair, cx.now);
+        }
         for index in 0..cx.state.contacts[pair].contacts.len() {
             measure(cx.state, pair, index, relative.position, cx.now);
             let contact = &cx.state.contacts[pair].contacts[index];
-            let closing = -relative.velocity.dot(contact.normal);
+            let mut closing = -relative.velocity.dot(contact.normal);
+            if contact.footing == Footing::Point {
+                let [turning, _] =
+                    cx.state.turning_at(bodies, cx.state.arms(bodies, contact, relative.position), cx.now);
+                closing -= turning.dot(contact.normal);
+            }
             if closing > 0.0
-                && contact.footing != Footing::Lost
+                && contact.footing.bears()
                 && passes_on(cx.state, bodies, contact, closing, cx.now)
             {
                 let change = Change::Meet(Meeting::at(contact.subshape, contact.normal, false));

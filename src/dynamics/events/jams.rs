@@ -4,9 +4,9 @@ use smallvec::SmallVec;
 
 use super::context::Context;
 use super::journal::{Entry, JamCause, LegStart};
-use crate::dynamics::state::BodyId;
+use crate::dynamics::state::{BodyId, Rotor};
 use crate::dynamics::work;
-use crate::geometry::{Path, Vector};
+use crate::geometry::{Path, Spin, Vector};
 
 /// Holds the first of `ids` that has reached the limit until the tick's end, and says whether there was one.
 #[inline]
@@ -14,6 +14,7 @@ pub(super) fn hold_if_exhausted<V: Vector>(cx: &mut Context<'_, V>, ids: &[BodyI
     let exhausted = ids.iter().find(|&&id| work::is_exhausted(cx.state, id));
     if let Some(&id) = exhausted {
         cx.state.jams.held.push((id, cx.path(id).velocity));
+        cx.state.jams.held_turning.push((id, cx.state.bodies.angular_velocity(id, cx.now)));
         hold(cx, id);
     }
     exhausted.is_some()
@@ -21,7 +22,7 @@ pub(super) fn hold_if_exhausted<V: Vector>(cx: &mut Context<'_, V>, ids: &[BodyI
 
 fn hold<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     cx.state.bodies[id].held = true;
-    cx.set_path(id, Path::straight(cx.path(id).position, V::ZERO), LegStart::Other);
+    cx.set_path_and_turning(id, Path::straight(cx.path(id).position, V::ZERO), [V::ZERO; 2], LegStart::Other);
     cx.state.contacts.mark_settled(id);
     cx.unsettle(cx.state.contacts.with_touching(id));
     cx.predict_body_anew(id);
@@ -65,5 +66,9 @@ pub(crate) fn end_tick<V: Vector>(cx: &mut Context<'_, V>) {
             cx.state.bodies.set_path(id, path, cx.now);
             cx.state.contacts.wake(id);
         }
+    }
+    for (id, velocity) in jams.held_turning.into_iter().filter(|(id, _)| !is_crushed(id)) {
+        let resumed = |rotor: &Rotor<V>| Rotor { spin: Spin { velocity, ..rotor.spin }, ..*rotor };
+        cx.state.bodies.set_rotor(id, cx.state.bodies.rotor(id).map(resumed));
     }
 }

@@ -1,7 +1,7 @@
 //! What a tick has to tell: its events, by body id, and the bodies' true paths.
 
 use crate::dynamics::state::BodyId;
-use crate::geometry::Path;
+use crate::geometry::{Path, Spin};
 
 /// Why an overlap or a lasting contact ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +72,18 @@ pub(crate) struct Leg<V, B = BodyId> {
     pub path: Path<V>,
     /// The body's velocity just before.
     pub before: V,
+    /// Of a body that can turn: how it does from here, and its true angular velocity just before.
+    pub spin: Option<Spin<V>>,
+    pub turning_before: V,
     pub start: LegStart,
+}
+
+impl<V> Leg<V> {
+    /// The same, for a body that is known in another way.
+    pub fn of<B>(self, body: B) -> Leg<V, B> {
+        let Self { time, path, before, spin, turning_before, start, .. } = self;
+        Leg { body, time, path, before, spin, turning_before, start }
+    }
 }
 
 /// Why a leg begins.

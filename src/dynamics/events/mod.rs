@@ -1,11 +1,13 @@
 //! Taking a tick's events in time order.
 //!
-//! The handlers are functions of a [`Context`]. Each file uses only those before it: `pairs`, `jams`,
-//! `fit`, `impact`, `settle`, `edits`.
+//! The handlers are functions of a [`Context`]. Each file uses only those before it: `approach`, `pairs`,
+//! `jams`, `fit`, `flight`, `impact`, `settle`, `edits`.
 
+mod approach;
 mod context;
 pub(crate) mod edits;
 mod fit;
+pub(super) mod flight;
 pub(super) mod impact;
 pub(super) mod jams;
 mod journal;

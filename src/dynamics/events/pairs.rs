@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::approach::Approach;
 use super::context::Context;
 use super::journal::{EndCause, Entry, LegStart};
 use crate::dynamics::narrow_phase::{Meeting, Tolerances, new_contact, slides_onto, surviving_contacts};
@@ -24,8 +25,8 @@ pub(crate) fn enter<V: Vector>(
     initial: bool,
 ) {
     let (query, normal) = (cx.query(pair), meeting.normal);
-    let (point, tunnel) = (query.contact_point(meeting.subshape, normal), cx.would_tunnel(&query));
-    let speed = (-query.relative.velocity.dot(normal)).max(0.0);
+    let (point, speed) = Approach::of(&query, meeting.subshape, normal, 0.0).place(&query, meeting.subshape);
+    let (speed, tunnel) = (speed.max(0.0), cx.would_tunnel(&query));
     cx.report(Entry::Enter { pair, point, normal, speed, tunnel, initial });
 
     let id = cx.revise(pair);
@@ -124,7 +125,11 @@ pub(crate) fn separate<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], su
     }
     for id in pair {
         let body = &cx.state.bodies[id];
-        if bore_load || (!body.supported && body.path.acceleration != cx.state.free_acceleration(id)) {
+        if body.can_turn() && body.is_movable() && !body.supported {
+            let path = Path { acceleration: cx.state.free_acceleration(id), ..cx.path(id) };
+            cx.set_path_and_turning(id, path, cx.turning(id), LegStart::Other);
+            cx.predict_body(id);
+        } else if bore_load || (!body.supported && body.path.acceleration != cx.state.free_acceleration(id)) {
             cx.require_solve(id, Unsettled::Supports);
         }
     }

@@ -3,7 +3,7 @@
 use super::queue::{Prediction, Queue};
 use crate::broad_phase::{Bounds, BroadPhase, CROWD, Mover, Workers};
 use crate::dynamics::narrow_phase::{Change, predict};
-use crate::dynamics::state::{BodyId, ContactPair, Kind, Motion, RigidBody, State};
+use crate::dynamics::state::{BodyId, ContactPair, Kind, Motion, RigidBody, State, Turning};
 use crate::geometry::{Aabb, OrientedBox, Path, Vector, plainly_miss};
 
 /// Pairs are sifted this many at a time, so that those kept are still in cache.
@@ -86,6 +86,7 @@ impl<V: Vector> Predictor<V> {
         if self.is_running {
             state.contacts.of_body(id).for_each(|pair| self.predict_pair(state, pair));
             self.extend_path(state, id, now);
+            end_of_step(state, id).into_iter().for_each(|found| self.queue.push(found));
         }
     }
 
@@ -261,7 +262,7 @@ impl<V: Vector> Predictor<V> {
                 Change::ExtendPath if state.deferred.contains(pair[0]) => {
                     state.deferred.forget_motion(pair[0])
                 }
-                Change::ExtendPath | Change::Solve => {}
+                Change::ExtendPath | Change::Solve | Change::Precess => {}
                 _ => _ = self.holds_back(state, pair),
             }
         }
@@ -283,7 +284,7 @@ fn predict_proposed<V: Vector>(state: &State<V>, pairs: &[[BodyId; 2]], batch: &
     }
 }
 
-/// Predicts the arena's walls, the contact graph, and the ends of unfinished paths.
+/// Predicts the arena's walls, the contact graph, and the ends of unfinished paths and steps.
 fn predict_unproposed<V: Vector>(
     state: &State<V>,
     index: &BroadPhase<V>,
@@ -298,6 +299,16 @@ fn predict_unproposed<V: Vector>(
     let known = state.contacts.restless(&state.bodies);
     batch.extend(known.filter_map(|pair| of_pair(state, pair.bodies, Some(pair))));
     batch.extend(index.unfinished().iter().map(|&(id, time)| of_body(state, id, time, Change::ExtendPath)));
+    if V::DIM == 3 && state.bodies.have_rotors() {
+        batch.extend(state.bodies.active().iter().filter_map(|&id| end_of_step(state, id)));
+    }
+}
+
+/// The end of a body's step of precession, unless that is the tick's.
+#[inline]
+fn end_of_step<V: Vector>(state: &State<V>, id: BodyId) -> Option<Prediction<V>> {
+    let step = state.bodies.rotor(id)?.precession.filter(|step| !state.clock.is_at_end(step.ends))?;
+    state.bodies[id].present.then(|| of_body(state, id, step.ends, Change::Precess))
 }
 
 /// Predicts a pair from the broad phase. One in the contact graph is predicted through that instead.
@@ -335,7 +346,7 @@ fn sift<T: Copy>(items: &mut [T], mut misses: impl FnMut(T) -> bool) -> &[T] {
 
 #[inline(always)]
 fn mover<V: Vector>(body: &RigidBody<V>, path: Path<V>, horizon: f64) -> Mover<V> {
-    Mover::on_path(body.collider.bounds(), path, horizon, body.placed)
+    Mover::on_path(body.collider.bounds(), path, horizon, body.placed || body.turning == Turning::Spinning)
 }
 
 /// The box of a static body that an upright one would fit badly.

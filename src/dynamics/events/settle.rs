@@ -10,7 +10,10 @@ use crate::dynamics::work;
 use crate::geometry::Vector;
 
 /// Solves every island that is not asleep, as the tick begins.
-pub(crate) fn solve_awake<V: Vector>(cx: &mut Context<'_, V>, solver: &mut Solver<V>) {
+pub(crate) fn solve_awake<V: Vector, const TURNS: usize>(
+    cx: &mut Context<'_, V>,
+    solver: &mut Solver<V, TURNS>,
+) {
     let mut awake = cx.state.contacts.unsettle_awake(&cx.state.bodies);
     while !awake.is_empty() {
         awake.sort_by_cached_key(|&id| cx.state.bodies[id].rank);
@@ -31,7 +34,11 @@ pub(crate) fn solve_awake<V: Vector>(cx: &mut Context<'_, V>, solver: &mut Solve
 }
 
 /// Solves the contacts around a body that has been disturbed inside the tick.
-pub(crate) fn solve_around<V: Vector>(cx: &mut Context<'_, V>, solver: &mut Solver<V>, id: BodyId) {
+pub(crate) fn solve_around<V: Vector, const TURNS: usize>(
+    cx: &mut Context<'_, V>,
+    solver: &mut Solver<V, TURNS>,
+    id: BodyId,
+) {
     if !jams::hold_if_exhausted(cx, &[id]) {
         let outcome = solver.solve(cx.state, id, Scope::Disturbance, cx.now);
         for &(id, _) in &outcome.paths {
@@ -46,8 +53,14 @@ pub(crate) fn solve_around<V: Vector>(cx: &mut Context<'_, V>, solver: &mut Solv
 }
 
 fn follow<V: Vector>(cx: &mut Context<'_, V>, outcome: &Outcome<V>) {
-    for &(id, path) in &outcome.paths {
-        if path != cx.path(id) {
+    for (place, &(id, path)) in outcome.paths.iter().enumerate() {
+        let turning = outcome.turning.get(place).filter(|_| cx.state.bodies[id].can_turn());
+        let is_stepping =
+            |id: BodyId| cx.state.bodies.rotor(id).is_some_and(|rotor| rotor.precession.is_some());
+        if let Some(&turning) = turning.filter(|&&turning| turning != cx.turning(id) || is_stepping(id)) {
+            cx.set_path_and_turning(id, path, turning, LegStart::Other);
+            cx.defer_body(id);
+        } else if path != cx.path(id) {
             cx.set_path(id, path, LegStart::Other);
             cx.defer_body(id);
         }

@@ -7,8 +7,8 @@ use smallvec::SmallVec;
 use super::prediction::Meeting;
 use super::tolerances::Tolerances;
 use crate::broad_phase::{Bounds, BroadPhase};
-use crate::dynamics::state::{BodyId, Footing, Open, State};
-use crate::geometry::{Collider, Normals, PairQuery, Separation, SubShape, Vector, VectorExt};
+use crate::dynamics::state::{BodyId, Footing, Open, State, Turning};
+use crate::geometry::{Collider, Normals, PairQuery, Path, Separation, SubShape, Vector, VectorExt};
 
 /// Normals whose dot product is this near 1 are the same but for rounding.
 const SAME_DIRECTION: f64 = 1e-14;
@@ -114,11 +114,13 @@ impl<V: Vector> Surroundings<'_, V> {
     /// away covers nothing that stays.
     fn join(&self, other: Piece, piece: Piece, within: f64) -> Option<Normals<V>> {
         let bodies = self.state.bodies.pair([other.0, piece.0]);
-        let moves_away = bodies[0].is_movable() || bodies[0].path.velocity != bodies[1].path.velocity;
+        let moves_away = bodies[0].is_movable()
+            || bodies[0].path.velocity != bodies[1].path.velocity
+            || (other.0 != piece.0 && bodies.iter().any(|body| body.turning == Turning::Spinning));
         if other == piece || (moves_away && !bodies[1].is_movable()) {
             return None;
         }
-        // No query is made of two outlines or walls. They are taken to adjoin, as both touch the same body.
+        // Two outlines or walls are taken to adjoin, as both touch the same body.
         if bodies.iter().all(|body| body.collider.is_concave() || body.is_wall()) {
             return Some(Normals::new());
         }
@@ -130,7 +132,10 @@ impl<V: Vector> Surroundings<'_, V> {
     /// Whether a piece comes `within` a distance of a point.
     fn reaches(&self, (id, subshape): Piece, point: V, within: f64) -> bool {
         let (body, dot) = (&self.state.bodies[id], Collider::default());
-        let query = PairQuery::standing(&body.collider, body.path_from(self.now).position, &dot, point);
+        let [at, point] =
+            [body.path_from(self.now).position, point].map(|place| Path::straight(place, V::ZERO));
+        let query =
+            PairQuery::between(self.state.bodies.posed(id, self.now), at, (&dot).into(), point, [0.0; 2]);
         query.separation(subshape, 0.0).gap <= within + query.rounding.distance
     }
 
@@ -197,7 +202,8 @@ impl<V: Vector> Surroundings<'_, V> {
         if exposed.iter().any(|face| face.dot(normal) > 1.0 - SAME_DIRECTION) {
             return None;
         }
-        let opening = |face: &V| face.dot(query.relative.velocity);
+        let arm = if query.turns() { query.contact_point(piece.1, normal) - query.origin() } else { V::ZERO };
+        let opening = |face: &V| query.opening_at(arm, *face);
         faces.retain(|face| opening(face) > opening(&normal) + query.rounding.speed);
         (if exposed.is_empty() { faces } else { exposed })
             .into_iter()
@@ -219,7 +225,9 @@ impl<V: Vector> Surroundings<'_, V> {
         } else {
             query.is_flat(piece.1)
         };
-        if is_on_face || self.state.bodies[piece.0].is_ball() {
+        // A piece that tumbles is level with another only by chance.
+        let body = &self.state.bodies[piece.0];
+        if is_on_face || body.is_ball() || (body.is_movable() && body.turning == Turning::Spinning) {
             return None;
         }
         let (gap, leeway) = (query.separation(piece.1, 0.0).gap, CORNER_ROUNDINGS * query.rounding.distance);

@@ -4,6 +4,7 @@
 //! the pair was proposed. That makes the log the same for every broad phase and thread count.
 
 mod joins;
+mod points;
 mod predict;
 mod prediction;
 mod resting;
@@ -12,6 +13,7 @@ mod tests;
 mod tolerances;
 
 pub(super) use joins::{Surroundings, slides_onto};
+pub(super) use points::{measure_points, separation_of, time_to_next_solve};
 pub(super) use predict::predict;
 pub(super) use prediction::{Change, Meeting};
 pub(super) use resting::{measure, new_contact, parts_at_once, passes_on, surviving_contacts};

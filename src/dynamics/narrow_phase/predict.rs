@@ -1,5 +1,6 @@
 //! The next change for any pair.
 
+use super::points::next_of_points;
 use super::prediction::{Change, Delayed, Meeting};
 use super::resting::next_of_contact;
 use super::tolerances::Tolerances;
@@ -16,8 +17,7 @@ pub(crate) fn predict<V: Vector>(
     let bodies @ [a, b] = state.bodies.pair(pair);
     let start = a.since.max(b.since).max(known.map_or(0.0, |known| known.since));
     let just_placed = bodies.iter().any(|body| body.placed && body.since == start);
-    let nothing_moves =
-        a.path.is_still() && b.path.is_still() && known.is_none_or(|known| known.since == 0.0);
+    let nothing_moves = a.is_still() && b.is_still() && known.is_none_or(|known| known.since == 0.0);
     if (nothing_moves && !just_placed) || !state.interact(pair) {
         return None;
     }
@@ -55,8 +55,12 @@ fn next_while_open<V: Vector>(
     let is_free =
         |subshape: SubShape| contact_of(subshape).is_none_or(|it: &Contact<V>| it.footing == Footing::Lost);
     let touch = query.first_touch_from(0.0, is_free, overlaps).map(|found| meeting(found, Change::Meet));
-    let changes =
-        pair.contacts.iter().flat_map(|contact| next_of_contact(state, pair.bodies, contact, query));
+    let fixed = pair.contacts.iter().filter(|contact| !contact.footing.is_point());
+    let patches =
+        pair.contacts.chunk_by(|a, b| a.subshape == b.subshape).filter(|it| it[0].footing.is_point());
+    let changes = fixed
+        .flat_map(|contact| next_of_contact(state, pair.bodies, contact, query))
+        .chain(patches.filter_map(|patch| next_of_points(state, pair.bodies, patch, query)));
     let order =
         |a: &Delayed<V>, b: &Delayed<V>| a.0.total_cmp(&b.0).then(a.1.precedence().cmp(&b.1.precedence()));
     let end = state.clock.dt - (state.clock.horizon() - query.duration);

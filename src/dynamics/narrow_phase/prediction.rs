@@ -49,6 +49,8 @@ pub(crate) enum Change<V> {
     SlideOnto(SubShape),
     /// A body nears the end of the piece of its path that the broad phase holds.
     ExtendPath,
+    /// A step of a free body's precession ends.
+    Precess,
 }
 
 impl<V> Change<V> {
@@ -68,6 +70,7 @@ impl<V> Change<V> {
             Self::Enter(_) => 9,
             Self::SlideOnto(_) => 10,
             Self::ExtendPath => 11,
+            Self::Precess => 12,
         }
     }
 }

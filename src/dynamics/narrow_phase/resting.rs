@@ -6,13 +6,16 @@ use super::prediction::{Change, Delayed, Meeting};
 use super::tolerances::Tolerances;
 use crate::dynamics::state::{BodyId, Contact, ContactPair, Footing, PairId, State};
 use crate::dynamics::work;
-use crate::geometry::{PairQuery, Separation, SubShape, Vector, VectorExt, fall_time};
+use crate::geometry::{PairQuery, Path, Separation, SubShape, Vector, VectorExt, fall_time};
 
 /// The share of the allowed depth at which a sinking contact is solved again.
-const SINK_DEPTH: f64 = 0.95;
+pub(super) const SINK_DEPTH: f64 = 0.95;
 
 /// The share of the allowed depth that a contact found beyond that may sink before the next solve.
-const SINK_STEP: f64 = 0.01;
+pub(super) const SINK_STEP: f64 = 0.01;
+
+/// The share of the allowed depth at which a thin wall that turns counts as touching.
+const HELD_OFF: f64 = 0.3;
 
 /// Normals that differ by less than this are the same but for rounding.
 const SAME_NORMAL: f64 = 1e-9;
@@ -25,24 +28,35 @@ pub(crate) fn new_contact<V: Vector>(
     depth: f64,
     overlaps: bool,
 ) -> Contact<V> {
-    let gap = query.gap_along(subshape, normal, 0.0);
+    let gap = match query.turns() {
+        true => query.separation(subshape, 0.0).gap,
+        false => query.gap_along(subshape, normal, 0.0),
+    };
     let surface = if overlaps || gap < -depth { gap.min(0.0) } else { 0.0 };
     // A normal that was taken from a flush neighbour is that of the flat surface that the two make.
     let is_borrowed = || (query.separation(subshape, 0.0).normal - normal).max_norm() > SAME_NORMAL;
-    let is_flat = !query.is_between_balls() && (query.is_flat(subshape) || is_borrowed());
-    let (footing, reach) = (
-        if is_flat { Footing::Flat } else { Footing::Curved },
-        query.relative.position.dot(normal) - gap + surface,
-    );
-    let (force, sticks, slips, wedged, slide_offs, stops) = Default::default();
+    let footing = if query.turns() {
+        Footing::Point
+    } else if !query.is_between_balls() && (query.is_flat(subshape) || is_borrowed()) {
+        Footing::Flat
+    } else {
+        Footing::Curved
+    };
+    // The errors of turning would take a thin wall through another, so it is held a little way off.
+    let is_held_off = query.turns() && query.has_sliver() && surface == 0.0;
+    let (surface, depth) =
+        if is_held_off { (HELD_OFF * depth, (1.0 - HELD_OFF) * depth) } else { (surface, depth) };
+    let reach = query.relative.position.dot(normal) - gap + surface;
+    let (point, force, sticks, slips, wedged, slide_offs, stops) = Default::default();
     Contact {
         subshape,
         footing,
         normal,
         reach,
+        point,
         surface,
         depth,
-        may_sink: !query.has_sliver(),
+        may_sink: !query.has_sliver() || query.turns(),
         force,
         sticks,
         slips,
@@ -103,22 +117,17 @@ pub(super) fn next_of_contact<V: Vector>(
     let (rate, acceleration) = (path.velocity.dot(normal), path.acceleration.dot(normal));
 
     let room = (contact.gap(path.position) + SINK_DEPTH * depth).max(SINK_STEP * depth);
-    // Between a held body and a kinematic one, sinking is a crush.
-    let can_yield = pair.iter().any(|&id| state.bodies[id].is_movable());
-    let sinking = if can_yield { Change::Sink } else { Change::Meet(Meeting::at(subshape, normal, true)) };
     let sinks = bears.then(|| fall_time(room, rate, acceleration)).flatten();
 
-    let slip = path.velocity - normal * rate;
-    let braking = -slip.dot(path.acceleration);
-    let stops = (contact.slips && braking > 0.0).then(|| slip.length_squared() / braking);
+    let stops = end_of_slip(state, pair, contact, query);
 
     let edge =
         (footing == Footing::Flat && contact.may_slide_off()).then(|| query.first_edge(subshape, normal));
     let changes = [
-        (sinks, sinking),
+        (sinks, sinking(state, pair, contact)),
         (stops, Change::Stick(subshape)),
         (edge.flatten(), Change::SlideOff(subshape)),
-        (query.first_gap_of(subshape, surface + depth), Change::Separate(subshape)),
+        (query.first_gap_of(subshape, surface + depth, 0.0), Change::Separate(subshape)),
     ];
     let duration = query.duration;
     changes
@@ -126,8 +135,40 @@ pub(super) fn next_of_contact<V: Vector>(
         .filter_map(move |(time, change)| Some((time.filter(|&time| time <= duration)?, change)))
 }
 
+/// When friction stops the slip that it is braking.
+#[inline]
+pub(super) fn end_of_slip<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    contact: &Contact<V>,
+    query: &PairQuery<'_, V>,
+) -> Option<f64> {
+    let (Path { position, mut velocity, mut acceleration }, normal) =
+        (contact.slips.then_some(query.relative)?, contact.normal);
+    if state.can_turn(pair) {
+        let now = state.clock.horizon() - query.duration;
+        let [rim, gain] = state.turning_at(pair, state.arms(pair, contact, position), now);
+        if contact.footing.is_point() {
+            let radius = state.bodies[pair[usize::from(contact.point.is_of_second)]].collider.radius();
+            let turning = pair.map(|id| state.bodies.angular_velocity(id, now));
+            acceleration += contact.point.swerve([position, velocity], turning, normal, radius);
+        }
+        (velocity, acceleration) = (velocity + rim, acceleration + gain);
+    }
+    let slip = velocity - normal * velocity.dot(normal);
+    let braking = -slip.dot(acceleration);
+    (braking > 0.0).then(|| slip.length_squared() / braking)
+}
+
+/// What comes of sinking too deep. Between a held body and a kinematic one, it is a crush.
+#[inline]
+pub(super) fn sinking<V: Vector>(state: &State<V>, pair: [BodyId; 2], contact: &Contact<V>) -> Change<V> {
+    let can_yield = pair.iter().any(|&id| state.bodies[id].is_movable());
+    if can_yield { Change::Sink } else { Change::Meet(Meeting::at(contact.subshape, contact.normal, true)) }
+}
+
 /// Whether a resting pair that opens at `speed` would rise clear of its `slop`.
-fn bounces<V: Vector>(
+pub(super) fn bounces<V: Vector>(
     state: &State<V>,
     pair: [BodyId; 2],
     contact: &Contact<V>,
@@ -154,7 +195,7 @@ pub(crate) fn passes_on<V: Vector>(
 }
 
 /// Whether a contact that opens at `speed` ends now, and not when it has drifted apart. A pair does so
-/// only once at an instant, or it could rest and leave without end.
+/// only once at an instant, or it could rest and leave without end. A thin wall that is held off must not have sunk.
 pub(crate) fn parts_at_once<V: Vector>(
     state: &State<V>,
     pair: &ContactPair<V>,
@@ -162,7 +203,9 @@ pub(crate) fn parts_at_once<V: Vector>(
     speed: f64,
     now: f64,
 ) -> bool {
-    pair.left.is_none_or(|left| now - left > state.clock.noise())
+    let is_clear = contact.surface <= 0.0 || contact.point.gap + contact.surface >= 0.0;
+    is_clear
+        && pair.left.is_none_or(|left| now - left > state.clock.noise())
         && bounces(state, pair.bodies, contact, speed, now)
 }
 

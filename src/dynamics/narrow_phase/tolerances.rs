@@ -52,7 +52,7 @@ impl Tolerances {
 pub(crate) fn width_of<V: Vector>(body: &RigidBody<V>) -> f64 {
     match body.collider.width() {
         _ if body.kind != Kind::Dynamic => f64::INFINITY,
-        0.0 => THIN_WIDTH_OF_LENGTH * body.collider.bounds().size().max_norm(),
+        0.0 => THIN_WIDTH_OF_LENGTH * body.collider.unturned().bounds().size().max_norm(),
         width => width,
     }
 }

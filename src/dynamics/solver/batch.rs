@@ -1,7 +1,8 @@
 //! Solving islands one at a time, or several side by side.
 
 use super::island::{Places, Role};
-use super::pipeline::{Outcome, Scope, Solve};
+use super::outcome::Outcome;
+use super::pipeline::{Scope, Solve};
 use crate::broad_phase::Workers;
 use crate::dynamics::state::{BodyId, State};
 use crate::geometry::Vector;
@@ -12,13 +13,14 @@ const BATCH: usize = 64;
 /// With fewer contacts than this in a batch, waking another thread costs more than it saves.
 const SHARED_CONTACTS: usize = 512;
 
+/// `TURNS` is 1 for a world in which any body can turn, and otherwise 0.
 #[derive(Default)]
-pub(crate) struct Solver<V> {
-    solves: Vec<Solve<V>>,
+pub(crate) struct Solver<V, const TURNS: usize> {
+    solves: Vec<Solve<V, TURNS>>,
     places: Places,
 }
 
-impl<V: Vector> Solver<V> {
+impl<V: Vector, const TURNS: usize> Solver<V, TURNS> {
     /// Solves the contacts around `seed`. It changes the contact graph, and no body.
     pub fn solve(&mut self, state: &mut State<V>, seed: BodyId, scope: Scope, now: f64) -> &Outcome<V> {
         self.pose(0, state, seed, scope, now).respond(state);
@@ -64,7 +66,7 @@ impl<V: Vector> Solver<V> {
         seed: BodyId,
         scope: Scope,
         now: f64,
-    ) -> &mut Solve<V> {
+    ) -> &mut Solve<V, TURNS> {
         self.solves.resize_with(self.solves.len().max(index + 1), Solve::default);
         self.solves[index].pose(state, &mut self.places, seed, scope, now);
         &mut self.solves[index]

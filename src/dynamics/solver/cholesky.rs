@@ -1,4 +1,5 @@
 //! Sparse Cholesky factoring of a matrix with one block for each body, and one for each pair in contact.
+//! A body that turns counts as two: one for its velocity, and one for its angular velocity.
 //!
 //! Bodies are eliminated in order of least degree. A tree then fills in nothing, so a stack, a row or a
 //! raft takes linear time.
@@ -193,9 +194,9 @@ impl<V: Vector> Cholesky<V> {
     }
 
     /// Starts a new matrix on the same pattern, with a mass on the diagonal for each body.
-    pub fn set_masses(&mut self, masses: impl Iterator<Item = f64>) {
+    pub fn set_masses(&mut self, masses: impl Iterator<Item = Block<V>>) {
         self.diagonal.clear();
-        self.diagonal.extend(masses.map(|mass| Block::of(|axis| axis * mass)));
+        self.diagonal.extend(masses);
         self.blocks.clear();
         self.blocks.resize(self.block_of.len(), Block::default());
     }
@@ -207,6 +208,13 @@ impl<V: Vector> Cholesky<V> {
     /// `stiffness` must be symmetric.
     pub fn add_to_link(&mut self, block: u32, stiffness: &Block<V>) {
         self.blocks[block as usize].add(stiffness, -1.0);
+    }
+
+    /// Adds to a block that need not be symmetric. `between` gives it for the body of its rows, and that of
+    /// its columns: 0 for `a` and 1 for `b`.
+    pub fn add_between(&mut self, [a, b]: [u32; 2], between: impl Fn(usize, usize) -> Block<V>) {
+        let rows = usize::from(self.turns[b as usize] < self.turns[a as usize]);
+        self.blocks[self.block_of[&[a.min(b), a.max(b)]] as usize].add(&between(rows, 1 - rows), 1.0);
     }
 
     pub fn factor(&mut self) {

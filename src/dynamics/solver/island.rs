@@ -4,7 +4,7 @@
 //! with two exceptions. In a pile it stops a few contacts from what is awake or disturbed. At a hub, such
 //! as a raft, a blow goes on only to the ground.
 
-use crate::dynamics::narrow_phase::measure;
+use crate::dynamics::narrow_phase::{measure, measure_points};
 use crate::dynamics::state::{BodyId, Footing, PairId, State, Unsettled};
 use crate::geometry::{Path, Vector};
 
@@ -12,7 +12,7 @@ use crate::geometry::{Path, Vector};
 /// independent loops of contacts, taken together.
 const PILE: usize = 32;
 
-/// A body with more pairs than this is a hub.
+/// A body with more pairs than this is a hub, unless it can turn.
 const HUB_PAIRS: usize = 32;
 
 const NOWHERE: u32 = u32::MAX;
@@ -110,12 +110,23 @@ impl<V: Vector> Island<V> {
             }
         }
         let is_inside =
-            |joint: &&Joint| joint.members.iter().all(|&place| self.members[place as usize].moves());
-        let loops = (self.joints.iter().filter(is_inside).count() + 1).saturating_sub(moving);
-        let is_curved =
-            |joint: &&Joint| state.contacts[joint.pair].contacts[joint.index].footing == Footing::Curved;
-        self.is_pile = pile_mass > 0.0 || loops + self.joints.iter().filter(is_curved).count() > PILE;
+            |joint: &Joint| joint.members.iter().all(|&place| self.members[place as usize].moves());
+        let (mut inside, mut curved): (usize, usize) = (0, 0);
+        for patch in self.patches(state) {
+            let footing = state.contacts[patch[0].pair].contacts[patch[0].index].footing;
+            inside += usize::from(is_inside(&patch[0]));
+            curved +=
+                usize::from(footing == Footing::Curved || (footing == Footing::Point && patch.len() == 1));
+        }
+        self.is_pile = pile_mass > 0.0 || (inside + 1).saturating_sub(moving) + curved > PILE;
         (self.mass, self.moving_mass) = (pile_mass.max(mass), mass);
+    }
+
+    /// The joints, with those together that are the points of one sub-shape.
+    #[inline]
+    pub fn patches<'a>(&'a self, state: &'a State<V>) -> impl Iterator<Item = &'a [Joint]> {
+        let subshape = |joint: &Joint| state.contacts[joint.pair].contacts[joint.index].subshape;
+        self.joints.chunk_by(move |a, b| a.pair == b.pair && subshape(a) == subshape(b))
     }
 
     /// The members that the solve moves.
@@ -141,8 +152,13 @@ impl<V: Vector> Island<V> {
             if known < place && self.members[known as usize].role == Role::Free {
                 continue;
             }
+            if state.contacts[pair].contacts.first().is_some_and(|contact| contact.footing.is_point()) {
+                measure_points(state, pair, self.now);
+                // If no point bears any more, the other body must still hear of it.
+                self.place_of(state, places, other, depth + 1, reach);
+            }
             for index in 0..state.contacts[pair].contacts.len() {
-                if state.contacts[pair].contacts[index].footing != Footing::Lost {
+                if state.contacts[pair].contacts[index].footing.bears() {
                     let across = self.place_of(state, places, other, depth + 1, reach);
                     let members = if bodies[0] == id { [place, across] } else { [across, place] };
                     let [a, b] = members.map(|place| self.members[place as usize].path.position);
@@ -174,7 +190,9 @@ impl<V: Vector> Island<V> {
                 Role::Ground
             } else if depth > reach.depth && node.pile_mass > 0.0 {
                 Role::Border
-            } else if !reach.past_hubs && node.pairs.len() > HUB_PAIRS && node.unsettled < Unsettled::Supports
+            } else if !(reach.past_hubs || body.can_turn())
+                && node.pairs.len() > HUB_PAIRS
+                && node.unsettled < Unsettled::Supports
             {
                 Role::Hub
             } else {

@@ -28,6 +28,9 @@ const PILE_ITERATIONS: [usize; 2] = [4, 64];
 /// The same for a second try, where a kinematic body drives into the pile and it has to shear.
 const PATIENT_ITERATIONS: usize = 2000;
 
+/// The same for a small problem of bodies that turn, on which direct steps have stalled.
+const SETTLING_ITERATIONS: usize = 400;
+
 /// The tolerance of a pile's first iterations, after which a calm one is done.
 const CLOSE: f64 = 1e-2;
 
@@ -40,15 +43,18 @@ const FEW_CLUSTERS: (usize, f64) = (8, CLOSE);
 /// this, times its friction, is taken to hold.
 const CREEP: f64 = 0.25;
 
+/// Two bodies that stick may yet roll. They are as one if that is slower than this share of what counts as stuck.
+const ROLL: f64 = 0.1;
+
 #[derive(Default)]
-pub(super) struct Methods<V> {
-    newton: Newton<V>,
-    pub clusters: Clusters<V>,
+pub(super) struct Methods<V, const TURNS: usize> {
+    newton: Newton<V, TURNS>,
+    pub clusters: Clusters<V, TURNS>,
 }
 
-impl<V: Vector> Methods<V> {
+impl<V: Vector, const TURNS: usize> Methods<V, TURNS> {
     /// Solves to rounding, at any mass ratio. Returns false if it finds no answer, as when there is none.
-    pub fn exact(&mut self, problem: &mut Problem<V>, tolerance: f64) -> bool {
+    pub fn exact(&mut self, problem: &mut Problem<V, TURNS>, tolerance: f64) -> bool {
         exact(&mut self.newton, problem, tolerance)
     }
 
@@ -57,7 +63,7 @@ impl<V: Vector> Methods<V> {
     /// returns false if they are hard to find.
     pub fn approximate(
         &mut self,
-        problem: &mut Problem<V>,
+        problem: &mut Problem<V, TURNS>,
         is_patient: bool,
         was_stuck: impl Fn(usize) -> bool,
     ) -> bool {
@@ -82,7 +88,7 @@ impl<V: Vector> Methods<V> {
     fn merge_until_safe(
         &mut self,
         is_patient: bool,
-        is_stuck: impl Fn(&Constraint<V>, &[SolverBody<V>]) -> bool,
+        is_stuck: impl Fn(&Constraint<V, TURNS>, &[SolverBody<V, TURNS>]) -> bool,
     ) -> bool {
         let Self { newton, clusters } = self;
         clusters.merge(&is_stuck);
@@ -104,11 +110,7 @@ impl<V: Vector> Methods<V> {
                 return is_safe;
             }
             // Only immovable bodies are left to blame. Without friction, there is an answer if there is room.
-            for constraint in &mut clusters.problem.constraints {
-                let target = constraint.target.min(0.0);
-                *constraint =
-                    Constraint { target, friction: 0.0, pressure: 0.0, drag: V::ZERO, ..*constraint };
-            }
+            clusters.problem.constraints.iter_mut().for_each(Constraint::make_plain);
             exact(newton, &mut clusters.problem, EXACT);
             if !clusters.merge(|constraint, bodies| !constraint.is_safe(bodies)) {
                 return clusters.problem.is_safe();
@@ -118,22 +120,30 @@ impl<V: Vector> Methods<V> {
 }
 
 /// Whether a contact is as good as stuck: friction holds it, or all but does.
-fn is_stuck<V: Vector>(constraint: &Constraint<V>, bodies: &[SolverBody<V>]) -> bool {
+fn is_stuck<V: Vector, const TURNS: usize>(
+    constraint: &Constraint<V, TURNS>,
+    bodies: &[SolverBody<V, TURNS>],
+) -> bool {
     let creep = if constraint.pressure > 0.0 { CREEP * constraint.friction.min(1.0) } else { 0.0 };
     let speed = constraint.small_speed * if constraint.sticks { 1.0 } else { creep };
-    constraint.relative(bodies).length_squared() < speed * speed
+    constraint.relative(bodies).length_squared() < speed * speed && constraint.rolling(bodies) <= ROLL * speed
 }
 
-fn exact<V: Vector>(newton: &mut Newton<V>, problem: &mut Problem<V>, tolerance: f64) -> bool {
+fn exact<V: Vector, const TURNS: usize>(
+    newton: &mut Newton<V, TURNS>,
+    problem: &mut Problem<V, TURNS>,
+    tolerance: f64,
+) -> bool {
     let for_precision =
         (RELAXATIONS_A_STEP / problem.constraints.len().max(1)).clamp(1, MOST_ITERATIONS_A_STEP);
     let iterations = if tolerance > EXACT { ITERATIONS_WHEN_LOOSE } else { for_precision };
     // Velocities that are safe, from impulses that do no work, are true to within the small speed.
-    let is_near = |problem: &Problem<V>| problem.is_safe() && problem.work() <= 0.0;
-    let is_solved = |problem: &mut Problem<V>, iterations: usize| match problem.relax(iterations, tolerance) {
-        true => problem.is_safe(),
-        false => tolerance > EXACT && is_near(problem),
-    };
+    let is_near = |problem: &Problem<V, TURNS>| problem.is_safe() && problem.work() <= 0.0;
+    let is_solved =
+        |problem: &mut Problem<V, TURNS>, iterations: usize| match problem.relax(iterations, tolerance) {
+            true => problem.is_safe(),
+            false => tolerance > EXACT && is_near(problem),
+        };
     if is_solved(problem, iterations) {
         return true;
     }
@@ -144,5 +154,7 @@ fn exact<V: Vector>(newton: &mut Newton<V>, problem: &mut Problem<V>, tolerance:
     } else {
         is_solved(problem, PATIENT_ITERATIONS)
     };
-    has_converged || is_near(problem)
+    // Iterations are slow to share a load among points, but do not shift it to and fro.
+    let may_settle = TURNS > 0 && !problem.is_large();
+    has_converged || (may_settle && is_solved(problem, SETTLING_ITERATIONS)) || is_near(problem)
 }

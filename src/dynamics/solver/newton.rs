@@ -7,7 +7,7 @@
 
 use super::cholesky::{Block, Cholesky};
 use super::problem::{Constraint, Problem};
-use crate::geometry::{Vector, VectorExt};
+use crate::geometry::{Angular, Tensor, Vector, VectorExt};
 
 /// The springs' stiffness, as a multiple of all the mass. A step divides the error by about this,
 /// and loses as much of the precision that is left to the lightest body.
@@ -18,6 +18,10 @@ const BALANCE: f64 = 1e-3;
 
 /// Newton iterations in a step. Each finds at least one contact that opens, closes, slips or sticks.
 const MAX_ITERATIONS: usize = 48;
+
+/// Where several points of a face share a load, friction may shift it to and fro without end. Steps are given
+/// up after this many that gain little.
+const MAX_STALLS: usize = 3;
 
 /// A line search ends when the slope has fallen to this share, or after this many tries, which is
 /// enough to halve its way down to the stiffness.
@@ -64,7 +68,7 @@ impl<V: Vector> Spring<V> {
 
     /// Its response if it stayed as the constraint is, and closed if it pulls by no more than `closed`.
     #[inline]
-    fn as_guessed(&self, constraint: &Constraint<V>, closed: f64) -> Response<V> {
+    fn as_guessed<const TURNS: usize>(&self, constraint: &Constraint<V, TURNS>, closed: f64) -> Response<V> {
         let (_, drag, slope) = self.response(constraint);
         let (push, normal) =
             if constraint.pressure > 0.0 || self.push >= -closed { (self.push, 1.0) } else { (0.0, 0.0) };
@@ -75,7 +79,7 @@ impl<V: Vector> Spring<V> {
     }
 
     #[inline]
-    fn response(&self, constraint: &Constraint<V>) -> Response<V> {
+    fn response<const TURNS: usize>(&self, constraint: &Constraint<V, TURNS>) -> Response<V> {
         let (push, normal) =
             (self.push.max(-constraint.pressure), f64::from(self.push >= -constraint.pressure));
         let (wanted, limit) = (constraint.drag + self.drag, constraint.friction * constraint.pressure);
@@ -92,58 +96,120 @@ impl<V: Vector> Spring<V> {
     }
 }
 
+/// One of the unknowns that a constraint depends on: a body's velocity, or its angular velocity.
+#[derive(Clone, Copy)]
+struct Unknown<V> {
+    /// The velocities come first, by body, and then any angular ones.
+    place: u32,
+    /// -1 for the first body.
+    sign: f64,
+    arm: Option<V>,
+}
+
+impl<V: Vector> Unknown<V> {
+    /// The angular ones of a constraint among `count` bodies.
+    #[inline(always)]
+    fn angular<const TURNS: usize>(
+        constraint: &Constraint<V, TURNS>,
+        count: usize,
+    ) -> impl Iterator<Item = Self> {
+        constraint.lever.iter().flat_map(move |lever| {
+            [0, 1].map(|side| Self {
+                place: count as u32 + constraint.bodies[side],
+                sign: [-1.0, 1.0][side],
+                arm: Some(lever.arms[side]),
+            })
+        })
+    }
+
+    /// What a change of it does to the pair's velocity.
+    #[inline(always)]
+    fn moves(&self, change: V) -> V {
+        self.arm.map_or(change, |arm| change.at_arm(arm)) * self.sign
+    }
+
+    /// What it feels of an impulse on the second body.
+    #[inline(always)]
+    fn feels(&self, impulse: V) -> V {
+        self.arm.map_or(impulse, |arm| arm.moment(impulse)) * self.sign
+    }
+}
+
 #[derive(Default)]
-pub(super) struct Newton<V> {
+pub(super) struct Newton<V, const TURNS: usize> {
     matrix: Cholesky<V>,
     stiffness: f64,
     /// The error before the first step.
     first_error: f64,
+    /// The least error that any step has halved its way to, and how many have failed to since.
+    least_error: f64,
+    stalls: usize,
     /// Zero for a body that does not move.
     masses: Vec<f64>,
+    /// The same for turning, where any body can.
+    inertias: Vec<Tensor>,
     springs: Vec<Spring<V>>,
     /// Those with which the matrix was last factored.
     slopes: Vec<Slope<V>>,
-    /// For each body: the velocity gained in this step, the impulse that is out of balance, and
+    /// For each [`Unknown`]: the velocity gained in this step, the impulse that is out of balance, and
     /// the direction of search.
     gains: Vec<V>,
     imbalance: Vec<V>,
     direction: Vec<V>,
 }
 
-impl<V: Vector> Newton<V> {
+impl<V: Vector, const TURNS: usize> Newton<V, TURNS> {
     /// Makes ready for steps on `problem`. Returns false if they would cost too much.
-    pub fn prepare(&mut self, problem: &Problem<V>) -> bool {
+    pub fn prepare(&mut self, problem: &Problem<V, TURNS>) -> bool {
         self.masses.clear();
         self.masses.extend(
             problem.bodies.iter().map(|it| if it.inverse_mass > 0.0 { 1.0 / it.inverse_mass } else { 0.0 }),
         );
-        self.stiffness = STIFFNESS * self.masses.iter().sum::<f64>();
+        let wheels = || problem.bodies.iter().flat_map(|body| &body.wheel);
+        self.inertias.clear();
+        self.inertias.extend(wheels().map(|wheel| wheel.inverse_inertia.inverse()));
+        let turning = self.inertias.iter().zip(wheels()).filter(|(inertia, _)| !inertia.is_zero());
+        let at_rims = turning.map(|(inertia, wheel)| inertia.mean() / (wheel.reach * wheel.reach));
+        self.stiffness = STIFFNESS * self.masses.iter().copied().chain(at_rims).sum::<f64>();
         self.first_error = problem.residual();
-        self.matrix.reset(problem.bodies.len());
+        (self.least_error, self.stalls) = (f64::INFINITY, 0);
+        self.matrix.reset(self.masses.len() + self.inertias.len());
         self.slopes.clear();
         self.springs.clear();
         self.springs.extend(problem.constraints.iter().map(|&Constraint { bodies, .. }| {
             let both_move = bodies.iter().all(|&body| self.masses[body as usize] > 0.0);
             Spring { push: 0.0, drag: V::ZERO, block: both_move.then(|| self.matrix.link(bodies)) }
         }));
+        for constraint in &problem.constraints {
+            let couplings = couplings(constraint, &self.masses, &self.inertias);
+            couplings
+                .filter(|[a, b]| a.place != b.place)
+                .for_each(|[a, b]| _ = self.matrix.link([a.place, b.place]));
+        }
         self.matrix.analyse()
     }
 
     /// Takes a step. Returns false, and changes nothing, if it finds no balance.
-    pub fn step(&mut self, problem: &mut Problem<V>) -> bool {
+    pub fn step(&mut self, problem: &mut Problem<V, TURNS>) -> bool {
         let error = problem.residual();
+        (self.least_error, self.stalls) =
+            if error < 0.5 * self.least_error { (error, 0) } else { (self.least_error, self.stalls + 1) };
+        if TURNS > 0 && self.stalls >= MAX_STALLS {
+            return false;
+        }
         for (spring, constraint) in self.springs.iter_mut().zip(&problem.constraints) {
             let excess = constraint.relative(&problem.bodies) - constraint.normal * constraint.target;
             let unstrained = Spring { push: 0.0, drag: -constraint.extra_slip * self.stiffness, ..*spring };
             *spring = unstrained.strained(constraint.normal, excess * self.stiffness);
         }
         self.gains.clear();
-        self.gains.resize(problem.bodies.len(), V::ZERO);
+        self.gains.resize(self.masses.len() + self.inertias.len(), V::ZERO);
 
         // The springs are so stiff that any error puts them out of their working range. So the first move
         // takes Gauss-Seidel's word for what sticks, and holds every contact that is all but closed.
         let closed = BALANCE * error * self.stiffness;
-        let guess = |spring: &Spring<V>, constraint: &Constraint<V>| spring.as_guessed(constraint, closed);
+        let guess =
+            |spring: &Spring<V>, constraint: &Constraint<V, TURNS>| spring.as_guessed(constraint, closed);
         self.weigh(problem, guess);
         self.factor(problem, guess);
         self.find_direction();
@@ -173,28 +239,43 @@ impl<V: Vector> Newton<V> {
     /// Finds each body's imbalance, and returns the greatest as a velocity.
     fn weigh(
         &mut self,
-        problem: &Problem<V>,
-        response: impl Fn(&Spring<V>, &Constraint<V>) -> Response<V>,
+        problem: &Problem<V, TURNS>,
+        response: impl Fn(&Spring<V>, &Constraint<V, TURNS>) -> Response<V>,
     ) -> f64 {
         self.imbalance.clear();
         self.imbalance.extend(self.gains.iter().zip(&self.masses).map(|(&gain, &mass)| gain * -mass));
+        let count = self.masses.len();
+        self.imbalance
+            .extend(self.gains[count..].iter().zip(&self.inertias).map(|(&gain, it)| -it.times(gain)));
         for (spring, constraint) in self.springs.iter().zip(&problem.constraints) {
             let (push, drag, _) = response(spring, constraint);
             self.imbalance[constraint.bodies[0] as usize] -= constraint.normal * push + drag;
             self.imbalance[constraint.bodies[1] as usize] += constraint.normal * push + drag;
+            for unknown in Unknown::angular(constraint, count) {
+                self.imbalance[unknown.place as usize] += unknown.feels(constraint.normal * push + drag);
+            }
         }
-        let mut worst = 0.0;
-        for (imbalance, body) in self.imbalance.iter_mut().zip(&problem.bodies) {
+        // NaN must win.
+        let (mut worst, worse) =
+            (0.0, |worst: f64, speed: f64| if speed > worst || speed.is_nan() { speed } else { worst });
+        let (linear, angular) = self.imbalance.split_at_mut(count);
+        for (imbalance, body) in linear.iter_mut().zip(&problem.bodies) {
             *imbalance = if body.inverse_mass > 0.0 { *imbalance } else { V::ZERO };
-            let speed = imbalance.max_norm() * body.inverse_mass;
-            // NaN must win.
-            worst = if speed > worst || speed.is_nan() { speed } else { worst };
+            worst = worse(worst, imbalance.max_norm() * body.inverse_mass);
+        }
+        for (imbalance, wheel) in angular.iter_mut().zip(problem.bodies.iter().flat_map(|body| &body.wheel)) {
+            *imbalance = if wheel.inverse_inertia.is_zero() { V::ZERO } else { *imbalance };
+            worst = worse(worst, wheel.inverse_inertia.times(*imbalance).max_norm() * wheel.reach);
         }
         worst
     }
 
     /// Factors the matrix of the springs' slopes, unless none has changed.
-    fn factor(&mut self, problem: &Problem<V>, response: impl Fn(&Spring<V>, &Constraint<V>) -> Response<V>) {
+    fn factor(
+        &mut self,
+        problem: &Problem<V, TURNS>,
+        response: impl Fn(&Spring<V>, &Constraint<V, TURNS>) -> Response<V>,
+    ) {
         let slopes = self
             .springs
             .iter()
@@ -205,12 +286,27 @@ impl<V: Vector> Newton<V> {
         }
         self.slopes.clear();
         self.slopes.extend(slopes);
-        self.matrix.set_masses(self.masses.iter().map(|&mass| if mass > 0.0 { mass } else { 1.0 }));
+        let masses =
+            self.masses.iter().map(|&mass| Block::of(|axis| axis * if mass > 0.0 { mass } else { 1.0 }));
+        let inertias =
+            self.inertias.iter().map(|it| Block::of(|axis| if it.is_zero() { axis } else { it.times(axis) }));
+        self.matrix.set_masses(masses.chain(inertias));
         for ((slope, spring), constraint) in self.slopes.iter().zip(&self.springs).zip(&problem.constraints) {
             let block = Block::of(|axis| slope.times(constraint.normal, axis) * self.stiffness);
             let moving = constraint.bodies.into_iter().filter(|&body| self.masses[body as usize] > 0.0);
             moving.for_each(|body| self.matrix.add_to_body(body, &block));
             spring.block.into_iter().for_each(|link| self.matrix.add_to_link(link, &block));
+            for pair @ [a, b] in couplings(constraint, &self.masses, &self.inertias) {
+                let between = |rows: usize, columns: usize| {
+                    let answer =
+                        |axis: V| slope.times(constraint.normal, pair[columns].moves(axis)) * self.stiffness;
+                    Block::of(|axis| pair[rows].feels(answer(axis)))
+                };
+                match a.place == b.place {
+                    true => self.matrix.add_to_body(a.place, &between(0, 0)),
+                    false => self.matrix.add_between([a.place, b.place], between),
+                }
+            }
         }
         self.matrix.factor();
     }
@@ -221,12 +317,15 @@ impl<V: Vector> Newton<V> {
     }
 
     #[inline]
-    fn direction_across(&self, constraint: &Constraint<V>) -> V {
-        self.direction[constraint.bodies[1] as usize] - self.direction[constraint.bodies[0] as usize]
+    fn direction_across(&self, constraint: &Constraint<V, TURNS>) -> V {
+        let linear =
+            self.direction[constraint.bodies[1] as usize] - self.direction[constraint.bodies[0] as usize];
+        let angular = Unknown::angular(constraint, self.masses.len());
+        angular.fold(linear, |sum, unknown| sum + unknown.moves(self.direction[unknown.place as usize]))
     }
 
     /// How far to go in the direction of search: to where the function stops falling, or all the way.
-    fn search(&self, problem: &Problem<V>) -> f64 {
+    fn search(&self, problem: &Problem<V, TURNS>) -> f64 {
         let descent: f64 =
             self.direction.iter().zip(&self.imbalance).map(|(step, &pull)| step.dot(pull)).sum();
         let (mut low, mut high, mut share) = (0.0, 1.0, 1.0);
@@ -243,11 +342,16 @@ impl<V: Vector> Newton<V> {
     }
 
     /// The function's first two derivatives along the direction of search, at `share` of it.
-    fn derivatives(&self, problem: &Problem<V>, share: f64) -> [f64; 2] {
+    fn derivatives(&self, problem: &Problem<V, TURNS>, share: f64) -> [f64; 2] {
         let (mut first, mut second) = (0.0, 0.0);
         for ((&step, &gain), &mass) in self.direction.iter().zip(&self.gains).zip(&self.masses) {
             first += mass * step.dot(gain + step * share);
             second += mass * step.length_squared();
+        }
+        for (place, inertia) in (self.masses.len()..).zip(&self.inertias) {
+            let (step, momentum) = (self.direction[place], inertia.times(self.direction[place]));
+            first += momentum.dot(self.gains[place] + step * share);
+            second += momentum.dot(step);
         }
         for (spring, constraint) in self.springs.iter().zip(&problem.constraints) {
             let (step, normal) = (self.direction_across(constraint), constraint.normal);
@@ -259,11 +363,33 @@ impl<V: Vector> Newton<V> {
         [first, second]
     }
 
-    fn advance(&mut self, problem: &Problem<V>, share: f64) {
+    fn advance(&mut self, problem: &Problem<V, TURNS>, share: f64) {
         for (index, constraint) in problem.constraints.iter().enumerate() {
             let strain = self.direction_across(constraint) * (share * self.stiffness);
             self.springs[index] = self.springs[index].strained(constraint.normal, strain);
         }
         self.gains.iter_mut().zip(&self.direction).for_each(|(gain, &step)| *gain += step * share);
     }
+}
+
+/// Each two unknowns of a constraint that are free to change, and of which the first is angular. That is
+/// also paired with itself.
+#[inline]
+fn couplings<'a, V: Vector, const TURNS: usize>(
+    constraint: &'a Constraint<V, TURNS>,
+    masses: &'a [f64],
+    inertias: &'a [Tensor],
+) -> impl Iterator<Item = [Unknown<V>; 2]> {
+    let linear = move || {
+        let sides =
+            constraint.bodies.into_iter().zip([-1.0, 1.0]).filter(|side| masses[side.0 as usize] > 0.0);
+        sides.map(|(place, sign)| Unknown { place, sign, arm: None })
+    };
+    let angular = move || {
+        Unknown::angular(constraint, masses.len())
+            .filter(|it| !inertias[it.place as usize - masses.len()].is_zero())
+    };
+    angular()
+        .enumerate()
+        .flat_map(move |(index, one)| linear().chain(angular().skip(index)).map(move |other| [one, other]))
 }

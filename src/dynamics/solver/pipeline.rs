@@ -1,10 +1,11 @@
 //! One solve, from a disturbed body to new paths.
 
 use super::island::{Island, Places, Reach, Role};
+use super::outcome::Outcome;
 use super::response::{Response, contact};
 use super::sleep;
-use crate::dynamics::state::{BodyId, Kind, PairId, State, Unsettled};
-use crate::geometry::{Path, SubShape, Vector, VectorExt};
+use crate::dynamics::state::{BodyId, Kind, State, Unsettled};
+use crate::geometry::{Angular, Path, Vector, VectorExt};
 
 /// Where there is no room, pressures grow without end. Those below this share of the greatest play no part.
 const BYSTANDER: f64 = 1e-3;
@@ -28,37 +29,21 @@ pub(crate) enum Scope {
     Disturbance,
 }
 
-/// What a solve has decided.
-#[derive(Default)]
-pub(crate) struct Outcome<V> {
-    /// The bodies that it has settled, each with its path from now.
-    pub paths: Vec<(BodyId, Path<V>)>,
-    /// The contacts that open too fast to last.
-    pub parted: Vec<([BodyId; 2], SubShape)>,
-    /// The pairs that have begun to brake a slip. Its end must be predicted, even if no path has changed.
-    pub slipping: Vec<PairId>,
-    /// The pairs in which a kinematic body leaves the other no room. The rest must then be solved again.
-    pub crushed: Vec<[BodyId; 2]>,
-    /// Whether contacts took up a blow, and whether friction is braking a slip.
-    pub absorbed: bool,
-    pub brakes: bool,
-}
-
 /// One solve. Nothing in its buffers lasts to the next.
 #[derive(Default)]
-pub(super) struct Solve<V> {
+pub(super) struct Solve<V, const TURNS: usize> {
     pub island: Island<V>,
     seed: BodyId,
     scope: Scope,
     reach: Reach,
     /// A velocity that the whole island gains over the tick.
     drift: V,
-    response: Response<V>,
+    response: Response<V, TURNS>,
     is_solved: bool,
     outcome: Outcome<V>,
 }
 
-impl<V: Vector> Solve<V> {
+impl<V: Vector, const TURNS: usize> Solve<V, TURNS> {
     /// Chooses the contacts around `seed`.
     pub fn pose(&mut self, state: &mut State<V>, places: &mut Places, seed: BodyId, scope: Scope, now: f64) {
         (self.seed, self.scope, self.island.now) = (seed, scope, now);
@@ -111,7 +96,7 @@ impl<V: Vector> Solve<V> {
     /// Whether something from outside acts on the island, so that no part of it can be taken to stand firm.
     fn is_driven(&self, state: &State<V>, scope: Scope) -> bool {
         self.island.members.iter().any(|member| match member.role {
-            Role::Ground => scope == Scope::Tick && !member.path.is_still(),
+            Role::Ground => scope == Scope::Tick && !state.bodies[member.id].is_still(),
             _ => state.contacts.nodes[member.id as usize].unsettled == Unsettled::Edited,
         })
     }
@@ -119,14 +104,16 @@ impl<V: Vector> Solve<V> {
     fn list_paths(&mut self, state: &State<V>, solved: bool) {
         let Self { island, response, outcome, .. } = self;
         outcome.paths.clear();
+        outcome.turning.clear();
         outcome.parted.clear();
         outcome.slipping.clear();
         outcome.crushed.clear();
         let moving = island.members.iter().enumerate().filter(|(_, member)| member.moves());
         if solved {
-            outcome
-                .paths
-                .extend(moving.map(|(place, member)| (member.id, response.path_of(state, island, place))));
+            for (place, member) in moving {
+                outcome.paths.push((member.id, response.path_of(state, island, place)));
+                outcome.turning.extend((TURNS > 0).then(|| response.turning_of(place, state.clock.dt)));
+            }
         }
     }
 
@@ -208,7 +195,9 @@ impl<V: Vector> Solve<V> {
             contact.slips = slips;
         }
         for joint in &response.parting {
-            state.contacts[joint.pair].contacts[joint.index].force = V::ZERO;
+            let subshape = contact(state, joint).subshape;
+            let patch = state.contacts[joint.pair].contacts.iter_mut().filter(|it| it.subshape == subshape);
+            patch.for_each(|contact| contact.force = V::ZERO);
         }
         let parted = response
             .parting
@@ -222,7 +211,7 @@ impl<V: Vector> Solve<V> {
             outcome.paths.iter().for_each(|&(id, _)| state.contacts.node(id).pile_mass = pile_mass);
         }
         let elapsed = (scope == Scope::Tick).then_some(state.clock.dt);
-        sleep::update(state, island, response.is_exact, elapsed, &mut outcome.paths);
+        sleep::update(state, island, response.is_exact, elapsed, outcome);
     }
 
     /// Stops the bodies that have no room, and finds the kinematic ones that press on them.
@@ -238,16 +227,28 @@ impl<V: Vector> Solve<V> {
             island.joints.iter().filter(|joint| joint.members.iter().all(|&place| is_pressed(place as usize)))
         {
             let (pair, normal) = (&state.contacts[joint.pair], contact(state, joint).normal);
-            let advances = |&id: &BodyId| {
+            let [a, b] = joint.members.map(|place| island.members[place as usize].path.position);
+            let advances = |(id, arm): (BodyId, V)| {
                 let body = &state.bodies[id];
-                body.kind == Kind::Kinematic && body.path.velocity.dot(normal) * pair.sign_for(id) < 0.0
+                let velocity = body.path.velocity + state.bodies.angular_velocity(id, island.now).at_arm(arm);
+                body.kind == Kind::Kinematic && velocity.dot(normal) * pair.sign_for(id) < 0.0
             };
-            outcome.crushed.extend(pair.bodies.iter().any(advances).then_some(pair.bodies));
+            let mut sides =
+                pair.bodies.into_iter().zip(state.arms(pair.bodies, contact(state, joint), b - a));
+            let is_known =
+                contact(state, joint).footing.is_point() && outcome.crushed.last() == Some(&pair.bodies);
+            outcome.crushed.extend((sides.any(advances) && !is_known).then_some(pair.bodies));
         }
         // With no crusher, standing still is an answer, but only if all do.
         let stops = |place: usize| outcome.crushed.is_empty() || is_pressed(place);
         let moving = island.members.iter().enumerate().filter(|(_, member)| member.moves());
         let stopped = |path: Path<V>| Path::straight(path.position, V::ZERO);
+        let turning = |id: BodyId| {
+            [state.bodies.angular_velocity(id, island.now), state.bodies.angular_acceleration(id)]
+        };
+        let turned = moving.clone().filter(|_| TURNS > 0);
+        outcome.turning =
+            turned.map(|(place, it)| if stops(place) { [V::ZERO; 2] } else { turning(it.id) }).collect();
         outcome.paths = moving
             .map(|(place, it)| (it.id, if stops(place) { stopped(it.path) } else { it.path }))
             .collect();

@@ -1,6 +1,9 @@
 //! Bodies and contact constraints as plain numbers, and projected Gauss-Seidel on them.
+//!
+//! `TURNS` is 1 in a world where any body can turn, and otherwise 0, which leaves no trace of turning.
 
-use crate::geometry::{Vector, VectorExt};
+use super::lever::{Lever, Wheel};
+use crate::geometry::{Angular, Vector, VectorExt};
 
 /// The error of a few operations, as a share of their operands.
 const FEW_ULPS: f64 = 16.0 * f64::EPSILON;
@@ -15,14 +18,50 @@ const OVER_RELAXATION: f64 = 1.4;
 
 /// A body as the solver sees it. One that it cannot move has no inverse mass.
 #[derive(Clone, Copy)]
-pub(super) struct SolverBody<V> {
+pub(super) struct SolverBody<V, const TURNS: usize> {
     pub velocity: V,
     pub inverse_mass: f64,
+    pub wheel: [Wheel<V>; TURNS],
+}
+
+impl<V: Vector> SolverBody<V, 0> {
+    pub fn sliding(velocity: V, inverse_mass: f64) -> Self {
+        Self { velocity, inverse_mass, wheel: [] }
+    }
+}
+
+impl<V: Vector, const TURNS: usize> SolverBody<V, TURNS> {
+    /// Whether an impulse changes it. One that is pinned only turns.
+    #[inline(always)]
+    pub fn yields(&self) -> bool {
+        self.inverse_mass > 0.0 || self.wheel.iter().any(|wheel| !wheel.inverse_inertia.is_zero())
+    }
+
+    /// About the greatest speed of any of its points.
+    #[inline]
+    pub fn speed(&self) -> f64 {
+        self.wheel.iter().fold(self.velocity.max_norm(), |sum, it| sum + it.velocity.max_norm() * it.reach)
+    }
+
+    #[inline]
+    pub fn angular_velocity(&self) -> V {
+        self.wheel.first().map_or(V::ZERO, |wheel| wheel.velocity)
+    }
+
+    /// Takes on the motion of a rigid `other`, as far as it is free to.
+    #[inline]
+    pub fn move_with(&mut self, other: &Self) {
+        self.velocity = other.velocity;
+        for (own, other) in self.wheel.iter_mut().zip(&other.wheel) {
+            self.velocity += other.velocity.at_arm(own.centre - other.centre);
+            own.velocity = if own.inverse_inertia.is_zero() { own.velocity } else { other.velocity };
+        }
+    }
 }
 
 /// One contact, with Coulomb friction. Rates are those at which its gap opens.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Constraint<V> {
+#[derive(Clone, Copy)]
+pub(super) struct Constraint<V, const TURNS: usize> {
     /// Places in [`Problem::bodies`].
     pub bodies: [u32; 2],
     /// Unit vector from the first body towards the second.
@@ -43,30 +82,110 @@ pub(super) struct Constraint<V> {
     pub small_speed: f64,
     /// The least rate at which the pair stays within its allowed depth.
     pub least_rate: f64,
+    pub lever: [Lever<V>; TURNS],
 }
 
-impl<V: Vector> Constraint<V> {
+impl<V: Vector, const TURNS: usize> Default for Constraint<V, TURNS> {
+    fn default() -> Self {
+        let (
+            bodies,
+            normal,
+            friction,
+            target,
+            extra_slip,
+            mass,
+            pressure,
+            drag,
+            sticks,
+            small_speed,
+            least_rate,
+        ) = Default::default();
+        let lever = [Lever::default(); TURNS];
+        Self {
+            bodies,
+            normal,
+            friction,
+            target,
+            extra_slip,
+            mass,
+            pressure,
+            drag,
+            sticks,
+            small_speed,
+            least_rate,
+            lever,
+        }
+    }
+}
+
+impl<V: Vector, const TURNS: usize> Constraint<V, TURNS> {
+    /// Sets the masses that its impulses feel.
+    #[inline]
+    pub fn weigh(&mut self, bodies: &[SolverBody<V, TURNS>]) {
+        let [a, b] = self.bodies.map(|place| &bodies[place as usize]);
+        self.mass = match (self.lever.first_mut(), a.wheel.first().zip(b.wheel.first())) {
+            (Some(lever), Some(wheels)) => {
+                lever.weigh(wheels.into(), a.inverse_mass + b.inverse_mass, self.normal)
+            }
+            _ => 1.0 / (a.inverse_mass + b.inverse_mass),
+        };
+    }
+
+    /// No longer asks the contact to open. Returns whether it did.
+    pub fn stop_lifting(&mut self) -> bool {
+        let target = self.target.min(0.0);
+        std::mem::replace(&mut self.target, target) > 0.0
+    }
+
+    /// No longer allows for how its point moves. Returns whether it did.
+    pub fn stop_following(&mut self) -> bool {
+        self.lever.iter_mut().any(|lever| std::mem::take(&mut lever.swerve) != V::ZERO)
+    }
+
+    /// Forgets its impulse and its friction too.
+    pub fn make_plain(&mut self) {
+        _ = (self.stop_lifting(), self.stop_following());
+        *self = Self { friction: 0.0, pressure: 0.0, drag: V::ZERO, extra_slip: V::ZERO, ..*self };
+    }
+
     pub fn impulse(&self) -> V {
         self.normal * self.pressure + self.drag
     }
 
     /// The second body's velocity as the first sees it.
     #[inline]
-    pub fn relative(&self, bodies: &[SolverBody<V>]) -> V {
-        bodies[self.bodies[1] as usize].velocity - bodies[self.bodies[0] as usize].velocity
+    pub fn relative(&self, bodies: &[SolverBody<V, TURNS>]) -> V {
+        let (a, b) = (&bodies[self.bodies[0] as usize], &bodies[self.bodies[1] as usize]);
+        let turning = (0..TURNS).map(|it| self.lever[it].relative([&a.wheel[it], &b.wheel[it]]));
+        turning.fold(b.velocity - a.velocity, |sum, turning| sum + turning)
+    }
+
+    /// The greatest speed at which any points of the two pass each other because they turn differently.
+    #[inline]
+    pub fn rolling(&self, bodies: &[SolverBody<V, TURNS>]) -> f64 {
+        let [a, b] = self.bodies.map(|place| &bodies[place as usize]);
+        let yielding = [a, b].into_iter().filter(|body| body.yields()).flat_map(|body| &body.wheel);
+        yielding.map(|wheel| wheel.reach).fold(0.0, f64::max)
+            * (b.angular_velocity() - a.angular_velocity()).max_norm()
     }
 
     #[inline]
-    pub fn apply(&self, impulse: V, bodies: &mut [SolverBody<V>]) {
+    pub fn apply(&self, impulse: V, bodies: &mut [SolverBody<V, TURNS>]) {
         let first = &mut bodies[self.bodies[0] as usize];
         first.velocity -= impulse * first.inverse_mass;
         let second = &mut bodies[self.bodies[1] as usize];
         second.velocity += impulse * second.inverse_mass;
+        for (index, lever) in self.lever.iter().enumerate() {
+            for (side, impulse) in [-impulse, impulse].into_iter().enumerate() {
+                let wheel = &mut bodies[self.bodies[side] as usize].wheel[index];
+                wheel.velocity += wheel.inverse_inertia.times(lever.arms[side].moment(impulse));
+            }
+        }
     }
 
     /// Whether the contact neither sinks too far, nor pushes while it opens, which would make energy.
     #[inline]
-    pub fn is_safe(&self, bodies: &[SolverBody<V>]) -> bool {
+    pub fn is_safe(&self, bodies: &[SolverBody<V, TURNS>]) -> bool {
         let rate = self.relative(bodies).dot(self.normal);
         rate >= self.least_rate && (self.pressure == 0.0 || rate <= self.target.max(0.0) + self.small_speed)
     }
@@ -77,7 +196,10 @@ impl<V: Vector> Constraint<V> {
     /// Each contact waits for the one before it. Few change between opening, sticking and slipping, so
     /// the processor predicts these branches, and waits only for the short sum inside one.
     #[inline(always)]
-    fn relax(&mut self, bodies: &mut [SolverBody<V>], boost: f64) -> V {
+    fn relax(&mut self, bodies: &mut [SolverBody<V, TURNS>], boost: f64) -> V {
+        if let Some(lever) = self.lever.first() {
+            return self.relax_off_centre(bodies, boost, lever.mass_across);
+        }
         let (mass, relative) = (self.mass * boost, self.relative(bodies));
         let rate = relative.dot(self.normal);
         // Changes are found directly, since one too small to alter a huge impulse still matters to a light body.
@@ -98,6 +220,30 @@ impl<V: Vector> Constraint<V> {
         }
         self.apply(change, bodies);
         change
+    }
+
+    /// Off centre, a push changes the slip and friction changes the rate, so they take turns.
+    #[inline(always)]
+    fn relax_off_centre(&mut self, bodies: &mut [SolverBody<V, TURNS>], boost: f64, mass_across: f64) -> V {
+        let rate = self.relative(bodies).dot(self.normal);
+        let push = ((self.target - rate) * self.mass * boost).max(-self.pressure);
+        self.pressure += push;
+        self.apply(self.normal * push, bodies);
+        let limit = self.friction * self.pressure;
+        if limit == 0.0 && self.drag == V::ZERO {
+            self.sticks = false;
+            return self.normal * push;
+        }
+        let relative = self.relative(bodies);
+        let stop =
+            (self.normal * relative.dot(self.normal) - relative - self.extra_slip) * (mass_across * boost);
+        let wanted = self.drag + stop;
+        self.sticks = wanted.length_squared() < limit * limit;
+        let drag = if self.sticks { wanted } else { self.slipping(wanted, limit) };
+        let pull = if self.sticks { stop } else { drag - self.drag };
+        self.drag = drag;
+        self.apply(pull, bodies);
+        self.normal * push + pull
     }
 
     /// Friction of length `limit`, the way that is `wanted`. In 2D there are just two ways.
@@ -124,24 +270,25 @@ pub(crate) fn limit_friction<V: Vector>(wanted: V, limit: f64) -> V {
 
 /// Velocities, and the impulses that they already include.
 #[derive(Default)]
-pub(super) struct Problem<V> {
-    pub bodies: Vec<SolverBody<V>>,
-    pub constraints: Vec<Constraint<V>>,
+pub(super) struct Problem<V, const TURNS: usize> {
+    pub bodies: Vec<SolverBody<V, TURNS>>,
+    pub constraints: Vec<Constraint<V, TURNS>>,
     /// Buffers: which bodies the last iteration changed, and the constraints that the next must look at.
     stirred: Vec<bool>,
     due: Vec<u32>,
 }
 
-impl<V: Vector> Problem<V> {
+impl<V: Vector, const TURNS: usize> Problem<V, TURNS> {
     pub fn copy_from(&mut self, other: &Self) {
         self.bodies.clone_from(&other.bodies);
         self.constraints.clone_from(&other.constraints);
     }
 
-    /// The mass that an impulse between two bodies feels.
+    /// Adds a constraint, and sets its masses.
     #[inline]
-    pub fn mass_between(&self, bodies: [u32; 2]) -> f64 {
-        1.0 / bodies.iter().map(|&place| self.bodies[place as usize].inverse_mass).sum::<f64>()
+    pub fn add(&mut self, mut constraint: Constraint<V, TURNS>) {
+        constraint.weigh(&self.bodies);
+        self.constraints.push(constraint);
     }
 
     pub fn is_large(&self) -> bool {
@@ -160,8 +307,34 @@ impl<V: Vector> Problem<V> {
             .sum()
     }
 
+    /// The kinetic energy of the bodies that yield, unless one that does not is moving and may do work on them.
+    pub fn energy(&self) -> Option<f64> {
+        let energy = |body: &SolverBody<V, TURNS>| {
+            let turning =
+                body.wheel.iter().map(|it| it.velocity.dot(it.inverse_inertia.inverse().times(it.velocity)));
+            let moving = if body.inverse_mass > 0.0 {
+                body.velocity.length_squared() / body.inverse_mass
+            } else {
+                0.0
+            };
+            let is_motor = body.wheel.iter().any(|it| it.inverse_inertia.is_zero() && it.velocity != V::ZERO);
+            (!is_motor && (body.yields() || body.speed() == 0.0))
+                .then(|| 0.5 * (moving + turning.sum::<f64>()))
+        };
+        self.bodies.iter().map(energy).sum()
+    }
+
+    /// Takes back every impulse, and asks only that no contact closes as it stands. The answer to that can add
+    /// no energy, however the bodies are wedged.
+    pub fn make_plain(&mut self) {
+        for constraint in &mut self.constraints {
+            constraint.apply(-constraint.impulse(), &mut self.bodies);
+            constraint.make_plain();
+        }
+    }
+
     pub fn fastest(&self) -> f64 {
-        self.bodies.iter().map(|body| body.velocity.max_norm()).fold(0.0, f64::max)
+        self.bodies.iter().map(|body| body.speed()).fold(0.0, f64::max)
     }
 
     /// Relaxes each contact in turn, up to `most` times, until none changes by more than `share` of
@@ -198,7 +371,7 @@ impl<V: Vector> Problem<V> {
                 let least = share * constraint.small_speed * constraint.mass;
                 let has_changed = constraint.relax(bodies, OVER_RELAXATION).length_squared() > least * least;
                 for body in constraint.bodies {
-                    stirred[body as usize] |= has_changed & (bodies[body as usize].inverse_mass > 0.0);
+                    stirred[body as usize] |= has_changed & bodies[body as usize].yields();
                 }
             }
             count = 0;
@@ -212,7 +385,7 @@ impl<V: Vector> Problem<V> {
 
     /// The greatest change of velocity that any one contact asks for.
     pub fn residual(&self) -> f64 {
-        let asked = |constraint: &Constraint<V>| {
+        let asked = |constraint: &Constraint<V, TURNS>| {
             let mut bodies = constraint.bodies.map(|place| self.bodies[place as usize]);
             Constraint { bodies: [0, 1], ..*constraint }.relax(&mut bodies, 1.0).max_norm() / constraint.mass
         };

@@ -19,20 +19,11 @@ pub(crate) fn self_stress<V: Vector>(
     movable: &[bool],
     contacts: impl Iterator<Item = ([u32; 2], V)>,
 ) -> Vec<bool> {
-    let bodies =
-        movable.iter().map(|&moves| SolverBody { velocity: V::ZERO, inverse_mass: f64::from(moves) });
+    let bodies = movable.iter().map(|&moves| SolverBody::sliding(V::ZERO, f64::from(moves)));
     let mut problem = Problem::default();
     problem.bodies.extend(bodies);
     for (bodies, normal) in contacts {
-        let mass = problem.mass_between(bodies);
-        problem.constraints.push(Constraint {
-            bodies,
-            normal,
-            mass,
-            target: 1.0,
-            small_speed: 1.0,
-            ..Constraint::default()
-        });
+        problem.add(Constraint { bodies, normal, target: 1.0, small_speed: 1.0, ..Constraint::default() });
     }
     Methods::default().exact(&mut problem, EXACT);
     let greatest = problem.constraints.iter().map(|constraint| constraint.pressure).fold(0.0, f64::max);

@@ -35,7 +35,7 @@ fn stack(masses: &[f64], velocity: DVec2, friction: f64) -> State<DVec2> {
 fn each_contact_of_a_stack_bears_the_weight_above_it() {
     let heavy_on_top = [vec![1.0; 20], vec![1e12]].concat();
     for masses in [vec![1.0; 3], vec![1.0; 1000], heavy_on_top, vec![1e-6, 1e6, 1.0, 1e3]] {
-        let (mut state, mut solver) = (stack(&masses, dvec2(0.0, -3.0), 0.5), Solver::default());
+        let (mut state, mut solver) = (stack(&masses, dvec2(0.0, -3.0), 0.5), Solver::<_, 0>::default());
         let paths = &solver.solve(&mut state, 1, Scope::Tick, 0.0).paths;
         assert!(paths.len() == masses.len() && paths.iter().all(|(_, path)| path.is_still()), "{paths:?}");
         for (level, pair) in state.contacts.all().enumerate() {
@@ -48,7 +48,7 @@ fn each_contact_of_a_stack_bears_the_weight_above_it() {
 #[test]
 fn a_slip_too_slow_to_last_the_tick_still_meets_full_friction() {
     for speed in [3.0, 0.01] {
-        let (mut state, mut solver) = (stack(&[1.0], dvec2(speed, 0.0), 0.5), Solver::default());
+        let (mut state, mut solver) = (stack(&[1.0], dvec2(speed, 0.0), 0.5), Solver::<_, 0>::default());
         let (_, path) = solver.solve(&mut state, 1, Scope::Tick, 0.0).paths[0];
         assert!(path.acceleration.abs_diff_eq(dvec2(-5.0, 0.0), 1e-9), "{path:?}");
     }
@@ -64,23 +64,22 @@ fn any_problem<V: Vector>(
     [bodies, contacts]: [u32; 2],
     decades: f64,
     friction: f64,
-) -> Problem<V> {
+) -> Problem<V, 0> {
     let mut problem = Problem::default();
     for body in 0..bodies {
         let (moves, mass) = (f64::from(body > 0), 10f64.powf(between(random, -decades, decades)));
         let velocity = V::from_fn(|_| moves * between(random, -1.0, 1.0));
-        problem.bodies.push(SolverBody { velocity, inverse_mass: moves / mass });
+        problem.bodies.push(SolverBody::sliding(velocity, moves / mass));
     }
     for _ in 0..contacts {
         let second = 1 + random.next_u32() % (bodies - 1);
         let bodies = [random.next_u32() % second, second];
         let normal = V::from_fn(|_| between(random, -1.0, 1.0)).direction().unwrap();
-        let (mass, small_speed, least_rate) = (problem.mass_between(bodies), 0.1, -1e-3);
-        problem.constraints.push(Constraint {
+        let (small_speed, least_rate) = (0.1, -1e-3);
+        problem.add(Constraint {
             bodies,
             normal,
             friction,
-            mass,
             small_speed,
             least_rate,
             ..Constraint::default()
@@ -89,7 +88,7 @@ fn any_problem<V: Vector>(
     problem
 }
 
-fn energy<V: Vector>(problem: &Problem<V>) -> f64 {
+fn energy<V: Vector>(problem: &Problem<V, 0>) -> f64 {
     problem.bodies[1..].iter().map(|body| body.velocity.length_squared() / body.inverse_mass).sum()
 }
 
@@ -124,7 +123,8 @@ fn an_approximate_solve_is_safe_and_makes_no_energy() {
             any_problem::<DVec3>(random, [60, 150], f64::from(round % 4), f64::from(round % 3) * 0.4);
         let before = energy(&problem);
         assert!(Methods::default().approximate(&mut problem, true, |_| false), "round {round}");
-        let is_safe = |it: &Constraint<DVec3>| it.relative(&problem.bodies).dot(it.normal) >= it.least_rate;
+        let is_safe =
+            |it: &Constraint<DVec3, 0>| it.relative(&problem.bodies).dot(it.normal) >= it.least_rate;
         assert!(problem.constraints.iter().all(is_safe) && energy(&problem) <= before, "round {round}");
     }
 }
@@ -139,7 +139,7 @@ fn the_sparse_factor_undoes_the_dense_product() {
         let links: Vec<u32> =
             problem.constraints.iter().map(|constraint| matrix.link(constraint.bodies)).collect();
         assert!(matrix.analyse());
-        matrix.set_masses([2.0; 30].into_iter());
+        matrix.set_masses([Block::of(|axis| axis * 2.0); 30].into_iter());
         let mut product: Vec<DVec3> = problem.bodies.iter().map(|body| body.velocity * 2.0).collect();
         for (constraint @ Constraint { bodies, normal, .. }, link) in problem.constraints.iter().zip(links) {
             let spring = |change: DVec3| normal * 50.0 * normal.dot(change);

@@ -3,9 +3,9 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use super::{Class, Filter, IdSet};
+use super::{Class, Filter, IdSet, Rotor, Turning};
 use crate::broad_phase::{Workers, prefetch};
-use crate::geometry::{Collider, Path, Vector};
+use crate::geometry::{Collider, Path, Posed, Spin, Vector};
 
 /// A body's place in the arrays. The arena's walls come first: the lower and upper one of each axis.
 pub(crate) type BodyId = u32;
@@ -62,8 +62,7 @@ pub(crate) struct RigidBody<V: Vector> {
     pub placed: bool,
     /// Whether it is stopped: by the work limit for the rest of the tick, or while it is crushed.
     pub held: bool,
-    /// Whether it has a layer or ignores any.
-    pub filtered: bool,
+    pub turning: Turning,
     /// Whether it is in any pair of the contact graph.
     pub paired: bool,
     /// Whether it has any lasting contact.
@@ -112,7 +111,18 @@ impl<V: Vector> RigidBody<V> {
     /// Whether it moves, or has just been put in place, and so may meet something that stands still.
     #[inline]
     pub fn is_restless(&self) -> bool {
-        self.present && (self.placed || !self.path.is_still())
+        self.present && (self.placed || !self.is_still())
+    }
+
+    /// Whether it neither moves nor turns.
+    #[inline]
+    pub fn is_still(&self) -> bool {
+        self.path.is_still() && self.turning != Turning::Spinning
+    }
+
+    #[inline]
+    pub fn can_turn(&self) -> bool {
+        self.turning != Turning::Never
     }
 
     /// Whether an impulse can change its velocity.
@@ -146,6 +156,8 @@ pub(crate) struct BodySet<V: Vector> {
     recent: Arc<Traits>,
     /// Each body's acceleration from `attract`, as far as the last that ever had one.
     pulls: Vec<V>,
+    /// As far as the last body that could ever turn.
+    rotors: Vec<Rotor<V>>,
     vacant: Vec<BodyId>,
     /// Of the bodies that have cost any in this tick.
     work: Vec<(BodyId, Work)>,
@@ -178,6 +190,15 @@ impl<V: Vector> BodySet<V> {
         self.work.clear();
         self.active.sort();
         let workers = Workers::for_bodies(self.active.ids().len());
+        let turning =
+            &self.active.ids()[..self.active.ids().partition_point(|&id| (id as usize) < self.rotors.len())];
+        workers.run(workers.share_out(&mut self.rotors, turning), |(first, rotors, ids)| {
+            for (id, body) in ids.iter().map(|&id| (id as usize, &self.bodies[id as usize])) {
+                if body.turning == Turning::Spinning && body.present {
+                    rotors[id - first].advance(dt, body.since);
+                }
+            }
+        });
         workers.run(workers.share_out(&mut self.bodies, self.active.ids()), |(first, bodies, ids)| {
             for &id in ids {
                 let body = &mut bodies[id as usize - first];
@@ -200,6 +221,10 @@ impl<V: Vector> BodySet<V> {
     #[inline]
     pub fn swap(&mut self, a: BodyId, b: BodyId) {
         let pulls = [self.pull(a), self.pull(b)];
+        if self[a].can_turn() || self[b].can_turn() {
+            self.rotors.resize(self.bodies.len(), Rotor::default());
+            self.rotors.swap(a as usize, b as usize);
+        }
         self.bodies.swap(a as usize, b as usize);
         self.details.swap(a as usize, b as usize);
         self.set_pull(a, pulls[1]);
@@ -248,10 +273,62 @@ impl<V: Vector> BodySet<V> {
         }
     }
 
-    /// Zero for a body that nothing can push.
+    /// Zero for a body that nothing can push along.
     #[inline]
     pub fn inverse_mass(&self, id: BodyId) -> f64 {
-        if self[id].is_movable() { 1.0 / self.mass(id) } else { 0.0 }
+        if self.translates(id) { 1.0 / self.mass(id) } else { 0.0 }
+    }
+
+    /// Whether a force moves its position.
+    #[inline]
+    pub fn translates(&self, id: BodyId) -> bool {
+        self[id].is_movable() && !self.rotor(id).is_some_and(|rotor| rotor.mounting.pinned)
+    }
+
+    /// Whether any body can turn, or ever could.
+    #[inline]
+    pub fn have_rotors(&self) -> bool {
+        !self.rotors.is_empty()
+    }
+
+    #[inline]
+    pub fn rotor(&self, id: BodyId) -> Option<&Rotor<V>> {
+        self[id].can_turn().then(|| &self.rotors[id as usize])
+    }
+
+    /// Gives a body its angular part, whose clock is that of its path; or takes that away.
+    pub fn set_rotor(&mut self, id: BodyId, rotor: Option<Rotor<V>>) {
+        self[id].turning = match rotor {
+            Some(rotor) if rotor.spin.is_still() => Turning::Still,
+            Some(_) => Turning::Spinning,
+            None => Turning::Never,
+        };
+        if let Some(rotor) = rotor {
+            self.rotors.resize(self.rotors.len().max(id as usize + 1), rotor);
+            self.rotors[id as usize] = rotor;
+        }
+    }
+
+    /// The spin of a body that can turn, with its clock started at `time`.
+    pub fn spin_from(&self, id: BodyId, time: f64) -> Option<Spin<V>> {
+        Some(self.rotor(id)?.spin.after(time - self[id].since))
+    }
+
+    /// Its true angular velocity at `time`.
+    #[inline]
+    pub fn angular_velocity(&self, id: BodyId, time: f64) -> V {
+        self.rotor(id).map_or(V::ZERO, |rotor| rotor.velocity_at(time, self[id].since))
+    }
+
+    #[inline]
+    pub fn angular_acceleration(&self, id: BodyId) -> V {
+        self.rotor(id).map_or(V::ZERO, |rotor| rotor.spin.acceleration)
+    }
+
+    /// Its collider as it turns from `time` on.
+    #[inline(always)]
+    pub fn posed(&self, id: BodyId, time: f64) -> Posed<'_, V> {
+        Posed::new(&self[id].collider, || (&self.rotors[id as usize].spin, time - self[id].since))
     }
 
     pub fn pull(&self, id: BodyId) -> V {
@@ -285,14 +362,18 @@ impl<V: Vector> BodySet<V> {
         }
         self.active.insert(id);
         let (body, details) = (&mut self.bodies[id as usize], &mut self.details[id as usize]);
-        (body.kind, body.sensor, body.filtered) = (kind, sensor, filter != Filter::default());
+        (body.kind, body.sensor) = (kind, sensor);
         (details.mass, details.traits) = (mass, self.recent.clone());
         self.set_pull(id, V::ZERO);
     }
 
-    /// Puts a body on a new path from `now`, which voids every prediction made of the old one.
+    /// Puts a body on a new path from `now`, which voids every prediction made of the old one. It turns on
+    /// as it did.
     #[inline]
     pub fn set_path(&mut self, id: BodyId, path: Path<V>, now: f64) {
+        if let Some(spin) = self.spin_from(id, now) {
+            self.rotors[id as usize].spin = spin;
+        }
         let body = &mut self[id];
         body.placed &= body.since == now;
         (body.path, body.since, body.version) = (path, now, body.version.wrapping_add(1));

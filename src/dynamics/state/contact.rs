@@ -1,6 +1,6 @@
 //! One place where two solids are in lasting contact.
 
-use crate::geometry::{SubShape, Vector};
+use crate::geometry::{ContactPoint, SubShape, Vector};
 
 /// How often in a tick a contact may slide off an edge at its true time. Any more are left to the next
 /// tick, so that a body that teeters cannot do so without end.
@@ -18,6 +18,22 @@ pub(crate) enum Footing {
     Curved,
     /// Nothing: it has slid over an edge. It keeps its pair at rest until they are `depth` apart.
     Lost,
+    /// One point of a pair that turns, which has a contact for each. Each solve finds the points anew.
+    Point,
+    /// Such a point that has yet to land, and bears nothing.
+    Landing,
+}
+
+impl Footing {
+    #[inline]
+    pub fn bears(self) -> bool {
+        !matches!(self, Self::Lost | Self::Landing)
+    }
+
+    #[inline]
+    pub fn is_point(self) -> bool {
+        matches!(self, Self::Point | Self::Landing)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -28,6 +44,8 @@ pub(crate) struct Contact<V> {
     pub normal: V,
     /// How far apart the bodies' positions are along the normal when they touch.
     pub reach: f64,
+    /// Where a point's footing was, when it was last measured.
+    pub point: ContactPoint<V>,
     /// The gap at which they count as touching: zero, unless they were placed overlapping.
     pub surface: f64,
     /// How far they may sink, or drift apart, and still rest.

@@ -14,6 +14,11 @@ impl Filters {
         Filter(self.0.len() as u32)
     }
 
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub(super) fn collide(&self, filters: [Filter; 2]) -> bool {
         let plain = &(0, Vec::new());
         let [a, b] = filters.map(|filter| filter.0.checked_sub(1).map_or(plain, |it| &self.0[it as usize]));

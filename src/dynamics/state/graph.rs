@@ -39,7 +39,7 @@ pub(crate) struct ContactPair<V> {
     pub passes_through: bool,
     /// Whether a kinematic body is passing into the other for lack of room.
     pub crushed: bool,
-    /// Several only against a concave polygon.
+    /// Several only against a concave polygon, or where one turns. Those of a sub-shape are together.
     pub contacts: SmallVec<[Contact<V>; 1]>,
     /// When in this tick it last logged a `leave`.
     pub left: Option<f64>,

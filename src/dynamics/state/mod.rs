@@ -8,8 +8,9 @@ mod filters;
 mod graph;
 mod id_set;
 mod overrides;
+mod rotor;
 
-use crate::geometry::{PairQuery, Path, Vector};
+use crate::geometry::{Angular, PairQuery, Path, Vector};
 pub use bodies::Kind;
 pub(crate) use bodies::{BodyId, BodySet, Material, Properties, RigidBody};
 pub(crate) use clock::Clock;
@@ -20,6 +21,8 @@ pub(crate) use filters::{Filter, Filters};
 pub(super) use graph::{ContactGraph, ContactPair, Open, PairId, Unsettled};
 use id_set::IdSet;
 pub(crate) use overrides::{Class, Override, Overrides};
+pub(super) use rotor::Precession;
+pub(crate) use rotor::{Mounting, Rotor, Turning};
 
 /// The settings that decide how bodies move.
 #[derive(Clone, Default)]
@@ -35,6 +38,8 @@ pub(crate) struct Laws<V> {
 pub(super) struct Jams<V> {
     /// Each with the velocity that it will resume.
     pub held: Vec<(BodyId, V)>,
+    /// The same for angular velocities.
+    pub held_turning: Vec<(BodyId, V)>,
     /// Those that were crushed at some moment, and may since have got free.
     pub crushed: Vec<BodyId>,
     /// Those that were found to have no room.
@@ -63,7 +68,7 @@ impl<V: Vector> State<V> {
 
     /// The acceleration of a body that touches nothing.
     pub fn free_acceleration(&self, id: BodyId) -> V {
-        if self.bodies[id].is_movable() { self.laws.gravity + self.bodies.pull(id) } else { V::ZERO }
+        if self.bodies.translates(id) { self.laws.gravity + self.bodies.pull(id) } else { V::ZERO }
     }
 
     /// The path from `now` that a body had before this instant's blows, if its predictions rest on that.
@@ -92,7 +97,7 @@ impl<V: Vector> State<V> {
     #[inline]
     pub(super) fn collide(&self, pair: [BodyId; 2]) -> bool {
         let [a, b] = self.bodies.pair(pair);
-        let is_unfiltered = !(a.filtered || b.filtered) || a.is_wall() || b.is_wall();
+        let is_unfiltered = self.filters.is_empty() || a.is_wall() || b.is_wall();
         is_unfiltered || self.filters.collide(pair.map(|id| self.bodies.traits(id).filter))
     }
 
@@ -100,7 +105,37 @@ impl<V: Vector> State<V> {
     #[inline(always)]
     pub(super) fn query(&self, pair: [BodyId; 2], time: f64) -> PairQuery<'_, V> {
         let ([a, b], span) = (self.bodies.pair(pair), [time, self.clock.horizon()]);
-        PairQuery::between(&a.collider, a.path_from(time), &b.collider, b.path_from(time), span)
+        let posed = [self.bodies.posed(pair[0], time), self.bodies.posed(pair[1], time)];
+        PairQuery::between(posed[0], a.path_from(time), posed[1], b.path_from(time), span)
+    }
+
+    /// From each body's position to a contact, given the second's `offset` from the first. The arm of a body
+    /// that cannot turn means nothing.
+    pub(super) fn arms(&self, pair: [BodyId; 2], contact: &Contact<V>, offset: V) -> [V; 2] {
+        if contact.footing.is_point() {
+            return [contact.point.arm, contact.point.arm - offset];
+        }
+        self.arms_of_balls(pair, contact.normal)
+    }
+
+    /// The same for a pair in which only balls can turn.
+    pub(super) fn arms_of_balls(&self, pair: [BodyId; 2], normal: V) -> [V; 2] {
+        let [a, b] =
+            self.bodies.pair(pair).map(|body| if body.is_ball() { body.collider.radius() } else { 0.0 });
+        [normal * a, normal * -b]
+    }
+
+    /// What turning adds to the second body's velocity, as the first sees it, at the ends of some `arms`;
+    /// and what it adds to the acceleration.
+    pub(super) fn turning_at(&self, pair: [BodyId; 2], arms: [V; 2], time: f64) -> [V; 2] {
+        let across = |[a, b]: [V; 2]| b.at_arm(arms[1]) - a.at_arm(arms[0]);
+        let velocities = pair.map(|id| self.bodies.angular_velocity(id, time));
+        [across(velocities), across(pair.map(|id| self.bodies.angular_acceleration(id)))]
+    }
+
+    #[inline]
+    pub(super) fn can_turn(&self, pair: [BodyId; 2]) -> bool {
+        self.bodies[pair[0]].can_turn() || self.bodies[pair[1]].can_turn()
     }
 
     #[inline]

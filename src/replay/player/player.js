@@ -225,7 +225,10 @@ const pixelOf = (pointer) => [pointer.offsetX, pointer.offsetY];
 function describeBody(body, time) {
   const { position, velocity } = body.motion(time);
   const kind = body.sensor ? `${body.kind} sensor` : body.kind;
-  return `${body.name} · ${kind}\nat ${vectorText(position)} · velocity ${vectorText(velocity)}`;
+  const text = `${body.name} · ${kind}\nat ${vectorText(position)} · velocity ${vectorText(velocity)}`;
+  const spin = body.turns?.velocityAt(time);
+  if (!spin) return text;
+  return `${text} · turning ${body.dimensions === 2 ? rounded(spin[2]) : vectorText(spin)}°/s`;
 }
 
 const player = new Player(new Run(JSON.parse(element("film").textContent), element("log").textContent));

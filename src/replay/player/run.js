@@ -27,6 +27,7 @@ class Body {
     Object.assign(this, role, { shape: shapes[role.shape], dimensions, stride: 1 + 3 * dimensions });
     this.legCount = this.legs.length / this.stride;
     this.gone ??= Infinity;
+    this.turns &&= new Turns(this.turns, dimensions);
   }
 
   /** Both ends count, so that the events of a despawn show their body. */
@@ -53,6 +54,13 @@ class Body {
       velocity.push(speed + acceleration * elapsed);
     }
     return { position, velocity };
+  }
+
+  /** The shape as it is turned at `time`. That of a body that can turn has the `pose` that did so. */
+  shapeAt(time) {
+    if (!this.turns) return this.shape;
+    const [{ points, rings }, pose] = [this.shape, this.turns.poseAt(time)];
+    return { ...this.shape, pose, points: points.map(pose), rings: rings?.map((ring) => ring.map(pose)) };
   }
 
   /** The path between two times as at most `limit` Bézier arcs, latest first. Each is exactly a parabola. */

@@ -9,6 +9,7 @@ const COLOURS = {
   arena: "#56627a",
   grid: "#1a212e",
   text: "#aab4c6",
+  seam: "#e8edf5",
   chosen: "#ffffff",
   tunnel: "#ff7a59",
 };
@@ -20,6 +21,12 @@ const MAX_MARKS = 40;
 
 /** Lengths in pixels: the least radius drawn, the least cell of the grid, a normal, and a click's reach. */
 const [LEAST_RADIUS, LEAST_CELL, NORMAL_LENGTH, CLICK_REACH] = [1.5, 50, 30, 8];
+
+/** The least radius, in pixels, of a ball whose turning is marked. */
+const LEAST_MARKED = 3;
+
+/** The straight pieces in half of a great circle on a ball. */
+const SEAM_PIECES = 16;
 
 /** The corners of each face of a box, in order round it. The first is the whole of a 2D box. */
 const FACES = [
@@ -60,6 +67,7 @@ class Stage {
     const { bodies, events, duration } = this.run;
     const extent = (body, time) => {
       const { position } = body.motion(clamp(time, body.startOf(0), body.gone));
+      if (body.turns) return [[position, body.shape.reach]];
       return body.shape.points.map((point) => [add(position, point), body.shape.radius]);
     };
     const meetings = events.filter((event) => event.point).map((event) => [event.point, 0]);
@@ -71,7 +79,7 @@ class Stage {
   /** The body at a pixel. Among several, the smallest, since that is the hardest to click. */
   bodyAt(pixel, time) {
     const isUnder = ({ body, position }) => {
-      const outline = this.outline(body.shape, position);
+      const outline = this.outline(body.shapeAt(time), position);
       const [x, y] = pixel.map((part) => part * devicePixelRatio);
       this.pen.lineWidth = CLICK_REACH;
       return (
@@ -95,11 +103,12 @@ class Stage {
         COLOURS.arena,
         1.5,
       );
-    for (const { body, position } of visible) this.drawBody(body, position, chosen.has(body));
+    for (const { body, position } of visible) this.drawBody(body, position, time, chosen.has(body));
     if (trail > 0) this.drawTrails(time - trail, time);
     this.drawMarks(time, afterglow);
     if (event && this.run.tickAt(time) === event.tick) this.drawEvent(event);
-    this.drawNames(visible.filter(({ body }) => chosen.has(body) || (names && !body.name.endsWith("]"))));
+    const named = visible.filter(({ body }) => chosen.has(body) || (names && !body.name.endsWith("]")));
+    this.drawNames(named, time);
   }
 
   /** The bodies on the stage, from back to front. */
@@ -164,8 +173,27 @@ class Stage {
     return path;
   }
 
-  drawBody(body, position, isChosen) {
-    const outline = this.outline(body.shape, position);
+  /** What shows a ball's turning: in 2D a spoke, and in 3D the near half of a great circle about each axis. */
+  seams({ pose, radius }, position) {
+    const pixelOf = (direction) => this.camera.toPixels(add(position, direction, radius));
+    if (position.length === 2) return line(this.camera.toPixels(position), pixelOf(pose([1, 0])));
+    const [path, { towards, right }] = [new Path2D(), this.camera.view];
+    for (const pole of [0, 1, 2].map((axis) => pose(unit(axis)))) {
+      const across = cross(pole, towards);
+      const rim = Math.hypot(...across) > 0 ? normalised(across) : right;
+      const nearest = cross(rim, pole);
+      for (let piece = 0; piece <= SEAM_PIECES; piece++) {
+        const angle = (Math.PI * piece) / SEAM_PIECES;
+        const direction = rim.map((part, axis) => part * Math.cos(angle) + nearest[axis] * Math.sin(angle));
+        path[piece ? "lineTo" : "moveTo"](...pixelOf(direction));
+      }
+    }
+    return path;
+  }
+
+  drawBody(body, position, time, isChosen) {
+    const shape = body.shapeAt(time);
+    const outline = this.outline(shape, position);
     const opacity = body.sensor ? 0.08 : body.kind === "static" ? 0.3 : 0.6;
     Object.assign(this.pen, { fillStyle: body.colour, globalAlpha: opacity });
     this.pen.fill(outline, fillRule(body.shape));
@@ -176,6 +204,8 @@ class Stage {
       1,
       body.sensor ? [5, 4] : [],
     );
+    if (shape.pose && shape.reach === shape.radius && shape.radius * this.camera.scale >= LEAST_MARKED)
+      this.stroke(this.seams(shape, position), COLOURS.seam, 1.2);
   }
 
   trail(body, from, until, limit) {
@@ -211,7 +241,8 @@ class Stage {
     for (const body of this.run.bodiesOf(event).filter((body) => body.kind !== "static")) {
       this.stroke(this.trail(body, ...ends, MAX_ARCS), COLOURS.chosen, 1.2, 0.7);
       for (const time of ends.filter((time) => body.existsAt(time))) {
-        this.stroke(this.outline(body.shape, body.motion(time).position), COLOURS.chosen, 1, 0.5, [3, 3]);
+        const outline = this.outline(body.shapeAt(time), body.motion(time).position);
+        this.stroke(outline, COLOURS.chosen, 1, 0.5, [3, 3]);
       }
     }
     if (!event.point) return;
@@ -222,10 +253,10 @@ class Stage {
   }
 
   /** Names above their bodies, but none on top of another. */
-  drawNames(placed) {
+  drawNames(placed, time) {
     const taken = [];
     for (const { body, position } of placed) {
-      const pixels = body.shape.points.map((point) => this.camera.toPixels(add(position, point)));
+      const pixels = body.shapeAt(time).points.map((point) => this.camera.toPixels(add(position, point)));
       const top = pixels.reduce((least, pixel) => Math.min(least, pixel[1]), Infinity);
       const x = pixels.reduce((sum, pixel) => sum + pixel[0], 0) / pixels.length;
       const [y, width] = [

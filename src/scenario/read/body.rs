@@ -1,6 +1,7 @@
 //! The entries of `bodies`.
 
-use super::shape::{Turn, shape};
+use super::shape::shape;
+use super::turning::{Turn, with_turning};
 use super::values::{boolean, choice, fraction, not_negative, number, positive, text, vector};
 use super::{Reader, swarm};
 use crate::geometry::{Collider, ShapeError, Vector, self_crossing};
@@ -19,6 +20,11 @@ const FIELDS: &[&str] = &[
     "position",
     "velocity",
     "rotation",
+    "angular_velocity",
+    "rotates",
+    "inertia",
+    "pinned",
+    "angular_damping",
     "kind",
     "mass",
     "restitution",
@@ -42,7 +48,7 @@ impl Reader {
         let mut entry = Entry {
             name: fields.required("name", name)?,
             place: fields.place("name"),
-            body: self.body(&fields)?,
+            body: with_turning(self.body(&fields)?, &fields, self.rotates)?,
             spawn,
             despawn: fields.optional("despawn", not_negative)?,
             swarm: fields.optional("swarm", |node| swarm::swarm(node, spawn, arena))?.map(Box::new),
@@ -63,9 +69,8 @@ impl Reader {
 
     fn body<V: Turn>(&mut self, fields: &Fields) -> Result<Body<V>, Fault> {
         let ignores = fields.list("ignores", |node| self.ignored_layer(node))?;
+        let plain = Body::new(fields.required("shape", shape)?);
         Ok(Body {
-            name: None,
-            shape: fields.required("shape", shape)?,
             position: fields.optional("position", vector)?.unwrap_or_default(),
             velocity: fields.optional("velocity", vector)?.map(Velocity).unwrap_or_default(),
             rotation: fields.optional("rotation", V::rotation)?,
@@ -77,6 +82,7 @@ impl Reader {
             layer: fields.optional("layer", text)?.map(Layer),
             ignores: (!ignores.is_empty()).then_some(Ignores(ignores)),
             attract: fields.optional("attract", |node| self.attract(node))?,
+            ..plain
         })
     }
 
@@ -98,8 +104,9 @@ fn check_shape<V: Vector>(entry: &Entry<V>, fields: &Fields) -> Result<(), Fault
     let (body, place) = (&entry.body, fields.place("shape"));
     let refuse = |error: ShapeError| place.fault(error.to_string());
     let collider = Collider::new(&body.shape, &rotation_of(body)).map_err(refuse)?;
-    if collider.is_concave() && body.kind != Kind::Static {
-        return Err(refuse(ShapeError::ConcaveMoves).help("add `kind: Static`, or use a convex outline"));
+    if collider.is_concave() && body.kind == Kind::Dynamic {
+        return Err(refuse(ShapeError::ConcaveMoves)
+            .help("add `kind: Static` or `kind: Kinematic`, or use a convex outline"));
     }
     if let Some(point) = self_crossing(&body.shape) {
         let at = body.position + rotation_of(body).apply(point);

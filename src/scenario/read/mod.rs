@@ -7,6 +7,7 @@ mod script;
 mod settings;
 mod shape;
 mod swarm;
+mod turning;
 mod values;
 
 use std::cell::RefCell;
@@ -24,7 +25,7 @@ use super::node::{Fields, Node};
 use super::source::{Fault, Place, Source};
 use super::{Machine, Scenario, syntax, tags};
 use crate::sim::{Layer, Pattern};
-use shape::Turn;
+use turning::Turn;
 
 const FIELDS: &[&str] = &[
     "version",
@@ -38,6 +39,7 @@ const FIELDS: &[&str] = &[
     "arena",
     "rest_speed",
     "slop",
+    "rotates",
     "pairs",
     "bodies",
     "script",
@@ -81,6 +83,8 @@ struct Reader {
     ignored_layers: BTreeMap<String, Place>,
     probe_names: BTreeSet<String>,
     appointments: Vec<Appointment>,
+    /// Whether dynamic bodies rotate unless they say.
+    rotates: bool,
 }
 
 impl Reader {
@@ -93,6 +97,7 @@ impl Reader {
         let mut settings = settings::settings::<V>(fields)?;
         settings.pairs = fields.list("pairs", |node| self.pair_rule(node))?;
         let ticks = settings::ticks(fields, settings.dt)?;
+        self.rotates = fields.optional("rotates", values::boolean)?.unwrap_or(false);
         let mut entries = fields.list("bodies", |node| self.entry(node, settings.arena.as_ref()))?;
         check_total(&entries)?;
         entries.sort_by(|a, b| a.name.cmp(&b.name));

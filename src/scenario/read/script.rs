@@ -1,6 +1,7 @@
 //! The entries of `script` and `probes`.
 
 use super::Reader;
+use super::turning::{Turn, angular_velocity};
 use super::values::{corners, not_negative, text, vector, whole, whole_within};
 use crate::geometry::Vector;
 use crate::scenario::model::Cue;
@@ -11,17 +12,36 @@ use crate::scenario::tags;
 use crate::sim::{Action, Probe, Question};
 
 impl Reader {
-    pub(super) fn cue<V: Vector>(&mut self, node: Node) -> Result<Cue<V>, Fault> {
-        let line = node.variant("script action", &["SetVelocity", "Teleport"])?;
-        let (value, action): (_, fn(_, _) -> _) = match line.name {
-            "SetVelocity" => ("velocity", Action::SetVelocity),
-            _ => ("position", Action::Teleport),
-        };
-        let fields = line.fields(&["at", "body", value])?;
+    pub(super) fn cue<V: Turn>(&mut self, node: Node) -> Result<Cue<V>, Fault> {
+        let line = node
+            .variant("script action", &["SetVelocity", "Teleport", "SetAngularVelocity", "ApplyImpulse"])?;
+        let fields = line.fields(match line.name {
+            "SetVelocity" => &["at", "body", "velocity"],
+            "Teleport" => &["at", "body", "position", "rotation"],
+            "SetAngularVelocity" => &["at", "body", "angular_velocity"],
+            _ => &["at", "body", "impulse", "point"],
+        })?;
         let time = fields.required("at", not_negative)?;
         let bodies = fields.required("body", |node| self.pattern(node, Walls::Excluded))?;
+        let action = match line.name {
+            "SetVelocity" => Action::SetVelocity(bodies, fields.required("velocity", vector)?),
+            "Teleport" => {
+                match (fields.required("position", vector)?, fields.optional("rotation", V::rotation)?) {
+                    (position, Some(rotation)) => Action::TeleportAndTurn(bodies, position, rotation),
+                    (position, None) => Action::Teleport(bodies, position),
+                }
+            }
+            "SetAngularVelocity" => {
+                Action::SetAngularVelocity(bodies, fields.required("angular_velocity", angular_velocity)?)
+            }
+            _ => Action::ApplyImpulse(
+                bodies,
+                fields.required("impulse", vector)?,
+                fields.optional("point", vector)?,
+            ),
+        };
         self.appoint(fields.place("at"), time, "this line never acts");
-        Ok(Cue { place: node.place(), time, action: action(bodies, fields.required(value, vector)?) })
+        Ok(Cue { place: node.place(), time, action })
     }
 
     /// A probe, in a run with ticks of `dt` seconds.

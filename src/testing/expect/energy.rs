@@ -1,4 +1,4 @@
-//! `Energy`: kinetic plus potential energy stays as it began.
+//! `Energy`: kinetic energy, that of turning too, plus potential energy stays as it began.
 
 use std::io;
 
@@ -6,7 +6,7 @@ use super::{DIGITS, Shortfall};
 use crate::files::rounded;
 use crate::geometry::Vector;
 use crate::log::Observer;
-use crate::sim::{Kind, Mass, Position, Simulation, Velocity};
+use crate::sim::{BodyRef, Components, Kind, Simulation};
 
 /// The energy of the dynamic bodies at the end of a tick.
 #[derive(Clone, Copy)]
@@ -21,10 +21,10 @@ impl Reading {
     fn of<V: Vector>(simulation: &Simulation<V>) -> Self {
         let gravity = simulation.settings().gravity;
         let (mut kinetic, mut potential) = (0.0, 0.0);
-        let mut bodies = simulation.read().query::<(&Position<V>, &Velocity<V>, &Mass, &Kind)>();
-        for (position, velocity, mass, _) in bodies.iter().filter(|(.., kind)| **kind == Kind::Dynamic) {
-            kinetic += 0.5 * mass.0 * velocity.0.length_squared();
-            potential -= mass.0 * gravity.dot(position.0);
+        let mut bodies = simulation.read().query::<Components<'_, V>>();
+        for body in bodies.iter().map(BodyRef::new).filter(|body| body.kind == Kind::Dynamic) {
+            kinetic += 0.5 * body.mass.0 * body.velocity.0.length_squared() + body.turning_energy();
+            potential -= body.mass.0 * gravity.dot(body.position);
         }
         Self { tick: simulation.tick(), total: kinetic + potential, potential }
     }

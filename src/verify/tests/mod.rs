@@ -1,11 +1,14 @@
 //! Each check is shown a run with one thing wrong in it.
 
+mod blows;
+mod bounds;
 mod energy;
 mod forgery;
 mod friction;
 mod jams;
 mod normals;
 mod placing;
+mod turning;
 
 use glam::{DVec2, dvec2};
 

@@ -2,7 +2,9 @@
 
 mod chromium;
 
-use crate::support::Project;
+use glam::{DQuat, DVec3, dvec3};
+
+use crate::support::{Project, json_lines};
 use crate::view::{MARKUP_NAME, bullet};
 use chromium::Chromium;
 
@@ -16,6 +18,14 @@ fn open(scenario: &str) -> Chromium {
 fn is_painted(page: &mut Chromium, point: &[f64]) -> bool {
     let pixel = format!("player.stage.pen.getImageData(...player.camera.toPixels({point:?}), 1, 1).data");
     page.number(&format!("{pixel}[1]")) > 50.0
+}
+
+/// Whether the pale mark of turning passes within a pixel of a point, on a ball of the first colour, blue.
+fn is_marked(page: &mut Chromium, point: &[f64]) -> bool {
+    let pixels = format!(
+        "player.stage.pen.getImageData(...add(player.camera.toPixels({point:?}), [-1, -1]), 3, 3).data"
+    );
+    page.number(&format!("Math.max(...{pixels}.filter((_, index) => index % 4 === 0))")) > 150.0
 }
 
 #[test]
@@ -108,4 +118,56 @@ fn a_3d_scene_is_seen_along_each_axis() {
             assert_eq!(is_painted(&mut page, &point), moved == axis, "along {name}, at {point:?}");
         }
     }
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_blade_and_a_ball_show_every_turn_inside_a_tick() {
+    let mut page = open(
+        r#"(dimensions: 2, rate: 1, ticks: 2, arena: (min: (-10, -10), max: (10, 10)), bodies: [
+            (
+                name: "blade", kind: Kinematic, position: (-5, 0), rotation: 90, angular_velocity: 3600,
+                shape: Polygon(points: [(0, -0.5), (4, -0.5), (4, 0.5), (0, 0.5)]),
+            ),
+            (name: "ball", shape: Ball(radius: 3), position: (5, 0), angular_velocity: -3600),
+        ])"#,
+    );
+    for (time, [x, y]) in [(0.0, [0.0, 1.0]), (0.325, [-1.0, 0.0]), (1.75, [0.0, -1.0])] {
+        page.eval(&format!("player.hold({time})"));
+        assert!(is_painted(&mut page, &[3.0 * x - 5.0, 3.0 * y]), "at {time}");
+        assert!(!is_painted(&mut page, &[-3.0 * x - 5.0, -3.0 * y]), "at {time}");
+        assert!(is_marked(&mut page, &[5.0 + 2.0 * y, 2.0 * x]), "at {time}");
+        assert!(!is_marked(&mut page, &[5.0 - 2.0 * y, -2.0 * x]), "at {time}");
+    }
+    let (middle, scale) = (page.pixel_in("#stage", 0.5), page.number("player.camera.scale"));
+    let tip = [middle[0] - 5.0 * scale, middle[1] + 3.0 * scale];
+    page.drag(tip, tip);
+    assert!(page.text("#caption").ends_with("turning 3600°/s"));
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_tumbling_box_is_drawn_as_the_run_leaves_it() {
+    let scene = r#"(dimensions: 3, duration: 2, arena: (min: (-5, -5, -5), max: (5, 5, 5)), bodies: [
+        (name: "box", shape: Box(size: (0.5, 1, 6)), angular_velocity: (100, 300, 200), rotation: (axis: (1, 1, 0), degrees: 40)),
+        (name: "ball", shape: Ball(radius: 1), position: (3.8, 3.8, 3.8), angular_velocity: (0, 0, 22.5)),
+    ])"#;
+    let project = Project::with("scene.ron", scene);
+    project.carom("run scene.ron --state state.jsonl").exits(0);
+    let state =
+        json_lines(&project.read("state.jsonl")).into_iter().rfind(|line| line["name"] == "box").unwrap();
+    let rotation = DQuat::from_array(serde_json::from_value(state["rotation"].clone()).unwrap());
+
+    let mut page = open(scene);
+    page.click("#view-z", 0.5);
+    let [on_axis, on_diagonal] = [[4.4, 3.8, 3.8], [4.2, 4.2, 3.8]];
+    assert!(is_marked(&mut page, &on_axis) && !is_marked(&mut page, &on_diagonal));
+    page.eval("player.hold(2)");
+    assert!(!is_marked(&mut page, &on_axis) && is_marked(&mut page, &on_diagonal));
+
+    let corner = page.eval("player.run.byName.get('box').shapeAt(2).points[7]");
+    let corner = DVec3::from_array(serde_json::from_value(corner).unwrap());
+    assert!(corner.distance(rotation * dvec3(0.25, 0.5, 3.0)) < 1e-3, "{corner}");
+    page.click("#view-corner", 0.5);
+    assert!(is_painted(&mut page, &(rotation * dvec3(0.0, 0.0, 2.8)).to_array()));
 }

@@ -2,8 +2,9 @@
 
 use std::fmt;
 
-use crate::{Random, side_of};
-use carom::Vector;
+use crate::scenes::turn::Turn;
+use crate::{Random, scenes, side_of};
+use carom::glam::DVec3;
 
 pub const TICKS: usize = 600;
 pub const DT: f64 = 1.0 / 60.0;
@@ -19,13 +20,18 @@ const PITCH: f64 = 1.5;
 /// How far a body may start from its point, either way on each axis.
 const JITTER: f64 = 0.2;
 
+/// Radians a second, so that tumbling boxes land at all angles.
+const TURNING: f64 = 2.0;
+
 const GRAVITY: f64 = 9.81;
 const UP: usize = 1;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
     Ball,
     Box,
+    /// A box that is free to turn.
+    Tumbling,
 }
 
 impl fmt::Display for Shape {
@@ -33,6 +39,7 @@ impl fmt::Display for Shape {
         f.write_str(match self {
             Self::Ball => "balls",
             Self::Box => "boxes",
+            Self::Tumbling => "tumbling",
         })
     }
 }
@@ -45,7 +52,13 @@ pub struct Pile<V> {
     pub starts: Vec<V>,
 }
 
-impl<V: Vector> Pile<V> {
+impl<V: Turn> Pile<V> {
+    /// Each body's angular velocity as it starts, if it can turn.
+    pub fn turning(&self) -> impl Iterator<Item = DVec3> {
+        let mut random = scenes::random::Random::seeded();
+        std::iter::repeat_with(move || V::any_axis(&mut random) * TURNING)
+    }
+
     pub fn new(shape: Shape, count: usize) -> Self {
         let width = side_of::<V>(2.0 * count as f64);
         let across = (width / PITCH) as usize;

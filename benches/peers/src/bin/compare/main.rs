@@ -11,6 +11,7 @@ mod peer;
 mod piles;
 mod rays;
 mod scaling;
+mod spin;
 mod ticks;
 
 use std::process::ExitCode;
@@ -120,6 +121,24 @@ const SECTIONS: &[Section] = &[
         title: "Piles: seconds of processor time for 600 ticks, and the worst overlap in body widths",
         columns: "scene | bodies | carom | overlap | Rapier | overlap | Box2D | overlap | Rapier / carom",
         rows: piles::rows,
+    },
+    Section {
+        name: "misses",
+        title: "Constructed contacts of turning bodies that each engine misses",
+        columns: "scene | degrees a second, up to | contacts | carom | Rapier",
+        rows: both_dimensions!(spin::misses),
+    },
+    Section {
+        name: "spin",
+        title: "Whole tick, 100,000 elastic boxes that turn",
+        columns: "scene | carom | deflected | energy | Rapier | deflected | energy | Rapier / carom",
+        rows: both_dimensions!(spin::gas),
+    },
+    Section {
+        name: "tumbling",
+        title: "Piles of tumbling boxes, as for the other piles",
+        columns: "scene | bodies | carom | overlap | Rapier | overlap | Box2D | overlap | Rapier / carom",
+        rows: piles::tumbling,
     },
     Section {
         name: "threads",

@@ -1,10 +1,11 @@
 //! Piles in carom, Rapier and Box2D: what a whole run costs, and how far bodies sink into each other.
 
 use carom::glam::{DVec2, DVec3};
-use carom::{Arena, Body, Settings, Simulation, Vector};
+use carom::{Arena, Body, Settings, Simulation};
 use carom_peers::pile::scene::{DT, FRICTION, Pile, RADIUS, RESTITUTION, Shape};
 use carom_peers::pile::{Engine, run};
 use carom_peers::race::lead;
+use carom_peers::scenes::turn::Turn;
 use rayon::ThreadPoolBuilder;
 
 use crate::peer::Peer;
@@ -16,17 +17,27 @@ pub const FILTERS: [&str; 6] = ["2d", "3d", "balls", "boxes", "2000", "10000"];
 const COUNTS: [usize; 2] = [2_000, 10_000];
 
 pub fn rows(options: &Options) {
-    // carom hands a large tick to a rayon pool. Only from inside a pool of one is that the thread timed.
-    let pool = ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
-    let leads = pool.install(|| [rows_in::<DVec2>(options), rows_in::<DVec3>(options)].concat());
+    let leads = on_one_thread(|| [rows_in::<DVec2>(options), rows_in::<DVec3>(options)].concat());
     if leads.len() > 1 {
         let mean = (leads.iter().map(|lead| lead.ln()).sum::<f64>() / leads.len() as f64).exp();
         println!("| geometric mean | | | | | | | | {} |", lead(Some(mean)));
     }
 }
 
+pub fn tumbling(options: &Options) {
+    on_one_thread(|| {
+        row(&Pile::<DVec2>::new(Shape::Tumbling, COUNTS[0]), options.field);
+        row(&Pile::<DVec3>::new(Shape::Tumbling, COUNTS[0]), options.field);
+    });
+}
+
+/// carom hands a large tick to a rayon pool. Only from inside a pool of one is that the thread timed.
+fn on_one_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started").install(work)
+}
+
 /// Returns Rapier's time over carom's, for each row that has both.
-fn rows_in<V: Vector>(options: &Options) -> Vec<f64> {
+fn rows_in<V: Turn>(options: &Options) -> Vec<f64> {
     let cases = [Shape::Ball, Shape::Box].into_iter().flat_map(|shape| COUNTS.map(|count| (shape, count)));
     let is_chosen = |(shape, count): &(Shape, usize)| {
         let words = [format!("{}d", V::DIM), shape.to_string(), count.to_string()];
@@ -38,13 +49,13 @@ fn rows_in<V: Vector>(options: &Options) -> Vec<f64> {
         .collect()
 }
 
-fn row<V: Vector>(pile: &Pile<V>, field: Field) -> Option<f64> {
+fn row<V: Turn>(pile: &Pile<V>, field: Field) -> Option<f64> {
     let (shape, count) = (pile.shape, pile.starts.len());
     let peer = |engine: &str| Peer::start::<V>(&format!("pile {engine} {shape} {count}")).numbers();
     let outcomes @ [ours, rapier, _] = [
         (field != Field::PeersOnly).then(|| run(carom(pile), pile)),
         (field != Field::CaromOnly).then(|| peer("rapier")),
-        (field != Field::CaromOnly && V::DIM == 2).then(|| peer("box2d")),
+        (field != Field::CaromOnly && V::DIM == 2 && shape != Shape::Tumbling).then(|| peer("box2d")),
     ];
     let ratio = ours.zip(rapier).map(|(ours, rapier)| rapier[0] / ours[0]);
     let cells = outcomes.map(|outcome| match outcome {
@@ -56,16 +67,17 @@ fn row<V: Vector>(pile: &Pile<V>, field: Field) -> Option<f64> {
 }
 
 /// It uses the threads of the rayon pool that steps it.
-fn carom<V: Vector>(pile: &Pile<V>) -> Box<dyn Engine<V>> {
+fn carom<V: Turn>(pile: &Pile<V>) -> Box<dyn Engine<V>> {
     let mut arena = Arena::new(V::ZERO, pile.size);
     (arena.restitution, arena.friction) = (RESTITUTION, FRICTION);
     let mut settings = Settings::default();
     (settings.dt, settings.gravity, settings.arena) = (DT, pile.gravity, Some(arena));
     let mut simulation = Simulation::new(settings).expect("the settings are valid");
-    for &position in &pile.starts {
+    for (&position, turning) in pile.starts.iter().zip(pile.turning()) {
         let body = match pile.shape {
             Shape::Ball => Body::ball(RADIUS),
             Shape::Box => Body::cuboid(V::from_fn(|_| 2.0 * RADIUS)),
+            Shape::Tumbling => Body::cuboid(V::from_fn(|_| 2.0 * RADIUS)).angular_velocity(V::angular_velocity(turning)),
         };
         simulation.spawn(body.position(position).restitution(RESTITUTION).friction(FRICTION));
     }

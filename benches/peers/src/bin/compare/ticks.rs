@@ -50,13 +50,18 @@ impl<V: Vector> Entrant for Counted<V> {
 }
 
 pub fn against_rapier<V: Vector>(field: Field) {
-    let mut engines = vec![Ticks::entrant(Balls::<V>::gas(BODIES).simulation(1))];
-    engines.extend((field == Field::Everyone).then(|| Peer::entrant::<V>(&format!("gas {BODIES}"))));
+    print_race::<V>("gas", Ticks::entrant(Balls::<V>::gas(BODIES).simulation(1)), field);
+}
+
+/// Races `carom` against Rapier on the gas that the peer knows as `scene`.
+pub fn print_race<V: Vector>(scene: &str, carom: Box<dyn Entrant>, field: Field) {
+    let mut engines = vec![carom];
+    engines.extend((field == Field::Everyone).then(|| Peer::entrant::<V>(&format!("{scene} {BODIES}"))));
     let scores = race(engines, Plan::TICKS);
     let (carom, rapier) = (&scores[0], scores.get(1));
     let (time, work) = (rapier.map(|it| it.time), rapier.map_or("- | -", |it| &it.work));
     let ratio = lead(time.map(|rapier| rapier / carom.time));
-    println!("| {}D gas | {:.2} | {} | {} | {work} | {ratio} |", V::DIM, carom.time, carom.work, cell(time));
+    println!("| {}D {scene} | {:.2} | {} | {} | {work} | {ratio} |", V::DIM, carom.time, carom.work, cell(time));
 }
 
 pub fn dense<V: Vector>(field: Field) {

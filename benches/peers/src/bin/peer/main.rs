@@ -4,6 +4,7 @@
 //! prints the time. When the input ends, it checks and describes its work.
 
 mod broccoli;
+mod misses;
 mod parry;
 mod piles;
 mod rapier;
@@ -15,6 +16,9 @@ use carom_peers::pile::scene::{Pile, Shape};
 use carom_peers::race::Entrant;
 use carom_peers::scenes::balls::Balls;
 use carom_peers::scenes::boxes::{Boxes, Layout};
+use carom_peers::misses::count;
+use carom_peers::scenes::tumblers::Tumblers;
+use carom_peers::scenes::turn::Turn;
 use carom_peers::search::{Finder, Search};
 use parry::Upkeep;
 
@@ -27,7 +31,7 @@ fn main() {
     }
 }
 
-fn work<V: Vector>(job: &[&str]) {
+fn work<V: Turn>(job: &[&str]) {
     let number = |word: &str| word.parse().expect("the count is a number");
     match *job {
         ["search", finder, layout, count] => {
@@ -35,10 +39,13 @@ fn work<V: Vector>(job: &[&str]) {
             let boxes = Boxes::<V>::new(layout, number(count));
             serve(Search::entrant(finder_of(finder, &boxes), boxes, 1));
         }
-        ["gas", count] => serve(rapier::gas(&Balls::<V>::gas(number(count)))),
+        ["gas", count] => serve(rapier::gas(&Tumblers::<V>::gas(number(count)), true)),
+        ["boxes", count] => serve(rapier::gas(&Tumblers::<V>::gas(number(count)), false)),
+        ["misses"] => println!("{}", count(misses::finds::<V>).map(|[_, missed]| missed.to_string()).join(" ")),
         ["rays", count] => serve(rays::entrant(&Balls::<V>::gas(number(count)))),
         ["pile", engine, shape, count] => {
-            let pile = Pile::<V>::new(if shape == "balls" { Shape::Ball } else { Shape::Box }, number(count));
+            let known = [Shape::Ball, Shape::Box, Shape::Tumbling].into_iter().find(|known| known.to_string() == shape);
+            let pile = Pile::<V>::new(known.expect("a known shape"), number(count));
             let engine = if engine == "rapier" { piles::rapier(&pile) } else { piles::box2d(&pile) };
             let [seconds, overlap] = carom_peers::pile::run(engine, &pile);
             println!("{seconds} {overlap}");

@@ -1,10 +1,11 @@
-//! A pile in Rapier and in Box2D. No body turns, and all else is as the engine has it by default.
+//! A pile in Rapier and in Box2D. Only tumbling boxes turn, and all else is as the engine has it by default.
 
 use carom::Vector;
-use carom_peers::pile::Engine;
+use carom_peers::pile::{Engine, upright};
+use carom_peers::scenes::turn::Turn;
 use carom_peers::pile::scene::{DT, FRICTION, Pile, RADIUS, RESTITUTION, Shape};
 
-use crate::rapier::walls;
+use crate::rapier::{Angular, walls};
 
 /// What Box2D's manual recommends.
 const BOX2D_SUBSTEPS: i32 = 4;
@@ -12,7 +13,7 @@ const BOX2D_SUBSTEPS: i32 = 4;
 /// Many ticks' travel for the fastest body, so that none passes through a peer's wall.
 const WALL_THICKNESS: f64 = 10.0;
 
-pub fn rapier<V: Vector>(pile: &Pile<V>) -> Box<dyn Engine<V>> {
+pub fn rapier<V: Turn>(pile: &Pile<V>) -> Box<dyn Engine<V>> {
     // The 2D and 3D crates have the same names and no trait in common.
     macro_rules! pile_in {
         ($rapier:ident) => {{
@@ -30,6 +31,15 @@ pub fn rapier<V: Vector>(pile: &Pile<V>) -> Box<dyn Engine<V>> {
                     let falling = self.0.bodies.iter().filter(|(_, body)| body.is_dynamic());
                     falling.map(|(_, body)| V::from_fn(|axis| body.translation()[axis].into())).collect()
                 }
+
+                fn axes(&mut self) -> Vec<[V; 3]> {
+                    let turned = |body: &$rapier::prelude::RigidBody, axis: V| {
+                        let turned = *body.rotation() * Single::from_array(singles(axis));
+                        V::from_fn(|axis| turned[axis].into())
+                    };
+                    let falling = self.0.bodies.iter().filter(|(_, body)| body.is_dynamic());
+                    falling.map(|(_, body)| upright().map(|axis| turned(body, axis))).collect()
+                }
             }
 
             let single = |vector: V| Single::from_array(singles(vector));
@@ -40,10 +50,11 @@ pub fn rapier<V: Vector>(pile: &Pile<V>) -> Box<dyn Engine<V>> {
             (world.integration_parameters.dt, world.gravity) = (DT as f32, single(pile.gravity));
             let shape = match pile.shape {
                 Shape::Ball => SharedShape::ball(RADIUS as f32),
-                Shape::Box => cuboid(Single::splat(RADIUS as f32)),
+                Shape::Box | Shape::Tumbling => cuboid(Single::splat(RADIUS as f32)),
             };
-            for &position in &pile.starts {
-                let body = RigidBodyBuilder::dynamic().translation(single(position)).lock_rotations();
+            for (&position, turning) in pile.starts.iter().zip(pile.turning()) {
+                let body = RigidBodyBuilder::dynamic().translation(single(position));
+                let body = if pile.shape == Shape::Tumbling { body.angvel(Angular::of(turning)) } else { body.lock_rotations() };
                 world.insert(body, rough(shape.clone()));
             }
             for (centre, half_size) in walls(pile.size, WALL_THICKNESS) {
@@ -87,7 +98,7 @@ impl Box2d {
             let id = world.create_body(body.motion_locks(upright).build()?)?;
             match pile.shape {
                 Shape::Ball => world.body(id)?.create_circle(&rough, &shapes::circle([0.0; 2], radius)?)?,
-                Shape::Box => {
+                Shape::Box | Shape::Tumbling => {
                     world.body(id)?.create_polygon(&rough, &shapes::box_polygon(radius, radius)?)?
                 }
             };
@@ -117,6 +128,6 @@ impl<V: Vector> Engine<V> for Box2d {
     }
 }
 
-fn singles<V: Vector, const DIM: usize>(vector: V) -> [f32; DIM] {
+pub fn singles<V: Vector, const DIM: usize>(vector: V) -> [f32; DIM] {
     std::array::from_fn(|axis| vector[axis] as f32)
 }

@@ -1,13 +1,34 @@
-//! The gas in Rapier, with its default solver: elastic, frictionless, weightless and never asleep.
+//! A gas in Rapier, with its default solver: elastic, frictionless, weightless and never asleep.
 //!
-//! Its step also handles spin, and leaves continuous collision between balls off.
+//! Its step also handles spin, and leaves continuous collision between bodies off.
 
 use carom::Vector;
+use carom::glam::DVec3;
 use carom_peers::gas::{Gas, Ticks};
 use carom_peers::race::Entrant;
-use carom_peers::scenes::balls::{Balls, RADIUS};
+use carom_peers::scenes::balls::RADIUS;
+use carom_peers::scenes::tumblers::Tumblers;
+use carom_peers::scenes::turn::Turn;
 
-pub fn gas<V: Vector>(balls: &Balls<V>) -> Box<dyn Entrant> {
+/// An angular quantity as Rapier holds it, from one in space.
+pub trait Angular {
+    fn of(vector: DVec3) -> Self;
+}
+
+impl Angular for f32 {
+    fn of(vector: DVec3) -> Self {
+        vector.z as f32
+    }
+}
+
+impl Angular for rapier3d::math::Vector {
+    fn of(vector: DVec3) -> Self {
+        Self::from_array(vector.to_array().map(|part| part as f32))
+    }
+}
+
+/// The gas of `boxes`, or of the balls that they stand in for.
+pub fn gas<V: Turn>(boxes: &Tumblers<V>, as_balls: bool) -> Box<dyn Entrant> {
     // The 2D and 3D crates have the same names and no trait in common.
     macro_rules! gas_in {
         ($rapier:ident) => {{
@@ -31,12 +52,14 @@ pub fn gas<V: Vector>(balls: &Balls<V>) -> Box<dyn Entrant> {
             let elastic = |shape| ColliderBuilder::new(shape).restitution(1.0).friction(0.0);
             let mut world = PhysicsWorld::new();
             world.gravity = Single::ZERO;
-            let ball = SharedShape::ball(RADIUS as f32);
-            for (position, velocity) in balls.starts() {
+            let cube = SharedShape::new($rapier::prelude::Cuboid::new(Single::splat(RADIUS as f32)));
+            let shape = if as_balls { SharedShape::ball(RADIUS as f32) } else { cube };
+            for (position, velocity, turning) in boxes.starts() {
                 let body = RigidBodyBuilder::dynamic().translation(single(position)).linvel(single(velocity));
-                world.insert(body.can_sleep(false), elastic(ball.clone()));
+                let body = if as_balls { body } else { body.angvel(Angular::of(turning)) };
+                world.insert(body.can_sleep(false), elastic(shape.clone()));
             }
-            for (centre, half_size) in walls(V::from_fn(|_| balls.arena_side), 2.0) {
+            for (centre, half_size) in walls(V::from_fn(|_| boxes.balls.arena_side), 2.0) {
                 let wall = SharedShape::new($rapier::prelude::Cuboid::new(single(half_size)));
                 world.insert(RigidBodyBuilder::fixed().translation(single(centre)), elastic(wall));
             }

@@ -1,0 +1,82 @@
+//! Where two solids meet, how fast they close there, and the impulse that answers it.
+
+use crate::dynamics::narrow_phase::NO_GAP;
+use crate::dynamics::solver::{Collision, collide, limit_friction};
+use crate::dynamics::state::{BodyId, State};
+use crate::geometry::{Manifold, PairQuery, SubShape, Vector};
+
+pub(super) struct Approach<V> {
+    pub normal: V,
+    /// The speed and the acceleration of closing, where that is fastest.
+    pub closing: f64,
+    pub pressing: f64,
+    /// The part of that acceleration that is not from turning.
+    pub falling: f64,
+    /// If a collider turns: the points that touch, fastest first.
+    points: Manifold<V>,
+}
+
+impl<V: Vector> Approach<V> {
+    /// Points with a gap of no more than `leeway` touch, as do those level with the lowest.
+    #[inline]
+    pub fn of(query: &PairQuery<'_, V>, subshape: SubShape, normal: V, leeway: f64) -> Self {
+        let falling = -query.relative.acceleration.dot(normal);
+        if !query.turns() {
+            let closing = -query.relative.velocity.dot(normal);
+            return Self { normal, closing, pressing: falling, falling, points: Manifold::new() };
+        }
+        let no_gap = NO_GAP * query.rounding.distance;
+        let mut points = query.manifold(subshape, normal, no_gap);
+        let lowest = points.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min);
+        points.retain(|point| point.gap <= lowest + no_gap || (point.gap <= leeway && leeway > 0.0));
+        points.sort_by(|a, b| query.opening_at(a.arm, normal).total_cmp(&query.opening_at(b.arm, normal)));
+        let fastest = points.first().copied().unwrap_or_default();
+        let (closing, pressing) =
+            (-query.opening_at(fastest.arm, normal), -query.acceleration_at(&fastest, normal));
+        Self { normal, closing, pressing, falling, points }
+    }
+
+    /// Whether the pair closes faster than it would by being pressed across a gap of `fall`, or of rounding.
+    /// If not, it was touching already.
+    #[inline]
+    pub fn arrives(&self, query: &PairQuery<'_, V>, fall: f64) -> bool {
+        let fall = fall.max(NO_GAP * query.rounding.distance);
+        self.closing > query.rounding.speed && self.closing * self.closing >= 2.0 * self.pressing * fall
+    }
+
+    /// The place to log, and the closing speed there: the middle of the patch, or of the part of it that closes.
+    #[inline]
+    pub fn place(&self, query: &PairQuery<'_, V>, subshape: SubShape) -> (V, f64) {
+        if self.points.is_empty() {
+            return (query.contact_point(subshape, self.normal), self.closing);
+        }
+        let closes = |arm: V| -query.opening_at(arm, self.normal);
+        let count =
+            self.points.iter().filter(|point| closes(point.arm) > query.rounding.speed).count().max(1);
+        let arm = self.points[..count].iter().fold(V::ZERO, |sum, point| sum + point.arm) / count as f64;
+        (query.origin() + arm, closes(arm))
+    }
+
+    /// The hit that parts the pair with the share `bounce` of its speed, if anything can.
+    #[inline]
+    pub fn collision(
+        &self,
+        state: &State<V>,
+        pair: [BodyId; 2],
+        bounce: f64,
+        now: f64,
+    ) -> Option<Collision<V>> {
+        let (normal, [a, b]) = (self.normal, state.bodies.pair(pair));
+        let relative = b.path_from(now).seen_from(&a.path_from(now));
+        if state.can_turn(pair) {
+            let of_balls = self.points.is_empty().then(|| state.arms_of_balls(pair, normal));
+            let arms = self.points.iter().map(|point| [point.arm, point.arm - relative.position]);
+            return collide(state, pair, (normal, arms.chain(of_balls)), bounce, now);
+        }
+        let mass = 1.0 / (state.bodies.inverse_mass(pair[0]) + state.bodies.inverse_mass(pair[1]));
+        let rate = relative.velocity.dot(normal);
+        let push = (-(1.0 + bounce) * rate * mass).max(0.0);
+        let drag = limit_friction((normal * rate - relative.velocity) * mass, state.friction(pair) * push);
+        Some(Collision { impulse: normal * push + drag, angular_velocities: [V::ZERO; 2], loss: 0.0 })
+    }
+}

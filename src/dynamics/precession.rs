@@ -1,0 +1,132 @@
+//! How a body turns with no torque on it.
+//!
+//! Unless its moments are all the same, a 3D body's axis wanders. It is followed in steps, each a steady spin
+//! that ends where the body has both its angular momentum and its energy. The implicit midpoint rule finds
+//! such a place, since it keeps every quadratic invariant of Euler's equations.
+
+use glam::DQuat;
+
+use super::state::{BodyId, Precession, Rotor, State};
+use crate::geometry::{Angular, Rotation, Spin, Vector, VectorExt};
+
+/// The most that a body turns in one step, in radians. The error falls with the square of it.
+const TURN_A_STEP: f64 = 0.1;
+
+/// However fast a body spins, a tick has about this many steps at most.
+const MAX_STEPS: f64 = 4096.0;
+
+/// Each iteration of the midpoint rule gains at least a digit.
+const MAX_ITERATIONS: usize = 16;
+
+/// Newton steps that bring a momentum to a given energy, and the most that they may move it, as a share
+/// of the step's turn.
+const CORRECTIONS: usize = 12;
+const MOST_CORRECTION: f64 = 0.5;
+
+/// The motion from `now` of a free body that has just been given `velocity`. It keeps that for a while, so
+/// that a hit parts the bodies as its impulse says. The spin's clock must start at `now`.
+pub(super) fn released<V: Vector>(rotor: &Rotor<V>, velocity: V, [now, dt]: [f64; 2]) -> Rotor<V> {
+    let spin = Spin::steady(rotor.spin.rotation, velocity);
+    if !rotor.precesses || velocity == V::ZERO {
+        let acceleration = velocity * ((rotor.decay(dt) - 1.0) / dt);
+        return Rotor { spin: Spin { acceleration, ..spin }, precession: None, ..*rotor };
+    }
+    // Inside a step the energy is a little off, which later steps must still make good.
+    let surplus = rotor.precession.map_or(0.0, |step| {
+        rotor.energy(rotor.velocity_at(now, now), 0.0) - step.energy * rotor.decay(now - step.began).powi(2)
+    });
+    let (energy, ends) = (rotor.energy(velocity, 0.0), now + 0.5 * step_length(velocity, [now, dt]));
+    let momentum = spin.rotation.apply(rotor.mounting.inertia.times(spin.rotation.undo(velocity)));
+    let energy = if surplus < energy { energy - surplus } else { energy };
+    Rotor {
+        spin,
+        precession: Some(Precession { momentum, energy, began: now, ends, is_aimed: false }),
+        ..*rotor
+    }
+}
+
+/// The motion from `now` of a free body, through its next step. The spin's clock must start at `now`.
+pub(super) fn stepped<V: Vector>(rotor: &Rotor<V>, [now, dt]: [f64; 2]) -> Rotor<V> {
+    let velocity = rotor.velocity_at(now, now);
+    let free = released(rotor, velocity, [now, dt]);
+    let (length, rotation) = (step_length(velocity, [now, dt]), free.spin.rotation);
+    let Some(step) = free.precession.filter(|_| length > 0.0) else { return free };
+    let turn = turn_to_energy(rotor, &rotation, &step, length * 0.5 * (1.0 + rotor.decay(length)));
+    let precession = Some(Precession { ends: now + length, is_aimed: true, ..step });
+    Rotor { spin: Spin::steady(rotation, turn / length), precession, ..free }
+}
+
+/// What a resting body's angular `velocity` would gain over a tick if nothing touched it.
+pub(super) fn free_gain<V: Vector>(state: &State<V>, id: BodyId, velocity: V, now: f64) -> V {
+    let Some(rotor) = state.bodies.rotor(id).filter(|_| velocity != V::ZERO) else { return V::ZERO };
+    let mut later = velocity;
+    if rotor.precesses {
+        let rotation = rotor.spin.rotation_at(now - state.bodies[id].since);
+        let momentum = rotor.mounting.inertia.times(rotation.undo(velocity));
+        let length = state.clock.dt.min(1.0 / velocity.length());
+        let change = (midpoint(rotor, momentum, length) - momentum) * (2.0 * state.clock.dt / length);
+        later += rotation.apply(rotor.inverse_inertia.times(change));
+    }
+    later * rotor.decay(state.clock.dt) - velocity
+}
+
+/// What is left of the tick, in equal steps.
+fn step_length<V: Vector>(velocity: V, [now, dt]: [f64; 2]) -> f64 {
+    let left = (dt - now).max(0.0);
+    left / (left * (velocity.length() / TURN_A_STEP).min(MAX_STEPS / dt)).ceil().max(1.0)
+}
+
+/// The momentum half way through a step of `length`, in the body's own axes.
+fn midpoint<V: Vector>(rotor: &Rotor<V>, start: V, length: f64) -> V {
+    let mut middle = start;
+    for _ in 0..MAX_ITERATIONS {
+        let next = start + middle.bracket(rotor.inverse_inertia.times(middle)) * (0.5 * length);
+        // The true one is a chord's middle, so a longer one shows that the step is too long to converge.
+        if next == middle || next.length_squared() > 4.0 * start.length_squared() {
+            break;
+        }
+        middle = next;
+    }
+    middle
+}
+
+/// The turn over `length` that leaves a body with a step's momentum and energy.
+fn turn_to_energy<V: Vector>(
+    rotor: &Rotor<V>,
+    rotation: &Rotation<V>,
+    step: &Precession<V>,
+    length: f64,
+) -> V {
+    let start = rotation.undo(step.momentum);
+    let (size, turn) = (start.length(), rotor.inverse_inertia.times(midpoint(rotor, start, length)) * length);
+    // The rule turns by twice the arctangent of half the true angle. A twist about the momentum makes that up.
+    let about_momentum = 0.5 * turn.dot(start) / size;
+    let twist = half_turn(start / size * (about_momentum - libm::atan(about_momentum)));
+    let by_rule = DQuat::from_vec4((turn.to_3d() * 0.5).extend(1.0)).normalize();
+
+    let reached = V::from_3d(by_rule.inverse() * start.to_3d());
+    let mut end = reached;
+    for _ in 0..CORRECTIONS {
+        let velocity = rotor.inverse_inertia.times(end);
+        let uphill = velocity - end * (velocity.dot(end) / (size * size));
+        let (lack, most) = (step.energy - 0.5 * end.dot(velocity), MOST_CORRECTION * size * turn.length());
+        let Some(way) = uphill.direction().filter(|_| lack.abs() > 4.0 * f64::EPSILON * step.energy) else {
+            break;
+        };
+        let next = end + way * (lack / uphill.length()).clamp(-0.25 * most, 0.25 * most);
+        if (next - reached).length() > most {
+            break;
+        }
+        end = next * (size / next.length());
+    }
+    let correction = DQuat::from_vec4(end.bracket(reached).to_3d().extend(size * size + end.dot(reached)));
+    let whole = twist * by_rule * correction.normalize();
+    let (axis, sine) = (V::from_3d(whole.xyz()), whole.xyz().length());
+    rotation.apply(if sine > 0.0 { axis * (2.0 * libm::atan2(sine, whole.w) / sine) } else { turn })
+}
+
+/// The quaternion of twice a turn.
+fn half_turn<V: Vector>(half: V) -> DQuat {
+    let (sin, cos) = libm::sincos(half.length());
+    DQuat::from_vec4((half.direction().unwrap_or(V::ZERO) * sin).to_3d().extend(cos))
+}

@@ -1,0 +1,99 @@
+//! The angular part of a body that can turn.
+
+use crate::geometry::{Spin, Tensor, Vector};
+
+/// Whether a body can turn, and whether it does.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Turning {
+    /// It has no [`Rotor`].
+    #[default]
+    Never,
+    Still,
+    Spinning,
+}
+
+/// What the user sets of a body's turning, but for its motion.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Mounting {
+    /// In the body's own axes. It is zero if contacts cannot turn the body.
+    pub inertia: Tensor,
+    /// Whether its position stays put.
+    pub pinned: bool,
+    /// The rate at which its angular velocity decays, a second.
+    pub damping: f64,
+}
+
+/// One step of a free body whose axis wanders. Its spin is steady through the step, and so only near the truth.
+#[derive(Clone, Copy)]
+pub(crate) struct Precession<V> {
+    /// The true angular momentum and energy of turning, as the step `began`.
+    pub momentum: V,
+    pub energy: f64,
+    pub began: f64,
+    pub ends: f64,
+    /// Whether the spin was chosen to end on that energy. If not, it began with the true angular velocity.
+    pub is_aimed: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Rotor<V: Vector> {
+    /// Its clock starts with that of the body's path.
+    pub spin: Spin<V>,
+    pub precession: Option<Precession<V>>,
+    /// Whether it has moments that differ, so that its axis wanders in flight.
+    pub precesses: bool,
+    pub mounting: Mounting,
+    pub inverse_inertia: Tensor,
+}
+
+impl<V: Vector> Rotor<V> {
+    pub fn new(spin: Spin<V>, mounting: Mounting) -> Self {
+        let (precesses, inverse_inertia) = (!mounting.inertia.is_isotropic(), mounting.inertia.inverse());
+        Self { spin, precession: None, precesses, mounting, inverse_inertia }
+    }
+
+    /// The inverse inertia in the world's axes, `elapsed` on the spin's clock.
+    #[inline]
+    pub fn inverse_inertia_at(&self, elapsed: f64) -> Tensor {
+        if self.precesses {
+            self.inverse_inertia.turned(&self.spin.rotation_at(elapsed))
+        } else {
+            self.inverse_inertia
+        }
+    }
+
+    /// The share of its angular velocity that damping leaves after `duration`.
+    pub fn decay(&self, duration: f64) -> f64 {
+        if self.mounting.damping == 0.0 { 1.0 } else { libm::exp(-self.mounting.damping * duration) }
+    }
+
+    /// The true angular velocity at `now`, for a spin whose clock started at `since`.
+    #[inline]
+    pub fn velocity_at(&self, now: f64, since: f64) -> V {
+        match self.precession.filter(|step| step.is_aimed || now > step.began) {
+            Some(step) => {
+                self.inverse_inertia_at(now - since).times(step.momentum) * self.decay(now - step.began)
+            }
+            None => self.spin.velocity_at(now - since),
+        }
+    }
+
+    /// The energy of turning at `velocity`, as it stands `elapsed` on the spin's clock.
+    pub fn energy(&self, velocity: V, elapsed: f64) -> f64 {
+        let own = self.spin.rotation_at(elapsed).undo(velocity);
+        0.5 * own.dot(self.mounting.inertia.times(own))
+    }
+
+    /// Starts the spin's clock anew at the tick's `end`, where it has the true velocity.
+    #[inline]
+    pub(super) fn advance(&mut self, end: f64, since: f64) {
+        let mut velocity = self.velocity_at(end, since);
+        // The aim misses only just after a hit that leaves the body spinning nearly about an axis of its own.
+        if let Some(step) = self.precession.take() {
+            let share = step.energy / self.energy(velocity, end - since);
+            velocity =
+                velocity * if share.is_normal() { share.sqrt() * self.decay(end - step.began) } else { 1.0 };
+        }
+        self.spin = Spin { rotation: self.spin.rotation_at(end - since).squared_up(), velocity, ..self.spin };
+    }
+}

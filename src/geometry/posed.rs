@@ -1,0 +1,131 @@
+//! A collider with the way that it turns.
+
+use std::borrow::Cow;
+
+use super::hull::Hull;
+use super::{Aabb, Collider, Rotation, Spin, Vector};
+
+/// One side of a [`PairQuery`](super::PairQuery). All is relative to the body's position.
+#[derive(Clone, Copy)]
+pub(crate) struct Posed<'a, V> {
+    pub(super) collider: &'a Collider<V>,
+    /// Of a [`Collider::Turning`]: its spin, and the time on that spin's clock at time 0.
+    pub(super) spin: Option<(&'a Spin<V>, f64)>,
+}
+
+impl<'a, V> From<&'a Collider<V>> for Posed<'a, V> {
+    #[inline(always)]
+    fn from(collider: &'a Collider<V>) -> Self {
+        Self { collider, spin: None }
+    }
+}
+
+impl<'a, V: Vector> Posed<'a, V> {
+    /// `spin` is asked for only if the collider turns. It gives the spin, and how long it has run.
+    #[inline(always)]
+    pub fn new(collider: &'a Collider<V>, spin: impl FnOnce() -> (&'a Spin<V>, f64)) -> Self {
+        Self { collider, spin: collider.turns().then(spin) }
+    }
+
+    #[inline]
+    pub(super) fn rotation_at(&self, time: f64) -> Option<Rotation<V>> {
+        self.spin.map(|(spin, elapsed)| spin.rotation_at(elapsed + time))
+    }
+
+    /// The angular velocity and acceleration at time 0.
+    pub(super) fn turning(&self) -> [V; 2] {
+        self.spin.map_or([V::ZERO; 2], |(spin, elapsed)| [spin.velocity_at(elapsed), spin.acceleration])
+    }
+
+    /// At least the greatest angular speed up to `time`.
+    #[inline]
+    pub(super) fn top_speed(&self, time: f64) -> f64 {
+        self.spin.map_or(0.0, |(spin, elapsed)| spin.top_speed(elapsed + time))
+    }
+
+    /// The same for the angular acceleration.
+    #[inline]
+    pub(super) fn top_gain(&self, time: f64) -> f64 {
+        self.spin.map_or(0.0, |(spin, elapsed)| spin.acceleration.length() + spin.wobble(elapsed + time))
+    }
+
+    /// The same for the speed that turning gives to any of its points.
+    #[inline]
+    pub(super) fn rim_speed(&self, time: f64) -> f64 {
+        self.top_speed(time) * self.collider.bounds().max[0]
+    }
+
+    /// A vector of the world in the collider's own axes.
+    #[inline]
+    pub(super) fn own(&self, vector: V, time: f64) -> V {
+        self.rotation_at(time).map_or(vector, |rotation| rotation.undo(vector))
+    }
+
+    /// The other way.
+    #[inline]
+    pub(super) fn in_world(&self, vector: V, time: f64) -> V {
+        self.rotation_at(time).map_or(vector, |rotation| rotation.apply(vector))
+    }
+
+    /// A hull is large, so one that has to be built is put in `room`, and not moved again.
+    #[inline(always)]
+    pub(super) fn hull<'r>(
+        &self,
+        part: u32,
+        rotation: Option<Rotation<V>>,
+        room: &'r mut Option<Hull<V>>,
+    ) -> &'r Hull<V>
+    where
+        'a: 'r,
+    {
+        match (self.collider.unturned(), rotation) {
+            (Collider::Box(half), rotation) => {
+                room.insert(Hull::cuboid(*half, &rotation.unwrap_or_default()))
+            }
+            (collider, Some(rotation)) => room.insert(collider.hull(part).into_owned()).turn(&rotation),
+            (collider, None) => match collider.hull(part) {
+                Cow::Borrowed(hull) => hull,
+                Cow::Owned(hull) => room.insert(hull),
+            },
+        }
+    }
+
+    #[inline]
+    pub(super) fn support(&self, part: u32, direction: V, time: f64) -> f64 {
+        self.collider.support(part, self.own(direction, time))
+    }
+
+    /// A box around one edge of an outline, from one time to another.
+    pub(super) fn edge_bounds(&self, part: u32, [from, until]: [f64; 2]) -> Aabb<V> {
+        Aabb::around(self.hull(part, self.rotation_at(from), &mut None).vertices.iter().copied())
+            .grown(self.rim_speed(until) * (until - from))
+    }
+
+    /// Visits, in order, the edges of an outline that may be in `region` from one time to another.
+    pub(super) fn for_edges_in(&self, region: &Aabb<V>, [from, until]: [f64; 2], visit: &mut dyn FnMut(u32)) {
+        let Some(outline) = self.collider.outline() else { return };
+        let own = self.rotation_at(from).map_or(*region, |rotation| {
+            let (centre, radius) = (region.centre(), 0.5 * region.size().length());
+            let swing = self.top_speed(until) * (until - from) * centre.length();
+            Aabb::around([rotation.undo(centre)]).grown(radius + swing)
+        });
+        outline.for_edges_in(&own, visit);
+    }
+
+    /// Whether `point` is inside an outline.
+    #[inline]
+    pub(super) fn encloses(&self, point: impl FnOnce() -> V, time: f64) -> bool {
+        self.collider.outline().is_some_and(|outline| outline.contains(self.own(point(), time)))
+    }
+
+    /// A point of the collider: well inside one that is convex.
+    pub(super) fn middle(&self, time: f64) -> V {
+        self.in_world(self.collider.hull(0).middle(), time)
+    }
+
+    /// Of a box.
+    #[inline]
+    pub(super) fn half_widths(&self) -> Option<V> {
+        if let Collider::Box(half) = self.collider.unturned() { Some(*half) } else { None }
+    }
+}

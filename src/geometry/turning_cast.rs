@@ -1,0 +1,171 @@
+//! When two colliders meet or part, if either turns.
+//!
+//! Each step is one in which the pair surely cannot pass the level that is looked for, so any number of
+//! turns is followed. Towards a touch the steps shrink quadratically, and past a graze they grow again.
+
+use super::minkowski::Minkowski;
+use super::pair_query::LOOK_AHEAD;
+use super::posed::Posed;
+use super::swing::{Parted, Swing};
+use super::{PairQuery, Separation, SubShape, Touch, Vector, VectorExt, fall_time};
+
+/// A pair that skims along takes many steps. After this many, and as many again for each
+/// [`RADIANS_A_BUDGET`] that it turns, it counts as touching.
+const STEP_BUDGET: f64 = 100_000.0;
+const RADIANS_A_BUDGET: f64 = 1_000.0;
+
+/// After this many steps, each tries every way for its plane to turn, and not just the likeliest.
+const HASTY_STEPS: f64 = 8.0;
+
+/// The least move between two looks for a parting, as a share of the smaller body. A pair that parts
+/// and meets again within less stays together.
+const LEAST_STRIDE: f64 = 1e-5;
+
+/// A pair that began to sink from rest takes 0.41 as long again to sink twice as far. With speed, it takes longer.
+const SINKING_FROM_REST: f64 = 0.3;
+
+/// Normals with a greater dot product than this are of one face, a rounding apart in depth.
+const SAME_FACE: f64 = 1.0 - 1e-6;
+
+/// Halvings that bring any span down to the rounding of its ends.
+const MAX_HALVINGS: u32 = 64;
+
+impl<V: Vector> PairQuery<'_, V> {
+    /// As [`Cast::first_touch`](super::cast::Cast::first_touch).
+    pub(super) fn first_turning_touch(&self, subshape: SubShape, from: f64, until: f64) -> Option<Touch<V>> {
+        let (tolerance, end) = (self.rounding.distance, until + LOOK_AHEAD * self.duration);
+        // An overlapping pair touches at the most that it has drawn back to.
+        let (mut surface, mut time, mut steps) = (f64::NEG_INFINITY, from, 0.0);
+        // The last look that found the pair no deeper than that, and whether it touched.
+        let (mut clear, mut touched) = (from, false);
+        loop {
+            let (found, has_sunk, step) = self.look(subshape, time, |found, parted| {
+                if found.gap >= surface {
+                    (surface, clear, touched) =
+                        (found.gap.min(0.0), time, found.gap <= self.rounding.arrival());
+                }
+                let has_sunk = found.gap <= surface - tolerance;
+                let step = match has_sunk {
+                    true => parted.safe_time(surface - found.gap, self.duration, true),
+                    false => parted.safe_time(
+                        found.gap - surface + 2.0 * tolerance,
+                        end - time,
+                        steps > HASTY_STEPS,
+                    ),
+                };
+                (found, has_sunk, step)
+            });
+            steps += 1.0;
+            if has_sunk || (steps > STEP_BUDGET && steps > self.step_budget()) {
+                // It took as long to sink so far as it would take to sink as far again.
+                let began_there = touched && step >= SINKING_FROM_REST * (time - clear);
+                let time = if began_there { clear } else { (time - step).max(clear) };
+                // At a corner, the face that it sinks through has the better claim.
+                let touching = self.separation(subshape, time).normal;
+                let normal = if touching.dot(found.normal) > SAME_FACE { touching } else { found.normal };
+                return (time <= until).then_some(Touch { time, normal, corner: false });
+            }
+            if step >= end - time {
+                return None;
+            }
+            time = (time + step).max(time.next_up());
+        }
+    }
+
+    /// A time at which the gap of one sub-shape is below `level`, and has never been below it by `margin`.
+    pub fn first_sinking(&self, subshape: SubShape, level: f64, margin: f64) -> Option<f64> {
+        let (mut time, until) = (0.0, self.duration);
+        for steps in 0..self.step_budget() as u64 {
+            let step = self.look(subshape, time, |found, parted| {
+                (found.gap > level).then(|| {
+                    parted.safe_time(found.gap - level + margin, until - time, steps as f64 > HASTY_STEPS)
+                })
+            });
+            match step {
+                Some(step) if step >= until - time => return None,
+                Some(step) => time += step,
+                None => break,
+            }
+        }
+        Some(time)
+    }
+
+    /// The last time, to within a move of `precision`, before a `gap` first grows beyond `level`.
+    pub(super) fn first_turning_parting(
+        &self,
+        gap: impl Fn(f64) -> f64,
+        level: f64,
+        precision: f64,
+    ) -> Option<f64> {
+        let (speed, end) = (self.top_speed(), self.duration * (1.0 + LOOK_AHEAD));
+        let size = self.sides().map(|side| side.collider.bounds().size().max_norm());
+        let smaller = size.into_iter().filter(|&size| size > 0.0).fold(f64::INFINITY, f64::min);
+        let least = precision.max(LEAST_STRIDE * smaller);
+        let (mut within, mut time) = (0.0, 0.0);
+        loop {
+            let room = level - gap(time);
+            if room < -self.rounding.distance {
+                break;
+            }
+            if time >= end || room >= speed * (end - time) {
+                return None;
+            }
+            within = if room >= 0.0 { time } else { within };
+            time = (time + room.max(least) / speed).max(time.next_up()).min(end);
+        }
+        for _ in 0..MAX_HALVINGS {
+            if (time - within) * speed <= precision {
+                break;
+            }
+            let middle = 0.5 * (within + time);
+            *if gap(middle) > level { &mut time } else { &mut within } = middle;
+        }
+        (within <= self.duration).then_some(within)
+    }
+
+    /// At least the greatest speed of any point of one collider, as any of the other sees it.
+    pub fn top_speed(&self) -> f64 {
+        let centres = self.relative.velocity.length() + self.relative.acceleration.length() * self.duration;
+        self.sides().iter().fold(centres, |sum, side| sum + side.rim_speed(self.duration))
+    }
+
+    /// A time in which the two together turn by no more than `angle`.
+    pub fn time_to_turn(&self, angle: f64) -> Option<f64> {
+        let [[a, of_a], [b, of_b]] = self.sides().map(|side| side.turning().map(V::length));
+        fall_time(angle, -a - b, -of_a - of_b)
+    }
+
+    fn step_budget(&self) -> f64 {
+        let speed: f64 = self.sides().iter().map(|side| side.top_speed(self.duration)).sum();
+        STEP_BUDGET * (1.0 + speed * self.duration / RADIANS_A_BUDGET)
+    }
+
+    /// Poses one sub-shape at `time`, and asks about the plane that best parts the pair.
+    fn look<T>(
+        &self,
+        subshape: SubShape,
+        time: f64,
+        ask: impl FnOnce(Separation<V>, &Parted<'_, V>) -> T,
+    ) -> T {
+        let (rotations, path) = (self.rotations(time), self.relative.after(time));
+        self.with_hulls(subshape, &rotations, |hulls| {
+            let found = match self.boxes(&rotations) {
+                Some(boxes) => boxes.separation(path.position),
+                None => self.difference_of(hulls, |difference| difference.separation(path.position)),
+            };
+            let swing = |side: Posed<'_, V>, hull| {
+                let (rate, acceleration, wobble) =
+                    side.spin.map_or((V::ZERO, V::ZERO, 0.0), |(spin, elapsed)| {
+                        (
+                            spin.rate_at(elapsed + time),
+                            spin.acceleration,
+                            spin.wobble(elapsed + self.duration),
+                        )
+                    });
+                Swing { hull, rate, acceleration, wobble }
+            };
+            let sides = [swing(self.a, hulls[0]), swing(self.b, hulls[1])];
+            ask(found, &Parted { sides, path, normal: found.normal, is_fixed: self.wall_normal().is_some() })
+        })
+    }
+}

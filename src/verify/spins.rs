@@ -1,0 +1,174 @@
+//! A body that nothing touches keeps its angular momentum, and turns as that says.
+
+use glam::DVec3;
+use hecs::Entity;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Finding;
+use super::inertia::Inertia;
+use super::links::Links;
+use super::report::Faults;
+use super::scene::Scene;
+use super::track::{Track, is_push};
+use super::turning::{Turning, axial, pose_of};
+use crate::files::{counted, rounded};
+use crate::geometry::{Vector, VectorExt};
+use crate::sim::{BodyState, Kind, LegStart};
+
+/// The error that a tick can leave in an angular velocity, as a share of it.
+const ROUNDING: f64 = 1e-10;
+
+/// The radians of one step of precession. The square of that is the step's error, as a share of the spin.
+const STEP_TURN: f64 = 0.2;
+
+/// The share by which a precessing body's momentum may be rescaled as the tick of a hit ends, to keep its energy.
+const RESCALING: f64 = 1e-3;
+
+/// Significant digits of a number in a fault.
+const DIGITS: usize = 4;
+
+pub(super) struct Spins {
+    /// Each angular velocity, as the last tick ended.
+    latest: FxHashMap<Entity, DVec3>,
+    /// Bodies times ticks.
+    count: u64,
+    faults: Faults,
+}
+
+/// One body through one tick. One that contacts cannot turn counts as having a unit inertia.
+struct Flight {
+    inertia: Inertia,
+    damping: f64,
+    dt: f64,
+}
+
+/// A body's true turning at one time.
+#[derive(Clone, Copy)]
+struct Moment {
+    time: f64,
+    velocity: DVec3,
+    /// In the world's axes.
+    inertia: Inertia,
+}
+
+impl Spins {
+    pub fn new<V: Vector>(bodies: &[BodyState<V>]) -> Self {
+        Self { latest: velocities(bodies), count: 0, faults: Faults::default() }
+    }
+
+    pub fn see<V: Vector>(&mut self, scene: &Scene<'_, V>, links: &Links) {
+        let tick = scene.tick;
+        let earlier = std::mem::replace(&mut self.latest, velocities(&tick.bodies));
+        if earlier.is_empty() || scene.is_scripted() {
+            return;
+        }
+        let pushes = links.pairs().filter(|&pair| scene.pair(pair).is_some_and(is_push));
+        let touched: FxHashSet<Entity> = pushes.flatten().collect();
+        let jammed: FxHashSet<Entity> = tick.jammed().map(|jam| jam.0).collect();
+        for state in tick.bodies.iter().filter(|state| !jammed.contains(&state.entity)) {
+            let (Some(&start), Some(track)) = (earlier.get(&state.entity), scene.track(state.entity)) else {
+                continue;
+            };
+            let (body, inertia) = (&track.actor.body, Inertia::of(track.actor));
+            let damping = body.angular_damping.filter(|_| body.kind == Kind::Dynamic).map_or(0.0, |it| it.0);
+            if touched.contains(&state.entity) && (inertia.is_some() || damping > 0.0) {
+                continue;
+            }
+            let flight = Flight { inertia: inertia.unwrap_or(Inertia::UNIT), damping, dt: scene.laws.dt() };
+            if let Some((time, what)) = flight.fault(track, start, state, *tick.span.end()) {
+                self.faults.add_for_body(tick.number, time, &state.name, what);
+            }
+            self.count += 1;
+        }
+    }
+
+    pub fn finish(self) -> Finding {
+        let checked =
+            format!("{} of a body turning freely, with its momentum kept", counted(self.count, "tick"));
+        Finding { check: "spin", checked, skipped: None, faults: self.faults }
+    }
+}
+
+fn velocities<V: Vector>(bodies: &[BodyState<V>]) -> FxHashMap<Entity, DVec3> {
+    bodies.iter().filter_map(|body| Some((body.entity, axial(body.angular_velocity?.0)))).collect()
+}
+
+impl Flight {
+    fn fault<V: Vector>(
+        &self,
+        track: &Track<'_, V>,
+        start: DVec3,
+        last: &BodyState<V>,
+        end: f64,
+    ) -> Option<(f64, String)> {
+        let (mut known, mut is_hit) = (None::<Moment>, false);
+        let ends = track.legs.iter().skip(1).map(|leg| leg.time).chain([end]);
+        for (leg, until) in track.legs.iter().zip(ends) {
+            let turning = Turning::of(leg, leg.time)?;
+            let inertia = self.inertia.posed(turning.pose_at(0.0));
+            let with = |velocity: DVec3| Moment { time: leg.time, velocity, inertia };
+            let mut now = with(if known.is_some() { axial(leg.turning_before) } else { start });
+            if let Some(what) = known.and_then(|known| self.change_of_momentum(&known, &now, 0.0)) {
+                return Some((leg.time, what));
+            }
+            if matches!(leg.start, LegStart::Hit(_)) {
+                (now, is_hit) = (with(turning.velocity_at(0.0)), true);
+            }
+            if until > leg.time && !self.follows(&turning, &now, until - leg.time) {
+                return Some((leg.time, "does not turn at its angular velocity".into()));
+            }
+            known = Some(now);
+        }
+        let with = |time, velocity, pose| Moment { time, velocity, inertia: self.inertia.posed(pose) };
+        let last = with(end, axial(last.angular_velocity?.0), pose_of(&last.rotation?));
+        let rescaling = if is_hit && self.precesses() { RESCALING } else { 0.0 };
+        if let Some(what) = self.change_of_momentum(&known?, &last, rescaling) {
+            return Some((end, what));
+        }
+        let first = &track.legs[0];
+        let first = with(first.time, start, pose_of(&first.spin?.rotation));
+        (!is_hit && !self.keeps_energy(&first, &last)).then(|| (end, "changes its energy of turning".into()))
+    }
+
+    /// What is wrong, if it changes by more than rounding and a `share` of itself.
+    fn change_of_momentum(&self, from: &Moment, to: &Moment, share: f64) -> Option<String> {
+        let wanted = from.inertia.momentum(from.velocity) * self.decay(to.time - from.time);
+        let noise = (ROUNDING + self.damping_error()) * self.inertia.most() * from.velocity.length();
+        let change = (to.inertia.momentum(to.velocity) - wanted).length();
+        (change > noise + share * wanted.length() || change.is_nan()).then(|| {
+            let [change, whole] = [change, wanted.length()].map(|momentum| rounded(momentum, DIGITS));
+            format!("has its angular momentum of {whole} changed by {change}, and nothing touches it")
+        })
+    }
+
+    fn keeps_energy(&self, from: &Moment, to: &Moment) -> bool {
+        let wanted = from.inertia.energy(from.velocity) * self.decay(to.time - from.time).powi(2);
+        let noise = (ROUNDING + self.damping_error()) * self.inertia.most() * from.velocity.length_squared();
+        (to.inertia.energy(to.velocity) - wanted).abs() <= noise
+    }
+
+    /// Whether a leg turns as the body truly does. In precession only the rate about the momentum is steady.
+    fn follows(&self, turning: &Turning, truth: &Moment, duration: f64) -> bool {
+        let speed = truth.velocity.length();
+        let error = turning.velocity_at(0.5 * duration) - truth.velocity * self.decay(0.5 * duration);
+        if !self.precesses() {
+            return error.length() <= (ROUNDING + self.damping_error()) * speed;
+        }
+        let axis = truth.inertia.momentum(truth.velocity).direction();
+        let share = STEP_TURN.max(speed * duration).powi(2) + self.damping * self.dt;
+        axis.map_or(error.length(), |axis| error.dot(axis).abs()) <= share * speed
+    }
+
+    fn precesses(&self) -> bool {
+        self.inertia.only_moment().is_none()
+    }
+
+    fn decay(&self, duration: f64) -> f64 {
+        (-self.damping * duration).exp()
+    }
+
+    /// Damping is followed tick by tick, with an error that falls with the square of a tick.
+    fn damping_error(&self) -> f64 {
+        (self.damping * self.dt).powi(2)
+    }
+}
