@@ -19,7 +19,11 @@ pub fn count<V: Turn>(finds: impl Fn(&Contact<V>) -> bool) -> [[usize; 2]; BANDS
     let forms = || Form::all::<V>().iter().copied().filter(|&form| form != Form::ConcavePolygon);
     for forms in forms().flat_map(|a| forms().map(move |b| [a, b])) {
         for contact in (0..TRIES).map(|_| Contact::<V>::new(forms, &mut random)).filter(starts_apart) {
-            let speed = contact.parties.iter().map(|party| party.angular_velocity.length().to_degrees()).fold(0.0, f64::max);
+            let speed = contact
+                .parties
+                .iter()
+                .map(|party| party.angular_velocity.length().to_degrees())
+                .fold(0.0, f64::max);
             let band = &mut counts[BANDS.partition_point(|&most| most < speed).min(BANDS.len() - 1)];
             *band = [band[0] + 1, band[1] + usize::from(!finds(&contact))];
         }

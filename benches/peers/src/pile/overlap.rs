@@ -33,7 +33,11 @@ pub fn worst<V: Turn>(pile: &Pile<V>, positions: Vec<V>, axes: Vec<[V; 3]>) -> f
 
 /// How far a body reaches along a unit vector.
 fn reach(shape: Shape, pose: &Pose, direction: DVec3) -> f64 {
-    if shape == Shape::Ball { RADIUS } else { pose.1.iter().map(|axis| RADIUS * axis.dot(direction).abs()).sum() }
+    if shape == Shape::Ball {
+        RADIUS
+    } else {
+        pose.1.iter().map(|axis| RADIUS * axis.dot(direction).abs()).sum()
+    }
 }
 
 /// The least move that would part two bodies. Negative if they are apart.
@@ -49,6 +53,8 @@ fn between<V: Turn>(shape: Shape, a: &Pose, b: &Pose) -> f64 {
 
 /// The walls count as endlessly thick, so a body that has escaped is deep in one.
 fn in_walls<V: Turn>(pile: &Pile<V>, pose: &Pose) -> f64 {
-    let depth = |axis: usize| reach(pile.shape, pose, DVec3::AXES[axis]) - pose.0[axis].min(pile.size[axis] - pose.0[axis]);
+    let depth = |axis: usize| {
+        reach(pile.shape, pose, DVec3::AXES[axis]) - pose.0[axis].min(pile.size[axis] - pose.0[axis])
+    };
     (0..V::DIM).map(depth).fold(f64::NEG_INFINITY, f64::max)
 }

@@ -77,7 +77,9 @@ fn carom<V: Turn>(pile: &Pile<V>) -> Box<dyn Engine<V>> {
         let body = match pile.shape {
             Shape::Ball => Body::ball(RADIUS),
             Shape::Box => Body::cuboid(V::from_fn(|_| 2.0 * RADIUS)),
-            Shape::Tumbling => Body::cuboid(V::from_fn(|_| 2.0 * RADIUS)).angular_velocity(V::angular_velocity(turning)),
+            Shape::Tumbling => {
+                Body::cuboid(V::from_fn(|_| 2.0 * RADIUS)).angular_velocity(V::angular_velocity(turning))
+            }
         };
         simulation.spawn(body.position(position).restitution(RESTITUTION).friction(FRICTION));
     }

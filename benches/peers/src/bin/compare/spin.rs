@@ -19,9 +19,13 @@ pub fn gas<V: Turn>(field: Field) {
 
 pub fn misses<V: Turn>(field: Field) {
     let ours = count::<V>(|contact| {
-        stepped(contact, Kind::Dynamic).events().first().is_some_and(|first| first.time <= contact.time + LATE)
+        stepped(contact, Kind::Dynamic)
+            .events()
+            .first()
+            .is_some_and(|first| first.time <= contact.time + LATE)
     });
-    let theirs: Option<[f64; BANDS.len()]> = (field == Field::Everyone).then(|| Peer::start::<V>("misses").numbers());
+    let theirs: Option<[f64; BANDS.len()]> =
+        (field == Field::Everyone).then(|| Peer::start::<V>("misses").numbers());
     for (band, [contacts, missed]) in ours.into_iter().enumerate() {
         let rapier = theirs.map_or("-".into(), |missed| missed[band].to_string());
         println!("| {}D | {} | {contacts} | {missed} | {rapier} |", V::DIM, BANDS[band]);

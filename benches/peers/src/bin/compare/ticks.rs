@@ -61,7 +61,13 @@ pub fn print_race<V: Vector>(scene: &str, carom: Box<dyn Entrant>, field: Field)
     let (carom, rapier) = (&scores[0], scores.get(1));
     let (time, work) = (rapier.map(|it| it.time), rapier.map_or("- | -", |it| &it.work));
     let ratio = lead(time.map(|rapier| rapier / carom.time));
-    println!("| {}D {scene} | {:.2} | {} | {} | {work} | {ratio} |", V::DIM, carom.time, carom.work, cell(time));
+    println!(
+        "| {}D {scene} | {:.2} | {} | {} | {work} | {ratio} |",
+        V::DIM,
+        carom.time,
+        carom.work,
+        cell(time)
+    );
 }
 
 pub fn dense<V: Vector>(field: Field) {

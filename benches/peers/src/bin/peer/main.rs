@@ -12,11 +12,11 @@ mod rays;
 
 use carom::Vector;
 use carom::glam::{DVec2, DVec3};
+use carom_peers::misses::count;
 use carom_peers::pile::scene::{Pile, Shape};
 use carom_peers::race::Entrant;
 use carom_peers::scenes::balls::Balls;
 use carom_peers::scenes::boxes::{Boxes, Layout};
-use carom_peers::misses::count;
 use carom_peers::scenes::tumblers::Tumblers;
 use carom_peers::scenes::turn::Turn;
 use carom_peers::search::{Finder, Search};
@@ -41,10 +41,14 @@ fn work<V: Turn>(job: &[&str]) {
         }
         ["gas", count] => serve(rapier::gas(&Tumblers::<V>::gas(number(count)), true)),
         ["boxes", count] => serve(rapier::gas(&Tumblers::<V>::gas(number(count)), false)),
-        ["misses"] => println!("{}", count(misses::finds::<V>).map(|[_, missed]| missed.to_string()).join(" ")),
+        ["misses"] => {
+            println!("{}", count(misses::finds::<V>).map(|[_, missed]| missed.to_string()).join(" "))
+        }
         ["rays", count] => serve(rays::entrant(&Balls::<V>::gas(number(count)))),
         ["pile", engine, shape, count] => {
-            let known = [Shape::Ball, Shape::Box, Shape::Tumbling].into_iter().find(|known| known.to_string() == shape);
+            let known = [Shape::Ball, Shape::Box, Shape::Tumbling]
+                .into_iter()
+                .find(|known| known.to_string() == shape);
             let pile = Pile::<V>::new(known.expect("a known shape"), number(count));
             let engine = if engine == "rapier" { piles::rapier(&pile) } else { piles::box2d(&pile) };
             let [seconds, overlap] = carom_peers::pile::run(engine, &pile);

@@ -20,7 +20,9 @@ pub fn finds<V: Turn>(contact: &Contact<V>) -> bool {
     macro_rules! finds_in {
         ($rapier:ident, $inertia:expr) => {{
             use $rapier::math::Vector as Single;
-            use $rapier::prelude::{ColliderBuilder, Cuboid, MassProperties, PhysicsWorld, RigidBodyBuilder, SharedShape};
+            use $rapier::prelude::{
+                ColliderBuilder, Cuboid, MassProperties, PhysicsWorld, RigidBodyBuilder, SharedShape,
+            };
 
             let (single, mut world) = (|vector: V| Single::from_array(singles(vector)), PhysicsWorld::new());
             (world.integration_parameters.dt, world.gravity) = (DT as f32, Single::ZERO);
@@ -29,8 +31,12 @@ pub fn finds<V: Turn>(contact: &Contact<V>) -> bool {
                 let shape = match &party.shape {
                     &Shape::Ball { radius } => SharedShape::ball(radius as f32),
                     &Shape::Box { size } => SharedShape::new(Cuboid::new(single(size * 0.5))),
-                    &Shape::Capsule { from, to, radius: 0.0 } => SharedShape::segment(single(from), single(to)),
-                    &Shape::Capsule { from, to, radius } => SharedShape::capsule(single(from), single(to), radius as f32),
+                    &Shape::Capsule { from, to, radius: 0.0 } => {
+                        SharedShape::segment(single(from), single(to))
+                    }
+                    &Shape::Capsule { from, to, radius } => {
+                        SharedShape::capsule(single(from), single(to), radius as f32)
+                    }
                     Shape::Polygon { points, .. } => {
                         let points: Vec<Single> = points.iter().copied().map(single).collect();
                         SharedShape::convex_hull(&points).expect("it has an area")

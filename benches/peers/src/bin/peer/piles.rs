@@ -1,9 +1,9 @@
 //! A pile in Rapier and in Box2D. Only tumbling boxes turn, and all else is as the engine has it by default.
 
 use carom::Vector;
+use carom_peers::pile::scene::{DT, FRICTION, Pile, RADIUS, RESTITUTION, Shape};
 use carom_peers::pile::{Engine, upright};
 use carom_peers::scenes::turn::Turn;
-use carom_peers::pile::scene::{DT, FRICTION, Pile, RADIUS, RESTITUTION, Shape};
 
 use crate::rapier::{Angular, walls};
 
@@ -54,7 +54,11 @@ pub fn rapier<V: Turn>(pile: &Pile<V>) -> Box<dyn Engine<V>> {
             };
             for (&position, turning) in pile.starts.iter().zip(pile.turning()) {
                 let body = RigidBodyBuilder::dynamic().translation(single(position));
-                let body = if pile.shape == Shape::Tumbling { body.angvel(Angular::of(turning)) } else { body.lock_rotations() };
+                let body = if pile.shape == Shape::Tumbling {
+                    body.angvel(Angular::of(turning))
+                } else {
+                    body.lock_rotations()
+                };
                 world.insert(body, rough(shape.clone()));
             }
             for (centre, half_size) in walls(pile.size, WALL_THICKNESS) {
