@@ -8,7 +8,7 @@ use super::common::splat;
 use super::random::Random;
 use super::turn::Turn;
 
-/// Radians a second, which is about what gives turning its share of the energy.
+/// The mean angular speed in radians a second, which is about what gives turning its share of the energy.
 const TURNING: f64 = 12.0;
 
 /// The gas of balls, with an upright unit box in place of each.
@@ -24,9 +24,9 @@ impl<V: Turn> Tumblers<V> {
     /// Each box's position, velocity and angular velocity.
     pub fn starts(&self) -> impl Iterator<Item = (V, V, DVec3)> {
         let mut random = Random::seeded();
-        self.balls
-            .starts()
-            .map(move |(position, velocity)| (position, velocity, V::any_axis(&mut random) * TURNING))
+        self.balls.starts().map(move |(position, velocity)| {
+            (position, velocity, V::any_axis(&mut random) * (TURNING * (0.5 + random.fraction())))
+        })
     }
 
     pub fn simulation(&self, threads: usize) -> Simulation<V> {

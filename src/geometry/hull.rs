@@ -77,26 +77,21 @@ impl<V: Vector> Hull<V> {
         hull
     }
 
-    /// Bit `axis` of a vertex's index says whether it is on the upper side. A body that turns builds one for
-    /// each look, so this fills whole arrays.
+    /// A box that turns builds one for each manifold, so this fills whole arrays.
     #[inline(always)]
     pub(super) fn cuboid(half: V, rotation: &Rotation<V>) -> Self {
         const EDGES_2D: [[u32; 2]; 4] = [[0, 1], [2, 3], [0, 2], [1, 3]];
         const EDGES_3D: [[u32; 2]; 12] =
             [[0, 1], [2, 3], [4, 5], [6, 7], [0, 2], [1, 3], [4, 6], [5, 7], [0, 4], [1, 5], [2, 6], [3, 7]];
-        let (mut vertices, mut axes) = ([V::ZERO; BOX_VERTICES], [V::ZERO; 3]);
+        let mut axes = [V::ZERO; 3];
         let mut faces = [Face { normal: V::ZERO, height: 0.0 }; 6];
         for axis in 0..V::DIM {
             axes[axis] = rotation.apply(V::along_axis(axis, 1.0));
             faces[2 * axis] = Face { normal: axes[axis], height: half[axis] };
             faces[2 * axis + 1] = Face { normal: -axes[axis], height: half[axis] };
-            for low in 0..1 << axis {
-                let step = rotation.axis(axis) * half[axis];
-                (vertices[low], vertices[low | 1 << axis]) = (vertices[low] - step, vertices[low] + step);
-            }
         }
         Self {
-            vertices: SmallVec::from_buf_and_len(vertices, 1 << V::DIM),
+            vertices: SmallVec::from_buf_and_len(box_corners(half, rotation), 1 << V::DIM),
             edges: SmallVec::from_slice(if V::DIM == 2 { &EDGES_2D } else { &EDGES_3D }),
             faces: SmallVec::from_buf_and_len(faces, 2 * V::DIM),
             directions: SmallVec::from_buf_and_len(axes, V::DIM),
@@ -223,6 +218,19 @@ impl<V: Vector> Hull<V> {
             self.faces.push(Face { normal, height: self.support(normal) });
         }
     }
+}
+
+/// Bit `axis` of a corner's index says whether it is on the upper side. In 2D only the first four count.
+#[inline(always)]
+pub(super) fn box_corners<V: Vector>(half: V, rotation: &Rotation<V>) -> [V; BOX_VERTICES] {
+    let mut corners = [V::ZERO; BOX_VERTICES];
+    for axis in 0..V::DIM {
+        let step = rotation.axis(axis) * half[axis];
+        for low in 0..1 << axis {
+            (corners[low], corners[low | 1 << axis]) = (corners[low] - step, corners[low] + step);
+        }
+    }
+    corners
 }
 
 /// A number from 0 to 4 that grows with the angle anticlockwise between two 2D unit vectors.

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::hull::{Face, Hull};
-use super::patch::{Patch, clip, rim};
+use super::patch::{Patch, rim, within};
 use super::{Angular, Collider, PairQuery, SubShape, Vector, VectorExt};
 
 /// A face that leans further from the contact's plane than this cosine gives no useful heights.
@@ -88,7 +88,7 @@ impl<V: Vector> PairQuery<'_, V> {
         let shadow: Patch<V> =
             base.corners.iter().map(|&corner| corner - normal * corner.dot(normal)).collect();
         let sides = if is_wall[cutter] { SmallVec::new() } else { rim(&shadow, normal) };
-        let shared = sides.iter().fold(cut.corners.clone(), |patch, side| clip(patch, side, tolerance));
+        let shared = within(&cut.corners, &sides, tolerance);
 
         let (rounding, mut points) = (radii[0] + radii[1], Manifold::<V>::new());
         for corner in shared {

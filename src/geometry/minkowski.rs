@@ -25,13 +25,19 @@ pub(super) trait Minkowski<V: Vector> {
     /// height above the plane returned.
     fn separation(&self, offset: V) -> Separation<V>;
 
+    /// How far it is rounded.
+    fn radius(&self) -> f64;
+
     /// Whether it has no radius, so that its normal jumps at each edge.
-    fn is_sharp(&self) -> bool;
+    #[inline]
+    fn is_sharp(&self) -> bool {
+        self.radius() == 0.0
+    }
 
     /// Whether `offset` is over a face, and not over a rounded edge or corner.
     fn is_flat(&self, offset: V) -> bool;
 
-    /// The normals of the faces whose gap at `offset` is above `level`.
+    /// The normals of the faces whose gap at `offset`, with the radius added, is above `level`.
     fn faces_above(&self, offset: V, level: f64) -> Normals<V>;
 }
 
@@ -67,8 +73,8 @@ impl<V: Vector> Minkowski<V> for Upright<V> {
     }
 
     #[inline]
-    fn is_sharp(&self) -> bool {
-        self.radius == 0.0
+    fn radius(&self) -> f64 {
+        self.radius
     }
 
     fn is_flat(&self, offset: V) -> bool {
@@ -95,8 +101,8 @@ impl<V: Vector> Minkowski<V> for HalfSpace<V> {
         Separation { gap: self.normal.dot(offset) - self.height, normal: self.normal }
     }
 
-    fn is_sharp(&self) -> bool {
-        true
+    fn radius(&self) -> f64 {
+        0.0
     }
 
     fn is_flat(&self, _: V) -> bool {

@@ -41,7 +41,7 @@ pub(crate) use manifold::{ContactPoint, Manifold};
 pub(crate) use minkowski::{Normals, Separation};
 pub(crate) use oriented::OrientedBox;
 pub(crate) use outline::self_crossing;
-pub(crate) use pair_query::{PairQuery, SubShape, gap, plainly_miss};
+pub(crate) use pair_query::{FLUSH, PairQuery, SubShape, gap, plainly_miss};
 pub(crate) use path::Path;
 pub(crate) use posed::Posed;
 pub use rotation::Rotation;

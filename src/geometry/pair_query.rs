@@ -19,7 +19,7 @@ pub(crate) type SubShape = u64;
 pub(super) const LOOK_AHEAD: f64 = 1e-3;
 
 /// A face that turns lies flush on a fixed one, and counts as that, if their normals have this dot product.
-const FLUSH: f64 = 0.9999;
+pub(crate) const FLUSH: f64 = 0.9999;
 
 /// A share of the numbers involved that is far beyond any rounding.
 const WELL_APART: f64 = 1e-10;
@@ -241,10 +241,33 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         distinct
     }
 
-    /// The normals of the faces whose planes the pair is within `depth` of being clear of, at time 0.
-    pub fn faces_within(&self, subshape: SubShape, depth: f64) -> Normals<V> {
-        let faces = self.cast(subshape, |cast| cast.difference.faces_above(self.relative.position, -depth));
-        faces.into_iter().filter(|&face| self.gap_along(subshape, face, 0.0) >= -depth).collect()
+    /// The same, and for a rounded pair also those of the faces that it is within `depth` of being as clear of.
+    pub fn normals_within(&self, subshape: SubShape, depth: f64) -> Normals<V> {
+        let mut normals = self.corner_normals(subshape, depth);
+        let faces = self.cast(subshape, |cast| match cast.difference.radius() {
+            0.0 => Normals::new(),
+            radius => cast.difference.faces_above(self.relative.position, cast.at(0.0).gap + radius - depth),
+        });
+        let nearest = normals.first().copied();
+        normals.extend(faces.into_iter().filter(|&face| Some(face) != nearest));
+        normals
+    }
+
+    /// Whether the first collider's part of a sub-shape comes `within` a distance of a point of the world, at time 0.
+    pub fn first_reaches(&self, subshape: SubShape, point: V, within: f64) -> bool {
+        let ([at, point], dot) =
+            ([self.origin(), point].map(|it| Path::straight(it, V::ZERO)), Collider::default());
+        let query = PairQuery::between(self.a, at, (&dot).into(), point, [0.0; 2]);
+        query.separation(self.parts(subshape)[0].into(), 0.0).gap <= within + query.rounding.distance
+    }
+
+    /// A sub-shape's number in the query that has the colliders the other way round.
+    pub fn swapped(&self, subshape: SubShape) -> SubShape {
+        if self.a.collider.is_concave() && self.b.collider.is_concave() {
+            subshape.rotate_left(32)
+        } else {
+            subshape
+        }
     }
 
     /// Whether the pair has no radius, so that its normal jumps at each edge.
@@ -384,7 +407,11 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     /// `precision`.
     pub fn first_gap_of(&self, subshape: SubShape, level: f64, precision: f64) -> Option<f64> {
         if self.turns() {
-            return self.first_turning_parting(|time| self.separation(subshape, time).gap, level, precision);
+            return self.first_turning_parting(
+                |time| self.separation(subshape, time).gap,
+                level,
+                [precision; 2],
+            );
         }
         self.cast(subshape, |cast| cast.first_parting(level, 0.0, self.duration)).map(|parting| parting.time)
     }
@@ -392,7 +419,7 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     /// When colliders that overlap at time 0 first part.
     pub fn first_exit(&self) -> Option<f64> {
         if self.turns() {
-            return self.first_turning_parting(|time| self.nearest(time).1.gap, 0.0, self.rounding.arrival());
+            return self.first_turning_exit();
         }
         let until = self.duration * (1.0 + LOOK_AHEAD);
         let (mut exit, mut time) = (0.0, 0.0);

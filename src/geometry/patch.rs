@@ -5,6 +5,10 @@ use smallvec::SmallVec;
 use super::hull::{Face, Hull, right_of};
 use super::{Aabb, Vector, VectorExt};
 
+/// Each try at cutting a patch is this many times as generous as the last. So many take rounding to any size.
+const WIDENING: f64 = 4.0;
+const MAX_WIDENINGS: usize = 32;
+
 /// A flat convex patch: a point, a segment, or the ring of a face. Two box faces share at most
 /// eight corners.
 pub(super) type Patch<V> = SmallVec<[V; 8]>;
@@ -31,8 +35,7 @@ pub(super) fn shared_centre<V: Vector>(a: Patch<V>, b: Patch<V>, normal: V, tole
     if small.len() == 1 {
         return small[0];
     }
-    let shared = rim(&large, normal).iter().fold(small, |patch, side| clip(patch, side, tolerance));
-    centre(&shared, tolerance)
+    centre(&within(&small, &rim(&large, normal), tolerance), tolerance)
 }
 
 /// The centre of area of a patch, or the middle of one that is no wider than `tolerance`.
@@ -62,12 +65,24 @@ pub(super) fn rim<V: Vector>(patch: &[V], normal: V) -> SmallVec<[Face<V>; 8]> {
     sides.map(|normal| Face { normal, height: height(normal) }).collect()
 }
 
-/// The part of `patch` inside `side`, or its nearest part if rounding has left none.
-pub(super) fn clip<V: Vector>(patch: Patch<V>, side: &Face<V>, tolerance: f64) -> Patch<V> {
-    let nearest = patch.iter().map(|&point| side.gap(point)).fold(f64::INFINITY, f64::min).max(0.0);
+/// The part of `patch` inside all of some `sides`. If there is none, they are moved out until there is.
+pub(super) fn within<V: Vector>(patch: &Patch<V>, sides: &[Face<V>], tolerance: f64) -> Patch<V> {
+    let cut = |margin: f64| {
+        sides.iter().try_fold(patch.clone(), |patch, side| clip(patch, side, margin, tolerance))
+    };
+    let margins = std::iter::successors(Some(0.0), |margin: &f64| Some(WIDENING * margin + tolerance));
+    margins.take(MAX_WIDENINGS).find_map(cut).unwrap_or_else(|| patch.clone())
+}
+
+/// The part of `patch` within `margin` of the inside of `side`, if there is any but for rounding.
+fn clip<V: Vector>(patch: Patch<V>, side: &Face<V>, margin: f64, tolerance: f64) -> Option<Patch<V>> {
+    let nearest = patch.iter().map(|&point| side.gap(point)).fold(f64::INFINITY, f64::min).max(margin);
     let excess = |point: V| side.gap(point) - nearest;
+    if nearest > margin + tolerance {
+        return None;
+    }
     if patch.iter().all(|&point| excess(point) <= tolerance) {
-        return patch;
+        return Some(patch);
     }
     let mut kept = Patch::new();
     for (&from, &to) in patch.iter().zip(patch.iter().cycle().skip(1)) {
@@ -79,7 +94,7 @@ pub(super) fn clip<V: Vector>(patch: Patch<V>, side: &Face<V>, tolerance: f64) -
             kept.push(from + (to - from) * (before / (before - after)));
         }
     }
-    kept
+    Some(kept)
 }
 
 fn mean<V: Vector>(points: &[V]) -> V {

@@ -110,8 +110,8 @@ impl<V: Vector> Minkowski<V> for Polytope<'_, V> {
         Separation { gap: core.gap - self.radius - self.padding, ..core }
     }
 
-    fn is_sharp(&self) -> bool {
-        self.radius == 0.0
+    fn radius(&self) -> f64 {
+        self.radius
     }
 
     fn is_flat(&self, offset: V) -> bool {

@@ -60,6 +60,7 @@ impl Rotation<DVec3> {
 
 impl<V: Vector> Rotation<V> {
     /// `vector`, turned.
+    #[inline]
     pub fn apply(&self, vector: V) -> V {
         (0..V::DIM).fold(V::ZERO, |sum, axis| sum + self.axes[axis] * vector[axis])
     }
@@ -76,6 +77,11 @@ impl<V: Vector> Rotation<V> {
         self.axes[axis]
     }
 
+    #[inline]
+    pub(crate) fn axes(&self) -> &[V] {
+        &self.axes[..V::DIM]
+    }
+
     /// This rotation and then a `turn`, as [`Angular`] holds one.
     #[inline]
     pub(crate) fn turned(&self, turn: V) -> Self {
@@ -84,12 +90,13 @@ impl<V: Vector> Rotation<V> {
             return *self;
         }
         let (unit, (sin, cos)) = (turn / angle, libm::sincos(angle));
-        let turned = |axis: V| {
-            let parallel = if V::DIM == 3 { unit * unit.dot(axis) } else { V::ZERO };
-            parallel + (axis - parallel) * cos + unit.at_arm(axis) * sin
-        };
-        let degrees = if V::DIM == 2 { self.degrees + turn[0].to_degrees() } else { 0.0 };
-        Self { axes: self.axes.map(turned), degrees }
+        let mut turned = *self;
+        for axis in &mut turned.axes[..V::DIM] {
+            let parallel = if V::DIM == 3 { unit * unit.dot(*axis) } else { V::ZERO };
+            *axis = parallel + (*axis - parallel) * cos + unit.at_arm(*axis) * sin;
+        }
+        turned.degrees = if V::DIM == 2 { self.degrees + turn[0].to_degrees() } else { 0.0 };
+        turned
     }
 
     /// The same, without the rounding that would in time stretch and shear a body.

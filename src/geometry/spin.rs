@@ -55,6 +55,7 @@ impl<V: Vector> Spin<V> {
 
     /// The rate at which [`rotation_at`](Self::rotation_at) changes. About two axes, that is not quite
     /// [`velocity_at`](Self::velocity_at).
+    #[inline]
     pub(super) fn rate_at(&self, time: f64) -> V {
         let (turn, velocity) = (self.turn_by(time), self.velocity_at(time));
         if V::DIM == 2 || self.acceleration == V::ZERO {

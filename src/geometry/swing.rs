@@ -7,8 +7,6 @@
 use smallvec::SmallVec;
 
 use super::cast::fall_time;
-use super::hull::Hull;
-use super::rounding::DRIFT;
 use super::{Angular, Path, Vector};
 
 /// An edge lies in the plane if it leans out by less than this angle. It only chooses which rates to try.
@@ -16,7 +14,11 @@ const IN_PLANE: f64 = 1e-3;
 
 /// A hull at one instant, and how it turns about its origin.
 pub(super) struct Swing<'a, V> {
-    pub hull: &'a Hull<V>,
+    pub vertices: &'a [V],
+    /// The distinct unit directions of its edges.
+    pub directions: &'a [V],
+    /// Whether the plane lies on one of its faces.
+    pub owns_plane: bool,
     pub rate: V,
     /// How `rate` changes, to within `wobble`.
     pub acceleration: V,
@@ -61,11 +63,11 @@ impl Floor {
 
 impl<V: Vector> Parted<'_, V> {
     /// A time, of at most `horizon`, in which the gap cannot shrink by `room`. Unless it `is_thorough`, it tries
-    /// only the likeliest way for the plane to turn.
+    /// only the likeliest way for the plane to turn, with one bound for all of a hull's vertices.
     pub fn safe_time(&self, room: f64, horizon: f64, is_thorough: bool) -> f64 {
         let mut longest: f64 = 0.0;
         self.find_plane_rate(|rate| {
-            longest = longest.max(self.safe_time_with(rate, room, horizon));
+            longest = longest.max(self.safe_time_with(rate, room, horizon, is_thorough));
             longest >= horizon || !is_thorough
         });
         longest
@@ -79,10 +81,7 @@ impl<V: Vector> Parted<'_, V> {
         if self.is_fixed {
             return suffices(V::ZERO);
         }
-        let lies_on = |side: &Swing<'_, V>, way: V| {
-            side.hull.faces.iter().any(|face| face.normal.dot(way) > 1.0 - DRIFT)
-        };
-        let owns = [lies_on(a, normal), lies_on(b, -normal)];
+        let owns = [a.owns_plane, b.owns_plane];
         let in_plane = |edge: &&V| V::DIM == 3 && edge.dot(normal).abs() < IN_PLANE;
         let with_edges = |ours: V, theirs: V| {
             let roll = (b.rate - a.rate).at_arm(normal).dot(theirs) / ours.at_arm(normal).dot(theirs);
@@ -90,9 +89,8 @@ impl<V: Vector> Parted<'_, V> {
         };
         (owns[0] && suffices(a.rate))
             || (owns[1] && suffices(b.rate))
-            || a.hull.directions.iter().filter(in_plane).any(|&ours| {
-                b.hull
-                    .directions
+            || a.directions.iter().filter(in_plane).any(|&ours| {
+                b.directions
                     .iter()
                     .filter(in_plane)
                     .filter_map(|&theirs| with_edges(ours, theirs))
@@ -103,7 +101,7 @@ impl<V: Vector> Parted<'_, V> {
             || suffices(V::ZERO)
     }
 
-    fn safe_time_with(&self, plane_rate: V, room: f64, horizon: f64) -> f64 {
+    fn safe_time_with(&self, plane_rate: V, room: f64, horizon: f64, is_thorough: bool) -> f64 {
         let (Path { position, velocity, acceleration }, normal) = (self.path, self.normal);
         let tilting = plane_rate.at_arm(normal);
         let tilt = tilting.length();
@@ -119,8 +117,8 @@ impl<V: Vector> Parted<'_, V> {
             Floor { height: room, rate: normal.dot(velocity) + tilting.dot(offset), bend: bend.max(0.0) };
 
         let (mut of_a, mut of_b) = (Floors::new(), Floors::new());
-        self.sides[0].add_floors(pivots[0], -normal, plane_rate, span, &mut of_a);
-        self.sides[1].add_floors(pivots[1], normal, plane_rate, span, &mut of_b);
+        self.sides[0].add_floors(pivots[0], -normal, plane_rate, span, is_thorough, &mut of_a);
+        self.sides[1].add_floors(pivots[1], normal, plane_rate, span, is_thorough, &mut of_b);
         // The least of some concave floors is concave, so it is above zero until any time at which it is.
         let mut time = span;
         loop {
@@ -141,22 +139,24 @@ impl<V: Vector> Swing<'_, V> {
             return V::ZERO;
         }
         let distance = |vertex: &V| (*vertex - other).length_squared();
-        self.hull
-            .vertices
-            .iter()
-            .copied()
-            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
-            .unwrap_or(V::ZERO)
+        self.vertices.iter().copied().min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(V::ZERO)
     }
 
     /// For each vertex, a floor under its height along `up` above the lowest one's height now.
     #[inline]
-    fn add_floors(&self, pivot: V, up: V, plane_rate: V, span: f64, floors: &mut Floors) {
+    fn add_floors(&self, pivot: V, up: V, plane_rate: V, span: f64, is_thorough: bool, floors: &mut Floors) {
         let rate = self.rate - plane_rate;
         if rate == V::ZERO && self.acceleration == V::ZERO {
             return floors.push(Floor { height: 0.0, rate: 0.0, bend: 0.0 });
         }
-        let lowest = -self.hull.support(-up);
+        let (mut lowest, mut farthest) = (f64::INFINITY, 0.0);
+        for &vertex in self.vertices {
+            let (height, squared) = (vertex.dot(up), (vertex - pivot).length_squared());
+            (lowest, farthest) = (
+                if height < lowest { height } else { lowest },
+                if squared > farthest { squared } else { farthest },
+            );
+        }
         let (speed, skew) = (rate.length(), rate.bracket(plane_rate).length());
         let gain = self.acceleration.length() + self.wobble;
         let top_speed = speed + gain * span;
@@ -169,17 +169,24 @@ impl<V: Vector> Swing<'_, V> {
         let across_plane = (rate.at_arm(up).length() + tipping * span).min(top_speed);
         let skewing = self.acceleration.bracket(plane_rate).length() + self.wobble * plane_rate.length();
         let steering = tipping.min(skew + gain) + skewing * span;
-        let floor = |&vertex: &V| {
-            let (reach, velocity) = ((vertex - pivot).length(), rate.at_arm(vertex - pivot));
-            let circling = (velocity.length() + wander * reach).min(top_speed * reach);
-            let bend = circling * across_plane + steering * reach;
-            Floor { height: (vertex.dot(up) - lowest).max(0.0), rate: velocity.dot(up), bend }
+        let (most_bend, rising) = ((top_speed * across_plane + steering) * farthest.sqrt(), -rate.at_arm(up));
+        let own_bend = |arm: V| {
+            let circling = (rate.at_arm(arm).length() + wander * arm.length()).min(top_speed * arm.length());
+            circling * across_plane + steering * arm.length()
         };
-        self.hull.vertices.iter().for_each(|vertex| floors.push(floor(vertex)));
+        floors.extend(self.vertices.iter().map(|&vertex| Floor {
+            height: vertex.dot(up) - lowest,
+            rate: rising.dot(vertex - pivot),
+            bend: if is_thorough { own_bend(vertex - pivot) } else { most_bend },
+        }));
     }
 }
 
 #[inline]
 fn lowest(floors: &[Floor], time: f64) -> Floor {
-    floors[1..].iter().fold(floors[0], |low, &floor| if floor.at(time) < low.at(time) { floor } else { low })
+    let (mut low, mut height) = (0, f64::INFINITY);
+    for (index, floor) in floors.iter().enumerate() {
+        (low, height) = if floor.at(time) < height { (index, floor.at(time)) } else { (low, height) };
+    }
+    floors[low]
 }

@@ -5,7 +5,7 @@
 
 use super::minkowski::Minkowski;
 use super::pair_query::LOOK_AHEAD;
-use super::posed::Posed;
+use super::rounding::DRIFT;
 use super::swing::{Parted, Swing};
 use super::{PairQuery, Separation, SubShape, Touch, Vector, VectorExt, fall_time};
 
@@ -46,7 +46,9 @@ impl<V: Vector> PairQuery<'_, V> {
                 }
                 let has_sunk = found.gap <= surface - tolerance;
                 let step = match has_sunk {
-                    true => parted.safe_time(surface - found.gap, self.duration, true),
+                    true => {
+                        parted.safe_time(surface - found.gap, self.duration, touched || steps > HASTY_STEPS)
+                    }
                     false => parted.safe_time(
                         found.gap - surface + 2.0 * tolerance,
                         end - time,
@@ -90,17 +92,23 @@ impl<V: Vector> PairQuery<'_, V> {
         Some(time)
     }
 
-    /// The last time, to within a move of `precision`, before a `gap` first grows beyond `level`.
+    /// When colliders that overlap at time 0 first part.
+    pub(super) fn first_turning_exit(&self) -> Option<f64> {
+        let size = self.sides().map(|side| side.collider.bounds().size().max_norm());
+        let smaller = size.into_iter().filter(|&size| size > 0.0).fold(f64::INFINITY, f64::min);
+        let moves = [(LEAST_STRIDE * smaller).max(self.rounding.distance), self.rounding.arrival()];
+        self.first_turning_parting(|time| self.nearest(time).1.gap, 0.0, moves)
+    }
+
+    /// The last time, to within a move of `precision`, before a `gap` first grows beyond `level`. It looks
+    /// after each move of at `least` so much.
     pub(super) fn first_turning_parting(
         &self,
         gap: impl Fn(f64) -> f64,
         level: f64,
-        precision: f64,
+        [least, precision]: [f64; 2],
     ) -> Option<f64> {
         let (speed, end) = (self.top_speed(), self.duration * (1.0 + LOOK_AHEAD));
-        let size = self.sides().map(|side| side.collider.bounds().size().max_norm());
-        let smaller = size.into_iter().filter(|&size| size > 0.0).fold(f64::INFINITY, f64::min);
-        let least = precision.max(LEAST_STRIDE * smaller);
         let (mut within, mut time) = (0.0, 0.0);
         loop {
             let room = level - gap(time);
@@ -148,24 +156,40 @@ impl<V: Vector> PairQuery<'_, V> {
         ask: impl FnOnce(Separation<V>, &Parted<'_, V>) -> T,
     ) -> T {
         let (rotations, path) = (self.rotations(time), self.relative.after(time));
-        self.with_hulls(subshape, &rotations, |hulls| {
-            let found = match self.boxes(&rotations) {
-                Some(boxes) => boxes.separation(path.position),
-                None => self.difference_of(hulls, |difference| difference.separation(path.position)),
-            };
-            let swing = |side: Posed<'_, V>, hull| {
-                let (rate, acceleration, wobble) =
-                    side.spin.map_or((V::ZERO, V::ZERO, 0.0), |(spin, elapsed)| {
-                        (
-                            spin.rate_at(elapsed + time),
-                            spin.acceleration,
-                            spin.wobble(elapsed + self.duration),
-                        )
-                    });
-                Swing { hull, rate, acceleration, wobble }
-            };
-            let sides = [swing(self.a, hulls[0]), swing(self.b, hulls[1])];
+        let parted = |found: Separation<V>, sides: [Swing<'_, V>; 2]| {
             ask(found, &Parted { sides, path, normal: found.normal, is_fixed: self.wall_normal().is_some() })
+        };
+        if let Some(boxes) = self.boxes(&rotations) {
+            let (found, corners) = (boxes.separation(path.position), [boxes.corners(0), boxes.corners(1)]);
+            let swing = |side: usize| {
+                let axes = boxes.rotations[side].axes();
+                let owns_plane = axes.iter().any(|axis| axis.dot(found.normal).abs() > 1.0 - DRIFT);
+                self.swing(side, time, [&corners[side][..1 << V::DIM], axes], owns_plane)
+            };
+            return parted(found, [swing(0), swing(1)]);
+        }
+        self.with_hulls(subshape, &rotations, |hulls| {
+            let found = self.difference_of(hulls, |difference| difference.separation(path.position));
+            let swing = |side: usize, outwards: V| {
+                let owns_plane = hulls[side].faces.iter().any(|face| face.normal.dot(outwards) > 1.0 - DRIFT);
+                self.swing(side, time, [&hulls[side].vertices, &hulls[side].directions], owns_plane)
+            };
+            parted(found, [swing(0, found.normal), swing(1, -found.normal)])
         })
+    }
+
+    #[inline(always)]
+    fn swing<'h>(
+        &self,
+        side: usize,
+        time: f64,
+        [vertices, directions]: [&'h [V]; 2],
+        owns_plane: bool,
+    ) -> Swing<'h, V> {
+        let (rate, acceleration, wobble) =
+            self.sides()[side].spin.map_or((V::ZERO, V::ZERO, 0.0), |(spin, elapsed)| {
+                (spin.rate_at(elapsed + time), spin.acceleration, spin.wobble(elapsed + self.duration))
+            });
+        Swing { vertices, directions, owns_plane, rate, acceleration, wobble }
     }
 }

@@ -251,7 +251,8 @@ impl<'a, V: Vector> Blow<'a, V> {
         let resistance = -impulse.value.dot(slip) - twist.value * spin;
         let noise = 2.0 * limit * self.noise_within(centre.noise)
             + impulse.noise * slip.length()
-            + twist.noise * spin.abs();
+            + twist.noise * spin.abs()
+            + ROUNDING * self.load() * self.speeds;
         if resistance < limit * slip.length() - noise {
             let [slip, braking, limit] =
                 [slip.length(), resistance / slip.length(), limit].map(|it| rounded(it + 0.0, DIGITS));

@@ -53,6 +53,9 @@ impl<'a, V: Vector> Touch<'a, V> {
     /// is for `distances` to say.
     pub fn includes(&self, point: V, margin: f64) -> bool {
         let (point, margin) = (point - self.anchor.position, margin + REACH_OF_LEEWAY * self.tolerance());
+        // A round body that has sunk meets the next piece of a surface before it is over that.
+        let margin = margin
+            + (2.0 * self.leeway * self.figures.iter().map(|it| it.pieces[0].radius).sum::<f64>()).sqrt();
         let nearest = self.pieces().map(|piece| piece.clearance_of(point)).reduce(f64::min);
         nearest.is_none_or(|nearest| nearest.max(self.mover().clearance_of(point - self.offset)) <= margin)
     }
@@ -105,9 +108,12 @@ impl<'a, V: Vector> Touch<'a, V> {
         let Some(point) = self.meeting_point(piece, normal) else { return false };
         let around = Aabb::around([point]).grown(2.0 * self.reach());
         let solids = self.solids_in(around);
+        // A resting body that can turn may lean by its leeway, and its faces with it.
+        let leans = self.couple.tracks[1].outline_turning_from(self.time).is_some();
+        let flatness = if leans { self.tolerance() } else { self.noise };
         solids.iter().all(|(figure, position)| {
             figure.pieces_near(around.moved(-*position)).all(|piece| {
-                let spots = piece.facet(normal, self.noise).moved(*position).spots_near(point, self.reach());
+                let spots = piece.facet(normal, flatness).moved(*position).spots_near(point, self.reach());
                 spots.into_iter().all(|spot| solids.iter().any(|solid| self.covers(solid, spot, normal)))
             })
         })

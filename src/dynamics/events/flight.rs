@@ -12,11 +12,8 @@ pub(crate) fn begin_steps<V: Vector>(cx: &mut Context<'_, V>) {
     for turn in 0..if bodies.have_rotors() { bodies.active().len() } else { 0 } {
         let id = bodies.active()[turn];
         let body = &bodies[id];
-        let is_free =
-            body.turning == Turning::Spinning && body.present && body.is_movable() && !body.supported;
-        let changing = bodies.rotor(id).filter(|rotor| {
-            is_free && (rotor.precesses || rotor.mounting.damping > 0.0 || rotor.spin.acceleration != V::ZERO)
-        });
+        let is_free = body.present && body.is_movable() && !body.supported;
+        let changing = bodies.rotor(id).filter(|_| is_free && body.turning == Turning::Changing);
         if let Some(rotor) = changing.map(|rotor| stepped(rotor, [0.0, cx.state.clock.dt])) {
             bodies.set_rotor(id, Some(rotor));
         }

@@ -6,7 +6,7 @@ use super::fit::{self, Touch};
 use super::journal::{Entry, LegStart};
 use super::{flight, jams, pairs};
 use crate::dynamics::narrow_phase::{
-    Change, Meeting, NO_GAP, Tolerances, measure, measure_points, passes_on, separation_of,
+    Change, Meeting, NO_GAP, Tolerances, measure, measure_points, normal_of, passes_on, separation_of,
 };
 use crate::dynamics::solver::Collision;
 use crate::dynamics::state::{BodyId, Footing, Kind, Open, RigidBody, State, Unsettled};
@@ -43,7 +43,7 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
     let was_resting = contact.is_some();
     let normal = match contact.filter(|contact| contact.footing.is_point()) {
         Some(contact) => separation_of(&cx.query(pair), contact).normal,
-        None => cx.surroundings().normal_of(pair, &meeting),
+        None => normal_of(cx.surroundings(), pair, &meeting),
     };
 
     let query = cx.query(pair);

@@ -229,6 +229,7 @@ impl<V: Vector> Predictor<V> {
         for id in coming(3).into_iter().flat_map(|prediction| prediction.pair) {
             bodies.prefetch(id);
             bodies.prefetch_details(id);
+            bodies.prefetch_spin(id);
             index.prefetch(id);
         }
         coming(2).into_iter().flat_map(|it| it.pair).for_each(|id| index.prefetch_neighbours(id));
@@ -280,6 +281,9 @@ fn predict_proposed<V: Vector>(state: &State<V>, pairs: &[[BodyId; 2]], batch: &
             let [a, b] = state.bodies.pair(pair);
             plainly_miss([&a.collider, &b.collider], [a.path, b.path], horizon, a.placed | b.placed)
         });
+        if state.bodies.have_rotors() {
+            kept.as_flattened().iter().for_each(|&id| state.bodies.prefetch_spin(id));
+        }
         batch.extend(kept.iter().filter_map(|&pair| of_proposed(state, pair)));
     }
 }
@@ -307,7 +311,8 @@ fn predict_unproposed<V: Vector>(
 /// The end of a body's step of precession, unless that is the tick's.
 #[inline]
 fn end_of_step<V: Vector>(state: &State<V>, id: BodyId) -> Option<Prediction<V>> {
-    let step = state.bodies.rotor(id)?.precession.filter(|step| !state.clock.is_at_end(step.ends))?;
+    let rotor = state.bodies.rotor(id).filter(|_| state.bodies[id].turning == Turning::Changing)?;
+    let step = rotor.precession.filter(|step| !state.clock.is_at_end(step.ends))?;
     state.bodies[id].present.then(|| of_body(state, id, step.ends, Change::Precess))
 }
 
@@ -346,7 +351,7 @@ fn sift<T: Copy>(items: &mut [T], mut misses: impl FnMut(T) -> bool) -> &[T] {
 
 #[inline(always)]
 fn mover<V: Vector>(body: &RigidBody<V>, path: Path<V>, horizon: f64) -> Mover<V> {
-    Mover::on_path(body.collider.bounds(), path, horizon, body.placed || body.turning == Turning::Spinning)
+    Mover::on_path(body.collider.bounds(), path, horizon, body.placed || body.spins())
 }
 
 /// The box of a static body that an upright one would fit badly.

@@ -8,13 +8,15 @@ mod points;
 mod predict;
 mod prediction;
 mod resting;
+mod surroundings;
 #[cfg(test)]
 mod tests;
 mod tolerances;
 
-pub(super) use joins::{Surroundings, slides_onto};
+pub(super) use joins::{Piece, normal_of, slides_onto};
 pub(super) use points::{measure_points, separation_of, time_to_next_solve};
 pub(super) use predict::predict;
 pub(super) use prediction::{Change, Meeting};
 pub(super) use resting::{measure, new_contact, parts_at_once, passes_on, surviving_contacts};
+pub(super) use surroundings::Surroundings;
 pub(super) use tolerances::{NO_GAP, Tolerances, width_of};

@@ -96,7 +96,7 @@ pub(crate) fn separation_of<V: Vector>(query: &PairQuery<'_, V>, contact: &Conta
     let query = query.touching_along(contact.normal);
     let mut found = query.separation(contact.subshape, 0.0);
     // At a corner several normals are as good, and the one in use was chosen with care.
-    let least = (found.gap - 0.5 * contact.depth).max(contact.surface - SINK_DEPTH * contact.depth);
+    let least = contact.surface - SINK_DEPTH * contact.depth;
     let is_as_good = || query.gap_along(contact.subshape, contact.normal, 0.0) >= least;
     if found.normal != contact.normal
         && query.fixed_face_near(contact.subshape, contact.normal) == Some(contact.normal)

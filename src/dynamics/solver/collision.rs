@@ -1,5 +1,7 @@
 //! The impulses of one hit on a body that can turn. Where flats meet, it acts at several points at once.
 
+use smallvec::SmallVec;
+
 use super::lever::{Lever, Wheel};
 use super::methods::{EXACT, Methods};
 use super::problem::{Constraint, Problem, SolverBody};
@@ -12,8 +14,8 @@ const SMALL_OF_FASTEST: f64 = 1e-4;
 /// A hit keeps the energy if it changes it by less than this share of what it exchanges.
 const ROUNDING: f64 = 1e-12;
 
-/// Iterations before direct steps are tried. One point seldom needs a fifth of them.
-const RELAXATIONS: usize = 400;
+/// Iterations before direct steps are tried, and after those have failed. One point seldom needs a fifth of the first.
+const RELAXATIONS: [usize; 2] = [400, 2_000];
 
 /// Halvings of the search for a bounce that adds no energy.
 const HALVINGS: u32 = 24;
@@ -66,31 +68,39 @@ pub(crate) fn collide<V: Vector>(
     bounce: f64,
     now: f64,
 ) -> Option<Collision<V>> {
-    let mut before = Problem::<V, 1>::default();
-    before
-        .bodies
-        .extend(pair.map(|id| SolverBody::of(state, id, &state.bodies[id].path_from(now), now, true)));
-    let small_speed = SMALL_OF_FASTEST * before.fastest();
-    for arms in arms {
+    let body = |id: BodyId| SolverBody::of(state, id, &state.bodies[id].path_from(now), now, true);
+    let (before, friction) = ([body(pair[0]), body(pair[1])], state.friction(pair));
+    let small_speed = SMALL_OF_FASTEST * before[0].speed().max(before[1].speed());
+    let point = |arms: [V; 2]| {
         let lever = [Lever { arms, ..Lever::default() }];
-        before.add(Constraint { bodies: [0, 1], normal, small_speed, lever, ..Constraint::default() });
+        let mut point = Constraint { bodies: [0, 1], normal, small_speed, lever, ..Constraint::default() };
+        point.weigh(&before);
+        point
+    };
+    let aimed = |point: &Constraint<V, 1>, bounce: f64, friction: f64| {
+        let target = -bounce * point.relative(&before).dot(normal);
+        Constraint { friction, target, least_rate: target - small_speed, ..*point }
+    };
+    let points: SmallVec<[Constraint<V, 1>; 1]> = arms.map(point).collect();
+    // One smooth point is solved at once, unless it is on a pivot.
+    if let ([point], 0.0) = (&points[..], friction) {
+        let (mut point, mut after) = (aimed(point, bounce, friction), before);
+        point.relax(&mut after, 1.0);
+        if point.relative(&after).dot(normal) >= point.target - EXACT * small_speed {
+            return Some(Collision::of(&[point], &before, &after));
+        }
     }
     let (mut methods, mut after) = (Methods::default(), Problem::default());
     let mut attempt = |bounce: f64, friction: f64| {
-        after.copy_from(&before);
-        for constraint in &mut after.constraints {
-            let target = -bounce * constraint.relative(&before.bodies).dot(normal);
-            *constraint = Constraint { friction, target, least_rate: target - small_speed, ..*constraint };
-        }
-        let is_solved = after.relax(RELAXATIONS, EXACT) || methods.exact(&mut after, EXACT);
-        let loss = energy_lost(&before, &after);
-        ((is_solved || after.is_safe()) && loss >= 0.0).then(|| Collision {
-            loss,
-            impulse: after.constraints.iter().fold(V::ZERO, |sum, constraint| sum + constraint.impulse()),
-            angular_velocities: [0, 1].map(|side| after.bodies[side].angular_velocity()),
-        })
+        after.bodies = before.into();
+        after.constraints = points.iter().map(|point| aimed(point, bounce, friction)).collect();
+        let [hasty, patient] = RELAXATIONS;
+        let is_solved = after.relax(hasty, EXACT)
+            || methods.exact(&mut after, EXACT)
+            || after.relax_gently(patient, EXACT);
+        let collision = Collision::of(&after.constraints, &before, &after.bodies);
+        ((is_solved || after.is_safe()) && collision.loss >= 0.0).then_some(collision)
     };
-    let friction = state.friction(pair);
     attempt(bounce, friction).or_else(|| {
         // Friction may have no answer at all, which is Painlevé's paradox.
         let Some(mut best) = attempt(0.0, friction) else { return attempt(bounce, 0.0) };
@@ -106,12 +116,16 @@ pub(crate) fn collide<V: Vector>(
     })
 }
 
-/// An impulse does work at the mean of the velocities before and after it.
-fn energy_lost<V: Vector>(before: &Problem<V, 1>, after: &Problem<V, 1>) -> f64 {
-    let (mut work, mut pressure) = (after.work(), 0.0);
-    for constraint in &after.constraints {
-        work += constraint.impulse().dot(constraint.relative(&before.bodies));
-        pressure += constraint.impulse().length();
+impl<V: Vector> Collision<V> {
+    fn of(points: &[Constraint<V, 1>], before: &[SolverBody<V, 1>], after: &[SolverBody<V, 1>]) -> Self {
+        let (mut impulse, mut work, mut pressure) = (V::ZERO, 0.0, 0.0);
+        for point in points {
+            // An impulse does work at the mean of the velocities before and after it.
+            work += point.impulse().dot(point.relative(before) + point.relative(after));
+            (impulse, pressure) = (impulse + point.impulse(), pressure + point.impulse().length());
+        }
+        let is_rounding = work.abs() <= ROUNDING * pressure * before[0].speed().max(before[1].speed());
+        let angular_velocities = [after[0].angular_velocity(), after[1].angular_velocity()];
+        Self { impulse, angular_velocities, loss: if is_rounding { 0.0 } else { -0.5 * work } }
     }
-    if work.abs() <= ROUNDING * pressure * before.fastest() { 0.0 } else { -0.5 * work }
 }

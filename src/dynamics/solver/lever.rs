@@ -24,6 +24,8 @@ pub(super) struct Lever<V> {
     pub arms: [V; 2],
     /// The least mass that an impulse across the normal feels.
     pub mass_across: f64,
+    /// What the pair's velocity gains from a unit impulse along the normal.
+    pub give: V,
     /// What the pair's velocity gains over the tick with no force, because the point moves.
     pub swerve: V,
 }
@@ -37,22 +39,22 @@ impl<V: Vector> Lever<V> {
 
     /// Sets the mass across `normal`, and returns that along it. `inverse_mass` is the two bodies' together.
     pub fn weigh(&mut self, wheels: [&Wheel<V>; 2], inverse_mass: f64, normal: V) -> f64 {
-        let give = |push: V, along: V| {
-            let turning = |side: usize| {
-                let arm = self.arms[side];
-                arm.moment(along).dot(wheels[side].inverse_inertia.times(arm.moment(push)))
-            };
-            inverse_mass * push.dot(along) + turning(0) + turning(1)
+        let (arms, [a, b]) = (self.arms, wheels);
+        let give = |push: V| {
+            push * inverse_mass
+                + a.inverse_inertia.times(arms[0].moment(push)).at_arm(arms[0])
+                + b.inverse_inertia.times(arms[1].moment(push)).at_arm(arms[1])
         };
         let across = if V::DIM == 2 {
             let tangent = V::along_axis(0, 1.0).at_arm(normal);
-            give(tangent, tangent)
+            give(tangent).dot(tangent)
         } else {
             let [u, v] = <[_; 2]>::from(normal.to_3d().any_orthonormal_pair()).map(V::from_3d);
-            let (first, second, both) = (give(u, u), give(v, v), give(u, v));
+            let (first, second, both) = (give(u).dot(u), give(v).dot(v), give(u).dot(v));
             0.5 * (first + second + ((first - second).powi(2) + 4.0 * both * both).sqrt())
         };
-        let along = give(normal, normal);
+        self.give = give(normal);
+        let along = self.give.dot(normal);
         self.mass_across = 1.0 / across.max(LEAST_GIVE * along);
         1.0 / along.max(LEAST_GIVE * across)
     }

@@ -154,7 +154,10 @@ fn exact<V: Vector, const TURNS: usize>(
     } else {
         is_solved(problem, PATIENT_ITERATIONS)
     };
-    // Iterations are slow to share a load among points, but do not shift it to and fro.
+    // Gentle iterations are slow to share a load among points, but do not shift it to and fro.
     let may_settle = TURNS > 0 && !problem.is_large();
-    has_converged || (may_settle && is_solved(problem, SETTLING_ITERATIONS)) || is_near(problem)
+    let settles = |problem: &mut Problem<V, TURNS>| {
+        problem.relax_gently(SETTLING_ITERATIONS, tolerance) && problem.is_safe()
+    };
+    has_converged || (may_settle && settles(problem)) || is_near(problem)
 }

@@ -18,6 +18,7 @@ mod problem;
 mod response;
 mod self_stress;
 mod sleep;
+mod surplus;
 #[cfg(test)]
 mod tests;
 

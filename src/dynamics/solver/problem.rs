@@ -16,6 +16,9 @@ const MOST_NOISE: f64 = 1e-2;
 const LARGE: usize = 32;
 const OVER_RELAXATION: f64 = 1.4;
 
+/// The share of each change that is made where whole ones do not converge.
+const UNDER_RELAXATION: f64 = 0.4;
+
 /// A body as the solver sees it. One that it cannot move has no inverse mass.
 #[derive(Clone, Copy)]
 pub(super) struct SolverBody<V, const TURNS: usize> {
@@ -46,6 +49,14 @@ impl<V: Vector, const TURNS: usize> SolverBody<V, TURNS> {
     #[inline]
     pub fn angular_velocity(&self) -> V {
         self.wheel.first().map_or(V::ZERO, |wheel| wheel.velocity)
+    }
+
+    #[inline(always)]
+    fn take(&mut self, impulse: V, arm: Option<V>) {
+        self.velocity += impulse * self.inverse_mass;
+        if let (Some(wheel), Some(arm)) = (self.wheel.first_mut(), arm) {
+            wheel.velocity += wheel.inverse_inertia.times(arm.moment(impulse));
+        }
     }
 
     /// Takes on the motion of a rigid `other`, as far as it is free to.
@@ -153,11 +164,15 @@ impl<V: Vector, const TURNS: usize> Constraint<V, TURNS> {
     }
 
     /// The second body's velocity as the first sees it.
-    #[inline]
+    #[inline(always)]
     pub fn relative(&self, bodies: &[SolverBody<V, TURNS>]) -> V {
         let (a, b) = (&bodies[self.bodies[0] as usize], &bodies[self.bodies[1] as usize]);
-        let turning = (0..TURNS).map(|it| self.lever[it].relative([&a.wheel[it], &b.wheel[it]]));
-        turning.fold(b.velocity - a.velocity, |sum, turning| sum + turning)
+        match (self.lever.first(), a.wheel.first(), b.wheel.first()) {
+            (Some(lever), Some(first), Some(second)) => {
+                b.velocity - a.velocity + lever.relative([first, second])
+            }
+            _ => b.velocity - a.velocity,
+        }
     }
 
     /// The greatest speed at which any points of the two pass each other because they turn differently.
@@ -169,18 +184,11 @@ impl<V: Vector, const TURNS: usize> Constraint<V, TURNS> {
             * (b.angular_velocity() - a.angular_velocity()).max_norm()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, impulse: V, bodies: &mut [SolverBody<V, TURNS>]) {
-        let first = &mut bodies[self.bodies[0] as usize];
-        first.velocity -= impulse * first.inverse_mass;
-        let second = &mut bodies[self.bodies[1] as usize];
-        second.velocity += impulse * second.inverse_mass;
-        for (index, lever) in self.lever.iter().enumerate() {
-            for (side, impulse) in [-impulse, impulse].into_iter().enumerate() {
-                let wheel = &mut bodies[self.bodies[side] as usize].wheel[index];
-                wheel.velocity += wheel.inverse_inertia.times(lever.arms[side].moment(impulse));
-            }
-        }
+        let lever = self.lever.first();
+        bodies[self.bodies[0] as usize].take(-impulse, lever.map(|lever| lever.arms[0]));
+        bodies[self.bodies[1] as usize].take(impulse, lever.map(|lever| lever.arms[1]));
     }
 
     /// Whether the contact neither sinks too far, nor pushes while it opens, which would make energy.
@@ -196,9 +204,9 @@ impl<V: Vector, const TURNS: usize> Constraint<V, TURNS> {
     /// Each contact waits for the one before it. Few change between opening, sticking and slipping, so
     /// the processor predicts these branches, and waits only for the short sum inside one.
     #[inline(always)]
-    fn relax(&mut self, bodies: &mut [SolverBody<V, TURNS>], boost: f64) -> V {
-        if let Some(lever) = self.lever.first() {
-            return self.relax_off_centre(bodies, boost, lever.mass_across);
+    pub fn relax(&mut self, bodies: &mut [SolverBody<V, TURNS>], boost: f64) -> V {
+        if let Some(&Lever { mass_across, give, .. }) = self.lever.first() {
+            return self.relax_off_centre(bodies, boost, mass_across, give);
         }
         let (mass, relative) = (self.mass * boost, self.relative(bodies));
         let rate = relative.dot(self.normal);
@@ -224,25 +232,35 @@ impl<V: Vector, const TURNS: usize> Constraint<V, TURNS> {
 
     /// Off centre, a push changes the slip and friction changes the rate, so they take turns.
     #[inline(always)]
-    fn relax_off_centre(&mut self, bodies: &mut [SolverBody<V, TURNS>], boost: f64, mass_across: f64) -> V {
-        let rate = self.relative(bodies).dot(self.normal);
-        let push = ((self.target - rate) * self.mass * boost).max(-self.pressure);
-        self.pressure += push;
-        self.apply(self.normal * push, bodies);
-        let limit = self.friction * self.pressure;
-        if limit == 0.0 && self.drag == V::ZERO {
-            self.sticks = false;
-            return self.normal * push;
-        }
+    fn relax_off_centre(
+        &mut self,
+        bodies: &mut [SolverBody<V, TURNS>],
+        boost: f64,
+        mass_across: f64,
+        give: V,
+    ) -> V {
         let relative = self.relative(bodies);
+        let push = (self.target - relative.dot(self.normal)) * self.mass * boost;
+        if self.pressure + push <= 0.0 {
+            let change = -self.impulse();
+            (self.pressure, self.drag, self.sticks) = (0.0, V::ZERO, false);
+            if change != V::ZERO {
+                self.apply(change, bodies);
+            }
+            return change;
+        }
+        self.pressure += push;
+        let (limit, relative) = (self.friction * self.pressure, relative + give * push);
         let stop =
             (self.normal * relative.dot(self.normal) - relative - self.extra_slip) * (mass_across * boost);
         let wanted = self.drag + stop;
         self.sticks = wanted.length_squared() < limit * limit;
-        let drag = if self.sticks { wanted } else { self.slipping(wanted, limit) };
-        let pull = if self.sticks { stop } else { drag - self.drag };
+        let (drag, pull) = match self.sticks {
+            true => (wanted, stop),
+            false => (self.slipping(wanted, limit), self.slipping(wanted, limit) - self.drag),
+        };
         self.drag = drag;
-        self.apply(pull, bodies);
+        self.apply(self.normal * push + pull, bodies);
         self.normal * push + pull
     }
 
@@ -340,10 +358,20 @@ impl<V: Vector, const TURNS: usize> Problem<V, TURNS> {
     /// Relaxes each contact in turn, up to `most` times, until none changes by more than `share` of
     /// its small speed. Returns whether that came.
     pub fn relax(&mut self, most: usize, share: f64) -> bool {
+        self.relax_by(1.0, most, share)
+    }
+
+    /// The same in shorter steps. Off centre, whole ones can shift a load and its friction to and fro without end.
+    pub fn relax_gently(&mut self, most: usize, share: f64) -> bool {
+        self.relax_by(UNDER_RELAXATION, most, UNDER_RELAXATION * share)
+    }
+
+    #[inline(always)]
+    fn relax_by(&mut self, boost: f64, most: usize, share: f64) -> bool {
         (0..most).any(|_| {
             let mut converged = true;
             for constraint in &mut self.constraints {
-                let change = constraint.relax(&mut self.bodies, 1.0);
+                let change = constraint.relax(&mut self.bodies, boost);
                 // Friction that slips is found anew each time, with the rounding of the whole impulse.
                 let noise = FEW_ULPS * constraint.drag.max_norm() * f64::from(!constraint.sticks);
                 let small = constraint.small_speed * constraint.mass;

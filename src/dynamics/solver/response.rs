@@ -5,6 +5,7 @@ use super::island::{Island, Joint, Role};
 use super::lever::Lever;
 use super::methods::{EXACT, Methods};
 use super::problem::{Constraint, Problem, SolverBody};
+use super::surplus::shed_surplus;
 use crate::dynamics::narrow_phase::{parts_at_once, time_to_next_solve};
 use crate::dynamics::precession::free_gain;
 use crate::dynamics::state::{Contact, Footing, State};
@@ -33,7 +34,7 @@ const ROUNDING_DEPTH: f64 = 1e-7;
 /// Overlap beyond it, which only errors leave, is undone over `RECOVERY_SECONDS`. So is that of a pair that
 /// turns, or by its next solve if that is sooner.
 const PILE_DEPTH: f64 = 0.25;
-const RECOVERY_SECONDS: f64 = 0.25;
+pub(super) const RECOVERY_SECONDS: f64 = 0.25;
 
 /// A slip that covers more than this in a tick keeps its direction, and ends as an event at its true time.
 const SLIP_DEPTH: f64 = 1e-3;
@@ -97,7 +98,11 @@ impl<V: Vector, const TURNS: usize> Response<V, TURNS> {
             self.impulses.constraints.iter().any(|it| it.pressure > STILL * it.small_speed * it.mass);
 
         self.pose_forces(state, island, drift);
-        self.solve_forces(state, island, is_patient)
+        let is_solved = self.solve_forces(state, island, is_patient);
+        if TURNS > 0 && is_solved {
+            shed_surplus(state, island, &self.impulses, &mut self.forces);
+        }
+        is_solved
     }
 
     fn solve_impulses(&mut self, state: &State<V>, island: &Island<V>, is_patient: bool) -> bool {

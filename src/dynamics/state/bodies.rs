@@ -117,7 +117,12 @@ impl<V: Vector> RigidBody<V> {
     /// Whether it neither moves nor turns.
     #[inline]
     pub fn is_still(&self) -> bool {
-        self.path.is_still() && self.turning != Turning::Spinning
+        self.path.is_still() && !self.spins()
+    }
+
+    #[inline]
+    pub fn spins(&self) -> bool {
+        matches!(self.turning, Turning::Steady | Turning::Changing)
     }
 
     #[inline]
@@ -194,7 +199,7 @@ impl<V: Vector> BodySet<V> {
             &self.active.ids()[..self.active.ids().partition_point(|&id| (id as usize) < self.rotors.len())];
         workers.run(workers.share_out(&mut self.rotors, turning), |(first, rotors, ids)| {
             for (id, body) in ids.iter().map(|&id| (id as usize, &self.bodies[id as usize])) {
-                if body.turning == Turning::Spinning && body.present {
+                if body.spins() && body.present {
                     rotors[id - first].advance(dt, body.since);
                 }
             }
@@ -300,7 +305,12 @@ impl<V: Vector> BodySet<V> {
     pub fn set_rotor(&mut self, id: BodyId, rotor: Option<Rotor<V>>) {
         self[id].turning = match rotor {
             Some(rotor) if rotor.spin.is_still() => Turning::Still,
-            Some(_) => Turning::Spinning,
+            Some(Rotor { spin, precesses: false, mounting, .. })
+                if spin.acceleration == V::ZERO && mounting.damping == 0.0 =>
+            {
+                Turning::Steady
+            }
+            Some(_) => Turning::Changing,
             None => Turning::Never,
         };
         if let Some(rotor) = rotor {
@@ -406,6 +416,15 @@ impl<V: Vector> BodySet<V> {
     pub fn prefetch(&self, id: BodyId) {
         prefetch(&self[id].path);
         prefetch(&self[id].supported);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_spin(&self, id: BodyId) {
+        if let Some(rotor) = self.rotors.get(id as usize) {
+            prefetch(&rotor.spin.rotation);
+            prefetch(&rotor.spin.velocity);
+            prefetch(&rotor.spin.acceleration);
+        }
     }
 
     #[inline(always)]

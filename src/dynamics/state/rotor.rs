@@ -9,7 +9,10 @@ pub(crate) enum Turning {
     #[default]
     Never,
     Still,
-    Spinning,
+    /// At a rate that only contacts change.
+    Steady,
+    /// Damped, precessing or accelerated.
+    Changing,
 }
 
 /// What the user sets of a body's turning, but for its motion.

@@ -23,14 +23,17 @@ pub use scene::scene;
 
 const USUAL_SEEDS: Range<u64> = 0..300;
 
+/// A scene whose bodies turn takes many times as long.
+const TURNING_SEEDS: Range<u64> = 0..60;
+
 /// The bytes of a log that has flooded: some 200,000 events, where a busy scene has a tenth of that.
 const FLOOD: u64 = 50_000_000;
 
 /// A command that takes this long has hung, even on a slow and crowded machine.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-fn seeds() -> Range<u64> {
-    let Ok(text) = env::var("CAROM_SEEDS") else { return USUAL_SEEDS };
+fn seeds(usual: Range<u64>) -> Range<u64> {
+    let Ok(text) = env::var("CAROM_SEEDS") else { return usual };
     let range = text.split_once("..").and_then(|(from, to)| Some(from.parse().ok()?..to.parse().ok()?));
     range.filter(|range| !range.is_empty()).expect("CAROM_SEEDS should be a range such as 0..20000")
 }
@@ -70,9 +73,12 @@ fn check(text: &str) -> Result<(), String> {
     output_of(&project, "verify scene.ron").map(drop)
 }
 
-/// What is wrong with the scene of `seed`, if anything. Such a scene is saved.
 fn failure(seed: u64) -> Option<String> {
-    let text = scene(seed);
+    failure_of(&seed.to_string(), scene(seed))
+}
+
+/// What is wrong with a scene, if anything. Such a scene is saved.
+fn failure_of(seed: &str, text: String) -> Option<String> {
     let what = check(&text).err()?;
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("ordinary-{seed}.ron"));
     fs::write(&path, text).unwrap();
@@ -81,7 +87,16 @@ fn failure(seed: u64) -> Option<String> {
 
 #[test]
 fn ordinary_scenes_are_sound() {
-    let failures: Vec<String> = seeds().into_par_iter().filter_map(failure).collect();
+    let failures: Vec<String> = seeds(USUAL_SEEDS).into_par_iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
+}
+
+#[test]
+fn ordinary_scenes_are_sound_when_their_bodies_turn() {
+    let failure = |seed| {
+        failure_of(&format!("{seed}-turning"), scene(seed).replacen("(\n", "(\n    rotates: true,\n", 1))
+    };
+    let failures: Vec<String> = seeds(TURNING_SEEDS).into_par_iter().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
 }
 
