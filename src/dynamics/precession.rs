@@ -10,7 +10,7 @@ use super::state::{BodyId, Precession, Rotor, State};
 use crate::geometry::{Angular, Rotation, Spin, Vector, VectorExt};
 
 /// The most that a body turns in one step, in radians. The error falls with the square of it.
-const TURN_A_STEP: f64 = 0.1;
+const TURN_A_STEP: f64 = 0.05;
 
 /// However fast a body spins, a tick has about this many steps at most.
 const MAX_STEPS: f64 = 4096.0;

@@ -137,6 +137,12 @@ impl<V: Vector> PairQuery<'_, V> {
         self.sides().iter().fold(centres, |sum, side| sum + side.rim_speed(self.duration))
     }
 
+    /// The reach of the smaller collider that turns.
+    pub fn least_turning_reach(&self) -> f64 {
+        let turning = self.sides().into_iter().filter(|side| side.spin.is_some());
+        turning.map(|side| side.collider.reach()).fold(f64::INFINITY, f64::min)
+    }
+
     /// A time in which the two together turn by no more than `angle`.
     pub fn time_to_turn(&self, angle: f64) -> Option<f64> {
         let [[a, of_a], [b, of_b]] = self.sides().map(|side| side.turning().map(V::length));

@@ -98,6 +98,7 @@ impl<'a, V: Vector> Touch<'a, V> {
     /// within `distance`.
     pub fn stands_on(&self, piece: &Piece<V>, normal: V, distance: f64) -> bool {
         let height = piece.gap_along(self.mover(), self.offset, normal);
+        let distance = distance + self.lean();
         height.abs() <= self.tolerance()
             && piece.gap(self.mover(), self.offset - normal * height).distance <= distance + self.noise
     }
@@ -108,9 +109,7 @@ impl<'a, V: Vector> Touch<'a, V> {
         let Some(point) = self.meeting_point(piece, normal) else { return false };
         let around = Aabb::around([point]).grown(2.0 * self.reach());
         let solids = self.solids_in(around);
-        // A resting body that can turn may lean by its leeway, and its faces with it.
-        let leans = self.couple.tracks[1].outline_turning_from(self.time).is_some();
-        let flatness = if leans { self.tolerance() } else { self.noise };
+        let flatness = self.noise + self.lean();
         solids.iter().all(|(figure, position)| {
             figure.pieces_near(around.moved(-*position)).all(|piece| {
                 let spots = piece.facet(normal, flatness).moved(*position).spots_near(point, self.reach());
@@ -156,6 +155,11 @@ impl<'a, V: Vector> Touch<'a, V> {
     /// It is dynamic, and so of one piece.
     fn mover(&self) -> &Piece<V> {
         &self.figures[1].pieces[0]
+    }
+
+    /// A resting body that can turn may lean by its leeway, and its faces with it.
+    fn lean(&self) -> f64 {
+        self.couple.tracks[1].outline_turning_from(self.time).map_or(0.0, |_| self.leeway)
     }
 
     fn tolerance(&self) -> f64 {

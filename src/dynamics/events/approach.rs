@@ -5,6 +5,10 @@ use crate::dynamics::solver::{Collision, collide, limit_friction};
 use crate::dynamics::state::{BodyId, State};
 use crate::geometry::{Manifold, PairQuery, SubShape, Vector};
 
+/// Points nearer each other than this share of a turning body's reach are one. No solve could share a hit
+/// between them.
+const SAME_PLACE: f64 = 1e-6;
+
 pub(super) struct Approach<V> {
     pub normal: V,
     /// The speed and the acceleration of closing, where that is fastest.
@@ -30,6 +34,13 @@ impl<V: Vector> Approach<V> {
         let lowest = points.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min);
         points.retain(|point| point.gap <= lowest + no_gap || (point.gap <= leeway && leeway > 0.0));
         points.sort_by(|a, b| query.opening_at(a.arm, normal).total_cmp(&query.opening_at(b.arm, normal)));
+        let (mut distinct, near) = (Manifold::<V>::new(), SAME_PLACE * query.least_turning_reach());
+        for point in points {
+            if distinct.iter().all(|faster| (faster.arm - point.arm).length() > near) {
+                distinct.push(point);
+            }
+        }
+        let points = distinct;
         let fastest = points.first().copied().unwrap_or_default();
         let (closing, pressing) =
             (-query.opening_at(fastest.arm, normal), -query.acceleration_at(&fastest, normal));

@@ -157,7 +157,9 @@ pub(super) fn next_of_points<V: Vector>(
     let mut until_then = query.touching_along(contact.normal);
     until_then.duration = first.map_or(query.duration, |change| change.0);
     let travel = until_then.top_speed() * until_then.duration;
-    if travel <= SINK_STEP * depth {
+    // The search for a parting may miss a rise of `precision`.
+    let apart = depth - precision;
+    if travel <= SINK_STEP * depth && gap - surface + travel <= apart {
         return first;
     }
     let (gap, points) = (gap - surface, points_of(query, contact, normal));
@@ -179,7 +181,7 @@ pub(super) fn next_of_points<V: Vector>(
     let sinks = (gap - travel < level)
         .then(|| until_then.first_sinking(subshape, surface + level, precision.min(step)));
     let sinks = sinks.flatten().map(|time| (time, sinking(state, pair, contact)));
-    let parts = (gap + travel > depth).then(|| until_then.first_gap_of(subshape, surface + depth, precision));
+    let parts = (gap + travel > apart).then(|| until_then.first_gap_of(subshape, surface + apart, precision));
     [parts.flatten().map(|time| (time, Change::Separate(subshape))), sinks, first]
         .into_iter()
         .flatten()
