@@ -1,5 +1,8 @@
 //! Who the bodies of a run are, remembered after they have gone. Their legs say where they went.
 
+use std::sync::OnceLock;
+
+use glam::DMat3;
 use hecs::Entity;
 use rustc_hash::FxHashMap;
 
@@ -14,11 +17,20 @@ pub(crate) struct Actor<V> {
     pub body: Body<V>,
     /// For a wall, the unit vector into the arena.
     pub inwards: Option<V>,
+    /// The box around its shape, as that is at its [`fixed_rotation`](Self::fixed_rotation).
+    pub bounds: Aabb<V>,
+    /// How its mass is spread, once an audit has worked that out.
+    pub spread: OnceLock<DMat3>,
 }
 
 impl<V: Vector> Actor<V> {
+    pub fn new(name: Name, body: Body<V>, inwards: Option<V>) -> Self {
+        let actor = Self { name, body, inwards, bounds: Aabb::around([]), spread: OnceLock::new() };
+        Self { bounds: actor.body.shape.bounds(&actor.fixed_rotation()), ..actor }
+    }
+
     fn of(body: Body<V>) -> Option<Self> {
-        Some(Self { name: body.name.clone()?, body, inwards: None })
+        Some(Self::new(body.name.clone()?, body, None))
     }
 
     /// Whether its legs say how it is turned. Its `rotation` is then only the first.
@@ -31,10 +43,17 @@ impl<V: Vector> Actor<V> {
         self.body.rotation.filter(|_| !self.can_turn()).unwrap_or_default()
     }
 
+    pub fn surface_velocity(&self) -> V {
+        self.body.surface_velocity.map_or(V::ZERO, |velocity| velocity.0)
+    }
+
+    pub fn damping(&self) -> f64 {
+        self.body.damping.map_or(0.0, |damping| damping.0)
+    }
+
     /// At least the distance from its position to its furthest point.
     pub fn reach(&self) -> f64 {
-        let Aabb { min, max } = self.body.shape.bounds(&Rotation::default());
-        max.upper(-min).length()
+        self.bounds.max.upper(-self.bounds.min).length()
     }
 }
 
@@ -78,8 +97,7 @@ fn walls_of<V: Vector>(simulation: &Simulation<V>) -> Vec<(Entity, Actor<V>)> {
     let Some(arena) = simulation.settings().arena else { return Vec::new() };
     let point = Body::ball(0.0).kind(Kind::Static).restitution(arena.restitution).friction(arena.friction);
     let walls = arena.walls().filter_map(|(name, position, inwards)| {
-        let wall =
-            Actor { name: name.into(), body: point.clone().position(position), inwards: Some(inwards) };
+        let wall = Actor::new(name.into(), point.clone().position(position), Some(inwards));
         Some((simulation.find(name)?, wall))
     });
     walls.collect()

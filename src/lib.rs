@@ -35,6 +35,8 @@ pub mod cli;
 mod dynamics;
 mod files;
 mod geometry;
+#[cfg(feature = "import")]
+mod import;
 pub mod index;
 #[cfg(not(target_os = "unknown"))]
 mod log;
@@ -50,13 +52,13 @@ mod threads;
 #[cfg(feature = "cli")]
 mod verify;
 
-pub use geometry::{Aabb, Rotation, Shape, Vector};
+pub use geometry::{Aabb, Part, Rotation, Shape, Vector};
 pub use scenario::{Scenario, ScenarioError};
 pub use sim::{
-    Action, AngularDamping, AngularVelocity, Answer, Arena, Attract, Body, BodyState, EndCause, Event,
-    EventKind, Friction, Ignores, Inertia, JamCause, Kind, Layer, Mass, Name, Pair, PairRule, Party, Pattern,
-    Pinned, Position, Probe, Question, Reader, Restitution, Rotates, Sensor, Settings, SimError, Simulation,
-    Snapshot, Stage, TickStats, Velocity,
+    Action, AngularDamping, AngularVelocity, Answer, Arena, Attract, Body, BodyState, Damping, EndCause,
+    Event, EventKind, Friction, GravityScale, Ignores, Inertia, JamCause, Kind, Layer, Mass, Name, OneWay,
+    Pair, PairRule, Party, Pattern, Pinned, Position, Probe, Question, Reader, Restitution, Rotates, Sensor,
+    Settings, SimError, Simulation, Snapshot, Stage, SurfaceVelocity, TickStats, Velocity,
 };
 pub use {glam, hecs};
 

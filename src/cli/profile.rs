@@ -69,6 +69,7 @@ pub(super) fn run(args: &Args) -> Outcome {
     let outputs: Vec<&Path> = args.plot.as_deref().into_iter().chain([Path::new("-")]).collect();
     check_distinct(&inputs, &outputs)?;
     let scenario = Scenario::load(&args.scenario)?;
+    check_distinct(&scenario.files(), &outputs)?;
     scenario.warnings().iter().for_each(terminal::warning);
     // Whatever can be refused is refused before the long part.
     let baseline = args.baseline.as_deref().map(Baseline::load).transpose()?;

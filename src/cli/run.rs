@@ -78,6 +78,7 @@ pub(super) fn run(args: Args) -> Outcome {
     let outputs: Vec<_> = args.log_path().into_iter().chain(args.state.as_deref()).collect();
     check_distinct(&[&args.scenario], &outputs)?;
     let scenario = args.load_scenario()?;
+    check_distinct(&scenario.files(), &outputs)?;
     if scenario.dimensions() == 2 {
         simulate::<DVec2>(&args, &scenario)
     } else {

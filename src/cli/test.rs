@@ -66,6 +66,8 @@ pub(super) fn run(args: Args) -> Outcome {
         }
         cases.push(case);
     });
+    let read: Vec<&Path> = cases.iter().flat_map(|case| &case.report.files).map(PathBuf::as_path).collect();
+    check_distinct(&read, args.junit.as_deref().as_slice())?;
     junit.map(|output| junit::write(&cases, output)).transpose()?;
     printed?;
     terminal::note(summarise(&cases));

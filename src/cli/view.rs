@@ -31,6 +31,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Outcome {
     check_distinct(&[&args.scenario], &[&args.output])?;
     let scenario = args.overrides.load(&args.scenario)?;
+    check_distinct(&scenario.files(), &[&args.output])?;
     let mut page = Output::create(&args.output)?;
     // Pages get passed around, so the folder stays out of the title.
     let name = args.scenario.file_name().filter(|_| !is_dash(&args.scenario));

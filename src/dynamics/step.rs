@@ -1,6 +1,6 @@
 //! The stages of a tick, in the order in which they run.
 
-use super::events::{Context, Journal, Predictor, flight, impact, jams, pairs, settle};
+use super::events::{Context, Journal, Predictor, flight, impact, jams, pairs, push_out, settle};
 use super::narrow_phase::Change;
 use super::solver::Solver;
 use super::state::{BodyId, State};
@@ -105,10 +105,12 @@ impl<V: Vector> Pipeline<V> {
                 Change::Solve if cx.state.bodies.have_rotors() => settle::solve_around(cx, turning, body),
                 Change::Solve => settle::solve_around(cx, sliding, body),
                 Change::Exit => pairs::exit(cx, pair),
+                Change::Clear(subshape) => pairs::clear(cx, pair, subshape),
                 Change::Enter(meeting) => pairs::enter(cx, pair, meeting, false),
                 Change::SlideOnto(subshape) => pairs::slide_onto(cx, pair, subshape),
                 Change::ExtendPath => cx.predictor.extend_path(cx.state, body, cx.now),
                 Change::Precess => flight::precess(cx, body),
+                Change::PushOut => push_out::push_apart(cx),
             }
             if cx.journal.entries.len() >= BATCH {
                 break Pause::JournalFull;

@@ -1,13 +1,17 @@
 //! Shapes compiled for collision.
 
 use std::borrow::Cow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::drawn::Drawn;
 use super::hull::Hull;
 use super::outline::Outline;
+use super::parts::Parts;
 use super::ring::{as_convex, corners_of, edges_of};
-use super::{Aabb, Rotation, Shape, ShapeError, Vector, VectorExt};
+use super::shape::MAX_PARTS;
+use super::tiles::rectangles_of;
+use super::tree::in_spatial_order;
+use super::{Aabb, ConvexHull, Part, Rotation, Shape, ShapeError, Tensor, Vector, VectorExt};
 
 /// A turned shape, ready to collide. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -40,17 +44,19 @@ pub(crate) struct General<V> {
     pieces: Pieces<V>,
     /// Only a polygon has this.
     drawn: Option<Drawn<V>>,
+    /// At unit mass, once it has been asked for. A hull's takes long to find.
+    inertia: OnceLock<Tensor>,
 }
 
 #[derive(Debug)]
 enum Pieces<V> {
     Convex(Hull<V>),
-    Concave(Outline<V>),
+    Many(Parts<V>),
 }
 
 impl<V: Vector> Collider<V> {
     pub fn new(shape: &Shape<V>, rotation: &Rotation<V>) -> Result<Self, ShapeError> {
-        shape.check_numbers()?;
+        shape.check()?;
         if !rotation.is_finite() {
             return Err(ShapeError::OutOfRange);
         }
@@ -67,16 +73,60 @@ impl<V: Vector> Collider<V> {
                 let drawn = Drawn::new(points, holes, rotation);
                 return Ok(Self::general(Pieces::of_polygon(points, holes, rotation)?, Some(drawn)));
             }
+            Shape::Hull { points } => Pieces::of_hull(&ConvexHull::of(points)?, rotation)?,
+            Shape::Compound { parts } => Pieces::of_parts(parts, rotation)?,
+            Shape::Tiles { size, rows } => {
+                let rectangles = rectangles_of(*size, rows);
+                if rectangles.len() > MAX_PARTS {
+                    return Err(ShapeError::TooMany("separate runs of tiles", MAX_PARTS));
+                }
+                Pieces::of_parts(&Vec::from_iter(rectangles.iter().map(Part::filling)), rotation)?
+            }
+            Shape::Mesh { points, triangles } => {
+                let triangle =
+                    |index: usize| triangles[index].map(|corner| rotation.apply(points[corner as usize]));
+                Pieces::many(Parts::of_triangles(triangles.len(), triangle))?
+            }
+            Shape::Chain { points, closed } => {
+                let edges = edges_of(points)
+                    .take(points.len() - usize::from(!closed))
+                    .filter(|[from, to]| from != to);
+                let outline = Outline::index(edges.map(|edge| edge.map(|end| rotation.apply(end))).collect());
+                Pieces::many(outline.map(|outline| Parts::Edges { outline, is_filled: false }))?
+            }
+        };
+        Ok(Self::general(pieces, None))
+    }
+
+    /// The collider of a dynamic body, whose thin walls are [thickened](Hull::thickened).
+    pub fn dynamic(shape: &Shape<V>, rotation: &Rotation<V>) -> Result<Self, ShapeError> {
+        shape.check_dynamic()?;
+        let collider = Self::new(shape, rotation)?;
+        let pieces = match collider.parts() {
+            _ if collider.width() > 0.0 => return Ok(collider),
+            None => Pieces::Convex(collider.hull(0).thickened()),
+            Some(Parts::Solids { hulls, .. }) => {
+                Pieces::many(Parts::of_solids(hulls.iter().map(Hull::thickened).collect()))?
+            }
+            Some(_) => return Err(ShapeError::ConcaveMoves),
         };
         Ok(Self::general(pieces, None))
     }
 
     fn general(pieces: Pieces<V>, drawn: Option<Drawn<V>>) -> Self {
         let bounds = match &pieces {
-            Pieces::Convex(hull) => Aabb::around(hull.vertices.iter().copied()).grown(hull.radius),
-            Pieces::Concave(outline) => outline.bounds(),
+            Pieces::Convex(hull) => hull.bounds(),
+            Pieces::Many(parts) => parts.tree().bounds(),
         };
-        Self::General(Arc::new(General { bounds, pieces, drawn }))
+        Self::General(Arc::new(General { bounds, pieces, drawn, inertia: OnceLock::new() }))
+    }
+
+    /// That of the `shape` that it was made from, at unit mass and in its own axes.
+    pub fn inertia(&self, shape: &Shape<V>) -> Tensor {
+        match self.unturned() {
+            Self::General(general) => *general.inertia.get_or_init(|| Tensor::of_shape(shape)),
+            _ => Tensor::of_shape(shape),
+        }
     }
 
     /// The collider of a body that can turn, from its unturned one. A ball is the same at any angle.
@@ -101,39 +151,23 @@ impl<V: Vector> Collider<V> {
     /// The distance of its farthest point from the origin.
     pub fn reach(&self) -> f64 {
         let farthest = |points: &[V]| points.iter().map(|point| point.length()).fold(0.0, f64::max);
-        match (self, self.outline()) {
+        match (self, self.parts()) {
             (Self::Ball(reach) | Self::Turning { reach, .. }, _) => *reach,
             (Self::Box(half), _) => half.length(),
-            (_, Some(outline)) => farthest(outline.edges().as_flattened()),
-            _ => farthest(&self.hull(0).vertices) + self.radius(),
+            (_, Some(parts)) => {
+                let cores = (0..parts.count()).map(|part| parts.core(part));
+                cores.map(|(vertices, radius)| farthest(vertices) + radius).fold(0.0, f64::max)
+            }
+            _ => farthest(&self.hull(0).vertices) + self.hull(0).radius,
         }
     }
 
-    /// How far it is rounded.
-    pub fn radius(&self) -> f64 {
-        match self.unturned() {
-            Self::Ball(radius) => *radius,
-            Self::General(_) if !self.is_concave() => self.hull(0).radius,
-            _ => 0.0,
-        }
-    }
-
-    /// The collider, with a thin wall given just enough thickness not to slip end-on through a seam.
-    pub fn thickened(self) -> Self {
-        if self.width() > 0.0 || self.is_concave() {
-            return self;
-        }
-        let hull = self.hull(0);
-        Self::general(Pieces::Convex(Hull::sliver([hull.vertices[0], hull.vertices[1]])), None)
-    }
-
-    /// What [`thickened`](Self::thickened) added to each side.
+    /// What was added to each side of a thin wall in it.
     #[inline]
     pub(super) fn skin(&self) -> f64 {
-        if matches!(self.unturned(), Self::General(_)) && !self.is_concave() {
-            self.hull(0).skin
-        } else {
-            0.0
+        match self.pieces() {
+            Some(Pieces::Convex(Hull { skin, .. }) | Pieces::Many(Parts::Solids { skin, .. })) => *skin,
+            _ => 0.0,
         }
     }
 
@@ -148,7 +182,7 @@ impl<V: Vector> Collider<V> {
         }
     }
 
-    /// The least width of a convex piece: zero for a thin wall and an outline's edges.
+    /// The least width of a convex piece: zero for a thin wall, a triangle and an outline's edges.
     #[inline]
     pub fn width(&self) -> f64 {
         match self {
@@ -157,32 +191,42 @@ impl<V: Vector> Collider<V> {
             Self::Wall(_) => f64::INFINITY,
             Self::Turning { shape, .. } => shape.width(),
             Self::General(general) => match &general.pieces {
-                Pieces::Convex(hull) => hull.width,
-                Pieces::Concave(_) => 0.0,
+                Pieces::Convex(Hull { width, .. }) | Pieces::Many(Parts::Solids { width, .. }) => *width,
+                Pieces::Many(_) => 0.0,
             },
         }
     }
 
-    pub fn is_concave(&self) -> bool {
+    #[inline]
+    fn pieces(&self) -> Option<&Pieces<V>> {
+        if let Self::General(general) = self.unturned() { Some(&general.pieces) } else { None }
+    }
+
+    #[inline]
+    pub fn has_parts(&self) -> bool {
+        self.parts().is_some()
+    }
+
+    #[inline]
+    pub(super) fn parts(&self) -> Option<&Parts<V>> {
+        if let Some(Pieces::Many(parts)) = self.pieces() { Some(parts) } else { None }
+    }
+
+    /// Whether it is a concave polygon.
+    pub fn is_outline(&self) -> bool {
         self.outline().is_some()
     }
 
     #[inline]
     pub(super) fn outline(&self) -> Option<&Outline<V>> {
-        match self.unturned() {
-            Self::General(general) => match &general.pieces {
-                Pieces::Concave(outline) => Some(outline),
-                Pieces::Convex(_) => None,
-            },
-            _ => None,
-        }
+        if let Some(Parts::Edges { outline, is_filled: true }) = self.parts() { Some(outline) } else { None }
     }
 
     pub(super) fn drawn(&self) -> Option<&Drawn<V>> {
         if let Self::General(general) = self { general.drawn.as_ref() } else { None }
     }
 
-    /// The collider as a hull; of an outline, its edge number `subshape`; of a wall, its origin.
+    /// The collider as a hull; of one with parts, its part number `subshape`; of a wall, its origin.
     pub(super) fn hull(&self, subshape: u32) -> Cow<'_, Hull<V>> {
         Cow::Owned(match self {
             Self::Ball(radius) => Hull::ball(V::ZERO, *radius),
@@ -191,7 +235,7 @@ impl<V: Vector> Collider<V> {
             Self::Turning { shape, .. } => return shape.hull(subshape),
             Self::General(general) => match &general.pieces {
                 Pieces::Convex(hull) => return Cow::Borrowed(hull),
-                Pieces::Concave(outline) => Hull::capsule(outline.edge(subshape), 0.0),
+                Pieces::Many(parts) => return parts.hull(subshape),
             },
         })
     }
@@ -204,10 +248,14 @@ impl<V: Vector> Collider<V> {
             Self::Box(half) => half.dot(direction.map(f64::abs)),
             Self::Wall(_) => 0.0,
             Self::Turning { shape, .. } => shape.support(subshape, direction),
-            Self::General(_) => {
-                let hull = self.hull(subshape);
-                hull.support(direction) + hull.radius
-            }
+            Self::General(general) => match &general.pieces {
+                Pieces::Convex(hull) => hull.support(direction) + hull.radius,
+                Pieces::Many(parts) => {
+                    let (vertices, radius) = parts.core(subshape);
+                    vertices.iter().map(|vertex| vertex.dot(direction)).fold(f64::NEG_INFINITY, f64::max)
+                        + radius
+                }
+            },
         }
     }
 
@@ -232,6 +280,31 @@ impl<V: Vector> Pieces<V> {
             return if hull.faces.len() < 3 { Err(ShapeError::NoArea) } else { Ok(Self::Convex(hull)) };
         }
         let edges = edges_of(&outer).chain(holes.iter().flat_map(|hole| edges_of(hole))).collect();
-        Outline::new(edges, rotation).map(Self::Concave).ok_or(ShapeError::NoArea)
+        Self::many(Outline::new(edges, rotation).map(|outline| Parts::Edges { outline, is_filled: true }))
+    }
+
+    fn of_hull(shell: &ConvexHull<V>, rotation: &Rotation<V>) -> Result<Self, ShapeError> {
+        if V::DIM == 2 {
+            return Self::of_polygon(&shell.corners, &[], rotation);
+        }
+        let mut hull = Hull::polyhedron(shell);
+        hull.turn(rotation);
+        Ok(Self::Convex(hull))
+    }
+
+    fn of_parts(parts: &[Part<V>], rotation: &Rotation<V>) -> Result<Self, ShapeError> {
+        let hull = |part: &Part<V>| match Collider::new(&part.shape, &rotation.after(&part.rotation))? {
+            collider if collider.has_parts() => Err(ShapeError::PartNotConvex),
+            collider => Ok(collider.hull(0).into_owned().moved(rotation.apply(part.position))),
+        };
+        let mut hulls = Vec::with_capacity(parts.len());
+        for index in in_spatial_order(parts.iter().map(|part| part.bounds(rotation).centre())) {
+            hulls.push(hull(&parts[index])?);
+        }
+        Self::many(Parts::of_solids(hulls))
+    }
+
+    fn many(parts: Option<Parts<V>>) -> Result<Self, ShapeError> {
+        parts.map(Self::Many).ok_or(ShapeError::NoArea)
     }
 }

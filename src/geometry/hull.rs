@@ -1,16 +1,26 @@
 //! A convex core with a radius: the general form of every convex shape.
 
+use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use super::convex_hull::{ConvexHull, edges_of_facet};
 use super::rounding::DRIFT;
-use super::{Aabb, Rotation, Vector, VectorExt};
+use super::triangle::Triangle;
+use super::{Aabb, Angular, Rotation, Vector, VectorExt};
 
 /// Half the thickness of a sliver, as a share of its length: more than rounding, too little to
 /// show in a time.
 const SLIVER: f64 = 1e-11;
 
-/// A 3D box has this many vertices. Only a polygon has more, and it lists them in order.
+/// A 3D box has this many vertices. In 2D only a polygon has more, and it lists them in order.
 const BOX_VERTICES: usize = 8;
+
+/// A triangle less high than this share of its base gets faces across its ends. Its sides alone, moved out by a
+/// rounding, would meet far beyond them.
+const NEEDLE: f64 = 1e-2;
+
+/// The angle by which a direction may miss an edge's range and still count. One that is let in wrongly only costs time.
+const WING_LEEWAY: f64 = 1e-9;
 
 /// A plane with the core on its inner side, touching it.
 #[derive(Clone, Copy, Debug)]
@@ -29,17 +39,19 @@ impl<V: Vector> Face<V> {
     }
 }
 
-/// Everything within `radius` of a point, a segment, a convex polygon or a box. Inline capacities
-/// fit a 3D box, so only a large polygon allocates.
+/// Everything within `radius` of a point, a segment, a triangle, or a convex polygon or polyhedron. Inline
+/// capacities fit a 3D box.
 #[derive(Clone, Debug)]
 pub(crate) struct Hull<V> {
     pub(super) vertices: SmallVec<[V; BOX_VERTICES]>,
     /// Pairs of vertices. A lone point has none.
     pub(super) edges: SmallVec<[[u32; 2]; 12]>,
-    /// A segment has a face across each end, and in 2D along each side.
+    /// A segment has a face across each end, and in 2D along each side. A triangle has its two sides, and then its rim.
     pub(super) faces: SmallVec<[Face<V>; 6]>,
-    /// The distinct unit directions of a segment's or a box's edges.
+    /// The unit directions of its edges, unless it is a polygon. A box has just three.
     pub(super) directions: SmallVec<[V; 3]>,
+    /// Of a polyhedron other than a box: for each direction, the unit vectors from that edge into its two faces.
+    wings: Vec<[V; 2]>,
     pub(super) radius: f64,
     /// The least width, radius included.
     pub(super) width: f64,
@@ -57,6 +69,7 @@ impl<V: Vector> Hull<V> {
             edges,
             faces,
             directions,
+            wings: Vec::new(),
             radius,
             width: 2.0 * radius,
             skin: 0.0,
@@ -95,6 +108,7 @@ impl<V: Vector> Hull<V> {
             edges: SmallVec::from_slice(if V::DIM == 2 { &EDGES_2D } else { &EDGES_3D }),
             faces: SmallVec::from_buf_and_len(faces, 2 * V::DIM),
             directions: SmallVec::from_buf_and_len(axes, V::DIM),
+            wings: Vec::new(),
             radius: 0.0,
             width: 2.0 * half.least(),
             skin: 0.0,
@@ -124,6 +138,100 @@ impl<V: Vector> Hull<V> {
         hull
     }
 
+    /// One with no area is its longest edge.
+    pub(super) fn triangle(triangle: &Triangle<V>) -> Self {
+        let [a, b, c] = triangle.corners;
+        let Some(normal) = triangle.normal else { return Self::capsule([a, b], 0.0) };
+        let mut hull = Self::ball(a, 0.0);
+        hull.vertices.extend([b, c]);
+        hull.edges.extend([[0, 1], [1, 2], [2, 0]]);
+        hull.add_slab(normal);
+        for along in triangle.edges().into_iter().filter_map(|[from, to]| (to - from).direction()) {
+            let outwards = along.bracket(normal);
+            hull.directions.push(along);
+            hull.faces.push(Face { normal: outwards, height: hull.support(outwards) });
+        }
+        if -hull.faces[2].gap(c) < NEEDLE * (b - a).max_norm() {
+            hull.add_slab(hull.directions[0]);
+        }
+        hull
+    }
+
+    /// Facets that lie in one plane make one face, with no edge between them.
+    pub(super) fn polyhedron(shell: &ConvexHull<V>) -> Self {
+        let mut hull =
+            Self { vertices: shell.corners[..].into(), width: f64::INFINITY, ..Self::ball(V::ZERO, 0.0) };
+        let normals: Vec<Option<V>> =
+            shell.triangles().map(|corners| Triangle::new(corners).normal).collect();
+        // For each directed edge, its facet and that facet's other corner.
+        let mut left_of: FxHashMap<[u32; 2], (usize, u32)> = FxHashMap::default();
+        for (facet, &[a, b, c]) in shell.facets.iter().enumerate() {
+            left_of.extend(edges_of_facet([a, b, c]).into_iter().zip([c, a, b].map(|apex| (facet, apex))));
+        }
+        for (facet, &corners) in shell.facets.iter().enumerate() {
+            let mut is_new = true;
+            for edge @ [from, to] in edges_of_facet(corners) {
+                let ((_, ours), (other, theirs)) = (left_of[&edge], left_of[&[to, from]]);
+                let is_level =
+                    normals[facet].zip(normals[other]).is_some_and(|(a, b)| (a - b).max_norm() <= DRIFT);
+                is_new &= !is_level || facet < other;
+                if !is_level && from < to {
+                    hull.add_ridge(edge, [ours, theirs]);
+                }
+            }
+            if let Some(normal) = normals[facet].filter(|_| is_new) {
+                let height = hull.support(normal);
+                hull.width = hull.width.min(height + hull.support(-normal));
+                hull.faces.push(Face { normal, height });
+            }
+        }
+        hull
+    }
+
+    /// Adds an edge, given a further vertex of each of its faces.
+    fn add_ridge(&mut self, edge: [u32; 2], apexes: [u32; 2]) {
+        let from_start = |vertex: u32| self.vertices[vertex as usize] - self.vertices[edge[0] as usize];
+        let Some(along) = from_start(edge[1]).direction() else { return };
+        let wings =
+            apexes.map(|apex| along.bracket(from_start(apex)).bracket(along).direction().unwrap_or(V::ZERO));
+        self.edges.push(edge);
+        self.directions.push(along);
+        self.wings.push(wings);
+    }
+
+    /// False if the edges with one of its `directions` cannot be outermost along `side`, which is across them.
+    #[inline]
+    pub(super) fn may_lead(&self, direction: usize, side: V) -> bool {
+        let falls = |wing: &V| wing.dot(side) <= WING_LEEWAY * side.max_norm();
+        self.wings.get(direction).is_none_or(|wings| wings.iter().all(falls))
+    }
+
+    #[inline]
+    pub(super) fn is_triangle(&self) -> bool {
+        V::DIM == 3 && self.vertices.len() == 3
+    }
+
+    /// Whether it is a polyhedron other than a box.
+    #[inline]
+    pub(super) fn is_irregular(&self) -> bool {
+        V::DIM == 3 && !self.wings.is_empty()
+    }
+
+    pub(super) fn bounds(&self) -> Aabb<V> {
+        Aabb::around(self.vertices.iter().copied()).grown(self.radius)
+    }
+
+    pub(super) fn moved(mut self, offset: V) -> Self {
+        self.vertices.iter_mut().for_each(|vertex| *vertex += offset);
+        self.faces.iter_mut().for_each(|face| face.height += face.normal.dot(offset));
+        Self { dent: self.dent + DRIFT * offset.max_norm(), ..self }
+    }
+
+    /// The same, unless it is a thin wall. That gets just enough thickness not to slip end-on through a seam.
+    pub(super) fn thickened(&self) -> Self {
+        if self.width > 0.0 { self.clone() } else { Self::sliver([self.vertices[0], self.vertices[1]]) }
+    }
+
     /// A thin wall as a sliver, with its ends where they were.
     pub(super) fn sliver([from, to]: [V; 2]) -> Self {
         let across = right_of(to - from) * SLIVER;
@@ -138,6 +246,7 @@ impl<V: Vector> Hull<V> {
     pub(super) fn turn(&mut self, rotation: &Rotation<V>) -> &Self {
         let normals = self.faces.iter_mut().map(|face| &mut face.normal);
         let vectors = self.vertices.iter_mut().chain(&mut self.directions).chain(normals);
+        let vectors = vectors.chain(self.wings.as_flattened_mut());
         vectors.for_each(|vector| *vector = rotation.apply(*vector));
         self
     }
@@ -167,7 +276,7 @@ impl<V: Vector> Hull<V> {
     /// `leader` keeps a large polygon's leading vertex from one to the next.
     #[inline]
     pub(super) fn support_near(&self, direction: V, leader: &mut Option<usize>) -> f64 {
-        if self.vertices.len() <= BOX_VERTICES {
+        if V::DIM == 3 || self.vertices.len() <= BOX_VERTICES {
             return self
                 .vertices
                 .iter()

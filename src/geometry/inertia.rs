@@ -6,7 +6,7 @@ use glam::{DMat3, DVec3};
 
 use super::ring::edges_of;
 use super::rounding::DRIFT;
-use super::{Angular, Rotation, Shape, Vector, VectorExt};
+use super::{Angular, ConvexHull, Part, Rotation, Shape, Vector, VectorExt};
 
 /// An inertia tensor, or the inverse of one. In 2D it is a multiple of the identity.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,30 +36,9 @@ impl Tensor {
         })
     }
 
-    /// Of a uniform convex solid of unit mass, about the origin.
+    /// Of a uniform solid of unit mass, about the origin.
     pub fn of_shape<V: Vector>(shape: &Shape<V>) -> Self {
-        match *shape {
-            Shape::Ball { radius } => Self::of_capsule(V::ZERO, radius),
-            Shape::Box { size } => {
-                let [x, y, z] = (size.to_3d() * size.to_3d() / 12.0).to_array();
-                Self::of_moments(V::from_fn(
-                    |axis| if V::DIM == 2 { x + y } else { [y + z, x + z, x + y][axis] },
-                ))
-            }
-            Shape::Capsule { from, to, radius } => {
-                Self::of_capsule(to - from, radius).plus(Self::of_point((from + to) * 0.5))
-            }
-            Shape::Polygon { ref points, .. } => {
-                // A fan of triangles from the first point, which keeps the digits of a far polygon.
-                let (mut area, mut moment) = (0.0, 0.0);
-                for [b, c] in edges_of(points) {
-                    let (a, triangle) = (points[0], (b - points[0]).moment(c - points[0])[0]);
-                    area += triangle;
-                    moment += triangle * (a.dot(a + b) + b.dot(b + c) + c.dot(c + a)) / 6.0;
-                }
-                Self::of_moments(V::splat(moment / area))
-            }
-        }
+        Bulk::of(shape).inertia
     }
 
     /// About its middle. It is a bar, and the two halves of a ball.
@@ -119,5 +98,117 @@ impl Tensor {
     pub fn turned<V: Vector>(&self, rotation: &Rotation<V>) -> Self {
         let matrix = rotation.to_matrix();
         if V::DIM == 2 { *self } else { Self(matrix * self.0 * matrix.transpose()) }
+    }
+}
+
+/// The area in 2D. Where the parts of a compound overlap, each counts.
+pub(crate) fn volume_of<V: Vector>(shape: &Shape<V>) -> f64 {
+    match shape {
+        Shape::Polygon { points, holes } => {
+            let enclosed =
+                |ring: &Vec<V>| 0.5 * edges_of(ring).map(|[a, b]| a.moment(b)[0]).sum::<f64>().abs();
+            (enclosed(points) - holes.iter().map(enclosed).sum::<f64>()).max(0.0)
+        }
+        Shape::Tiles { size, rows } => {
+            rows.iter().map(|row| row.matches('#').count() as f64 * size * size).sum()
+        }
+        _ => Bulk::of(shape).volume,
+    }
+}
+
+/// How a uniform solid is spread out. A shape that is never dynamic has none of this.
+#[derive(Default)]
+struct Bulk<V> {
+    volume: f64,
+    centroid: V,
+    /// At unit mass, about the origin.
+    inertia: Tensor,
+}
+
+impl<V: Vector> Bulk<V> {
+    fn of(shape: &Shape<V>) -> Self {
+        let section = |radius: f64| if V::DIM == 2 { 2.0 * radius } else { PI * radius * radius };
+        let ball = |radius: f64| radius * radius * if V::DIM == 2 { PI } else { 4.0 / 3.0 * PI * radius };
+        match *shape {
+            Shape::Ball { radius } => {
+                Self { volume: ball(radius), centroid: V::ZERO, inertia: Tensor::of_capsule(V::ZERO, radius) }
+            }
+            Shape::Box { size } => {
+                let [x, y, z] = (size.to_3d() * size.to_3d() / 12.0).to_array();
+                let moments =
+                    V::from_fn(|axis| if V::DIM == 2 { x + y } else { [y + z, x + z, x + y][axis] });
+                Self {
+                    volume: size.components().iter().product(),
+                    centroid: V::ZERO,
+                    inertia: Tensor::of_moments(moments),
+                }
+            }
+            Shape::Capsule { from, to, radius } => Self {
+                volume: ball(radius) + section(radius) * (to - from).length(),
+                centroid: (from + to) * 0.5,
+                inertia: Tensor::of_capsule(to - from, radius).plus(Tensor::of_point((from + to) * 0.5)),
+            },
+            Shape::Polygon { ref points, .. } => Self::of_ring(points),
+            Shape::Hull { ref points } => match ConvexHull::of(points) {
+                Ok(hull) if V::DIM == 2 => Self::of_ring(&hull.corners),
+                Ok(hull) => Self::of_polyhedron(&hull),
+                Err(_) => Self::default(),
+            },
+            Shape::Compound { ref parts } => Self::of_parts(parts),
+            Shape::Mesh { .. } | Shape::Chain { .. } | Shape::Tiles { .. } => Self::default(),
+        }
+    }
+
+    /// A fan of triangles from the first point, which keeps the digits of a far polygon.
+    fn of_ring(points: &[V]) -> Self {
+        let (mut area, mut sum, mut moment) = (0.0, V::ZERO, 0.0);
+        for [b, c] in edges_of(points) {
+            let (a, triangle) = (points[0], (b - points[0]).moment(c - points[0])[0]);
+            area += triangle;
+            sum += (a + b + c) * triangle;
+            moment += triangle * (a.dot(a + b) + b.dot(b + c) + c.dot(c + a)) / 6.0;
+        }
+        let inertia = Tensor::of_moments(V::splat(moment / area));
+        Self { volume: 0.5 * area.abs(), centroid: sum / (3.0 * area), inertia }
+    }
+
+    /// The same with tetrahedra.
+    fn of_polyhedron(hull: &ConvexHull<V>) -> Self {
+        Self::mixed(hull.triangles().map(|[a, b, c]| {
+            let (apex, sum) = (hull.corners[0], hull.corners[0] + a + b + c);
+            let volume = (a - apex).bracket(b - apex).dot(c - apex) / 6.0;
+            let spread =
+                [apex, a, b, c, sum].map(Tensor::of_point).into_iter().fold(Tensor::ZERO, Tensor::plus);
+            (volume, Self { volume, centroid: sum * 0.25, inertia: spread.scaled(1.0 / 20.0) })
+        }))
+    }
+
+    /// Mass goes by volume, or by length if every part is a thin wall.
+    fn of_parts(parts: &[Part<V>]) -> Self {
+        let placed = |part: &Part<V>| {
+            let own = Self::of(&part.shape);
+            let central =
+                own.inertia.plus(Tensor::of_point(own.centroid).scaled(-1.0)).turned(&part.rotation);
+            let centroid = part.position + part.rotation.apply(own.centroid);
+            Self { volume: own.volume, centroid, inertia: central.plus(Tensor::of_point(centroid)) }
+        };
+        let bulks: Vec<Self> = parts.iter().map(placed).collect();
+        let is_thin = bulks.iter().all(|bulk| bulk.volume == 0.0);
+        let length = |part: &Part<V>| part.shape.bounds(&Rotation::default()).size().length();
+        Self::mixed(
+            parts.iter().zip(bulks).map(|(part, it)| (if is_thin { length(part) } else { it.volume }, it)),
+        )
+    }
+
+    /// Several, each with its mass.
+    fn mixed(pieces: impl Iterator<Item = (f64, Self)>) -> Self {
+        let (mut whole, mut sum) = (0.0, Self::default());
+        for (mass, piece) in pieces {
+            whole += mass;
+            sum.volume += piece.volume;
+            sum.centroid += piece.centroid * mass;
+            sum.inertia = sum.inertia.plus(piece.inertia.scaled(mass));
+        }
+        Self { centroid: sum.centroid / whole, inertia: sum.inertia.scaled(1.0 / whole), ..sum }
     }
 }

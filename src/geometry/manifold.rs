@@ -3,11 +3,18 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::hull::{Face, Hull};
-use super::patch::{Patch, rim, within};
+use super::patch::{Patch, leading_patch, rim, within};
 use super::{Angular, Collider, PairQuery, SubShape, Vector, VectorExt};
 
 /// A face that leans further from the contact's plane than this cosine gives no useful heights.
 const LEAST_ALIGNMENT: f64 = 0.1;
+
+/// A polyhedron whose faces all lean further than this cosine meets the plane with an edge. A box never does.
+const EDGE_ON: f64 = 0.5;
+
+/// Corners of a polyhedron within this share of its size of a face's plane bear with that face. Files hold points
+/// in single precision, which breaks a flat face into many.
+const FLAT: f64 = 1e-6;
 
 /// A place where a corner of one collider, or an edge that crosses the other's, is over the other.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,16 +24,18 @@ pub(crate) struct ContactPoint<V> {
     pub gap: f64,
     /// Whether the corner is the second body's. The point moves with that body, and the normal with the other.
     pub is_of_second: bool,
+    /// How far that corner is rounded.
+    pub radius: f64,
 }
 
 pub(crate) type Manifold<V> = SmallVec<[ContactPoint<V>; 8]>;
 
 impl<V: Vector> ContactPoint<V> {
     /// How fast the pair's velocity at this point changes with no force, because the point moves and the
-    /// `normal` turns. `offset` and `velocity` are the second body's, and `radius` is the corner's.
-    pub fn swerve(&self, [offset, velocity]: [V; 2], turning: [V; 2], normal: V, radius: f64) -> V {
+    /// `normal` turns. `offset` and `velocity` are the second body's.
+    pub fn swerve(&self, [offset, velocity]: [V; 2], turning: [V; 2], normal: V) -> V {
         let (own, arms) = (usize::from(self.is_of_second), [self.arm, self.arm - offset]);
-        let (centres, outwards) = ([V::ZERO, velocity], [radius, -radius][own]);
+        let (centres, outwards) = ([V::ZERO, velocity], [self.radius, -self.radius][own]);
         let tilting = turning[1 - own].at_arm(normal);
         let drift = centres[own] + turning[own].at_arm(arms[own] - normal * outwards) + tilting * outwards;
         let relative = velocity + turning[1].at_arm(arms[1]) - turning[0].at_arm(arms[0]);
@@ -43,14 +52,15 @@ struct Facing<V> {
 
 impl<V: Vector> Facing<V> {
     fn of(hull: &Hull<V>, position: V, direction: V) -> Self {
-        let (mut corners, normal) = if hull.vertices.len() > 2 {
+        let (mut corners, normal) = if hull.is_triangle() || hull.is_irregular() {
+            leading_feature(hull, direction)
+        } else if hull.vertices.len() > 2 {
             let alignment = |&face: &usize| hull.faces[face].normal.dot(direction);
             let best =
                 (0..hull.faces.len()).max_by(|a, b| alignment(a).total_cmp(&alignment(b))).unwrap_or(0);
             (hull.corners_of(best), hull.faces[best].normal)
         } else {
-            let across = hull.directions.iter().fold(direction, |rest, &edge| rest - edge * edge.dot(rest));
-            (hull.vertices.clone(), across.direction().unwrap_or(V::ZERO))
+            (hull.vertices.clone(), across(&hull.directions, direction))
         };
         corners.iter_mut().for_each(|corner| *corner += position);
         Self {
@@ -63,6 +73,31 @@ impl<V: Vector> Facing<V> {
     /// The better face cuts the other to size. A true face is better than an edge, and that than a point.
     fn merit(&self) -> f64 {
         self.corners.len().min(V::DIM) as f64 + self.alignment
+    }
+}
+
+/// The unit vector nearest to `direction` that is at right angles to some `edges`, which are unit vectors.
+fn across<V: Vector>(edges: &[V], direction: V) -> V {
+    edges.iter().fold(direction, |rest, &edge| rest - edge * edge.dot(rest)).direction().unwrap_or(V::ZERO)
+}
+
+/// The corners and the normal of what a triangle or a polyhedron shows along `direction`. The face that looks most
+/// nearly that way need not hold the place that touches. Those beside the most level edge at the top do.
+fn leading_feature<V: Vector>(hull: &Hull<V>, direction: V) -> (Patch<V>, V) {
+    let (top, flat) = (hull.support(direction), FLAT * hull.bounds().size().max_norm());
+    let slope = |[from, to]: &[V; 2]| (*to - *from).dot(direction).abs() / (*to - *from).length();
+    let at_top = hull.segments().filter(|ends| ends.iter().any(|end| end.dot(direction) >= top));
+    let edge = at_top.min_by(|a, b| slope(a).total_cmp(&slope(b)));
+    let faces = if hull.is_triangle() { &hull.faces[..2] } else { &hull.faces[..] };
+    let beside = faces.iter().filter(|face| edge.iter().flatten().all(|&end| face.gap(end) >= -flat));
+    let normal = beside.map(|face| face.normal).max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)));
+    match (edge, normal.filter(|normal| normal.dot(direction) >= EDGE_ON)) {
+        (Some(ends @ [from, to]), None) => {
+            (ends[..].into(), across((to - from).direction().as_slice(), direction))
+        }
+        (_, normal) => {
+            (leading_patch(hull, V::ZERO, normal.unwrap_or(direction), flat), normal.unwrap_or(direction))
+        }
     }
 }
 
@@ -83,7 +118,12 @@ impl<V: Vector> PairQuery<'_, V> {
             };
             let arm = corner(cut).unwrap_or_default() - up * radii[1 - cutter];
             let gap = self.gap_along(subshape, normal, 0.0);
-            return smallvec![ContactPoint { arm, gap, is_of_second: cutter == 0 }];
+            return smallvec![ContactPoint {
+                arm,
+                gap,
+                is_of_second: cutter == 0,
+                radius: radii[1 - cutter]
+            }];
         }
         let shadow: Patch<V> =
             base.corners.iter().map(|&corner| corner - normal * corner.dot(normal)).collect();
@@ -99,6 +139,7 @@ impl<V: Vector> PairQuery<'_, V> {
                     arm,
                     gap: base.plane.gap(corner) / base.alignment - rounding,
                     is_of_second,
+                    radius: radii[usize::from(is_of_second)],
                 });
             }
         }
@@ -120,8 +161,7 @@ impl<V: Vector> PairQuery<'_, V> {
     /// How fast that rate changes at a point.
     pub fn acceleration_at(&self, point: &ContactPoint<V>, normal: V) -> f64 {
         let ([[a, of_a], [b, of_b]], path) = (self.sides().map(|side| side.turning()), &self.relative);
-        let radius = self.sides()[usize::from(point.is_of_second)].collider.radius();
         let forced = path.acceleration + of_b.at_arm(point.arm - path.position) - of_a.at_arm(point.arm);
-        (forced + point.swerve([path.position, path.velocity], [a, b], normal, radius)).dot(normal)
+        (forced + point.swerve([path.position, path.velocity], [a, b], normal)).dot(normal)
     }
 }

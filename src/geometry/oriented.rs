@@ -20,7 +20,7 @@ pub(crate) struct OrientedBox<V> {
 impl<V: Vector> OrientedBox<V> {
     /// The box of a convex collider at `position`, if an upright one would fit it badly.
     pub fn of_slanted(collider: &Collider<V>, position: V) -> Option<Self> {
-        if !matches!(collider, Collider::General(_)) || collider.is_concave() {
+        if !matches!(collider, Collider::General(_)) || collider.has_parts() {
             return None;
         }
         let upright = collider.bounds().size() * 0.5;

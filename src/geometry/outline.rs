@@ -6,10 +6,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::ring::{edges_of, side};
+use super::tree::{Course, FAN_OUT, Tree};
 use super::{Aabb, Rotation, Shape, Vector};
-
-/// Boxes or edges under each box of the tree.
-const FAN_OUT: usize = 8;
 
 /// The heights, in order, at which an odd number of a run's edges end. An unbroken run has two, and
 /// whole rings have none. A level line crosses the run an odd number of times if an odd number of
@@ -20,10 +18,8 @@ type LooseEnds = SmallVec<[f64; 2]>;
 #[derive(Debug)]
 pub(crate) struct Outline<V> {
     edges: Vec<[V; 2]>,
-    /// Boxes around each edge, then around runs of those, up to a single box. Edges that follow
-    /// each other in a ring are near each other, so the runs need no sorting.
-    levels: Vec<Vec<Aabb<V>>>,
-    /// Of the run in each box of `levels`. The first question about a point finds them.
+    pub(super) tree: Tree<V>,
+    /// Of the run in each box of the tree. The first question about a point finds them.
     loose_ends: OnceLock<Vec<Vec<LooseEnds>>>,
 }
 
@@ -37,12 +33,8 @@ impl<V: Vector> Outline<V> {
 
     /// The edges just as they are given, or `None` if there are none.
     pub(super) fn index(edges: Vec<[V; 2]>) -> Option<Self> {
-        let around_run = |run: &[Aabb<V>]| run.iter().fold(run[0], |all, next| all.union(next));
-        let leaves: Vec<Aabb<V>> = edges.iter().map(|&edge| Aabb::around(edge)).collect();
-        let levels = std::iter::successors(Some(leaves), |below| {
-            (below.len() > 1).then(|| below.chunks(FAN_OUT).map(around_run).collect())
-        });
-        (!edges.is_empty()).then(|| Self { levels: levels.collect(), edges, loose_ends: OnceLock::new() })
+        let tree = Tree::new(edges.iter().map(|&edge| Aabb::around(edge)).collect())?;
+        Some(Self { edges, tree, loose_ends: OnceLock::new() })
     }
 
     /// Where two rings run along each other, both sides are alike and there is no boundary.
@@ -71,10 +63,6 @@ impl<V: Vector> Outline<V> {
         cuts.windows(2).map(|ends| [ends[0], ends[1]]).collect()
     }
 
-    pub(super) fn bounds(&self) -> Aabb<V> {
-        self.levels[self.levels.len() - 1][0]
-    }
-
     pub(super) fn edges(&self) -> &[[V; 2]] {
         &self.edges
     }
@@ -84,25 +72,13 @@ impl<V: Vector> Outline<V> {
     }
 
     /// Visits, in order, the edges whose boxes overlap `region`.
-    pub(super) fn for_edges_in(&self, region: &Aabb<V>, visit: &mut dyn FnMut(u32)) {
-        self.visit_below(self.levels.len() - 1, 0, region, visit);
-    }
-
-    fn visit_below(&self, level: usize, index: usize, region: &Aabb<V>, visit: &mut dyn FnMut(u32)) {
-        if !self.levels[level].get(index).is_some_and(|bounds| bounds.overlaps(region)) {
-            return;
-        }
-        if level == 0 {
-            return visit(index as u32);
-        }
-        for child in index * FAN_OUT..(index + 1) * FAN_OUT {
-            self.visit_below(level - 1, child, region, visit);
-        }
+    fn for_edges_in(&self, region: &Aabb<V>, visit: &mut dyn FnMut(u32)) {
+        self.tree.for_leaves_on(&Course::within(*region), visit);
     }
 
     /// Whether an odd number of edges lies to the right of `point`. On the boundary, either answer.
     pub(super) fn contains(&self, point: V) -> bool {
-        self.is_odd_right_of(point, self.levels.len() - 1, 0)
+        self.is_odd_right_of(point, self.tree.levels.len() - 1, 0)
     }
 
     /// Whether `point` is exactly on an edge.
@@ -121,7 +97,7 @@ impl<V: Vector> Outline<V> {
         let is_in_the_way = |bounds: &&Aabb<V>| {
             (bounds.min[1]..bounds.max[1]).contains(&point[1]) && point[0] <= bounds.max[0]
         };
-        let Some(bounds) = self.levels[level].get(index).filter(is_in_the_way) else { return false };
+        let Some(bounds) = self.tree.levels[level].get(index).filter(is_in_the_way) else { return false };
         if level == 0 {
             let [from, to] = self.edges[index];
             (side(from, to, point) > 0.0) == (to[1] > from[1])
@@ -138,7 +114,7 @@ impl<V: Vector> Outline<V> {
         let of_edges = self.edges.iter().map(|edge| unpaired(edge.map(|end| end[1]))).collect();
         let of_run = |run: &[LooseEnds]| unpaired(run.iter().flatten().copied());
         let level_above = |below: &Vec<LooseEnds>| Some(below.chunks(FAN_OUT).map(of_run).collect());
-        std::iter::successors(Some(of_edges), level_above).take(self.levels.len()).collect()
+        std::iter::successors(Some(of_edges), level_above).take(self.tree.levels.len()).collect()
     }
 
     /// A place where one edge passes through another.

@@ -6,13 +6,15 @@ use super::boxes::{Boxes, stay_apart};
 use super::cast::{Cast, first_reach_of_ball, first_touch_of_ball, misses_on_first_axis};
 use super::hull::Hull;
 use super::minkowski::{HalfSpace, Minkowski, Normals, Upright};
-use super::patch::{centre, leading_patch, shared_centre};
+use super::patch::leading_patch;
 use super::polytope::Polytope;
 use super::rounding::Rounding;
+use super::tree::Course;
+use super::triangle::{RoundedTriangle, Triangle};
 use super::{Aabb, Collider, Path, Posed, Rotation, Separation, Touch, Vector, VectorExt};
 
-/// Which edge of an outline takes part. A convex pair has the one sub-shape 0. Of two outlines, the
-/// second's edge is in the upper half.
+/// Which part of a collider is met. A convex pair has the one sub-shape 0. Where both have parts, the
+/// second's is in the upper half.
 pub(crate) type SubShape = u64;
 
 /// An exit, or a turning touch, is confirmed a little after it happens, so the search looks this share further.
@@ -136,27 +138,41 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     /// Visits, in order, every sub-shape that may come within `margin` from `from` to `until`.
     #[inline]
     pub fn for_subshapes_near(&self, from: f64, until: f64, margin: f64, mut visit: impl FnMut(SubShape)) {
-        let places =
-            || self.relative.after(from).bounds(until - from).grown(margin + self.rounding.clearance());
         let (a, b, span) = (&self.a, &self.b, [from, until]);
-        let from_b = || {
-            let places = places();
-            a.collider.bounds().swept(&Aabb::new(-places.max, -places.min))
+        // The course of a box of one side, as the other sees it.
+        let course = |bounds: Aabb<V>, sign: f64| {
+            let Path { position, velocity, acceleration } = self.relative.after(from);
+            let path = Path {
+                position: position * sign,
+                velocity: velocity * sign,
+                acceleration: acceleration * sign,
+            };
+            Course::along(&bounds, &path, until - from, margin + self.rounding.clearance())
         };
-        match [a, b].map(|side| side.collider.is_concave()) {
+        match [a, b].map(|side| side.collider.has_parts()) {
             [false, false] => visit(0),
             _ if self.wall_normal().is_some() => [a, b].iter().for_each(|side| {
-                side.for_edges_in(&side.collider.bounds(), span, &mut |edge| visit(edge.into()))
+                side.for_parts_on(&Course::within(side.collider.bounds()), span, &mut |part| {
+                    visit(part.into())
+                })
             }),
             [true, false] => {
-                a.for_edges_in(&b.collider.bounds().swept(&places()), span, &mut |edge| visit(edge.into()))
+                a.for_parts_on(&course(b.collider.bounds(), 1.0), span, &mut |part| visit(part.into()))
             }
-            [false, true] => b.for_edges_in(&from_b(), span, &mut |edge| visit(edge.into())),
-            [true, true] => b.for_edges_in(&from_b(), span, &mut |second| {
-                let region = b.edge_bounds(second, span).swept(&places());
-                a.for_edges_in(&region, span, &mut |first| visit(u64::from(second) << 32 | u64::from(first)));
+            [false, true] => {
+                b.for_parts_on(&course(a.collider.bounds(), -1.0), span, &mut |part| visit(part.into()))
+            }
+            [true, true] => b.for_parts_on(&course(a.collider.bounds(), -1.0), span, &mut |second| {
+                let course = course(b.part_bounds(second, span), 1.0);
+                a.for_parts_on(&course, span, &mut |first| visit(u64::from(second) << 32 | u64::from(first)));
             }),
         }
+    }
+
+    /// Whether either has parts.
+    #[inline]
+    pub fn has_parts(&self) -> bool {
+        self.a.collider.has_parts() || self.b.collider.has_parts()
     }
 
     #[inline]
@@ -173,10 +189,10 @@ impl<'a, V: Vector> PairQuery<'a, V> {
 
     /// The nearest sub-shape at `time`, and the separation of the whole colliders.
     pub fn nearest(&self, time: f64) -> (SubShape, Separation<V>) {
-        if !self.a.collider.is_concave() && !self.b.collider.is_concave() {
+        if !self.has_parts() {
             return (0, self.separation(0, time));
         }
-        // Widening the search keeps it near the body however many edges there are.
+        // Widening the search keeps it near the body however many parts there are.
         let mut margin =
             self.a.collider.bounds().size().max_norm().min(self.b.collider.bounds().size().max_norm());
         let (subshape, edge) = loop {
@@ -216,10 +232,13 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     /// Whether the colliders overlap at time 0 beyond rounding, and beyond any thickness that was added.
     #[inline]
     pub fn starts_overlapping(&self) -> bool {
-        self.overlap_exceeds(
-            self.rounding.distance + self.a.collider.skin() + self.b.collider.skin() + self.sliver_padding(),
-            0.0,
-        )
+        self.overlap_exceeds(self.least_overlap(), 0.0)
+    }
+
+    /// The depth that rounding and added thickness can explain.
+    #[inline]
+    pub fn least_overlap(&self) -> f64 {
+        self.rounding.distance + self.a.collider.skin() + self.b.collider.skin() + self.sliver_padding()
     }
 
     /// The normals of the faces that the pair is within `depth` of meeting on, at time 0. A rounded
@@ -253,17 +272,22 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         normals
     }
 
-    /// Whether the first collider's part of a sub-shape comes `within` a distance of a point of the world, at time 0.
-    pub fn first_reaches(&self, subshape: SubShape, point: V, within: f64) -> bool {
-        let ([at, point], dot) =
-            ([self.origin(), point].map(|it| Path::straight(it, V::ZERO)), Collider::default());
-        let query = PairQuery::between(self.a, at, (&dot).into(), point, [0.0; 2]);
-        query.separation(self.parts(subshape)[0].into(), 0.0).gap <= within + query.rounding.distance
+    /// Whether one `side`'s part of a sub-shape comes `within` a distance of a point of the world, at time 0.
+    pub fn reaches(&self, side: usize, subshape: SubShape, point: V, within: f64) -> bool {
+        let at = self.origin() + self.relative.position * side as f64;
+        let ([at, point], dot) = ([at, point].map(|it| Path::straight(it, V::ZERO)), Collider::default());
+        let query = PairQuery::between(self.sides()[side], at, (&dot).into(), point, [0.0; 2]);
+        query.separation(self.parts(subshape)[side].into(), 0.0).gap <= within + query.rounding.distance
+    }
+
+    /// The second collider's own part of a sub-shape, or 0 if it is convex.
+    pub fn second_part(&self, subshape: SubShape) -> u32 {
+        if self.b.collider.has_parts() { self.parts(subshape)[1] } else { 0 }
     }
 
     /// A sub-shape's number in the query that has the colliders the other way round.
     pub fn swapped(&self, subshape: SubShape) -> SubShape {
-        if self.a.collider.is_concave() && self.b.collider.is_concave() {
+        if self.a.collider.has_parts() && self.b.collider.has_parts() {
             subshape.rotate_left(32)
         } else {
             subshape
@@ -377,7 +401,7 @@ impl<'a, V: Vector> PairQuery<'a, V> {
                     false => self.cast(subshape, |cast| cast.first_touch(from, self.duration)),
                 })
                 && first.is_none_or(|(_, best)| touch.time < best.time)
-                && !(outside_only && self.is_from_inside(subshape, &touch))
+                && !(outside_only && self.is_from_inside(subshape, touch.normal, touch.time))
             {
                 first = Some((subshape, touch));
             }
@@ -416,14 +440,24 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         self.cast(subshape, |cast| cast.first_parting(level, 0.0, self.duration)).map(|parting| parting.time)
     }
 
+    /// When one sub-shape that overlaps at time 0 first parts.
+    pub fn first_exit_of(&self, subshape: SubShape) -> Option<f64> {
+        if self.turns() {
+            return self.first_turning_exit(|time| self.separation(subshape, time).gap);
+        }
+        let parting =
+            self.cast(subshape, |cast| cast.first_parting(0.0, 0.0, self.duration * (1.0 + LOOK_AHEAD)));
+        Some(parting?.time).filter(|&time| time <= self.duration)
+    }
+
     /// When colliders that overlap at time 0 first part.
     pub fn first_exit(&self) -> Option<f64> {
         if self.turns() {
-            return self.first_turning_exit();
+            return self.first_turning_exit(|time| self.nearest(time).1.gap);
         }
         let until = self.duration * (1.0 + LOOK_AHEAD);
         let (mut exit, mut time) = (0.0, 0.0);
-        // An outline hands the overlap on from edge to edge, and across its inside.
+        // The overlap is handed on from part to part, and across the inside of an outline.
         while exit <= self.duration {
             let touching = self.nearest_within(time, self.rounding.distance);
             let subshape = match touching.filter(|(_, found)| found.gap <= self.rounding.distance) {
@@ -455,55 +489,24 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         first
     }
 
-    /// Where a sub-shape touches at time 0; the centre of the patch where flats meet.
-    #[inline]
-    pub fn contact_point(&self, subshape: SubShape, normal: V) -> V {
-        let (offset, tolerance) = (self.relative.position, self.rounding.distance);
-        let of_a = || {
-            leading_patch(
-                self.a.hull(self.parts(subshape)[0], self.a.rotation_at(0.0), &mut None),
-                V::ZERO,
-                normal,
-                tolerance,
-            )
-        };
-        let of_b = || {
-            leading_patch(
-                self.b.hull(self.parts(subshape)[1], self.b.rotation_at(0.0), &mut None),
-                offset,
-                -normal,
-                tolerance,
-            )
-        };
-        self.a_path.position
-            + match (self.a.collider, self.b.collider) {
-                (Collider::Ball(radius), _) => normal * *radius,
-                (_, Collider::Ball(radius)) => offset - normal * *radius,
-                (Collider::Wall(_), _) => centre(&of_b(), tolerance),
-                (_, Collider::Wall(_)) => centre(&of_a(), tolerance),
-                _ => shared_centre(of_a(), of_b(), normal, tolerance),
-            }
-    }
-
-    /// Whether a touch of an outline's edge is made from within the outline.
-    fn is_from_inside(&self, subshape: SubShape, touch: &Touch<V>) -> bool {
-        let (outline, outwards) = match (self.a.collider.outline(), self.b.collider.outline()) {
-            (Some(outline), _) => (outline, self.a.own(touch.normal, touch.time)),
-            (_, Some(outline)) => (outline, self.b.own(-touch.normal, touch.time)),
-            _ => return false,
-        };
-        let [from, to] = outline.edge(subshape as u32);
-        let across = super::hull::right_of(to - from).direction().unwrap_or(outwards);
-        let step = self.rounding.clearance() * across.dot(outwards).signum();
-        outline.contains((from + to) * 0.5 + across * step)
+    /// Whether a touch of an outline's edge along `normal` is made from within the outline.
+    pub fn is_from_inside(&self, subshape: SubShape, normal: V, time: f64) -> bool {
+        let mut sides = self.sides().into_iter().zip(self.parts(subshape)).zip([normal, -normal]);
+        sides.any(|((side, part), outwards)| {
+            let Some(outline) = side.collider.outline() else { return false };
+            let ([from, to], outwards) = (outline.edge(part), side.own(outwards, time));
+            let across = super::hull::right_of(to - from).direction().unwrap_or(outwards);
+            let step = self.rounding.clearance() * across.dot(outwards).signum();
+            outline.contains((from + to) * 0.5 + across * step)
+        })
     }
 
     /// Whether a point of one collider is inside the other's outline.
     #[inline]
     fn is_buried(&self, time: f64) -> bool {
-        let is_in_a = || self.a.encloses(|| self.b.middle(time) + self.relative.position_at(time), time);
-        let is_in_b = || self.b.encloses(|| self.a.middle(time) - self.relative.position_at(time), time);
-        self.wall_normal().is_none() && (is_in_a() || is_in_b())
+        let offset = || self.relative.position_at(time);
+        self.wall_normal().is_none()
+            && (self.a.encloses(&self.b, offset, time) || self.b.encloses(&self.a, || -offset(), time))
     }
 
     #[inline]
@@ -529,7 +532,7 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     /// Each collider's own number for a sub-shape.
     #[inline]
     fn parts(&self, subshape: SubShape) -> [u32; 2] {
-        [subshape as u32, if self.a.collider.is_concave() { subshape >> 32 } else { subshape } as u32]
+        [subshape as u32, if self.a.collider.has_parts() { subshape >> 32 } else { subshape } as u32]
     }
 
     /// How each is turned at `time`, if it turns.
@@ -555,6 +558,19 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     pub(super) fn boxes(&self, rotations: &[Option<Rotation<V>>; 2]) -> Option<Boxes<V>> {
         let halves = [self.a.half_widths().filter(|_| self.turns())?, self.b.half_widths()?];
         Some(Boxes { halves, rotations: rotations.map(Option::unwrap_or_default), padding: self.padding() })
+    }
+
+    /// The same for a ball and a triangle.
+    #[inline(always)]
+    fn rounded_triangle(&self, subshape: SubShape) -> Option<RoundedTriangle<V>> {
+        let (corners, radius) = match (self.a.collider, self.b.collider) {
+            _ if V::DIM == 2 => return None,
+            (_, &Collider::Ball(radius)) => (self.a.fixed_triangle(subshape as u32)?, radius),
+            (&Collider::Ball(radius), _) => (self.b.fixed_triangle(subshape as u32)?.map(|it| -it), radius),
+            _ => return None,
+        };
+        let (padding, tolerance) = (self.padding(), self.rounding.distance);
+        (radius > 0.0).then(|| RoundedTriangle { core: Triangle::new(corners), radius, padding, tolerance })
     }
 
     /// How far apart the positions are along `normal` when there is no gap that way.
@@ -585,6 +601,9 @@ impl<'a, V: Vector> PairQuery<'a, V> {
             (&Collider::Ball(radius), &Collider::Box(half))
             | (&Collider::Box(half), &Collider::Ball(radius)) => ask(&Upright { half, radius, padding }),
             _ => {
+                if let Some(difference) = self.rounded_triangle(subshape) {
+                    return ask(&difference);
+                }
                 let rotations = self.rotations(time);
                 match self.boxes(&rotations) {
                     Some(boxes) => ask(&boxes),

@@ -1,8 +1,11 @@
 //! Where two touching hulls meet.
 
+use glam::DVec2;
 use smallvec::SmallVec;
 
+use super::convex_hull::convex_ring;
 use super::hull::{Face, Hull, right_of};
+use super::ring::{away_from_segment, edges_of};
 use super::{Aabb, Vector, VectorExt};
 
 /// Each try at cutting a patch is this many times as generous as the last. So many take rounding to any size.
@@ -18,7 +21,9 @@ pub(super) fn leading_patch<V: Vector>(hull: &Hull<V>, position: V, normal: V, t
     let level = hull.support(normal) - tolerance;
     let leading = hull.vertices.iter().filter(|vertex| vertex.dot(normal) >= level);
     let mut patch: Patch<V> = leading.map(|&vertex| position + vertex + normal * hull.radius).collect();
-    if V::DIM == 3 && patch.len() > 2 {
+    if hull.is_irregular() {
+        patch = corners_across(&patch, |&corner| corner, normal, tolerance).into();
+    } else if V::DIM == 3 && patch.len() > 2 {
         let (middle, (u, v)) = (mean(&patch), normal.to_3d().any_orthonormal_pair());
         let angle =
             |point: &V| libm::atan2((*point - middle).to_3d().dot(v), (*point - middle).to_3d().dot(u));
@@ -27,15 +32,36 @@ pub(super) fn leading_patch<V: Vector>(hull: &Hull<V>, position: V, normal: V, t
     patch
 }
 
-/// The centre of what two patches share, seen along `normal`.
-pub(super) fn shared_centre<V: Vector>(a: Patch<V>, b: Patch<V>, normal: V, tolerance: f64) -> V {
+/// Those of some `items` that are the corners of them all, in order round `normal`. Any within `tolerance` of a side
+/// are left out.
+pub(super) fn corners_across<T: Copy, V: Vector>(
+    items: &[T],
+    at: impl Fn(&T) -> V,
+    normal: V,
+    tolerance: f64,
+) -> Vec<T> {
+    let [u, v] = match V::DIM {
+        2 => [right_of(normal), V::ZERO],
+        _ => <[_; 2]>::from(normal.to_3d().any_orthonormal_pair()).map(V::from_3d),
+    };
+    let flat = |item: &T| DVec2::new(at(item).dot(u), at(item).dot(v));
+    let mut ring = convex_ring(items, flat);
+    for index in (0..ring.len()).rev() {
+        let [before, own, after] =
+            [ring.len() - 1, 0, 1].map(|step| flat(&ring[(index + step) % ring.len()]));
+        if ring.len() > 1 && away_from_segment([before, after], own).length() <= tolerance {
+            ring.remove(index);
+        }
+    }
+    ring
+}
+
+/// What two patches share, seen along `normal`.
+pub(super) fn shared<V: Vector>(a: Patch<V>, b: Patch<V>, normal: V, tolerance: f64) -> Patch<V> {
     // Cutting the smaller patch keeps the digits that a huge floor would lose.
     let span = |patch: &Patch<V>| Aabb::around(patch.iter().copied()).size().max_norm();
     let (small, large) = if span(&a) <= span(&b) { (a, b) } else { (b, a) };
-    if small.len() == 1 {
-        return small[0];
-    }
-    centre(&within(&small, &rim(&large, normal), tolerance), tolerance)
+    if small.len() == 1 { small } else { within(&small, &rim(&large, normal), tolerance) }
 }
 
 /// The centre of area of a patch, or the middle of one that is no wider than `tolerance`.
@@ -58,7 +84,7 @@ pub(super) fn rim<V: Vector>(patch: &[V], normal: V) -> SmallVec<[Face<V>; 8]> {
     let axes: SmallVec<[V; 4]> = match patch {
         _ if V::DIM == 2 => [right_of(normal)].into_iter().collect(),
         &[from, to] => [to - from, across(to - from)].into_iter().collect(),
-        _ => patch.windows(2).map(|ends| across(ends[1] - ends[0])).collect(),
+        _ => edges_of(patch).map(|[from, to]| across(to - from)).collect(),
     };
     let height = |side: V| patch.iter().map(|point| point.dot(side)).fold(f64::NEG_INFINITY, f64::max);
     let sides = axes.into_iter().filter_map(V::direction).flat_map(|axis| [axis, -axis]);

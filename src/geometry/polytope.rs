@@ -4,6 +4,7 @@ use smallvec::SmallVec;
 
 use super::hull::{Face, Hull};
 use super::minkowski::{Minkowski, Normals, Separation};
+use super::ring::away_from_segment;
 use super::rounding::{DRIFT, Rounding};
 use super::{Vector, VectorExt};
 
@@ -43,17 +44,36 @@ impl<'a, V: Vector> Polytope<'a, V> {
     fn add_faces_between_edges(&mut self) -> bool {
         let cross = |u: V, v: V| V::from_3d(u.to_3d().cross(v.to_3d()));
         let (a, b) = (self.a, self.b);
-        for (&along_a, &along_b) in a.directions.iter().flat_map(|u| b.directions.iter().map(move |v| (u, v)))
-        {
+        let of_b = || b.directions.iter().copied().enumerate();
+        let pairs = a
+            .directions
+            .iter()
+            .copied()
+            .enumerate()
+            .flat_map(|ours| of_b().map(move |theirs| (ours, theirs)));
+        for ((ours, along_a), (theirs, along_b)) in pairs {
             // Crossing with the difference keeps the digits that nearly parallel edges would cancel.
             let across = cross(along_a, along_b - along_a * along_a.dot(along_b).signum());
-            let Some(normal) = across.direction().filter(|_| across.max_norm() > DRIFT) else { continue };
-            self.add_slab(normal);
+            let sides = [across, -across].map(|side| a.may_lead(ours, side) && b.may_lead(theirs, -side));
+            let is_face = sides != [false; 2] && across.max_norm() > DRIFT;
+            let Some(normal) = is_face.then(|| across.direction()).flatten() else { continue };
+            for (normal, _) in [normal, -normal].into_iter().zip(sides).filter(|side| side.1) {
+                self.add_face(normal);
+            }
             if a.vertices.len() == 2 && b.vertices.len() == 2 {
                 // Two segments make a flat parallelogram, which needs planes round its rim.
                 self.add_slab(cross(normal, along_a));
                 self.add_slab(cross(normal, along_b));
             }
+        }
+        // So does what a triangle and a segment in its plane make.
+        for (flat, line) in
+            [(a, b), (b, a)].into_iter().filter(|(a, b)| a.is_triangle() && b.vertices.len() == 2)
+        {
+            cross(flat.faces[0].normal, line.directions[0])
+                .direction()
+                .into_iter()
+                .for_each(|it| self.add_slab(it));
         }
         !self.faces.is_empty()
     }
@@ -66,9 +86,12 @@ impl<'a, V: Vector> Polytope<'a, V> {
     }
 
     fn add_slab(&mut self, axis: V) {
-        for normal in [axis, -axis] {
-            self.faces.push(Face { normal, height: self.a.support(normal) + self.b.support(-normal) });
-        }
+        self.add_face(axis);
+        self.add_face(-axis);
+    }
+
+    fn add_face(&mut self, normal: V) {
+        self.faces.push(Face { normal, height: self.a.support(normal) + self.b.support(-normal) });
     }
 
     fn farthest_face(&self, offset: V) -> Option<Separation<V>> {
@@ -149,24 +172,9 @@ fn least_width<V: Vector>(a: &Hull<V>, b: &Hull<V>) -> f64 {
     if a.skin + b.skin > 0.0 {
         return 0.0;
     }
-    if a.width + b.width > 0.0 {
+    if a.width + b.width > 0.0 || V::DIM == 3 {
         return a.width + b.width;
     }
     let across = |normal: V| [a, b].iter().map(|hull| hull.support(normal) + hull.support(-normal)).sum();
     a.faces.iter().chain(&b.faces).map(|face| across(face.normal)).reduce(f64::min).unwrap_or(0.0)
-}
-
-/// The vector from the nearest point of a segment to `point`.
-fn away_from_segment<V: Vector>([from, to]: [V; 2], point: V) -> V {
-    let (along, relative) = (to - from, point - from);
-    let (reach, squared) = (relative.dot(along), along.length_squared());
-    if reach <= 0.0 {
-        relative
-    } else if reach >= squared {
-        point - to
-    } else {
-        // A second projection removes what rounding left along a long segment.
-        let across = relative - along * (reach / squared);
-        across - along * (across.dot(along) / squared)
-    }
 }

@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 
 use super::hull::Hull;
+use super::parts::Parts;
+use super::tree::Course;
 use super::{Aabb, Collider, Rotation, Spin, Vector};
 
 /// One side of a [`PairQuery`](super::PairQuery). All is relative to the body's position.
@@ -95,32 +97,50 @@ impl<'a, V: Vector> Posed<'a, V> {
         self.collider.support(part, self.own(direction, time))
     }
 
-    /// A box around one edge of an outline, from one time to another.
-    pub(super) fn edge_bounds(&self, part: u32, [from, until]: [f64; 2]) -> Aabb<V> {
-        Aabb::around(self.hull(part, self.rotation_at(from), &mut None).vertices.iter().copied())
-            .grown(self.rim_speed(until) * (until - from))
+    /// A box around one part, from one time to another.
+    pub(super) fn part_bounds(&self, part: u32, [from, until]: [f64; 2]) -> Aabb<V> {
+        let Some((vertices, radius)) = self.collider.parts().map(|parts| parts.core(part)) else {
+            return self.collider.bounds();
+        };
+        let rotation = self.rotation_at(from);
+        let corners = vertices.iter().map(|&vertex| rotation.map_or(vertex, |it| it.apply(vertex)));
+        Aabb::around(corners).grown(radius + self.rim_speed(until) * (until - from))
     }
 
-    /// Visits, in order, the edges of an outline that may be in `region` from one time to another.
-    pub(super) fn for_edges_in(&self, region: &Aabb<V>, [from, until]: [f64; 2], visit: &mut dyn FnMut(u32)) {
-        let Some(outline) = self.collider.outline() else { return };
-        let own = self.rotation_at(from).map_or(*region, |rotation| {
-            let (centre, radius) = (region.centre(), 0.5 * region.size().length());
+    /// Visits, in order, the parts that may be on a `course` from one time to another.
+    pub(super) fn for_parts_on(
+        &self,
+        course: &Course<V>,
+        [from, until]: [f64; 2],
+        visit: &mut dyn FnMut(u32),
+    ) {
+        let Some(parts) = self.collider.parts() else { return };
+        let own = self.rotation_at(from).map(|rotation| {
+            let (centre, radius) = (course.area.centre(), 0.5 * course.area.size().length());
             let swing = self.top_speed(until) * (until - from) * centre.length();
-            Aabb::around([rotation.undo(centre)]).grown(radius + swing)
+            Course::within(Aabb::around([rotation.undo(centre)]).grown(radius + swing))
         });
-        outline.for_edges_in(&own, visit);
+        parts.tree().for_leaves_on(own.as_ref().unwrap_or(course), visit);
     }
 
-    /// Whether `point` is inside an outline.
+    /// The corners of one part, if it is a triangle that does not turn.
     #[inline]
-    pub(super) fn encloses(&self, point: impl FnOnce() -> V, time: f64) -> bool {
-        self.collider.outline().is_some_and(|outline| outline.contains(self.own(point(), time)))
+    pub(super) fn fixed_triangle(&self, part: u32) -> Option<[V; 3]> {
+        match self.collider.parts() {
+            Some(Parts::Triangles { corners, .. }) if self.spin.is_none() => Some(corners[part as usize]),
+            _ => None,
+        }
     }
 
-    /// A point of the collider: well inside one that is convex.
-    pub(super) fn middle(&self, time: f64) -> V {
-        self.in_world(self.collider.hull(0).middle(), time)
+    /// Whether it is an outline that has inside it the middle of `other`, or of a part, at some `offset`.
+    #[inline]
+    pub(super) fn encloses(&self, other: &Self, offset: impl FnOnce() -> V, time: f64) -> bool {
+        let Some(outline) = self.collider.outline() else { return false };
+        let offset = offset();
+        (0..other.collider.parts().map_or(1, Parts::count)).any(|part| {
+            outline
+                .contains(self.own(other.in_world(other.collider.hull(part).middle(), time) + offset, time))
+        })
     }
 
     /// Of a box.

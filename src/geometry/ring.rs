@@ -1,4 +1,4 @@
-//! Tidying the rings of a 2D polygon.
+//! Segments, and tidying the rings of a 2D polygon.
 
 use super::hull::right_of;
 use super::rounding::{DRIFT, FEW_ULPS};
@@ -55,4 +55,20 @@ pub(super) fn as_convex<V: Vector>(ring: &[V]) -> Option<Vec<V>> {
 
 pub(super) fn edges_of<V: Vector>(ring: &[V]) -> impl Iterator<Item = [V; 2]> {
     ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+}
+
+/// The vector from the nearest point of a segment to `point`.
+#[inline]
+pub(super) fn away_from_segment<V: Vector>([from, to]: [V; 2], point: V) -> V {
+    let (along, relative) = (to - from, point - from);
+    let (reach, squared) = (relative.dot(along), along.length_squared());
+    if reach <= 0.0 {
+        relative
+    } else if reach >= squared {
+        point - to
+    } else {
+        // A second projection removes what rounding left along a long segment.
+        let across = relative - along * (reach / squared);
+        across - along * (across.dot(along) / squared)
+    }
 }

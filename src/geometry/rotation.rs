@@ -82,6 +82,11 @@ impl<V: Vector> Rotation<V> {
         &self.axes[..V::DIM]
     }
 
+    /// A `first` rotation, and then this one.
+    pub(crate) fn after(&self, first: &Self) -> Self {
+        Self { axes: first.axes.map(|axis| self.apply(axis)), degrees: self.degrees + first.degrees }
+    }
+
     /// This rotation and then a `turn`, as [`Angular`] holds one.
     #[inline]
     pub(crate) fn turned(&self, turn: V) -> Self {

@@ -1,9 +1,16 @@
 //! Shapes as users describe them.
 
+use std::sync::Arc;
+
+use super::tiles::rectangles_of;
 use super::{Aabb, MAX_MAGNITUDE, Rotation, Vector, VectorExt, in_range};
 
 /// The least radius or width accepted. Its square is far from underflow.
 pub(crate) const MIN_SIZE: f64 = 1e-15;
+
+/// The most parts of a compound, and the most cells of a grid of tiles, which merge into fewer parts.
+pub(super) const MAX_PARTS: usize = 1_000_000;
+const MAX_CELLS: usize = 4_000_000;
 
 /// The space that a body fills. Points are relative to the body's position.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +42,84 @@ pub enum Shape<V> {
         /// Rings cut out of it.
         holes: Vec<Vec<V>>,
     },
+    /// The convex hull of some points.
+    Hull {
+        /// They must not all lie on one line, or in 3D in one plane.
+        points: Vec<V>,
+    },
+    /// Convex parts that move as one. They may overlap, or lie apart.
+    Compound {
+        /// At least one.
+        parts: Arc<[Part<V>]>,
+    },
+    /// A 3D surface, solid from both sides, with no inside. It may not be dynamic.
+    Mesh {
+        /// The corners.
+        points: Arc<[V]>,
+        /// Places in `points`. A triangle may wind either way, repeat, or have no area.
+        triangles: Arc<[[u32; 3]]>,
+    },
+    /// Joined thin walls in 2D. It may not be dynamic.
+    Chain {
+        /// At least two that differ.
+        points: Vec<V>,
+        /// Whether the last point is joined to the first.
+        closed: bool,
+    },
+    /// Square cells in 2D, with the position at the top left corner. It may not be dynamic.
+    Tiles {
+        /// The side of a cell.
+        size: f64,
+        /// From the top down. A cell is solid where its row has `#`.
+        rows: Vec<String>,
+    },
+}
+
+/// One part of a [`Shape::Compound`].
+///
+/// ```
+/// use carom::{Part, Shape, glam::dvec2};
+///
+/// let end = |x| Part::new(Shape::Ball { radius: 0.5 }).position(dvec2(x, 0.0));
+/// let bar = Part::new(Shape::Box { size: dvec2(2.0, 0.2) });
+/// let dumbbell = Shape::Compound { parts: [end(-1.0), bar, end(1.0)].into() };
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[must_use]
+pub struct Part<V> {
+    /// A ball, box, capsule, hull or convex polygon.
+    pub shape: Shape<V>,
+    /// In the body's own axes.
+    pub position: V,
+    /// About the part's position.
+    pub rotation: Rotation<V>,
+}
+
+impl<V: Vector> Part<V> {
+    /// An unturned part at the body's position.
+    pub fn new(shape: Shape<V>) -> Self {
+        Self { shape, position: V::ZERO, rotation: Rotation::default() }
+    }
+
+    /// Sets the position.
+    pub fn position(self, position: V) -> Self {
+        Self { position, ..self }
+    }
+
+    /// Sets the rotation.
+    pub fn rotation(self, rotation: Rotation<V>) -> Self {
+        Self { rotation, ..self }
+    }
+
+    pub(crate) fn filling(rectangle: &Aabb<V>) -> Self {
+        Self::new(Shape::Box { size: rectangle.size() }).position(rectangle.centre())
+    }
+
+    /// The box around it, in a body with this `rotation`.
+    pub(crate) fn bounds(&self, rotation: &Rotation<V>) -> Aabb<V> {
+        self.shape.bounds(&rotation.after(&self.rotation)).moved(rotation.apply(self.position))
+    }
 }
 
 /// Why a [`Shape`] cannot be simulated.
@@ -46,15 +131,30 @@ pub(crate) enum ShapeError {
     /// A radius or width is zero, negative or too small.
     #[error("a radius or size must be above zero (at least {MIN_SIZE:e})")]
     NotPositive,
-    /// A polygon was given in 3D.
-    #[error("a polygon needs 2 dimensions")]
-    PolygonIn3d,
+    /// A kind of shape, and the number of dimensions that it is for.
+    #[error("a {0} needs {1} dimensions")]
+    Dimensions(&'static str, usize),
     /// A polygon encloses nothing.
     #[error("a polygon needs at least 3 points that are not on one line")]
     NoArea,
     /// A dynamic body has a concave or holed polygon.
     #[error("a concave or holed polygon must be static or kinematic")]
     ConcaveMoves,
+    /// A dynamic body has a kind of shape that only levels may have.
+    #[error("a {0} must be static or kinematic")]
+    Moves(&'static str),
+    #[error("a hull needs at least 4 points that are not in one plane")]
+    NoVolume,
+    /// A kind of shape, and what it lacks.
+    #[error("a {0} needs {1}")]
+    Empty(&'static str, &'static str),
+    #[error("a triangle has the corner {0}, but points are numbered from 0 and there are {1}")]
+    NoSuchPoint(u32, usize),
+    #[error("each part of a compound must be a ball, a box, a capsule, a hull or a convex polygon")]
+    PartNotConvex,
+    /// What there is too much of, and the limit.
+    #[error("over the limit of {1} {0}")]
+    TooMany(&'static str, usize),
 }
 
 impl<V: Vector> Shape<V> {
@@ -70,6 +170,45 @@ impl<V: Vector> Shape<V> {
             Self::Polygon { points, holes } => {
                 Self::Polygon { points: ring(points), holes: holes.iter().map(ring).collect() }
             }
+            Self::Hull { points } => Self::Hull { points: ring(points) },
+            Self::Compound { parts } => {
+                let scaled = |it: &Part<V>| Part {
+                    shape: it.shape.scaled(factor),
+                    position: it.position * factor,
+                    ..*it
+                };
+                Self::Compound { parts: parts.iter().map(scaled).collect() }
+            }
+            Self::Mesh { points, triangles } => Self::Mesh {
+                points: points.iter().map(|&point| point * factor).collect(),
+                triangles: triangles.clone(),
+            },
+            Self::Chain { points, closed } => Self::Chain { points: ring(points), closed: *closed },
+            Self::Tiles { size, rows } => Self::Tiles { size: size * factor, rows: rows.clone() },
+        }
+    }
+
+    /// Whether they are equal. It is quick for two that share their data.
+    #[inline]
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Compound { parts: a }, Self::Compound { parts: b }) if Arc::ptr_eq(a, b) => true,
+            (Self::Mesh { points: a, triangles: of_a }, Self::Mesh { points: b, triangles: of_b })
+                if Arc::ptr_eq(a, b) && Arc::ptr_eq(of_a, of_b) =>
+            {
+                true
+            }
+            _ => self == other,
+        }
+    }
+
+    /// Refuses the kinds of shape that a dynamic body may never have.
+    pub(crate) fn check_dynamic(&self) -> Result<(), ShapeError> {
+        match self {
+            Self::Mesh { .. } => Err(ShapeError::Moves("mesh")),
+            Self::Chain { .. } => Err(ShapeError::Moves("chain")),
+            Self::Tiles { .. } => Err(ShapeError::Moves("grid of tiles")),
+            _ => Ok(()),
         }
     }
 
@@ -83,11 +222,51 @@ impl<V: Vector> Shape<V> {
             Self::Polygon { points, holes } => {
                 Aabb::around(points.iter().chain(holes.iter().flatten()).map(turned))
             }
+            Self::Hull { points } | Self::Chain { points, .. } => Aabb::around(points.iter().map(turned)),
+            Self::Mesh { points, .. } => Aabb::around(points.iter().map(turned)),
+            Self::Compound { parts } => around_parts(parts.iter().map(|part| part.bounds(rotation))),
+            Self::Tiles { size, rows } => {
+                around_parts(rectangles_of(*size, rows).iter().map(|it| Part::filling(it).bounds(rotation)))
+            }
         }
     }
 
-    /// Checks each number by itself. What a polygon's points enclose is checked as it is compiled.
-    pub(super) fn check_numbers(&self) -> Result<(), ShapeError> {
+    /// Checks all but what its points enclose, which is checked as it is compiled.
+    pub(crate) fn check(&self) -> Result<(), ShapeError> {
+        self.check_numbers()?;
+        let needs = |holds: bool, error: ShapeError| if holds { Ok(()) } else { Err(error) };
+        let only_in =
+            |kind: &'static str, axes: usize| needs(V::DIM == axes, ShapeError::Dimensions(kind, axes));
+        match self {
+            Self::Ball { .. } | Self::Box { .. } | Self::Capsule { .. } | Self::Hull { .. } => Ok(()),
+            Self::Polygon { .. } => only_in("polygon", 2),
+            Self::Compound { parts } => {
+                needs(!parts.is_empty(), ShapeError::Empty("compound", "at least one part"))?;
+                needs(parts.len() <= MAX_PARTS, ShapeError::TooMany("parts of one shape", MAX_PARTS))?;
+                parts.iter().try_for_each(|part| part.shape.check())
+            }
+            Self::Mesh { points, triangles } => {
+                only_in("mesh", 3)?;
+                let last = triangles.as_flattened().iter().max();
+                let last = *last.ok_or(ShapeError::Empty("mesh", "at least one triangle"))?;
+                needs((last as usize) < points.len(), ShapeError::NoSuchPoint(last, points.len()))
+            }
+            Self::Chain { points, .. } => {
+                only_in("chain", 2)?;
+                let has_length = points.iter().any(|&point| (point - points[0]).length() >= MIN_SIZE);
+                needs(has_length, ShapeError::Empty("chain", "at least 2 points that differ"))
+            }
+            Self::Tiles { rows, .. } => {
+                only_in("grid of tiles", 2)?;
+                let cells: usize = rows.iter().map(|row| row.matches('#').count()).sum();
+                needs(cells > 0, ShapeError::Empty("grid of tiles", "at least one `#`"))?;
+                needs(cells <= MAX_CELLS, ShapeError::TooMany("solid tiles", MAX_CELLS))
+            }
+        }
+    }
+
+    /// Checks each number by itself.
+    pub(crate) fn check_numbers(&self) -> Result<(), ShapeError> {
         let within = |point: &V| point.all(in_range);
         let (finite, positive) = match self {
             Self::Ball { radius } => (in_range(*radius), *radius >= MIN_SIZE),
@@ -96,9 +275,17 @@ impl<V: Vector> Shape<V> {
                 let thin_wall = V::DIM == 2 && *radius == 0.0 && (*to - *from).length() >= MIN_SIZE;
                 (within(from) && within(to) && in_range(*radius), *radius >= MIN_SIZE || thin_wall)
             }
-            Self::Polygon { .. } if V::DIM != 2 => return Err(ShapeError::PolygonIn3d),
             Self::Polygon { points, holes } => {
                 (points.iter().chain(holes.iter().flatten()).all(within), true)
+            }
+            Self::Hull { points } | Self::Chain { points, .. } => (points.iter().all(within), true),
+            Self::Mesh { points, .. } => (points.iter().all(within), true),
+            Self::Compound { parts } => {
+                (parts.iter().all(|it| within(&it.position) && it.rotation.is_finite()), true)
+            }
+            Self::Tiles { size, rows } => {
+                let span = rows.iter().map(String::len).fold(rows.len(), usize::max);
+                (in_range(size * span as f64), *size >= MIN_SIZE)
             }
         };
         match (finite, positive) {
@@ -107,6 +294,10 @@ impl<V: Vector> Shape<V> {
             _ => Ok(()),
         }
     }
+}
+
+fn around_parts<V: Vector>(boxes: impl Iterator<Item = Aabb<V>>) -> Aabb<V> {
+    boxes.fold(Aabb::around([]), |all, next| all.union(&next))
 }
 
 /// The corners of a centred box. Bit `axis` of a corner's index says whether it is on the upper side.

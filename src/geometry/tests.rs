@@ -213,7 +213,7 @@ fn polygon(points: &[(f64, f64)], holes: &[&[(f64, f64)]]) -> Result<Collider<DV
 fn untidy_convex_rings_stay_convex() {
     let ring = [(0.1, 0.1), (0.2, 0.2), (0.2, 0.2), (0.7, 0.7), (0.7, 0.0), (0.0, 0.0), (0.1, 0.1)];
     let collider = polygon(&ring, &[]).unwrap();
-    assert!(!collider.is_concave());
+    assert!(!collider.is_outline());
     assert!((collider.width() - 0.7 / 2f64.sqrt()).abs() < 1e-12);
     assert_eq!(polygon(&[(0.0, 0.0), (1.0, 1.0), (2.0, 2.0)], &[]).unwrap_err(), ShapeError::NoArea);
 }

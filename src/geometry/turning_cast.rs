@@ -92,12 +92,12 @@ impl<V: Vector> PairQuery<'_, V> {
         Some(time)
     }
 
-    /// When colliders that overlap at time 0 first part.
-    pub(super) fn first_turning_exit(&self) -> Option<f64> {
+    /// When a `gap` that is closed at time 0 first opens.
+    pub(super) fn first_turning_exit(&self, gap: impl Fn(f64) -> f64) -> Option<f64> {
         let size = self.sides().map(|side| side.collider.bounds().size().max_norm());
         let smaller = size.into_iter().filter(|&size| size > 0.0).fold(f64::INFINITY, f64::min);
         let moves = [(LEAST_STRIDE * smaller).max(self.rounding.distance), self.rounding.arrival()];
-        self.first_turning_parting(|time| self.nearest(time).1.gap, 0.0, moves)
+        self.first_turning_parting(gap, 0.0, moves)
     }
 
     /// The last time, to within a move of `precision`, before a `gap` first grows beyond `level`. It looks

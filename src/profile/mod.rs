@@ -118,6 +118,7 @@ impl<'a> Plan<'a> {
         Job {
             name: self.scenario.name().to_owned(),
             text: self.scenario.text().to_owned(),
+            folder: self.scenario.folder().as_os_str().into(),
             case: case.clone(),
             resize: case.bodies != self.own_count,
             ticks: self.ticks,

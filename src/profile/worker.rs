@@ -1,5 +1,6 @@
 //! The process that runs one case, and reports each tick as it ends.
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -19,9 +20,10 @@ pub(super) const WARM_UP_TICKS: usize = 3;
 /// What a worker reads on standard input.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Job {
-    /// The scenario's name and text.
+    /// The scenario's name, text and folder.
     pub(super) name: String,
     pub(super) text: String,
+    pub(super) folder: OsString,
     pub(super) case: Case,
     /// Whether the case has another number of bodies than the scenario.
     pub(super) resize: bool,
@@ -69,8 +71,8 @@ pub(crate) fn work() -> io::Result<()> {
 }
 
 fn read_and_run() -> Result<(), Failure> {
-    let Job { name, text, case, resize, ticks, clock } = serde_json::from_reader(io::stdin().lock())?;
-    let mut scenario = Scenario::named(name, text)?;
+    let Job { name, text, folder, case, resize, ticks, clock } = serde_json::from_reader(io::stdin().lock())?;
+    let mut scenario = Scenario::named(name, text, folder.into())?;
     scenario.set_threads(case.threads);
     let method = Method::ALL.into_iter().find(|method| method.name() == case.broad_phase);
     scenario.set_broad_phase(method.ok_or("unknown broad phase")?);

@@ -8,7 +8,7 @@ pub(super) const VERSION: u64 = 1;
 /// The size of a file: room for two million listed bodies.
 pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;
 
-/// How deep brackets may nest. The format needs 7 levels; the rest is room for `Some(...)`.
+/// How deep brackets may nest. The format needs 10 levels; the rest is room for `Some(...)`.
 pub(super) const MAX_NESTING: usize = 32;
 
 /// Listed bodies and swarm members together, which take about 10 GB to simulate.

@@ -20,7 +20,7 @@ mod tests;
 
 use std::any::Any;
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::broad_phase::{Method, Simd};
@@ -55,6 +55,8 @@ use source::Source;
 #[derive(Clone, Debug)]
 pub struct Scenario {
     source: Arc<Source>,
+    /// The meshes and maps that it has read.
+    files: Vec<PathBuf>,
     dimensions: usize,
     ticks: u64,
     dt: f64,
@@ -101,17 +103,17 @@ impl Scenario {
         let path = path.as_ref();
         let text = files::read_text(path, limits::MAX_FILE_BYTES)
             .map_err(|error| ScenarioError { message: error.to_string(), line: None })?;
-        Self::named(files::input_name(path), text)
+        Self::named(files::input_name(path), text, path.parent().unwrap_or(path).into())
     }
 
-    /// Reads RON text.
+    /// Reads RON text. The files that it names are relative to the current folder.
     pub fn parse(text: &str) -> Result<Self, ScenarioError> {
-        Self::named("scenario".into(), text.into())
+        Self::named("scenario".into(), text.into(), PathBuf::new())
     }
 
-    /// Reads RON text that messages call `name`.
-    pub(crate) fn named(name: String, text: String) -> Result<Self, ScenarioError> {
-        let source = Arc::new(Source::new(name, text));
+    /// Reads RON text that messages call `name`, and whose paths are relative to `folder`.
+    pub(crate) fn named(name: String, text: String, folder: PathBuf) -> Result<Self, ScenarioError> {
+        let source = Arc::new(Source::new(name, text, folder));
         read::scenario(&source).map_err(|fault| source.error(&fault))
     }
 
@@ -175,6 +177,15 @@ impl Scenario {
 
     pub(crate) fn text(&self) -> &str {
         &self.source.text
+    }
+
+    pub(crate) fn folder(&self) -> &Path {
+        &self.source.folder
+    }
+
+    /// The other files that it is made from.
+    pub(crate) fn files(&self) -> Vec<&Path> {
+        self.files.iter().map(PathBuf::as_path).collect()
     }
 
     pub(crate) fn census(&self) -> Census {

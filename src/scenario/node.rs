@@ -89,6 +89,18 @@ impl<'a> Node<'a> {
         Fields::of(self, known)
     }
 
+    /// The keys and values of `{"a": 1, "b": 2}`. `expected` describes the value, in case it is not that.
+    pub(super) fn entries(self, expected: &str) -> Result<Vec<(Self, Self)>, Fault> {
+        let entry = |part: Self| {
+            let key = part.slice(0..split::token_length(part.text));
+            let rest = part.after(key.text.len());
+            rest.text.starts_with(':').then(|| (key, rest.after(1)))
+        };
+        let parts =
+            self.text.starts_with('{').then(|| split::parts(self.text).map(|range| entry(self.slice(range))));
+        parts.and_then(Iterator::collect).ok_or_else(|| self.must(format!("be {expected}")))
+    }
+
     /// One field, before the others have been checked.
     pub(super) fn peek(self, name: &str) -> Option<Self> {
         self.parts()?.map_while(Self::as_field).find(|(key, _)| key.text == name)?.1.unwrapped()
@@ -217,6 +229,10 @@ impl<'a> Fields<'a> {
     ) -> Result<Vec<T>, Fault> {
         let all = |list: Node<'a>| list.items(tags::NAMELESS, "a list, `[...]`")?.map(read).collect();
         Ok(self.optional(name, all)?.unwrap_or_default())
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.find(name).and_then(Node::unwrapped).is_some()
     }
 
     /// Where a field's value is, or its owner if it was left out.

@@ -151,6 +151,7 @@ impl<V: Vector> Stretch<V> {
             Shape::Polygon { points, holes } => {
                 self.apply(points.iter_mut().chain(holes.iter_mut().flatten()))
             }
+            level => *level = level.scaled(self.factor),
         }
     }
 

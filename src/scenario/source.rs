@@ -1,5 +1,6 @@
 //! A scenario's text, and messages that point into it.
 
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
@@ -90,16 +91,18 @@ const LONGEST_QUOTE: usize = 1_000;
 pub(super) struct Source {
     pub(super) name: String,
     pub(super) text: String,
+    /// What the paths in it are relative to.
+    pub(super) folder: PathBuf,
     /// Where each line but the last ends. The first message finds them.
     newlines: OnceLock<Vec<usize>>,
 }
 
 impl Source {
-    pub(super) fn new(name: String, mut text: String) -> Self {
+    pub(super) fn new(name: String, mut text: String, folder: PathBuf) -> Self {
         if text.starts_with('\u{feff}') || text.contains('\r') {
             text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self { name, text, newlines: OnceLock::new() }
+        Self { name, text, folder, newlines: OnceLock::new() }
     }
 
     pub(super) fn error(&self, fault: &Fault) -> ScenarioError {

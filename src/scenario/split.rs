@@ -71,7 +71,7 @@ fn block_comment_length(text: &[u8]) -> Option<usize> {
 }
 
 /// The length of the quoted text, the word or the one other character that `text` starts with.
-fn token_length(text: &str) -> usize {
+pub(super) fn token_length(text: &str) -> usize {
     let word = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
     let length = match text.as_bytes()[..word] {
         [] if text.starts_with(['"', '\'']) => quoted_length(text.as_bytes()),

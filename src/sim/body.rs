@@ -5,11 +5,11 @@ use hecs::EntityBuilder;
 use super::error::{Fault, IN_RANGE, check_material, require};
 use super::stamp::Stamp;
 use super::{
-    AngularDamping, AngularVelocity, Attract, Friction, Ignores, Inertia, Kind, Layer, Mass, Name, Pinned,
-    Position, Restitution, Rotates, Sensor, Velocity,
+    AngularDamping, AngularVelocity, Attract, Damping, Friction, GravityScale, Ignores, Inertia, Kind, Layer,
+    Mass, Name, OneWay, Pinned, Position, Restitution, Rotates, Sensor, SurfaceVelocity, Velocity,
 };
 use crate::dynamics::state::{Filter, Material, Properties};
-use crate::geometry::{Collider, Rotation, Shape, ShapeError, Vector, VectorExt, in_range};
+use crate::geometry::{Collider, Rotation, Shape, Vector, VectorExt, in_range};
 
 /// Declares [`Body`], [`BodyRef`] and [`Components`], and the copying between them. A `defaulted`
 /// component is always spawned, and reads as its default when it is missing. An `optional` one may be
@@ -91,6 +91,10 @@ components! {
         inertia: Inertia<V>,
         pinned: Pinned,
         angular_damping: AngularDamping,
+        one_way: OneWay<V>,
+        surface_velocity: SurfaceVelocity<V>,
+        gravity_scale: GravityScale,
+        damping: Damping,
     }
 }
 
@@ -179,7 +183,7 @@ impl<V: Vector> BodyRef<'_, V> {
         let material =
             Material { mass: self.mass.0, restitution: self.restitution.0, friction: self.friction.0 };
         let (sensor, attracted) = (self.sensor.is_some(), self.attract.is_some());
-        Properties { kind: self.kind, sensor, material, filter, attracted }
+        Properties { kind: self.kind, sensor, material, filter, attracted, extras: self.extras() }
     }
 
     /// Checks everything but the shape.
@@ -190,18 +194,15 @@ impl<V: Vector> BodyRef<'_, V> {
         require(self.velocity.0.all(in_range), "velocity", IN_RANGE)?;
         require(self.attract.is_none_or(|attract| in_range(attract.strength)), "strength", IN_RANGE)?;
         self.check_turning()?;
+        self.check_extras()?;
         check_material(&self.properties(Filter::default()).material)
     }
 
     /// Checks and compiles the shape.
     pub(super) fn collider(&self) -> Result<Collider<V>, Fault> {
-        let collider = Collider::new(self.shape, &self.fixed_rotation().copied().unwrap_or_default());
-        let allowed = |collider: Collider<V>| match collider.is_concave() && self.kind == Kind::Dynamic {
-            true => Err(ShapeError::ConcaveMoves),
-            false if self.kind == Kind::Dynamic => Ok(collider.thickened()),
-            false => Ok(collider),
-        };
-        let collider = collider.and_then(allowed).map_err(|error| error.to_string())?;
+        let compile = if self.kind == Kind::Dynamic { Collider::dynamic } else { Collider::new };
+        let collider = compile(self.shape, &self.fixed_rotation().copied().unwrap_or_default());
+        let collider = collider.map_err(|error| error.to_string())?;
         Ok(if self.can_turn() { collider.turning() } else { collider })
     }
 

@@ -37,10 +37,12 @@ pub(super) struct Scene<V: Vector> {
 
 impl<V: Vector> Scene<V> {
     pub fn new(settings: &Settings<V>, world: &mut World) -> Self {
-        let &Settings { gravity, slop, rest_speed, dt, arena, ref pairs, broad_phase, simd, .. } = settings;
+        let &Settings {
+            gravity, slop, rest_speed, push_out, dt, arena, ref pairs, broad_phase, simd, ..
+        } = settings;
         let rules =
             pairs.iter().map(|rule| Override { restitution: rule.restitution, friction: rule.friction });
-        let laws = Laws { gravity, slop, rest_speed, overrides: Overrides::new(rules.collect()) };
+        let laws = Laws { gravity, slop, rest_speed, push_out, overrides: Overrides::new(rules.collect()) };
         let room = arena.map(|arena| Aabb::new(arena.min, arena.max));
         let core = Pipeline::new(State::new(laws, dt), BroadPhase::new(broad_phase, simd), room);
         let (classifier, (registry, layers, walls, strays, new_velocities, attracting, followed)) =
@@ -109,7 +111,7 @@ impl<V: Vector> Scene<V> {
         let state = &mut self.core.state;
         let filter = self.layers.filter(body.layer, body.ignores, &mut state.filters);
         state.bodies.set_properties(id, body.properties(filter));
-        state.bodies.set_rotor(id, body.rotor());
+        state.bodies.set_rotor(id, body.rotor(&state.bodies[id].collider));
         let acceleration = state.free_acceleration(id);
         state.bodies[id].path =
             Path { position: body.position, velocity: body.true_velocity(), acceleration };

@@ -30,6 +30,8 @@ pub struct Settings<V> {
     /// How far resting bodies may overlap, and the least bounce of a pair pressed together. By
     /// default, 1% of the least width of the pair's dynamic bodies.
     pub slop: Option<f64>,
+    /// Solids that were placed overlapping are moved apart at this speed, and gain no velocity by it. Zero by default.
+    pub push_out: f64,
     /// Restitution and friction for chosen pairs. For each figure, the last rule that matches counts.
     pub pairs: Vec<PairRule>,
     /// How pairs are proposed.
@@ -48,6 +50,7 @@ impl<V: Vector> Default for Settings<V> {
             arena: None,
             rest_speed: None,
             slop: None,
+            push_out: 0.0,
             pairs: Vec::new(),
             broad_phase: Method::default(),
             simd: Simd::default(),
@@ -63,6 +66,7 @@ impl<V: Vector> Settings<V> {
         require(self.gravity.all(in_range), "gravity", IN_RANGE)?;
         require(self.rest_speed.is_none_or(is_length), "rest_speed", "from 0 to 1e15")?;
         require(self.slop.is_none_or(is_length), "slop", "from 0 to 1e15")?;
+        require(is_length(self.push_out), "push_out", "from 0 to 1e15")?;
         require(
             self.threads.is_none_or(|count| (1..=MAX_THREADS).contains(&count)),
             "threads",

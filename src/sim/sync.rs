@@ -183,7 +183,7 @@ fn is_current<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) ->
             let is_complete = body.rotation.is_some() && body.angular_velocity.is_some();
             is_complete
                 && body.spin().is_some_and(|spin| spin.velocity == rotor.spin.velocity)
-                && rotor.mounting == body.mounting()
+                && rotor.mounting == body.mounting(&known.collider)
         })
 }
 
@@ -192,6 +192,7 @@ fn is_current<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) ->
 fn is_in_place<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -> bool {
     let (known, filter) = (&scene.core.state.bodies[id], scene.core.state.bodies.traits(id).filter);
     (known.path.position, known.kind, known.sensor) == (body.position, body.kind, body.sensor.is_some())
+        && scene.core.state.bodies.extras(id).one_way == body.extras().one_way
         && scene.layers.describes(filter, body.layer, body.ignores)
         && scene.core.state.bodies.rotor(id).map(|rotor| rotor.spin.rotation)
             == body.spin().map(|spin| spin.rotation)
@@ -202,7 +203,9 @@ fn has_shape<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -> 
     let known = &scene.core.state.bodies[id];
     known.can_turn() == body.can_turn()
         && match scene.registry.rare(id).and_then(|rare| rare.source.as_ref()) {
-            Some((shape, rotation)) => shape == body.shape && rotation.as_ref() == body.fixed_rotation(),
+            Some((shape, rotation)) => {
+                shape.is_same(body.shape) && rotation.as_ref() == body.fixed_rotation()
+            }
             None => body.is_plainly(&known.collider),
         }
 }
@@ -224,7 +227,8 @@ fn update<V: Vector>(scene: &mut Scene<V>, id: BodyId, body: &BodyRef<'_, V>) ->
     if bodies[id].held {
         bodies.set_rotor(
             id,
-            body.rotor().map(|rotor| Rotor { spin: Spin::steady(rotor.spin.rotation, V::ZERO), ..rotor }),
+            body.rotor(&bodies[id].collider)
+                .map(|rotor| Rotor { spin: Spin::steady(rotor.spin.rotation, V::ZERO), ..rotor }),
         );
     }
     if keeps_contacts && velocity != body.true_velocity() && !body.is_pinned() {

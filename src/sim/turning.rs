@@ -11,7 +11,7 @@ use super::Kind;
 use super::body::{Body, BodyRef};
 use super::error::{Fault, require};
 use crate::dynamics::state::{Mounting, Rotor};
-use crate::geometry::{Spin, Tensor, Vector, VectorExt, in_range};
+use crate::geometry::{Collider, Spin, Tensor, Vector, VectorExt, in_range};
 
 /// The greatest angular speed accepted about any axis, in degrees a second. Every turn of a sweep costs time.
 pub(crate) const MAX_ANGULAR_SPEED: f64 = 1e9;
@@ -153,23 +153,24 @@ impl<V: Vector> BodyRef<'_, V> {
         self.can_turn().then(|| Spin::steady(self.rotation.copied().unwrap_or_default(), velocity))
     }
 
-    pub(super) fn mounting(&self) -> Mounting {
+    /// Its own `collider` remembers its shape's inertia. A point does not.
+    pub(super) fn mounting(&self, collider: &Collider<V>) -> Mounting {
         let inertia = match self.inertia {
             _ if !self.is_turned_by_contacts() => Tensor::ZERO,
             Some(given) => Tensor::of_moments(given.0),
-            None => Tensor::of_shape(self.shape).scaled(self.mass.0),
+            None => collider.inertia(self.shape).scaled(self.mass.0),
         };
         let damping = self.angular_damping.filter(|_| self.kind == Kind::Dynamic).map_or(0.0, |it| it.0);
         Mounting { inertia, pinned: self.is_pinned(), damping }
     }
 
-    pub(super) fn rotor(&self) -> Option<Rotor<V>> {
-        Some(Rotor::new(self.spin()?, self.mounting()))
+    pub(super) fn rotor(&self, collider: &Collider<V>) -> Option<Rotor<V>> {
+        Some(Rotor::new(self.spin()?, self.mounting(collider)))
     }
 
     /// The kinetic energy of its turning, if contacts can change that.
     pub fn turning_energy(&self) -> f64 {
-        self.rotor().map_or(0.0, |rotor| rotor.energy(rotor.spin.velocity, 0.0))
+        self.rotor(&Collider::default()).map_or(0.0, |rotor| rotor.energy(rotor.spin.velocity, 0.0))
     }
 
     pub(super) fn check_turning(&self) -> Result<(), Fault> {

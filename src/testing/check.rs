@@ -95,6 +95,7 @@ impl Checker {
         reporting(|report| {
             let scenario = Scenario::load(path)?;
             report.warnings.extend_from_slice(scenario.warnings());
+            report.files.extend(scenario.files().into_iter().map(Path::to_path_buf));
             let golden = golden_path(path);
             if !scenario.golden() && golden.exists() {
                 report.warnings.push(format!(
@@ -105,7 +106,7 @@ impl Checker {
             if scenario.golden() && is_dash(path) {
                 return Err("standard input has no golden log: name a file, or say `golden: false`".into());
             }
-            check_distinct(&[path], &[&golden])?;
+            check_distinct(&[&[path], &scenario.files()[..]].concat(), &[&golden])?;
             let golden = scenario.golden().then_some(&*golden);
             match scenario.dimensions() {
                 2 => self.run(

@@ -1,6 +1,7 @@
 //! What came of checking one run.
 
 use std::fmt::{self, Debug, Display};
+use std::path::PathBuf;
 
 use crate::log::Diff;
 
@@ -22,6 +23,8 @@ pub(crate) enum Verdict {
 pub(crate) struct Report {
     pub(crate) verdict: Verdict,
     pub(crate) warnings: Vec<String>,
+    /// The meshes and maps that were read.
+    pub(crate) files: Vec<PathBuf>,
     paragraphs: Vec<Paragraph>,
 }
 

@@ -29,6 +29,9 @@ const TURN_A_LOOK: f64 = 0.1;
 /// However many turns a leg holds, this many looks are spread over it.
 const MAX_LOOKS: f64 = 1024.0;
 
+/// A normal that is measured a little inside a one-way body is surely on its solid side above this cosine.
+const SURELY_SOLID: f64 = 1e-3;
+
 /// When something is wrong, and what.
 pub(super) type Fault = (f64, &'static str);
 
@@ -90,8 +93,14 @@ impl<'a, V: Vector> Couple<'a, V> {
 
     fn judge(&self, stretch: &Stretch<V>, open: Open, tally: &mut Tally) -> Option<Fault> {
         let leeway = self.leeway();
-        let mut sinks =
-            |what| stretch.sinks_beyond(leeway, tally).filter(|_| !self.is_crush()).zip(Some(what));
+        let is_one_way = self.tracks.iter().any(|track| track.one_way().is_some());
+        let mut sinks = |what| {
+            let sunk = match is_one_way {
+                true => stretch.sinks_from(|normal| self.is_solid_along(normal, SURELY_SOLID), leeway, tally),
+                false => stretch.sinks_beyond(leeway, tally),
+            };
+            sunk.filter(|_| !self.is_crush()).zip(Some(what))
+        };
         let sunk = match open {
             Open::Nothing => return sinks("they overlap, and the log has no contact"),
             Open::Rest => sinks("they rest, and overlap by more than slop"),
@@ -102,6 +111,14 @@ impl<'a, V: Vector> Couple<'a, V> {
         let furthest = if stretch.turns() { leeway.max(UNSEEN_PARTING * self.least_size()) } else { leeway };
         let mut apart = times.filter(|&time| !stretch.is_within(furthest, time, tally));
         sunk.or_else(|| apart.next().zip(Some("they are apart, and their contact has not ended")))
+    }
+
+    /// Whether each that is one-way faces the other, along `normal`, with a cosine above `least` to its solid side.
+    pub fn is_solid_along(&self, normal: V, least: f64) -> bool {
+        let mut sides = self.tracks.iter().zip([normal, -normal]);
+        sides.all(|(track, outwards)| {
+            track.one_way().is_none_or(|side| side.dot(outwards) > least * side.length())
+        })
     }
 
     /// The diagonal of the smaller body's box.

@@ -2,6 +2,7 @@
 
 use super::Finding;
 use super::inertia::Inertia;
+use super::laws::Laws;
 use super::links::Links;
 use super::report::Faults;
 use super::scene::Scene;
@@ -39,14 +40,14 @@ struct Total {
 }
 
 impl Total {
-    fn of<V: Vector>(bodies: &[BodyState<V>], actors: &Actors<V>, gravity: V) -> Self {
+    fn of<V: Vector>(bodies: &[BodyState<V>], actors: &Actors<V>, laws: &Laws<V>) -> Self {
         let mut total = Self::default();
         for state in bodies {
             let actor = actors.get(state.entity).filter(|actor| actor.body.kind == Kind::Dynamic);
             let Some(actor @ Actor { body, .. }) = actor else { continue };
             let turning = turning_energy(actor, state).unwrap_or(0.0);
             (total.energy, total.size) = (total.energy + turning, total.size + turning);
-            let kinetic = 0.5 * state.velocity.length_squared();
+            let (kinetic, gravity) = (0.5 * state.velocity.length_squared(), laws.gravity_on(actor));
             total.energy += body.mass.0 * (kinetic - gravity.dot(state.position));
             total.size += body.mass.0 * (kinetic + gravity.length() * state.position.length());
         }
@@ -59,13 +60,13 @@ fn turning_energy<V: Vector>(actor: &Actor<V>, state: &BodyState<V>) -> Option<f
 }
 
 impl Energy {
-    pub fn new<V: Vector>(bodies: &[BodyState<V>], actors: &Actors<V>, gravity: V) -> Self {
-        let start = Total::of(bodies, actors, gravity);
+    pub fn new<V: Vector>(bodies: &[BodyState<V>], actors: &Actors<V>, laws: &Laws<V>) -> Self {
+        let start = Total::of(bodies, actors, laws);
         Self { start, checked: 0, driven: 0, faults: Faults::default() }
     }
 
     pub fn see<V: Vector>(&mut self, scene: &Scene<'_, V>, actors: &Actors<V>, links: &Links) {
-        let now = Total::of(&scene.tick.bodies, actors, scene.laws.gravity());
+        let now = Total::of(&scene.tick.bodies, actors, scene.laws);
         if is_driven(scene, links) {
             (self.start, self.driven) = (now, self.driven + 1);
             return;
@@ -104,11 +105,12 @@ fn changes_the_total<V>(track: &Track<'_, V>) -> bool {
     body.kind == Kind::Dynamic && (body.attract.is_some() || comes_or_goes())
 }
 
-/// Whether a body moves or turns in a way that no contact can slow.
+/// Whether a body, or its surface, moves or turns in a way that no contact can slow.
 fn is_driver<V: Vector>(track: &Track<'_, V>) -> bool {
     let (body, legs) = (&track.actor.body, || track.legs.iter());
     let turns = legs().filter_map(|leg| Turning::of(leg, leg.time)).any(|turning| !turning.is_still());
     (body.kind == Kind::Kinematic && legs().any(|leg| !leg.path.is_still()))
+        || track.actor.surface_velocity() != V::ZERO
         || (turns && !body.borrowed().is_turned_by_contacts())
 }
 
@@ -117,7 +119,7 @@ fn allowance<V: Vector>(scene: &Scene<'_, V>) -> f64 {
     let of_body = |track: &Track<'_, V>| {
         let slop = scene.laws.slop(&scene.figure(track));
         let speed = IDLE_SPEED * slop / scene.laws.dt();
-        track.actor.body.mass.0 * (scene.laws.gravity().length() * slop + 0.5 * speed * speed)
+        track.actor.body.mass.0 * (scene.laws.gravity_on(track.actor).length() * slop + 0.5 * speed * speed)
     };
     scene.tracks.iter().filter(|track| track.is_movable()).map(of_body).sum()
 }

@@ -2,14 +2,16 @@
 
 use crate::geometry::{Vector, VectorExt};
 
-/// Edges of one facet are parallel or at right angles, and a cosine tells which by this mark.
-const PARALLEL: f64 = 0.5;
+/// Edges are parallel if the sine of their angle is below this.
+const PARALLEL: f64 = 1e-6;
 
-/// A point, a segment or a rectangle.
+/// A point, a segment or a convex polygon.
 pub(super) struct Facet<V> {
     origin: V,
-    /// Unit vectors at right angles, each with the least and the most that the facet extends along it.
-    sides: Vec<(V, [f64; 2])>,
+    /// From the origin. They may include diagonals.
+    edges: Vec<[V; 2]>,
+    /// Unit vectors at right angles that span it.
+    sides: Vec<V>,
     /// On a round piece, the normal: the surface goes on smoothly all around.
     round: Option<V>,
 }
@@ -17,21 +19,20 @@ pub(super) struct Facet<V> {
 impl<V: Vector> Facet<V> {
     /// The facet that lies `radius` beyond some corners along `normal`. `edges` are those among the corners.
     pub fn new(corners: &[V], edges: impl Iterator<Item = [V; 2]>, normal: V, radius: f64) -> Self {
-        let mut sides: Vec<(V, [f64; 2])> = Vec::new();
-        for side in edges.filter_map(|[from, to]| (to - from).direction()) {
-            if sides.iter().all(|(other, _)| other.dot(side).abs() < PARALLEL) {
-                let lengths = corners.iter().map(|&corner| (corner - corners[0]).dot(side));
-                sides.push((side, [lengths.clone().fold(0.0, f64::min), lengths.fold(0.0, f64::max)]));
-            }
+        let edges: Vec<[V; 2]> = edges.map(|ends| ends.map(|end| end - corners[0])).collect();
+        let mut sides: Vec<V> = Vec::new();
+        for run in edges.iter().filter_map(|&[from, to]| (to - from).direction()) {
+            let rest = sides.iter().fold(run, |rest, &side| rest - side * side.dot(rest));
+            sides
+                .extend((sides.len() < V::DIM - 1 && rest.length() > PARALLEL).then(|| rest / rest.length()));
         }
-        Self { origin: corners[0] + normal * radius, sides, round: (radius > 0.0).then_some(normal) }
+        Self { origin: corners[0] + normal * radius, edges, sides, round: (radius > 0.0).then_some(normal) }
     }
 
     /// The endless face of a wall through the origin.
     pub fn of_wall(inwards: V) -> Self {
-        let axes = (0..V::DIM).filter(|&axis| inwards[axis] == 0.0);
-        let sides = axes.map(|axis| (V::along_axis(axis, 1.0), [f64::NEG_INFINITY, f64::INFINITY]));
-        Self { origin: V::ZERO, sides: sides.collect(), round: None }
+        let sides = (0..V::DIM).filter(|&axis| inwards[axis] == 0.0).map(|axis| V::along_axis(axis, 1.0));
+        Self { origin: V::ZERO, edges: Vec::new(), sides: sides.collect(), round: None }
     }
 
     pub fn is_point(&self) -> bool {
@@ -43,10 +44,13 @@ impl<V: Vector> Facet<V> {
     }
 
     pub fn nearest(&self, point: V) -> V {
-        let along = |&(side, [least, most]): &(V, [f64; 2])| {
-            side * (point - self.origin).dot(side).clamp(least, most)
-        };
-        self.sides.iter().map(along).fold(self.origin, |sum, step| sum + step)
+        let foot = self.sides.iter().fold(V::ZERO, |sum, &side| sum + side * side.dot(point - self.origin));
+        let ways = self.edges.iter().map(|&edge| reach_from(edge, foot));
+        let way = ways.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or(V::ZERO);
+        // From outside, the way from the nearest edge leads past every corner. From inside, it does not get there.
+        let is_inside =
+            self.sides.len() == 2 && self.edges.iter().flatten().any(|&end| (end - foot).dot(way) > 0.0);
+        self.origin + if is_inside { foot } else { foot - way }
     }
 
     /// The facet's nearest place to `point` and its places `reach` from there, unless it is further than that.
@@ -56,7 +60,7 @@ impl<V: Vector> Facet<V> {
             return Vec::new();
         }
         let mut spots = vec![middle];
-        for &(side, _) in &self.sides {
+        for &side in &self.sides {
             let steps = [0.0, reach, -reach].map(|length| side * length);
             spots = spots.iter().flat_map(|&spot| steps.map(|step| self.nearest(spot + step))).collect();
         }
@@ -66,4 +70,11 @@ impl<V: Vector> Facet<V> {
         }
         spots
     }
+}
+
+/// The vector to `point` from the nearest place on a segment.
+pub(super) fn reach_from<V: Vector>([from, to]: [V; 2], point: V) -> V {
+    let run = to - from;
+    let share = if from == to { 0.0 } else { (point - from).dot(run) / run.length_squared() };
+    point - from - run * share.clamp(0.0, 1.0)
 }

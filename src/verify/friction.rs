@@ -108,7 +108,7 @@ impl Friction {
         let [track] = group.members[..] else { return Ok(()) };
         force.check_torque(track, flat, from, scene)?;
         let (Some(velocity), Some(path)) = (flat.velocity, track.path_from(from)) else { return Ok(()) };
-        let slip = path.seen_from(&Path::straight(V::ZERO, velocity));
+        let slip = path.seen_from(&Path::straight(V::ZERO, velocity - track.actor.surface_velocity()));
         let Some((slip, give)) = underside(track, slip, flat, [from, until]) else { return Ok(()) };
         let slide = Slide {
             path: slip,
@@ -118,7 +118,9 @@ impl Friction {
             creep: NEGLIGIBLE * scene.laws.slop(&scene.figure(track)) / scene.laws.dt()
                 + FORCE_ERROR * path.velocity.length(),
         };
-        let Some(turn) = slide.turn(flat, scene.laws.gravity(), scene.laws.dt()) else { return Ok(()) };
+        let Some(turn) = slide.turn(flat, scene.laws.gravity_on(track.actor), scene.laws.dt()) else {
+            return Ok(());
+        };
         self.slides += 1;
         slide.check(flat, &force, turn)
     }
@@ -136,10 +138,12 @@ impl Friction {
     }
 }
 
-/// Whether nothing acts on a group but gravity and surfaces: no jam, pin or `attract`, and no solid that it is inside.
+/// Whether nothing acts on a group but gravity and surfaces: no jam, pin, damping or `attract`, and no solid that it is inside.
 fn has_only_contact_forces<V: Vector>(group: &Group<'_, V>, links: &Links, held: &FxHashSet<Entity>) -> bool {
     let mut states = group.supports.iter().flat_map(|pair| links.states(pair.map(|track| track.entity)));
-    let is_free = |track: &Track<'_, V>| track.actor.body.attract.is_none() && !track.is_pinned();
+    let is_free = |track: &Track<'_, V>| {
+        track.actor.body.attract.is_none() && track.actor.damping() == 0.0 && !track.is_pinned()
+    };
     group.members.iter().all(|track| is_free(track) && !held.contains(&track.entity))
         && states.all(|state| state.1 != Open::Enter)
 }
@@ -175,10 +179,11 @@ fn underside<V: Vector>(
 
 impl<V: Vector> Force<V> {
     fn on(group: &Group<'_, V>, time: f64, scene: &Scene<'_, V>) -> Self {
-        let (gravity, dt) = (scene.laws.gravity(), scene.laws.dt());
+        let dt = scene.laws.dt();
         let mut force = Self { vector: V::ZERO, noise: 0.0 };
         for track in &group.members {
             let (Some(path), mass) = (track.path_from(time), track.actor.body.mass.0) else { continue };
+            let gravity = scene.laws.gravity_on(track.actor);
             force.vector += (path.acceleration - gravity) * mass;
             force.noise += FORCE_ERROR * mass * (path.acceleration.length() + gravity.length());
             let speed = path.velocity.length() + scene.laws.slop(&scene.figure(track)) / dt;

@@ -51,13 +51,13 @@ impl<V: Vector> Ground<V> {
         let Some(normal) = shared else { return Self::Uneven };
         let bearing = contacts
             .iter()
-            .filter(|(couple, touch, piece)| touch.stands_on(piece, normal, NEGLIGIBLE * couple.slop()));
+            .filter(|(couple, touch, piece)| touch.stands_on(*piece, normal, NEGLIGIBLE * couple.slop()));
         let flats = bearing.map(|(couple, ..)| Flat {
             normal,
             friction: [couple.scene.laws.friction(couple.tracks.map(|track| track.actor)); 2],
-            velocity: Some(couple.tracks[0])
-                .filter(|support| !support.turns_at(spell[0]))
-                .and_then(|support| Some(support.path_from(spell[0])?.velocity)),
+            velocity: Some(couple.tracks[0]).filter(|support| !support.turns_at(spell[0])).and_then(
+                |support| Some(support.path_from(spell[0])?.velocity + support.actor.surface_velocity()),
+            ),
         });
         flats.reduce(Flat::joined).map_or(Self::Uneven, Self::Flat)
     }

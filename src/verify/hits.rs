@@ -44,6 +44,7 @@ struct Motions<'a, V> {
 /// One body's part in a hit.
 pub(super) struct Side<'a, V> {
     pub actor: &'a Actor<V>,
+    /// Its velocities, with what its surface adds.
     pub before: V,
     pub after: V,
     /// The leg that the hit began, or that a kinematic body is on.
@@ -85,7 +86,9 @@ impl Hits {
                 kinematic.extend(moving.map(|leg| (leg.body, leg)));
             }
             let pushed = runs.next_if(|run| run[0].start == LegStart::Hit(number)).unwrap_or_default();
-            let Some(sides) = Motions { pushed, kinematic: &kinematic }.sides(pair, actors) else { continue };
+            let Some(sides) = Motions { pushed, kinematic: &kinematic }.sides(pair, normal, actors) else {
+                continue;
+            };
 
             let entities = [pair.a.entity, pair.b.entity];
             let rests = links.states(entities).iter().any(|state| state.1 == Open::Rest);
@@ -116,14 +119,16 @@ fn is_kinematic<V: Vector>(actors: &Actors<V>, entity: Entity) -> bool {
 }
 
 impl<V: Vector> Motions<'_, V> {
-    fn sides<'a>(&self, pair: &Pair, actors: &'a Actors<V>) -> Option<[Side<'a, V>; 2]> {
+    fn sides<'a>(&self, pair: &Pair, normal: V, actors: &'a Actors<V>) -> Option<[Side<'a, V>; 2]> {
         let side = |entity: Entity| {
             let leg = self.pushed.iter().find(|leg| leg.body == entity);
             let driven = self.kinematic.get(&entity).copied();
             let steady = driven.map_or(V::ZERO, |leg| leg.path.velocity);
             let (before, after) = leg.map_or((steady, steady), |leg| (leg.before, leg.path.velocity));
             let (is_pushed, leg) = (leg.is_some(), leg.or(driven).copied());
-            Some(Side { actor: actors.get(entity)?, before, after, leg, is_pushed })
+            let actor = actors.get(entity)?;
+            let belt = actor.surface_velocity() - normal * actor.surface_velocity().dot(normal);
+            Some(Side { actor, before: before + belt, after: after + belt, leg, is_pushed })
         };
         Some([side(pair.a.entity)?, side(pair.b.entity)?])
     }

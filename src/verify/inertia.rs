@@ -4,9 +4,10 @@ use std::f64::consts::PI;
 
 use glam::{DMat3, DVec3};
 
-use super::figure::edges_of;
+use super::piece::edges_of;
+use super::turning::pose_of;
 use crate::actors::Actor;
-use crate::geometry::{Shape, Vector, VectorExt};
+use crate::geometry::{ConvexHull, Part, Shape, Vector, VectorExt};
 
 /// Moments that differ by less than this share are the same, but for rounding.
 const SAME_MOMENT: f64 = 1e-14;
@@ -19,11 +20,11 @@ impl Inertia {
     pub const UNIT: Self = Self(DMat3::IDENTITY);
 
     /// In the body's own axes, if contacts can turn it.
-    pub fn of<V: Vector>(Actor { body, .. }: &Actor<V>) -> Option<Self> {
+    pub fn of<V: Vector>(Actor { body, spread, .. }: &Actor<V>) -> Option<Self> {
         body.borrowed().is_turned_by_contacts().then(|| {
             let tensor = body.inertia.map_or_else(
                 || {
-                    let spread = spread(&body.shape) * body.mass.0;
+                    let spread = *spread.get_or_init(|| Matter::of(&body.shape).spread()) * body.mass.0;
                     DMat3::IDENTITY * trace(&spread) - spread
                 },
                 |given| DMat3::from_diagonal(DVec3::from_fn(|axis| given.0[axis % V::DIM])),
@@ -57,24 +58,80 @@ impl Inertia {
     }
 }
 
-/// The mean of `x xᵀ` over the points of a convex shape.
-fn spread<V: Vector>(shape: &Shape<V>) -> DMat3 {
-    match shape {
-        Shape::Ball { radius } => spread_of_capsule(V::ZERO, *radius),
-        Shape::Box { size } => DMat3::from_diagonal(size.to_3d() * size.to_3d() / 12.0),
-        Shape::Capsule { from, to, radius } => {
-            spread_of_capsule((*to - *from) * 0.5, *radius) + outer((*from + *to) * 0.5)
-        }
-        Shape::Polygon { points, .. } => {
-            let (mut sum, mut whole) = (DMat3::ZERO, 0.0);
-            for [b, c] in edges_of(points) {
-                let a = points[0];
-                let area = (b - a).to_3d().cross((c - a).to_3d()).z;
-                sum += (outer(a) + outer(b) + outer(c) + outer(a + b + c)) * (area / 12.0);
-                whole += area;
+/// The integrals of 1, `x` and `x xᵀ` over a shape.
+#[derive(Clone, Copy)]
+struct Matter(f64, DVec3, DMat3);
+
+impl Matter {
+    /// A thin wall counts as this thick, which is nothing beside any true width.
+    const THIN: f64 = 1e-100;
+
+    fn of<V: Vector>(shape: &Shape<V>) -> Self {
+        let central = |volume: f64, spread: DMat3| Self(volume, DVec3::ZERO, spread * volume);
+        match shape {
+            Shape::Ball { radius } => {
+                Self::of(&Shape::Capsule { from: V::ZERO, to: V::ZERO, radius: *radius })
             }
-            sum / whole
+            Shape::Box { size } => central(
+                size.components().iter().product(),
+                DMat3::from_diagonal(size.to_3d() * size.to_3d() / 12.0),
+            ),
+            &Shape::Capsule { from, to, radius } => {
+                let (length, width) = ((to - from).length(), radius.max(Self::THIN));
+                let volume = match V::DIM {
+                    2 => width * (2.0 * length + PI * width),
+                    _ => PI * width * width * (length + 4.0 / 3.0 * width),
+                };
+                central(volume, spread_of_capsule((to - from) * 0.5, radius))
+                    .moved(((from + to) * 0.5).to_3d())
+            }
+            Shape::Polygon { points, .. } => {
+                Self::sum(edges_of(points).map(|[b, c]| Self::of_simplex(&[points[0], b, c])))
+            }
+            Shape::Hull { points } => match ConvexHull::of(points) {
+                Ok(hull) if V::DIM == 2 => {
+                    Self::of(&Shape::Polygon { points: hull.corners, holes: Vec::new() })
+                }
+                hull => Self::sum(
+                    hull.iter()
+                        .flat_map(|it| it.triangles())
+                        .map(|[a, b, c]| Self::of_simplex(&[points[0], a, b, c])),
+                ),
+            },
+            Shape::Compound { parts } => Self::sum(parts.iter().map(Self::of_part)),
+            Shape::Mesh { .. } | Shape::Chain { .. } | Shape::Tiles { .. } => central(0.0, DMat3::ZERO),
         }
+    }
+
+    fn of_part<V: Vector>(part: &Part<V>) -> Self {
+        let (Self(volume, first, second), pose) = (Self::of(&part.shape), pose_of(&part.rotation));
+        Self(volume, pose * first, pose * second * pose.transpose()).moved(part.position.to_3d())
+    }
+
+    /// Of a triangle in 2D, or a tetrahedron in 3D.
+    fn of_simplex<V: Vector>(corners: &[V]) -> Self {
+        let edge =
+            |index: usize| corners.get(index).map_or(DVec3::Z, |&corner| (corner - corners[0]).to_3d());
+        let count = corners.len() as f64;
+        let volume = edge(1).cross(edge(2)).dot(edge(3)).abs() / [2.0, 6.0][V::DIM - 2];
+        let sum = corners.iter().fold(V::ZERO, |sum, &corner| sum + corner);
+        let squares = corners.iter().fold(outer(sum), |squares, &corner| squares + outer(corner));
+        Self(volume, sum.to_3d() * (volume / count), squares * (volume / (count * (count + 1.0))))
+    }
+
+    fn moved(self, offset: DVec3) -> Self {
+        let Self(volume, first, second) = self;
+        let mixed = DMat3::from_cols(first * offset.x, first * offset.y, first * offset.z);
+        Self(volume, first + offset * volume, second + mixed + mixed.transpose() + outer(offset) * volume)
+    }
+
+    fn sum(pieces: impl Iterator<Item = Self>) -> Self {
+        pieces.fold(Self(0.0, DVec3::ZERO, DMat3::ZERO), |a, b| Self(a.0 + b.0, a.1 + b.1, a.2 + b.2))
+    }
+
+    /// The mean of `x xᵀ`.
+    fn spread(self) -> DMat3 {
+        self.2 / self.0
     }
 }
 

@@ -33,9 +33,14 @@ impl<V: Vector> Laws<V> {
         self.settings.gravity
     }
 
+    /// The acceleration that gravity gives to a dynamic body.
+    pub fn gravity_on(&self, actor: &Actor<V>) -> V {
+        self.settings.gravity * actor.body.gravity_scale.map_or(1.0, |scale| scale.0)
+    }
+
     /// The `slop` of a dynamic body. A pair has the smaller.
     pub fn slop(&self, figure: &Figure<V>) -> f64 {
-        self.settings.slop.unwrap_or_else(|| SLOP_OF_WIDTH * figure.pieces[0].width())
+        self.settings.slop.unwrap_or_else(|| SLOP_OF_WIDTH * figure.width())
     }
 
     pub fn restitution(&self, pair @ [a, b]: [&Actor<V>; 2]) -> f64 {

@@ -19,6 +19,7 @@ mod laws;
 mod links;
 mod normals;
 mod paths;
+mod piece;
 mod placing;
 mod reference;
 mod report;
@@ -170,8 +171,8 @@ impl<V: Vector> Audit<V> {
         budget: u64,
     ) -> Result<Self, ScenarioError> {
         let bodies: Vec<_> = simulation.bodies().collect();
+        let laws = Laws::new(simulation.settings(), scenario.script_times::<V>()?);
         Ok(Self {
-            laws: Laws::new(simulation.settings(), scenario.script_times::<V>()?),
             figures: Figures::default(),
             reference: Reference::new(scenario, simulation.read().query::<()>().iter().len() as u64, budget)?,
             paths: Paths::new(&bodies),
@@ -180,11 +181,12 @@ impl<V: Vector> Audit<V> {
             normals: Normals::default(),
             hits: Hits::default(),
             spins: Spins::new(&bodies),
-            energy: Energy::new(&bodies, actors, simulation.settings().gravity),
+            energy: Energy::new(&bodies, actors, &laws),
             friction: Friction::default(),
             crushes: Crushes::default(),
             links: Links::default(),
             chatter: Chatter::default(),
+            laws,
         })
     }
 
@@ -194,6 +196,7 @@ impl<V: Vector> Audit<V> {
         self.links.see(tick);
         self.placing.see(&scene, &mut self.links);
 
+        self.paths.see_flights(&scene, &self.links);
         self.paths.see(tick, actors);
         self.distances.see(&scene, &self.links);
         self.normals.see(&scene, &self.links);

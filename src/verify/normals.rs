@@ -43,8 +43,11 @@ impl Normals {
 }
 
 fn fault<V: Vector>(couple: &Couple<'_, V>, time: f64, normal: V) -> Option<&'static str> {
+    if !couple.is_solid_along(normal, 0.0) {
+        return Some("a one-way body is met from a side that is not solid");
+    }
     let touch = Touch::new(couple, time)?;
-    let mut owners = touch.pieces().filter(|piece| touch.separates(piece, normal)).peekable();
+    let mut owners = touch.pieces().filter(|&pieces| touch.separates(pieces, normal)).peekable();
     if owners.peek().is_none() {
         // If they do not touch at all, that is for `distances` to say.
         return touch.pieces().next().and(Some("the normal does not separate them"));

@@ -1,20 +1,25 @@
-//! Paths have no breaks, so the other checks see all of a body's motion.
+//! Paths have no breaks, so the other checks see all of a body's motion. In flight they follow gravity and damping.
 
 use std::fmt::Display;
 
 use hecs::Entity;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::links::Links;
 use super::report::Faults;
+use super::scene::Scene;
 use super::turning::{Turning, pose_of};
 use super::{Finding, Tick};
 use crate::actors::Actors;
 use crate::files::{counted, rounded};
 use crate::geometry::{Path, Rotation, Spin, Vector, VectorExt};
-use crate::sim::{BodyState, Leg, LegStart};
+use crate::sim::{BodyState, Kind, Leg, LegStart};
 
 /// The error of following a path, as a share of the coordinates involved.
 const ROUNDING: f64 = 64.0 * f64::EPSILON;
+
+/// The error of an acceleration in flight, as a share of its terms.
+const FLIGHT_ERROR: f64 = 1e-9;
 
 /// Checks that each leg starts where the last one led, and that each tick ends there.
 pub(super) struct Paths<V> {
@@ -53,6 +58,27 @@ impl<V: Vector> Paths<V> {
             self.check_arrival(tick, actors, body.entity, *tick.span.end(), (body.position, body.rotation));
         }
         self.legs += tick.legs.len() as u64;
+    }
+
+    /// A dynamic body that nothing touches or draws has the acceleration that leads to its true velocity a tick later.
+    pub fn see_flights(&mut self, scene: &Scene<'_, V>, links: &Links) {
+        let jammed = scene.tick.jammed().map(|jam| jam.0);
+        let touched: FxHashSet<Entity> = links.pairs().flatten().chain(jammed).collect();
+        for track in scene.tracks.iter().filter(|track| !touched.contains(&track.entity)) {
+            let (actor, path, dt) = (track.actor, track.legs[0].path, scene.laws.dt());
+            let (gravity, drag) = (scene.laws.gravity_on(actor), path.velocity * actor.damping());
+            let share = match actor.damping() * dt {
+                0.0 => 1.0,
+                decay => -(-decay).exp_m1() / decay,
+            };
+            let error = (path.acceleration - (gravity - drag) * share).length();
+            let flies =
+                actor.body.kind == Kind::Dynamic && actor.body.attract.is_none() && !track.is_pinned();
+            if flies && error > FLIGHT_ERROR * (gravity.length() + drag.length()) {
+                let what = format_args!("flies with an acceleration that is out by {}", rounded(error, 3));
+                self.faults.add_for_body(scene.tick.number, track.legs[0].time, &actor.name, what);
+            }
+        }
     }
 
     fn check_arrival(

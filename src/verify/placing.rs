@@ -55,7 +55,7 @@ impl Placing {
 }
 
 fn is_shallow<V: Vector>(couple: &Couple<'_, V>, time: f64) -> bool {
-    let widths = couple.dynamic_figures().map(|figure| figure.pieces[0].width());
+    let widths = couple.dynamic_figures().map(|figure| figure.width());
     let slop = widths.map(|width| DEEPEST_OF_WIDTH * width).fold(couple.slop(), f64::min);
     couple.stretch(time, time).is_some_and(|stretch| {
         let depth = SURELY_SHALLOW * slop - stretch.noise;

@@ -2,11 +2,12 @@
 
 use std::rc::Rc;
 
-use super::figure::{Figure, Gap, Piece};
+use super::figure::Figure;
+use super::piece::{Gap, Piece};
 use super::swing::Swing;
 use super::track::places;
 use super::turning::Turning;
-use crate::geometry::{Aabb, Path, Vector};
+use crate::geometry::{Aabb, Path, Vector, VectorExt};
 
 /// Samples close in on a contact within a few steps. Only a pair that circles at the very edge of
 /// its allowance needs more than this.
@@ -38,9 +39,9 @@ impl Tally {
         self.work += a.work_against(b);
     }
 
-    /// A pass over an outline's edges for their boxes, and another for the even-odd rule.
+    /// For each of the second's pieces, a search of the first's tree, and another for the even-odd rule.
     fn count_scan<V>(&mut self, [a, b]: &[Rc<Figure<V>>; 2]) {
-        self.work += 2 * (a.pieces.len() * b.pieces.len()) as u64;
+        self.work += 2 * (a.pieces.len() as u64).min(STEP_WORK) * b.pieces.len() as u64;
     }
 }
 
@@ -72,13 +73,39 @@ impl<V: Vector> Stretch<V> {
         if self.burials(0.0).any(|buried| buried > depth) {
             return Some(0.0);
         }
-        let march = |pieces| match self.turns() {
-            true => self.march_turning(pieces, depth, &mut spare, tally),
-            false => self.march(pieces, depth, tally),
-        };
-        let first = self.pieces_within(0.0).filter_map(march).min_by(f64::total_cmp);
+        let sinkings =
+            self.pieces_within(0.0).filter_map(|pieces| self.sinking(pieces, depth, &mut spare, tally));
+        let first = sinkings.map(|(time, _)| time).min_by(f64::total_cmp);
         tally.unfinished += u64::from(spare == 0);
         first
+    }
+
+    /// The same for one-way bodies. It counts just the first pieces to overlap at all, if their normal `is_solid` and
+    /// they go on to sink so far. Any others may have been let in by a join with those.
+    pub fn sinks_from(&self, is_solid: impl Fn(V) -> bool, depth: f64, tally: &mut Tally) -> Option<f64> {
+        tally.count_scan(&self.figures);
+        let mut spare = MAX_TURNING_SAMPLES;
+        let onsets = self
+            .pieces_within(0.0)
+            .filter_map(|it| Some((self.sinking(it, self.noise, &mut spare, tally)?, it)));
+        let ((time, normal), pieces) = onsets.min_by(|a, b| a.0.0.total_cmp(&b.0.0))?;
+        let is_from_outside = time > 0.0 && self.burials(0.0).next().is_none() && is_solid(normal);
+        Some(self.sinking(pieces, depth + self.noise, &mut spare, tally).filter(|_| is_from_outside)?.0)
+    }
+
+    /// A time at which two pieces overlap by more than `depth`, and their normal then.
+    fn sinking(
+        &self,
+        pieces: [&Piece<V>; 2],
+        depth: f64,
+        spare: &mut u64,
+        tally: &mut Tally,
+    ) -> Option<(f64, V)> {
+        if self.turns() {
+            self.march_turning(pieces, depth, spare, tally)
+        } else {
+            self.march(pieces, depth, tally)
+        }
     }
 
     /// Whether the two are no more than `distance` apart at `time`.
@@ -111,13 +138,13 @@ impl<V: Vector> Stretch<V> {
     /// Samples two pieces. Each sample gives a direction along which the gap is a plain quadratic in
     /// time, and the next is taken where that gap first falls below `-depth`. So nothing can slip
     /// between two samples, however fast or thin.
-    fn march(&self, [piece, mover]: [&Piece<V>; 2], depth: f64, tally: &mut Tally) -> Option<f64> {
+    fn march(&self, [piece, mover]: [&Piece<V>; 2], depth: f64, tally: &mut Tally) -> Option<(f64, V)> {
         let mut time = 0.0;
         for _ in 0..MAX_SAMPLES {
             tally.count_sample(piece, mover);
             let Gap { distance, direction } = piece.gap(mover, self.path.position_at(time));
             if distance < -depth {
-                return Some(time);
+                return Some((time, direction));
             }
             // Aiming a little too deep brings a true overlap out in a finite number of steps.
             let room = distance + depth + self.noise;
@@ -136,7 +163,7 @@ impl<V: Vector> Stretch<V> {
         depth: f64,
         spare: &mut u64,
         tally: &mut Tally,
-    ) -> Option<f64> {
+    ) -> Option<(f64, V)> {
         let mut time = 0.0;
         loop {
             let [a, b] = [0, 1].map(|side| pieces[side].turned(self.turnings[side].turn_by(time)));
@@ -144,7 +171,7 @@ impl<V: Vector> Stretch<V> {
             tally.work += TURN_WORK;
             let Gap { distance, direction } = a.gap(&b, self.path.position_at(time));
             if distance < -depth {
-                return Some(time);
+                return Some((time, direction));
             }
             let (turnings, path) = (self.turnings.each_ref(), self.path);
             let swing = Swing { pieces: [&a, &b], turnings, path, time, end: self.duration };
@@ -168,9 +195,11 @@ impl<V: Vector> Stretch<V> {
     fn pieces_within(&self, distance: f64) -> impl Iterator<Item = [&Piece<V>; 2]> {
         let ([anchor, mover], places) = (&self.figures, places(&self.path, self.duration));
         let swings = self.turnings.map(|turning| turning.swing(self.duration));
+        let sway = swings[0] * anchor.bounds.max.upper(-anchor.bounds.min).length();
         mover.pieces.iter().flat_map(move |b| {
             let covered = swung(b, swings[1]).swept(&places).grown(distance);
-            anchor.pieces.iter().filter(move |a| swung(a, swings[0]).overlaps(&covered)).map(move |a| [a, b])
+            let near = anchor.pieces_near(covered.grown(sway));
+            near.filter(move |a| swung(a, swings[0]).overlaps(&covered)).map(move |a| [a, b])
         })
     }
 }

@@ -3,7 +3,7 @@
 //! A plane that lies between them is fixed to one. The height over it of each corner of the other has a known
 //! rate, and a bound on how fast that rate changes. So it stays above a parabola, through any number of turns.
 
-use super::figure::Piece;
+use super::piece::Piece;
 use super::turning::Turning;
 use crate::geometry::{Path, Vector, VectorExt};
 

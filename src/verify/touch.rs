@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::couple::Couple;
-use super::figure::{Figure, Piece};
-use crate::geometry::{Aabb, Path, Vector};
+use super::figure::Figure;
+use super::piece::Piece;
+use crate::geometry::{Aabb, Path, Vector, VectorExt};
 
 /// How far from a contact its surface is looked at, in allowed errors of a distance. It must be
 /// many, for a gentle slope to rise clear of the floor that it starts from.
@@ -27,6 +28,9 @@ pub(super) struct Touch<'a, V> {
     pub noise: f64,
 }
 
+/// A piece of each body.
+type Pieces<'a, V> = [&'a Piece<V>; 2];
+
 /// A figure, and where it is.
 type Placed<V> = (Rc<Figure<V>>, V);
 
@@ -38,39 +42,53 @@ impl<'a, V: Vector> Touch<'a, V> {
         Some(Self { couple, time, anchor, figures, offset, leeway: couple.leeway(), noise })
     }
 
-    /// The first body's pieces that the mover touches.
-    pub fn pieces(&self) -> impl Iterator<Item = &Piece<V>> {
-        let near = self.figures[0].pieces_near(self.mover().bounds.moved(self.offset).grown(self.reach()));
-        near.filter(|piece| piece.clearance(self.mover(), self.offset) <= self.tolerance())
+    /// The pieces that touch.
+    pub fn pieces(&self) -> impl Iterator<Item = Pieces<'_, V>> {
+        let near = self.figures[1].pieces.iter().flat_map(|mover| {
+            let around = mover.bounds.moved(self.offset).grown(self.reach());
+            self.figures[0].pieces_near(around).map(move |piece| [piece, mover])
+        });
+        near.filter(|[piece, mover]| piece.clearance(mover, self.offset) <= self.tolerance())
     }
 
     /// How far from just touching the two are, whether apart or overlapping.
     pub fn height(&self) -> f64 {
-        self.pieces().map(|piece| piece.gap(self.mover(), self.offset).distance.abs()).fold(0.0, f64::max)
+        self.pieces().map(|[piece, mover]| piece.gap(mover, self.offset).distance.abs()).fold(0.0, f64::max)
     }
 
-    /// Whether a point of the world is within `margin` of where they touch. It is if they do not touch, which
-    /// is for `distances` to say.
+    /// Whether a point of the world is within `margin` of where they touch, or between such places. It is if they
+    /// do not touch, which is for `distances` to say.
     pub fn includes(&self, point: V, margin: f64) -> bool {
         let (point, margin) = (point - self.anchor.position, margin + REACH_OF_LEEWAY * self.tolerance());
-        // A round body that has sunk meets the next piece of a surface before it is over that.
-        let margin = margin
-            + (2.0 * self.leeway * self.figures.iter().map(|it| it.pieces[0].radius).sum::<f64>()).sqrt();
-        let nearest = self.pieces().map(|piece| piece.clearance_of(point)).reduce(f64::min);
-        nearest.is_none_or(|nearest| nearest.max(self.mover().clearance_of(point - self.offset)) <= margin)
+        let is_on_both = |[piece, mover]: Pieces<'_, V>| {
+            // A round body that has sunk meets the next piece of a surface before it is over that.
+            let margin = margin + (2.0 * self.leeway * (piece.radius + mover.radius)).sqrt();
+            piece.clearance_of(point).max(mover.clearance_of(point - self.offset)) <= margin
+        };
+        let shared = |[piece, mover]: Pieces<'_, V>| {
+            let (ours, theirs) = (piece.bounds, mover.bounds.moved(self.offset));
+            [ours.min.upper(theirs.min), ours.max.lower(theirs.max)]
+        };
+        let is_between =
+            || !self.has_ball() && Aabb::around(self.pieces().flat_map(shared)).grown(margin).contains(point);
+        match self.pieces().count() {
+            0 => true,
+            count => self.pieces().any(is_on_both) || (count > 1 && is_between()),
+        }
     }
 
     /// At least the width of the patch over which they may push with a normal, which may lead either way.
     /// That of a pair that `rests` takes in all that is within its leeway.
     pub fn patch_width(&self, normal: V, rests: bool) -> f64 {
-        let meets_at_a_point = |piece: &Piece<V>| {
-            let gap = |normal: V| piece.gap_along(self.mover(), self.offset, normal);
+        let meets_at_a_point = |[piece, mover]: Pieces<'_, V>| {
+            let gap = |normal: V| piece.gap_along(mover, self.offset, normal);
             let normal = if gap(normal) > gap(-normal) { normal } else { -normal };
             // A long face that leans by next to nothing still lies flat on a short one.
-            let facets = [(piece, normal), (self.mover(), -normal)];
+            let facets = [(piece, normal), (mover, -normal)];
             facets.iter().any(|&(piece, normal)| piece.facet(normal, REACH_OF_NOISE * self.noise).is_point())
         };
-        let is_point = self.has_ball() || (!rests && self.pieces().all(meets_at_a_point));
+        let is_point =
+            self.has_ball() || (!rests && self.pieces().count() < 2 && self.pieces().all(meets_at_a_point));
         if is_point { 0.0 } else { self.couple.least_size() }
     }
 
@@ -78,16 +96,16 @@ impl<'a, V: Vector> Touch<'a, V> {
         self.couple.tracks.iter().any(|track| track.radius().is_some() && track.actor.inwards.is_none())
     }
 
-    /// Whether a plane with this normal lies between a piece and the mover.
-    pub fn separates(&self, piece: &Piece<V>, normal: V) -> bool {
-        piece.gap_along(self.mover(), self.offset, normal) >= -self.tolerance()
+    /// Whether a plane with this normal lies between two pieces.
+    pub fn separates(&self, [piece, mover]: Pieces<'_, V>, normal: V) -> bool {
+        piece.gap_along(mover, self.offset, normal) >= -self.tolerance()
     }
 
-    /// The normals with which a piece may push. Near a corner there is a choice.
-    pub fn normals(&self, piece: &Piece<V>) -> Vec<V> {
-        let mut normals = vec![piece.gap(self.mover(), self.offset).direction];
-        for normal in piece.flat_directions(self.mover()) {
-            if !normals.contains(&normal) && self.separates(piece, normal) {
+    /// The normals with which they may push. Near a corner there is a choice.
+    pub fn normals(&self, pieces @ [piece, mover]: Pieces<'_, V>) -> Vec<V> {
+        let mut normals = vec![piece.gap(mover, self.offset).direction];
+        for normal in piece.flat_directions(mover) {
+            if !normals.contains(&normal) && self.separates(pieces, normal) {
                 normals.push(normal);
             }
         }
@@ -96,41 +114,43 @@ impl<'a, V: Vector> Touch<'a, V> {
 
     /// Whether the mover stands over a piece, and not beside it: set down along `normal`, it comes
     /// within `distance`.
-    pub fn stands_on(&self, piece: &Piece<V>, normal: V, distance: f64) -> bool {
-        let height = piece.gap_along(self.mover(), self.offset, normal);
-        let distance = distance + self.lean();
+    pub fn stands_on(&self, [piece, mover]: Pieces<'_, V>, normal: V, distance: f64) -> bool {
+        let height = piece.gap_along(mover, self.offset, normal);
         height.abs() <= self.tolerance()
-            && piece.gap(self.mover(), self.offset - normal * height).distance <= distance + self.noise
+            && piece.gap(mover, self.offset - normal * height).distance <= distance + self.lean() + self.noise
     }
 
     /// Whether the place where an immovable piece meets the mover with this normal is inside the
     /// surface as a whole, like the side of a floor tile. It is not if any surface there shows that normal.
-    pub fn is_buried(&self, piece: &Piece<V>, normal: V) -> bool {
-        let Some(point) = self.meeting_point(piece, normal) else { return false };
+    pub fn is_buried(&self, pieces: Pieces<'_, V>, normal: V) -> bool {
+        let Some(point) = self.meeting_point(pieces, normal) else { return false };
         let around = Aabb::around([point]).grown(2.0 * self.reach());
-        let solids = self.solids_in(around);
-        let flatness = self.noise + self.lean();
-        solids.iter().all(|(figure, position)| {
-            figure.pieces_near(around.moved(-*position)).all(|piece| {
-                let spots = piece.facet(normal, flatness).moved(*position).spots_near(point, self.reach());
-                spots.into_iter().all(|spot| solids.iter().any(|solid| self.covers(solid, spot, normal)))
+        let (solids, flatness) = (self.solids_in(around), self.noise + self.lean());
+        !solids.is_empty()
+            && solids.iter().all(|(figure, position)| {
+                figure.pieces_near(around.moved(-*position)).all(|piece| {
+                    let spots =
+                        piece.facet(normal, flatness).moved(*position).spots_near(point, self.reach());
+                    spots.into_iter().all(|spot| solids.iter().any(|solid| self.covers(solid, spot, normal)))
+                })
             })
-        })
     }
 
     /// A place on the piece's outermost part along `normal` that the mover's innermost part is near.
-    fn meeting_point(&self, piece: &Piece<V>, normal: V) -> Option<V> {
+    fn meeting_point(&self, [piece, mover]: Pieces<'_, V>, normal: V) -> Option<V> {
         let ours = piece.facet(normal, self.noise);
-        let theirs = self.mover().facet(-normal, self.noise).moved(self.offset);
-        let their_point = theirs.nearest(ours.nearest(self.offset + self.mover().centre()));
+        let theirs = mover.facet(-normal, self.noise).moved(self.offset);
+        let their_point = theirs.nearest(ours.nearest(self.offset + mover.centre()));
         let point = ours.nearest(their_point);
         (!piece.is_wall && (point - their_point).length() <= self.reach()).then_some(point)
     }
 
     /// The solids that make one surface with the first body, itself included: those that move as it does.
+    /// A one-way body can be inside the mover, and so covers nothing.
     fn solids_in(&self, bounds: Aabb<V>) -> Vec<Placed<V>> {
         let Couple { scene, tracks: [anchor, mover], .. } = self.couple;
         let near = scene.immovables_near(bounds.moved(self.anchor.position));
+        let near = near.filter(|track| track.one_way().or(anchor.one_way()).is_none());
         let placed = near.filter(|track| track.interacts(mover)).filter_map(|track| {
             let path = track.path_from(self.time)?.seen_from(&self.anchor);
             if track.entity == anchor.entity {
@@ -150,11 +170,6 @@ impl<'a, V: Vector> Touch<'a, V> {
         };
         figure.pieces_near(Aabb::around([spot]).grown(self.noise)).any(goes_past)
             || figure.encloses(spot + normal * self.noise)
-    }
-
-    /// It is dynamic, and so of one piece.
-    fn mover(&self) -> &Piece<V> {
-        &self.figures[1].pieces[0]
     }
 
     /// A resting body that can turn may lean by its leeway, and its faces with it.

@@ -75,6 +75,11 @@ impl<'a, V: Vector> Track<'a, V> {
         self.actor.body.pinned.is_some() && self.actor.body.kind == Kind::Dynamic
     }
 
+    /// The side from which it is solid, if not from all.
+    pub fn one_way(&self) -> Option<V> {
+        self.actor.body.one_way.map(|side| side.0)
+    }
+
     /// The radius, if it is a ball.
     pub fn radius(&self) -> Option<f64> {
         if let Shape::Ball { radius } = self.actor.body.shape { Some(radius) } else { None }
@@ -123,7 +128,7 @@ impl<'a, V: Vector> Track<'a, V> {
         }
         let places = legs.iter().zip(ends).map(|(leg, end)| places(&leg.path, end - leg.time));
         let places = places.fold(Aabb::around([]), |all, next| all.union(&next));
-        body.shape.bounds(&body.rotation.unwrap_or_default()).swept(&places)
+        self.actor.bounds.swept(&places)
     }
 
     /// A box around all that a turning body touches in the first `duration` of a leg.

@@ -29,10 +29,7 @@ impl<V: Vector> Approach<V> {
             let closing = -query.relative.velocity.dot(normal);
             return Self { normal, closing, pressing: falling, falling, points: Manifold::new() };
         }
-        let no_gap = NO_GAP * query.rounding.distance;
-        let mut points = query.manifold(subshape, normal, no_gap);
-        let lowest = points.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min);
-        points.retain(|point| point.gap <= lowest + no_gap || (point.gap <= leeway && leeway > 0.0));
+        let mut points = query.touching_points(subshape, normal, NO_GAP * query.rounding.distance, leeway);
         points.sort_by(|a, b| query.opening_at(a.arm, normal).total_cmp(&query.opening_at(b.arm, normal)));
         let (mut distinct, near) = (Manifold::<V>::new(), SAME_PLACE * query.least_turning_reach());
         for point in points {
@@ -59,7 +56,7 @@ impl<V: Vector> Approach<V> {
     #[inline]
     pub fn place(&self, query: &PairQuery<'_, V>, subshape: SubShape) -> (V, f64) {
         if self.points.is_empty() {
-            return (query.contact_point(subshape, self.normal), self.closing);
+            return (query.whole_contact_point(subshape, self.normal), self.closing);
         }
         let closes = |arm: V| -query.opening_at(arm, self.normal);
         let count =
@@ -87,7 +84,8 @@ impl<V: Vector> Approach<V> {
         let mass = 1.0 / (state.bodies.inverse_mass(pair[0]) + state.bodies.inverse_mass(pair[1]));
         let rate = relative.velocity.dot(normal);
         let push = (-(1.0 + bounce) * rate * mass).max(0.0);
-        let drag = limit_friction((normal * rate - relative.velocity) * mass, state.friction(pair) * push);
+        let stop = normal * rate - relative.velocity - state.belt(pair, normal);
+        let drag = limit_friction(stop * mass, state.friction(pair) * push);
         Some(Collision { impulse: normal * push + drag, angular_velocities: [V::ZERO; 2], loss: 0.0 })
     }
 }

@@ -69,6 +69,10 @@ impl<V: Vector> Context<'_, V> {
         turn: impl FnOnce(&mut Rotor<V>),
         start: LegStart,
     ) {
+        let path = match self.state.is_damped_in_flight(id) {
+            true => Path { acceleration: self.state.damped_acceleration(id, path.velocity), ..path },
+            false => path,
+        };
         let (bodies, now) = (&self.state.bodies, self.now);
         let body = &bodies[id];
         let before = self

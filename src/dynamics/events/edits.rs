@@ -79,13 +79,16 @@ pub(crate) fn teleport<V: Vector>(
         cx.set_motion(id, Path { position, ..cx.path(id) }, turn, LegStart::Placed);
         cx.state.bodies[id].placed = true;
     }
+    follow_placing(cx, ids, EndCause::Teleport);
+}
+
+/// Some bodies have been put in new places. What they no longer touch ends with this `cause`.
+pub(super) fn follow_placing<V: Vector>(cx: &mut Context<'_, V>, ids: &[BodyId], cause: EndCause) {
     for &id in ids {
         cx.unsettle_around(id);
-        cx.state
-            .contacts
-            .in_rank_order(id, &cx.state.bodies)
-            .into_iter()
-            .for_each(|pair| pairs::review(cx, pair));
+        for pair in cx.state.contacts.in_rank_order(id, &cx.state.bodies) {
+            pairs::review(cx, pair, cause);
+        }
         cx.predict_body_anew(id);
         // Others must find it at its new place, even while it is deferred.
         cx.predictor.extend_path(cx.state, id, cx.now);
@@ -105,6 +108,7 @@ pub(crate) fn spawn<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
 pub(crate) fn despawn<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     cx.unsettle_around(id);
     for pair in cx.state.contacts.in_rank_order(id, &cx.state.bodies) {
+        cx.state.contacts[pair].passing.clear();
         pairs::close(cx, pair, EndCause::Despawn);
     }
     cx.set_path(id, cx.path(id), LegStart::Gone);
@@ -158,7 +162,7 @@ pub(crate) fn remove<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
 /// Ends the contacts that an edit has broken, between ticks.
 pub(crate) fn review<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     for pair in cx.state.contacts.in_rank_order(id, &cx.state.bodies) {
-        pairs::review(cx, pair);
+        pairs::review(cx, pair, EndCause::Teleport);
         restore_free_fall(cx.state, cx.state.contacts[pair].other(id));
     }
 }

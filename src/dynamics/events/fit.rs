@@ -84,12 +84,14 @@ fn elastic_touches<V: Vector>(
         if let Some(line) = caught.filter(|_| faces.len() > 1) {
             faces.retain(|face| face.dot(line).abs() > 1.0 - SQUARE);
         }
-        let pair = around.state.bodies.in_rank_order([other, id]);
+        let (pair, subshape) = around.in_rank_order([other, id], query, subshape);
         if let [normal] = &faces[..] {
             touches.push(Touch { pair, subshape, normal: if pair[1] == id { *normal } else { -*normal } });
         }
     });
-    touches.retain(|touch| around.state.restitution(touch.pair) == 1.0);
+    touches.retain(|it| {
+        around.state.restitution(it.pair) == 1.0 && around.state.is_solid_along(it.pair, it.normal)
+    });
     touches
 }
 

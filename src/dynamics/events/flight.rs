@@ -1,4 +1,4 @@
-//! The turning of bodies that touch nothing, where it has to be followed step by step.
+//! The motion of bodies that touch nothing, where it has to be followed step by step.
 
 use super::context::Context;
 use super::journal::LegStart;
@@ -8,6 +8,13 @@ use crate::geometry::Vector;
 
 /// Begins the tick's first step for each free body that precesses or is damped.
 pub(crate) fn begin_steps<V: Vector>(cx: &mut Context<'_, V>) {
+    for turn in 0..if cx.state.bodies.have_extras() { cx.state.bodies.active().len() } else { 0 } {
+        let id = cx.state.bodies.active()[turn];
+        if cx.state.is_damped_in_flight(id) {
+            cx.state.bodies[id].path.acceleration =
+                cx.state.damped_acceleration(id, cx.state.bodies[id].path.velocity);
+        }
+    }
     let bodies = &mut cx.state.bodies;
     for turn in 0..if bodies.have_rotors() { bodies.active().len() } else { 0 } {
         let id = bodies.active()[turn];

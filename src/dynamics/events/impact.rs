@@ -30,7 +30,7 @@ enum Outcome {
 }
 
 pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<V>) {
-    if jams::hold_if_exhausted(cx, &pair) {
+    if pairs::lets_pass(cx, pair, &meeting) || jams::hold_if_exhausted(cx, &pair) {
         return;
     }
     if !pair.iter().any(|&id| cx.state.bodies[id].is_movable()) {

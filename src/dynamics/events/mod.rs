@@ -1,7 +1,7 @@
 //! Taking a tick's events in time order.
 //!
 //! The handlers are functions of a [`Context`]. Each file uses only those before it: `approach`, `pairs`,
-//! `jams`, `fit`, `flight`, `impact`, `settle`, `edits`.
+//! `jams`, `fit`, `flight`, `impact`, `settle`, `edits`, `push_out`.
 
 mod approach;
 mod context;
@@ -13,6 +13,7 @@ pub(super) mod jams;
 mod journal;
 pub(super) mod pairs;
 mod predictor;
+pub(super) mod push_out;
 mod queue;
 pub(super) mod settle;
 

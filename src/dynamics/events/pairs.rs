@@ -5,14 +5,21 @@ use smallvec::SmallVec;
 use super::approach::Approach;
 use super::context::Context;
 use super::journal::{EndCause, Entry, LegStart};
-use crate::dynamics::narrow_phase::{Meeting, Tolerances, new_contact, slides_onto, surviving_contacts};
+use crate::dynamics::narrow_phase::{
+    Meeting, Tolerances, is_passed, new_contact, normal_of, parts_placed_inside, slides_onto,
+    surviving_contacts,
+};
 use crate::dynamics::state::{BodyId, Contact, Footing, Kind, Open, PairId, Unsettled};
 use crate::geometry::{Path, SubShape, Vector};
 
 /// Opens the overlap of a body that has just been put in place.
 pub(crate) fn placed_inside<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
+    if cx.state.is_one_way(pair) {
+        let inside = parts_placed_inside(cx.state, pair, &cx.query(pair));
+        return edit_passing(cx, pair, |passing| *passing = inside);
+    }
     let (subshape, found) = cx.query(pair).nearest(0.0);
-    if !cx.state.bodies[pair[0]].passes_through(&cx.state.bodies[pair[1]]) {
+    if !cx.state.bodies[pair[0]].passes_through(&cx.state.bodies[pair[1]]) && cx.state.laws.push_out == 0.0 {
         cx.report(Entry::Overlap(pair, -found.gap));
     }
     enter(cx, pair, Meeting::at(subshape, found.normal, true), true);
@@ -24,6 +31,9 @@ pub(crate) fn enter<V: Vector>(
     meeting: Meeting<V>,
     initial: bool,
 ) {
+    if lets_pass(cx, pair, &meeting) {
+        return;
+    }
     let (query, normal) = (cx.query(pair), meeting.normal);
     let (point, speed) = Approach::of(&query, meeting.subshape, normal, 0.0).place(&query, meeting.subshape);
     let (speed, tunnel) = (speed.max(0.0), cx.would_tunnel(&query));
@@ -31,6 +41,38 @@ pub(crate) fn enter<V: Vector>(
 
     let id = cx.revise(pair);
     cx.state.contacts[id].open = Some(Open::Enter);
+    cx.predict_pair(id);
+}
+
+/// Has a sub-shape pass in silence if it meets a one-way body from a side that is not solid, and says whether it does.
+#[inline]
+pub(super) fn lets_pass<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: &Meeting<V>) -> bool {
+    if !cx.state.is_one_way(pair) {
+        return false;
+    }
+    let contacts = cx.state.record(pair).map_or(&[][..], |known| &known.contacts);
+    let footing = contacts.iter().find(|it| it.subshape == meeting.subshape).map(|it| it.footing);
+    let passes = footing.is_none_or(|footing| footing == Footing::Lost)
+        && is_passed(cx.state, pair, meeting.subshape, normal_of(cx.surroundings(), pair, meeting), cx.now);
+    if passes {
+        footing.into_iter().for_each(|_| separate(cx, pair, meeting.subshape));
+        edit_passing(cx, pair, |passing| passing.push(meeting.subshape));
+    }
+    passes
+}
+
+/// A sub-shape has passed through.
+pub(crate) fn clear<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
+    edit_passing(cx, pair, |passing| passing.retain(|&other| other != subshape));
+}
+
+fn edit_passing<V: Vector>(
+    cx: &mut Context<'_, V>,
+    pair: [BodyId; 2],
+    edit: impl FnOnce(&mut Vec<SubShape>),
+) {
+    let id = cx.revise(pair);
+    edit(&mut cx.state.contacts[id].passing);
     cx.predict_pair(id);
 }
 
@@ -57,7 +99,7 @@ pub(super) fn rest<'a, V: Vector>(
     let new = new_contact(&query, subshape, normal, depth, known.open == Some(Open::Enter));
     let index = known.contacts.iter().position(|it| it.subshape == subshape).unwrap_or(known.contacts.len());
     if known.open.is_none() {
-        cx.report(Entry::Rest { pair, point: query.contact_point(subshape, normal), normal });
+        cx.report(Entry::Rest { pair, point: query.whole_contact_point(subshape, normal), normal });
         cx.state.contacts[id].open = Some(Open::Rest);
     }
     cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, |contacts| match contacts.get_mut(index) {
@@ -171,12 +213,14 @@ fn release<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
 }
 
 /// After one of its bodies was moved or edited, keeps as much of a pair as still holds.
-pub(super) fn review<V: Vector>(cx: &mut Context<'_, V>, id: PairId) {
+pub(super) fn review<V: Vector>(cx: &mut Context<'_, V>, id: PairId, cause: EndCause) {
+    // What is still inside a one-way body will be found there again.
+    cx.state.contacts[id].passing.clear();
     let pair = &cx.state.contacts[id];
     let [a, b] = cx.state.bodies.pair(pair.bodies);
     let is_alike = cx.state.interact(pair.bodies) && pair.passes_through == a.passes_through(b);
     if !is_alike || (pair.crushed && ![a.kind, b.kind].contains(&Kind::Kinematic)) {
-        return close(cx, id, EndCause::Teleport);
+        return close(cx, id, cause);
     }
     let (query, overlaps) = (cx.query(pair.bodies), pair.crushed || pair.open == Some(Open::Enter));
     let kept = if overlaps { SmallVec::new() } else { surviving_contacts(cx.state, pair, &query) };
@@ -184,6 +228,6 @@ pub(super) fn review<V: Vector>(cx: &mut Context<'_, V>, id: PairId) {
         if overlaps { query.overlap_exceeds(-query.rounding.distance, 0.0) } else { !kept.is_empty() };
     cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, |contacts| *contacts = kept);
     if !holds {
-        close(cx, id, EndCause::Teleport);
+        close(cx, id, cause);
     }
 }

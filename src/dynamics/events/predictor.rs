@@ -79,6 +79,9 @@ impl<V: Vector> Predictor<V> {
         });
         self.queue.start(&self.batches, state.clock.dt);
         self.is_running = true;
+        if state.laws.push_out > 0.0 {
+            self.remind(state, 0, state.clock.dt, Change::PushOut);
+        }
     }
 
     /// Predicts a body's new path against everything.
@@ -248,7 +251,7 @@ impl<V: Vector> Predictor<V> {
                 self.prefetch_coming(state);
             }
             let holds = match change {
-                Change::Actions | Change::Predict => true,
+                Change::Actions | Change::Predict | Change::PushOut => true,
                 Change::Solve => state.contacts.is_unsettled(pair[0]),
                 _ => {
                     pair.map(|id| state.bodies[id].version) == versions

@@ -70,27 +70,27 @@ impl<'a, V: Vector> Piece<'a, V> {
         within: f64,
     ) -> SmallVec<[Self; 2]> {
         let (point, mut neighbours) = (self.query.contact_point(self.subshape, normal), SmallVec::new());
-        around.for_touching(id, within, |other, query, subshape| {
+        let visit = |other: BodyId, query: &PairQuery<'a, V>, subshape: SubShape| {
             let stays = match other == self.id {
                 true => subshape != self.subshape,
                 false => stays_with(&around.state.bodies[other], &around.state.bodies[self.id]),
             };
-            if stays && query.first_reaches(subshape, point, NEIGHBOURHOOD * within) {
+            let has_same_mover = query.second_part(subshape) == self.query.second_part(self.subshape);
+            if stays && has_same_mover && query.reaches(0, subshape, point, NEIGHBOURHOOD * within) {
                 // Both sides of a thin wall are near another, but a contact knows which it is on.
-                let known = around.state.record(around.state.bodies.in_rank_order([other, id]));
-                let side = known.and_then(|known| {
-                    Some(
-                        known.contacts.iter().find(|it| it.subshape == subshape)?.normal * known.sign_for(id),
-                    )
+                let (pair, ranked) = around.in_rank_order([other, id], query, subshape);
+                let side = around.state.record(pair).and_then(|known| {
+                    Some(known.contacts.iter().find(|it| it.subshape == ranked)?.normal * known.sign_for(id))
                 });
-                neighbours.push(Self::new(
-                    other,
-                    &side.map_or(*query, |it| query.touching_along(it)),
-                    subshape,
-                    within,
-                ));
+                let query = side.map_or(*query, |it| query.touching_along(it));
+                neighbours.push(Self::new(other, &query, subshape, within));
             }
-        });
+        };
+        // Ground may have countless bodies on it, and can catch only on the joins within one.
+        match around.state.bodies[id].is_movable() {
+            true => around.for_touching(id, within, visit),
+            false => around.for_touching_parts([self.id, id], within, visit),
+        }
         neighbours
     }
 
@@ -110,7 +110,7 @@ impl<'a, V: Vector> Piece<'a, V> {
     }
 
     /// If body `id` meets it along a `normal` that is buried: the exposed one that least hinders the body.
-    fn instead_of(&self, normal: V, around: Surroundings<'a, V>, id: BodyId, within: f64) -> Option<V> {
+    pub fn instead_of(&self, normal: V, around: Surroundings<'a, V>, id: BodyId, within: f64) -> Option<V> {
         let is_same = |one: V, other: V| (one - other).length() < SAME_NORMAL;
         let is_plain = self.normals.iter().all(|&own| is_same(own, normal));
         if is_plain && self.query.first_has_face(self.subshape, normal) {
@@ -158,7 +158,10 @@ pub(crate) fn normal_of<V: Vector>(
     let has_joins = |solid: &RigidBody<V>| {
         !(solid.is_ball() || solid.is_wall() || (solid.is_movable() && solid.spins() && !solid.supported))
     };
-    let may_catch = [0, 1].map(|side| bodies[side].is_movable() && has_joins(bodies[1 - side]));
+    let may_catch = [0, 1].map(|side| match (bodies[side], bodies[1 - side]) {
+        (body, solid) if solid.collider.has_parts() => !body.is_wall(),
+        (body, solid) => body.is_movable() && has_joins(solid),
+    });
     if may_catch == [false; 2] {
         return meeting.normal;
     }
@@ -208,5 +211,6 @@ pub(crate) fn slides_onto<V: Vector>(
             })
     };
     let slides = query.relative.velocity.dot(normal).abs() <= tolerances.rest_speed;
-    (slides && pair.into_iter().zip([-1.0, 1.0]).any(is_level)).then_some(normal)
+    (slides && state.is_solid_along(pair, normal) && pair.into_iter().zip([-1.0, 1.0]).any(is_level))
+        .then_some(normal)
 }

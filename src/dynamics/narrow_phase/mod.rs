@@ -4,6 +4,7 @@
 //! the pair was proposed. That makes the log the same for every broad phase and thread count.
 
 mod joins;
+mod one_way;
 mod points;
 mod predict;
 mod prediction;
@@ -14,6 +15,7 @@ mod tests;
 mod tolerances;
 
 pub(super) use joins::{Piece, normal_of, slides_onto};
+pub(super) use one_way::{is_passed, parts_placed_inside};
 pub(super) use points::{measure_points, separation_of, time_to_next_solve};
 pub(super) use predict::predict;
 pub(super) use prediction::{Change, Meeting};

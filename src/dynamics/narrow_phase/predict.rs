@@ -1,5 +1,6 @@
 //! The next change for any pair.
 
+use super::one_way::parts_placed_inside;
 use super::points::next_of_points;
 use super::prediction::{Change, Delayed, Meeting};
 use super::resting::next_of_contact;
@@ -22,7 +23,7 @@ pub(crate) fn predict<V: Vector>(
         return None;
     }
     let (query, end) = (state.query(pair, start), state.clock.dt - start);
-    let (delay, change) = match known.filter(|known| known.open.is_some() || known.crushed) {
+    let (delay, change) = match known.filter(|known| known.is_live()) {
         Some(known) => next_while_open(state, known, &query)?,
         None if just_placed && is_placed_inside(state, pair, &query) => (0.0, Change::PlacedInside),
         None if a.passes_through(b) => meeting(query.first_touch()?, Change::Enter),
@@ -36,6 +37,9 @@ pub(crate) fn predict<V: Vector>(
 
 /// A dynamic solid that is put into another by no more than `slop` only touches it.
 fn is_placed_inside<V: Vector>(state: &State<V>, pair: [BodyId; 2], query: &PairQuery<'_, V>) -> bool {
+    if state.is_one_way(pair) {
+        return !parts_placed_inside(state, pair, query).is_empty();
+    }
     let is_deep =
         || query.overlap_exceeds(Tolerances::of(state, pair, query).slop + query.rounding.distance, 0.0);
     query.starts_overlapping() && (state.bodies[pair[0]].passes_through(&state.bodies[pair[1]]) || is_deep())
@@ -48,12 +52,18 @@ fn next_while_open<V: Vector>(
 ) -> Option<Delayed<V>> {
     let overlaps = pair.crushed || pair.open == Some(Open::Enter);
     let exit = overlaps.then(|| query.first_exit()).flatten().map(|time| (time, Change::Exit));
+    let clears = pair.passing.iter().filter_map(|&it| Some((query.first_exit_of(it)?, Change::Clear(it))));
+    let is_solid = |subshape: SubShape| !pair.passing.contains(&subshape);
+    let order =
+        |a: &Delayed<V>, b: &Delayed<V>| a.0.total_cmp(&b.0).then(a.1.precedence().cmp(&b.1.precedence()));
     if pair.passes_through || pair.crushed {
-        return exit;
+        let touch = (!overlaps).then(|| query.first_touch_from(0.0, is_solid, false)).flatten();
+        return clears.chain(exit).chain(touch.map(|found| meeting(found, Change::Enter))).min_by(order);
     }
     let contact_of = |subshape: SubShape| pair.contacts.iter().find(|contact| contact.subshape == subshape);
-    let is_free =
-        |subshape: SubShape| contact_of(subshape).is_none_or(|it: &Contact<V>| it.footing == Footing::Lost);
+    let is_free = |part: SubShape| {
+        is_solid(part) && contact_of(part).is_none_or(|it: &Contact<V>| it.footing == Footing::Lost)
+    };
     let touch = query.first_touch_from(0.0, is_free, overlaps).map(|found| meeting(found, Change::Meet));
     let fixed = pair.contacts.iter().filter(|contact| !contact.footing.is_point());
     let patches =
@@ -61,14 +71,14 @@ fn next_while_open<V: Vector>(
     let changes = fixed
         .flat_map(|contact| next_of_contact(state, pair.bodies, contact, query))
         .chain(patches.filter_map(|patch| next_of_points(state, pair.bodies, patch, query)));
-    let order =
-        |a: &Delayed<V>, b: &Delayed<V>| a.0.total_cmp(&b.0).then(a.1.precedence().cmp(&b.1.precedence()));
     let end = state.clock.dt - (state.clock.horizon() - query.duration);
     let slides_on = || {
-        touch_at_end(state.bodies.pair(pair.bodies), query, end, |it| contact_of(it).is_none())
-            .filter(|_| !overlaps)
+        touch_at_end(state.bodies.pair(pair.bodies), query, end, |it| {
+            is_solid(it) && contact_of(it).is_none()
+        })
+        .filter(|_| !overlaps)
     };
-    changes.chain(touch).chain(exit).min_by(order).or_else(slides_on)
+    changes.chain(touch).chain(exit).chain(clears).min_by(order).or_else(slides_on)
 }
 
 /// A body that slides over flush supports never closes on the next one, so no cast finds it.

@@ -43,6 +43,8 @@ pub(crate) enum Change<V> {
     Predict,
     /// An overlap ends.
     Exit,
+    /// A sub-shape that was passing through a one-way body is clear of it.
+    Clear(SubShape),
     /// An overlap begins.
     Enter(Meeting<V>),
     /// A supported body ends the tick touching something that it may have slid onto.
@@ -51,6 +53,8 @@ pub(crate) enum Change<V> {
     ExtendPath,
     /// A step of a free body's precession ends.
     Precess,
+    /// The tick ends, and solids that overlap are moved apart.
+    PushOut,
 }
 
 impl<V> Change<V> {
@@ -66,11 +70,12 @@ impl<V> Change<V> {
             Self::SlideOff(_) | Self::Stick(_) | Self::Sink => 5,
             Self::Solve => 6,
             Self::Predict => 7,
-            Self::Exit => 8,
+            Self::Exit | Self::Clear(_) => 8,
             Self::Enter(_) => 9,
             Self::SlideOnto(_) => 10,
             Self::ExtendPath => 11,
             Self::Precess => 12,
+            Self::PushOut => 13,
         }
     }
 }

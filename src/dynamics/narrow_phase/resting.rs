@@ -85,9 +85,9 @@ pub(crate) fn measure<V: Vector>(
     }
     let (mut contact, query) = (*known, state.query(bodies, now));
     let mut found = query.separation(contact.subshape, 0.0);
-    // Round the corner of an outline, the next edge takes over, or lends its normal if it has a contact already.
+    // Round the corner of a part, the next one takes over, or lends its normal if it has a contact already.
     query.for_subshapes_near(0.0, 0.0, contact.depth, |next| {
-        if next == contact.subshape {
+        if next == contact.subshape || state.contacts[pair].passing.contains(&next) {
             return;
         }
         let other = query.separation(next, 0.0);
@@ -149,13 +149,12 @@ pub(super) fn end_of_slip<V: Vector>(
         let now = state.clock.horizon() - query.duration;
         let [rim, gain] = state.turning_at(pair, state.arms(pair, contact, position), now);
         if contact.footing.is_point() {
-            let radius = state.bodies[pair[usize::from(contact.point.is_of_second)]].collider.radius();
             let turning = pair.map(|id| state.bodies.angular_velocity(id, now));
-            acceleration += contact.point.swerve([position, velocity], turning, normal, radius);
+            acceleration += contact.point.swerve([position, velocity], turning, normal);
         }
         (velocity, acceleration) = (velocity + rim, acceleration + gain);
     }
-    let slip = velocity - normal * velocity.dot(normal);
+    let slip = velocity - normal * velocity.dot(normal) + state.belt(pair, normal);
     let braking = -slip.dot(acceleration);
     (braking > 0.0).then(|| slip.length_squared() / braking)
 }
@@ -218,7 +217,7 @@ pub(crate) fn surviving_contacts<V: Vector>(
     let (Tolerances { slop, depth, .. }, mut kept) =
         (Tolerances::of(state, pair.bodies, query), SmallVec::new());
     if !query.overlap_exceeds(slop, 0.0) {
-        // An edited polygon may no longer have the sub-shape, so ask for those that are near.
+        // An edited shape may no longer have the sub-shape, so ask for those that are near.
         query.for_subshapes_near(0.0, 0.0, depth, |subshape| {
             let Separation { gap, normal } = query.separation(subshape, 0.0);
             let Some(old) = pair.contacts.iter().find(|it| it.subshape == subshape && gap <= depth) else {
@@ -229,7 +228,8 @@ pub(crate) fn surviving_contacts<V: Vector>(
             let new =
                 new_contact(query, subshape, if is_as_good { old.normal } else { normal }, depth, false);
             let footing = if old.footing == Footing::Lost { old.footing } else { new.footing };
-            kept.push(Contact { footing, force: old.force, ..new });
+            let is_solid = state.is_solid_along(pair.bodies, new.normal);
+            kept.extend(is_solid.then_some(Contact { footing, force: old.force, ..new }));
         });
     }
     kept

@@ -33,14 +33,38 @@ impl<'a, V: Vector> Surroundings<'a, V> {
         });
         nearby.sort_unstable_by_key(|&other| bodies[other].rank);
         nearby.dedup();
-        for other in nearby {
-            let query = state.query([other, id], now);
-            query.for_subshapes_near(0.0, 0.0, within, |subshape| {
-                if query.separation(subshape, 0.0).gap <= within {
-                    visit(other, &query, subshape);
-                }
-            });
-        }
+        nearby.into_iter().for_each(|other| self.for_touching_parts([other, id], within, &mut visit));
+    }
+
+    /// The same for just one solid, which comes first. It leaves out what is being passed through.
+    pub fn for_touching_parts(
+        &self,
+        pair: [BodyId; 2],
+        within: f64,
+        mut visit: impl FnMut(BodyId, &PairQuery<'a, V>, SubShape),
+    ) {
+        let query = self.state.query(pair, self.now);
+        query.for_subshapes_near(0.0, 0.0, within, |subshape| {
+            let is_passing = || {
+                let (pair, subshape) = self.in_rank_order(pair, &query, subshape);
+                self.state.record(pair).is_some_and(|known| known.passing.contains(&subshape))
+            };
+            if query.separation(subshape, 0.0).gap <= within && !(self.state.is_one_way(pair) && is_passing())
+            {
+                visit(pair[0], &query, subshape);
+            }
+        });
+    }
+
+    /// The pair and a sub-shape of its `query`, as the contact graph knows them.
+    pub fn in_rank_order(
+        &self,
+        pair: [BodyId; 2],
+        query: &PairQuery<'_, V>,
+        subshape: SubShape,
+    ) -> ([BodyId; 2], SubShape) {
+        let ranked = self.state.bodies.in_rank_order(pair);
+        (ranked, if ranked == pair { subshape } else { query.swapped(subshape) })
     }
 
     /// Twice the greatest depth to which either body is inside anything.
@@ -48,7 +72,10 @@ impl<'a, V: Vector> Surroundings<'a, V> {
         let mut deepest: f64 = 0.0;
         for id in pair.into_iter().filter(|&id| self.state.bodies[id].is_movable()) {
             self.for_touching(id, 0.0, |_, query, subshape| {
-                deepest = deepest.max(-query.separation(subshape, 0.0).gap)
+                // What leans is deeper across a fixed face than it is at the least.
+                let found = query.separation(subshape, 0.0);
+                let face = query.turns().then(|| query.fixed_face_near(subshape, found.normal)).flatten();
+                deepest = deepest.max(-face.map_or(found.gap, |face| query.gap_along(subshape, face, 0.0)));
             });
         }
         2.0 * deepest

@@ -6,7 +6,7 @@ use super::lever::{Lever, Wheel};
 use super::methods::{EXACT, Methods};
 use super::problem::{Constraint, Problem, SolverBody};
 use crate::dynamics::state::{BodyId, State};
-use crate::geometry::{Path, Tensor, Vector};
+use crate::geometry::{Path, Tensor, Vector, VectorExt};
 
 /// The small speed of a hit, as a share of its fastest point's. The answer is then good to 1e-13.
 const SMALL_OF_FASTEST: f64 = 1e-4;
@@ -70,10 +70,12 @@ pub(crate) fn collide<V: Vector>(
 ) -> Option<Collision<V>> {
     let body = |id: BodyId| SolverBody::of(state, id, &state.bodies[id].path_from(now), now, true);
     let (before, friction) = ([body(pair[0]), body(pair[1])], state.friction(pair));
-    let small_speed = SMALL_OF_FASTEST * before[0].speed().max(before[1].speed());
+    let belt = state.belt(pair, normal);
+    let small_speed = SMALL_OF_FASTEST * before[0].speed().max(before[1].speed()).max(belt.max_norm());
     let point = |arms: [V; 2]| {
         let lever = [Lever { arms, ..Lever::default() }];
-        let mut point = Constraint { bodies: [0, 1], normal, small_speed, lever, ..Constraint::default() };
+        let mut point =
+            Constraint { bodies: [0, 1], normal, belt, small_speed, lever, ..Constraint::default() };
         point.weigh(&before);
         point
     };
@@ -121,10 +123,14 @@ impl<V: Vector> Collision<V> {
         let (mut impulse, mut work, mut pressure) = (V::ZERO, 0.0, 0.0);
         for point in points {
             // An impulse does work at the mean of the velocities before and after it.
-            work += point.impulse().dot(point.relative(before) + point.relative(after));
+            work += point.impulse().dot(point.relative(before) + point.relative(after) + point.belt * 2.0);
             (impulse, pressure) = (impulse + point.impulse(), pressure + point.impulse().length());
         }
-        let is_rounding = work.abs() <= ROUNDING * pressure * before[0].speed().max(before[1].speed());
+        let speed = points
+            .iter()
+            .map(|it| it.belt.max_norm())
+            .fold(before[0].speed().max(before[1].speed()), f64::max);
+        let is_rounding = work.abs() <= ROUNDING * pressure * speed;
         let angular_velocities = [after[0].angular_velocity(), after[1].angular_velocity()];
         Self { impulse, angular_velocities, loss: if is_rounding { 0.0 } else { -0.5 * work } }
     }

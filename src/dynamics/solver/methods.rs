@@ -126,7 +126,9 @@ fn is_stuck<V: Vector, const TURNS: usize>(
 ) -> bool {
     let creep = if constraint.pressure > 0.0 { CREEP * constraint.friction.min(1.0) } else { 0.0 };
     let speed = constraint.small_speed * if constraint.sticks { 1.0 } else { creep };
-    constraint.relative(bodies).length_squared() < speed * speed && constraint.rolling(bodies) <= ROLL * speed
+    constraint.belt == V::ZERO
+        && constraint.relative(bodies).length_squared() < speed * speed
+        && constraint.rolling(bodies) <= ROLL * speed
 }
 
 fn exact<V: Vector, const TURNS: usize>(

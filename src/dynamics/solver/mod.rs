@@ -18,6 +18,7 @@ mod problem;
 mod response;
 mod self_stress;
 mod sleep;
+mod spacing;
 mod surplus;
 #[cfg(test)]
 mod tests;
@@ -28,3 +29,4 @@ pub(super) use outcome::Outcome;
 pub(super) use pipeline::Scope;
 pub(super) use problem::limit_friction;
 pub(super) use self_stress::self_stress;
+pub(super) use spacing::{Spacing, shifts};

@@ -199,7 +199,7 @@ impl<V: Vector, const TURNS: usize> Newton<V, TURNS> {
         }
         for (spring, constraint) in self.springs.iter_mut().zip(&problem.constraints) {
             let excess = constraint.relative(&problem.bodies) - constraint.normal * constraint.target;
-            let unstrained = Spring { push: 0.0, drag: -constraint.extra_slip * self.stiffness, ..*spring };
+            let unstrained = Spring { push: 0.0, drag: -constraint.added_slip() * self.stiffness, ..*spring };
             *spring = unstrained.strained(constraint.normal, excess * self.stiffness);
         }
         self.gains.clear();

@@ -96,7 +96,10 @@ impl<V: Vector, const TURNS: usize> Solve<V, TURNS> {
     /// Whether something from outside acts on the island, so that no part of it can be taken to stand firm.
     fn is_driven(&self, state: &State<V>, scope: Scope) -> bool {
         self.island.members.iter().any(|member| match member.role {
-            Role::Ground => scope == Scope::Tick && !state.bodies[member.id].is_still(),
+            Role::Ground => {
+                let is_belt = state.bodies.extras(member.id).surface_velocity.max_norm() > 0.0;
+                scope == Scope::Tick && (is_belt || !state.bodies[member.id].is_still())
+            }
             _ => state.contacts.nodes[member.id as usize].unsettled == Unsettled::Edited,
         })
     }

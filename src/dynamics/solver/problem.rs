@@ -82,6 +82,8 @@ pub(super) struct Constraint<V, const TURNS: usize> {
     pub target: f64,
     /// Added to the slip that friction opposes.
     pub extra_slip: V,
+    /// The slip that there is when neither body moves, from their surface velocities.
+    pub belt: V,
     /// The mass that an impulse between the two feels.
     pub mass: f64,
     /// The impulse on the second body: along the normal, and across it.
@@ -118,6 +120,7 @@ impl<V: Vector, const TURNS: usize> Default for Constraint<V, TURNS> {
             friction,
             target,
             extra_slip,
+            belt: V::ZERO,
             mass,
             pressure,
             drag,
@@ -157,6 +160,12 @@ impl<V: Vector, const TURNS: usize> Constraint<V, TURNS> {
     pub fn make_plain(&mut self) {
         _ = (self.stop_lifting(), self.stop_following());
         *self = Self { friction: 0.0, pressure: 0.0, drag: V::ZERO, extra_slip: V::ZERO, ..*self };
+    }
+
+    /// What friction opposes, beyond the bodies' own slip.
+    #[inline(always)]
+    pub fn added_slip(&self) -> V {
+        self.extra_slip + self.belt
     }
 
     pub fn impulse(&self) -> V {
@@ -213,13 +222,13 @@ impl<V: Vector, const TURNS: usize> Constraint<V, TURNS> {
         // Changes are found directly, since one too small to alter a huge impulse still matters to a light body.
         let push = (self.target - rate) * mass;
         let (pressure, limit) = (self.pressure + push, self.friction * (self.pressure + push));
-        let wanted = self.drag + (self.normal * rate - relative - self.extra_slip) * mass;
+        let wanted = self.drag + (self.normal * rate - relative - self.added_slip()) * mass;
         let change;
         if pressure <= 0.0 {
             change = -self.impulse();
             (self.pressure, self.drag, self.sticks) = (0.0, V::ZERO, false);
         } else if wanted.length_squared() < limit * limit {
-            change = (self.normal * self.target - self.extra_slip - relative) * mass;
+            change = (self.normal * self.target - self.added_slip() - relative) * mass;
             (self.pressure, self.drag, self.sticks) = (pressure, wanted, true);
         } else {
             let drag = self.slipping(wanted, limit);
@@ -252,7 +261,7 @@ impl<V: Vector, const TURNS: usize> Constraint<V, TURNS> {
         self.pressure += push;
         let (limit, relative) = (self.friction * self.pressure, relative + give * push);
         let stop =
-            (self.normal * relative.dot(self.normal) - relative - self.extra_slip) * (mass_across * boost);
+            (self.normal * relative.dot(self.normal) - relative - self.added_slip()) * (mass_across * boost);
         let wanted = self.drag + stop;
         self.sticks = wanted.length_squared() < limit * limit;
         let (drag, pull) = match self.sticks {
@@ -321,11 +330,11 @@ impl<V: Vector, const TURNS: usize> Problem<V, TURNS> {
     pub fn work(&self) -> f64 {
         self.constraints
             .iter()
-            .map(|constraint| constraint.impulse().dot(constraint.relative(&self.bodies)))
+            .map(|constraint| constraint.impulse().dot(constraint.relative(&self.bodies) + constraint.belt))
             .sum()
     }
 
-    /// The kinetic energy of the bodies that yield, unless one that does not is moving and may do work on them.
+    /// The kinetic energy of the bodies that yield, unless a belt, or one that does not yield and moves, may do work on them.
     pub fn energy(&self) -> Option<f64> {
         let energy = |body: &SolverBody<V, TURNS>| {
             let turning =
@@ -339,7 +348,7 @@ impl<V: Vector, const TURNS: usize> Problem<V, TURNS> {
             (!is_motor && (body.yields() || body.speed() == 0.0))
                 .then(|| 0.5 * (moving + turning.sum::<f64>()))
         };
-        self.bodies.iter().map(energy).sum()
+        self.constraints.iter().all(|it| it.belt == V::ZERO).then(|| self.bodies.iter().map(energy).sum())?
     }
 
     /// Takes back every impulse, and asks only that no contact closes as it stands. The answer to that can add

@@ -169,7 +169,7 @@ impl<V: Vector, const TURNS: usize> Response<V, TURNS> {
     pub fn path_of(&self, state: &State<V>, island: &Island<V>, place: usize) -> Path<V> {
         let (member, dt) = (&island.members[place], state.clock.dt);
         let (velocity, later) = (self.impulses.bodies[place].velocity, self.forces.bodies[place].velocity);
-        let free = state.free_acceleration(member.id);
+        let free = state.damped_acceleration(member.id, velocity);
         // Free flight must not pick up the rounding of a subtraction.
         let acceleration = if later == velocity + free * dt { free } else { (later - velocity) / dt };
         Path { position: member.path.position, velocity, acceleration }
@@ -248,6 +248,7 @@ impl<V: Vector, const TURNS: usize> Response<V, TURNS> {
                 bodies: members,
                 normal,
                 friction: state.friction(state.contacts[joint.pair].bodies),
+                belt: state.belt(state.contacts[joint.pair].bodies, normal),
                 target: if gap > closed * depth { -gap * rate } else { 0.0 },
                 lever,
                 small_speed,
@@ -269,7 +270,9 @@ impl<V: Vector, const TURNS: usize> Response<V, TURNS> {
         problem.bodies.clear();
         problem.bodies.extend(island.members.iter().zip(&self.impulses.bodies).map(|(member, body)| {
             let gain = match member.role {
-                Role::Free if body.inverse_mass > 0.0 => state.free_acceleration(member.id) * dt + drift,
+                Role::Free if body.inverse_mass > 0.0 => {
+                    state.damped_acceleration(member.id, body.velocity) * dt + drift
+                }
                 _ => member.path.acceleration * dt,
             };
             let mut later = SolverBody { velocity: body.velocity + gain, ..*body };
@@ -312,9 +315,11 @@ impl<V: Vector, const TURNS: usize> Response<V, TURNS> {
                 let pressure = (contact.force.dot(now.normal) * dt).max(0.0);
                 let drag = if pressure > 0.0 { contact.force * dt - now.normal * pressure } else { V::ZERO };
                 let mut constraint = Constraint { pressure, drag, ..*now };
-                let (slip, depth) = (relative - now.normal * relative.dot(now.normal), contact.depth);
+                let (slip, depth) =
+                    (relative - now.normal * relative.dot(now.normal) + now.belt, contact.depth);
                 let overlap = (-joint.gap - PILE_DEPTH * depth).max(0.0);
                 let mut is_timed = !island.is_pile && contact.may_stop();
+                self.drive = self.drive.max(now.belt.max_norm());
                 if contact.footing == Footing::Point {
                     let lasts = lasts(state, joint, bodies);
                     is_timed &= times_slips || lasts < dt;
@@ -385,12 +390,11 @@ fn follow_point<V: Vector, const TURNS: usize>(
     bodies: &[SolverBody<V, TURNS>],
     span: f64,
 ) {
-    let (Contact { point, normal, .. }, pair) = (contact(state, joint), state.contacts[joint.pair].bodies);
-    let radius = state.bodies[pair[usize::from(point.is_of_second)]].collider.radius();
+    let Contact { point, normal, .. } = contact(state, joint);
     let [a, b] = joint.members.map(|place| &bodies[place as usize]);
     for lever in &mut constraint.lever {
         let motion = [lever.arms[0] - lever.arms[1], b.velocity - a.velocity];
-        lever.swerve = point.swerve(motion, [a, b].map(SolverBody::angular_velocity), *normal, radius) * span;
+        lever.swerve = point.swerve(motion, [a, b].map(SolverBody::angular_velocity), *normal) * span;
     }
 }
 

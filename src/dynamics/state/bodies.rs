@@ -3,7 +3,7 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-use super::{Class, Filter, IdSet, Rotor, Turning};
+use super::{Class, Extras, Filter, IdSet, Rotor, Turning};
 use crate::broad_phase::{Workers, prefetch};
 use crate::geometry::{Collider, Path, Posed, Spin, Vector};
 
@@ -40,6 +40,7 @@ pub(crate) struct Properties {
     pub filter: Filter,
     /// Whether it has an `attract`, which keeps it awake.
     pub attracted: bool,
+    pub extras: Extras,
 }
 
 /// What every pair test reads of a body: two cache lines in 3D.
@@ -77,6 +78,7 @@ pub(crate) struct Traits {
     pub friction: f64,
     pub filter: Filter,
     pub attracted: bool,
+    pub extras: Extras,
     pub class: Class,
 }
 
@@ -142,6 +144,12 @@ impl<V: Vector> RigidBody<V> {
         self.sensor || other.sensor || (self.kind != Kind::Dynamic && other.kind != Kind::Dynamic)
     }
 
+    /// Zero unless it is a ball.
+    #[inline]
+    pub fn radius(&self) -> f64 {
+        if let Collider::Ball(radius) = self.collider { radius } else { 0.0 }
+    }
+
     #[inline]
     pub fn is_ball(&self) -> bool {
         matches!(self.collider, Collider::Ball(_))
@@ -159,6 +167,8 @@ pub(crate) struct BodySet<V: Vector> {
     details: Vec<Details>,
     /// The last traits that were set, which the next body shares if it can.
     recent: Arc<Traits>,
+    /// Whether any body has ever had [`Extras`].
+    have_extras: bool,
     /// Each body's acceleration from `attract`, as far as the last that ever had one.
     pulls: Vec<V>,
     /// As far as the last body that could ever turn.
@@ -254,6 +264,17 @@ impl<V: Vector> BodySet<V> {
     #[inline]
     pub fn traits(&self, id: BodyId) -> &Traits {
         &self.details[id as usize].traits
+    }
+
+    #[inline]
+    pub fn have_extras(&self) -> bool {
+        self.have_extras
+    }
+
+    /// In a world where no body has any, this reads nothing of the body.
+    #[inline]
+    pub fn extras(&self, id: BodyId) -> &Extras {
+        if self.have_extras { &self.traits(id).extras } else { &Extras::NONE }
     }
 
     #[inline]
@@ -354,9 +375,9 @@ impl<V: Vector> BodySet<V> {
 
     #[inline]
     pub fn properties(&self, id: BodyId) -> Properties {
-        let Traits { restitution, friction, filter, attracted, .. } = *self.traits(id);
+        let Traits { restitution, friction, filter, attracted, extras, .. } = *self.traits(id);
         let material = Material { mass: self.mass(id), restitution, friction };
-        Properties { kind: self[id].kind, sensor: self[id].sensor, material, filter, attracted }
+        Properties { kind: self[id].kind, sensor: self[id].sensor, material, filter, attracted, extras }
     }
 
     pub fn set_properties(&mut self, id: BodyId, properties: Properties) {
@@ -364,9 +385,10 @@ impl<V: Vector> BodySet<V> {
     }
 
     fn describe(&mut self, id: BodyId, properties: Properties, class: Class) {
-        let Properties { kind, sensor, material, filter, attracted } = properties;
+        let Properties { kind, sensor, material, filter, attracted, extras } = properties;
         let Material { mass, restitution, friction } = material;
-        let traits = Traits { restitution, friction, filter, attracted, class };
+        let traits = Traits { restitution, friction, filter, attracted, extras, class };
+        self.have_extras |= extras != Extras::NONE;
         if *self.recent != traits {
             self.recent = Arc::new(traits);
         }

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{BodyId, BodySet, Contact, IdSet, Kind};
-use crate::geometry::Vector;
+use crate::geometry::{SubShape, Vector};
 
 pub(crate) type PairId = u32;
 
@@ -39,8 +39,10 @@ pub(crate) struct ContactPair<V> {
     pub passes_through: bool,
     /// Whether a kinematic body is passing into the other for lack of room.
     pub crushed: bool,
-    /// Several only against a concave polygon, or where one turns. Those of a sub-shape are together.
+    /// Several only where one has parts, or where one turns. Those of a sub-shape are together.
     pub contacts: SmallVec<[Contact<V>; 1]>,
+    /// The sub-shapes that are passing through each other, since one is solid only from another side.
+    pub passing: Vec<SubShape>,
     /// When in this tick it last logged a `leave`.
     pub left: Option<f64>,
     /// When it last changed.
@@ -83,6 +85,12 @@ pub(crate) struct ContactGraph<V> {
 }
 
 impl<V: Vector> ContactPair<V> {
+    /// Whether it has anything to remember beyond this tick.
+    #[inline]
+    pub fn is_live(&self) -> bool {
+        self.open.is_some() || self.crushed || !self.passing.is_empty()
+    }
+
     pub fn other(&self, id: BodyId) -> BodyId {
         self.bodies[usize::from(self.bodies[0] == id)]
     }
@@ -99,7 +107,6 @@ impl<V: Vector> ContactGraph<V> {
         pair.iter().all(|&id| bodies[id].paired).then(|| self.by_bodies.get(&pair).copied())?
     }
 
-    #[cfg(test)]
     pub fn all(&self) -> impl Iterator<Item = &ContactPair<V>> {
         self.pairs.iter().filter(|pair| pair.revision != 0)
     }
@@ -282,7 +289,7 @@ impl<V: Vector> ContactGraph<V> {
             // One that changed a rounding past the end must not be predicted from before that.
             (pair.since, pair.left) = ((pair.since - end).max(0.0), None);
             pair.contacts.iter_mut().for_each(|contact| (contact.slide_offs, contact.stops) = (0, 0));
-            if pair.revision != 0 && pair.open.is_none() && !pair.crushed {
+            if pair.revision != 0 && !pair.is_live() {
                 self.remove(id, bodies);
             } else if pair.since > 0.0 || pair.crushed {
                 self.revised.insert(id);

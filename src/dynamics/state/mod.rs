@@ -4,19 +4,21 @@ mod bodies;
 mod clock;
 mod contact;
 mod deferred;
+mod extras;
 mod filters;
 mod graph;
 mod id_set;
 mod overrides;
 mod rotor;
 
-use crate::geometry::{Angular, PairQuery, Path, Vector};
+use crate::geometry::{Angular, PairQuery, Path, Vector, VectorExt};
 pub use bodies::Kind;
 pub(crate) use bodies::{BodyId, BodySet, Material, Properties, RigidBody};
 pub(crate) use clock::Clock;
 pub(super) use clock::Moment;
 pub(super) use contact::{Contact, Footing};
 pub(super) use deferred::{Deferred, Motion};
+pub(crate) use extras::Extras;
 pub(crate) use filters::{Filter, Filters};
 pub(super) use graph::{ContactGraph, ContactPair, Open, PairId, Unsettled};
 use id_set::IdSet;
@@ -30,6 +32,8 @@ pub(crate) struct Laws<V> {
     pub gravity: V,
     pub slop: Option<f64>,
     pub rest_speed: Option<f64>,
+    /// The speed at which solids that overlap are moved apart.
+    pub push_out: f64,
     pub overrides: Overrides,
 }
 
@@ -66,9 +70,44 @@ impl<V: Vector> State<V> {
         Self { laws, clock: Clock { ticks: 0, dt }, bodies, filters, contacts, jams, deferred, fastest }
     }
 
-    /// The acceleration of a body that touches nothing.
+    /// The acceleration of a body that touches nothing, but for its damping.
     pub fn free_acceleration(&self, id: BodyId) -> V {
-        if self.bodies.translates(id) { self.laws.gravity + self.bodies.pull(id) } else { V::ZERO }
+        let gravity = self.laws.gravity * self.bodies.extras(id).gravity_scale;
+        if self.bodies.translates(id) { gravity + self.bodies.pull(id) } else { V::ZERO }
+    }
+
+    /// The same with its damping, at some `velocity`.
+    #[inline]
+    pub(super) fn damped_acceleration(&self, id: BodyId, velocity: V) -> V {
+        self.bodies.extras(id).damped(self.free_acceleration(id), velocity, self.clock.dt)
+    }
+
+    /// Whether a body flies with an acceleration that follows its velocity.
+    #[inline]
+    pub(super) fn is_damped_in_flight(&self, id: BodyId) -> bool {
+        self.bodies.extras(id).damping > 0.0 && self.bodies.translates(id) && !self.bodies[id].supported
+    }
+
+    /// Whether either is solid from only one side.
+    #[inline]
+    pub(super) fn is_one_way(&self, pair: [BodyId; 2]) -> bool {
+        pair.iter().any(|&id| self.bodies.extras(id).one_way.is_some())
+    }
+
+    /// Whether both are solid where they meet along `normal`.
+    pub(super) fn is_solid_along(&self, [a, b]: [BodyId; 2], normal: V) -> bool {
+        self.bodies.extras(a).is_solid(normal) && self.bodies.extras(b).is_solid(-normal)
+    }
+
+    /// What surface velocities add to the second body's slip over the first, across `normal`.
+    #[inline]
+    pub(super) fn belt(&self, [a, b]: [BodyId; 2], normal: V) -> V {
+        if !self.bodies.have_extras() {
+            return V::ZERO;
+        }
+        let slide =
+            V::from_3d(self.bodies.extras(b).surface_velocity - self.bodies.extras(a).surface_velocity);
+        slide - normal * slide.dot(normal)
     }
 
     /// The path from `now` that a body had before this instant's blows, if its predictions rest on that.
@@ -120,8 +159,7 @@ impl<V: Vector> State<V> {
 
     /// The same for a pair in which only balls can turn.
     pub(super) fn arms_of_balls(&self, pair: [BodyId; 2], normal: V) -> [V; 2] {
-        let [a, b] =
-            self.bodies.pair(pair).map(|body| if body.is_ball() { body.collider.radius() } else { 0.0 });
+        let [a, b] = self.bodies.pair(pair).map(RigidBody::radius);
         [normal * a, normal * -b]
     }
 

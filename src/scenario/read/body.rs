@@ -1,25 +1,27 @@
 //! The entries of `bodies`.
 
-use super::shape::shape;
+use std::sync::LazyLock;
+
 use super::turning::{Turn, with_turning};
 use super::values::{boolean, choice, fraction, not_negative, number, positive, text, vector};
 use super::{Reader, swarm};
-use crate::geometry::{Collider, ShapeError, Vector, self_crossing};
+use crate::geometry::{Collider, MIN_SIZE, Shape, ShapeError, Vector, VectorExt, self_crossing};
 use crate::scenario::model::{Entry, rotation_of};
 use crate::scenario::names::Walls;
 use crate::scenario::node::{Fields, Node};
-use crate::scenario::source::Fault;
+use crate::scenario::source::{Fault, Place};
 use crate::scenario::tags;
 use crate::sim::{
-    Arena, Attract, Body, Friction, Ignores, Kind, Layer, Mass, Name, Restitution, Sensor, Velocity,
+    Arena, Attract, Body, Damping, Friction, GravityScale, Ignores, Kind, Layer, Mass, Name, OneWay,
+    Restitution, Sensor, SurfaceVelocity, Velocity,
 };
 
-const FIELDS: &[&str] = &[
-    "name",
-    "shape",
-    "position",
+/// The fields that say which body it is and where. A map says these for itself.
+const OWN_FIELDS: &[&str] = &["name", "shape", "position", "rotation", "swarm"];
+
+/// The others.
+pub(super) const SHARED_FIELDS: &[&str] = &[
     "velocity",
-    "rotation",
     "angular_velocity",
     "rotates",
     "inertia",
@@ -35,7 +37,10 @@ const FIELDS: &[&str] = &[
     "spawn",
     "despawn",
     "attract",
-    "swarm",
+    "one_way",
+    "surface_velocity",
+    "gravity_scale",
+    "damping",
 ];
 
 const KINDS: &[(&str, Kind)] =
@@ -43,12 +48,31 @@ const KINDS: &[(&str, Kind)] =
 
 impl Reader {
     pub(super) fn entry<V: Turn>(&mut self, node: Node, arena: Option<&Arena<V>>) -> Result<Entry<V>, Fault> {
-        let fields = node.fields(tags::BODY, FIELDS)?;
+        static FIELDS: LazyLock<Vec<&str>> = LazyLock::new(|| [OWN_FIELDS, SHARED_FIELDS].concat());
+        let fields = node.fields(tags::BODY, &FIELDS)?;
+        let name = fields.required("name", name)?;
+        let plain = Body::new(fields.required("shape", |node| self.shape(node))?);
+        let entry = self.described(name, plain, &fields, arena)?;
+        check_shape(&entry, &fields)?;
+        if let Some(arena) = arena.filter(|_| entry.swarm.is_none()) {
+            check_inside(&entry, arena, fields.place("position"))?;
+        }
+        Ok(entry)
+    }
+
+    /// The entry of a `plain` body, with whatever some `fields` say of it. Its shape is not looked at.
+    pub(super) fn described<V: Turn>(
+        &mut self,
+        name: Name,
+        plain: Body<V>,
+        fields: &Fields,
+        arena: Option<&Arena<V>>,
+    ) -> Result<Entry<V>, Fault> {
         let spawn = fields.optional("spawn", not_negative)?.unwrap_or(0.0);
         let mut entry = Entry {
-            name: fields.required("name", name)?,
+            name,
             place: fields.place("name"),
-            body: with_turning(self.body(&fields)?, &fields, self.rotates)?,
+            body: with_turning(self.body(plain, fields)?, fields, self.rotates)?,
             spawn,
             despawn: fields.optional("despawn", not_negative)?,
             swarm: fields.optional("swarm", |node| swarm::swarm(node, spawn, arena))?.map(Box::new),
@@ -56,25 +80,20 @@ impl Reader {
         if entry.despawn.is_some_and(|despawn| despawn <= entry.spawn) {
             return Err(fields.place("despawn").fault("`despawn` must be later than `spawn`"));
         }
-        check_shape(&entry, &fields)?;
-        if let Some(arena) = arena.filter(|_| entry.swarm.is_none()) {
-            check_inside(&entry, arena, &fields)?;
-        }
-        drop_idle_fields(&mut entry, &fields);
+        drop_idle_fields(&mut entry, fields);
         if spawn > 0.0 {
             self.appoint(fields.place("spawn"), spawn, "this body never appears");
         }
         Ok(entry)
     }
 
-    fn body<V: Turn>(&mut self, fields: &Fields) -> Result<Body<V>, Fault> {
+    fn body<V: Turn>(&mut self, plain: Body<V>, fields: &Fields) -> Result<Body<V>, Fault> {
         let ignores = fields.list("ignores", |node| self.ignored_layer(node))?;
-        let plain = Body::new(fields.required("shape", shape)?);
         Ok(Body {
             position: fields.optional("position", vector)?.unwrap_or_default(),
             velocity: fields.optional("velocity", vector)?.map(Velocity).unwrap_or_default(),
             rotation: fields.optional("rotation", V::rotation)?,
-            kind: fields.optional("kind", |node| choice(node, "kind of body", KINDS))?.unwrap_or_default(),
+            kind: fields.optional("kind", |node| choice(node, "kind of body", KINDS))?.unwrap_or(plain.kind),
             mass: fields.optional("mass", positive)?.map(Mass).unwrap_or_default(),
             restitution: fields.optional("restitution", fraction)?.map(Restitution).unwrap_or_default(),
             friction: fields.optional("friction", not_negative)?.map(Friction).unwrap_or_default(),
@@ -82,6 +101,10 @@ impl Reader {
             layer: fields.optional("layer", text)?.map(Layer),
             ignores: (!ignores.is_empty()).then_some(Ignores(ignores)),
             attract: fields.optional("attract", |node| self.attract(node))?,
+            one_way: fields.optional("one_way", side)?.map(OneWay),
+            surface_velocity: fields.optional("surface_velocity", vector)?.map(SurfaceVelocity),
+            gravity_scale: fields.optional("gravity_scale", number)?.map(GravityScale),
+            damping: fields.optional("damping", not_negative)?.map(Damping),
             ..plain
         })
     }
@@ -103,11 +126,12 @@ impl Reader {
 fn check_shape<V: Vector>(entry: &Entry<V>, fields: &Fields) -> Result<(), Fault> {
     let (body, place) = (&entry.body, fields.place("shape"));
     let refuse = |error: ShapeError| place.fault(error.to_string());
-    let collider = Collider::new(&body.shape, &rotation_of(body)).map_err(refuse)?;
-    if collider.is_concave() && body.kind == Kind::Dynamic {
-        return Err(refuse(ShapeError::ConcaveMoves)
-            .help("add `kind: Static` or `kind: Kinematic`, or use a convex outline"));
-    }
+    check_compiles(body).map_err(|error| match error {
+        ShapeError::ConcaveMoves | ShapeError::Moves(_) => {
+            refuse(error).help("add `kind: Static` or `kind: Kinematic`, or use a `Hull` or a `Compound`")
+        }
+        error => refuse(error),
+    })?;
     if let Some(point) = self_crossing(&body.shape) {
         let at = body.position + rotation_of(body).apply(point);
         let message = format!("the outline of `{}` crosses itself at ({}, {})", entry.name, at[0], at[1]);
@@ -118,6 +142,15 @@ fn check_shape<V: Vector>(entry: &Entry<V>, fields: &Fields) -> Result<(), Fault
             .map_err(|error| fields.place("swarm").fault(format!("at a `scale` of {scale:e}, {error}")))?;
     }
     Ok(())
+}
+
+pub(super) fn check_compiles<V: Vector>(body: &Body<V>) -> Result<(), ShapeError> {
+    match (&body.shape, body.kind) {
+        (shape, Kind::Dynamic) => Collider::dynamic(shape, &rotation_of(body)).map(drop),
+        // It takes long to compile, and nothing more can be wrong with it.
+        (mesh @ Shape::Mesh { .. }, _) => mesh.check(),
+        (shape, _) => Collider::new(shape, &rotation_of(body)).map(drop),
+    }
 }
 
 /// Warns of the fields that mean nothing for this body, and resets them.
@@ -135,12 +168,27 @@ fn drop_idle_fields<V: Vector>(entry: &mut Entry<V>, fields: &Fields) {
     if body.kind != Kind::Dynamic && body.attract.take().is_some() {
         warn("attract", "only a dynamic body accelerates, so `attract` has no effect");
     }
+    if body.kind != Kind::Dynamic && body.gravity_scale.take().is_some_and(|scale| scale.0 != 1.0) {
+        warn("gravity_scale", "only a dynamic body falls, so `gravity_scale` has no effect");
+    }
+    if body.kind != Kind::Dynamic && body.damping.take().is_some_and(|damping| damping.0 > 0.0) {
+        warn("damping", "only a dynamic body slows down, so `damping` has no effect");
+    }
+    if body.sensor.is_some() && body.surface_velocity.take().is_some_and(|velocity| velocity.0 != V::ZERO) {
+        warn("surface_velocity", "a sensor has no friction, so `surface_velocity` has no effect");
+    }
     if swarm.is_some() && std::mem::take(&mut body.position) != V::ZERO {
         warn("position", "a swarm is placed by its `region`, so `position` has no effect");
     }
 }
 
-fn name(node: Node) -> Result<Name, Fault> {
+fn side<V: Vector>(node: Node) -> Result<V, Fault> {
+    Some(vector::<V>(node)?)
+        .filter(|side| side.max_norm() >= MIN_SIZE)
+        .ok_or_else(|| node.must("not be zero"))
+}
+
+pub(super) fn name(node: Node) -> Result<Name, Fault> {
     match text(node)? {
         name if name.is_empty() => Err(node.must("not be empty")),
         name if name.contains('*') => Err(node.must("not contain `*`, which is the wildcard of patterns")),
@@ -149,16 +197,13 @@ fn name(node: Node) -> Result<Name, Fault> {
 }
 
 /// A dynamic solid may start by overlapping a wall, but not with its middle beyond one.
-fn check_inside<V: Vector>(entry: &Entry<V>, arena: &Arena<V>, fields: &Fields) -> Result<(), Fault> {
+pub(super) fn check_inside<V: Vector>(entry: &Entry<V>, arena: &Arena<V>, place: Place) -> Result<(), Fault> {
     let body = &entry.body;
     let middle = body.position + body.shape.bounds(&rotation_of(body)).centre();
     let outside = |axis: usize| middle[axis] < arena.min[axis] || middle[axis] > arena.max[axis];
     if body.kind == Kind::Dynamic && body.sensor.is_none() && (0..V::DIM).any(outside) {
         let message = format!("the dynamic body `{}` is outside the arena", entry.name);
-        return Err(fields
-            .place("position")
-            .fault(message)
-            .help("the arena's walls are solid and endlessly thick"));
+        return Err(place.fault(message).help("the arena's walls are solid and endlessly thick"));
     }
     Ok(())
 }

@@ -2,6 +2,14 @@
 
 mod body;
 mod expect;
+#[cfg(feature = "import")]
+mod figures;
+#[cfg(feature = "import")]
+mod files;
+#[cfg(feature = "import")]
+mod map;
+#[cfg(not(feature = "import"))]
+mod no_files;
 mod pairs;
 mod script;
 mod settings;
@@ -12,6 +20,7 @@ mod values;
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::{DVec2, DVec3};
@@ -39,9 +48,11 @@ const FIELDS: &[&str] = &[
     "arena",
     "rest_speed",
     "slop",
+    "push_out",
     "rotates",
     "pairs",
     "bodies",
+    "maps",
     "script",
     "probes",
     "expect",
@@ -69,9 +80,10 @@ fn from_root(root: Node, warnings: &RefCell<Warnings>, source: &Arc<Source>) -> 
     if !root.tag().text().is_empty() {
         root.variant("outer name", tags::SCENARIO.own)?;
     }
+    let reader = Reader { folder: source.folder.clone(), ..Reader::default() };
     match fields.required("dimensions", settings::dimensions)? {
-        2 => Reader::default().scenario::<DVec2>(&fields, warnings, source),
-        _ => Reader::default().scenario::<DVec3>(&fields, warnings, source),
+        2 => reader.scenario::<DVec2>(&fields, warnings, source),
+        _ => reader.scenario::<DVec3>(&fields, warnings, source),
     }
 }
 
@@ -85,6 +97,10 @@ struct Reader {
     appointments: Vec<Appointment>,
     /// Whether dynamic bodies rotate unless they say.
     rotates: bool,
+    /// What paths are relative to, and the files that have been read.
+    #[cfg_attr(not(feature = "import"), allow(dead_code))]
+    folder: PathBuf,
+    files: Vec<PathBuf>,
 }
 
 impl Reader {
@@ -99,6 +115,9 @@ impl Reader {
         let ticks = settings::ticks(fields, settings.dt)?;
         self.rotates = fields.optional("rotates", values::boolean)?.unwrap_or(false);
         let mut entries = fields.list("bodies", |node| self.entry(node, settings.arena.as_ref()))?;
+        entries.extend(
+            fields.list("maps", |node| self.map(node, settings.arena.as_ref()))?.into_iter().flatten(),
+        );
         check_total(&entries)?;
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         let script = fields.list("script", |node| self.cue(node))?;
@@ -113,6 +132,7 @@ impl Reader {
         let (doubts, dt) = (Doubts { warnings, appointments: self.appointments }, model.settings.dt);
         Ok(Scenario {
             source: source.clone(),
+            files: self.files,
             dimensions: V::DIM,
             ticks,
             dt,

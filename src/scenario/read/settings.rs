@@ -38,6 +38,7 @@ pub(super) fn settings<V: Vector>(fields: &Fields) -> Result<Settings<V>, Fault>
         arena: fields.optional("arena", arena)?,
         rest_speed: fields.optional("rest_speed", not_negative)?,
         slop: fields.optional("slop", not_negative)?,
+        push_out: fields.optional("push_out", not_negative)?.unwrap_or(defaults.push_out),
         ..defaults
     })
 }

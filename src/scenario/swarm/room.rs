@@ -1,10 +1,8 @@
 //! Where the members of one swarm may stand, and how much of that they fill.
 
-use std::f64::consts::PI;
-
 use super::Member;
 use super::space::{FLUSH, Solid};
-use crate::geometry::{Aabb, Collider, Rotation, Shape, Vector, VectorExt};
+use crate::geometry::{Aabb, Collider, Rotation, Shape, Vector, VectorExt, volume_of};
 use crate::scenario::model::{Swarm, rotation_of};
 use crate::scenario::source::Fault;
 use crate::sim::{Arena, Body, Kind};
@@ -84,7 +82,7 @@ impl<'a, V: Vector> Room<'a, V> {
     pub(super) fn fill(&self, members: &[Member<V>]) -> f64 {
         let extent = self.region.size().upper(self.size(largest_scale(members)));
         let scales: f64 = members.iter().map(|member| box_volume(V::splat(member.scale))).sum();
-        match volume(self.shape) {
+        match volume_of(self.shape) {
             0.0 => 0.0,
             each => each * scales / box_volume(extent),
         }
@@ -107,22 +105,4 @@ pub(super) fn largest_scale<V>(members: &[Member<V>]) -> f64 {
 
 pub(super) fn box_volume<V: Vector>(size: V) -> f64 {
     size.components().iter().product()
-}
-
-/// The area in 2D.
-fn volume<V: Vector>(shape: &Shape<V>) -> f64 {
-    let section = |radius: f64| if V::DIM == 2 { 2.0 * radius } else { PI * radius * radius };
-    let ball = |radius: f64| radius * radius * if V::DIM == 2 { PI } else { 4.0 / 3.0 * PI * radius };
-    let enclosed = |ring: &Vec<V>| {
-        let edges = ring.iter().zip(ring.iter().cycle().skip(1));
-        0.5 * edges.map(|(a, b)| a[0] * b[1] - a[1] * b[0]).sum::<f64>().abs()
-    };
-    match shape {
-        Shape::Ball { radius } => ball(*radius),
-        Shape::Box { size } => box_volume(*size),
-        Shape::Capsule { from, to, radius } => ball(*radius) + section(*radius) * (*to - *from).length(),
-        Shape::Polygon { points, holes } => {
-            (enclosed(points) - holes.iter().map(enclosed).sum::<f64>()).max(0.0)
-        }
-    }
 }

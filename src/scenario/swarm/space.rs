@@ -26,9 +26,9 @@ impl<V: Vector> Solid<V> {
         let flush = FLUSH * bounds.max_norm();
         let distance = match (&self.collider, &other.collider) {
             (Collider::Ball(a), Collider::Ball(b)) => (self.position - other.position).length() - (a + b),
-            (a, b) if a.is_concave() && b.is_concave() => return true,
-            // The distance to an outline may take all of its edges to find.
-            (a, b) if a.is_concave() || b.is_concave() => {
+            (a, b) if a.is_outline() && b.is_outline() => return true,
+            // The distance to a level may take all of its parts to find.
+            (a, b) if a.has_parts() || b.has_parts() => {
                 return PairQuery::standing(a, self.position, b, other.position).overlap_exceeds(flush, 0.0);
             }
             (a, b) => gap(a, self.position, b, other.position),

@@ -13,7 +13,7 @@ use crate::verify::swing::Swing;
 use crate::verify::turning::Turning;
 
 fn actor<V: Vector>(shape: Shape<V>) -> Actor<V> {
-    Actor { name: "it".into(), body: Body::new(shape).rotates(true), inwards: None }
+    Actor::new("it".into(), Body::new(shape).rotates(true), None)
 }
 
 /// Often zero or along an axis, for which the bound has terms of its own.

@@ -1,0 +1,43 @@
+//! What levels ask of a few bodies.
+
+use glam::DVec3;
+
+use crate::geometry::{Vector, VectorExt};
+
+/// A normal is on a one-way body's solid side if its cosine is above this, so that rounding never makes a flank solid.
+const SOLID_COSINE: f64 = 1e-9;
+
+/// Vectors are in the world's axes.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Extras {
+    /// The side from which the body is solid, if not from all.
+    pub one_way: Option<DVec3>,
+    pub surface_velocity: DVec3,
+    pub gravity_scale: f64,
+    /// The rate at which its velocity decays, a second.
+    pub damping: f64,
+}
+
+impl Default for Extras {
+    fn default() -> Self {
+        Self::NONE
+    }
+}
+
+impl Extras {
+    pub const NONE: Self =
+        Self { one_way: None, surface_velocity: DVec3::ZERO, gravity_scale: 1.0, damping: 0.0 };
+
+    pub fn is_solid<V: Vector>(&self, outwards: V) -> bool {
+        self.one_way.is_none_or(|side| side.dot(outwards.to_3d()) > SOLID_COSINE * side.length())
+    }
+
+    /// The steady acceleration that changes `velocity` over `dt` as damping and a steady `pull` do together.
+    #[inline]
+    pub fn damped<V: Vector>(&self, pull: V, velocity: V, dt: f64) -> V {
+        match self.damping * dt {
+            0.0 => pull,
+            decay => (pull - velocity * self.damping) * (-libm::expm1(-decay) / decay),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Objects as outlines: those of an object layer, and the collision shapes of a tile.
+
+use glam::{DVec2, dvec2};
+
+use super::document::{Object, Point};
+use super::grid::Grid;
+use super::outline::Outline;
+use super::tile::Stamp;
+
+/// The largest coordinate or angle. No product of a few such numbers overflows, so figures are finite.
+const MAX_NUMBER: f64 = 1e12;
+
+/// An object with the one in its template, which gives whatever it leaves out.
+#[derive(Clone, Copy)]
+pub(super) struct Instance<'a> {
+    pub(super) own: &'a Object,
+    pub(super) template: Option<&'a Object>,
+}
+
+impl<'a> Instance<'a> {
+    pub(super) fn name(self) -> &'a str {
+        self.field(|object| object.name.as_deref().filter(|name| !name.is_empty())).unwrap_or_default()
+    }
+
+    /// Where its own shape is drawn, if it has one.
+    pub(super) fn outline(self, grid: &Grid) -> Result<Option<Outline>, String> {
+        let shape = self.field(|object| has_shape(object).then_some(object)).unwrap_or(self.own);
+        let Some(outline) = unplaced(shape, self.size()?)? else { return Ok(None) };
+        let place = self.placement(grid)?;
+        Ok(Some(place(outline.mapped(|point| grid.project(point)))))
+    }
+
+    /// Where the shapes of its tile are drawn. The grid moves a tile object, but does not skew it.
+    pub(super) fn tile_outlines(self, stamp: &Stamp, grid: &Grid) -> Result<Vec<Outline>, String> {
+        let size = self.size()?;
+        let frame = DVec2::select(size.cmpeq(DVec2::ZERO), stamp.tile.size, size);
+        Ok(stamp.as_object(frame, grid).map(self.placement(grid)?).collect())
+    }
+
+    /// Turns an outline, as it is drawn, about the object's position.
+    fn placement(self, grid: &Grid) -> Result<impl Fn(Outline) -> Outline + use<>, String> {
+        let position = grid.place(checked(self.own.x, self.own.y)?);
+        let degrees = checked_number(self.field(|object| object.rotation).unwrap_or(0.0))?;
+        Ok(move |outline: Outline| outline.turned(degrees).shifted(position))
+    }
+
+    fn size(self) -> Result<DVec2, String> {
+        let (width, height) = (self.field(|object| object.width), self.field(|object| object.height));
+        checked(width.unwrap_or(0.0), height.unwrap_or(0.0))
+    }
+
+    fn field<T>(self, get: impl Fn(&'a Object) -> Option<T>) -> Option<T> {
+        get(self.own).or_else(|| get(self.template?))
+    }
+}
+
+/// Whether `object` says what it is. If nothing does, it is a rectangle.
+fn has_shape(object: &Object) -> bool {
+    let Object { ellipse, capsule, point, text, polygon, polyline, .. } = object;
+    *ellipse || *capsule || *point || text.is_some() || polygon.is_some() || polyline.is_some()
+}
+
+/// The shape of `object` at this `size`, from its position. A shape with no width is a line.
+fn unplaced(object: &Object, size: DVec2) -> Result<Option<Outline>, String> {
+    if let Some(points) = object.polygon.as_ref().or(object.polyline.as_ref()) {
+        let points: Vec<_> = points.iter().map(|&Point { x, y }| checked(x, y)).collect::<Result<_, _>>()?;
+        return Ok(match points.len() {
+            0 | 1 => None,
+            3.. if object.polygon.is_some() => Some(Outline::Polygon(points)),
+            _ => Some(Outline::Polyline(points)),
+        });
+    }
+    Ok(if object.point || object.text.is_some() || size == DVec2::ZERO {
+        None
+    } else if size.x == 0.0 || size.y == 0.0 {
+        Some(Outline::Polyline(vec![DVec2::ZERO, size]))
+    } else if object.ellipse {
+        Some(Outline::ellipse(size))
+    } else if object.capsule {
+        Some(Outline::capsule(size))
+    } else {
+        Some(Outline::rectangle(size))
+    })
+}
+
+/// A vector from a file, within [`MAX_NUMBER`].
+pub(super) fn checked(x: f64, y: f64) -> Result<DVec2, String> {
+    Ok(dvec2(checked_number(x)?, checked_number(y)?))
+}
+
+fn checked_number(number: f64) -> Result<f64, String> {
+    match number.abs() <= MAX_NUMBER {
+        true => Ok(number),
+        false => Err(format!("{number:e} is not a number within {MAX_NUMBER:e} of 0")),
+    }
+}

@@ -1,0 +1,137 @@
+//! Tiles: which one an ID means, and where its shapes are drawn.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use glam::{DVec2, Vec2Swizzles, dvec2};
+
+use super::document::{Alignment, Object, Orientation};
+use super::grid::Grid;
+use super::outline::Outline;
+
+// The top bits of a global tile ID.
+const FLIP_X: u32 = 1 << 31;
+const FLIP_Y: u32 = 1 << 30;
+/// Swaps x and y, or on a hexagonal map, turns by 60°.
+const FLIP_DIAGONAL: u32 = 1 << 29;
+/// Only on a hexagonal map.
+const TURN_120: u32 = 1 << 28;
+const FLAGS: u32 = FLIP_X | FLIP_Y | FLIP_DIAGONAL | TURN_120;
+
+/// Whether a global ID means no tile.
+pub(super) fn is_empty(gid: u32) -> bool {
+    gid & !FLAGS == 0
+}
+
+/// The global ID of a tile object.
+pub(super) fn of_object(object: &Object) -> Option<u32> {
+    object.gid.filter(|&gid| !is_empty(gid))
+}
+
+/// A tile of a tileset.
+pub(super) struct Tile {
+    /// Of its image, in pixels, at least 1 each way.
+    pub(super) size: DVec2,
+    /// Its collision shapes, from the image's top left corner.
+    pub(super) shapes: Vec<Outline>,
+    pub(super) style: Style,
+}
+
+/// How a tileset has its tiles drawn.
+#[derive(Clone, Copy)]
+pub(super) struct Style {
+    /// In the image's pixels.
+    pub(super) offset: DVec2,
+    /// Which point of a tile object is at its position.
+    pub(super) alignment: Alignment,
+    /// Whether a tile layer draws images at the size of its cells.
+    pub(super) fits_grid: bool,
+    pub(super) keeps_aspect: bool,
+}
+
+pub(super) struct Tileset {
+    /// By ID, those that the file says something of.
+    pub(super) listed: BTreeMap<u32, Rc<Tile>>,
+    /// Any other tile. A tileset that gives no size has no others.
+    pub(super) plain: Option<Rc<Tile>>,
+    /// Above the IDs of those others, if the file says.
+    pub(super) count: Option<u32>,
+}
+
+/// The tilesets of a map or a template, by their first global IDs.
+pub(super) struct Tilesets(pub(super) BTreeMap<u32, Rc<Tileset>>);
+
+impl Tilesets {
+    pub(super) fn find(&self, gid: u32) -> Result<Stamp, String> {
+        let number = gid & !FLAGS;
+        let tile = self.0.range(..=number).next_back().and_then(|(first, set)| {
+            let id = number - first;
+            set.listed.get(&id).or(set.plain.as_ref().filter(|_| set.count.is_none_or(|count| id < count)))
+        });
+        let tile = tile.ok_or_else(|| format!("tile {number} is in no tileset"))?;
+        Ok(Stamp { tile: Rc::clone(tile), flags: gid & FLAGS })
+    }
+}
+
+/// A tile, flipped and turned.
+#[derive(Clone)]
+pub(super) struct Stamp {
+    pub(super) tile: Rc<Tile>,
+    flags: u32,
+}
+
+impl Stamp {
+    /// Its collision shapes in a tile layer, from the foot of its cell.
+    pub(super) fn in_cell(&self, grid: &Grid) -> impl Iterator<Item = Outline> {
+        let frame = if self.tile.style.fits_grid { grid.size } else { self.tile.size };
+        self.tile.shapes.iter().map(move |shape| self.draw(shape.clone(), frame, grid))
+    }
+
+    /// Its collision shapes, or else its rectangle, as an object of size `frame`, from the object's position.
+    pub(super) fn as_object(&self, frame: DVec2, grid: &Grid) -> impl Iterator<Item = Outline> {
+        let to_foot = (DVec2::Y - anchor(self.tile.style.alignment, grid)) * frame;
+        let rectangle = self.tile.shapes.is_empty().then(|| Outline::rectangle(self.tile.size));
+        let shapes = self.tile.shapes.iter().cloned().chain(rectangle);
+        shapes.map(move |shape| self.draw(shape, frame, grid).shifted(to_foot))
+    }
+
+    /// Moves `shape` with the image, as that is drawn in a `frame` whose bottom left corner is the origin.
+    fn draw(&self, shape: Outline, frame: DVec2, grid: &Grid) -> Outline {
+        let Tile { size, style, .. } = *self.tile;
+        let drawn = if style.keeps_aspect { size * (frame / size).min_element() } else { frame };
+        // Multiplying first takes the image's edge exactly to the frame's.
+        let stretch = |point: DVec2| point * drawn / size;
+        let has = |flag: u32| self.flags & flag != 0;
+        let mirror = DVec2::from([FLIP_X, FLIP_Y].map(|flag| if has(flag) { -1.0 } else { 1.0 }));
+
+        let centred = shape.shifted(-size / 2.0).mapped(stretch);
+        let (flipped, frame) = if grid.orientation == Orientation::Hexagonal {
+            let degrees = 60.0 * f64::from(has(FLIP_DIAGONAL)) + 120.0 * f64::from(has(TURN_120));
+            (centred.mapped(|point| point * mirror).turned(degrees), frame)
+        } else if has(FLIP_DIAGONAL) {
+            (centred.mapped(|point| point.yx() * mirror), frame.yx())
+        } else {
+            (centred.mapped(|point| point * mirror), frame)
+        };
+        flipped.shifted(frame * dvec2(0.5, -0.5) + stretch(style.offset))
+    }
+}
+
+/// The point of a tile object that is at its position, as a share of its size from the top left.
+fn anchor(alignment: Alignment, grid: &Grid) -> DVec2 {
+    match alignment {
+        Alignment::TopLeft => dvec2(0.0, 0.0),
+        Alignment::Top => dvec2(0.5, 0.0),
+        Alignment::TopRight => dvec2(1.0, 0.0),
+        Alignment::Left => dvec2(0.0, 0.5),
+        Alignment::Center => dvec2(0.5, 0.5),
+        Alignment::Right => dvec2(1.0, 0.5),
+        Alignment::BottomLeft => dvec2(0.0, 1.0),
+        Alignment::Bottom => dvec2(0.5, 1.0),
+        Alignment::BottomRight => dvec2(1.0, 1.0),
+        Alignment::Unspecified if grid.orientation == Orientation::Isometric => {
+            anchor(Alignment::Bottom, grid)
+        }
+        Alignment::Unspecified => anchor(Alignment::BottomLeft, grid),
+    }
+}

@@ -1,0 +1,20 @@
+//! What stands in for the reading of meshes and maps in a build without them.
+
+use super::Reader;
+use crate::geometry::Shape;
+use crate::scenario::model::Entry;
+use crate::scenario::node::{Fields, Node};
+use crate::scenario::source::Fault;
+use crate::sim::Arena;
+
+const NO_IMPORT: &str = "reading a file needs carom's `import` feature";
+
+impl Reader {
+    pub(super) fn mesh_file<V>(&mut self, fields: &Fields) -> Result<Shape<V>, Fault> {
+        Err(fields.place("file").fault(NO_IMPORT))
+    }
+
+    pub(super) fn map<V>(&mut self, node: Node, _: Option<&Arena<V>>) -> Result<Vec<Entry<V>>, Fault> {
+        Err(node.fault(NO_IMPORT))
+    }
+}

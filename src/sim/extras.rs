@@ -1,0 +1,69 @@
+//! The components that levels need: ledges, conveyors, balloons and drag.
+
+use super::body::{Body, BodyRef};
+use super::error::{Fault, IN_RANGE, require};
+use crate::dynamics::state::Extras;
+use crate::geometry::{MIN_SIZE, Vector, VectorExt, in_range};
+
+/// Makes a body solid from just one side, in the world's axes.
+///
+/// A part of it is solid only if its outward normal, where it is first touched, has a positive dot product with this.
+/// Otherwise the other body passes, with no event, until it is clear of that part.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct OneWay<V>(pub V);
+
+/// Friction acts as if the body's surface slid so, as a conveyor's does. It is in the world's axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct SurfaceVelocity<V>(pub V);
+
+/// The share of gravity that a dynamic body feels. 1 by default.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GravityScale(pub f64);
+
+/// A dynamic body's velocity decays as e^(-this × time). Zero by default.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Damping(pub f64);
+
+impl<V: Vector> Body<V> {
+    /// Makes the body [`OneWay`].
+    pub fn one_way(self, side: V) -> Self {
+        Self { one_way: Some(OneWay(side)), ..self }
+    }
+
+    /// Sets the [`SurfaceVelocity`].
+    pub fn surface_velocity(self, velocity: V) -> Self {
+        Self { surface_velocity: Some(SurfaceVelocity(velocity)), ..self }
+    }
+
+    /// Sets the [`GravityScale`].
+    pub fn gravity_scale(self, scale: f64) -> Self {
+        Self { gravity_scale: Some(GravityScale(scale)), ..self }
+    }
+
+    /// Sets the [`Damping`].
+    pub fn damping(self, damping: f64) -> Self {
+        Self { damping: Some(Damping(damping)), ..self }
+    }
+}
+
+impl<V: Vector> BodyRef<'_, V> {
+    #[inline]
+    pub fn extras(&self) -> Extras {
+        let none = Extras::NONE;
+        Extras {
+            one_way: self.one_way.map(|side| side.0.to_3d()),
+            surface_velocity: self.surface_velocity.map_or(none.surface_velocity, |it| it.0.to_3d()),
+            gravity_scale: self.gravity_scale.map_or(none.gravity_scale, |it| it.0),
+            damping: self.damping.map_or(none.damping, |it| it.0),
+        }
+    }
+
+    pub(super) fn check_extras(&self) -> Result<(), Fault> {
+        let Extras { one_way, surface_velocity, gravity_scale, damping } = self.extras();
+        let is_direction = |side: glam::DVec3| side.all(in_range) && side.max_norm() >= MIN_SIZE;
+        require(one_way.is_none_or(is_direction), "a one-way body's side", "finite and not zero")?;
+        require(surface_velocity.all(in_range), "surface velocity", IN_RANGE)?;
+        require(in_range(gravity_scale), "gravity scale", IN_RANGE)?;
+        require(damping >= 0.0 && in_range(damping), "damping", "from 0 to 1e15")
+    }
+}
