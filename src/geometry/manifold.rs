@@ -145,9 +145,14 @@ impl<V: Vector> PairQuery<'_, V> {
         }
         // Round a rounded corner, the nearest point is over no face.
         if rounding > 0.0 {
-            let least = points.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min);
-            let error = least - self.gap_along(subshape, normal, 0.0);
-            points.iter_mut().for_each(|point| point.gap -= error);
+            let gap = self.gap_along(subshape, normal, 0.0);
+            let error = points.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min) - gap;
+            if error > tolerance {
+                let arm = self.contact_point(subshape, normal) - self.origin();
+                points.push(ContactPoint { arm, gap, is_of_second: cutter == 1, radius: radii[cutter] });
+            } else {
+                points.iter_mut().for_each(|point| point.gap -= error);
+            }
         }
         points
     }

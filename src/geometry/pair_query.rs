@@ -490,7 +490,7 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     }
 
     /// Whether a touch of an outline's edge along `normal` is made from within the outline.
-    pub fn is_from_inside(&self, subshape: SubShape, normal: V, time: f64) -> bool {
+    fn is_from_inside(&self, subshape: SubShape, normal: V, time: f64) -> bool {
         let mut sides = self.sides().into_iter().zip(self.parts(subshape)).zip([normal, -normal]);
         sides.any(|((side, part), outwards)| {
             let Some(outline) = side.collider.outline() else { return false };

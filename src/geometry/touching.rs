@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::manifold::ContactPoint;
 use super::patch::{Patch, centre, corners_across, leading_patch, shared};
 use super::{Collider, Manifold, PairQuery, SubShape, Vector};
 
@@ -44,6 +45,29 @@ impl<V: Vector> PairQuery<'_, V> {
         } else {
             corners_across(&points, |point| point.arm, normal, tolerance).into()
         }
+    }
+
+    /// A place where one sub-shape touches, from the first body's position. A face that turns may lean, and then
+    /// this is its lowest corner.
+    pub fn nearest_arm(&self, subshape: SubShape, normal: V) -> V {
+        let corners = self.turns().then(|| self.manifold(subshape, normal, self.rounding.distance));
+        let lowest = corners.iter().flatten().map(|point| point.gap).fold(f64::INFINITY, f64::min);
+        let is_lowest = |point: &&ContactPoint<V>| point.gap <= lowest + self.rounding.distance;
+        match corners.iter().flatten().filter(is_lowest).collect::<SmallVec<[_; 4]>>()[..] {
+            [only] => only.arm,
+            _ => self.contact_point(subshape, normal) - self.origin(),
+        }
+    }
+
+    /// Whether a sub-shape that touches along `normal` at time 0 does so from within an outline.
+    pub fn touches_from_inside(&self, subshape: SubShape, normal: V) -> bool {
+        let sides = self.sides().into_iter().zip([(V::ZERO, normal), (self.relative.position, -normal)]);
+        sides.into_iter().any(|(side, (at, outwards))| {
+            side.collider.outline().is_some_and(|outline| {
+                let arm = self.contact_point(subshape, normal) - self.origin() - at;
+                outline.contains(side.own(arm + outwards * self.rounding.clearance(), 0.0))
+            })
+        })
     }
 
     /// The other sub-shapes that touch along `normal` as this one does, to `within` a distance.

@@ -158,14 +158,13 @@ fn boundary<V: Vector>(edges: Vec<[V; 2]>) -> Vec<[V; 2]> {
 
 #[cfg(test)]
 mod tests {
-    use glam::DVec3;
-    use glam::{DVec2, dvec2, dvec3};
+    use glam::{DVec2, DVec3, dvec2, dvec3};
 
     use super::*;
     use crate::sim::Body;
 
     fn figure<V: Vector>(body: Body<V>) -> Figure<V> {
-        Figure::of(&Actor { name: "it".into(), body, inwards: None })
+        Figure::of(&Actor::new("it".into(), body, None))
     }
 
     #[track_caller]

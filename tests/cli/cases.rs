@@ -43,6 +43,11 @@ fn spin_cases_pass() {
 }
 
 #[test]
+fn level_cases_pass() {
+    check_folder("levels");
+}
+
+#[test]
 fn query_cases_pass() {
     check_folder("queries");
 }

@@ -8,6 +8,8 @@ mod diff;
 mod docs;
 mod expect;
 mod golden;
+#[cfg(feature = "import")]
+mod levels;
 #[cfg(target_os = "linux")]
 mod limits;
 mod nothing_lost;

@@ -8,6 +8,7 @@ mod free_flight;
 mod gas;
 mod golden;
 mod jams;
+mod levels;
 mod questions;
 mod repeatable;
 mod resting;

@@ -7,6 +7,7 @@ pub mod race;
 #[path = "../../scenes/mod.rs"]
 pub mod scenes;
 pub mod search;
+pub mod terrain;
 mod truth;
 
 use std::time::Instant;

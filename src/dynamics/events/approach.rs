@@ -9,6 +9,9 @@ use crate::geometry::{Manifold, PairQuery, SubShape, Vector};
 /// between them.
 const SAME_PLACE: f64 = 1e-6;
 
+/// Points within this many roundings of the lowest touch with it.
+const LEVEL_ROUNDINGS: f64 = 128.0;
+
 pub(super) struct Approach<V> {
     pub normal: V,
     /// The speed and the acceleration of closing, where that is fastest.
@@ -29,7 +32,8 @@ impl<V: Vector> Approach<V> {
             let closing = -query.relative.velocity.dot(normal);
             return Self { normal, closing, pressing: falling, falling, points: Manifold::new() };
         }
-        let mut points = query.touching_points(subshape, normal, NO_GAP * query.rounding.distance, leeway);
+        let mut points =
+            query.touching_points(subshape, normal, LEVEL_ROUNDINGS * query.rounding.distance, leeway);
         points.sort_by(|a, b| query.opening_at(a.arm, normal).total_cmp(&query.opening_at(b.arm, normal)));
         let (mut distinct, near) = (Manifold::<V>::new(), SAME_PLACE * query.least_turning_reach());
         for point in points {

@@ -69,7 +69,8 @@ impl<'a, V: Vector> Piece<'a, V> {
         normal: V,
         within: f64,
     ) -> SmallVec<[Self; 2]> {
-        let (point, mut neighbours) = (self.query.contact_point(self.subshape, normal), SmallVec::new());
+        let (point, mut neighbours) =
+            (self.query.origin() + self.query.nearest_arm(self.subshape, normal), SmallVec::new());
         let visit = |other: BodyId, query: &PairQuery<'a, V>, subshape: SubShape| {
             let stays = match other == self.id {
                 true => subshape != self.subshape,
@@ -133,7 +134,7 @@ impl<'a, V: Vector> Piece<'a, V> {
         if let Some(&flush) = exposed.iter().find(|other| other.dot(normal) > FLUSH) {
             return (flush != normal).then_some(flush);
         }
-        let arm = self.query.contact_point(self.subshape, normal) - self.query.origin();
+        let arm = self.query.nearest_arm(self.subshape, normal);
         let opening = |normal: &V| self.query.opening_at(arm, *normal);
         let exposed = if exposed.is_empty() { choices } else { exposed };
         exposed.into_iter().max_by(|a, b| opening(a).total_cmp(&opening(b)))
@@ -171,10 +172,13 @@ pub(crate) fn normal_of<V: Vector>(
     // A flat side that rests glides over whatever lies within its allowed depth. Anything else is exact, unless
     // it has yet to come out of something that it sank into.
     let rests = bodies.iter().any(|body| body.supported && body.is_movable());
+    let is_at_rim = || {
+        query.corner_normals(meeting.subshape, depth.max(leeway)).len() > 1
+            || (query.has_parts() && !query.is_flat(meeting.subshape))
+    };
     let within = if rests && query.is_sharp(meeting.subshape) {
         depth.max(leeway)
-    } else if rests || meeting.already || query.corner_normals(meeting.subshape, depth.max(leeway)).len() > 1
-    {
+    } else if rests || meeting.already || is_at_rim() {
         leeway + around.sinking(pair).min(depth)
     } else {
         return meeting.normal;

@@ -21,7 +21,7 @@ pub(crate) fn is_passed<V: Vector>(
         })
     };
     !state.is_solid_along(pair, normal)
-        || query.is_from_inside(subshape, normal, 0.0)
+        || query.touches_from_inside(subshape, normal)
         || state.record(pair).is_some_and(|known| known.passing.iter().any(is_at_join))
 }
 

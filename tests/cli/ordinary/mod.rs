@@ -4,6 +4,7 @@
 
 mod container;
 mod dice;
+mod parts;
 mod room;
 mod scene;
 mod shapes;
@@ -25,6 +26,9 @@ const USUAL_SEEDS: Range<u64> = 0..300;
 
 /// A scene whose bodies turn takes many times as long.
 const TURNING_SEEDS: Range<u64> = 0..60;
+
+const LEVEL_SEEDS: Range<u64> = 0..100;
+const TURNING_LEVEL_SEEDS: Range<u64> = 0..20;
 
 /// The bytes of a log that has flooded: some 200,000 events, where a busy scene has a tenth of that.
 const FLOOD: u64 = 50_000_000;
@@ -73,6 +77,10 @@ fn check(text: &str) -> Result<(), String> {
     output_of(&project, "verify scene.ron").map(drop)
 }
 
+fn turning(scene: String) -> String {
+    scene.replacen("(\n", "(\n    rotates: true,\n", 1)
+}
+
 fn failure(seed: u64) -> Option<String> {
     failure_of(&seed.to_string(), scene(seed))
 }
@@ -93,13 +101,25 @@ fn ordinary_scenes_are_sound() {
 
 #[test]
 fn ordinary_scenes_are_sound_when_their_bodies_turn() {
-    let failure = |seed| {
-        failure_of(&format!("{seed}-turning"), scene(seed).replacen("(\n", "(\n    rotates: true,\n", 1))
-    };
+    let failure = |seed| failure_of(&format!("{seed}-turning"), turning(scene(seed)));
     // Each of these once showed a kind of fault that the usual scenes do not.
     let once_faulty = [64, 137, 141, 168];
     let failures: Vec<String> =
         seeds(TURNING_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
+}
+
+#[test]
+fn levels_are_sound() {
+    let failure = |seed| failure_of(&format!("{seed}-level"), scene::level(seed));
+    let failures: Vec<String> = seeds(LEVEL_SEEDS).into_par_iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
+}
+
+#[test]
+fn levels_are_sound_when_their_bodies_turn() {
+    let failure = |seed| failure_of(&format!("{seed}-level-turning"), turning(scene::level(seed)));
+    let failures: Vec<String> = seeds(TURNING_LEVEL_SEEDS).into_par_iter().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
 }
 

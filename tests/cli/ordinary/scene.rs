@@ -4,6 +4,7 @@ use glam::{DVec3, dvec3};
 
 use super::container::{self, DEEPEST_DIP};
 use super::dice::Dice;
+use super::parts;
 use super::room::Room;
 use super::shapes::Shape;
 
@@ -15,7 +16,15 @@ const ESCAPE: f64 = 0.05;
 /// Its dynamic solids are called `body0`, `body1` and so on. They start touching or apart, and it
 /// expects them to stay in their container.
 pub fn scene(seed: u64) -> String {
-    let mut scene = Scene::new(seed);
+    furnished(Scene::new(seed))
+}
+
+/// The same with all that levels have: rooms and bodies of many parts, ledges, belts, balloons and drag.
+pub fn level(seed: u64) -> String {
+    furnished(Scene { is_level: true, ..Scene::new(seed) })
+}
+
+fn furnished(mut scene: Scene) -> String {
     scene.enclose();
     // One body goes in before the room can fill up, so that scripts and patterns have someone to name.
     scene.add_body(0);
@@ -23,6 +32,7 @@ pub fn scene(seed: u64) -> String {
     scene.add_paddle();
     scene.add_latecomers();
     scene.populate();
+    scene.add_ledges();
     scene.add_sensor();
     scene.add_script();
     scene.add_pairs();
@@ -47,6 +57,7 @@ const FAMILIES: [Family; 5] = [Sparse, Crowded, Small, Grid, Level];
 
 struct Scene {
     family: Family,
+    is_level: bool,
     dice: Dice,
     room: Room,
     duration: f64,
@@ -92,12 +103,25 @@ impl Scene {
         let [restitution, friction] = [(); 2].map(|()| dice.one_in(2).then(|| dice.share()));
         let masses = dice.pick(&[&[1.0][..], &[0.5, 1.0, 2.0, 5.0], &[0.5, 1.0, 1.0, 17.0, 150.0]]);
         let (bodies, script) = Default::default();
-        Self { family, dice, room, duration, masses, restitution, friction, fields, bodies, script }
+        Self {
+            family,
+            is_level: false,
+            dice,
+            room,
+            duration,
+            masses,
+            restitution,
+            friction,
+            fields,
+            bodies,
+            script,
+        }
     }
 
     fn enclose(&mut self) {
         let (material, room) = (self.material(), &self.room);
         let (walls, dip) = match if self.family == Level { 0 } else { self.dice.whole(0, 5) } {
+            _ if self.is_level => (vec![parts::container(room, &mut self.dice)], DEEPEST_DIP),
             0 => (container::tiles(room), 0.0),
             1 => (container::slabs(room, 1.0), 0.0),
             2 => (container::thin_walls(room), 0.0),
@@ -114,7 +138,8 @@ impl Scene {
         let is_patchy = self.dice.one_in(3);
         for (number, (shape, position)) in walls.into_iter().enumerate() {
             let material = if is_patchy { self.material() } else { material.clone() };
-            self.add(&format!("wall{number}"), &shape, position, &format!("kind: Static, {material}"));
+            let fields = format!("kind: Static, {material}{}", self.belt());
+            self.add(&format!("wall{number}"), &shape, position, &fields);
         }
     }
 
@@ -195,7 +220,36 @@ impl Scene {
         if self.dice.one_in(60) {
             fields += &format!(", despawn: {}", self.moment());
         }
+        if self.is_level && self.dice.one_in(8) {
+            fields += self.dice.pick(&[
+                ", damping: 2",
+                ", gravity_scale: -0.5",
+                ", gravity_scale: 2, damping: 0.5",
+            ]);
+        }
         self.place(&format!("body{number}"), &shape, &fields);
+    }
+
+    /// Adds one-way bodies, wherever others may be.
+    fn add_ledges(&mut self) {
+        for number in 0..if self.is_level { self.dice.pick(&[0, 1, 2]) } else { 0 } {
+            let shape = match self.dice.whole(0, 2) {
+                0 => Shape::obstacle(&self.room, &mut self.dice, 2.0),
+                1 => parts::body(&self.room, &mut self.dice, 2.0),
+                _ => Shape::cuboid(&self.room, dvec3(2.0, 0.2, 2.0)),
+            };
+            let middle = self.room.each_axis(|axis| self.dice.between(0.2, 0.6) * self.room.size[axis]);
+            let fields =
+                format!("kind: Static, one_way: {}, {}", self.room.vector(DVec3::Y), self.material());
+            self.add(&format!("ledge{number}"), &shape, middle, &fields);
+        }
+    }
+
+    fn belt(&mut self) -> String {
+        match self.is_level && self.dice.one_in(6) {
+            true => format!(", surface_velocity: {}", self.room.vector(DVec3::X)),
+            false => String::new(),
+        }
     }
 
     fn add_sensor(&mut self) {
@@ -232,6 +286,7 @@ impl Scene {
         let (room, dice) = (&self.room, &mut self.dice);
         let width = dice.between(0.5, 1.2);
         match self.family {
+            _ if self.is_level && dice.one_in(3) => parts::body(room, dice, width.min(1.0)),
             Grid => Shape::flush(room, dice),
             Level if dice.one_in(2) => Shape::cuboid(room, dvec3(0.6, dice.pick(&[0.6, 1.0, 1.4]), 0.6)),
             Level if dice.one_in(2) => Shape::flush(room, dice),

@@ -12,6 +12,7 @@ mod piles;
 mod rays;
 mod scaling;
 mod spin;
+mod terrain;
 mod ticks;
 
 use std::process::ExitCode;
@@ -139,6 +140,18 @@ const SECTIONS: &[Section] = &[
         title: "Piles of tumbling boxes, as for the other piles",
         columns: "scene | bodies | carom | overlap | Rapier | overlap | Box2D | overlap | Rapier / carom",
         rows: piles::tumbling,
+    },
+    Section {
+        name: "mesh",
+        title: "Milliseconds to load a million triangles",
+        columns: "from | carom | parry, from memory | parry / carom",
+        rows: terrain::loading,
+    },
+    Section {
+        name: "terrain",
+        title: "Whole tick, 10,000 balls on 100,000 triangles",
+        columns: "carom | bounces | Rapier | bounces | Rapier / carom",
+        rows: terrain::bouncing,
     },
     Section {
         name: "threads",

@@ -9,6 +9,7 @@ mod parry;
 mod piles;
 mod rapier;
 mod rays;
+mod terrain;
 
 use carom::Vector;
 use carom::glam::{DVec2, DVec3};
@@ -20,6 +21,7 @@ use carom_peers::scenes::boxes::{Boxes, Layout};
 use carom_peers::scenes::tumblers::Tumblers;
 use carom_peers::scenes::turn::Turn;
 use carom_peers::search::{Finder, Search};
+use carom_peers::terrain::Terrain;
 use parry::Upkeep;
 
 fn main() {
@@ -45,6 +47,8 @@ fn work<V: Turn>(job: &[&str]) {
             println!("{}", count(misses::finds::<V>).map(|[_, missed]| missed.to_string()).join(" "))
         }
         ["rays", count] => serve(rays::entrant(&Balls::<V>::gas(number(count)))),
+        ["mesh", triangles] => serve(terrain::building(Terrain::new(number(triangles)))),
+        ["terrain", triangles] => serve(terrain::bouncing(&Terrain::new(number(triangles)))),
         ["pile", engine, shape, count] => {
             let known = [Shape::Ball, Shape::Box, Shape::Tumbling]
                 .into_iter()
