@@ -69,6 +69,8 @@ pub(super) struct Recorder<'a, V> {
     subjects: Vec<Option<Subject<V>>>,
     /// About how large the page has grown.
     bytes: usize,
+    /// The role with the largest drawing, and about how many bytes that takes.
+    largest: (usize, usize),
     progress: &'a (dyn Fn() + Sync),
 }
 
@@ -79,7 +81,7 @@ impl<'a, V: Vector> Recorder<'a, V> {
             (list(settings.gravity), settings.arena.map(|arena| [arena.min, arena.max].map(list)));
         let film = Film { title: title.into(), gravity, arena, shapes: Vec::new(), bodies: Vec::new() };
         let (actors, subjects) = (Actors::of(simulation, Followed::Moving), Vec::new());
-        let mut recorder = Self { film, actors, subjects, bytes: 0, progress };
+        let mut recorder = Self { film, actors, subjects, bytes: 0, largest: (0, 0), progress };
         // So that a run of no ticks still shows its bodies.
         for body in simulation.bodies() {
             let path = Path::straight(body.position, body.velocity);
@@ -102,6 +104,29 @@ impl<'a, V: Vector> Recorder<'a, V> {
 
     pub fn finish(self) -> Film {
         self.film
+    }
+
+    /// Fails, with advice, if the page has grown too large by the end of `tick`.
+    pub fn check_size(&self, tick: u64) -> io::Result<()> {
+        if self.bytes <= MAX_MEGABYTES << 20 {
+            return Ok(());
+        }
+        let (role, bytes) = self.largest;
+        let run = format!("the run is too large for a page: it passes {MAX_MEGABYTES} MB in tick {tick}");
+        Err(io::Error::other(match tick {
+            _ if bytes > self.bytes / 2 => format!(
+                "the shape of {:?} is too large for a page: it takes about {} MB, and a page takes \
+                 {MAX_MEGABYTES} MB in all. Use a coarser mesh, or a smaller part of the level",
+                self.film.bodies[role].name,
+                bytes >> 20,
+            ),
+            0 => format!(
+                "the shapes are too large for a page: together they pass {MAX_MEGABYTES} MB. \
+                 Use coarser meshes, or fewer of them"
+            ),
+            1 => format!("{run}. Use fewer or slower bodies, or a higher `rate` with `--ticks`"),
+            _ => format!("{run}. Show the start of it with `--ticks {}`, or use fewer bodies", tick - 1),
+        }))
     }
 
     /// Takes in a leg that lasts until `end` at the latest.
@@ -130,8 +155,11 @@ impl<'a, V: Vector> Recorder<'a, V> {
             }
             None => {
                 let Some(actor) = self.actors.get(leg.body) else { return };
-                self.bytes += self.film.add_role(actor);
-                let role = self.film.bodies.len() - 1;
+                let (role, bytes) = (self.film.bodies.len(), self.film.add_role(actor));
+                self.bytes += bytes;
+                if bytes > self.largest.1 {
+                    self.largest = (role, bytes);
+                }
                 self.subjects.resize_with(self.subjects.len().max(slot + 1), || None);
                 let unseen = UNSEEN * least_width(actor);
                 let turner = actor.can_turn().then(|| Box::new(Turner::new(unseen / actor.reach())));
@@ -156,17 +184,7 @@ impl<V: Vector> Observer<V> for Recorder<'_, V> {
         self.actors.admit_newcomers(simulation);
         simulation.legs().iter().for_each(|leg| self.follow(leg, simulation.time()));
         (self.progress)();
-        if self.bytes <= MAX_MEGABYTES << 20 {
-            return Ok(());
-        }
-        let advice = match simulation.tick() - 1 {
-            0 => "Use fewer or slower bodies, or a higher `rate` with `--ticks`".into(),
-            fitting => format!("Show the start of it with `--ticks {fitting}`, or use fewer bodies"),
-        };
-        let tick = simulation.tick();
-        Err(io::Error::other(format!(
-            "the run is too large for a page: it passes {MAX_MEGABYTES} MB in tick {tick}. {advice}"
-        )))
+        self.check_size(simulation.tick())
     }
 }
 

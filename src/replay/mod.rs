@@ -22,9 +22,19 @@ const MAX_BODIES: u64 = 50_000;
 const MARKUP: &str = include_str!("player/page.html");
 const STYLE: &str = include_str!("player/style.css");
 const SCRIPT: &str = concat!(
+    include_str!("player/vectors.js"),
     include_str!("player/run.js"),
     include_str!("player/turns.js"),
     include_str!("player/camera.js"),
+    include_str!("player/projection.js"),
+    include_str!("player/figure.js"),
+    include_str!("player/shapes.js"),
+    include_str!("player/mesh.js"),
+    include_str!("player/raster.js"),
+    include_str!("player/sprite.js"),
+    include_str!("player/pen.js"),
+    include_str!("player/grid.js"),
+    include_str!("player/tags.js"),
     include_str!("player/stage.js"),
     include_str!("player/list.js"),
     include_str!("player/player.js"),
@@ -60,6 +70,7 @@ impl Replay {
         }
         let mut simulation = scenario.simulation::<V>()?;
         let (mut recorder, mut log) = (Recorder::new(title, &mut simulation, progress), Vec::new());
+        recorder.check_size(0)?;
         log::run(&mut simulation, scenario.ticks(), &mut log, &mut [&mut recorder, warnings])?;
         Ok(Self { film: recorder.finish(), log })
     }

@@ -12,6 +12,9 @@ const FEW_BODIES = 40;
 /** A press that moves less than this many pixels is a click. */
 const CLICK_SLIP = 4;
 
+/** A zoom is over after this many milliseconds with no more of it. */
+const ZOOM_SETTLES = 150;
+
 const FIGURE_SPACE = "\u2007";
 
 class Player {
@@ -74,7 +77,7 @@ class Player {
   choose(event) {
     if (!event) return;
     const point = event.point ?? this.run.bodiesOf(event)[0]?.motion(event.time).position;
-    if (point && !this.camera.sees(this.camera.toPixels(point))) this.camera.lookAt(point);
+    if (point && !this.camera.window.holds(this.camera.toPixels(point))) this.camera.lookAt(point);
     this.body = undefined;
     this.hold(event.time, event);
   }
@@ -95,14 +98,14 @@ class Player {
     this.draw();
   }
 
-  draw() {
+  draw(isHurried = false) {
     const { run, time, body } = this;
     const tick = run.tickAt(time);
     if (this.event?.tick !== tick && this.playing) this.event = undefined;
     const { event } = this;
     const chosen = new Set(event ? run.bodiesOf(event) : [body]);
     const [trail, afterglow] = [element("trails").value * run.duration, AFTERGLOW * this.speed];
-    this.stage.draw({ time, trail, afterglow, names: element("names").checked, chosen, event });
+    this.stage.draw({ time, trail, afterglow, names: element("names").checked, chosen, event, isHurried });
     this.list.show(time, event);
 
     element("scrub").value = time;
@@ -178,7 +181,7 @@ class Player {
       if (!press) return;
       const move = add(pixelOf(pointer), press.pixel, -1);
       press = { pixel: pixelOf(pointer), slip: press.slip + Math.hypot(...move) };
-      this.camera.pan(...move);
+      this.camera.pan(move);
       this.draw();
     };
     canvas.onpointerup = canvas.onpointercancel = () => {
@@ -196,7 +199,9 @@ class Player {
 
   zoom(factor, pixel = this.camera.size.map((pixels) => pixels / 2)) {
     this.camera.zoom(factor, pixel);
-    this.draw();
+    this.draw(true);
+    clearTimeout(this.settling);
+    this.settling = setTimeout(() => this.draw(), ZOOM_SETTLES);
   }
 
   bindKeys() {

@@ -1,26 +1,6 @@
-// The run: its bodies, their paths and its events. Vectors have two or three numbers.
+// The run: its bodies, their paths and its events.
 
 const element = (id) => document.getElementById(id);
-const dot = (a, b) => a.reduce((sum, part, axis) => sum + part * b[axis], 0);
-const add = (a, b, times = 1) => a.map((part, axis) => part + b[axis] * times);
-const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
-
-/** The first index below `count` at which `holds` is false, given that it stays false from there. */
-function partitionPoint(count, holds) {
-  let [low, high] = [0, count];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (holds(middle)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-/** The corners of a box. Bit `n` of a corner's index says which side of axis `n` it is on. */
-function cornersOf(axes) {
-  const both = (corners, axis) => [-1, 1].flatMap((side) => corners.map((corner) => add(corner, axis, side)));
-  return axes.reduce(both, [axes[0].map(() => 0)]);
-}
 
 class Body {
   constructor(role, shapes, dimensions) {
@@ -56,11 +36,11 @@ class Body {
     return { position, velocity };
   }
 
-  /** The shape as it is turned at `time`. That of a body that can turn has the `pose` that did so. */
-  shapeAt(time) {
-    if (!this.turns) return this.shape;
-    const [{ points, rings }, pose] = [this.shape, this.turns.poseAt(time)];
-    return { ...this.shape, pose, points: points.map(pose), rings: rings?.map((ring) => ring.map(pose)) };
+  /** Balls with the shape's convex hull, as near to `time` as it exists. One that can turn gets room to. */
+  ballsAt(time) {
+    const { position } = this.motion(clamp(time, this.startOf(0), this.gone));
+    if (this.turns) return [[position, this.shape.reach]];
+    return this.shape.balls.map(([point, radius]) => [add(position, point), radius]);
   }
 
   /** The path between two times as at most `limit` Bézier arcs, latest first. Each is exactly a parabola. */
@@ -83,12 +63,8 @@ class Run {
       .map((line) => JSON.parse(line));
     const { dimensions, dt, ticks } = lines[0];
     Object.assign(this, film, { dimensions, dt, ticks, duration: dt * ticks, events: lines.slice(1, -1) });
-    for (const shape of this.shapes) {
-      shape.points = shape.ends ?? shape.rings?.flat() ?? cornersOf(shape.axes);
-      shape.radius ??= 0;
-      shape.reach =
-        shape.points.reduce((most, point) => Math.max(most, Math.hypot(...point)), 0) + shape.radius;
-    }
+    this.shapes = film.shapes.map(shapeOf);
+    this.arena = film.arena && boxFilling(new Bounds(...film.arena));
     this.bodies = film.bodies.map((role) => new Body(role, this.shapes, dimensions));
     this.byName = new Map(this.bodies.map((body) => [body.name, body]));
   }

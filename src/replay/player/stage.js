@@ -1,211 +1,97 @@
-// Drawing the scene at one moment. Everything is projected here, in double precision, since a
-// canvas's own transform would blur a scene far from the origin.
-
-const COLOURS = {
-  dynamic: ["#5cb8ff", "#c792ea", "#5fe0c5", "#ff8fb8", "#b5e36b", "#8f9dff"],
-  kinematic: "#f5c451",
-  static: "#7f8ca5",
-  sensor: "#58d68d",
-  arena: "#56627a",
-  grid: "#1a212e",
-  text: "#aab4c6",
-  seam: "#e8edf5",
-  chosen: "#ffffff",
-  tunnel: "#ff7a59",
-};
-const EVENT_COLOURS = { hit: "#ffe9a8", enter: COLOURS.sensor, rest: "#8f9dff", jam: "#ff5c7a" };
+// Drawing the scene at one moment.
 
 /** The most arcs in all trails, and the most marks of recent contacts, that one frame draws. */
 const MAX_ARCS = 30000;
 const MAX_MARKS = 40;
 
-/** Lengths in pixels: the least radius drawn, the least cell of the grid, a normal, and a click's reach. */
-const [LEAST_RADIUS, LEAST_CELL, NORMAL_LENGTH, CLICK_REACH] = [1.5, 50, 30, 8];
-
-/** The least radius, in pixels, of a ball whose turning is marked. */
-const LEAST_MARKED = 3;
+/** Lengths in pixels: an event's mark, its normal, and the least radius of a ball whose turning is marked. */
+const [MARK_RADIUS, NORMAL_LENGTH, LEAST_MARKED] = [5, 30, 3];
 
 /** The straight pieces in half of a great circle on a ball. */
 const SEAM_PIECES = 16;
 
-/** The corners of each face of a box, in order round it. The first is the whole of a 2D box. */
-const FACES = [
-  [0, 1, 3, 2],
-  [4, 6, 7, 5],
-  [0, 4, 5, 1],
-  [2, 3, 7, 6],
-  [0, 2, 6, 4],
-  [1, 5, 7, 3],
-];
+/** The names of a swarm's members and a map's nameless objects, which are too many to tag unless chosen. */
+const NUMBERED = /(\]|#\d+)$/;
 
 class Stage {
   constructor(canvas, run, camera) {
-    Object.assign(this, { canvas, run, camera, pen: canvas.getContext("2d") });
-    const families = new Map();
-    for (const body of run.bodies) {
-      body.family = body.name.replace(/\[\d+\]$|\d+$/, "");
-      const isFree = body.kind === "dynamic" && !body.sensor;
-      if (isFree && !families.has(body.family))
-        families.set(body.family, families.size % COLOURS.dynamic.length);
-      body.colour = isFree
-        ? COLOURS.dynamic[families.get(body.family)]
-        : COLOURS[body.sensor ? "sensor" : body.kind];
-    }
-    const arenaCorner = (_, corner) => run.arena[0].map((_, axis) => run.arena[(corner >> axis) & 1][axis]);
-    this.arenaCorners = run.arena && Array.from({ length: 2 ** run.dimensions }, arenaCorner);
+    Object.assign(this, { canvas, run, camera, pen: new Pen(canvas) });
+    dress(run.bodies);
   }
 
   resize() {
-    this.camera.size = [this.canvas.clientWidth, this.canvas.clientHeight];
-    [this.canvas.width, this.canvas.height] = this.camera.size.map((pixels) => pixels * devicePixelRatio);
-    this.pen.scale(devicePixelRatio, devicePixelRatio);
+    this.camera.window = new Bounds([0, 0], [this.canvas.clientWidth, this.canvas.clientHeight]);
+    this.pen.cover(this.camera.window);
     if (this.camera.isFitted) this.fit();
   }
 
   /** Shows the arena, or else where bodies start and meet. One that flies off for ever is let go. */
   fit() {
-    const { bodies, events, duration } = this.run;
-    const extent = (body, time) => {
-      const { position } = body.motion(clamp(time, body.startOf(0), body.gone));
-      if (body.turns) return [[position, body.shape.reach]];
-      return body.shape.points.map((point) => [add(position, point), body.shape.radius]);
-    };
+    const { arena, bodies, events, duration } = this.run;
     const meetings = events.filter((event) => event.point).map((event) => [event.point, 0]);
     const times = meetings.length ? [0] : [0, duration];
-    const places = () => bodies.flatMap((body) => times.flatMap((time) => extent(body, time)));
-    this.camera.fit(this.arenaCorners?.map((corner) => [corner, 0]) ?? places().concat(meetings));
+    const places = () => bodies.flatMap((body) => times.flatMap((time) => body.ballsAt(time)));
+    this.camera.fit(arena?.balls ?? places().concat(meetings));
   }
 
   /** The body at a pixel. Among several, the smallest, since that is the hardest to click. */
   bodyAt(pixel, time) {
-    const isUnder = ({ body, position }) => {
-      const outline = this.outline(body.shapeAt(time), position);
-      const [x, y] = pixel.map((part) => part * devicePixelRatio);
-      this.pen.lineWidth = CLICK_REACH;
-      return (
-        this.pen.isPointInPath(outline, x, y, fillRule(body.shape)) || this.pen.isPointInStroke(outline, x, y)
-      );
-    };
-    return this.visible(time)
+    const isUnder = ({ body: { shape }, projection }) =>
+      projection.boundsOf(shape).holds(pixel, CLICK_REACH + LEAST_RADIUS) &&
+      shape.covers(pixel, projection, this.pen);
+    const bodies = this.visible(time)
       .filter(isUnder)
-      .sort((a, b) => a.body.shape.reach - b.body.shape.reach)[0]?.body;
+      .map(({ body }) => body);
+    return bodies.sort((a, b) => a.shape.size - b.shape.size)[0];
   }
 
-  /** `trail` and `afterglow` are seconds; `chosen` is a set of bodies, and `event` may be missing. */
-  draw({ time, trail, afterglow, names, chosen, event }) {
+  /**
+   * `trail` and `afterglow` are seconds; `chosen` is a set of bodies, and `event` may be missing.
+   * A frame that `isHurried` may be rough.
+   */
+  draw({ time, trail, afterglow, names, chosen, event, isHurried }) {
     const visible = this.visible(time);
-    this.pen.clearRect(0, 0, ...this.camera.size);
-    Object.assign(this.pen, { lineJoin: "round", lineCap: "round", font: "12px system-ui, sans-serif" });
-    this.drawGrid();
-    if (this.arenaCorners)
-      this.stroke(
-        this.box(this.arenaCorners, () => true),
-        COLOURS.arena,
-        1.5,
-      );
-    for (const { body, position } of visible) this.drawBody(body, position, time, chosen.has(body));
+    this.pen.clear();
+    drawGrid(this.pen, this.camera);
+    if (this.run.arena) this.drawArena();
+    for (const { body, projection } of visible) this.drawBody(body, projection, chosen.has(body), isHurried);
     if (trail > 0) this.drawTrails(time - trail, time);
     this.drawMarks(time, afterglow);
     if (event && this.run.tickAt(time) === event.tick) this.drawEvent(event);
-    const named = visible.filter(({ body }) => chosen.has(body) || (names && !body.name.endsWith("]")));
-    this.drawNames(named, time);
+    const named = visible.filter(({ body }) => chosen.has(body) || (names && !NUMBERED.test(body.name)));
+    const tagOf = ({ body, projection }) => ({
+      name: body.name,
+      anchor: projection.window.nearest(projection.topOf(body.shape)),
+    });
+    drawTags(this.pen, named.map(tagOf), []);
   }
 
-  /** The bodies on the stage, from back to front. */
+  /** The bodies on the stage with their projections, from back to front. */
   visible(time) {
-    const placed = this.run.bodies
-      .filter((body) => body.existsAt(time))
-      .map((body) => {
-        const { position } = body.motion(time);
-        const layer = body.kind === "static" ? 0 : 1;
-        return {
-          body,
-          position,
-          depth: position.length === 3 ? dot(position, this.camera.view.towards) : layer,
-        };
-      });
-    const isSeen = ({ body, position }) =>
-      this.camera.sees(this.camera.toPixels(position), body.shape.reach * this.camera.scale + LEAST_RADIUS);
-    return placed.filter(isSeen).sort((a, b) => a.depth - b.depth);
-  }
-
-  stroke(path, colour, width, opacity = 1, dashes = []) {
-    Object.assign(this.pen, { strokeStyle: colour, lineWidth: width, globalAlpha: opacity });
-    this.pen.setLineDash(dashes);
-    this.pen.stroke(path);
-  }
-
-  write(text, x, y, align = "left") {
-    Object.assign(this.pen, { fillStyle: COLOURS.text, globalAlpha: 1, textAlign: align });
-    this.pen.fillText(text, x, y);
-  }
-
-  rings(rings) {
-    const path = new Path2D();
-    for (const ring of rings) {
-      ring.forEach((point, index) => path[index ? "lineTo" : "moveTo"](...this.camera.toPixels(point)));
-      path.closePath();
+    const { camera } = this;
+    const placed = [];
+    for (const body of this.run.bodies.filter((body) => body.existsAt(time))) {
+      const { position } = body.motion(time);
+      if (!camera.window.holds(camera.toPixels(position), body.shape.reach * camera.scale + LEAST_RADIUS))
+        continue;
+      const depth = dot(position, camera.view.towards);
+      placed.push({ body, depth, projection: Projection.of(body, camera, time, position) });
     }
-    return path;
+    return placed.sort((a, b) => a.body.layer - b.body.layer || a.depth - b.depth);
   }
 
-  /** The faces of a box that are `wanted`, given their corners. */
-  box(corners, wanted) {
-    const faces = FACES.map((face) => face.map((corner) => corners[corner]));
-    return this.rings(corners.length === 4 ? faces.slice(0, 1) : faces.filter(wanted));
+  drawArena() {
+    const [{ arena }, path] = [this.run, new Path2D()];
+    for (const face of arena.faces(this.camera, () => true)) ring(face, path);
+    this.pen.stroke(path, COLOURS.arena, 1.5);
   }
 
-  outline(shape, position) {
-    const placed = (point) => add(position, point);
-    if (shape.reach * this.camera.scale < LEAST_RADIUS)
-      return disc(this.camera.toPixels(position), LEAST_RADIUS);
-    if (shape.type === "polygon") return this.rings(shape.rings.map((ring) => ring.map(placed)));
-    if (shape.type === "box") {
-      const facesCamera = (face) =>
-        dot(add(add(face[0], face[2]), position, -2), this.camera.view.towards) > 0;
-      return this.box(shape.points.map(placed), facesCamera);
-    }
-    const [from, to] = shape.points.map((end) => this.camera.toPixels(placed(end)));
-    const [path, across] = [new Path2D(), Math.atan2(to[1] - from[1], to[0] - from[0]) + Math.PI / 2];
-    path.arc(...from, shape.radius * this.camera.scale, across, across + Math.PI);
-    path.arc(...to, shape.radius * this.camera.scale, across + Math.PI, across);
-    path.closePath();
-    return path;
-  }
-
-  /** What shows a ball's turning: in 2D a spoke, and in 3D the near half of a great circle about each axis. */
-  seams({ pose, radius }, position) {
-    const pixelOf = (direction) => this.camera.toPixels(add(position, direction, radius));
-    if (position.length === 2) return line(this.camera.toPixels(position), pixelOf(pose([1, 0])));
-    const [path, { towards, right }] = [new Path2D(), this.camera.view];
-    for (const pole of [0, 1, 2].map((axis) => pose(unit(axis)))) {
-      const across = cross(pole, towards);
-      const rim = Math.hypot(...across) > 0 ? normalised(across) : right;
-      const nearest = cross(rim, pole);
-      for (let piece = 0; piece <= SEAM_PIECES; piece++) {
-        const angle = (Math.PI * piece) / SEAM_PIECES;
-        const direction = rim.map((part, axis) => part * Math.cos(angle) + nearest[axis] * Math.sin(angle));
-        path[piece ? "lineTo" : "moveTo"](...pixelOf(direction));
-      }
-    }
-    return path;
-  }
-
-  drawBody(body, position, time, isChosen) {
-    const shape = body.shapeAt(time);
-    const outline = this.outline(shape, position);
-    const opacity = body.sensor ? 0.08 : body.kind === "static" ? 0.3 : 0.6;
-    Object.assign(this.pen, { fillStyle: body.colour, globalAlpha: opacity });
-    this.pen.fill(outline, fillRule(body.shape));
-    this.stroke(
-      outline,
-      isChosen ? COLOURS.chosen : body.colour,
-      isChosen ? 2 : 1.2,
-      1,
-      body.sensor ? [5, 4] : [],
-    );
-    if (shape.pose && shape.reach === shape.radius && shape.radius * this.camera.scale >= LEAST_MARKED)
-      this.stroke(this.seams(shape, position), COLOURS.seam, 1.2);
+  drawBody({ shape, styles, turns }, projection, isChosen, isHurried) {
+    const style = isChosen ? styles.chosen : styles.plain;
+    if (style.sprite) style.sprite.paint(this.pen, projection, isHurried);
+    else shape.paint(this.pen, projection, style);
+    if (turns && shape.isBall && shape.radius * projection.scale >= LEAST_MARKED)
+      this.pen.stroke(seamsOf(shape.radius, projection, this.run.dimensions), COLOURS.seam, 1.2);
   }
 
   trail(body, from, until, limit) {
@@ -221,7 +107,8 @@ class Stage {
   drawTrails(from, until) {
     const movers = this.run.bodies.filter((body) => body.kind !== "static" && body.startOf(0) <= until);
     const limit = Math.ceil(MAX_ARCS / movers.length);
-    for (const body of movers) this.stroke(this.trail(body, from, until, limit), body.colour, 1.2, 0.45);
+    for (const body of movers)
+      this.pen.stroke(this.trail(body, from, until, limit), body.styles.plain.colour, 1.2, 0.45);
   }
 
   /** A ring that spreads and fades at each recent contact. */
@@ -230,7 +117,7 @@ class Stage {
     for (const event of this.run.events.slice(Math.max(0, past - MAX_MARKS), past)) {
       const age = (time - event.time) / afterglow;
       if (event.point && age < 1) {
-        this.stroke(disc(this.camera.toPixels(event.point), 2 + 6 * age), colourOf(event), 1.2, 1 - age);
+        this.pen.stroke(disc(this.camera.toPixels(event.point), 2 + 6 * age), colourOf(event), 1.2, 1 - age);
       }
     }
   }
@@ -239,76 +126,57 @@ class Stage {
   drawEvent(event) {
     const ends = [event.tick - 1, event.tick].map((tick) => tick * this.run.dt);
     for (const body of this.run.bodiesOf(event).filter((body) => body.kind !== "static")) {
-      this.stroke(this.trail(body, ...ends, MAX_ARCS), COLOURS.chosen, 1.2, 0.7);
+      this.pen.stroke(this.trail(body, ...ends, MAX_ARCS), COLOURS.chosen, 1.2, 0.7);
       for (const time of ends.filter((time) => body.existsAt(time))) {
-        const outline = this.outline(body.shapeAt(time), body.motion(time).position);
-        this.stroke(outline, COLOURS.chosen, 1, 0.5, [3, 3]);
+        const { edges } = body.shape.figure(Projection.of(body, this.camera, time));
+        this.pen.stroke(edges, COLOURS.chosen, 1, 0.5, [3, 3]);
       }
     }
     if (!event.point) return;
-    const [point, [right, up]] = [this.camera.toPixels(event.point), this.camera.flatten(event.normal)];
-    const mark = disc(point, 5);
-    mark.addPath(line(point, add(point, [right, -up], NORMAL_LENGTH)));
-    this.stroke(mark, colourOf(event), 2);
-  }
-
-  /** Names above their bodies, but none on top of another. */
-  drawNames(placed, time) {
-    const taken = [];
-    for (const { body, position } of placed) {
-      const pixels = body.shapeAt(time).points.map((point) => this.camera.toPixels(add(position, point)));
-      const top = pixels.reduce((least, pixel) => Math.min(least, pixel[1]), Infinity);
-      const x = pixels.reduce((sum, pixel) => sum + pixel[0], 0) / pixels.length;
-      const [y, width] = [
-        top - body.shape.radius * this.camera.scale - 6,
-        this.pen.measureText(body.name).width,
-      ];
-      const clashes = (other) =>
-        Math.abs(other.x - x) < (other.width + width) / 2 + 4 && Math.abs(other.y - y) < 13;
-      if (taken.some(clashes)) continue;
-      taken.push({ x, y, width });
-      this.write(body.name, x, y, "center");
-    }
-  }
-
-  /** A grid of round cells, with their size and the directions of the axes in a corner. */
-  drawGrid() {
-    const { scale, size, centre } = this.camera;
-    const decade = 10 ** Math.floor(Math.log10(LEAST_CELL / scale));
-    const cell = [1, 2, 5, 10].map((step) => step * decade).find((cell) => cell * scale >= LEAST_CELL);
-    const [grid, step] = [new Path2D(), cell * scale];
-    const first = (axis, sign) => (size[axis] / 2 + sign * (centre[axis] % cell) * scale) % step;
-    for (let x = first(0, -1); x < size[0]; x += step) grid.addPath(line([x, 0], [x, size[1]]));
-    for (let y = first(1, 1); y < size[1]; y += step) grid.addPath(line([0, y], [size[0], y]));
-    this.stroke(grid, COLOURS.grid, 1);
-
-    const [ruler, origin] = [
-      [size[0] - 14, size[1] - 12],
-      [36, size[1] - 30],
-    ];
-    this.stroke(line(ruler, add(ruler, [-step, 0])), COLOURS.text, 1);
-    this.write(+cell.toPrecision(1), ruler[0] - step / 2, ruler[1] - 5, "center");
-    AXIS_NAMES.forEach((name, axis) => {
-      const [right, up] = this.camera.flatten(unit(axis));
-      if (right === 0 && up === 0) return;
-      this.stroke(line(origin, add(origin, [right, -up], 20)), COLOURS.text, 1);
-      this.write(name, origin[0] + 28 * right, origin[1] - 28 * up + 4, "center");
-    });
+    const point = this.camera.toPixels(event.point);
+    const normal = [point, add(point, this.camera.flatten(event.normal), NORMAL_LENGTH)];
+    this.pen.stroke(polyline(normal, disc(point, MARK_RADIUS)), colourOf(event), 2);
   }
 }
 
 const colourOf = (event) => (event.tunnel ? COLOURS.tunnel : (EVENT_COLOURS[event.event] ?? COLOURS.text));
-const fillRule = (shape) => (shape.type === "polygon" ? "evenodd" : "nonzero");
 
-function disc(centre, radius) {
-  const path = new Path2D();
-  path.arc(...centre, radius, 0, 2 * Math.PI);
-  return path;
+/** Gives each body its `layer` and its `styles`, each with a `sprite` if it needs one. Each swarm has a colour. */
+function dress(bodies) {
+  const families = new Map();
+  const colourOfFamily = (name) => {
+    const family = name.replace(/\[\d+\]$|\d+$/, "");
+    if (!families.has(family)) families.set(family, COLOURS.dynamic[families.size % COLOURS.dynamic.length]);
+    return families.get(family);
+  };
+  for (const body of bodies) {
+    const { name, kind, sensor, shape, dimensions } = body;
+    const colour = sensor ? COLOURS.sensor : kind === "dynamic" ? colourOfFamily(name) : COLOURS[kind];
+    const opacity = sensor ? 0.08 : kind === "static" ? 0.3 : 0.6;
+    const plain = { colour, opacity, edge: colour, width: 1.2, dashes: sensor ? [5, 4] : [] };
+    // A level's many edges would drown an event if they were white.
+    const isLevel = Sprite.suits(shape) && kind !== "dynamic";
+    const highlight = isLevel ? { edge: COLOURS.chosenLevel } : { edge: COLOURS.chosen, width: 2 };
+    body.styles = { plain, chosen: { ...plain, ...highlight } };
+    if (isLevel) for (const style of Object.values(body.styles)) style.sprite = new Sprite(shape, style);
+    // A mesh may be all round other bodies, so it has no one depth, and goes behind them.
+    body.layer = shape instanceof Mesh || (dimensions === 2 && kind === "static") ? 0 : 1;
+  }
 }
 
-function line(from, to) {
-  const path = new Path2D();
-  path.moveTo(...from);
-  path.lineTo(...to);
+/** What shows a ball's turning: in 2D a spoke, and in 3D the near half of a great circle about each axis. */
+function seamsOf(radius, projection, dimensions) {
+  const pixelOf = (direction) => projection.toPixels(scaled(direction, radius));
+  if (dimensions === 2) return polyline([projection.origin, pixelOf(unit(0))]);
+  const [path, { towards, right }] = [new Path2D(), projection.view];
+  for (const pole of [0, 1, 2].map(unit)) {
+    const across = cross(pole, towards);
+    const rim = across.some(Boolean) ? normalised(across) : right;
+    const at = (angle) => pixelOf(add(scaled(rim, Math.cos(angle)), cross(rim, pole), Math.sin(angle)));
+    polyline(
+      Array.from({ length: SEAM_PIECES + 1 }, (_, piece) => at((Math.PI * piece) / SEAM_PIECES)),
+      path,
+    );
+  }
   return path;
 }

@@ -9,11 +9,8 @@ function quaternionOf(turn) {
 }
 
 function rotated([x, y, z, w], point) {
-  const [axis, inSpace] = [
-    [x, y, z],
-    [point[0], point[1], point[2] ?? 0],
-  ];
-  const once = cross(axis, inSpace);
+  const axis = [x, y, z];
+  const once = cross(axis, inSpace(point));
   return add(add(point, once, 2 * w), cross(axis, once), 2);
 }
 

@@ -1,6 +1,7 @@
 //! Replay pages in a real browser: `cargo test --test cli browser -- --ignored`.
 
 mod chromium;
+mod shapes;
 
 use glam::{DQuat, DVec3, dvec3};
 
@@ -16,14 +17,23 @@ fn open(scenario: &str) -> Chromium {
 
 /// Whether the canvas is painted at a point of the scene, more brightly than its grid.
 fn is_painted(page: &mut Chromium, point: &[f64]) -> bool {
-    let pixel = format!("player.stage.pen.getImageData(...player.camera.toPixels({point:?}), 1, 1).data");
+    let pixel = format!("player.stage.pen.context.getImageData(...player.camera.toPixels({point:?}), 1, 1).data");
     page.number(&format!("{pixel}[1]")) > 50.0
+}
+
+/// Clicks on a point of the scene, and returns the name of the body that this chooses.
+fn pick(page: &mut Chromium, point: &[f64]) -> Option<String> {
+    let corner = "(({ x, y }) => [x, y])(element('stage').getBoundingClientRect())";
+    let pixel = page.eval(&format!("add(player.camera.toPixels({point:?}), {corner})"));
+    let pixel = serde_json::from_value(pixel).unwrap();
+    page.drag(pixel, pixel);
+    page.eval("player.body?.name").as_str().map(Into::into)
 }
 
 /// Whether the pale mark of turning passes within a pixel of a point, on a ball of the first colour, blue.
 fn is_marked(page: &mut Chromium, point: &[f64]) -> bool {
     let pixels = format!(
-        "player.stage.pen.getImageData(...add(player.camera.toPixels({point:?}), [-1, -1]), 3, 3).data"
+        "player.stage.pen.context.getImageData(...add(player.camera.toPixels({point:?}), [-1, -1]), 3, 3).data"
     );
     page.number(&format!("Math.max(...{pixels}.filter((_, index) => index % 4 === 0))")) > 150.0
 }
@@ -165,7 +175,7 @@ fn a_tumbling_box_is_drawn_as_the_run_leaves_it() {
     page.eval("player.hold(2)");
     assert!(!is_marked(&mut page, &on_axis) && is_marked(&mut page, &on_diagonal));
 
-    let corner = page.eval("player.run.byName.get('box').shapeAt(2).points[7]");
+    let corner = page.eval("(({ turns, shape }) => turns.poseAt(2)(shape.corners[7]))(player.run.byName.get('box'))");
     let corner = DVec3::from_array(serde_json::from_value(corner).unwrap());
     assert!(corner.distance(rotation * dvec3(0.25, 0.5, 3.0)) < 1e-3, "{corner}");
     page.click("#view-corner", 0.5);
