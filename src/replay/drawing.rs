@@ -47,7 +47,7 @@ impl Drawing {
     fn placed<V: Vector>(shape: &Shape<V>, rotation: &Rotation<V>, position: V) -> Self {
         let at = |point: &V| (position + rotation.apply(*point)).components().to_vec();
         let part = |it: &Part<V>| {
-            Self::placed(&it.shape, &rotation.after(&it.rotation), rotation.apply(it.position))
+            Self::placed(&it.shape, &rotation.after(&it.rotation), position + rotation.apply(it.position))
         };
         match shape {
             Shape::Ball { radius } => Self::Capsule { ends: [&V::ZERO; 2].map(at), radius: *radius },

@@ -1,15 +1,18 @@
-//! Every body's true path through a run, as few parabolas.
+//! Every body's shape and true motion through a run.
 
 use std::io;
 
+use hecs::Entity;
 use serde::Serialize;
 
+use super::accuracy::Tolerance;
 use super::drawing::Drawing;
+use super::legs::{Legs, Tracer};
 use super::turns::{Turner, Turns};
 use crate::actors::{Actor, Actors};
-use crate::geometry::{Path, Spin, Vector, VectorExt};
+use crate::geometry::{Path, Spin, Vector};
 use crate::log::{Observer, crowd};
-use crate::sim::{Event, Followed, Kind, Leg, LegStart, Simulation};
+use crate::sim::{BodyState, Event, Followed, Kind, Leg, LegStart, Simulation};
 
 /// A page larger than this takes a browser too long to open.
 const MAX_MEGABYTES: usize = 64;
@@ -17,10 +20,6 @@ const MAX_MEGABYTES: usize = 64;
 /// About how many bytes a number takes on the page, and a line of the log without its names.
 const NUMBER_BYTES: usize = 16;
 const EVENT_BYTES: usize = 220;
-
-/// A leg is left out if the last one strays from it by less than this share of the body's least
-/// width. That drops every leg of free flight, and the trembling of a pile.
-const UNSEEN: f64 = 1e-3;
 
 /// What the page needs beside the log.
 #[derive(Debug, Serialize)]
@@ -40,8 +39,7 @@ struct Role {
     shape: usize,
     kind: &'static str,
     sensor: bool,
-    /// For each leg in turn: its time, then its position, velocity and acceleration.
-    legs: Vec<f64>,
+    legs: Legs,
     /// Of a body that can turn.
     #[serde(skip_serializing_if = "Turns::is_empty")]
     turns: Turns,
@@ -52,11 +50,10 @@ struct Role {
 
 /// A body that is being followed.
 struct Subject<V> {
+    body: Entity,
     /// Its place in the film's `bodies`.
     role: usize,
-    /// The last leg that was kept.
-    kept: Leg<V>,
-    unseen: f64,
+    tracer: Tracer<V>,
     /// Of a body that can turn.
     turner: Option<Box<Turner<V>>>,
 }
@@ -67,6 +64,10 @@ pub(super) struct Recorder<'a, V> {
     actors: Actors<V>,
     /// By entity number, which is much the order that a tick's legs come in.
     subjects: Vec<Option<Subject<V>>>,
+    /// The speed that gravity gives in a tick.
+    fall: f64,
+    /// The first time that belongs to the coming tick.
+    opening: f64,
     /// About how large the page has grown.
     bytes: usize,
     /// The role with the largest drawing, and about how many bytes that takes.
@@ -79,25 +80,17 @@ impl<'a, V: Vector> Recorder<'a, V> {
         let (settings, list) = (simulation.settings(), |vector: V| vector.components().to_vec());
         let (gravity, arena) =
             (list(settings.gravity), settings.arena.map(|arena| [arena.min, arena.max].map(list)));
+        let fall = settings.gravity.length() * settings.dt;
         let film = Film { title: title.into(), gravity, arena, shapes: Vec::new(), bodies: Vec::new() };
         let (actors, subjects) = (Actors::of(simulation, Followed::Moving), Vec::new());
-        let mut recorder = Self { film, actors, subjects, bytes: 0, largest: (0, 0), progress };
+        let mut recorder =
+            Self { film, actors, subjects, fall, opening: 0.0, bytes: 0, largest: (0, 0), progress };
         // So that a run of no ticks still shows its bodies.
         for body in simulation.bodies() {
-            let path = Path::straight(body.position, body.velocity);
-            let turning = body.angular_velocity.map_or(V::ZERO, |velocity| velocity.0);
-            recorder.follow(
-                &Leg {
-                    body: body.entity,
-                    time: 0.0,
-                    path,
-                    before: body.velocity,
-                    spin: body.rotation.map(|rotation| Spin::steady(rotation, turning)),
-                    turning_before: turning,
-                    start: LegStart::Placed,
-                },
-                0.0,
-            );
+            let (path, spin) = motion_of(&body);
+            let turning_before = spin.map_or(V::ZERO, |spin| spin.velocity);
+            let (body, before, start) = (body.entity, body.velocity, LegStart::Placed);
+            recorder.follow(&Leg { body, time: 0.0, path, before, spin, turning_before, start }, 0.0);
         }
         recorder
     }
@@ -129,45 +122,53 @@ impl<'a, V: Vector> Recorder<'a, V> {
         }))
     }
 
-    /// Takes in a leg that lasts until `end` at the latest.
+    /// Takes in a leg of the tick that ends at `end`.
     fn follow(&mut self, leg: &Leg<V>, end: f64) {
-        self.follow_path(leg, end);
-        if let Some(spin) = &leg.spin
-            && let Some(Some(Subject { role, turner: Some(turner), .. })) =
-                self.subjects.get_mut(leg.body.id() as usize)
-        {
-            self.bytes +=
-                NUMBER_BYTES * turner.follow(spin, [leg.time, end], &mut self.film.bodies[*role].turns);
+        // A tick starts at the time that the last one ended. Its legs begin one double later, so that
+        // a time alone says which tick is meant.
+        let leg = Leg { time: leg.time.max(self.opening).min(end), ..*leg };
+        if self.subject(leg.body).is_none() {
+            self.admit(leg.body);
+        }
+        let Some((subject, role)) = self.subject(leg.body) else { return };
+        if leg.start == LegStart::Gone {
+            return role.gone = Some(leg.time);
+        }
+        let mut numbers = subject.tracer.follow(&leg, end, &mut role.legs);
+        if let (Some(turner), Some(spin)) = (&mut subject.turner, &leg.spin) {
+            numbers += turner.follow(spin, [leg.time, end], &mut role.turns);
+        }
+        self.bytes += NUMBER_BYTES * numbers;
+    }
+
+    /// Notes how far the film is from a body's state at a tick's end, so that the page can say so.
+    fn compare(&mut self, body: &BodyState<V>, time: f64) {
+        let Some((subject, role)) = self.subject(body.entity) else { return };
+        let (path, spin) = motion_of(body);
+        subject.tracer.compare(time, &path, &mut role.legs);
+        if let (Some(turner), Some(spin)) = (&subject.turner, &spin) {
+            turner.compare(time, spin, &mut role.turns);
         }
     }
 
-    fn follow_path(&mut self, leg: &Leg<V>, end: f64) {
-        let slot = leg.body.id() as usize;
-        let known = self.subjects.get_mut(slot).and_then(Option::as_mut);
-        let role = match known.filter(|subject| subject.kept.body == leg.body) {
-            Some(subject) if leg.start == LegStart::Gone => {
-                return self.film.bodies[subject.role].gone = Some(leg.time);
-            }
-            Some(subject) if subject.foresees(leg, end) => return,
-            Some(subject) => {
-                subject.kept = *leg;
-                subject.role
-            }
-            None => {
-                let Some(actor) = self.actors.get(leg.body) else { return };
-                let (role, bytes) = (self.film.bodies.len(), self.film.add_role(actor));
-                self.bytes += bytes;
-                if bytes > self.largest.1 {
-                    self.largest = (role, bytes);
-                }
-                self.subjects.resize_with(self.subjects.len().max(slot + 1), || None);
-                let unseen = UNSEEN * least_width(actor);
-                let turner = actor.can_turn().then(|| Box::new(Turner::new(unseen / actor.reach())));
-                self.subjects[slot] = Some(Subject { role, kept: *leg, unseen, turner });
-                role
-            }
-        };
-        self.bytes += self.film.bodies[role].add_leg(leg);
+    fn subject(&mut self, body: Entity) -> Option<(&mut Subject<V>, &mut Role)> {
+        let subject = self.subjects.get_mut(body.id() as usize)?.as_mut().filter(|it| it.body == body)?;
+        let role = &mut self.film.bodies[subject.role];
+        Some((subject, role))
+    }
+
+    /// Gives a body a role, and starts to follow it.
+    fn admit(&mut self, body: Entity) {
+        let Some(actor) = self.actors.get(body) else { return };
+        let (role, bytes) = (self.film.bodies.len(), self.film.add_role(actor));
+        self.bytes += bytes;
+        if bytes > self.largest.1 {
+            self.largest = (role, bytes);
+        }
+        let (slot, tolerance) = (body.id() as usize, Tolerance::of(actor, self.fall));
+        let turner = actor.can_turn().then(|| Box::new(Turner::new(tolerance.of_turning(actor.reach()))));
+        self.subjects.resize_with(self.subjects.len().max(slot + 1), || None);
+        self.subjects[slot] = Some(Subject { body, role, tracer: Tracer::new(tolerance), turner });
     }
 }
 
@@ -182,7 +183,10 @@ impl<V: Vector> Observer<V> for Recorder<'_, V> {
 
     fn see_tick(&mut self, simulation: &Simulation<V>) -> io::Result<()> {
         self.actors.admit_newcomers(simulation);
-        simulation.legs().iter().for_each(|leg| self.follow(leg, simulation.time()));
+        let end = simulation.time();
+        simulation.legs().iter().for_each(|leg| self.follow(leg, end));
+        simulation.bodies().for_each(|body| self.compare(&body, end));
+        self.opening = end.next_up();
         (self.progress)();
         self.check_size(simulation.tick())
     }
@@ -209,36 +213,10 @@ impl Film {
     }
 }
 
-impl Role {
-    /// Adds a leg in place of one that had no time to run, and returns about how many bytes that takes.
-    fn add_leg<V: Vector>(&mut self, Leg { time, path, .. }: &Leg<V>) -> usize {
-        let (known, stride) = (self.legs.len(), 1 + 3 * V::DIM);
-        if known >= stride && self.legs[known - stride] == *time {
-            self.legs.truncate(known - stride);
-        }
-        self.legs.push(*time);
-        for vector in [path.position, path.velocity, path.acceleration] {
-            self.legs.extend(vector.components());
-        }
-        NUMBER_BYTES * (self.legs.len() - known)
-    }
-}
-
-impl<V: Vector> Subject<V> {
-    /// Whether the last leg kept stays on `leg` until the time `end`. Three points fix a parabola.
-    fn foresees(&self, leg: &Leg<V>, end: f64) -> bool {
-        let error = self.kept.path.after(leg.time - self.kept.time).seen_from(&leg.path);
-        let is_close = |share: f64| error.position_at(share * (end - leg.time)).max_norm() <= self.unseen;
-        // A body that has stopped gets no more legs, so nothing would correct a slow drift.
-        let stops = leg.path.is_still() && !self.kept.path.is_still();
-        matches!(leg.start, LegStart::Tick | LegStart::Other)
-            && !stops
-            && [0.0, 0.5, 1.0].into_iter().all(is_close)
-    }
-}
-
-fn least_width<V: Vector>(actor: &Actor<V>) -> f64 {
-    actor.body.shape.bounds(&Default::default()).size().least()
+fn motion_of<V: Vector>(body: &BodyState<V>) -> (Path<V>, Option<Spin<V>>) {
+    let turning = body.angular_velocity.map_or(V::ZERO, |velocity| velocity.0);
+    let spin = body.rotation.map(|rotation| Spin::steady(rotation, turning));
+    (Path::straight(body.position, body.velocity), spin)
 }
 
 #[cfg(test)]
@@ -255,7 +233,7 @@ mod tests {
             .film
             .bodies
             .remove(0);
-        (role.legs.chunks(7).map(<[f64]>::to_vec).collect(), role.gone)
+        (role.legs.numbers.chunks(7).map(<[f64]>::to_vec).collect(), role.gone)
     }
 
     #[test]
@@ -282,10 +260,19 @@ mod tests {
         assert_eq!((legs, gone), (vec![vec![0.0; 7]], Some(0.5)));
     }
 
+    #[test]
+    fn a_change_of_speed_is_kept_however_little_it_moves_a_large_body() {
+        let (legs, _) = legs_and_end(
+            r#"duration: 2, bodies: [(name: "ship", shape: Box(size: (300, 40)), velocity: (0.01, 0))],
+            script: [SetVelocity(at: 1, body: "ship", velocity: (0.002, 0))]"#,
+        );
+        assert_eq!(legs.iter().map(|leg| [leg[0], leg[3]]).collect::<Vec<_>>(), [[0.0, 0.01], [1.0, 0.002]]);
+    }
+
     fn turns(fields: &str) -> serde_json::Value {
         let scenario = Scenario::parse(&format!("(dimensions: 2, duration: 2, {fields})")).unwrap();
         let film = Replay::record::<DVec2>(&scenario, "", &|| {}, &mut Default::default()).unwrap().film;
-        serde_json::to_value(&film.bodies[0]).unwrap()["turns"].take()
+        serde_json::to_value(&film.bodies[0]).unwrap()["turns"]["numbers"].take()
     }
 
     #[test]

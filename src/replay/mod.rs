@@ -3,8 +3,10 @@
 //! The page holds the run's log and a [`Film`] of every body's path. `player/` has the rest of it:
 //! markup, style and scripts, which are joined here.
 
+mod accuracy;
 mod drawing;
 mod film;
+mod legs;
 mod turns;
 
 use std::io::{self, Write};
@@ -23,9 +25,11 @@ const MARKUP: &str = include_str!("player/page.html");
 const STYLE: &str = include_str!("player/style.css");
 const SCRIPT: &str = concat!(
     include_str!("player/vectors.js"),
-    include_str!("player/run.js"),
+    include_str!("player/legs.js"),
     include_str!("player/turns.js"),
+    include_str!("player/run.js"),
     include_str!("player/camera.js"),
+    include_str!("player/framing.js"),
     include_str!("player/projection.js"),
     include_str!("player/figure.js"),
     include_str!("player/shapes.js"),
@@ -35,8 +39,13 @@ const SCRIPT: &str = concat!(
     include_str!("player/pen.js"),
     include_str!("player/grid.js"),
     include_str!("player/tags.js"),
+    include_str!("player/spotlight.js"),
     include_str!("player/stage.js"),
+    include_str!("player/text.js"),
     include_str!("player/list.js"),
+    include_str!("player/controls.js"),
+    include_str!("player/pointer.js"),
+    include_str!("player/keys.js"),
     include_str!("player/player.js"),
 );
 

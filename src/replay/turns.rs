@@ -2,30 +2,31 @@
 
 use serde::Serialize;
 
+use super::accuracy::{Doubts, Tolerance, worst_over};
 use crate::geometry::{Spin, Vector};
-
-/// A leg is left out if the last one strays from it by less than this many radians, however thin the body.
-const LEAST_UNSEEN: f64 = 1e-6;
 
 /// Poses that are whole turns apart look the same, so spins must also differ by less than this many radians a leg.
 const SAME_COUNT_OF_TURNS: f64 = 1.0;
 
-/// For each leg in turn: its time, its angle in degrees or its quaternion, and then its angular velocity and
-/// acceleration in radians. They are apart from the path's legs, since one often changes without the other.
+/// These are apart from the path's legs, since one often changes without the other.
 #[derive(Debug, Default, Serialize)]
-pub(super) struct Turns(Vec<f64>);
+pub(super) struct Turns {
+    /// For each leg in turn: its time, its angle in degrees or its quaternion, and then its angular velocity
+    /// and acceleration in radians.
+    numbers: Vec<f64>,
+    doubts: Doubts,
+}
 
 /// Follows one body's turning.
 pub(super) struct Turner<V> {
     /// The last leg that was kept, with its time.
     kept: Option<(f64, Spin<V>)>,
-    /// In radians.
-    unseen: f64,
+    tolerance: Tolerance,
 }
 
 impl Turns {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.numbers.is_empty()
     }
 
     /// Adds a leg in place of one that had no time to run, and returns by how many numbers that grows the list.
@@ -34,39 +35,47 @@ impl Turns {
         let mut leg = vec![time];
         leg.extend(spin.rotation.numbers());
         leg.extend([&spin.velocity, &spin.acceleration].into_iter().flat_map(|it| &it.components()[..axes]));
-        let known = self.0.len();
-        if let Some(last) = known.checked_sub(leg.len()).filter(|&last| self.0[last] == time) {
-            self.0.truncate(last);
+        let known = self.numbers.len();
+        if let Some(last) = known.checked_sub(leg.len()).filter(|&last| self.numbers[last] == time) {
+            self.numbers.truncate(last);
         }
-        self.0.extend(leg);
-        self.0.len() - known
+        self.doubts.begin(self.numbers.len() / leg.len());
+        self.numbers.extend(leg);
+        self.numbers.len() - known
     }
 }
 
 impl<V: Vector> Turner<V> {
-    pub fn new(unseen: f64) -> Self {
-        Self { kept: None, unseen: unseen.max(LEAST_UNSEEN) }
+    pub fn new(tolerance: Tolerance) -> Self {
+        Self { kept: None, tolerance }
     }
 
     /// Takes in a spin that lasts from `time` until `end` at the latest. Returns how many numbers that adds.
     pub fn follow(&mut self, spin: &Spin<V>, [time, end]: [f64; 2], turns: &mut Turns) -> usize {
-        if self.foresees(spin, [time, end]) {
-            return 0;
+        // A body that has stopped gets no more legs, so nothing would correct a slow drift.
+        if self.kept.is_some_and(|(_, kept)| kept.is_still() || !spin.is_still()) {
+            let errors = worst_over(end - time, |elapsed| self.errors(time + elapsed, &spin.after(elapsed)));
+            if self.tolerance.allows(errors, spin.velocity.length())
+                && errors[1] * (end - time) < SAME_COUNT_OF_TURNS
+            {
+                turns.doubts.admit(errors);
+                return 0;
+            }
         }
         self.kept = Some((time, *spin));
         turns.add(time, spin)
     }
 
-    fn foresees(&self, spin: &Spin<V>, [time, end]: [f64; 2]) -> bool {
-        let Some((since, kept)) = &self.kept else { return false };
-        let is_close = |share: f64| {
-            let (ours, theirs) = (time - since + share * (end - time), share * (end - time));
-            let (foreseen, truth) = (kept.rotation_at(ours), spin.rotation_at(theirs));
-            (kept.velocity_at(ours) - spin.velocity_at(theirs)).length() * (end - time) < SAME_COUNT_OF_TURNS
-                && (0..V::DIM).all(|axis| (foreseen.axis(axis) - truth.axis(axis)).length() <= self.unseen)
-        };
-        // A body that has stopped gets no more legs, so nothing would correct a slow drift.
-        let stops = spin.is_still() && !kept.is_still();
-        !stops && [0.0, 0.5, 1.0].into_iter().all(is_close)
+    /// Notes how far the film is from the body's true state at `time`. A step of precession has one spin
+    /// throughout, so a tumbling body differs even from a leg that was kept.
+    pub fn compare(&self, time: f64, truth: &Spin<V>, turns: &mut Turns) {
+        turns.doubts.admit(self.errors(time, truth));
+    }
+
+    fn errors(&self, time: f64, truth: &Spin<V>) -> [f64; 2] {
+        let Some((since, kept)) = &self.kept else { return [0.0; 2] };
+        let pose = kept.rotation_at(time - since);
+        let strays = (0..V::DIM).map(|axis| (pose.axis(axis) - truth.rotation.axis(axis)).length());
+        [strays.fold(0.0, f64::max), (kept.velocity_at(time - since) - truth.velocity).length()]
     }
 }

@@ -66,6 +66,22 @@ fn too_long_a_run_is_refused_with_a_length_that_fits() {
 }
 
 #[test]
+fn too_large_a_mesh_is_refused_by_name() {
+    // Triangles that share no corners take the most room on a page for their count.
+    let count = 420_000;
+    let mut stl = [vec![0; 80], u32::to_le_bytes(count).into()].concat();
+    for [x, y] in (0..count).map(|index| [index % 1000, index / 1000].map(|it| it as f32)) {
+        let numbers = [0.0, 0.0, 1.0, x, y, 0.0, x + 0.5, y, 0.0, x, y + 0.5, 0.0];
+        stl.extend(numbers.into_iter().flat_map(f32::to_le_bytes).chain([0; 2]));
+    }
+    let scene =
+        r#"(dimensions: 3, ticks: 0, bodies: [(name: "land", kind: Static, shape: Mesh(file: "land.stl"))])"#;
+    let project = Project::with("land.ron", scene);
+    project.write("land.stl", stl);
+    project.carom("view land.ron -o land.html").exits(2).says(r#"the shape of "land""#).says("coarser mesh");
+}
+
+#[test]
 fn the_scenario_is_never_overwritten() {
     let project = Project::with("shot.ron", bullet("bullet"));
     project.carom("view shot.ron -o shot.ron").exits(2).says("overwrite");

@@ -3,6 +3,9 @@
 /** The share of the stage that a fitted scene fills. */
 const FIT_SHARE = 0.9;
 
+/** A point within this many pixels of the stage's edge is too near it to be seen well. */
+const RIM = 10;
+
 /** Pixels a unit, from a scene of 1e15 to a detail of 1e-15. */
 const SCALES = [1e-14, 1e18];
 
@@ -12,7 +15,10 @@ function viewFrom(towards, up) {
   return { right, up: normalised(cross(towards, right)), towards: normalised(towards) };
 }
 
-/** Up is y or z, by gravity. With none it is z, unless the largest mesh is lower along y, as levels are wide. */
+/**
+ * Up is y or z, by gravity. With none it is z, unless the largest mesh is lower along y, as levels are
+ * wide.
+ */
 function isZUp({ gravity, shapes }) {
   if (gravity[1] || gravity[2]) return Math.abs(gravity[2]) >= Math.abs(gravity[1]);
   const [level] = shapes.filter((shape) => shape instanceof Surface).sort((a, b) => b.size - a.size);
@@ -58,6 +64,11 @@ class Camera {
 
   lookAt(point) {
     Object.assign(this, { centre: inSpace(point), isFitted: false });
+  }
+
+  /** Looks at a point, unless it is well in sight. */
+  reveal(point) {
+    if (!this.window.holds(this.toPixels(point), -RIM)) this.lookAt(point);
   }
 
   /** Moves the scene by some pixels. */

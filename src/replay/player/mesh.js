@@ -16,8 +16,8 @@ class Surface extends Shape {
   }
 
   /**
-   * Each edge's two ends, the `face` and the `other` face on it, and whether it `isSharp`: a crease, a border or a
-   * fork. `agree` is 1 if the two faces are wound alike, and otherwise -1.
+   * Each edge's two ends, the `face` and the `other` face on it, and whether it `isSharp`: a crease,
+   * a border or a fork. `agree` is 1 if the two faces are wound alike, and otherwise -1.
    */
   findEdges() {
     const [edges, { points, triangles, normals }] = [new Map(), this];

@@ -1,16 +1,7 @@
-// The clock and the controls.
-
-/** A run starts at the fastest speed at which it takes at least this many seconds. */
-const LEAST_SHOWING = 3;
+// What is shown: the time, the chosen event and body, and the view of them.
 
 /** For how many seconds, as they are watched, a contact stays marked. */
 const AFTERGLOW = 0.4;
-
-/** Up to this many bodies, names and trails start on. */
-const FEW_BODIES = 40;
-
-/** A press that moves less than this many pixels is a click. */
-const CLICK_SLIP = 4;
 
 /** A zoom is over after this many milliseconds with no more of it. */
 const ZOOM_SETTLES = 150;
@@ -20,23 +11,28 @@ const FIGURE_SPACE = "\u2007";
 class Player {
   time = 0;
   playing = false;
-  /** At most one of these is chosen. */
-  event = undefined;
+  /** That of the chosen event, which stays chosen only while the time is in its tick. */
+  spotlight = undefined;
+  /** The chosen body, which stays chosen at any time. */
   body = undefined;
+  /** What a fitted view shows beside the scene. */
+  extras = [];
 
   constructor(run) {
     const decimals = clamp(3 - Math.floor(Math.log10(run.dt)), 3, 15);
-    Object.assign(this, { run, views: viewsOf(run), timeText: (time) => time.toFixed(decimals) });
+    Object.assign(this, {
+      run,
+      scene: sceneOf(run),
+      views: viewsOf(run),
+      timeText: (time) => time.toFixed(decimals),
+    });
     this.camera = new Camera(Object.values(this.views)[0]);
     this.stage = new Stage(element("stage"), run, this.camera);
     const aligned = (time) => this.timeText(time).padStart(this.timeText(run.duration).length, FIGURE_SPACE);
     this.list = new EventList(run.events, aligned, (event) => this.choose(event));
-    this.describeRun();
-    this.offerViews();
-    this.offerSpeeds();
-    this.bindControls();
-    this.bindPointer();
-    this.bindKeys();
+    bindControls(this);
+    bindPointer(element("stage"), this);
+    bindKeys(this);
     this.resize();
     new ResizeObserver(() => this.resize()).observe(element("stage"));
   }
@@ -46,8 +42,23 @@ class Player {
     return +element("speed").value;
   }
 
-  seek(time, event = undefined) {
-    Object.assign(this, { time: clamp(time, 0, this.run.duration), event });
+  get tick() {
+    return this.run.tickAt(this.time);
+  }
+
+  /** How much of the tick has passed. */
+  get share() {
+    return this.time / this.run.dt - (this.tick - 1);
+  }
+
+  /** The point of the chosen event, or else of the chosen body, if there is one. */
+  get focus() {
+    return this.spotlight?.focus ?? this.body?.middleAt(this.body.placeAt(this.time));
+  }
+
+  seek(time, spotlight) {
+    this.time = clamp(time, 0, this.run.duration);
+    this.spotlight = spotlight?.event.tick === this.tick ? spotlight : undefined;
     this.draw();
   }
 
@@ -57,10 +68,11 @@ class Player {
     element("play").textContent = playing ? "Pause" : "Play";
     if (!playing) return;
     if (this.time === this.run.duration) this.time = 0;
+    this.list.follow();
     let last;
     const advance = (now) => {
       this.frame = requestAnimationFrame(advance);
-      this.seek(this.time + (this.speed * (now - (last ?? now))) / 1000, this.event);
+      this.seek(this.time + (this.speed * (now - (last ?? now))) / 1000, this.spotlight);
       last = now;
       if (this.time === this.run.duration) this.play(false);
     };
@@ -68,172 +80,130 @@ class Player {
   }
 
   /** Stops, and goes to `time`. */
-  hold(time, event = undefined) {
+  hold(time, spotlight = undefined) {
     this.play(false);
-    this.seek(time, event);
+    this.list.follow();
+    this.seek(time, spotlight);
   }
 
-  /** Goes to an event, and brings it on to the stage. */
-  choose(event) {
-    if (!event) return;
-    const point = event.point ?? this.run.bodiesOf(event)[0]?.motion(event.time).position;
-    if (point && !this.camera.window.holds(this.camera.toPixels(point))) this.camera.lookAt(point);
-    this.body = undefined;
-    this.hold(event.time, event);
+  holdInTick(share) {
+    this.hold(this.run.inTick(this.tick, (this.tick - 1 + share) * this.run.dt), this.spotlight);
+  }
+
+  stepInTick(share) {
+    this.holdInTick(this.share + share);
   }
 
   /** Goes to the nearest end of a tick in one direction. */
   stepTick(direction) {
-    const ticks = this.time / this.run.dt + direction * 1e-6;
-    this.hold((direction > 0 ? Math.ceil(ticks) : Math.floor(ticks)) * this.run.dt);
+    const { run, tick, time } = this;
+    this.hold(run.endOf(direction > 0 && time < run.endOf(tick) ? tick : tick + direction));
+  }
+
+  /** Goes to an event, and brings it on to the stage. */
+  choose(event) {
+    const spotlight = new Spotlight(this.run, event);
+    this.extras = spotlight.balls;
+    if (this.camera.isFitted) this.refit();
+    else if (spotlight.focus) this.camera.reveal(spotlight.focus);
+    this.hold(event.moment, spotlight);
+  }
+
+  stepEvent(direction) {
+    const event = this.list.neighbour(direction);
+    if (event) this.choose(event);
+  }
+
+  chooseBody(body) {
+    this.body = body;
+    this.draw();
+  }
+
+  /** Chooses the next of the event's bodies, or else of those present that the filter matches. */
+  stepBody(direction) {
+    const isMatch = (body) => body.existsAt(this.time) && this.list.matches(body.name);
+    const bodies = this.spotlight?.bodies.length ? this.spotlight.bodies : this.run.bodies.filter(isMatch);
+    const index = bodies.indexOf(this.body);
+    this.body = bodies.at(index < 0 ? Math.min(direction, 0) : (index + direction) % bodies.length);
+    if (this.focus) this.camera.reveal(this.focus);
+    this.draw();
+  }
+
+  /**
+   * Chooses the body that the filter names, if it is just one, and the next event unless a listed one is
+   * chosen.
+   */
+  chooseMatches() {
+    const matches = this.run.bodies.filter((body) => this.list.matches(body.name));
+    this.chooseBody(
+      this.run.byName.get(element("search").value.trim()) ?? (matches.length === 1 ? matches[0] : this.body),
+    );
+    if (!this.list.shown.includes(this.spotlight?.event)) this.stepEvent(1);
+  }
+
+  chooseNothing() {
+    this.body = undefined;
+    this.seek(this.time, undefined);
+  }
+
+  refit() {
+    this.camera.fit(this.scene.concat(this.extras));
+  }
+
+  /** Shows the whole scene, with every body where it is now. */
+  fit() {
+    this.extras = moversAt(this.run, this.time).concat(this.spotlight?.balls ?? []);
+    this.refit();
+    this.draw();
   }
 
   resize() {
     this.stage.resize();
+    if (this.camera.isFitted) this.refit();
     this.draw();
   }
 
-  fit() {
-    this.stage.fit();
+  lookFrom(view) {
+    this.camera.view = view;
+    if (this.camera.isFitted) this.refit();
+    else if (this.focus) this.camera.lookAt(this.focus);
     this.draw();
   }
 
-  draw(isHurried = false) {
-    const { run, time, body } = this;
-    const tick = run.tickAt(time);
-    if (this.event?.tick !== tick && this.playing) this.event = undefined;
-    const { event } = this;
-    const chosen = new Set(event ? run.bodiesOf(event) : [body]);
-    const [trail, afterglow] = [element("trails").value * run.duration, AFTERGLOW * this.speed];
-    this.stage.draw({ time, trail, afterglow, names: element("names").checked, chosen, event, isHurried });
-    this.list.show(time, event);
-
-    element("scrub").value = time;
-    element("within").value = time / run.dt - (tick - 1);
-    element("time").value = `${this.timeText(time)} s`;
-    element("tick").value = `tick ${tick} of ${run.ticks}`;
-    const caption = event ? describeEvent(event) : body?.existsAt(time) ? describeBody(body, time) : "";
-    Object.assign(element("caption"), { textContent: caption, hidden: !caption });
-  }
-
-  describeRun() {
-    const { title, dimensions, bodies, events, duration } = this.run;
-    const totals = [counted(bodies.length, "body", "bodies"), counted(events.length, "event")];
-    document.title = `${title} · carom`;
-    element("title").textContent = title;
-    element("summary").textContent = [`${dimensions}D`, ...totals].join(" · ");
-    element("scrub").max = duration;
-    element("names").checked = bodies.length <= FEW_BODIES;
-    element("trails").selectedIndex = bodies.length <= FEW_BODIES ? 2 : 0;
-  }
-
-  offerViews() {
-    if (this.run.dimensions === 2) return;
-    const buttons = Object.entries(this.views).map(([name, view]) => {
-      const button = Object.assign(document.createElement("button"), {
-        id: `view-${name}`,
-        textContent: name,
-      });
-      button.title = name === "corner" ? "Look from a corner" : `Look along the ${name} axis`;
-      button.ariaPressed = view === this.camera.view;
-      button.onclick = () => {
-        buttons.forEach((other) => (other.ariaPressed = other === button));
-        this.camera.view = view;
-        this.fit();
-      };
-      return button;
-    });
-    element("views").append(...buttons);
-  }
-
-  offerSpeeds() {
-    const { dt, duration } = this.run;
-    const speeds = [
-      ...[100, 10, 2, 1, 0.5, 0.1].map((times) => [times, times === 1 ? "real time" : `${times}× speed`]),
-      ...[1, 10, 100].map((seconds) => [dt / seconds, `a tick in ${seconds} s`]),
-    ].sort((a, b) => b[0] - a[0]);
-    element("speed").append(...speeds.map(([speed, label]) => new Option(label, speed)));
-    const fitting = speeds.find(([speed]) => speed <= Math.min(1, duration / LEAST_SHOWING)) ?? speeds.at(-1);
-    element("speed").selectedIndex = speeds.indexOf(fitting);
-  }
-
-  bindControls() {
-    const { run } = this;
-    element("play").onclick = () => this.play(!this.playing);
-    element("back").onclick = () => this.stepTick(-1);
-    element("on").onclick = () => this.stepTick(1);
-    element("fit").onclick = () => this.fit();
-    element("trails").oninput = element("names").oninput = () => this.draw();
-    element("scrub").oninput = ({ target }) => this.hold(+target.value);
-    // A tick's very start belongs to the tick before, so the slider stops just short of it.
-    element("within").oninput = ({ target }) =>
-      this.hold((run.tickAt(this.time) - 1 + Math.max(target.value, 1e-6)) * run.dt, this.event);
-  }
-
-  bindPointer() {
-    const canvas = element("stage");
-    let press;
-    canvas.onpointerdown = (pointer) => {
-      canvas.setPointerCapture(pointer.pointerId);
-      press = { pixel: pixelOf(pointer), slip: 0 };
-    };
-    canvas.onpointermove = (pointer) => {
-      if (!press) return;
-      const move = add(pixelOf(pointer), press.pixel, -1);
-      press = { pixel: pixelOf(pointer), slip: press.slip + Math.hypot(...move) };
-      this.camera.pan(move);
-      this.draw();
-    };
-    canvas.onpointerup = canvas.onpointercancel = () => {
-      if (press?.slip < CLICK_SLIP) {
-        this.body = this.stage.bodyAt(press.pixel, this.time);
-        this.seek(this.time);
-      }
-      press = undefined;
-    };
-    canvas.onwheel = (wheel) => {
-      wheel.preventDefault();
-      this.zoom(2 ** (-wheel.deltaY / (wheel.deltaMode ? 8 : 300)), pixelOf(wheel));
-    };
-  }
-
-  zoom(factor, pixel = this.camera.size.map((pixels) => pixels / 2)) {
+  zoom(factor, pixel) {
     this.camera.zoom(factor, pixel);
     this.draw(true);
     clearTimeout(this.settling);
     this.settling = setTimeout(() => this.draw(), ZOOM_SETTLES);
   }
 
-  bindKeys() {
-    const actions = {
-      " ": () => this.play(!this.playing),
-      ArrowLeft: () => this.stepTick(-1),
-      ArrowRight: () => this.stepTick(1),
-      ArrowUp: () => this.choose(this.list.neighbour(-1)),
-      ArrowDown: () => this.choose(this.list.neighbour(1)),
-      "+": () => this.zoom(1.5),
-      "-": () => this.zoom(1 / 1.5),
-      f: () => this.fit(),
-    };
-    document.onkeydown = (press) => {
-      const isForOthers =
-        press.ctrlKey || press.metaKey || press.altKey || press.target.matches("#search, select");
-      if (isForOthers || !Object.hasOwn(actions, press.key)) return;
-      press.preventDefault();
-      actions[press.key]();
-    };
+  zoomOnChosen(factor) {
+    if (this.focus) this.camera.lookAt(this.focus);
+    this.zoom(factor, this.camera.window.middle);
   }
-}
 
-const pixelOf = (pointer) => [pointer.offsetX, pointer.offsetY];
+  draw(isHurried = false) {
+    const { run, time, body, spotlight, focus } = this;
+    const captions = [spotlight ? describeEvent(spotlight) : "", body ? describeBody(body, time) : ""];
+    const covered = showCaption(...captions, focus && this.camera.toPixels(focus));
+    const [trail, afterglow] = [element("trails").value * run.duration, AFTERGLOW * this.speed];
+    this.stage.draw({
+      time,
+      trail,
+      afterglow,
+      names: element("names").checked,
+      body,
+      spotlight,
+      covered,
+      isHurried,
+    });
+    this.list.show(time, spotlight?.event);
 
-function describeBody(body, time) {
-  const { position, velocity } = body.motion(time);
-  const kind = body.sensor ? `${body.kind} sensor` : body.kind;
-  const text = `${body.name} · ${kind}\nat ${vectorText(position)} · velocity ${vectorText(velocity)}`;
-  const spin = body.turns?.velocityAt(time);
-  if (!spin) return text;
-  return `${text} · turning ${body.dimensions === 2 ? rounded(spin[2]) : vectorText(spin)}°/s`;
+    element("scrub").value = time;
+    element("within").value = this.share;
+    element("time").value = `${this.timeText(time)} s`;
+    element("tick").value = `tick ${this.tick} of ${run.ticks}`;
+  }
 }
 
 const player = new Player(new Run(JSON.parse(element("film").textContent), element("log").textContent));

@@ -10,8 +10,8 @@ class Projection {
     Object.assign(this, { view, origin, scale, window });
   }
 
-  /** That of a body as a camera sees it at `time`. */
-  static of(body, camera, time, position = body.motion(time).position, pose = body.turns?.poseAt(time)) {
+  /** That of a body at a place, as a camera sees it. */
+  static of({ position, pose }, camera) {
     const view = pose ? viewInside(pose, camera.view) : camera.view;
     return new Projection(view, camera.toPixels(position), camera.scale, camera.window);
   }

@@ -27,12 +27,16 @@ class Raster {
       return [(x - window.least[0]) * density, (y - window.least[1]) * density, depth * density];
     });
     const plane = () => new Float32Array(width * height);
-    // For each pixel: the nearest face's depth and light, the count and total light of all, and an edge's strength.
+    // For each pixel: the nearest face's depth and light, the count and total light of all faces,
+    // and an edge's strength.
     Object.assign(this, { width, height, depths: new Float64Array(width * height).fill(-Infinity) });
     Object.assign(this, { nearest: plane(), layers: plane(), lights: plane(), edges: plane() });
   }
 
-  /** Covers the pixels whose middles are in a triangle. One on an edge goes to just one of the two that share it. */
+  /**
+   * Covers the pixels whose middles are in a triangle. One on an edge goes to just one of the two that
+   * share it.
+   */
   addFace(triangle, light) {
     const { corners, width, height, depths, nearest, layers, lights } = this;
     let [top, middle, bottom] = [corners[triangle[0]], corners[triangle[1]], corners[triangle[2]]];
@@ -61,7 +65,10 @@ class Raster {
     }
   }
 
-  /** Call this after the last face. Each step along the edge is shared by the two pixels that it falls between. */
+  /**
+   * Call this after the last face. Each step along the edge is shared by the two pixels that it falls
+   * between.
+   */
   addEdge(first, second) {
     const { corners, width, height, depths, edges } = this;
     const [from, to, size, strides] = [corners[first], corners[second], [width, height], [1, width]];

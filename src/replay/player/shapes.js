@@ -3,7 +3,10 @@
 /** Lengths in pixels: the least radius drawn, and how far from an edge a click still counts. */
 const [LEAST_RADIUS, CLICK_REACH] = [1.5, 4];
 
-/** Corners are level if their heights differ by less than this share of their shape's size, as rounding leaves them. */
+/**
+ * Corners are level if their heights differ by less than this share of their shape's size, as rounding
+ * leaves them.
+ */
 const LEVEL = 1e-9;
 
 /** The corners of each face of a box, in order round it. The first is the whole of a 2D box. */

@@ -3,7 +3,10 @@
 /** A shape of more points than this is quicker to copy than to draw. */
 const MANY_POINTS = 200;
 
-/** In pixels: how far a picture goes beyond the stage, so that a pan can reuse it, and beyond its shape, for strokes. */
+/**
+ * In pixels: how far a picture goes beyond the stage, so that a pan can reuse it, and beyond its
+ * shape, for strokes.
+ */
 const [PAN_MARGIN, STROKE_MARGIN] = [150, 3];
 
 /** While the user zooms, a picture is stretched by up to this factor before it is drawn again. */

@@ -4,8 +4,8 @@
 const MAX_ARCS = 30000;
 const MAX_MARKS = 40;
 
-/** Lengths in pixels: an event's mark, its normal, and the least radius of a ball whose turning is marked. */
-const [MARK_RADIUS, NORMAL_LENGTH, LEAST_MARKED] = [5, 30, 3];
+/** The least radius, in pixels, of a ball whose turning is marked. */
+const LEAST_MARKED = 3;
 
 /** The straight pieces in half of a great circle on a ball. */
 const SEAM_PIECES = 16;
@@ -22,16 +22,6 @@ class Stage {
   resize() {
     this.camera.window = new Bounds([0, 0], [this.canvas.clientWidth, this.canvas.clientHeight]);
     this.pen.cover(this.camera.window);
-    if (this.camera.isFitted) this.fit();
-  }
-
-  /** Shows the arena, or else where bodies start and meet. One that flies off for ever is let go. */
-  fit() {
-    const { arena, bodies, events, duration } = this.run;
-    const meetings = events.filter((event) => event.point).map((event) => [event.point, 0]);
-    const times = meetings.length ? [0] : [0, duration];
-    const places = () => bodies.flatMap((body) => times.flatMap((time) => body.ballsAt(time)));
-    this.camera.fit(arena?.balls ?? places().concat(meetings));
   }
 
   /** The body at a pixel. Among several, the smallest, since that is the hardest to click. */
@@ -46,36 +36,49 @@ class Stage {
   }
 
   /**
-   * `trail` and `afterglow` are seconds; `chosen` is a set of bodies, and `event` may be missing.
-   * A frame that `isHurried` may be rough.
+   * `trail` and `afterglow` are seconds. `body` and `spotlight` are what is chosen, if anything, and `covered`
+   * lists bounds that are hidden. A frame that `isHurried` may be rough.
    */
-  draw({ time, trail, afterglow, names, chosen, event, isHurried }) {
-    const visible = this.visible(time);
-    this.pen.clear();
-    drawGrid(this.pen, this.camera);
+  draw({ time, trail, afterglow, names, body: chosen, spotlight, covered, isHurried }) {
+    const [{ pen, camera }, visible, parties] = [this, this.visible(time), new Set(spotlight?.bodies)];
+    pen.clear();
+    drawGrid(pen, camera);
     if (this.run.arena) this.drawArena();
-    for (const { body, projection } of visible) this.drawBody(body, projection, chosen.has(body), isHurried);
+    for (const { body, projection } of visible)
+      this.drawBody(body, projection, body === chosen || parties.has(body), isHurried);
     if (trail > 0) this.drawTrails(time - trail, time);
     this.drawMarks(time, afterglow);
-    if (event && this.run.tickAt(time) === event.tick) this.drawEvent(event);
-    const named = visible.filter(({ body }) => chosen.has(body) || (names && !NUMBERED.test(body.name)));
-    const tagOf = ({ body, projection }) => ({
-      name: body.name,
-      anchor: projection.window.nearest(projection.topOf(body.shape)),
-    });
-    drawTags(this.pen, named.map(tagOf), []);
+    spotlight?.draw(pen, camera, time);
+    this.drawNames(visible, { time, names, chosen, parties, spotlight, covered });
   }
 
-  /** The bodies on the stage with their projections, from back to front. */
+  /** Tags the event's parties first, then the chosen body, and then the rest if `names` are on. */
+  drawNames(visible, { time, names, chosen, parties, spotlight, covered }) {
+    const { pen, camera } = this;
+    const wantsTag = ({ body }) => body === chosen || (names && !NUMBERED.test(body.name));
+    const isSeen = ({ body, projection }) => camera.window.meets(projection.boundsOf(body.shape));
+    const tagOf = ({ body, projection }) => ({
+      name: body.name,
+      anchor: camera.window.nearest(projection.topOf(body.shape)),
+      colour: body === chosen ? COLOURS.chosen : undefined,
+    });
+    const others = visible.filter(
+      (placed) => wantsTag(placed) && !parties.has(placed.body) && isSeen(placed),
+    );
+    others.sort((a, b) => (b.body === chosen) - (a.body === chosen));
+    const tags = [...(spotlight?.tags(camera, time) ?? []), ...others.map(tagOf)];
+    drawTags(pen, tags, covered.concat(spotlight?.covered(camera) ?? []));
+  }
+
+  /** The bodies that may reach the stage, with their projections, from back to front. */
   visible(time) {
     const { camera } = this;
     const placed = [];
     for (const body of this.run.bodies.filter((body) => body.existsAt(time))) {
-      const { position } = body.motion(time);
-      if (!camera.window.holds(camera.toPixels(position), body.shape.reach * camera.scale + LEAST_RADIUS))
-        continue;
-      const depth = dot(position, camera.view.towards);
-      placed.push({ body, depth, projection: Projection.of(body, camera, time, position) });
+      const place = body.placeAt(time);
+      const projection = Projection.of(place, camera);
+      if (camera.window.holds(projection.origin, body.shape.reach * camera.scale + LEAST_RADIUS))
+        placed.push({ body, projection, depth: dot(place.position, camera.view.towards) });
     }
     return placed.sort((a, b) => a.body.layer - b.body.layer || a.depth - b.depth);
   }
@@ -94,54 +97,42 @@ class Stage {
       this.pen.stroke(seamsOf(shape.radius, projection, this.run.dimensions), COLOURS.seam, 1.2);
   }
 
-  trail(body, from, until, limit) {
-    const path = new Path2D();
-    for (const arc of body.arcs(from, until, limit)) {
-      const [start, control, end] = arc.map((point) => this.camera.toPixels(point));
-      path.moveTo(...start);
-      path.quadraticCurveTo(...control, ...end);
-    }
-    return path;
-  }
-
   drawTrails(from, until) {
-    const movers = this.run.bodies.filter((body) => body.kind !== "static" && body.startOf(0) <= until);
+    const movers = this.run.bodies.filter((body) => body.kind !== "static" && body.born <= until);
     const limit = Math.ceil(MAX_ARCS / movers.length);
     for (const body of movers)
-      this.pen.stroke(this.trail(body, from, until, limit), body.styles.plain.colour, 1.2, 0.45);
+      this.pen.stroke(trailOf(body, from, until, limit, this.camera), body.styles.plain.colour, 1.2, 0.45);
   }
 
   /** A ring that spreads and fades at each recent contact. */
   drawMarks(time, afterglow) {
     const past = countUpTo(this.run.events, time);
     for (const event of this.run.events.slice(Math.max(0, past - MAX_MARKS), past)) {
-      const age = (time - event.time) / afterglow;
+      const age = (time - event.moment) / afterglow;
       if (event.point && age < 1) {
         this.pen.stroke(disc(this.camera.toPixels(event.point), 2 + 6 * age), colourOf(event), 1.2, 1 - age);
       }
     }
   }
-
-  /** An event's point and normal, its bodies' paths through the tick, and their places at its two ends. */
-  drawEvent(event) {
-    const ends = [event.tick - 1, event.tick].map((tick) => tick * this.run.dt);
-    for (const body of this.run.bodiesOf(event).filter((body) => body.kind !== "static")) {
-      this.pen.stroke(this.trail(body, ...ends, MAX_ARCS), COLOURS.chosen, 1.2, 0.7);
-      for (const time of ends.filter((time) => body.existsAt(time))) {
-        const { edges } = body.shape.figure(Projection.of(body, this.camera, time));
-        this.pen.stroke(edges, COLOURS.chosen, 1, 0.5, [3, 3]);
-      }
-    }
-    if (!event.point) return;
-    const point = this.camera.toPixels(event.point);
-    const normal = [point, add(point, this.camera.flatten(event.normal), NORMAL_LENGTH)];
-    this.pen.stroke(polyline(normal, disc(point, MARK_RADIUS)), colourOf(event), 2);
-  }
 }
 
-const colourOf = (event) => (event.tunnel ? COLOURS.tunnel : (EVENT_COLOURS[event.event] ?? COLOURS.text));
+function curveOf(arcs, camera) {
+  const path = new Path2D();
+  for (const arc of arcs) {
+    const [start, control, end] = arc.map((point) => camera.toPixels(point));
+    path.moveTo(...start);
+    path.quadraticCurveTo(...control, ...end);
+  }
+  return path;
+}
 
-/** Gives each body its `layer` and its `styles`, each with a `sprite` if it needs one. Each swarm has a colour. */
+const trailOf = ({ path, gone }, from, until, limit, camera) =>
+  curveOf(path.arcs(from, Math.min(until, gone), limit), camera);
+
+/**
+ * Gives each body its `layer` and its `styles`, each with a `sprite` if it needs one. Each swarm has a
+ * colour.
+ */
 function dress(bodies) {
   const families = new Map();
   const colourOfFamily = (name) => {

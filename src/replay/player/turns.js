@@ -5,7 +5,14 @@ const DEGREE = Math.PI / 180;
 /** The unit quaternion of a turn, which is given as its axis times its radians. */
 function quaternionOf(turn) {
   const angle = Math.hypot(...turn);
-  return [...turn.map((part) => (angle ? (part / angle) * Math.sin(angle / 2) : 0)), Math.cos(angle / 2)];
+  return [...scaled(normalised(turn), Math.sin(angle / 2)), Math.cos(angle / 2)];
+}
+
+/** The quaternion of one turn after another. Of the two that mean it, this has w ≥ 0, as in a state file. */
+function composed(second, first) {
+  const [a, b] = [second.slice(0, 3), first.slice(0, 3)];
+  const w = second[3] * first[3] - dot(a, b);
+  return scaled([...add(add(cross(a, b), a, first[3]), b, second[3]), w], w < 0 ? -1 : 1);
 }
 
 function rotated([x, y, z, w], point) {
@@ -14,35 +21,34 @@ function rotated([x, y, z, w], point) {
   return add(add(point, once, 2 * w), cross(axis, once), 2);
 }
 
-class Turns {
-  /** `numbers` has each leg's time, its angle or quaternion, and its angular velocity and acceleration. */
-  constructor(numbers, dimensions) {
-    Object.assign(this, { numbers, stride: dimensions === 2 ? 4 : 11 });
+/** Spins, each a time, an angle in degrees or a quaternion, and an angular velocity and acceleration. */
+class Turns extends Legs {
+  constructor(legs, dimensions) {
+    super(legs, dimensions === 2 ? 4 : 11);
+    this.dimensions = dimensions;
   }
 
-  /** The leg that `time` falls in, in space. */
-  legAt(time) {
-    const { numbers, stride } = this;
-    const count = partitionPoint(numbers.length / stride, (leg) => numbers[leg * stride] <= time);
-    const at = Math.max(0, count - 1) * stride;
-    const [since, ...rest] = numbers.slice(at, at + stride);
-    const [pose, velocity, acceleration] =
-      stride === 4
-        ? [quaternionOf([0, 0, (rest[0] % 360) * DEGREE]), [0, 0, rest[1]], [0, 0, rest[2]]]
-        : [rest.slice(0, 4), rest.slice(4, 7), rest.slice(7)];
-    return { elapsed: time - since, pose, velocity, acceleration };
+  /** The `rotation` and `velocity` that a leg gives at `time`, as a state file has them. */
+  motion(time, leg = this.at(time)) {
+    const [since, ...rest] = this.numbers.slice(leg * this.stride, (leg + 1) * this.stride);
+    const [axes, elapsed] = [this.dimensions === 2 ? 1 : 3, time - since];
+    const [first, velocity, acceleration] = [
+      rest.slice(0, -2 * axes),
+      rest.slice(-2 * axes, -axes),
+      rest.slice(-axes),
+    ];
+    // A leg makes one turn, on top of its first rotation.
+    const turn = scaled(add(velocity, acceleration, elapsed / 2), elapsed);
+    return {
+      rotation: axes === 1 ? add(first, turn, 1 / DEGREE) : composed(quaternionOf(turn), first),
+      velocity: scaled(add(velocity, acceleration, elapsed), 1 / DEGREE),
+    };
   }
 
-  /** The function from the body's own axes to the world's. A leg makes one turn, on top of its first pose. */
-  poseAt(time) {
-    const { elapsed, pose, velocity, acceleration } = this.legAt(time);
-    const turn = quaternionOf(add(velocity, acceleration, elapsed / 2).map((part) => part * elapsed));
-    return (point) => rotated(turn, rotated(pose, point));
-  }
-
-  /** In degrees a second. */
-  velocityAt(time) {
-    const { elapsed, velocity, acceleration } = this.legAt(time);
-    return add(velocity, acceleration, elapsed).map((part) => part / DEGREE);
+  /** The function from the body's own axes to the world's. */
+  poseAt(time, leg = this.at(time)) {
+    const { rotation } = this.motion(time, leg);
+    const quaternion = this.dimensions === 2 ? quaternionOf([0, 0, (rotation[0] % 360) * DEGREE]) : rotation;
+    return (point) => rotated(quaternion, point);
   }
 }

@@ -90,8 +90,38 @@ impl Chromium {
         self.call("Input.dispatchMouseEvent", event);
     }
 
+    /// Presses and releases a key, which is named as in a `KeyboardEvent`.
     pub fn press(&mut self, key: &str) {
-        self.call("Input.dispatchKeyEvent", json!({ "type": "keyDown", "key": key }));
+        let text = Some(key).filter(|key| key.len() == 1).unwrap_or_default();
+        self.call("Input.dispatchKeyEvent", json!({ "type": "keyDown", "key": key, "text": text }));
+        self.call("Input.dispatchKeyEvent", json!({ "type": "keyUp", "key": key }));
+    }
+
+    pub fn press_each(&mut self, keys: &str) {
+        keys.chars().for_each(|key| self.press(&key.to_string()));
+    }
+
+    /// Makes the window a phone's, with a touch screen.
+    pub fn become_phone(&mut self) {
+        let screen = json!({ "width": 390, "height": 700, "deviceScaleFactor": 2, "mobile": true });
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+        self.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": true, "maxTouchPoints": 2 }));
+        self.wait_until("player.camera.size[0] === 390");
+    }
+
+    /// Puts fingers down, each at its first pixel, slides them to their second, and lifts them.
+    pub fn swipe(&mut self, fingers: &[[[f64; 2]; 2]]) {
+        for (action, share) in [("touchStart", 0.0), ("touchMove", 0.5), ("touchMove", 1.0)] {
+            let points = fingers.iter().enumerate().map(|(id, [from, to])| {
+                let [x, y] = [0, 1].map(|axis| from[axis] + share * (to[axis] - from[axis]));
+                json!({ "id": id, "x": x, "y": y })
+            });
+            self.call(
+                "Input.dispatchTouchEvent",
+                json!({ "type": action, "touchPoints": Vec::from_iter(points) }),
+            );
+        }
+        self.call("Input.dispatchTouchEvent", json!({ "type": "touchEnd", "touchPoints": [] }));
     }
 
     fn call(&mut self, method: &str, parameters: Value) -> Value {

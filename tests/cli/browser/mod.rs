@@ -1,11 +1,14 @@
 //! Replay pages in a real browser: `cargo test --test cli browser -- --ignored`.
 
 mod chromium;
+mod events;
+mod input;
+mod readout;
 mod shapes;
 
 use glam::{DQuat, DVec3, dvec3};
 
-use crate::support::{Project, json_lines};
+use crate::support::{Project, json_lines, repository};
 use crate::view::{MARKUP_NAME, bullet};
 use chromium::Chromium;
 
@@ -15,9 +18,15 @@ fn open(scenario: &str) -> Chromium {
     Chromium::open(&project.path("scene.html"))
 }
 
+/// The text of one of the scenarios that come with carom.
+fn example(name: &str) -> String {
+    std::fs::read_to_string(repository(&format!("scenarios/{name}.ron"))).unwrap()
+}
+
 /// Whether the canvas is painted at a point of the scene, more brightly than its grid.
 fn is_painted(page: &mut Chromium, point: &[f64]) -> bool {
-    let pixel = format!("player.stage.pen.context.getImageData(...player.camera.toPixels({point:?}), 1, 1).data");
+    let pixel =
+        format!("player.stage.pen.context.getImageData(...player.camera.toPixels({point:?}), 1, 1).data");
     page.number(&format!("{pixel}[1]")) > 50.0
 }
 
@@ -99,7 +108,8 @@ fn holes_turns_and_lifetimes_are_drawn_and_the_view_moves() {
     assert_eq!(points.map(|point| is_painted(&mut page, &point)), [true, true, true, false, false, false]);
     for (share, is_there) in [(0.2, false), (0.5, true), (0.8, false)] {
         page.click("#scrub", share);
-        assert_eq!(is_painted(&mut page, &[0.0, -6.0]), is_there);
+        // Off its centre, where its trail is a dot.
+        assert_eq!(is_painted(&mut page, &[0.4, -5.6]), is_there);
     }
 
     let (middle, scale) = (page.pixel_in("#stage", 0.5), page.number("player.camera.scale"));
@@ -175,7 +185,8 @@ fn a_tumbling_box_is_drawn_as_the_run_leaves_it() {
     page.eval("player.hold(2)");
     assert!(!is_marked(&mut page, &on_axis) && is_marked(&mut page, &on_diagonal));
 
-    let corner = page.eval("(({ turns, shape }) => turns.poseAt(2)(shape.corners[7]))(player.run.byName.get('box'))");
+    let corner =
+        page.eval("(({ turns, shape }) => turns.poseAt(2)(shape.corners[7]))(player.run.byName.get('box'))");
     let corner = DVec3::from_array(serde_json::from_value(corner).unwrap());
     assert!(corner.distance(rotation * dvec3(0.25, 0.5, 3.0)) < 1e-3, "{corner}");
     page.click("#view-corner", 0.5);

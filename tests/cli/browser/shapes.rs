@@ -52,7 +52,9 @@ fn solid_shapes_are_drawn_and_picked_as_they_turn() {
         ])"#
     ));
     page.click("#view-z", 0.5);
-    for (name, centre) in [("hull", [-5.0, 5.0, 0.0]), ("mesh", [5.0, 5.0, 0.0]), ("compound", [5.0, -5.0, 0.0])] {
+    for (name, centre) in
+        [("hull", [-5.0, 5.0, 0.0]), ("mesh", [5.0, 5.0, 0.0]), ("compound", [5.0, -5.0, 0.0])]
+    {
         check_turning(&mut page, name, &centre, [3.0, 0.3]);
     }
 }

@@ -1,0 +1,94 @@
+// The chosen event: where it is, and what is drawn to explain it.
+
+/** Lengths in pixels: an event's mark, its normal, and how far along that a tag beside it stands. */
+const [MARK_RADIUS, NORMAL_LENGTH, BESIDE] = [5, 30, 50];
+
+/** A body that spans more pixels than this is large: its top may be far from the event. */
+const LARGE_SPAN = 150;
+
+/** How many of a jam's or a probe's bodies are named. */
+const NAMES_SHOWN = 8;
+
+const GHOST_DASHES = [3, 3];
+
+const colourOf = (event) => (event.tunnel ? COLOURS.tunnel : (EVENT_COLOURS[event.event] ?? COLOURS.text));
+
+class Spotlight {
+  constructor(run, event) {
+    Object.assign(this, { run, event, bodies: run.bodiesOf(event) });
+    this.ends = [run.inTick(event.tick, 0), run.endOf(event.tick)];
+    [this.smallest] = this.bodies.toSorted((a, b) => a.shape.size - b.shape.size);
+    /** The point to keep in sight. A probe that found nothing has none. */
+    this.focus = event.point ?? this.smallest?.middleAt(this.smallest.placeAt(event.moment));
+    this.misses = event.tunnel ? this.bodies.flatMap((body) => this.missOf(body) ?? []) : [];
+  }
+
+  /**
+   * The `place` that a moving body would have had at the tick's end but for the event, and the `arc` to
+   * it.
+   */
+  missOf(body) {
+    const [{ path, turns }, { moment }, end] = [body, this.event, this.ends[1]];
+    const leg = path.before(moment);
+    if (leg < 0) return undefined;
+    const [arc, spin] = [path.arc(leg, moment, end), turns?.before(moment)];
+    const moves = !areEqual(arc[0], arc[2]) || turns?.motion(moment, spin).velocity.some(Boolean);
+    return moves ? { body, arc, place: { position: arc[2], pose: turns?.poseAt(end, spin) } } : undefined;
+  }
+
+  /** What a fitted view must show of it. */
+  get balls() {
+    return [
+      ...ballsAt(this.focus ? [this.focus] : []),
+      ...this.misses.flatMap(({ body, place }) => body.ballsAt(place)),
+    ];
+  }
+
+  /** The point and normal, the bodies' paths through the tick, and their ghosts at its two ends. */
+  draw(pen, camera, time) {
+    const ghost = (body, place) => body.shape.figure(Projection.of(place, camera)).edges;
+    for (const body of this.bodies.filter((body) => body.kind !== "static" || !body.existsAt(time))) {
+      pen.stroke(trailOf(body, ...this.ends, MAX_ARCS, camera), COLOURS.chosen, 1.2, 0.7);
+      for (const end of this.ends)
+        pen.stroke(ghost(body, body.placeAt(end)), COLOURS.chosen, 1, 0.5, GHOST_DASHES);
+    }
+    for (const { body, arc, place } of this.misses) {
+      pen.stroke(curveOf([arc], camera), COLOURS.tunnel, 1, 0.8, GHOST_DASHES);
+      pen.stroke(ghost(body, place), COLOURS.tunnel, 1.5, 1, GHOST_DASHES);
+    }
+    if (!this.event.point) return;
+    const point = camera.toPixels(this.event.point);
+    const normal = [point, add(point, camera.flatten(this.event.normal), NORMAL_LENGTH)];
+    const mark = polyline(normal, disc(point, MARK_RADIUS));
+    pen.stroke(mark, COLOURS.stage, 4);
+    pen.stroke(mark, colourOf(this.event), 2);
+  }
+
+  /** The bounds of the mark, if there is one, for tags to keep clear of. */
+  covered(camera) {
+    return this.event.point ? [Bounds.around([[camera.toPixels(this.event.point), MARK_RADIUS]], 2)] : [];
+  }
+
+  /** A tag for each party, be it a wall of the arena or a body that has just gone, and for each miss. */
+  tags(camera, time) {
+    if (!this.focus) return [];
+    const parties = namesOf(this.event)
+      .slice(0, NAMES_SHOWN)
+      .map((name) => ({ name, anchor: this.anchorOf(name, camera, time), colour: COLOURS.chosen }));
+    const misses = this.misses.map(({ body, place }) => {
+      const anchor = Projection.of(place, camera).topOf(body.shape);
+      return { name: `${body.name}, if missed`, anchor, colour: COLOURS.tunnel };
+    });
+    return [...parties, ...misses];
+  }
+
+  /** The top of a small body. A wall or a large body is tagged beside the event, on its own side of it. */
+  anchorOf(name, camera, time) {
+    const [{ normal = [0, 0], a }, body] = [this.event, this.run.byName.get(name)];
+    const beside = add(camera.toPixels(this.focus), camera.flatten(normal), name === a ? -BESIDE : BESIDE);
+    if (!body) return beside;
+    const projection = Projection.of(body.placeAt(time), camera);
+    const bounds = projection.boundsOf(body.shape);
+    return Math.max(...bounds.size) > LARGE_SPAN ? bounds.nearest(beside) : projection.topOf(body.shape);
+  }
+}
