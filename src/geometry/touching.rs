@@ -2,7 +2,6 @@
 
 use smallvec::SmallVec;
 
-use super::manifold::ContactPoint;
 use super::patch::{Patch, centre, corners_across, leading_patch, shared};
 use super::{Collider, Manifold, PairQuery, SubShape, Vector};
 
@@ -47,16 +46,12 @@ impl<V: Vector> PairQuery<'_, V> {
         }
     }
 
-    /// A place where one sub-shape touches, from the first body's position. A face that turns may lean, and then
-    /// this is its lowest corner.
-    pub fn nearest_arm(&self, subshape: SubShape, normal: V) -> V {
+    /// The [`contact_point`](Self::contact_point), from the first body's position. A face that turns may lean by
+    /// next to nothing, so for that there are also the corners of what it shares.
+    pub fn contact_arms(&self, subshape: SubShape, normal: V) -> Patch<V> {
         let corners = self.turns().then(|| self.manifold(subshape, normal, self.rounding.distance));
-        let lowest = corners.iter().flatten().map(|point| point.gap).fold(f64::INFINITY, f64::min);
-        let is_lowest = |point: &&ContactPoint<V>| point.gap <= lowest + self.rounding.distance;
-        match corners.iter().flatten().filter(is_lowest).collect::<SmallVec<[_; 4]>>()[..] {
-            [only] => only.arm,
-            _ => self.contact_point(subshape, normal) - self.origin(),
-        }
+        let middle = self.contact_point(subshape, normal) - self.origin();
+        [middle].into_iter().chain(corners.iter().flatten().map(|point| point.arm)).collect()
     }
 
     /// Whether a sub-shape that touches along `normal` at time 0 does so from within an outline.
