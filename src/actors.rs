@@ -43,6 +43,12 @@ impl<V: Vector> Actor<V> {
         self.body.rotation.filter(|_| !self.can_turn()).unwrap_or_default()
     }
 
+    pub fn looks_like(&self, body: &Body<V>) -> bool {
+        let turned_alike = self.can_turn() == body.borrowed().can_turn()
+            && (self.can_turn() || self.body.rotation == body.rotation);
+        turned_alike && self.body.shape.is_same(&body.shape) && body.name.as_ref() == Some(&self.name)
+    }
+
     pub fn surface_velocity(&self) -> V {
         self.body.surface_velocity.map_or(V::ZERO, |velocity| velocity.0)
     }
@@ -57,7 +63,7 @@ impl<V: Vector> Actor<V> {
     }
 }
 
-/// Everyone who has taken part in a run that no system edits.
+/// Everyone who has taken part in a run, each as it was spawned or last reshaped.
 pub(crate) struct Actors<V> {
     by_entity: FxHashMap<Entity, Actor<V>>,
     walls: Vec<Entity>,

@@ -26,7 +26,7 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 #![cfg_attr(target_os = "unknown", allow(unused_imports))]
 
-#[cfg(feature = "cli")]
+#[cfg(not(target_os = "unknown"))]
 mod actors;
 pub mod broad_phase;
 #[cfg(feature = "cli")]
@@ -42,7 +42,7 @@ pub mod index;
 mod log;
 #[cfg(feature = "cli")]
 mod profile;
-#[cfg(feature = "cli")]
+#[cfg(not(target_os = "unknown"))]
 mod replay;
 mod scenario;
 mod sim;
@@ -55,10 +55,11 @@ mod verify;
 pub use geometry::{Aabb, Part, Rotation, Shape, Vector};
 pub use scenario::{Scenario, ScenarioError};
 pub use sim::{
-    Action, AngularDamping, AngularVelocity, Answer, Arena, Attract, Body, BodyState, Damping, EndCause,
-    Event, EventKind, Friction, GravityScale, Ignores, Inertia, JamCause, Kind, Layer, Mass, Name, OneWay,
-    Pair, PairRule, Party, Pattern, Pinned, Position, Probe, Question, Reader, Restitution, Rotates, Sensor,
-    Settings, SimError, Simulation, Snapshot, Stage, SurfaceVelocity, TickStats, Velocity,
+    Action, AngularDamping, AngularVelocity, Answer, Arena, Attract, Body, BodyState, Checkpoint, Contact,
+    Damping, EndCause, Event, EventKind, Filter, Friction, GravityScale, Hit, Ignores, Inertia, JamCause,
+    Kind, Layer, Mass, Name, OneWay, Pair, PairRule, Party, Pattern, Pinned, Position, Probe, Question,
+    Reader, Restitution, Rotates, Sensor, Settings, SimError, Simulation, Snapshot, Stage, SurfaceVelocity,
+    TickStats, Velocity,
 };
 pub use {glam, hecs};
 

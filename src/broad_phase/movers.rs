@@ -231,19 +231,18 @@ impl<V: Vector> BroadPhase<V> {
         self.slants.query(bounds, |id| found.push(id));
     }
 
-    /// The bodies that a segment may touch at this moment of the tick, each once.
-    pub(crate) fn along(&self, from: V, to: V) -> Vec<u32> {
-        let wanted = (to - from).max_norm() / (PIECE_WIDTHS * self.swept.typical_width);
+    /// The bodies that a box may touch on its way along a segment, at this moment of the tick, each once.
+    pub(crate) fn along(&self, [from, to]: [V; 2], carried: &Aabb<V>) -> Vec<u32> {
+        let wanted =
+            (to - from).max_norm() / (PIECE_WIDTHS * self.swept.typical_width + carried.size().max_norm());
         let pieces = wanted.ceil().clamp(1.0, MAX_SEGMENT_PIECES);
         // A point between the ends has the rounding of the farther.
-        let padding = PADDING * from.max_norm().max(to.max_norm());
+        let padding = PADDING * (from.max_norm().max(to.max_norm()) + carried.max_norm());
         let point = |piece: u32| from + (to - from) * (f64::from(piece) / pieces);
         let (mut all, mut found) = (Vec::new(), Vec::new());
         for piece in 0..pieces as u32 {
-            self.query(
-                &Bounds::rounded(&Aabb::around([point(piece), point(piece + 1)]).grown(padding)),
-                &mut found,
-            );
+            let [start, end] = [piece, piece + 1].map(|end| carried.moved(point(end)));
+            self.query(&Bounds::rounded(&start.union(&end).grown(padding)), &mut found);
             all.extend(&found);
         }
         all.sort_unstable();

@@ -38,9 +38,12 @@ pub(super) fn run(args: Args) -> Outcome {
     let title = name.map_or("scenario".into(), |name| name.to_string_lossy());
 
     let progress = terminal::progress_bar(scenario.ticks(), "ticks");
-    let record = if scenario.dimensions() == 2 { Replay::record::<DVec2> } else { Replay::record::<DVec3> };
-    let mut warnings = Warnings::default();
-    record(&scenario, &title, &|| progress.inc(1), &mut warnings)?.write_page(&mut page)?;
+    let (mut warnings, tick) = (Warnings::default(), || progress.inc(1));
+    let replay = match scenario.dimensions() {
+        2 => Replay::record::<DVec2>(&scenario, &title, &tick, &mut warnings),
+        _ => Replay::record::<DVec3>(&scenario, &title, &tick, &mut warnings),
+    };
+    replay?.write_page(&mut page)?;
     page.commit()?;
     drop(progress);
     warnings.into_lines().for_each(terminal::warning);

@@ -1,6 +1,6 @@
 //! The simulation core. It knows bodies by number, and nothing of hecs or names.
 //!
-//! Each module uses only those before it: [`state`], [`work`], [`precession`], [`narrow_phase`], [`solver`], [`events`],
+//! Each module uses only those before it: [`state`], [`touches`], [`work`], [`precession`], [`narrow_phase`], [`solver`], [`events`],
 //! [`step`]. Times are seconds since the tick began. The bodies of a pair are always in rank order.
 
 pub(crate) mod events;
@@ -11,4 +11,5 @@ pub(crate) mod state;
 pub(crate) mod step;
 #[cfg(test)]
 mod tests;
+pub(crate) mod touches;
 mod work;

@@ -40,6 +40,12 @@ impl<V: Vector> Pipeline<V> {
         Self { state, journal: Journal::default(), predictor, solvers: Solvers::default(), now: 0.0 }
     }
 
+    /// Goes on from another state, between ticks. The `broad_phase` is new, so it has every body yet to see.
+    pub fn restart(&mut self, state: State<V>, broad_phase: BroadPhase<V>, arena: Option<Aabb<V>>) {
+        (self.state, self.predictor) = (state, Predictor::new(broad_phase, arena));
+        self.state.bodies.activate_all();
+    }
+
     /// The world as it stands, to be edited.
     pub fn context(&mut self) -> Context<'_, V> {
         self.split().0

@@ -148,6 +148,16 @@ impl<V: Vector> Collider<V> {
         if let Self::Turning { shape, .. } = self { shape } else { self }
     }
 
+    /// Whether it is a ball or an upright box, and just this `shape`.
+    #[inline]
+    pub fn is_plainly(&self, shape: &Shape<V>) -> bool {
+        match (self.unturned(), shape) {
+            (Self::Ball(known), Shape::Ball { radius }) => known == radius,
+            (Self::Box(half), Shape::Box { size }) => *half * 2.0 == *size,
+            _ => false,
+        }
+    }
+
     /// The distance of its farthest point from the origin.
     pub fn reach(&self) -> f64 {
         let farthest = |points: &[V]| points.iter().map(|point| point.length()).fold(0.0, f64::max);

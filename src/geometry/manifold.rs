@@ -147,7 +147,7 @@ impl<V: Vector> PairQuery<'_, V> {
         if rounding > 0.0 {
             let gap = self.gap_along(subshape, normal, 0.0);
             let error = points.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min) - gap;
-            if error > tolerance {
+            if error > tolerance && self.separation(subshape, 0.0).gap <= gap + tolerance {
                 let arm = self.contact_point(subshape, normal) - self.origin();
                 points.push(ContactPoint { arm, gap, is_of_second: cutter == 1, radius: radii[cutter] });
             } else {

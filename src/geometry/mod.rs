@@ -10,6 +10,7 @@ mod cast;
 mod collider;
 mod containment;
 mod convex_hull;
+mod distance;
 mod drawn;
 mod hull;
 mod inertia;

@@ -85,6 +85,12 @@ impl<'a, V: Vector> Polytope<'a, V> {
         }
     }
 
+    /// The true distance to the cores, from outside them.
+    pub fn distance(&self, offset: V) -> Separation<V> {
+        let over_face = self.farthest_face(offset).filter(|plane| self.is_over(plane, offset));
+        over_face.unwrap_or_else(|| self.nearest_edge(offset))
+    }
+
     fn add_slab(&mut self, axis: V) {
         self.add_face(axis);
         self.add_face(-axis);

@@ -55,7 +55,7 @@ impl Rounding {
 
     /// A distance that is surely beyond both rounding and padding.
     #[inline]
-    pub(super) fn clearance(&self) -> f64 {
+    pub fn clearance(&self) -> f64 {
         2.0 * LEAST_HALF_WIDTH * self.distance
     }
 

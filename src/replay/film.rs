@@ -12,7 +12,7 @@ use super::turns::{Turner, Turns};
 use crate::actors::{Actor, Actors};
 use crate::geometry::{Path, Spin, Vector};
 use crate::log::{Observer, crowd};
-use crate::sim::{BodyState, Event, Followed, Kind, Leg, LegStart, Simulation};
+use crate::sim::{Body, BodyState, Event, Followed, Kind, Leg, LegStart, Simulation};
 
 /// A page larger than this takes a browser too long to open.
 const MAX_MEGABYTES: usize = 64;
@@ -59,7 +59,7 @@ struct Subject<V> {
 }
 
 /// Makes a film as it watches a run.
-pub(super) struct Recorder<'a, V> {
+pub(crate) struct Recorder<'a, V> {
     film: Film,
     actors: Actors<V>,
     /// By entity number, which is much the order that a tick's legs come in.
@@ -95,7 +95,7 @@ impl<'a, V: Vector> Recorder<'a, V> {
         recorder
     }
 
-    pub fn finish(self) -> Film {
+    pub(super) fn finish(self) -> Film {
         self.film
     }
 
@@ -157,6 +157,16 @@ impl<'a, V: Vector> Recorder<'a, V> {
         Some((subject, role))
     }
 
+    /// Ends the role of a body that an edit has given another look, so that its next leg starts a new one.
+    fn recast(&mut self, entity: Entity, body: &Body<V>) {
+        let (now, has_look) =
+            (self.opening, self.actors.get(entity).is_some_and(|actor| actor.looks_like(body)));
+        if let Some((_, role)) = self.subject(entity).filter(|_| !has_look) {
+            role.gone = Some(now);
+            self.subjects[entity.id() as usize] = None;
+        }
+    }
+
     /// Gives a body a role, and starts to follow it.
     fn admit(&mut self, body: Entity) {
         let Some(actor) = self.actors.get(body) else { return };
@@ -182,6 +192,7 @@ impl<V: Vector> Observer<V> for Recorder<'_, V> {
     }
 
     fn see_tick(&mut self, simulation: &Simulation<V>) -> io::Result<()> {
+        simulation.spawned().iter().for_each(|(entity, body)| self.recast(*entity, body));
         self.actors.admit_newcomers(simulation);
         let end = simulation.time();
         simulation.legs().iter().for_each(|leg| self.follow(leg, end));
@@ -228,7 +239,7 @@ mod tests {
 
     fn legs_and_end(fields: &str) -> (Vec<Vec<f64>>, Option<f64>) {
         let scenario = Scenario::parse(&format!("(dimensions: 2, {fields})")).unwrap();
-        let role = Replay::record::<DVec2>(&scenario, "", &|| {}, &mut Default::default())
+        let role = Replay::record::<DVec2>(&scenario, "", &|| {}, &mut None::<crate::replay::Recorder<_>>)
             .unwrap()
             .film
             .bodies
@@ -271,7 +282,9 @@ mod tests {
 
     fn turns(fields: &str) -> serde_json::Value {
         let scenario = Scenario::parse(&format!("(dimensions: 2, duration: 2, {fields})")).unwrap();
-        let film = Replay::record::<DVec2>(&scenario, "", &|| {}, &mut Default::default()).unwrap().film;
+        let film = Replay::record::<DVec2>(&scenario, "", &|| {}, &mut None::<crate::replay::Recorder<_>>)
+            .unwrap()
+            .film;
         serde_json::to_value(&film.bodies[0]).unwrap()["turns"]["numbers"].take()
     }
 

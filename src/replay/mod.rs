@@ -13,10 +13,10 @@ use std::io::{self, Write};
 
 use crate::files::counted;
 use crate::geometry::Vector;
-use crate::log;
+use crate::log::{self, Observer};
 use crate::scenario::Scenario;
-use crate::testing::Warnings;
-use film::{Film, Recorder};
+use film::Film;
+pub(crate) use film::Recorder;
 
 /// A browser draws about this many shapes a frame and still answers the mouse.
 const MAX_BODIES: u64 = 50_000;
@@ -59,6 +59,11 @@ pub(crate) struct Replay {
 }
 
 impl Replay {
+    /// The run that a `recorder` has watched, and its log.
+    pub(crate) fn of<V: Vector>(recorder: Recorder<'_, V>, log: Vec<u8>) -> Self {
+        Self { film: recorder.finish(), log }
+    }
+
     /// Runs a scenario. `progress` is called as each tick ends.
     ///
     /// It fails if the run does, or is too large for a page; the message then says how to cut it down.
@@ -66,7 +71,7 @@ impl Replay {
         scenario: &Scenario,
         title: &str,
         progress: &(dyn Fn() + Sync),
-        warnings: &mut Warnings,
+        warnings: &mut dyn Observer<V>,
     ) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
         let bodies = scenario.census().listed + scenario.census().in_swarms;
         if bodies > MAX_BODIES {
@@ -81,7 +86,7 @@ impl Replay {
         let (mut recorder, mut log) = (Recorder::new(title, &mut simulation, progress), Vec::new());
         recorder.check_size(0)?;
         log::run(&mut simulation, scenario.ticks(), &mut log, &mut [&mut recorder, warnings])?;
-        Ok(Self { film: recorder.finish(), log })
+        Ok(Self::of(recorder, log))
     }
 
     pub(crate) fn write_page(&self, output: &mut impl Write) -> io::Result<()> {

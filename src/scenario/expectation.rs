@@ -33,6 +33,17 @@ pub(crate) enum Claim {
 }
 
 impl Claim {
+    pub(crate) fn patterns(&self) -> Vec<&Pattern> {
+        match self {
+            Self::Count { events, .. }
+            | Self::Never(events)
+            | Self::First { events, .. }
+            | Self::NoTunnelling(events) => events.a.iter().chain(&events.b).collect(),
+            Self::Inside { bodies, .. } => vec![bodies],
+            Self::Energy { .. } => Vec::new(),
+        }
+    }
+
     /// The events of a claim that can fail only by there being too many.
     pub(crate) fn capped(&self) -> Option<&Selector> {
         match self {

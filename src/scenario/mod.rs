@@ -30,6 +30,7 @@ use crate::sim::{Name, Settings, Simulation};
 use doubts::Doubts;
 pub(crate) use expectation::{Claim, EventName, Expectation, Selector};
 use model::{Census, Model};
+use read::Cast;
 pub(crate) use source::Place;
 use source::Source;
 
@@ -114,7 +115,14 @@ impl Scenario {
     /// Reads RON text that messages call `name`, and whose paths are relative to `folder`.
     pub(crate) fn named(name: String, text: String, folder: PathBuf) -> Result<Self, ScenarioError> {
         let source = Arc::new(Source::new(name, text, folder));
-        read::scenario(&source).map_err(|fault| source.error(&fault))
+        read::scenario(&source, Cast::Listed).map_err(|fault| source.error(&fault))
+    }
+
+    /// A scenario of nothing but the entries of an `expect`, about bodies that it does not list.
+    pub(crate) fn of_rules(dimensions: usize, rules: &str) -> Result<Self, ScenarioError> {
+        let text = format!("(dimensions: {dimensions}, ticks: 0, expect: [\n{rules}\n])");
+        let source = Arc::new(Source::new("rules".into(), text, PathBuf::new()));
+        read::scenario(&source, Cast::Unknown).map_err(|fault| source.error(&fault))
     }
 
     /// Places the swarms and builds the world at time 0.

@@ -2,6 +2,7 @@
 
 use hecs::EntityBuilder;
 
+use super::columns::{Saver, saver};
 use super::error::{Fault, IN_RANGE, check_material, require};
 use super::stamp::Stamp;
 use super::{
@@ -38,6 +39,11 @@ macro_rules! components {
         /// Everything that makes an entity a body, as a hecs query.
         pub(crate) type Components<'a, V> =
             (&'a Shape<V>, &'a Position<V>, ($(Option<&'a $Field>,)*), ($(Option<&'a $Option>,)*));
+
+        /// What saves each of those components but the shape.
+        pub(super) fn savers<V: Vector>() -> Vec<Saver> {
+            vec![saver::<Stamp>, saver::<Position<V>>, $(saver::<$Field>,)* $(saver::<$Option>,)*]
+        }
 
         impl<V: Vector> Body<V> {
             /// A body of any shape.
@@ -215,10 +221,6 @@ impl<V: Vector> BodyRef<'_, V> {
     /// Whether the body is an unturned ball or box, and `collider` is that.
     #[inline]
     pub(super) fn is_plainly(&self, collider: &Collider<V>) -> bool {
-        match (collider.unturned(), self.shape, self.fixed_rotation()) {
-            (Collider::Ball(known), Shape::Ball { radius }, None) => known == radius,
-            (Collider::Box(half), Shape::Box { size }, None) => *half * 2.0 == *size,
-            _ => false,
-        }
+        self.fixed_rotation().is_none() && collider.is_plainly(self.shape)
     }
 }

@@ -11,7 +11,7 @@ fn names<'a>(layer: Option<&'a Layer>, ignores: Option<&'a Ignores>) -> impl Ite
     [layer.map_or(Layer::DEFAULT, |layer| &layer.0)].into_iter().chain(ignored)
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Layers {
     numbers: FxHashMap<String, u32>,
     /// The [`names`] of each filter but the default.
@@ -39,6 +39,11 @@ impl Layers {
         let filter = *self.filters.entry(rule.clone()).or_insert_with(add);
         self.rules.insert(filter, rule);
         filter
+    }
+
+    /// The name of a filter's own layer.
+    pub fn name(&self, filter: Filter) -> &str {
+        self.rules.get(&filter).map_or(Layer::DEFAULT, |names| &names[0])
     }
 
     #[inline]

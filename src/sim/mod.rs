@@ -2,10 +2,12 @@
 
 mod attract;
 mod body;
+mod columns;
 mod components;
 mod error;
 mod event;
 mod extras;
+mod filter;
 mod layers;
 mod locality;
 mod name;
@@ -27,11 +29,11 @@ mod stats;
 mod steering;
 mod strays;
 mod sync;
+mod targets;
 mod tick;
 mod turning;
 mod waiting;
 
-#[cfg(feature = "cli")]
 pub(crate) use crate::dynamics::events::LegStart;
 pub use crate::dynamics::events::{EndCause, JamCause};
 pub use crate::dynamics::state::Kind;
@@ -41,20 +43,20 @@ pub use components::{Attract, Friction, Ignores, Layer, Mass, Position, Restitut
 pub use error::SimError;
 pub use event::{Event, EventKind, Pair, Party};
 pub use extras::{Damping, GravityScale, OneWay, SurfaceVelocity};
+pub use filter::Filter;
 pub use name::Name;
 pub use pair_rule::PairRule;
 pub use pattern::Pattern;
 pub(crate) use pattern::{Matches, PatternMap, WALL_NAMES};
 pub use probe::{Probe, Question};
 pub use reader::Reader;
-#[cfg(feature = "cli")]
 pub(crate) use report::Followed;
 pub use script::Action;
 pub(crate) use settings::DT;
 #[cfg(feature = "cli")]
 pub(crate) use settings::MAX_THREADS;
 pub use settings::{Arena, Settings};
-pub use simulation::Simulation;
+pub use simulation::{Checkpoint, Contact, Hit, Simulation};
 pub use snapshot::{Answer, BodyState, Snapshot};
 pub use stats::{Stage, TickStats};
 #[cfg(feature = "cli")]

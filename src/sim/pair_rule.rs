@@ -46,7 +46,7 @@ impl PairRule {
 }
 
 /// Sorts bodies into the core's classes, by which sides of which rules match their names.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Classifier {
     /// The sides that each pattern stands on.
     sides: PatternMap<Vec<u32>>,

@@ -1,5 +1,7 @@
 //! Who each of the core's bodies is: its entity, its name, and its place in name order.
 
+use std::sync::Arc;
+
 use hecs::Entity;
 use rustc_hash::FxHashMap;
 
@@ -11,21 +13,23 @@ use crate::geometry::{Rotation, Shape, Vector};
 
 const NOBODY: BodyId = BodyId::MAX;
 
+#[derive(Clone)]
 pub(super) struct Identity {
     pub entity: Entity,
     pub name: Name,
 }
 
 /// Components that few bodies have, and that the core cannot give back for comparison.
+#[derive(Clone)]
 pub(super) struct Rare<V> {
     /// What the collider was compiled from, unless the collider itself shows it.
-    pub source: Option<(Shape<V>, Option<Rotation<V>>)>,
+    pub source: Option<(Arc<Shape<V>>, Option<Rotation<V>>)>,
     pub attract: Option<Attract>,
 }
 
 /// A body is admitted when it gets an id, and present once it has an entity. The arena's walls
 /// have names and ranks, but never count as present.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Registry<V> {
     /// By body id.
     pub identities: Vec<Identity>,
@@ -57,6 +61,11 @@ impl<V: Vector> Registry<V> {
     #[inline]
     pub fn rare(&self, id: BodyId) -> Option<&Rare<V>> {
         self.rare.get(&id)
+    }
+
+    #[inline]
+    pub fn source(&self, id: BodyId) -> Option<&(Arc<Shape<V>>, Option<Rotation<V>>)> {
+        self.rare(id)?.source.as_ref()
     }
 
     pub fn attract(&self, id: BodyId) -> Option<&Attract> {

@@ -22,7 +22,7 @@ pub(crate) enum Followed {
     Moving,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Report<V> {
     pub events: Vec<Event<V>>,
     pub warnings: Vec<String>,

@@ -1,5 +1,7 @@
 //! The core together with the names that it does not know.
 
+use std::sync::Arc;
+
 use hecs::{Entity, World};
 
 use super::body::BodyRef;
@@ -33,6 +35,24 @@ pub(super) struct Scene<V: Vector> {
     pub attracting: bool,
     /// It matters only while legs are recorded.
     pub followed: Followed,
+    /// Whether the core's index has every body where it stands. If not, it lacks only active ones.
+    pub is_indexed: bool,
+}
+
+/// All of a scene that the next tick depends on.
+pub(super) struct SavedScene<V: Vector> {
+    state: State<V>,
+    registry: Registry<V>,
+    layers: Layers,
+    classifier: Classifier,
+    walls: Vec<(BodyId, Stamp)>,
+    strays: Strays,
+    new_velocities: Vec<(BodyId, V)>,
+    attracting: bool,
+}
+
+fn room_of<V: Vector>(settings: &Settings<V>) -> Option<Aabb<V>> {
+    settings.arena.map(|arena| Aabb::new(arena.min, arena.max))
 }
 
 impl<V: Vector> Scene<V> {
@@ -43,14 +63,66 @@ impl<V: Vector> Scene<V> {
         let rules =
             pairs.iter().map(|rule| Override { restitution: rule.restitution, friction: rule.friction });
         let laws = Laws { gravity, slop, rest_speed, push_out, overrides: Overrides::new(rules.collect()) };
-        let room = arena.map(|arena| Aabb::new(arena.min, arena.max));
-        let core = Pipeline::new(State::new(laws, dt), BroadPhase::new(broad_phase, simd), room);
+        let core = Pipeline::new(State::new(laws, dt), BroadPhase::new(broad_phase, simd), room_of(settings));
         let (classifier, (registry, layers, walls, strays, new_velocities, attracting, followed)) =
             (Classifier::new(pairs), Default::default());
-        let mut scene =
-            Self { core, registry, layers, classifier, walls, strays, new_velocities, attracting, followed };
+        let mut scene = Self {
+            core,
+            registry,
+            layers,
+            classifier,
+            walls,
+            strays,
+            new_velocities,
+            attracting,
+            followed,
+            is_indexed: false,
+        };
         arena.iter().for_each(|arena| scene.add_walls(arena, world));
         scene
+    }
+
+    pub fn save(&self) -> SavedScene<V> {
+        SavedScene {
+            state: self.core.state.clone(),
+            registry: self.registry.clone(),
+            layers: self.layers.clone(),
+            classifier: self.classifier.clone(),
+            walls: self.walls.clone(),
+            strays: self.strays.clone(),
+            new_velocities: self.new_velocities.clone(),
+            attracting: self.attracting,
+        }
+    }
+
+    pub fn restore(&mut self, saved: &SavedScene<V>, settings: &Settings<V>) {
+        let SavedScene { state, registry, layers, classifier, walls, strays, new_velocities, attracting } =
+            saved;
+        self.core.restart(
+            state.clone(),
+            BroadPhase::new(settings.broad_phase, settings.simd),
+            room_of(settings),
+        );
+        (self.registry, self.layers, self.classifier) =
+            (registry.clone(), layers.clone(), classifier.clone());
+        (self.walls, self.strays, self.new_velocities) =
+            (walls.clone(), strays.clone(), new_velocities.clone());
+        (self.attracting, self.is_indexed) = (*attracting, false);
+    }
+
+    pub fn walls(&self) -> impl Iterator<Item = BodyId> {
+        self.walls.iter().map(|(id, _)| *id)
+    }
+
+    /// The id of a body or a wall.
+    pub fn id_of(&self, entity: Entity) -> Option<BodyId> {
+        self.registry.id_of(entity).or_else(|| self.walls().find(|&id| self.registry.of(id).entity == entity))
+    }
+
+    /// A shape that can be shared. It is the registry's, if the entity still has that.
+    pub fn share(&self, id: Option<BodyId>, shape: &Shape<V>) -> Arc<Shape<V>> {
+        let known = id.and_then(|id| self.registry.source(id)).filter(|(known, _)| known.is_same(shape));
+        known.map_or_else(|| Arc::new(shape.clone()), |(known, _)| known.clone())
     }
 
     fn add_walls(&mut self, arena: &Arena<V>, world: &mut World) {
@@ -117,19 +189,21 @@ impl<V: Vector> Scene<V> {
             Path { position: body.position, velocity: body.true_velocity(), acceleration };
 
         let source = (!body.is_plainly(&state.bodies[id].collider))
-            .then(|| (body.shape.clone(), body.fixed_rotation().copied()));
+            .then(|| (self.share(Some(id), body.shape), body.fixed_rotation().copied()));
         self.registry.set_rare(id, Rare { source, attract: body.attract.cloned() });
         self.attracting |= body.attract.is_some();
     }
 
     pub fn states(&self) -> impl Iterator<Item = BodyState<V>> {
+        self.registry.present().map(|id| self.state_of(id))
+    }
+
+    pub fn state_of(&self, id: BodyId) -> BodyState<V> {
         let bodies = &self.core.state.bodies;
-        self.registry.present().map(|id| {
-            let (Identity { entity, name }, path) = (self.registry.of(id), &bodies[id].path);
-            let edit = self.new_velocities.binary_search_by_key(&bodies[id].rank, |edit| bodies[edit.0].rank);
-            let velocity = edit.map_or(path.velocity, |place| self.new_velocities[place].1);
-            BodyState::new(*entity, name, [path.position, velocity], bodies.rotor(id).map(|rotor| rotor.spin))
-        })
+        let (Identity { entity, name }, path) = (self.registry.of(id), &bodies[id].path);
+        let edit = self.new_velocities.binary_search_by_key(&bodies[id].rank, |edit| bodies[edit.0].rank);
+        let velocity = edit.map_or(path.velocity, |place| self.new_velocities[place].1);
+        BodyState::new(*entity, name, [path.position, velocity], bodies.rotor(id).map(|rotor| rotor.spin))
     }
 
     /// How the collider of a body that turns is turned, between ticks.

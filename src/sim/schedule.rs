@@ -25,6 +25,7 @@ const NO_MATCH: &str = "had no effect: no such body existed then";
 pub(super) type Origin = Option<String>;
 
 /// An action that falls in this tick.
+#[derive(Clone)]
 struct Due<V> {
     /// Seconds since the tick began.
     time: f64,
@@ -36,7 +37,7 @@ struct Due<V> {
     ticket: Ticket,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Schedule<V> {
     /// By the bits of a time since the run began, which sort as it does, then by arrival.
     later: BTreeMap<(u64, u64), (Action<V>, Origin)>,

@@ -2,7 +2,7 @@
 
 use super::{Answer, Party};
 use crate::broad_phase::BroadPhase;
-use crate::geometry::{Collider, Rotation, Vector};
+use crate::geometry::{Aabb, Collider, Rotation, Vector};
 
 /// A body as a question sees it.
 pub(super) struct Standing<'a, V> {
@@ -59,7 +59,7 @@ fn nearest_first<V: Vector>(
 ) -> Answer {
     let measured = |id: u32| shapes.standing(id).and_then(|body| Some((distance(&body)?, body.rank, id)));
     let mut found: Vec<(f64, u32, u32)> =
-        shapes.index().along(from, to).into_iter().filter_map(measured).collect();
+        shapes.index().along([from, to], &Aabb::around([V::ZERO])).into_iter().filter_map(measured).collect();
     found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
     let (distances, bodies) = found.into_iter().map(|(distance, _, id)| (distance, shapes.party(id))).unzip();
     Answer { bodies, distances: Some(distances) }

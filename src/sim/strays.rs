@@ -54,7 +54,7 @@ fn short_name<T>() -> &'static str {
 }
 
 /// How many entities had each stray type at the last look.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Strays(FxHashMap<TypeId, u32>);
 
 impl Strays {

@@ -50,6 +50,7 @@ pub(super) fn read_edits<V: Vector>(
     report: &mut Report<V>,
 ) -> Result<(), SimError> {
     scene.new_velocities.clear();
+    scene.is_indexed = false;
     let Edits { mut changed, gone, mut new } = find_edits(scene, world);
     complete(scene, world);
     complete_turning::<V>(
@@ -67,6 +68,14 @@ pub(super) fn read_edits<V: Vector>(
 
     let (view, stamps) = (world.view::<Components<'_, V>>(), world.view::<&Stamp>());
     let read = |entity: Entity| view.get(entity).map(BodyRef::new);
+    if scene.core.journal.legs.is_some() {
+        let reshaped = |&id: &BodyId| {
+            Some(scene.registry.of(id).entity)
+                .filter(|&it| read(it).is_some_and(|it| !has_shape(scene, id, &it)))
+        };
+        let entities = changed.iter().filter_map(reshaped).chain(new.iter().copied());
+        report.spawned.extend(entities.filter_map(|entity| Some((entity, read(entity)?.to_body()))));
+    }
     changed.sort_by_key(|&id| scene.core.state.bodies[id].rank);
     let mut moved: Vec<BodyId> = Vec::new();
     let updated = changed.into_iter().try_for_each(|id| {
@@ -202,7 +211,7 @@ fn is_in_place<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -
 fn has_shape<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -> bool {
     let known = &scene.core.state.bodies[id];
     known.can_turn() == body.can_turn()
-        && match scene.registry.rare(id).and_then(|rare| rare.source.as_ref()) {
+        && match scene.registry.source(id) {
             Some((shape, rotation)) => {
                 shape.is_same(body.shape) && rotation.as_ref() == body.fixed_rotation()
             }

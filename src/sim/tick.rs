@@ -49,6 +49,7 @@ impl<V: Vector> Tick<'_, V> {
         stopwatch.lap(Stage::Impacts);
 
         self.scene.core.advance_bodies();
+        self.scene.is_indexed = true;
         self.answer_probes();
         self.scene.core.advance_clock();
     }

@@ -18,6 +18,7 @@ pub(super) type Ticket = u64;
 /// Never empty.
 type Line = BTreeSet<Ticket>;
 
+#[derive(Clone)]
 pub(super) struct Waiter<V> {
     pub name: Name,
     pub body: Box<Body<V>>,
@@ -25,7 +26,7 @@ pub(super) struct Waiter<V> {
     pub id: BodyId,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Waiting<V> {
     waiters: FxHashMap<Ticket, Waiter<V>>,
     by_name: NameIndex<Ticket>,

@@ -5,7 +5,6 @@ use std::io;
 use std::path::Path;
 
 use glam::{DVec2, DVec3};
-use tempfile::SpooledTempFile;
 
 use super::golden::{GoldenLog, Mismatch, golden_path};
 use super::report::{Failure, Report, Verdict};
@@ -148,10 +147,10 @@ impl Checker {
     }
 
     /// Compares `new_log` with the golden one, and accepts it or leaves it pending if they differ.
-    fn settle(
+    pub(super) fn settle(
         &self,
         golden: &GoldenLog,
-        new_log: &mut SpooledTempFile,
+        new_log: &mut (impl io::Read + io::Seek),
         report: &mut Report,
     ) -> Result<(), Box<dyn Error>> {
         let met_expectations = report.verdict == Verdict::Passed;
@@ -182,7 +181,7 @@ impl Checker {
 }
 
 /// The report that `check` fills in. An error that stops it is the last paragraph.
-fn reporting(check: impl FnOnce(&mut Report) -> Result<(), Box<dyn Error>>) -> Report {
+pub(super) fn reporting(check: impl FnOnce(&mut Report) -> Result<(), Box<dyn Error>>) -> Report {
     let mut report = Report::default();
     if let Err(error) = check(&mut report) {
         report.add(Verdict::Broken, error);

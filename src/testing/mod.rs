@@ -17,6 +17,8 @@
 //! testing::assert_simulation(&mut simulation, 600, "tests/rules.log.jsonl");
 //! # Ok::<(), carom::ScenarioError>(())
 //! ```
+//!
+//! A [`Trial`] adds `expect` rules to the second, and a page on which to watch it.
 
 mod check;
 mod expect;
@@ -24,6 +26,7 @@ mod golden;
 mod report;
 #[cfg(feature = "cli")]
 pub(crate) mod suite;
+mod trial;
 mod warnings;
 
 use std::path::Path;
@@ -35,6 +38,7 @@ pub(crate) use expect::Judge;
 pub use report::Failure;
 #[cfg(feature = "cli")]
 pub(crate) use report::{Report, Verdict};
+pub use trial::Trial;
 pub(crate) use warnings::Warnings;
 
 /// Runs the scenario `x.ron` at `path` against its `expect` and its golden log, `x.log.jsonl`.

@@ -1,6 +1,6 @@
 //! `carom verify` on honest runs. Faulty ones are made beside the checks, in `src/verify`.
 
-use crate::support::{Project, repository};
+use crate::support::{Project, Ran, repository};
 
 /// Scenes that are awkward for an audit: each has something that looks like a fault and is none.
 const AWKWARD: [(&str, &str); 8] = [
@@ -74,7 +74,7 @@ fn verify_all_in(folder: &str, flags: &str) {
     assert!(!scenarios.is_empty());
     for path in scenarios {
         let name = path.file_name().unwrap().to_str().unwrap();
-        let ran = Project::with(name, std::fs::read(&path).unwrap()).carom(&format!("verify {name} {flags}"));
+        let ran = Ran::from(Project::new().command(&format!("verify {flags}")).arg(&path));
         assert_eq!(ran.status, Some(0), "{name}\n{}{}", ran.stdout, ran.stderr);
     }
 }

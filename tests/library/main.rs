@@ -1,5 +1,7 @@
 //! Tests of the public library, one file per behaviour.
 
+mod casts;
+mod checkpoints;
 mod constructed;
 mod contact;
 mod edits;
@@ -18,6 +20,8 @@ mod scenarios;
 mod spawn_order;
 mod spin;
 mod still;
+mod touching;
+mod trials;
 mod turning_edits;
 mod warnings;
 mod worlds;

@@ -71,7 +71,8 @@ impl<'a, V: Vector> Piece<'a, V> {
     ) -> SmallVec<[Self; 2]> {
         let (arms, mut neighbours) = (self.query.contact_arms(self.subshape, normal), SmallVec::new());
         let adjoins = |query: &PairQuery<'a, V>, subshape: SubShape| {
-            arms.iter().any(|&arm| query.reaches(0, subshape, self.query.origin() + arm, NEIGHBOURHOOD * within))
+            arms.iter()
+                .any(|&arm| query.reaches(0, subshape, self.query.origin() + arm, NEIGHBOURHOOD * within))
         };
         let visit = |other: BodyId, query: &PairQuery<'a, V>, subshape: SubShape| {
             let stays = match other == self.id {

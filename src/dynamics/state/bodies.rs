@@ -191,6 +191,10 @@ impl<V: Vector> BodySet<V> {
         self.active.ids()
     }
 
+    pub(in crate::dynamics) fn activate_all(&mut self) {
+        (0..self.bodies.len() as BodyId).for_each(|id| self.active.insert(id));
+    }
+
     pub(in crate::dynamics) fn sort_active(&mut self) {
         self.active.sort();
     }

@@ -59,15 +59,29 @@ const FIELDS: &[&str] = &[
     "golden",
 ];
 
-pub(super) fn scenario(source: &Arc<Source>) -> Result<Scenario, Fault> {
+/// Where a scenario's bodies come from.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Cast {
+    #[default]
+    Listed,
+    /// A program spawns them, so nothing is known of their names.
+    Unknown,
+}
+
+pub(super) fn scenario(source: &Arc<Source>, cast: Cast) -> Result<Scenario, Fault> {
     let (text, warnings) = (&source.text, RefCell::default());
-    match from_root(Node::root(text, &warnings)?, &warnings, source) {
+    match from_root(Node::root(text, &warnings)?, &warnings, source, cast) {
         Ok(scenario) => syntax::check(text).and(Ok(scenario)),
         Err(fault) => syntax::check_as_far_as(text, fault.place()).and(Err(fault)),
     }
 }
 
-fn from_root(root: Node, warnings: &RefCell<Warnings>, source: &Arc<Source>) -> Result<Scenario, Fault> {
+fn from_root(
+    root: Node,
+    warnings: &RefCell<Warnings>,
+    source: &Arc<Source>,
+    cast: Cast,
+) -> Result<Scenario, Fault> {
     if !root.has_fields() {
         return Err(root.fault("expected named fields, as in `(dimensions: 2, ...)`"));
     }
@@ -80,7 +94,7 @@ fn from_root(root: Node, warnings: &RefCell<Warnings>, source: &Arc<Source>) -> 
     if !root.tag().text().is_empty() {
         root.variant("outer name", tags::SCENARIO.own)?;
     }
-    let reader = Reader { folder: source.folder.clone(), ..Reader::default() };
+    let reader = Reader { cast, folder: source.folder.clone(), ..Reader::default() };
     match fields.required("dimensions", settings::dimensions)? {
         2 => reader.scenario::<DVec2>(&fields, warnings, source),
         _ => reader.scenario::<DVec3>(&fields, warnings, source),
@@ -90,6 +104,7 @@ fn from_root(root: Node, warnings: &RefCell<Warnings>, source: &Arc<Source>) -> 
 /// What is gathered along the way, to be checked or reported once everything is read.
 #[derive(Default)]
 struct Reader {
+    cast: Cast,
     patterns: Mentions,
     /// Each layer in an `ignores`, with its first mention.
     ignored_layers: BTreeMap<String, Place>,
@@ -125,10 +140,12 @@ impl Reader {
         let expectations = fields.list("expect", |node| self.expectation::<V>(node))?;
 
         let model = Model { settings, entries, script, probes };
-        Names::of(&model, source)?.check(&self.patterns)?;
         let mut warnings = warnings.take();
         self.warn_of_unknown_layers(&model.entries, &mut warnings);
-        warn_of_foregone(&expectations, &model, &mut warnings);
+        if self.cast == Cast::Listed {
+            Names::of(&model, source)?.check(&self.patterns)?;
+            warn_of_foregone(&expectations, &model, &mut warnings);
+        }
         let (doubts, dt) = (Doubts { warnings, appointments: self.appointments }, model.settings.dt);
         Ok(Scenario {
             source: source.clone(),

@@ -13,7 +13,7 @@ use super::{Name, Pattern};
 pub(crate) type Matches = SmallVec<[usize; 4]>;
 
 /// A value for each of some different patterns, which are numbered as they come.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct PatternMap<T> {
     entries: Vec<(Pattern, T)>,
     /// Of the patterns that have not been removed.

@@ -20,6 +20,13 @@ impl<K> Default for NameIndex<K> {
     }
 }
 
+impl<K> Clone for NameIndex<K> {
+    /// The copy files the names again when it is first asked.
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
 impl<K: Copy + Ord> NameIndex<K> {
     pub fn insert(&mut self, name: &Name, key: K) {
         self.edit(name, |filed, print| filed.insert((print, Some(key))));

@@ -5,6 +5,7 @@
 mod container;
 mod dice;
 mod parts;
+mod restores;
 mod room;
 mod scene;
 mod shapes;

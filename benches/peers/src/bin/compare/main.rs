@@ -154,6 +154,12 @@ const SECTIONS: &[Section] = &[
         rows: terrain::bouncing,
     },
     Section {
+        name: "rollback",
+        title: "A checkpoint and a restore of an awake pile of 10,000",
+        columns: "scene | a tick | checkpoint and restore | that tick again | tick / both",
+        rows: both_dimensions!(piles::rollback),
+    },
+    Section {
         name: "threads",
         title: "Two threads against one, gas of 100,000",
         columns: "work | one thread | two threads | speed-up",

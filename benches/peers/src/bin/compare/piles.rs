@@ -6,6 +6,7 @@ use carom_peers::pile::scene::{DT, FRICTION, Pile, RADIUS, RESTITUTION, Shape};
 use carom_peers::pile::{Engine, run};
 use carom_peers::race::lead;
 use carom_peers::scenes::turn::Turn;
+use carom_peers::timed;
 use rayon::ThreadPoolBuilder;
 
 use crate::peer::Peer;
@@ -66,8 +67,32 @@ fn row<V: Turn>(pile: &Pile<V>, field: Field) -> Option<f64> {
     ratio
 }
 
-/// It uses the threads of the rayon pool that steps it.
+/// A checkpoint and a restore of a pile of balls that has landed and is still awake, against its tick.
+pub fn rollback<V: Turn>(_: Field) {
+    const FALL_TICKS: usize = 240;
+    const ROUNDS: usize = 10;
+    let [mut tick, mut rollback, mut tick_after] = [0.0; 3];
+    on_one_thread(|| {
+        let mut pile = simulation(&Pile::<V>::new(Shape::Ball, COUNTS[1]));
+        let step = |pile: &mut Simulation<V>| timed(|| pile.step().expect("the pile is valid")).1;
+        (0..FALL_TICKS).for_each(|_| _ = step(&mut pile));
+        for _ in 0..ROUNDS {
+            let (checkpoint, saving) = timed(|| pile.checkpoint());
+            tick += step(&mut pile);
+            rollback += saving + timed(|| pile.restore(&{ checkpoint })).1;
+            tick_after += step(&mut pile);
+        }
+    });
+    let [tick, rollback, tick_after] = [tick, rollback, tick_after].map(|sum| sum / ROUNDS as f64);
+    println!("| {}D balls | {tick:.2} | {rollback:.2} | {tick_after:.2} | {} |", V::DIM, lead(Some(tick / rollback)));
+}
+
 fn carom<V: Turn>(pile: &Pile<V>) -> Box<dyn Engine<V>> {
+    Box::new(simulation(pile))
+}
+
+/// It uses the threads of the rayon pool that steps it.
+fn simulation<V: Turn>(pile: &Pile<V>) -> Simulation<V> {
     let mut arena = Arena::new(V::ZERO, pile.size);
     (arena.restitution, arena.friction) = (RESTITUTION, FRICTION);
     let mut settings = Settings::default();
@@ -83,5 +108,5 @@ fn carom<V: Turn>(pile: &Pile<V>) -> Box<dyn Engine<V>> {
         };
         simulation.spawn(body.position(position).restitution(RESTITUTION).friction(FRICTION));
     }
-    Box::new(simulation)
+    simulation
 }

@@ -1,17 +1,25 @@
 //! The simulation as its users hold it.
 
-use std::cell::Cell;
+mod casts;
+mod checkpoint;
+mod contacts;
+
+use std::any::TypeId;
 use std::fmt;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use hecs::{Entity, EntityBuilder, World};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::columns::Saver;
 use super::error::require;
 use super::report::{Followed, Report, Sink};
 use super::scene::Scene;
 use super::schedule::{Origin, Schedule};
 use super::stamp::Stamp;
 use super::stats::{Stopwatch, Timer, wall_time};
+use super::targets::Overlay;
 use super::tick::Tick;
 use super::{
     Action, Body, BodyRef, BodyState, Components, Event, Leg, Name, Pattern, Probe, Reader, Settings,
@@ -20,8 +28,19 @@ use super::{
 use crate::broad_phase::CROWD;
 use crate::geometry::Vector;
 use crate::threads;
+pub use casts::Hit;
+pub use checkpoint::Checkpoint;
+pub use contacts::Contact;
 
 type System<V> = Box<dyn FnMut(&mut Simulation<V>) + Send>;
+
+/// Only a step touches them. The lock is what lets threads share a simulation.
+type Systems<V> = Mutex<Vec<System<V>>>;
+
+/// No lock guards anything that a panic could leave half made.
+fn locked<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
+    lock.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 /// A world of bodies, and the clock that moves them.
 ///
@@ -30,17 +49,21 @@ type System<V> = Box<dyn FnMut(&mut Simulation<V>) + Send>;
 pub struct Simulation<V: Vector> {
     world: World,
     /// Whether the world may have changed since the core last read it.
-    edited: Cell<bool>,
+    edited: AtomicBool,
     /// Whether the active bodies have moved since their components were written. Never while it is edited.
-    is_behind: Cell<bool>,
+    is_behind: Mutex<bool>,
+    /// Built by the first cast that needs it.
+    overlay: Mutex<Option<Arc<Overlay<V>>>>,
+    /// The user's components that a checkpoint covers.
+    registered: Vec<(TypeId, Saver)>,
     settings: Settings<V>,
     scene: Scene<V>,
     schedule: Schedule<V>,
     /// In name order.
     probes: Vec<Probe<V>>,
     pool: Option<ThreadPool>,
-    before: Vec<System<V>>,
-    after: Vec<System<V>>,
+    before: Systems<V>,
+    after: Systems<V>,
     /// Of the last tick, and of the one to come, which edits may already have added to.
     report: Report<V>,
     next_report: Report<V>,
@@ -77,6 +100,8 @@ impl<V: Vector> Simulation<V> {
             world,
             edited,
             is_behind,
+            overlay: Mutex::default(),
+            registered: Vec::new(),
             settings,
             scene,
             schedule,
@@ -115,14 +140,20 @@ impl<V: Vector> Simulation<V> {
 
     /// Motion is written to the world only once someone looks, which a headless run never does.
     fn write_motion(&self) {
-        if self.is_behind.take() {
+        let mut is_behind = locked(&self.is_behind);
+        if std::mem::take(&mut *is_behind) {
             sync::write_motion(&self.scene, &self.world, self.scene.core.state.bodies.active());
         }
     }
 
     fn expect_edits(&self) {
         self.write_motion();
-        self.edited.set(true);
+        self.edited.store(true, Ordering::Release);
+        *locked(&self.overlay) = None;
+    }
+
+    fn is_edited(&self) -> bool {
+        self.edited.load(Ordering::Acquire)
     }
 
     /// The entities, to spawn, despawn and edit.
@@ -194,12 +225,12 @@ impl<V: Vector> Simulation<V> {
 
     /// Adds a system that runs at the start of every step, after those added before it.
     pub fn before_step(&mut self, system: impl FnMut(&mut Self) + Send + 'static) {
-        self.before.push(Box::new(system));
+        locked(&self.before).push(Box::new(system));
     }
 
     /// Adds a system that runs at the end of every step, when the tick's events are ready.
     pub fn after_step(&mut self, system: impl FnMut(&mut Self) + Send + 'static) {
-        self.after.push(Box::new(system));
+        locked(&self.after).push(Box::new(system));
     }
 
     /// Runs one tick, with the systems around it.
@@ -214,7 +245,7 @@ impl<V: Vector> Simulation<V> {
     /// As [`step`](Self::step), but hands the events to `sink` in batches, so that a tick of
     /// millions takes little memory. Where there are systems to read them, they are also kept.
     pub(crate) fn step_into(&mut self, sink: &mut Sink<'_, V>) -> Result<(), SimError> {
-        let has_systems = !(self.before.is_empty() && self.after.is_empty());
+        let has_systems = !(locked(&self.before).is_empty() && locked(&self.after).is_empty());
         self.run_tick(if has_systems { None } else { Some(&mut *sink) })?;
         sink(self.events());
         Ok(())
@@ -222,7 +253,7 @@ impl<V: Vector> Simulation<V> {
 
     fn run_tick(&mut self, sink: Option<&mut Sink<'_, V>>) -> Result<(), SimError> {
         let mut stopwatch = Stopwatch::start(self.timer);
-        self.run_systems(|simulation| &mut simulation.before);
+        self.run_systems(|simulation| &simulation.before);
         stopwatch.lap(Stage::Systems);
         self.read_edits()?;
         self.schedule.begin_tick(&mut self.scene)?;
@@ -236,27 +267,27 @@ impl<V: Vector> Simulation<V> {
             Some(pool) => pool.install(tick),
             None => threads::in_pool(tick),
         }
-        self.is_behind.set(true);
+        (*locked(&self.is_behind), *locked(&self.overlay)) = (true, None);
         stopwatch.lap(Stage::WriteBack);
 
-        self.run_systems(|simulation| &mut simulation.after);
+        self.run_systems(|simulation| &simulation.after);
         stopwatch.lap(Stage::Systems);
         self.stats = stopwatch.stats;
         Ok(())
     }
 
-    fn run_systems(&mut self, list: fn(&mut Self) -> &mut Vec<System<V>>) {
-        let mut systems = std::mem::take(list(self));
+    fn run_systems(&mut self, list: fn(&Self) -> &Systems<V>) {
+        let mut systems = std::mem::take(&mut *locked(list(self)));
         systems.iter_mut().for_each(|system| system(self));
         // A system may have added others.
-        systems.append(list(self));
-        *list(self) = systems;
+        locked(list(self)).splice(..0, systems);
     }
 
     fn read_edits(&mut self) -> Result<(), SimError> {
-        if self.edited.get() {
+        if self.is_edited() {
+            *locked(&self.overlay) = None;
             sync::read_edits(&mut self.scene, &mut self.world, &mut self.next_report)?;
-            self.edited.set(false);
+            *self.edited.get_mut() = false;
         }
         Ok(())
     }
@@ -290,17 +321,22 @@ impl<V: Vector> Simulation<V> {
     /// Every named body, in name order. A body spawned through hecs with no name gets its number
     /// at the next step, in the order of entity ids.
     pub fn bodies(&self) -> impl Iterator<Item = BodyState<V>> {
-        let known = (!self.edited.get()).then(|| self.scene.states());
-        let read_afresh = self.edited.get().then(|| self.states_in_world());
+        let known = (!self.is_edited()).then(|| self.scene.states());
+        let read_afresh = self.is_edited().then(|| self.states_in_world());
         known.into_iter().flatten().chain(read_afresh.into_iter().flatten())
+    }
+
+    /// One of those [`bodies`](Self::bodies), in constant time.
+    pub fn body(&self, entity: Entity) -> Option<BodyState<V>> {
+        match self.is_edited() {
+            true => state_from(entity, self.world.query_one::<Components<'_, V>>(entity).get().ok()?),
+            false => Some(self.scene.state_of(self.scene.registry.id_of(entity)?)),
+        }
     }
 
     fn states_in_world(&self) -> Vec<BodyState<V>> {
         let mut query = self.world.query::<(Entity, Components<'_, V>)>();
-        let states = query.iter().filter_map(|(entity, components)| {
-            let body = BodyRef::new(components);
-            Some(BodyState::new(entity, body.name?, [body.position, body.velocity.0], body.spin()))
-        });
+        let states = query.iter().filter_map(|(entity, components)| state_from(entity, components));
         let mut states: Vec<BodyState<V>> = states.collect();
         states.sort_by(|a, b| a.name.cmp(&b.name));
         states
@@ -313,6 +349,13 @@ impl<V: Vector> Simulation<V> {
     pub fn snapshot(&mut self, among: Option<&Pattern>) -> Result<Snapshot<V>, SimError> {
         self.read_edits()?;
         Ok(self.scene.snapshot(among))
+    }
+
+    /// Whether the last tick ended with a body or a wall that matches.
+    pub(crate) fn has_match(&self, pattern: &Pattern) -> bool {
+        let registry = &self.scene.registry;
+        !registry.matching(pattern).is_empty()
+            || self.scene.walls().any(|id| pattern.matches(&registry.of(id).name))
     }
 
     /// How many bodies the last tick ended with.
@@ -336,8 +379,13 @@ impl<V: Vector> Simulation<V> {
         &self.report.legs
     }
 
-    /// The bodies that the last tick spawned, if legs are recorded.
+    /// The bodies that the last tick spawned, or found new or reshaped, if legs are recorded.
     pub(crate) fn spawned(&self) -> &[(Entity, Body<V>)] {
         &self.report.spawned
     }
+}
+
+fn state_from<V: Vector>(entity: Entity, components: Components<'_, V>) -> Option<BodyState<V>> {
+    let body = BodyRef::new(components);
+    Some(BodyState::new(entity, body.name?, [body.position, body.velocity.0], body.spin()))
 }
