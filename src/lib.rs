@@ -45,6 +45,8 @@ mod profile;
 #[cfg(not(target_os = "unknown"))]
 mod replay;
 mod scenario;
+#[cfg(feature = "cli")]
+mod shrink;
 mod sim;
 #[cfg(not(target_os = "unknown"))]
 pub mod testing;

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use crate::files::{Output, printable_path};
+use crate::files::Output;
 use crate::testing::Verdict;
 use crate::testing::suite::Case;
 
@@ -17,7 +17,7 @@ pub(super) fn write(cases: &[Case], mut output: Output) -> io::Result<()> {
     output.commit()
 }
 
-fn test_case(Case { path, report, time }: &Case) -> TestCase {
+fn test_case(case @ Case { report, time, .. }: &Case) -> TestCase {
     let non_success = |kind| {
         let (mut status, text) = (TestCaseStatus::non_success(kind), report.to_string());
         status.set_message(text.lines().next().unwrap_or_default()).set_description(text);
@@ -28,7 +28,7 @@ fn test_case(Case { path, report, time }: &Case) -> TestCase {
         Verdict::Failed => non_success(NonSuccessKind::Failure),
         Verdict::Broken => non_success(NonSuccessKind::Error),
     };
-    let mut case = TestCase::new(printable_path(path), status);
+    let mut case = TestCase::new(case.name(), status);
     case.set_classname("carom").set_time(*time);
     if !report.warnings.is_empty() {
         case.set_system_err(report.warnings.join("\n"));

@@ -8,6 +8,8 @@ mod memory;
 mod overrides;
 mod profile;
 mod run;
+mod shrink;
+mod states;
 mod summary;
 mod terminal;
 mod test;
@@ -30,6 +32,8 @@ Examples:
   carom diff before.jsonl after.jsonl          Explain how two logs differ
   carom test --accept                          Record golden logs for scenarios/
   carom test                                   Check that nothing has changed
+  carom test gas.ron --seeds 1..500            Hunt for a rare failure
+  carom shrink gas.ron --seed 7 -o small.ron   Cut one down to its cause
   carom verify level.ron                       Audit a run
   carom profile gas.ron --counts 1k,10k,100k   Time a tick at several sizes
   carom view level.ron -o level.html           Write a replay page
@@ -53,6 +57,7 @@ enum Command {
     Diff(diff::Args),
     Test(test::Args),
     Verify(verify::Args),
+    Shrink(shrink::Args),
     Profile(profile::Args),
     #[command(name = profile::WORKER, hide = true)]
     ProfileWorker,
@@ -67,6 +72,7 @@ impl Command {
             Self::Diff(args) => diff::run(args),
             Self::Test(args) => test::run(args),
             Self::Verify(args) => verify::run(args),
+            Self::Shrink(args) => shrink::run(&args),
             Self::Profile(args) => profile::run(&args),
             Self::ProfileWorker => profile::work(),
             Self::View(args) => view::run(args),

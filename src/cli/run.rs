@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use glam::{DVec2, DVec3};
 
 use super::overrides::Overrides;
+use super::states::{Format, StateFile};
 use super::summary::Summary;
 use super::{Outcome, Status, terminal, values};
 use crate::broad_phase::{Method, Simd};
@@ -14,7 +15,6 @@ use crate::files::{Output, check_distinct};
 use crate::geometry::Vector;
 use crate::log::{self, Excerpt, Observer};
 use crate::scenario::{Scenario, ScenarioError};
-use crate::sim::Simulation;
 use crate::testing::{Judge, Warnings};
 
 const EXAMPLES: &str = "\
@@ -41,6 +41,9 @@ pub(super) struct Args {
     /// Also write the state after every N ticks
     #[arg(long, value_name = "N", requires = "state")]
     state_every: Option<NonZeroU64>,
+    /// The format of that file
+    #[arg(long, value_name = "F", value_enum, default_value_t, requires = "state")]
+    state_format: Format,
     #[command(flatten)]
     overrides: Overrides,
     /// How many threads to use [default: RAYON_NUM_THREADS, or one for each core]
@@ -91,9 +94,13 @@ fn simulate<V: Vector>(args: &Args, scenario: &Scenario) -> Outcome {
     if args.state.is_none() && scenario.expectations().is_empty() {
         log.need_reader();
     }
-    let mut state =
-        args.state.as_deref().map(|path| StateFile::create(path, args.state_every)).transpose()?;
+    let mut state = args
+        .state
+        .as_deref()
+        .map(|path| StateFile::create(path, args.state_format, args.state_every))
+        .transpose()?;
     let mut simulation = scenario.simulation::<V>()?;
+    state.iter_mut().try_for_each(|state| state.begin(&simulation))?;
     let mut table = args.log_path().is_none().then(|| Excerpt::new(TABLE_ROWS));
     let mut judge = Judge::new(scenario, &simulation);
     let mut summary = (!args.quiet).then(|| Summary::start(scenario.ticks()));
@@ -113,35 +120,4 @@ fn simulate<V: Vector>(args: &Args, scenario: &Scenario) -> Outcome {
     failures.iter().for_each(|failure| terminal::note(format_args!("{failure}\n")));
     summary.into_iter().for_each(terminal::note);
     Ok(Status::passed_if(failures.is_empty()))
-}
-
-/// The file of `--state`.
-struct StateFile {
-    output: Output,
-    every: Option<NonZeroU64>,
-}
-
-impl StateFile {
-    fn create(path: &Path, every: Option<NonZeroU64>) -> io::Result<Self> {
-        Ok(Self { output: Output::create(path)?, every })
-    }
-
-    fn is_due(&self, tick: u64) -> bool {
-        tick > 0 && self.every.is_some_and(|every| tick % every == 0)
-    }
-
-    /// Writes the final state, unless the last tick has just done so.
-    fn finish<V: Vector>(mut self, simulation: &Simulation<V>) -> io::Result<Output> {
-        if !self.is_due(simulation.tick()) {
-            log::write_state(simulation, &mut self.output)?;
-        }
-        io::Write::flush(&mut self.output)?;
-        Ok(self.output)
-    }
-}
-
-impl<V: Vector> Observer<V> for StateFile {
-    fn see_tick(&mut self, simulation: &Simulation<V>) -> io::Result<()> {
-        if self.is_due(simulation.tick()) { log::write_state(simulation, &mut self.output) } else { Ok(()) }
-    }
 }

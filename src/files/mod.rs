@@ -21,7 +21,9 @@ pub(crate) use distinct::check_distinct;
 pub(crate) use input::{Input, check_text, input_name, read_text};
 #[cfg(not(target_os = "unknown"))]
 pub(crate) use output::{Output, is_stdout};
-pub(crate) use text::{counted, printable, printable_path, rounded, rounded_vector};
+pub(crate) use text::{
+    counted, printable, printable_path, rounded, rounded_vector, with_text_mark, without_text_mark,
+};
 
 /// Bytes held between system calls.
 const BUFFER_SIZE: usize = 1 << 16;

@@ -51,6 +51,21 @@ pub(crate) fn rounded_vector(components: &[f64], digits: usize) -> String {
     format!("({})", components.join(", "))
 }
 
+/// Whether a spreadsheet would take `text` for a formula, or would once it had lost its apostrophes.
+fn is_formula(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+/// `text` as a cell that a spreadsheet leaves as text.
+pub(crate) fn with_text_mark(text: String) -> String {
+    if is_formula(&text) { format!("'{text}") } else { text }
+}
+
+/// The other way.
+pub(crate) fn without_text_mark(cell: &str) -> &str {
+    cell.strip_prefix('\'').filter(|text| is_formula(text)).unwrap_or(cell)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

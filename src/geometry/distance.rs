@@ -15,6 +15,14 @@ impl<V: Vector> PairQuery<'_, V> {
         })
     }
 
+    /// The point of each that is nearest to the other at time 0, given their distance.
+    pub fn nearest_points(&self, subshape: SubShape, Separation { gap, normal }: Separation<V>) -> [V; 2] {
+        let mut touching = *self;
+        touching.relative.position -= normal * gap;
+        let on_first = touching.contact_point(subshape, normal);
+        [on_first, on_first + normal * gap.max(0.0)]
+    }
+
     /// The nearest sub-shape at `time` and its distance, if that is no more than `within`.
     pub fn distance(&self, time: f64, within: f64) -> Option<(SubShape, Separation<V>)> {
         let (first, bound) = self.nearest(time);

@@ -7,6 +7,7 @@ mod aabb;
 mod angular;
 mod boxes;
 mod cast;
+mod closeness;
 mod collider;
 mod containment;
 mod convex_hull;

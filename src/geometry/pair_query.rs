@@ -124,6 +124,17 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         Self { side: self.has_sliver().then_some(normal), ..self }
     }
 
+    /// The same pair, from `time` on.
+    pub fn after(&self, time: f64) -> Self {
+        let later = |side: Posed<'a, V>| Posed {
+            spin: side.spin.map(|(spin, elapsed)| (spin, elapsed + time)),
+            ..side
+        };
+        let (a_path, relative, duration) =
+            (self.a_path.after(time), self.relative.after(time), (self.duration - time).max(0.0));
+        Self { a: later(self.a), b: later(self.b), a_path, relative, duration, ..*self }
+    }
+
     /// The first body's position.
     #[inline]
     pub fn origin(&self) -> V {
@@ -503,7 +514,7 @@ impl<'a, V: Vector> PairQuery<'a, V> {
 
     /// Whether a point of one collider is inside the other's outline.
     #[inline]
-    fn is_buried(&self, time: f64) -> bool {
+    pub(super) fn is_buried(&self, time: f64) -> bool {
         let offset = || self.relative.position_at(time);
         self.wall_normal().is_none()
             && (self.a.encloses(&self.b, offset, time) || self.b.encloses(&self.a, || -offset(), time))

@@ -118,6 +118,25 @@ impl<V: Vector> Rotation<V> {
         if V::DIM == 2 { smallvec![self.degrees] } else { self.quaternion().to_array().into() }
     }
 
+    /// The other way.
+    pub(crate) fn from_numbers(numbers: &[f64]) -> Self {
+        let Rotation { axes, degrees } = match *numbers {
+            [degrees] => Rotation { degrees, ..Rotation::about(DVec3::Z, degrees) },
+            _ => Rotation::from_quaternion(DQuat::from_slice(numbers)),
+        };
+        Self { axes: axes.map(V::from_3d), degrees }
+    }
+
+    /// The turn, in radians, that leads to `other`: in 2D by their angles, and in 3D the shorter way.
+    pub(crate) fn turn_to(&self, other: &Self) -> V {
+        if V::DIM == 2 {
+            return V::along_axis(0, (other.degrees - self.degrees).to_radians());
+        }
+        let turn = other.quaternion() * self.quaternion().conjugate();
+        let angle = 2.0 * libm::atan2(turn.xyz().length(), turn.w.abs()) * turn.w.signum();
+        V::from_3d(turn.xyz().direction().filter(|_| self != other).unwrap_or_default() * angle)
+    }
+
     pub(crate) fn to_matrix(self) -> DMat3 {
         let [x, y, z] = self.axes.map(V::to_3d);
         DMat3::from_cols(x, y, if V::DIM == 2 { DVec3::Z } else { z })

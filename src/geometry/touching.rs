@@ -51,7 +51,8 @@ impl<V: Vector> PairQuery<'_, V> {
     pub fn contact_arms(&self, subshape: SubShape, normal: V) -> Patch<V> {
         let tolerance = self.rounding.distance;
         let corners = if self.turns() { self.manifold(subshape, normal, tolerance) } else { Manifold::new() };
-        let leans = corners.iter().any(|point| (point.gap - corners[0].gap).abs() > self.rounding.clearance());
+        let leans =
+            corners.iter().any(|point| (point.gap - corners[0].gap).abs() > self.rounding.clearance());
         let middle = self.contact_point(subshape, normal) - self.origin();
         [middle].into_iter().chain(corners.iter().filter(|_| leans).map(|point| point.arm)).collect()
     }

@@ -155,8 +155,20 @@ impl<V: Vector> PairQuery<'_, V> {
     }
 
     /// Poses one sub-shape at `time`, and asks about the plane that best parts the pair.
+    #[inline]
     fn look<T>(
         &self,
+        subshape: SubShape,
+        time: f64,
+        ask: impl FnOnce(Separation<V>, &Parted<'_, V>) -> T,
+    ) -> T {
+        self.look_along(None, subshape, time, ask)
+    }
+
+    /// The same, of a `plane` that is known already.
+    pub(super) fn look_along<T>(
+        &self,
+        plane: Option<Separation<V>>,
         subshape: SubShape,
         time: f64,
         ask: impl FnOnce(Separation<V>, &Parted<'_, V>) -> T,
@@ -166,7 +178,10 @@ impl<V: Vector> PairQuery<'_, V> {
             ask(found, &Parted { sides, path, normal: found.normal, is_fixed: self.wall_normal().is_some() })
         };
         if let Some(boxes) = self.boxes(&rotations) {
-            let (found, corners) = (boxes.separation(path.position), [boxes.corners(0), boxes.corners(1)]);
+            let (found, corners) = (
+                plane.unwrap_or_else(|| boxes.separation(path.position)),
+                [boxes.corners(0), boxes.corners(1)],
+            );
             let swing = |side: usize| {
                 let axes = boxes.rotations[side].axes();
                 let owns_plane = axes.iter().any(|axis| axis.dot(found.normal).abs() > 1.0 - DRIFT);
@@ -175,7 +190,7 @@ impl<V: Vector> PairQuery<'_, V> {
             return parted(found, [swing(0), swing(1)]);
         }
         self.with_hulls(subshape, &rotations, |hulls| {
-            let found = self.difference_of(hulls, |difference| difference.separation(path.position));
+            let found = plane.unwrap_or_else(|| self.difference_of(hulls, |it| it.separation(path.position)));
             let swing = |side: usize, outwards: V| {
                 let owns_plane = hulls[side].faces.iter().any(|face| face.normal.dot(outwards) > 1.0 - DRIFT);
                 self.swing(side, time, [&hulls[side].vertices, &hulls[side].directions], owns_plane)

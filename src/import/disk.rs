@@ -1,6 +1,6 @@
 //! The only way that an import reads a file.
 
-use std::fs::File;
+use std::fs::{File, Metadata};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -18,15 +18,9 @@ impl Disk {
         Self { bytes: Budget::new(bytes), files: Vec::new() }
     }
 
-    /// The whole of an ordinary file. A pipe or a device might never end, and is refused.
+    /// The whole of an ordinary file.
     pub(super) fn read(&mut self, path: &Path) -> Result<Vec<u8>, String> {
-        if path.to_string_lossy().contains("://") {
-            return Err(NOT_ON_DISK.into());
-        }
-        let metadata = path.metadata().map_err(|error| error.to_string())?;
-        if !metadata.is_file() {
-            return Err("it is not an ordinary file".into());
-        }
+        let metadata = ordinary(path)?;
         let size = usize::try_from(metadata.len()).unwrap_or(usize::MAX);
         self.bytes.spend(size)?;
         let mut bytes = Vec::with_capacity(size);
@@ -41,6 +35,15 @@ impl Disk {
     pub(super) fn into_files(self) -> Vec<PathBuf> {
         self.files
     }
+}
+
+/// Refuses a URL, and a pipe or a device, which might never end.
+pub(super) fn ordinary(path: &Path) -> Result<Metadata, String> {
+    if path.to_string_lossy().contains("://") {
+        return Err(NOT_ON_DISK.into());
+    }
+    let metadata = path.metadata().map_err(|error| error.to_string())?;
+    if metadata.is_file() { Ok(metadata) } else { Err("it is not an ordinary file".into()) }
 }
 
 const NOT_ON_DISK: &str = "it is a URL, and files are only read from disk";

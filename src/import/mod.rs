@@ -1,4 +1,4 @@
-//! Meshes and Tiled maps, from files to plain geometry.
+//! Meshes, Tiled maps and tables, from files to plain geometry and numbers.
 //!
 //! Inside this module a fault is a `String`: a cause, worded to follow "cannot read FILE: ". Each
 //! caller puts the place it knows in front, and [`ImportError`] adds the file.
@@ -9,11 +9,13 @@ mod fixtures;
 mod json;
 mod limits;
 mod mesh;
+mod table;
 mod tiled;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use mesh::{Triangles, read_mesh};
+pub(crate) use table::{Column, Flaw, Row, Table};
 pub(crate) use tiled::{Contents, Figure, Layer, Object, read_map};
 
 use crate::files::{printable, printable_path};
@@ -21,7 +23,7 @@ use crate::files::{printable, printable_path};
 /// Characters of a cause that are shown. It may quote the file, where a word can be any length.
 const MAX_CAUSE: usize = 500;
 
-/// Why a mesh or a map could not be read. If a file that it names is at fault, the cause says which.
+/// Why a file could not be read. If a file that it names is at fault, the cause says which.
 #[derive(Debug, thiserror::Error)]
 #[error("cannot read {}: {}", printable_path(.file), printable(.cause))]
 pub(crate) struct ImportError {

@@ -117,6 +117,10 @@ fn details<V: Vector>(event: &Event<V>) -> String {
         }
         EventKind::Rest { point, .. } => format!("at {}", rounded_vector(point.components(), DIGITS)),
         EventKind::Exit { cause, .. } | EventKind::Leave { cause, .. } => end_cause_name(*cause).into(),
+        EventKind::Near { since, gap, closest, .. } => {
+            let [since, gap, closest] = [since, gap, closest].map(|number| rounded(*number, DIGITS));
+            format!("gap {gap} at time {closest}, since {since}")
+        }
         EventKind::Jam { cause, .. } => jam_cause_name(*cause).into(),
         EventKind::Probe { name, .. } => name.clone(),
     };

@@ -68,7 +68,12 @@ pub(crate) fn run<V: Vector>(
             flushed = Instant::now();
         }
     }
-    observers.iter_mut().for_each(|observer| observer.see_end(simulation));
+    let last = simulation.still_near();
+    log.write(&last)?;
+    for observer in observers {
+        observer.see_events(&last);
+        observer.see_end(simulation);
+    }
     Ok(log.finish(ticks, state::hash(simulation.bodies()))?)
 }
 

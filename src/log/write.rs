@@ -85,6 +85,12 @@ fn write_event<V: Vector>(buffer: &mut Vec<u8>, event: &Event<V>) {
         EventKind::Exit { pair, cause } | EventKind::Leave { pair, cause } => {
             line.field("a", &pair.a).field("b", &pair.b).field("cause", end_cause_name(*cause))
         }
+        EventKind::Near { pair, since, gap, closest, .. } => line
+            .field("a", &pair.a)
+            .field("b", &pair.b)
+            .field("since", since)
+            .field("gap", gap)
+            .field("closest", closest),
         EventKind::Jam { cause, bodies } => line
             .field("cause", jam_cause_name(*cause))
             .field("count", bodies.len() as u64)
@@ -114,6 +120,7 @@ pub(super) fn kind_name<V>(kind: &EventKind<V>) -> &'static str {
         EventKind::Leave { .. } => "leave",
         EventKind::Jam { .. } => "jam",
         EventKind::Probe { .. } => "probe",
+        EventKind::Near { .. } => "near",
     }
 }
 

@@ -12,7 +12,7 @@ use super::turns::{Turner, Turns};
 use crate::actors::{Actor, Actors};
 use crate::geometry::{Path, Spin, Vector};
 use crate::log::{Observer, crowd};
-use crate::sim::{Body, BodyState, Event, Followed, Kind, Leg, LegStart, Simulation};
+use crate::sim::{Body, BodyState, Event, EventKind, Followed, Kind, Leg, LegStart, Simulation};
 
 /// A page larger than this takes a browser too long to open.
 const MAX_MEGABYTES: usize = 64;
@@ -30,6 +30,8 @@ pub(super) struct Film {
     arena: Option<[Vec<f64>; 2]>,
     shapes: Vec<Drawing>,
     bodies: Vec<Role>,
+    /// For each `near` event in turn, the ends of its least gap.
+    gaps: Vec<[Vec<f64>; 2]>,
 }
 
 #[derive(Debug, Serialize)]
@@ -81,7 +83,14 @@ impl<'a, V: Vector> Recorder<'a, V> {
         let (gravity, arena) =
             (list(settings.gravity), settings.arena.map(|arena| [arena.min, arena.max].map(list)));
         let fall = settings.gravity.length() * settings.dt;
-        let film = Film { title: title.into(), gravity, arena, shapes: Vec::new(), bodies: Vec::new() };
+        let film = Film {
+            title: title.into(),
+            gravity,
+            arena,
+            shapes: Vec::new(),
+            bodies: Vec::new(),
+            gaps: Vec::new(),
+        };
         let (actors, subjects) = (Actors::of(simulation, Followed::Moving), Vec::new());
         let mut recorder =
             Self { film, actors, subjects, fall, opening: 0.0, bytes: 0, largest: (0, 0), progress };
@@ -185,6 +194,9 @@ impl<'a, V: Vector> Recorder<'a, V> {
 impl<V: Vector> Observer<V> for Recorder<'_, V> {
     fn see_events(&mut self, events: &[Event<V>]) {
         for event in events {
+            if let EventKind::Near { points, .. } = &event.kind {
+                self.film.gaps.push(points.map(|point| point.components().to_vec()));
+            }
             let named = event.pair().into_iter().flat_map(|pair| [&pair.a, &pair.b]).chain(crowd(event));
             self.bytes +=
                 EVENT_BYTES + named.map(|party| party.name.stem().len() + NUMBER_BYTES).sum::<usize>();

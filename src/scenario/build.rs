@@ -32,7 +32,10 @@ pub(super) fn simulation<V: Vector>(
                 turned.ready(entry.body.clone().name(entry.name.clone())),
             )?,
         }
-        if let Some(time) = entry.despawn {
+        if let Some(route) = &entry.route {
+            simulation.follow(entry.name.clone(), route.clone(), entry.spawn);
+        }
+        if let Some(time) = entry.despawn.filter(|&time| time > entry.spawn || time == 0.0) {
             let despawn = Action::Despawn(Pattern::new(entry.name.stem()));
             simulation.schedule_from(Some(source.cite(entry.place)), time, despawn)?;
         }
@@ -40,6 +43,7 @@ pub(super) fn simulation<V: Vector>(
     for Cue { place, time, action } in &model.script {
         simulation.schedule_from(Some(source.cite(*place)), *time, action.clone())?;
     }
+    model.near.iter().for_each(|vigil| simulation.add_vigil(vigil.clone()));
     for probe in &model.probes {
         simulation.add_probe(probe.clone())?;
     }

@@ -1,12 +1,13 @@
 //! What a scenario says must be true of its run.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use glam::DVec3;
 
 use super::Place;
 use crate::geometry::Aabb;
-use crate::sim::Pattern;
+use crate::sim::{Pattern, Vigil};
 
 /// One entry of `expect`.
 #[derive(Clone, Debug)]
@@ -30,6 +31,10 @@ pub(crate) enum Claim {
     Energy { drift: f64 },
     /// No such event has `tunnel` set.
     NoTunnelling(Selector),
+    /// The vigil sees no spell.
+    Clearance(Arc<Vigil>),
+    /// Another engine's contacts are the true ones. Each is an inquiry of a vigil for overlaps deeper than the margin.
+    Reported(Arc<Vigil>),
 }
 
 impl Claim {
@@ -40,6 +45,7 @@ impl Claim {
             | Self::First { events, .. }
             | Self::NoTunnelling(events) => events.a.iter().chain(&events.b).collect(),
             Self::Inside { bodies, .. } => vec![bodies],
+            Self::Clearance(vigil) | Self::Reported(vigil) => vigil.sides.iter().collect(),
             Self::Energy { .. } => Vec::new(),
         }
     }
@@ -75,4 +81,5 @@ pub(crate) enum EventName {
     Leave,
     Jam,
     Probe,
+    Near,
 }

@@ -12,7 +12,14 @@ use crate::geometry::Vector;
 use crate::sim::{Kind, Name, Pattern, PatternMap, WALL_NAMES};
 
 pub(super) fn warn_of_foregone<V: Vector>(all: &[Expectation], model: &Model<V>, warnings: &mut Warnings) {
-    let mut casts = Casts::of(all.iter().filter_map(|expectation| expectation.claim.capped()), model);
+    let forbidden = |claim: &Claim| match claim {
+        Claim::Clearance(vigil) => {
+            let [a, b] = vigil.sides.clone().map(Some);
+            Some(Selector { event: None, a, b })
+        }
+        claim => claim.capped().cloned(),
+    };
+    let mut casts = Casts::of(Vec::from_iter(all.iter().filter_map(|it| forbidden(&it.claim))).iter(), model);
     let has_dynamic = model.entries.iter().any(|entry| entry.body.kind == Kind::Dynamic);
     for Expectation { place, claim } in all {
         let reason = match claim {
@@ -22,7 +29,7 @@ pub(super) fn warn_of_foregone<V: Vector>(all: &[Expectation], model: &Model<V>,
             Claim::Energy { .. } if !has_dynamic => {
                 Some(("no body is dynamic", "only dynamic bodies have energy"))
             }
-            _ => claim.capped().and_then(|events| why_never(events, &mut casts, !model.probes.is_empty())),
+            _ => forbidden(claim).and_then(|events| why_never(&events, &mut casts, model)),
         };
         if let Some((cause, help)) = reason {
             warnings.add(|| place.fault(format!("this expectation cannot fail: {cause}")).help(help));
@@ -31,14 +38,23 @@ pub(super) fn warn_of_foregone<V: Vector>(all: &[Expectation], model: &Model<V>,
 }
 
 /// Why there can be no such events, and some advice.
-fn why_never(events: &Selector, casts: &mut Casts, has_probes: bool) -> Option<(&'static str, &'static str)> {
+fn why_never<V>(
+    events: &Selector,
+    casts: &mut Casts,
+    model: &Model<V>,
+) -> Option<(&'static str, &'static str)> {
     let [a, b] = sides(events).map(|pattern| casts.get(&pattern));
     let any_pair = |test: fn(Role, Role) -> bool| {
         a.iter().any(|a| b.iter().any(|b| a.is_other_than(b) && test(a.role, b.role)))
     };
     let has_dynamic = |cast: &Cast| cast.iter().any(|player| player.role.kind == Kind::Dynamic);
     match events.event {
-        Some(EventName::Probe) => (!has_probes).then_some(("there is no probe", "add one to `probes`")),
+        Some(EventName::Probe) => {
+            model.probes.is_empty().then_some(("there is no probe", "add one to `probes`"))
+        }
+        Some(EventName::Near) if model.near.is_empty() => {
+            Some(("nothing is watched", "add an entry to `near`"))
+        }
         Some(EventName::Jam) => (!has_dynamic(&a) || !has_dynamic(&b))
             .then_some(("these bodies cannot jam", "a `jam` names only dynamic bodies")),
         _ if !any_pair(Role::meets) => Some((

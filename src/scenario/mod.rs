@@ -10,6 +10,8 @@ mod names;
 mod node;
 mod read;
 mod resize;
+#[cfg(feature = "cli")]
+pub(crate) mod sketch;
 mod source;
 mod split;
 mod swarm;
@@ -56,7 +58,7 @@ use source::Source;
 #[derive(Clone, Debug)]
 pub struct Scenario {
     source: Arc<Source>,
-    /// The meshes and maps that it has read.
+    /// The meshes, maps and tables that it has read.
     files: Vec<PathBuf>,
     dimensions: usize,
     ticks: u64,
@@ -134,7 +136,19 @@ impl Scenario {
         let crowds = swarm::place(model, self.seed).map_err(|fault| self.source.error(&fault))?;
         let Machine { threads, broad_phase, simd } = self.machine;
         let settings = Settings { threads, broad_phase, simd, ..model.settings.clone() };
-        build::simulation(model, settings, crowds, &self.source).map_err(|error| self.error(error))
+        let mut simulation =
+            build::simulation(model, settings, crowds, &self.source).map_err(|error| self.error(error))?;
+        self.post_vigils(&mut simulation);
+        Ok(simulation)
+    }
+
+    /// Has a simulation watch the gaps that the expectations are about.
+    pub(crate) fn post_vigils<V: Vector>(&self, simulation: &mut Simulation<V>) {
+        for expectation in &self.expectations {
+            if let Claim::Clearance(vigil) | Claim::Reported(vigil) = &expectation.claim {
+                simulation.add_vigil(vigil.clone());
+            }
+        }
     }
 
     /// 2 or 3.

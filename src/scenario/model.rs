@@ -1,8 +1,10 @@
 //! A scenario's world, checked and not yet built.
 
+use std::sync::Arc;
+
 use super::Place;
 use crate::geometry::{Aabb, Rotation, Vector};
-use crate::sim::{Action, Body, Name, Probe, Settings};
+use crate::sim::{Action, Body, Name, Probe, Route, Settings, Vigil};
 
 /// The part of a scenario that depends on its number of dimensions.
 #[derive(Clone, Debug)]
@@ -13,6 +15,7 @@ pub(super) struct Model<V> {
     /// As listed.
     pub(super) script: Vec<Cue<V>>,
     pub(super) probes: Vec<Probe<V>>,
+    pub(super) near: Vec<Arc<Vigil>>,
 }
 
 impl<V> Model<V> {
@@ -60,6 +63,8 @@ pub(super) struct Entry<V> {
     pub(super) spawn: f64,
     pub(super) despawn: Option<f64>,
     pub(super) swarm: Option<Box<Swarm<V>>>,
+    /// The body has its motion at the time of the spawn.
+    pub(super) route: Option<Arc<Route>>,
 }
 
 impl<V> Entry<V> {

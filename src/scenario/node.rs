@@ -120,7 +120,7 @@ impl<'a> Node<'a> {
     }
 
     /// The value inside an optional `Some(...)`, or nothing for `None`.
-    fn unwrapped(self) -> Option<Self> {
+    pub(super) fn unwrapped(self) -> Option<Self> {
         if !self.tag().text.eq_ignore_ascii_case("Some") {
             return Some(self).filter(|_| !self.text.eq_ignore_ascii_case("None"));
         }
@@ -132,13 +132,13 @@ impl<'a> Node<'a> {
     }
 
     /// The parts between the value's brackets, if it has any brackets. Each is found as it is asked for.
-    fn parts(self) -> Option<impl Iterator<Item = Self>> {
+    pub(super) fn parts(self) -> Option<impl Iterator<Item = Self>> {
         let inner = Some(self.after_tag()).filter(|inner| inner.text.starts_with(['(', '[']))?;
         Some(split::parts(inner.text).map(move |range| inner.slice(range)))
     }
 
     /// The name and the value, if this part is `name: value`.
-    fn as_field(self) -> Option<(Self, Self)> {
+    pub(super) fn as_field(self) -> Option<(Self, Self)> {
         let rest = self.after_tag();
         rest.text.starts_with(':').then(|| (self.tag(), rest.after(1)))
     }

@@ -128,6 +128,20 @@ pub enum EventKind<V> {
         /// [`Ray`](crate::Question::Ray).
         distances: Option<Vec<f64>>,
     },
+    /// A spell has ended in which two bodies were as near as an entry of a scenario's `near` asks.
+    #[non_exhaustive]
+    Near {
+        /// The bodies.
+        pair: Pair,
+        /// When it began.
+        since: f64,
+        /// The least gap in it; 0 if they touched.
+        gap: f64,
+        /// The first time of that gap.
+        closest: f64,
+        /// The point of each body that was nearest to the other then.
+        points: [V; 2],
+    },
 }
 
 impl<V> Event<V> {
@@ -138,7 +152,8 @@ impl<V> Event<V> {
             | EventKind::Enter { pair, .. }
             | EventKind::Exit { pair, .. }
             | EventKind::Rest { pair, .. }
-            | EventKind::Leave { pair, .. } => Some(pair),
+            | EventKind::Leave { pair, .. }
+            | EventKind::Near { pair, .. } => Some(pair),
             EventKind::Jam { .. } | EventKind::Probe { .. } => None,
         }
     }

@@ -17,6 +17,7 @@ mod probe;
 mod reader;
 mod registry;
 mod report;
+mod route;
 mod scene;
 mod schedule;
 mod script;
@@ -32,6 +33,7 @@ mod sync;
 mod targets;
 mod tick;
 mod turning;
+mod vigil;
 mod waiting;
 
 pub(crate) use crate::dynamics::events::LegStart;
@@ -51,6 +53,7 @@ pub(crate) use pattern::{Matches, PatternMap, WALL_NAMES};
 pub use probe::{Probe, Question};
 pub use reader::Reader;
 pub(crate) use report::Followed;
+pub(crate) use route::Route;
 pub use script::Action;
 pub(crate) use settings::DT;
 #[cfg(feature = "cli")]
@@ -63,6 +66,7 @@ pub use stats::{Stage, TickStats};
 pub(crate) use stats::{Timer, wall_time};
 pub use turning::{AngularDamping, AngularVelocity, Inertia, Pinned, Rotates};
 pub(crate) use turning::{INERTIA, MAX_ANGULAR_SPEED};
+pub(crate) use vigil::{Inquiry, Spell, Vigil};
 
 /// A stretch of one entity's motion.
 pub(crate) type Leg<V> = crate::dynamics::events::Leg<V, hecs::Entity>;

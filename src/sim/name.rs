@@ -38,7 +38,7 @@ impl Name {
     }
 
     /// The swarm member that a plain name such as `gas[3]` spells.
-    pub(super) fn as_member(&self) -> Option<Self> {
+    pub(crate) fn as_member(&self) -> Option<Self> {
         let (swarm, number) =
             self.stem.strip_suffix(']').filter(|_| self.member.is_none())?.rsplit_once('[')?;
         Some(Self::new(swarm).member(number.parse().ok()?)).filter(|member| *member == &*self.stem)

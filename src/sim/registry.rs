@@ -19,6 +19,13 @@ pub(super) struct Identity {
     pub name: Name,
 }
 
+impl Identity {
+    #[inline]
+    pub fn party(&self) -> Party {
+        Party { entity: self.entity, name: self.name.clone() }
+    }
+}
+
 /// Components that few bodies have, and that the core cannot give back for comparison.
 #[derive(Clone)]
 pub(super) struct Rare<V> {
@@ -50,6 +57,8 @@ pub(super) struct Registry<V> {
     pub population: usize,
     /// How many bodies have been named by number.
     numbered: u64,
+    /// Differs whenever the ids or their order do.
+    pub revision: u64,
 }
 
 impl<V: Vector> Registry<V> {
@@ -79,7 +88,7 @@ impl<V: Vector> Registry<V> {
 
     #[inline]
     pub fn party(&self, id: BodyId) -> Party {
-        Party { entity: self.of(id).entity, name: self.of(id).name.clone() }
+        self.of(id).party()
     }
 
     #[inline]
@@ -96,6 +105,11 @@ impl<V: Vector> Registry<V> {
 
     pub fn is_present(&self, id: BodyId) -> bool {
         self.id_of(self.of(id).entity) == Some(id)
+    }
+
+    /// The bodies that are present or are to come in this tick, and the walls, in name order.
+    pub fn admitted(&self) -> impl Iterator<Item = BodyId> {
+        self.order.iter().copied()
     }
 
     /// The bodies that are present, in name order.
@@ -162,6 +176,7 @@ impl<V: Vector> Registry<V> {
     /// Exchanges the ids of two present bodies, here and in the core.
     pub fn swap(&mut self, ids @ [a, b]: [BodyId; 2], bodies: &mut BodySet<V>) {
         bodies.swap(a, b);
+        self.revision += 1;
         self.identities.swap(a as usize, b as usize);
         let rare = [b, a].map(|id| self.rare.remove(&id));
         for (id, rare) in ids.into_iter().zip(rare) {
@@ -187,6 +202,7 @@ impl<V: Vector> Registry<V> {
         if self.arrived.is_empty() && self.departed.is_empty() {
             return;
         }
+        self.revision += 1;
         self.departed.iter().for_each(|&id| self.order[bodies[id].rank as usize] = NOBODY);
         self.order.retain(|&id| id != NOBODY);
         self.departed.iter().for_each(|id| _ = self.rare.remove(id));

@@ -1,9 +1,11 @@
 //! What a tick has to tell, with names.
 
+use std::sync::Arc;
+
 use hecs::Entity;
 
 use super::registry::Registry;
-use super::{Body, Event, EventKind, Leg, Pair};
+use super::{Body, Event, EventKind, Leg, Pair, Spell, Vigil};
 use crate::broad_phase::prefetch;
 use crate::dynamics::events::Entry;
 use crate::dynamics::state::BodyId;
@@ -16,9 +18,9 @@ pub(crate) type Sink<'a, V> = dyn FnMut(&[Event<V>]) + Send + 'a;
 /// Which bodies get a leg as each tick begins.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Followed {
-    #[default]
     Everyone,
     /// All but those that stand as their last leg left them.
+    #[default]
     Moving,
 }
 
@@ -30,6 +32,10 @@ pub(super) struct Report<V> {
     pub legs: Vec<Leg<V>>,
     /// Kept only while legs are, since a body may come and go within one tick.
     pub spawned: Vec<(Entity, Body<V>)>,
+    /// Those that have ended, logged or not.
+    pub spells: Vec<Spell<V>>,
+    /// The inquiries that have been borne out, by their numbers in their vigils.
+    pub answers: Vec<(Arc<Vigil>, usize)>,
 }
 
 impl<V: Vector> Report<V> {
@@ -43,6 +49,7 @@ impl<V: Vector> Report<V> {
         refill(&mut self.warnings, &mut edits.warnings);
         refill(&mut self.legs, &mut edits.legs);
         refill(&mut self.spawned, &mut edits.spawned);
+        self.answers.clear();
     }
 
     /// Empties the core's journal. This must be done before the ids of departed bodies are reused.

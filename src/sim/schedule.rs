@@ -6,6 +6,7 @@ use hecs::{EntityBuilder, World};
 
 use super::error::{Fault, NAME_TAKEN, require};
 use super::report::Report;
+use super::route::Followers;
 use super::scene::Scene;
 use super::stamp::Stamp;
 use super::steering::steer;
@@ -48,6 +49,7 @@ pub(super) struct Schedule<V> {
     waiting: Waiting<V>,
     /// How many tickets have been given out.
     tickets: Ticket,
+    pub followers: Followers,
 }
 
 impl<V: Vector> Schedule<V> {
@@ -138,7 +140,10 @@ impl<V: Vector> Schedule<V> {
 
     pub fn pause_for_next(&self, scene: &mut Scene<V>) {
         let retry = self.waiting.next_ticket().map(|_| scene.core.state.clock.dt);
-        if let Some(time) = self.due.front().map(|next| next.time).or(retry) {
+        let key = self.followers.next_time(&scene.core.state.clock);
+        if let Some(time) =
+            self.due.front().map(|next| next.time).or(retry).into_iter().chain(key).reduce(f64::min)
+        {
             edits::pause_at(&mut scene.core.context(), time);
         }
     }
@@ -156,6 +161,8 @@ impl<V: Vector> Schedule<V> {
                 && let Some(due) = self.due.pop_front()
             {
                 self.run(due, scene, world, report);
+            } else if self.followers.next_time(&scene.core.state.clock).is_some_and(|time| time <= now) {
+                self.followers.step(scene);
             } else {
                 return self.pause_for_next(scene);
             }

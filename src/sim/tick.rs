@@ -9,6 +9,7 @@ use super::scene::{Live, Scene};
 use super::schedule::Schedule;
 use super::shapes::{along, containing};
 use super::stats::Stopwatch;
+use super::vigil::Vigils;
 use super::{Answer, Event, EventKind, Probe, Question, Stage, attract, locality, sync};
 use crate::dynamics::events::{Leg, LegStart, edits};
 use crate::dynamics::state::BodyId;
@@ -21,6 +22,7 @@ pub(super) struct Tick<'a, V: Vector> {
     pub schedule: &'a mut Schedule<V>,
     /// In name order.
     pub probes: &'a [Probe<V>],
+    pub vigils: &'a mut Vigils<V>,
     pub report: &'a mut Report<V>,
 }
 
@@ -32,6 +34,7 @@ impl<V: Vector> Tick<'_, V> {
         stopwatch.lap(Stage::Gather);
 
         self.scene.core.solve_contacts();
+        self.vigils.begin_tick(self.scene);
         self.record_first_legs();
         stopwatch.lap(Stage::Contacts);
 
@@ -45,7 +48,9 @@ impl<V: Vector> Tick<'_, V> {
         self.scene.core.narrow_phase();
         stopwatch.lap(Stage::NarrowPhase);
 
-        self.resolve(sink);
+        // Spells are found afterwards, and must go in among the events.
+        self.resolve(sink.filter(|_| self.vigils.is_empty()));
+        self.vigils.end_tick(self.scene, self.report);
         stopwatch.lap(Stage::Impacts);
 
         self.scene.core.advance_bodies();

@@ -75,7 +75,7 @@ impl Checker {
     /// Runs the scenario `x.ron` at `path` against its `expect` and, unless it says
     /// `golden: false`, against `x.log.jsonl`.
     pub fn scenario(&self, path: impl AsRef<Path>) -> Result<(), Failure> {
-        self.report_on(path.as_ref()).into_result(&printable_path(path.as_ref()))
+        self.report_on(path.as_ref(), None).into_result(&printable_path(path.as_ref()))
     }
 
     /// Steps `simulation` `ticks` times, and compares its log with the one at `golden`.
@@ -90,9 +90,18 @@ impl Checker {
             .into_result(&printable_path(golden))
     }
 
-    pub(crate) fn report_on(&self, path: &Path) -> Report {
+    /// With a `seed` in place of its own, a scenario is judged by its `expect` alone.
+    pub(crate) fn report_on(&self, path: &Path, seed: Option<u64>) -> Report {
         reporting(|report| {
-            let scenario = Scenario::load(path)?;
+            let mut scenario = Scenario::load(path)?;
+            if let Some(seed) = seed {
+                scenario.set_seed(seed);
+                let lacks = [
+                    (scenario.expectations().is_empty(), "it has no `expect`, so no seed can fail"),
+                    (scenario.census().in_swarms == 0, "it has no swarm, so every seed gives the same run"),
+                ];
+                report.warnings.extend(lacks.into_iter().filter(|lack| lack.0).map(|lack| lack.1.into()));
+            }
             report.warnings.extend_from_slice(scenario.warnings());
             report.files.extend(scenario.files().into_iter().map(Path::to_path_buf));
             let golden = golden_path(path);
@@ -102,11 +111,11 @@ impl Checker {
                     printable_path(&golden)
                 ));
             }
-            if scenario.golden() && is_dash(path) {
+            if scenario.golden() && seed.is_none() && is_dash(path) {
                 return Err("standard input has no golden log: name a file, or say `golden: false`".into());
             }
             check_distinct(&[&[path], &scenario.files()[..]].concat(), &[&golden])?;
-            let golden = scenario.golden().then_some(&*golden);
+            let golden = (scenario.golden() && seed.is_none()).then_some(&*golden);
             match scenario.dimensions() {
                 2 => self.run(
                     &mut scenario.simulation::<DVec2>()?,

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 use std::io;
+use std::ops::RangeInclusive;
 use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::{Mutex, mpsc};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -28,6 +29,7 @@ pub(crate) struct Suite {
 /// One checked scenario.
 pub(crate) struct Case<'a> {
     pub(crate) path: &'a Path,
+    pub(crate) seed: Option<u64>,
     pub(crate) report: Report,
     pub(crate) time: Duration,
 }
@@ -96,37 +98,93 @@ impl Suite {
         self.golden_logs.iter().filter(move |log| !owned.contains(&identity(log)))
     }
 
-    /// Checks the scenarios of `shard` in parallel, and hands each to `see` in order, as soon as it can.
-    pub(crate) fn run<'a>(&'a self, checker: Checker, shard: Shard, see: impl FnMut(Case<'a>)) {
-        let paths = self.scenarios.iter().skip(shard.index).step_by(shard.count);
-        let (senders, receivers): (Vec<_>, Vec<_>) = paths.clone().map(|_| mpsc::channel()).unzip();
-        let jobs = Mutex::new(paths.zip(senders));
-        let next_job = || jobs.lock().ok()?.next();
-        let work = || {
-            while let Some((path, sender)) = next_job() {
-                sender.send(Case::check(checker, path)).ok();
-            }
+    /// The runs of `shard`: each scenario as it is, or with each of some `seeds`.
+    pub(crate) fn runs(
+        &self,
+        seeds: Option<&Seeds>,
+        shard: Shard,
+    ) -> impl ExactSizeIterator<Item = Run<'_>> + Send {
+        let each = seeds.map_or(1, |seeds| (seeds.0.end() - seeds.0.start()) as usize + 1);
+        let run = move |number: usize| {
+            (&*self.scenarios[number / each], seeds.map(|seeds| seeds.0.start() + (number % each) as u64))
         };
-        // Not rayon's threads: one that waits inside a simulation would start the next scenario on top of it.
-        thread::scope(|scope| {
-            let wanted = threads::count().min(receivers.len());
-            if (0..wanted).map_while(|_| thread::Builder::new().spawn_scoped(scope, work).ok()).count() == 0 {
-                work();
-            }
-            receivers.into_iter().flatten().for_each(see);
-        });
+        (shard.index..self.scenarios.len() * each).step_by(shard.count).map(run)
     }
 }
 
+/// A scenario, and a seed in place of its own.
+pub(crate) type Run<'a> = (&'a Path, Option<u64>);
+
+/// Runs may finish this far ahead of the one that is awaited.
+const RUNS_AHEAD: usize = 4096;
+
+/// Checks some `runs` in parallel, and hands each to `see` in order, as soon as it can.
+pub(crate) fn check_all<'a>(
+    checker: Checker,
+    runs: impl ExactSizeIterator<Item = Run<'a>> + Send,
+    mut see: impl FnMut(Case<'a>),
+) {
+    let (wanted, (awaited, in_order)) = (threads::count().min(runs.len()), mpsc::sync_channel(RUNS_AHEAD));
+    // Each job says, in its turn, where its result will come.
+    let jobs = Mutex::new(runs.map_while(move |run| {
+        let (sender, receiver) = mpsc::channel();
+        awaited.send(receiver).ok().map(|()| (run, sender))
+    }));
+    let jobs = Arc::new(jobs);
+    // Not rayon's threads: one that waits inside a simulation would start the next scenario on top of it.
+    thread::scope(|scope| {
+        let start = |_| {
+            let jobs = jobs.clone();
+            let work = move || {
+                while let Some((run, sender)) = jobs.lock().ok().and_then(|mut jobs| jobs.next()) {
+                    sender.send(Case::check(checker, run)).ok();
+                }
+            };
+            thread::Builder::new().spawn_scoped(scope, work).ok()
+        };
+        if (0..wanted).map_while(start).count() == 0 {
+            while let Some((run, _)) = jobs.lock().ok().and_then(|mut jobs| jobs.next()) {
+                in_order.recv().ok();
+                see(Case::check(checker, run));
+            }
+        }
+        drop(jobs);
+        in_order.into_iter().flatten().for_each(see);
+    });
+}
+
 impl<'a> Case<'a> {
-    fn check(checker: Checker, path: &'a Path) -> Self {
+    fn check(checker: Checker, (path, seed): Run<'a>) -> Self {
         let started = Instant::now();
-        let report = catch_unwind(|| checker.report_on(path)).unwrap_or_else(|_| {
+        let report = catch_unwind(|| checker.report_on(path, seed)).unwrap_or_else(|_| {
             let mut report = Report::default();
             report.add(Verdict::Broken, "carom panicked on this scenario, which is a bug in carom.");
             report
         });
-        Self { path, report, time: started.elapsed() }
+        Self { path, seed, report, time: started.elapsed() }
+    }
+
+    /// It is safe to print.
+    pub(crate) fn name(&self) -> String {
+        printable_path(self.path) + &self.seed.map_or(String::new(), |seed| format!(" --seed {seed}"))
+    }
+}
+
+/// Some seeds, both ends included.
+#[derive(Clone, Debug)]
+pub(crate) struct Seeds(RangeInclusive<u64>);
+
+impl FromStr for Seeds {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let (first, last) = text.split_once("..=").or(text.split_once("..")).unwrap_or((text, text));
+        match (first.parse::<u64>(), last.parse()) {
+            (Ok(first), Ok(last)) if first <= last && last - first < u32::MAX.into() => {
+                Ok(Self(first..=last))
+            }
+            _ => Err("seeds are FIRST..LAST, both included, such as 1..500, and at most 4 billion"),
+        }
     }
 }
 
@@ -151,7 +209,7 @@ fn identity(file: &Path) -> PathBuf {
     folder.zip(file.file_name()).map_or_else(|| file.into(), |(folder, name)| folder.join(name))
 }
 
-/// Every `count`-th scenario, from the one at `index`.
+/// Every `count`-th run, from the one at `index`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Shard {
     index: usize,

@@ -88,6 +88,7 @@ impl<'a, V: Vector> Trial<'a, V> {
         let rules: Vec<Scenario> =
             self.rules.iter().map(|it| Scenario::of_rules(V::DIM, it)).collect::<Result<_, _>>()?;
         check_distinct(&[], &Vec::from_iter(golden.iter().chain(&page).map(PathBuf::as_path)))?;
+        rules.iter().for_each(|rules| rules.post_vigils(simulation));
         let mut juries: Vec<Jury<'_, V>> = rules.iter().map(|rules| Jury::new(rules, simulation)).collect();
         let title = page.as_deref().and_then(Path::file_stem).map(|stem| stem.to_string_lossy());
         let mut recorder = title.map(|title| Recorder::new(&title, simulation, &|| {}));
@@ -149,5 +150,9 @@ impl<V: Vector> Observer<V> for Jury<'_, V> {
     fn see_tick(&mut self, simulation: &Simulation<V>) -> io::Result<()> {
         self.unmatched.retain(|(pattern, _)| !simulation.has_match(pattern));
         self.judge.see_tick(simulation)
+    }
+
+    fn see_end(&mut self, simulation: &Simulation<V>) {
+        self.judge.see_end(simulation);
     }
 }

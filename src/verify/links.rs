@@ -69,7 +69,10 @@ impl Links {
                 EventKind::Exit { pair, .. } => self.change(event, pair, Open::Enter, Open::Nothing),
                 EventKind::Rest { pair, .. } => self.change(event, pair, Open::Nothing, Open::Rest),
                 EventKind::Leave { pair, .. } => self.change(event, pair, Open::Rest, Open::Nothing),
-                EventKind::Hit { .. } | EventKind::Jam { .. } | EventKind::Probe { .. } => {}
+                EventKind::Hit { .. }
+                | EventKind::Jam { .. }
+                | EventKind::Probe { .. }
+                | EventKind::Near { .. } => {}
             }
         }
         self.check_despawns(tick);

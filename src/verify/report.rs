@@ -52,6 +52,11 @@ pub(super) struct Finding {
 pub(crate) struct Report(pub(super) Vec<Finding>);
 
 impl Report {
+    /// The names of the checks that found a fault.
+    pub(crate) fn failed_checks(&self) -> impl Iterator<Item = &'static str> {
+        self.0.iter().filter(|finding| !finding.passed()).map(|finding| finding.check)
+    }
+
     pub(crate) fn passed(&self) -> bool {
         self.fault_count() == 0
     }

@@ -48,6 +48,11 @@ fn level_cases_pass() {
 }
 
 #[test]
+fn motion_cases_pass() {
+    check_folder("motion");
+}
+
+#[test]
 fn query_cases_pass() {
     check_folder("queries");
 }

@@ -66,6 +66,38 @@ fn the_tutorial_reads_its_log_with_other_programs() {
     assert!(follow("docs/tutorial.md", Blocks::All, &Project::new()) >= 7);
 }
 
+#[test]
+fn the_page_on_recorded_motion_works_as_typed() {
+    assert!(follow("docs/recorded.md", Blocks::Plain, &Project::new()) >= 2);
+}
+
+#[test]
+fn the_page_on_rare_failures_works_as_typed() {
+    assert!(follow("docs/seeds.md", Blocks::Plain, &Project::new()) >= 2);
+}
+
+#[test]
+#[ignore = "needs pandas and ase"]
+fn state_files_load_in_pandas_and_ase() {
+    let project = Project::with("x.ron", crate::states::AWKWARD);
+    for format in ["csv", "xyz"] {
+        project
+            .carom(&format!("run x.ron --state s.{format} --state-format {format} --state-every 1"))
+            .exits(0);
+    }
+    let check = r#"
+import ase.io, pandas
+table = pandas.read_csv("s.csv")
+assert list(table.name[:2]) == ["'=1+1", 'a, "b" c'] and list(table.tick) == [0, 0, 1, 1, 2, 2], table
+frames = ase.io.read("s.xyz", index=":")
+assert [frame.info["Time"] for frame in frames] == [0, 0.5, 1]
+assert list(frames[2].positions[:, 0]) == list(table.x[4:]) == [3, 7]
+assert list(frames[0].arrays["mass"]) == list(table["mass"][:2]) == [2.5, 1]
+assert list(frames[0].arrays["size"]) == list(table["size"][:2]) == [1, 2]
+"#;
+    python(check, &project);
+}
+
 /// The keys of `finish` and of the probe first show long after a reader has made its guesses.
 #[test]
 #[ignore = "needs duckdb and pandas"]

@@ -16,8 +16,12 @@ mod nothing_lost;
 mod ordinary;
 mod pinned;
 mod profile;
+#[cfg(feature = "import")]
+mod recorded;
 mod run;
 mod scenario_files;
+mod search;
+mod states;
 mod support;
 mod usage;
 mod verify;

@@ -11,6 +11,7 @@ mod gas;
 mod golden;
 mod jams;
 mod levels;
+mod near;
 mod questions;
 mod repeatable;
 mod resting;

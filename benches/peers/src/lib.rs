@@ -4,6 +4,7 @@ pub mod gas;
 pub mod misses;
 pub mod pile;
 pub mod race;
+pub mod recording;
 #[path = "../../scenes/mod.rs"]
 pub mod scenes;
 pub mod search;

@@ -6,7 +6,7 @@ use super::{impact, pairs};
 use crate::broad_phase::Bounds;
 use crate::dynamics::precession::released;
 use crate::dynamics::state::{BodyId, Kind, Rotor, State};
-use crate::geometry::{Angular, PairQuery, Path, Rotation, Vector};
+use crate::geometry::{Angular, PairQuery, Path, Rotation, Spin, Vector};
 
 pub(crate) fn set_velocity<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, velocity: V) {
     if cx.state.is_crushed(id) {
@@ -34,6 +34,12 @@ pub(crate) fn set_angular_velocity<V: Vector>(cx: &mut Context<'_, V>, id: BodyI
         .bodies
         .set_rotor(id, cx.state.bodies.rotor(id).map(|rotor| Rotor { precession: None, ..*rotor }));
     cx.set_path_and_turning(id, cx.path(id), [velocity, V::ZERO], LegStart::Other);
+    follow_jump(cx, id);
+}
+
+/// A kinematic body has reached a key of its route, but for rounding. It is put exactly there, and goes on anew.
+pub(crate) fn pass_key<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, path: Path<V>, spin: Option<Spin<V>>) {
+    cx.set_motion(id, path, |rotor| rotor.spin = spin.unwrap_or(rotor.spin), LegStart::Other);
     follow_jump(cx, id);
 }
 

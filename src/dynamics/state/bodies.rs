@@ -3,6 +3,7 @@
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
+use super::anchor::Anchor;
 use super::{Class, Extras, Filter, IdSet, Rotor, Turning};
 use crate::broad_phase::{Workers, prefetch};
 use crate::geometry::{Collider, Path, Posed, Spin, Vector};
@@ -173,6 +174,8 @@ pub(crate) struct BodySet<V: Vector> {
     pulls: Vec<V>,
     /// As far as the last body that could ever turn.
     rotors: Vec<Rotor<V>>,
+    /// As far as the last body that was ever kinematic.
+    anchors: Vec<Option<Box<Anchor<V>>>>,
     vacant: Vec<BodyId>,
     /// Of the bodies that have cost any in this tick.
     work: Vec<(BodyId, Work)>,
@@ -208,12 +211,13 @@ impl<V: Vector> BodySet<V> {
     pub(in crate::dynamics) fn advance(&mut self, dt: f64) {
         self.work.clear();
         self.active.sort();
+        self.advance_kinematic(dt);
         let workers = Workers::for_bodies(self.active.ids().len());
         let turning =
             &self.active.ids()[..self.active.ids().partition_point(|&id| (id as usize) < self.rotors.len())];
         workers.run(workers.share_out(&mut self.rotors, turning), |(first, rotors, ids)| {
             for (id, body) in ids.iter().map(|&id| (id as usize, &self.bodies[id as usize])) {
-                if body.spins() && body.present {
+                if body.spins() && body.present && body.kind != Kind::Kinematic {
                     rotors[id - first].advance(dt, body.since);
                 }
             }
@@ -224,6 +228,25 @@ impl<V: Vector> BodySet<V> {
                 (body.path, body.since, body.placed) = (body.path_from(dt), 0.0, false);
             }
         });
+    }
+
+    /// Puts each kinematic body that moves at the tick's end, by its anchor.
+    fn advance_kinematic(&mut self, dt: f64) {
+        let count = self.anchors.len();
+        for id in self.active.ids().iter().map(|&id| id as usize).take_while(|&id| id < count) {
+            let (body, anchor) = (&mut self.bodies[id], &mut self.anchors[id]);
+            if body.kind != Kind::Kinematic || !body.present || body.is_still() {
+                *anchor = None;
+                continue;
+            }
+            let rotor = self.rotors.get_mut(id).filter(|_| body.spins());
+            let motion = (body.path, rotor.as_ref().map(|rotor| rotor.spin));
+            anchor.take_if(|anchor| !anchor.holds(&motion, body.since));
+            let (path, spin) =
+                anchor.get_or_insert_with(|| Anchor::new(motion, body.since).into()).advance(dt);
+            (body.path, body.since) = (path, dt);
+            rotor.into_iter().zip(spin).for_each(|(rotor, spin)| rotor.spin = spin);
+        }
     }
 
     pub fn set_rank(&mut self, id: BodyId, rank: u32) {
@@ -243,6 +266,10 @@ impl<V: Vector> BodySet<V> {
         if self[a].can_turn() || self[b].can_turn() {
             self.rotors.resize(self.bodies.len(), Rotor::default());
             self.rotors.swap(a as usize, b as usize);
+        }
+        if self[a].kind == Kind::Kinematic || self[b].kind == Kind::Kinematic {
+            self.anchors.resize(self.bodies.len(), None);
+            self.anchors.swap(a as usize, b as usize);
         }
         self.bodies.swap(a as usize, b as usize);
         self.details.swap(a as usize, b as usize);
@@ -392,6 +419,9 @@ impl<V: Vector> BodySet<V> {
         let Properties { kind, sensor, material, filter, attracted, extras } = properties;
         let Material { mass, restitution, friction } = material;
         let traits = Traits { restitution, friction, filter, attracted, extras, class };
+        if kind == Kind::Kinematic {
+            self.anchors.resize(self.anchors.len().max(id as usize + 1), None);
+        }
         self.have_extras |= extras != Extras::NONE;
         if *self.recent != traits {
             self.recent = Arc::new(traits);

@@ -1,5 +1,6 @@
 //! All that lasts from tick to tick, as plain data.
 
+mod anchor;
 mod bodies;
 mod clock;
 mod contact;

@@ -14,7 +14,7 @@ const COLOURS = {
   chosenLevel: "#aebbd3",
   tunnel: "#ff7a59",
 };
-const EVENT_COLOURS = { hit: "#ffe9a8", enter: COLOURS.sensor, rest: "#8f9dff", jam: "#ff5c7a" };
+const EVENT_COLOURS = { hit: "#ffe9a8", enter: COLOURS.sensor, rest: "#8f9dff", jam: "#ff5c7a", near: "#ff9df5" };
 
 /** The opacity of the shadow on a face that gets no light. */
 const SHADOW = 0.6;

@@ -106,7 +106,7 @@ class Player {
     this.extras = spotlight.balls;
     if (this.camera.isFitted) this.refit();
     else if (spotlight.focus) this.camera.reveal(spotlight.focus);
-    this.hold(event.moment, spotlight);
+    this.hold((event.scene ?? event).moment, spotlight);
   }
 
   stepEvent(direction) {

@@ -50,6 +50,13 @@ class Run {
     this.events.forEach((event, index) =>
       Object.assign(event, { index, moment: this.inTick(event.tick, event.time) }),
     );
+    this.events
+      .filter((event) => event.event === "near")
+      .forEach((event, index) => {
+        // It is shown when the two are closest, which may be ticks before its spell ends.
+        const tick = this.tickAt(event.closest);
+        event.scene = { tick, moment: this.inTick(tick, event.closest), gap: film.gaps[index] };
+      });
     this.shapes = film.shapes.map(shapeOf);
     this.arena = film.arena && boxFilling(new Bounds(...film.arena));
     this.bodies = film.bodies.map((role) => new Body(role, this.shapes, dimensions));

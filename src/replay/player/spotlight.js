@@ -9,6 +9,9 @@ const LARGE_SPAN = 150;
 /** How many of a jam's or a probe's bodies are named. */
 const NAMES_SHOWN = 8;
 
+/** The radius of the ring at each end of a gap, in pixels. */
+const GAP_END = 3;
+
 const GHOST_DASHES = [3, 3];
 
 const colourOf = (event) => (event.tunnel ? COLOURS.tunnel : (EVENT_COLOURS[event.event] ?? COLOURS.text));
@@ -16,10 +19,13 @@ const colourOf = (event) => (event.tunnel ? COLOURS.tunnel : (EVENT_COLOURS[even
 class Spotlight {
   constructor(run, event) {
     Object.assign(this, { run, event, bodies: run.bodiesOf(event) });
-    this.ends = [run.inTick(event.tick, 0), run.endOf(event.tick)];
+    const { tick, gap } = event.scene ?? event;
+    this.ends = [run.inTick(tick, 0), run.endOf(tick)];
+    /** The ends of a near miss's gap. */
+    this.gap = event.scene && gap;
     [this.smallest] = this.bodies.toSorted((a, b) => a.shape.size - b.shape.size);
     /** The point to keep in sight. A probe that found nothing has none. */
-    this.focus = event.point ?? this.smallest?.middleAt(this.smallest.placeAt(event.moment));
+    this.focus = event.point ?? this.gap?.[0] ?? this.smallest?.middleAt(this.smallest.placeAt(event.moment));
     this.misses = event.tunnel ? this.bodies.flatMap((body) => this.missOf(body) ?? []) : [];
   }
 
@@ -56,6 +62,13 @@ class Spotlight {
       pen.stroke(curveOf([arc], camera), COLOURS.tunnel, 1, 0.8, GHOST_DASHES);
       pen.stroke(ghost(body, place), COLOURS.tunnel, 1.5, 1, GHOST_DASHES);
     }
+    if (this.gap) {
+      const ends = this.gap.map((end) => camera.toPixels(end));
+      const line = polyline(ends);
+      ends.forEach((end) => line.addPath(disc(end, GAP_END)));
+      pen.stroke(line, COLOURS.stage, 4);
+      pen.stroke(line, colourOf(this.event), 2);
+    }
     if (!this.event.point) return;
     const point = camera.toPixels(this.event.point);
     const normal = [point, add(point, camera.flatten(this.event.normal), NORMAL_LENGTH)];
@@ -79,7 +92,12 @@ class Spotlight {
       const anchor = Projection.of(place, camera).topOf(body.shape);
       return { name: `${body.name}, if missed`, anchor, colour: COLOURS.tunnel };
     });
-    return [...parties, ...misses];
+    const gap = this.gap && {
+      name: `gap ${quantity([this.event.gap], sizeOf(this.smallest))}`,
+      anchor: add(camera.toPixels(this.focus), [BESIDE, 0]),
+      colour: colourOf(this.event),
+    };
+    return [...parties, ...misses, ...(gap ? [gap] : [])];
   }
 
   /** The top of a small body. A wall or a large body is tagged beside the event, on its own side of it. */

@@ -53,6 +53,8 @@ function describeEvent({ event, smallest, misses }) {
     event.point && `at ${quantity(event.point, size)}`,
     event.speed !== undefined && `speed ${quantity([event.speed], size)}`,
     event.impulse !== undefined && `impulse ${quantity([event.impulse], event.impulse || 1)}`,
+    event.scene && `least gap ${quantity([event.gap], size)} at ${quantity([event.closest], 1)} s`,
+    event.scene && `near from ${quantity([event.since], 1)} to ${quantity([event.time], 1)} s`,
     event.initial && "placed overlapping",
     event.collapsed && "bounce cut to end a collapse",
     !event.bodies && event.cause && `cause: ${event.cause}`,

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use super::path::with_path;
 use super::turning::{Turn, with_turning};
 use super::values::{boolean, choice, fraction, not_negative, number, positive, text, vector};
 use super::{Reader, swarm};
@@ -17,7 +18,7 @@ use crate::sim::{
 };
 
 /// The fields that say which body it is and where. A map says these for itself.
-const OWN_FIELDS: &[&str] = &["name", "shape", "position", "rotation", "swarm"];
+const OWN_FIELDS: &[&str] = &["name", "shape", "position", "rotation", "swarm", "path", "repeat"];
 
 /// The others.
 pub(super) const SHARED_FIELDS: &[&str] = &[
@@ -52,7 +53,8 @@ impl Reader {
         let fields = node.fields(tags::BODY, &FIELDS)?;
         let name = fields.required("name", name)?;
         let plain = Body::new(fields.required("shape", |node| self.shape(node))?);
-        let entry = self.described(name, plain, &fields, arena)?;
+        let plain = if fields.has("path") { plain.kind(Kind::Kinematic) } else { plain };
+        let entry = with_path(self.described(name, plain, &fields, arena)?, &fields)?;
         check_shape(&entry, &fields)?;
         if let Some(arena) = arena.filter(|_| entry.swarm.is_none()) {
             check_inside(&entry, arena, fields.place("position"))?;
@@ -76,6 +78,7 @@ impl Reader {
             spawn,
             despawn: fields.optional("despawn", not_negative)?,
             swarm: fields.optional("swarm", |node| swarm::swarm(node, spawn, arena))?.map(Box::new),
+            route: None,
         };
         if entry.despawn.is_some_and(|despawn| despawn <= entry.spawn) {
             return Err(fields.place("despawn").fault("`despawn` must be later than `spawn`"));
@@ -123,7 +126,7 @@ impl Reader {
 }
 
 /// Checks what only the whole shape can show, at both ends of a swarm's range of sizes.
-fn check_shape<V: Vector>(entry: &Entry<V>, fields: &Fields) -> Result<(), Fault> {
+pub(super) fn check_shape<V: Vector>(entry: &Entry<V>, fields: &Fields) -> Result<(), Fault> {
     let (body, place) = (&entry.body, fields.place("shape"));
     let refuse = |error: ShapeError| place.fault(error.to_string());
     check_compiles(body).map_err(|error| match error {

@@ -1,17 +1,23 @@
-//! The entries of `expect`.
+//! The entries of `expect` and `near`.
+
+use std::sync::Arc;
 
 use super::Reader;
-use super::values::{choice, corners, not_negative, whole};
+use super::values::{choice, corners, not_negative, positive, whole};
 use crate::geometry::{Aabb, Vector, VectorExt};
 use crate::scenario::expectation::{Claim, EventName, Expectation, Selector};
+use crate::scenario::model::Model;
 use crate::scenario::names::Walls;
 use crate::scenario::node::{Fields, Node, Variant};
 use crate::scenario::source::{Fault, Place};
+use crate::scenario::tags;
+use crate::sim::{Pattern, Vigil};
 
 /// How far `First` may be from its time, in seconds, and how far `Energy` may drift, unless they say.
 const DEFAULT_TOLERANCE: f64 = 1e-9;
 
-const CLAIMS: &[&str] = &["Count", "Never", "First", "Inside", "Energy", "NoTunnelling"];
+const CLAIMS: &[&str] =
+    &["Count", "Never", "First", "Inside", "Energy", "NoTunnelling", "Clearance", "Reported"];
 
 const EVENTS: &[(&str, EventName)] = &[
     ("Hit", EventName::Hit),
@@ -21,10 +27,15 @@ const EVENTS: &[(&str, EventName)] = &[
     ("Leave", EventName::Leave),
     ("Jam", EventName::Jam),
     ("Probe", EventName::Probe),
+    ("Near", EventName::Near),
 ];
 
 impl Reader {
-    pub(super) fn expectation<V: Vector>(&mut self, node: Node) -> Result<Expectation, Fault> {
+    pub(super) fn expectation<V: Vector>(
+        &mut self,
+        node: Node,
+        model: &Model<V>,
+    ) -> Result<Expectation, Fault> {
         let written = node.variant("kind of expectation", CLAIMS)?;
         let claim = match written.name {
             "Count" => self.count(written, node.place())?,
@@ -35,9 +46,36 @@ impl Reader {
                 let drift = written.fields(&["drift"])?.optional("drift", not_negative)?;
                 Claim::Energy { drift: drift.unwrap_or(DEFAULT_TOLERANCE) }
             }
+            "Clearance" => {
+                let fields = written.fields(&["a", "b", "at_least"])?;
+                Claim::Clearance(self.vigil(&fields, "at_least", false)?)
+            }
+            "Reported" => self.reported(written, model)?,
             _ => Claim::NoTunnelling(self.selector(&written.fields(&["a", "b"])?)?),
         };
         Ok(Expectation { place: node.place(), claim })
+    }
+
+    pub(super) fn near(&mut self, node: Node) -> Result<Arc<Vigil>, Fault> {
+        self.vigil(&node.fields(tags::NEAR, &["a", "b", "within"])?, "within", true)
+    }
+
+    fn vigil(&mut self, fields: &Fields, distance: &str, is_logged: bool) -> Result<Arc<Vigil>, Fault> {
+        let (sides, within) = (self.sides(fields)?, fields.required(distance, positive)?);
+        Ok(Arc::new(Vigil { sides, within, is_logged, inquiries: Vec::new() }))
+    }
+
+    fn sides(&mut self, fields: &Fields) -> Result<[Pattern; 2], Fault> {
+        let Selector { a, b, .. } = self.selector(fields)?;
+        Ok([a, b].map(|side| side.unwrap_or_else(|| "*".into())))
+    }
+
+    fn reported<V: Vector>(&mut self, written: Variant, model: &Model<V>) -> Result<Claim, Fault> {
+        let fields = written.fields(&["file", "a", "b", "within", "margin", "columns", "time_scale"])?;
+        let within = fields.optional("within", not_negative)?.unwrap_or(model.settings.dt);
+        let (sides, margin) = (self.sides(&fields)?, fields.optional("margin", not_negative)?.unwrap_or(0.0));
+        let inquiries = self.inquiries(&fields, model, &sides, [within, margin])?;
+        Ok(Claim::Reported(Arc::new(Vigil { sides, within: -margin, is_logged: false, inquiries })))
     }
 
     fn count(&mut self, written: Variant, place: Place) -> Result<Claim, Fault> {

@@ -14,7 +14,7 @@ impl Reader {
     pub(super) fn import<T>(
         &self,
         fields: &Fields,
-        read: fn(&Path) -> Result<T, ImportError>,
+        read: impl FnOnce(&Path) -> Result<T, ImportError>,
     ) -> Result<T, Fault> {
         let name = fields.required("file", text)?;
         // A URL is left as it is, to be refused as one.

@@ -42,7 +42,8 @@ impl Reader {
             for (path, same) in &layers {
                 let (name, place, body) =
                     (named(shortest_key(path, &layers)), fields.place("name"), plain.clone());
-                let template = Entry { name, place, body, spawn: 0.0, despawn: None, swarm: None };
+                let template =
+                    Entry { name, place, body, spawn: 0.0, despawn: None, swarm: None, route: None };
                 entries.extend(bodies_of(same, None, scale, &template, arena)?);
             }
             return Ok(warn_if_empty(entries, &fields, "this map"));

@@ -11,10 +11,15 @@ mod map;
 #[cfg(not(feature = "import"))]
 mod no_files;
 mod pairs;
+mod path;
+#[cfg(feature = "import")]
+mod reported;
 mod script;
 mod settings;
 mod shape;
 mod swarm;
+#[cfg(feature = "import")]
+mod tracks;
 mod turning;
 mod values;
 
@@ -53,6 +58,8 @@ const FIELDS: &[&str] = &[
     "pairs",
     "bodies",
     "maps",
+    "tracks",
+    "near",
     "script",
     "probes",
     "expect",
@@ -116,6 +123,9 @@ struct Reader {
     #[cfg_attr(not(feature = "import"), allow(dead_code))]
     folder: PathBuf,
     files: Vec<PathBuf>,
+    /// For each id in a table of tracks, the names of its bodies.
+    #[cfg_attr(not(feature = "import"), allow(dead_code))]
+    track_names: BTreeMap<String, Vec<String>>,
 }
 
 impl Reader {
@@ -133,13 +143,15 @@ impl Reader {
         entries.extend(
             fields.list("maps", |node| self.map(node, settings.arena.as_ref()))?.into_iter().flatten(),
         );
+        entries.extend(fields.list("tracks", |node| self.tracks(node))?.into_iter().flatten());
         check_total(&entries)?;
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         let script = fields.list("script", |node| self.cue(node))?;
         let probes = fields.list("probes", |node| self.probe(node, settings.dt))?;
-        let expectations = fields.list("expect", |node| self.expectation::<V>(node))?;
+        let near = fields.list("near", |node| self.near(node))?;
+        let model = Model { settings, entries, script, probes, near };
+        let expectations = fields.list("expect", |node| self.expectation(node, &model))?;
 
-        let model = Model { settings, entries, script, probes };
         let mut warnings = warnings.take();
         self.warn_of_unknown_layers(&model.entries, &mut warnings);
         if self.cast == Cast::Listed {

@@ -1,16 +1,30 @@
-//! What stands in for the reading of meshes and maps in a build without them.
+//! What stands in for the reading of meshes, maps and tables in a build without them.
 
 use super::Reader;
 use crate::geometry::Shape;
-use crate::scenario::model::Entry;
+use crate::scenario::model::{Entry, Model};
 use crate::scenario::node::{Fields, Node};
 use crate::scenario::source::Fault;
-use crate::sim::Arena;
+use crate::sim::{Arena, Inquiry, Pattern};
 
 const NO_IMPORT: &str = "reading a file needs carom's `import` feature";
 
 impl Reader {
     pub(super) fn mesh_file<V>(&mut self, fields: &Fields) -> Result<Shape<V>, Fault> {
+        Err(fields.place("file").fault(NO_IMPORT))
+    }
+
+    pub(super) fn tracks<V>(&mut self, node: Node) -> Result<Vec<Entry<V>>, Fault> {
+        Err(node.fault(NO_IMPORT))
+    }
+
+    pub(super) fn inquiries<V>(
+        &mut self,
+        fields: &Fields,
+        _: &Model<V>,
+        _: &[Pattern; 2],
+        _: [f64; 2],
+    ) -> Result<Vec<Inquiry>, Fault> {
         Err(fields.place("file").fault(NO_IMPORT))
     }
 

@@ -86,6 +86,11 @@ impl<'a, V: Vector> Crowd<'a, V> {
         Ok(Self { entry, swarm, room, random, members })
     }
 
+    /// What each member's size is multiplied by.
+    pub(super) fn scales(&self) -> impl Iterator<Item = f64> {
+        self.members.iter().map(|member| member.scale)
+    }
+
     /// Each member as a body, with the time of its spawn.
     pub(super) fn into_bodies(self) -> impl Iterator<Item = (f64, Body<V>)> {
         let Self { entry, swarm, mut random, members, .. } = self;

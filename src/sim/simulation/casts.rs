@@ -91,16 +91,16 @@ impl<V: Vector> Simulation<V> {
     ) -> Result<Option<Hit<V>>, SimError> {
         check(&[at])?;
         require(within >= 0.0, "within", "zero or more").map_err(SimError::InvalidInput)?;
-        let (collider, standing) = (compile(shape)?, |place: V| Path::straight(place, V::ZERO));
+        let collider = compile(shape)?;
         let (within, size) = (within.min(WIDENING * MAX_MAGNITUDE), collider.bounds().size().max_norm());
         let wider = |&reach: &f64| {
             (reach < within).then(|| (WIDENING * reach).clamp(f64::EPSILON, within.max(f64::EPSILON)))
         };
         Ok(std::iter::successors(Some(size.min(within)), wider).find_map(|reach| {
             self.nearest([at; 2], &collider, reach, filter, |target| {
-                let (subshape, found) = target.query(&collider, standing(at)).distance(0.0, reach)?;
-                let touching = target.query(&collider, standing(at - found.normal * found.gap));
-                let point = touching.contact_point(subshape, found.normal);
+                let query = target.query(&collider, Path::straight(at, V::ZERO));
+                let (subshape, found) = query.distance(0.0, reach)?;
+                let [point, _] = query.nearest_points(subshape, found);
                 Some(Hit { entity: target.entity, point, normal: found.normal, distance: found.gap })
             })
         }))

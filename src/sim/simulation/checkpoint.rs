@@ -13,6 +13,7 @@ use crate::sim::columns::{Column, Handles, SharedShapes, saver};
 use crate::sim::report::Report;
 use crate::sim::scene::SavedScene;
 use crate::sim::schedule::Schedule;
+use crate::sim::vigil::Vigils;
 use crate::sim::{Probe, Settings};
 
 /// A simulation as it was between two ticks, in memory. Cloning it is cheap.
@@ -28,6 +29,7 @@ struct Saved<V: Vector> {
     scene: SavedScene<V>,
     schedule: Schedule<V>,
     probes: Vec<Probe<V>>,
+    vigils: Vigils<V>,
     reports: [Report<V>; 2],
 }
 
@@ -72,6 +74,7 @@ impl<V: Vector> Simulation<V> {
             scene: scene.save(),
             schedule: self.schedule.clone(),
             probes: self.probes.clone(),
+            vigils: self.vigils.clone(),
             reports: [self.report.clone(), self.next_report.clone()],
         }))
     }
@@ -88,7 +91,8 @@ impl<V: Vector> Simulation<V> {
         saved.handles.restore(&mut self.world);
         saved.columns.iter().for_each(|column| column.restore(&mut self.world));
         self.scene.restore(&saved.scene, &self.settings);
-        (self.schedule, self.probes) = (saved.schedule.clone(), saved.probes.clone());
+        (self.schedule, self.probes, self.vigils) =
+            (saved.schedule.clone(), saved.probes.clone(), saved.vigils.clone());
         [self.report, self.next_report] = saved.reports.clone();
         (*self.edited.get_mut(), *locked(&self.is_behind), *locked(&self.overlay)) =
             (saved.is_edited, false, None);

@@ -21,10 +21,12 @@ use super::stamp::Stamp;
 use super::stats::{Stopwatch, Timer, wall_time};
 use super::targets::Overlay;
 use super::tick::Tick;
+use super::vigil::Vigils;
 use super::{
     Action, Body, BodyRef, BodyState, Components, Event, Leg, Name, Pattern, Probe, Reader, Settings,
     SimError, Snapshot, Stage, TickStats, sync,
 };
+use super::{Route, Spell, Vigil};
 use crate::broad_phase::CROWD;
 use crate::geometry::Vector;
 use crate::threads;
@@ -61,6 +63,7 @@ pub struct Simulation<V: Vector> {
     schedule: Schedule<V>,
     /// In name order.
     probes: Vec<Probe<V>>,
+    vigils: Vigils<V>,
     pool: Option<ThreadPool>,
     before: Systems<V>,
     after: Systems<V>,
@@ -106,6 +109,7 @@ impl<V: Vector> Simulation<V> {
             scene,
             schedule,
             probes,
+            vigils: Vigils::default(),
             pool,
             before,
             after,
@@ -223,6 +227,15 @@ impl<V: Vector> Simulation<V> {
         Ok(())
     }
 
+    /// Has the kinematic body called `name` follow a route, whose motion it has at the time `since`.
+    pub(crate) fn follow(&mut self, name: Name, route: Arc<Route>, since: f64) {
+        self.schedule.followers.add(name, route, since);
+    }
+
+    pub(crate) fn add_vigil(&mut self, vigil: Arc<Vigil>) {
+        self.vigils.add(vigil);
+    }
+
     /// Adds a system that runs at the start of every step, after those added before it.
     pub fn before_step(&mut self, system: impl FnMut(&mut Self) + Send + 'static) {
         locked(&self.before).push(Box::new(system));
@@ -258,10 +271,10 @@ impl<V: Vector> Simulation<V> {
         self.read_edits()?;
         self.schedule.begin_tick(&mut self.scene)?;
 
-        let Self { world, scene, schedule, probes, report, next_report, .. } = self;
+        let Self { world, scene, schedule, probes, vigils, report, next_report, .. } = self;
         report.restart_from(next_report);
         let is_crowded = scene.core.state.bodies.active().len() >= CROWD;
-        let tick = || Tick { world, scene, schedule, probes, report }.run(sink, &mut stopwatch);
+        let tick = || Tick { world, scene, schedule, probes, vigils, report }.run(sink, &mut stopwatch);
         match &self.pool {
             _ if !is_crowded => tick(),
             Some(pool) => pool.install(tick),
@@ -295,6 +308,29 @@ impl<V: Vector> Simulation<V> {
     /// The events of the last tick, in time order.
     pub fn events(&self) -> &[Event<V>] {
         &self.report.events
+    }
+
+    /// The spells of a scenario's `near` that are still going on, as the events that would end them now.
+    /// A log closes with these.
+    pub fn still_near(&self) -> Vec<Event<V>> {
+        let mut events: Vec<Event<V>> =
+            self.open_spells().iter().filter_map(|it| it.event(self.tick())).collect();
+        events.dedup();
+        events
+    }
+
+    pub(crate) fn open_spells(&self) -> Vec<Spell<V>> {
+        self.vigils.open()
+    }
+
+    /// The spells that ended in the last tick.
+    pub(crate) fn spells(&self) -> &[Spell<V>] {
+        &self.report.spells
+    }
+
+    /// The inquiries that the last tick bore out, by their numbers in their vigils.
+    pub(crate) fn answers(&self) -> &[(Arc<Vigil>, usize)] {
+        &self.report.answers
     }
 
     /// What the last tick found odd, such as solids that were placed overlapping, an action that did nothing,

@@ -185,5 +185,6 @@ fn name_of<V>(event: &Event<V>) -> EventName {
         EventKind::Leave { .. } => EventName::Leave,
         EventKind::Jam { .. } => EventName::Jam,
         EventKind::Probe { .. } => EventName::Probe,
+        EventKind::Near { .. } => EventName::Near,
     }
 }

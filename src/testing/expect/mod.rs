@@ -1,23 +1,28 @@
 //! Judging a run by its scenario's `expect`.
 
+mod clearance;
 mod energy;
 mod events;
 mod inside;
 mod lookout;
 mod pairs;
+mod reported;
 #[cfg(test)]
 mod tests;
 
 use std::io;
+use std::sync::Arc;
 
 use crate::geometry::Vector;
 use crate::log::Observer;
 use crate::scenario::{Claim, EventName, Scenario};
-use crate::sim::{Event, EventKind, Pair, Simulation};
+use crate::sim::{Event, EventKind, Pair, Simulation, Spell, Vigil};
+use clearance::Breaches;
 use energy::Energy;
 use events::Watch;
 use inside::Fences;
 use lookout::Lookout;
+use reported::Referee;
 
 /// Significant digits in a failure: enough to show a near miss, without the last ones' noise.
 const DIGITS: usize = 15;
@@ -27,6 +32,21 @@ struct Shortfall {
     headline: String,
     /// What was seen. It is safe to print.
     evidence: Option<String>,
+}
+
+/// How many rows a list in a failure shows.
+const ROWS_SHOWN: usize = 20;
+
+/// The first `rows` under a `title`, if there are any.
+fn listed(title: &str, rows: impl ExactSizeIterator<Item = String>) -> Option<String> {
+    let (count, shown) = (rows.len(), rows.take(ROWS_SHOWN));
+    let more = (count > ROWS_SHOWN).then(|| format!("... and {} more", count - ROWS_SHOWN));
+    (count > 0).then(|| format!("{title}:\n  {}", Vec::from_iter(shown.chain(more)).join("\n  ")))
+}
+
+/// The place of the one of some expectations that has this `vigil`.
+fn of_vigil<T>(all: &[(&Arc<Vigil>, T)], vigil: &Arc<Vigil>) -> Option<usize> {
+    all.iter().position(|(known, _)| Arc::ptr_eq(known, vigil))
 }
 
 /// Watches a run for all of a scenario's expectations. Only `Inside` and `Energy` look at bodies.
@@ -39,12 +59,15 @@ pub(crate) struct Judge<'a, V: Vector> {
     intrusions: Option<Lookout<'a>>,
     fences: Fences<V>,
     energy: Option<Energy>,
+    clearances: Vec<(&'a Arc<Vigil>, Breaches)>,
+    referees: Vec<(&'a Arc<Vigil>, Referee<'a>)>,
 }
 
 impl<'a, V: Vector> Judge<'a, V> {
     /// A judge for `simulation`, which has not yet been stepped.
     pub(crate) fn new(scenario: &'a Scenario, simulation: &Simulation<V>) -> Self {
         let (mut events, mut tunnels, mut fences, mut energy) = (vec![], vec![], Fences::default(), None);
+        let (mut clearances, mut referees) = (vec![], vec![]);
         for (number, expectation) in scenario.expectations().iter().enumerate() {
             match &expectation.claim {
                 Claim::Count { events: chosen, allowed } => events.push(Watch::counting(chosen, allowed)),
@@ -52,6 +75,8 @@ impl<'a, V: Vector> Judge<'a, V> {
                 Claim::First { events: chosen, .. } => events.push(Watch::until_first(chosen)),
                 Claim::NoTunnelling(chosen) => tunnels.push(Watch::forbidding(chosen)),
                 Claim::Inside { bodies, bounds } => fences.add(number, bodies, bounds),
+                Claim::Clearance(vigil) => clearances.push((vigil, Breaches::default())),
+                Claim::Reported(vigil) => referees.push((vigil, Referee::new(vigil))),
                 Claim::Energy { .. } => energy = energy.or_else(|| Some(Energy::new(simulation))),
             }
         }
@@ -65,6 +90,8 @@ impl<'a, V: Vector> Judge<'a, V> {
             intrusions,
             fences,
             energy,
+            clearances,
+            referees,
         }
     }
 
@@ -107,6 +134,28 @@ impl<'a, V: Vector> Judge<'a, V> {
             }
             Claim::Inside { bodies, bounds } => self.fences.judge(number, bodies, bounds),
             Claim::Energy { drift } => self.energy.as_ref()?.judge(*drift),
+            Claim::Clearance(vigil) => {
+                self.clearances[of_vigil(&self.clearances, vigil)?].1.judge(vigil.within)
+            }
+            Claim::Reported(vigil) => self.referees[of_vigil(&self.referees, vigil)?].1.judge(),
+        }
+    }
+
+    /// The number of the first expectation that failed.
+    #[cfg(feature = "cli")]
+    pub(crate) fn first_failure(&self) -> Option<usize> {
+        let mut numbered = self.scenario.expectations().iter().enumerate();
+        numbered.position(|(number, expectation)| self.shortfall(number, &expectation.claim).is_some())
+    }
+
+    fn see_spells(&mut self, spells: &[Spell<V>]) {
+        for spell in spells {
+            of_vigil(&self.clearances, &spell.vigil)
+                .into_iter()
+                .for_each(|it| self.clearances[it].1.see(spell));
+            of_vigil(&self.referees, &spell.vigil)
+                .into_iter()
+                .for_each(|it| self.referees[it].1.see_spell(spell));
         }
     }
 }
@@ -120,6 +169,9 @@ impl<V: Vector> Observer<V> for Judge<'_, V> {
     fn see_events(&mut self, events: &[Event<V>]) {
         events.iter().for_each(|event| self.events.see(event));
         events.iter().filter(|event| event.tunnels()).for_each(|event| self.tunnels.see(event));
+        for (_, referee) in &mut self.referees {
+            events.iter().for_each(|event| referee.see_event(event));
+        }
         let Some(intrusions) = &mut self.intrusions else { return };
         let are_solid =
             |Pair { a, b }: &Pair| ![a, b].iter().any(|it| self.scenario.is_sensor::<V>(&it.name));
@@ -131,7 +183,16 @@ impl<V: Vector> Observer<V> for Judge<'_, V> {
     }
 
     fn see_tick(&mut self, simulation: &Simulation<V>) -> io::Result<()> {
+        self.see_spells(simulation.spells());
+        for (vigil, row) in simulation.answers() {
+            of_vigil(&self.referees, vigil).into_iter().for_each(|it| self.referees[it].1.bear_out(*row));
+        }
         self.fences.see_tick(simulation)?;
         self.energy.see_tick(simulation)
+    }
+
+    fn see_end(&mut self, simulation: &Simulation<V>) {
+        self.see_spells(&simulation.open_spells());
+        self.referees.iter_mut().for_each(|(_, referee)| referee.see_end(simulation.time()));
     }
 }

@@ -80,3 +80,15 @@ fn a_body_is_gone_at_the_instant_that_it_despawns() {
     page.press("ArrowRight");
     assert!(!is_painted(&mut page, &[0.1, 0.1]));
 }
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_near_miss_is_shown_at_its_closest_with_its_gap() {
+    let mut page = open(
+        &std::fs::read_to_string(crate::support::repository("tests/cases/motion/near_miss.ron")).unwrap(),
+    );
+    page.press("ArrowDown");
+    assert!((page.number("player.time") - 0.5).abs() < 1e-9);
+    assert!(is_on_stage(&mut page, &[0.0, 0.6]) && super::is_painted(&mut page, &[0.0, 0.6]));
+    assert!(page.text("body").contains("least gap 0.2 at 0.5 s"));
+}

@@ -10,6 +10,7 @@ mod memory;
 mod peer;
 mod piles;
 mod rays;
+mod referee;
 mod scaling;
 mod spin;
 mod terrain;
@@ -158,6 +159,12 @@ const SECTIONS: &[Section] = &[
         title: "A checkpoint and a restore of an awake pile of 10,000",
         columns: "scene | a tick | checkpoint and restore | that tick again | tick / both",
         rows: both_dimensions!(piles::rollback),
+    },
+    Section {
+        name: "referee",
+        title: "A second of Rapier, judged by `Reported`",
+        columns: "scene | CCD | finding",
+        rows: referee::rows,
     },
     Section {
         name: "threads",

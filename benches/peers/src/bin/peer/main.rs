@@ -9,6 +9,7 @@ mod parry;
 mod piles;
 mod rapier;
 mod rays;
+mod recording;
 mod terrain;
 
 use carom::Vector;
@@ -16,6 +17,7 @@ use carom::glam::{DVec2, DVec3};
 use carom_peers::misses::count;
 use carom_peers::pile::scene::{Pile, Shape};
 use carom_peers::race::Entrant;
+use carom_peers::recording::Scene;
 use carom_peers::scenes::balls::Balls;
 use carom_peers::scenes::boxes::{Boxes, Layout};
 use carom_peers::scenes::tumblers::Tumblers;
@@ -47,6 +49,10 @@ fn work<V: Turn>(job: &[&str]) {
             println!("{}", count(misses::finds::<V>).map(|[_, missed]| missed.to_string()).join(" "))
         }
         ["rays", count] => serve(rays::entrant(&Balls::<V>::gas(number(count)))),
+        ["record", scene, ccd] => {
+            recording::record(&Scene::called(scene), ccd == "true", &std::env::temp_dir());
+            println!("0");
+        }
         ["mesh", triangles] => serve(terrain::building(Terrain::new(number(triangles)))),
         ["terrain", triangles] => serve(terrain::bouncing(&Terrain::new(number(triangles)))),
         ["pile", engine, shape, count] => {

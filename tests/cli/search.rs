@@ -1,0 +1,84 @@
+//! `carom test --seeds` and `carom shrink`.
+
+use crate::support::{BULLET, Project};
+
+/// In a few seeds, two of the 200 meet.
+const RARE: &str = r#"(
+    dimensions: 2, duration: 0.2, arena: (min: (0, 0), max: (300, 300)),
+    bodies: [
+        (name: "gas", shape: Ball(radius: 0.5), swarm: (count: 200, speed: 1, scale: (0.8, 1.2))),
+        (name: "post", kind: Static, shape: Box(size: (1, 1)), position: (5, 5)),
+    ],
+    script: [SetVelocity(at: 0.1, body: "gas[3]", velocity: (1, 1))],
+    expect: [Inside(min: (0, 0), max: (300, 300)), Never(a: "gas", b: "gas")],
+)"#;
+
+fn failing(project: &Project, flags: &str) -> Vec<u64> {
+    let ran = project.carom(&format!("test x.ron --seeds 1..24 {flags}"));
+    let repeats =
+        ran.stderr.lines().filter_map(|line| line.strip_prefix("  FAILED  carom run x.ron --seed "));
+    let seeds: Vec<u64> = repeats.map(|seed| seed.parse().unwrap()).collect();
+    ran.exits(i32::from(!seeds.is_empty()));
+    seeds
+}
+
+#[test]
+fn a_search_lists_just_the_seeds_that_fail_and_shards_share_them_out() {
+    let project = Project::with("x.ron", RARE);
+    let found = failing(&project, "--junit all.xml");
+    let fails = |seed: &u64| project.carom(&format!("run x.ron --seed {seed}")).status == Some(1);
+    assert_eq!(found, Vec::from_iter((1..=24).filter(fails)));
+    assert!(
+        !found.is_empty() && found.len() < 24 && project.read("all.xml").matches("<testcase ").count() == 24
+    );
+    let mut shared: Vec<u64> =
+        (1..=3).flat_map(|part| failing(&project, &format!("--shard {part}/3"))).collect();
+    shared.sort();
+    assert_eq!((shared, project.list("")), (found, vec!["all.xml".into(), "x.ron".into()]));
+}
+
+#[test]
+fn a_search_that_can_find_nothing_says_so() {
+    let project = Project::with("x.ron", BULLET);
+    project.carom("test x.ron --seeds 1..2").exits(0).says("no swarm");
+    for flags in ["--seeds 5..1", "--seeds many", "--seeds 1..2 --accept"] {
+        project.carom(&format!("test x.ron {flags}")).exits(2);
+    }
+}
+
+#[test]
+fn a_failure_of_two_in_200_shrinks_to_two() {
+    let project = Project::with("x.ron", RARE);
+    project
+        .carom(&format!("shrink x.ron --seed {} -o small.ron", failing(&project, "")[0]))
+        .exits(0)
+        .says("to 2 bodies");
+    let small = project.read("small.ron");
+    assert!(small.len() < 500 && !small.contains("script") && !small.contains("Inside"), "{small}");
+    project.carom("test small.ron").exits(1).prints("wanted no contact");
+}
+
+#[test]
+#[cfg(feature = "import")]
+fn a_shrunk_scenario_finds_its_files_from_where_it_is_saved() {
+    let project = Project::with("in/floor.obj", "v -9 0 -9\nv 9 0 -9\nv 0 0 9\nf 1 2 3\n");
+    let floor = r#"(name: "floor", kind: Static, shape: Mesh(file: "floor.obj"))"#;
+    let ball =
+        r#"(name: "ball", shape: Ball(radius: 0.512), position: (0.123, 2, 0), velocity: (0, -7.77, 0))"#;
+    project.write(
+        "in/x.ron",
+        format!(r#"(dimensions: 3, duration: 9, bodies: [{floor}, {ball}], expect: [Never()])"#),
+    );
+    project.write("out/deep/note", "");
+    project.carom("shrink in/x.ron -o out/deep/y.ron").exits(0);
+    project.carom("run out/deep/y.ron").exits(1).says("wanted no contact");
+    project.carom("shrink in/x.ron -o in/floor.obj").exits(2);
+}
+
+#[test]
+fn what_does_not_fail_is_not_shrunk() {
+    let project = Project::with("x.ron", BULLET);
+    project.carom("shrink x.ron -o y.ron").exits(2).says("no expectation fails");
+    project.carom("shrink x.ron -o y.ron --verify").exits(2).says("finds no fault");
+    assert_eq!(project.list(""), ["x.ron"]);
+}
