@@ -46,17 +46,6 @@ impl<V: Vector> PairQuery<'_, V> {
         }
     }
 
-    /// The [`contact_point`](Self::contact_point), from the first body's position. A face that turns may lean by
-    /// next to nothing, so for that there are also the corners of what it shares.
-    pub fn contact_arms(&self, subshape: SubShape, normal: V) -> Patch<V> {
-        let tolerance = self.rounding.distance;
-        let corners = if self.turns() { self.manifold(subshape, normal, tolerance) } else { Manifold::new() };
-        let leans =
-            corners.iter().any(|point| (point.gap - corners[0].gap).abs() > self.rounding.clearance());
-        let middle = self.contact_point(subshape, normal) - self.origin();
-        [middle].into_iter().chain(corners.iter().filter(|_| leans).map(|point| point.arm)).collect()
-    }
-
     /// Whether a sub-shape that touches along `normal` at time 0 does so from within an outline.
     pub fn touches_from_inside(&self, subshape: SubShape, normal: V) -> bool {
         let sides = self.sides().into_iter().zip([(V::ZERO, normal), (self.relative.position, -normal)]);

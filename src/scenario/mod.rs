@@ -242,6 +242,14 @@ impl Scenario {
         Ok(self.model::<V>()?.script.iter().map(|cue| cue.time).collect())
     }
 
+    /// The bodies whose paths or tracks say how they turn.
+    pub(crate) fn turned_by_routes<V: Vector>(&self) -> Result<impl Iterator<Item = Name>, ScenarioError> {
+        let entries = self.model::<V>()?.entries.iter();
+        Ok(entries
+            .filter(|it| it.route.as_ref().is_some_and(|route| route.turns::<V>()))
+            .map(|it| it.name.clone()))
+    }
+
     /// A one-line `message`, then the file, the line and a caret under `place`. It ends without a newline.
     pub(crate) fn point_at(&self, place: Place, message: &str) -> String {
         self.source.render(&place.fault(message))

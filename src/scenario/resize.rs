@@ -55,6 +55,7 @@ impl<V: Vector> Model<V> {
         for entry in &mut resized.entries {
             match &mut entry.swarm {
                 Some(swarm) => stretch.swarm(swarm, counts.next().unwrap_or(0)),
+                None if entry.route.is_some() => {}
                 None => stretch.listed_body(&mut entry.body),
             }
         }

@@ -26,11 +26,14 @@ impl Identity {
     }
 }
 
+/// A shape, and the rotation that was compiled in with it.
+pub(super) type Source<V> = (Arc<Shape<V>>, Option<Rotation<V>>);
+
 /// Components that few bodies have, and that the core cannot give back for comparison.
 #[derive(Clone)]
 pub(super) struct Rare<V> {
     /// What the collider was compiled from, unless the collider itself shows it.
-    pub source: Option<(Arc<Shape<V>>, Option<Rotation<V>>)>,
+    pub source: Option<Source<V>>,
     pub attract: Option<Attract>,
 }
 
@@ -73,7 +76,7 @@ impl<V: Vector> Registry<V> {
     }
 
     #[inline]
-    pub fn source(&self, id: BodyId) -> Option<&(Arc<Shape<V>>, Option<Rotation<V>>)> {
+    pub fn source(&self, id: BodyId) -> Option<&Source<V>> {
         self.rare(id)?.source.as_ref()
     }
 

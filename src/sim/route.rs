@@ -35,6 +35,11 @@ impl Route {
         self.numbers[key * self.stride]
     }
 
+    /// Whether its keys have rotations.
+    pub fn turns<V: Vector>(&self) -> bool {
+        self.stride > 1 + V::DIM
+    }
+
     /// The times of its first and its last key.
     pub fn span(&self) -> [f64; 2] {
         [self.time(0), self.time(self.last())]
@@ -87,10 +92,11 @@ impl Route {
         (path.after(time - start), spin.map(|spin| spin.after(time - start)))
     }
 
-    /// The longest way from one key to the next, of those that are under way between two times.
+    /// The longest way from one key to the next, of those that are under way between two times and those on
+    /// either side. A way that cuts the corner of a bounce may itself have no length.
     pub fn travel<V: Vector>(&self, [from, until]: [f64; 2]) -> f64 {
-        let steps = self.step_after(from).saturating_sub(1)..self.step_after(until);
-        let keys = steps.take(self.last()).filter_map(|step| Some(self.key_of(step)?.0));
+        let steps = self.step_after(from).saturating_sub(2)..self.step_after(until) + 1;
+        let keys = steps.take(self.last() + 1).filter_map(|step| Some(self.key_of(step)?.0));
         keys.map(|key| (self.pose::<V>(self.last().min(key + 1)).0 - self.pose(key).0).length())
             .fold(0.0, f64::max)
     }

@@ -180,7 +180,7 @@ impl<V: Vector> Audit<V> {
             placing: Placing::default(),
             normals: Normals::default(),
             hits: Hits::default(),
-            spins: Spins::new(&bodies),
+            spins: Spins::new(&bodies, scenario.turned_by_routes::<V>()?.collect()),
             energy: Energy::new(&bodies, actors, &laws),
             friction: Friction::default(),
             crushes: Crushes::default(),

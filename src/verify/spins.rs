@@ -13,7 +13,7 @@ use super::track::{Track, is_push};
 use super::turning::{Turning, axial, pose_of};
 use crate::files::{counted, rounded};
 use crate::geometry::{Vector, VectorExt};
-use crate::sim::{BodyState, Kind, LegStart};
+use crate::sim::{BodyState, Kind, LegStart, Name};
 
 /// The error that a tick can leave in an angular velocity, as a share of it.
 const ROUNDING: f64 = 1e-10;
@@ -30,6 +30,8 @@ const DIGITS: usize = 4;
 pub(super) struct Spins {
     /// Each angular velocity, as the last tick ended.
     latest: FxHashMap<Entity, DVec3>,
+    /// Those whose turning is given key by key.
+    routed: FxHashSet<Name>,
     /// Bodies times ticks.
     count: u64,
     faults: Faults,
@@ -52,8 +54,8 @@ struct Moment {
 }
 
 impl Spins {
-    pub fn new<V: Vector>(bodies: &[BodyState<V>]) -> Self {
-        Self { latest: velocities(bodies), count: 0, faults: Faults::default() }
+    pub fn new<V: Vector>(bodies: &[BodyState<V>], routed: FxHashSet<Name>) -> Self {
+        Self { latest: velocities(bodies), routed, count: 0, faults: Faults::default() }
     }
 
     pub fn see<V: Vector>(&mut self, scene: &Scene<'_, V>, links: &Links) {
@@ -65,7 +67,11 @@ impl Spins {
         let pushes = links.pairs().filter(|&pair| scene.pair(pair).is_some_and(is_push));
         let touched: FxHashSet<Entity> = pushes.flatten().collect();
         let jammed: FxHashSet<Entity> = tick.jammed().map(|jam| jam.0).collect();
-        for state in tick.bodies.iter().filter(|state| !jammed.contains(&state.entity)) {
+        for state in tick
+            .bodies
+            .iter()
+            .filter(|state| !jammed.contains(&state.entity) && !self.routed.contains(&state.name))
+        {
             let (Some(&start), Some(track)) = (earlier.get(&state.entity), scene.track(state.entity)) else {
                 continue;
             };

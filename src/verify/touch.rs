@@ -125,12 +125,17 @@ impl<'a, V: Vector> Touch<'a, V> {
     pub fn is_buried(&self, pieces: Pieces<'_, V>, normal: V) -> bool {
         let Some(point) = self.meeting_point(pieces, normal) else { return false };
         let around = Aabb::around([point]).grown(2.0 * self.reach());
-        let (solids, flatness) = (self.solids_in(around), self.noise + self.lean());
+        let solids = self.solids_in(around);
+        // However thin a solid is, its far side is no part of its facet.
+        let flatness = |piece: &Piece<V>| match piece.corners.len() > V::DIM {
+            true => self.noise + self.lean().min(0.5 * (piece.reach(normal) + piece.reach(-normal))),
+            false => self.noise + self.lean(),
+        };
         !solids.is_empty()
             && solids.iter().all(|(figure, position)| {
                 figure.pieces_near(around.moved(-*position)).all(|piece| {
                     let spots =
-                        piece.facet(normal, flatness).moved(*position).spots_near(point, self.reach());
+                        piece.facet(normal, flatness(piece)).moved(*position).spots_near(point, self.reach());
                     spots.into_iter().all(|spot| solids.iter().any(|solid| self.covers(solid, spot, normal)))
                 })
             })

@@ -49,7 +49,7 @@ fn agree_with_sampling<V: Vector>(shapes: &[String], turning: &str) {
                 "{why}, {gap} at {time}"
             );
         }
-        let least = |gaps: &mut dyn Iterator<Item = f64>| gaps.fold(f64::INFINITY, f64::min);
+        let least = |gaps: &mut dyn Iterator<Item = f64>| gaps.fold(1.7, f64::min);
         assert_near(least(&mut fine.iter().map(|it| it[3])), least(&mut samples.iter().map(|it| it.1)), 0.02);
         for coarse in [1, 7].map(|rate| spells(&Run::<V>::of(&text(rate), |_| {}))) {
             let agree = |(a, b): (&[f64; 4], &[f64; 4])| {

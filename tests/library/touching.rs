@@ -56,7 +56,8 @@ fn overlaps_are_listed_for_both_sides_until_one_is_gone() {
 fn one_body_reads_as_it_does_among_all() {
     let mut simulation = Simulation::new(Settings::default()).unwrap();
     let ball = simulation.spawn(Body::ball(0.5).velocity(DVec2::X));
-    let changes: [&dyn Fn(&mut Simulation<DVec2>); 3] = [
+    type Change<'a> = &'a dyn Fn(&mut Simulation<DVec2>);
+    let changes: [Change; 3] = [
         &|it| it.step().unwrap(),
         &|it| it.world_mut().insert_one(ball, Position(DVec2::Y)).unwrap(),
         &|it| it.world_mut().despawn(ball).unwrap(),

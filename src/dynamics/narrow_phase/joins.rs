@@ -69,18 +69,14 @@ impl<'a, V: Vector> Piece<'a, V> {
         normal: V,
         within: f64,
     ) -> SmallVec<[Self; 2]> {
-        let (arms, mut neighbours) = (self.query.contact_arms(self.subshape, normal), SmallVec::new());
-        let adjoins = |query: &PairQuery<'a, V>, subshape: SubShape| {
-            arms.iter()
-                .any(|&arm| query.reaches(0, subshape, self.query.origin() + arm, NEIGHBOURHOOD * within))
-        };
+        let (point, mut neighbours) = (self.query.contact_point(self.subshape, normal), SmallVec::new());
         let visit = |other: BodyId, query: &PairQuery<'a, V>, subshape: SubShape| {
             let stays = match other == self.id {
                 true => subshape != self.subshape,
                 false => stays_with(&around.state.bodies[other], &around.state.bodies[self.id]),
             };
             let has_same_mover = query.second_part(subshape) == self.query.second_part(self.subshape);
-            if stays && has_same_mover && adjoins(query, subshape) {
+            if stays && has_same_mover && query.reaches(0, subshape, point, NEIGHBOURHOOD * within) {
                 // Both sides of a thin wall are near another, but a contact knows which it is on.
                 let (pair, ranked) = around.in_rank_order([other, id], query, subshape);
                 let side = around.state.record(pair).and_then(|known| {

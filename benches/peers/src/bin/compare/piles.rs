@@ -84,7 +84,11 @@ pub fn rollback<V: Turn>(_: Field) {
         }
     });
     let [tick, rollback, tick_after] = [tick, rollback, tick_after].map(|sum| sum / ROUNDS as f64);
-    println!("| {}D balls | {tick:.2} | {rollback:.2} | {tick_after:.2} | {} |", V::DIM, lead(Some(tick / rollback)));
+    println!(
+        "| {}D balls | {tick:.2} | {rollback:.2} | {tick_after:.2} | {} |",
+        V::DIM,
+        lead(Some(tick / rollback))
+    );
 }
 
 fn carom<V: Turn>(pile: &Pile<V>) -> Box<dyn Engine<V>> {

@@ -12,7 +12,11 @@ const MARGIN: f64 = 0.1;
 
 pub fn rows(options: &Options) {
     let folder = std::env::temp_dir();
-    for (name, ccd) in SCENES.into_iter().flat_map(|name| [(name, false), (name, true)]).filter(|_| options.field == Field::Everyone) {
+    for (name, ccd) in SCENES
+        .into_iter()
+        .flat_map(|name| [(name, false), (name, true)])
+        .filter(|_| options.field == Field::Everyone)
+    {
         let [_] = Peer::start::<DVec2>(&format!("record {name} {ccd}")).numbers();
         let Scene { radius, walls, .. } = Scene::called(name);
         let wall = |(number, [centre, size]): (usize, &[DVec2; 2])| {
@@ -27,8 +31,15 @@ pub fn rows(options: &Options) {
                 expect: [Reported(file: "hits.csv", within: {within}, margin: {margin})])"#
         );
         std::fs::write(folder.join("rapier.ron"), scenario).expect("the folder can be written");
-        let report = Checker::new().scenario(folder.join("rapier.ron")).map_err(|failure| failure.to_string());
-        let finding = report.as_ref().map_or_else(|it| it.lines().nth(2).unwrap_or(it), |()| "nothing missed, and no phantom");
-        println!("| {name} | {} | {} |", if ccd { "on" } else { "off" }, finding.trim_start_matches("expectation failed: "));
+        let report =
+            Checker::new().scenario(folder.join("rapier.ron")).map_err(|failure| failure.to_string());
+        let finding = report
+            .as_ref()
+            .map_or_else(|it| it.lines().nth(2).unwrap_or(it), |()| "nothing missed, and no phantom");
+        println!(
+            "| {name} | {} | {} |",
+            if ccd { "on" } else { "off" },
+            finding.trim_start_matches("expectation failed: ")
+        );
     }
 }

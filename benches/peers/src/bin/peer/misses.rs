@@ -27,8 +27,8 @@ pub fn finds<V: Turn>(contact: &Contact<V>) -> bool {
             let (single, mut world) = (|vector: V| Single::from_array(singles(vector)), PhysicsWorld::new());
             (world.integration_parameters.dt, world.gravity) = (DT as f32, Single::ZERO);
             world.integration_parameters.normalized_max_linear_velocity = f32::MAX;
-            let handles = contact.parties.each_ref().map(|party| {
-                let shape = match &party.shape {
+            let shapes = contact.parties.each_ref().map(|party| {
+                Some(match &party.shape {
                     &Shape::Ball { radius } => SharedShape::ball(radius as f32),
                     &Shape::Box { size } => SharedShape::new(Cuboid::new(single(size * 0.5))),
                     &Shape::Capsule { from, to, radius: 0.0 } => {
@@ -39,20 +39,27 @@ pub fn finds<V: Turn>(contact: &Contact<V>) -> bool {
                     }
                     Shape::Polygon { points, .. } => {
                         let points: Vec<Single> = points.iter().copied().map(single).collect();
-                        SharedShape::convex_hull(&points).expect("it has an area")
+                        SharedShape::convex_hull(&points)?
                     }
                     _ => unreachable!("no other shape is constructed"),
-                };
-                let body = RigidBodyBuilder::dynamic()
-                    .translation(single(party.position))
-                    .rotation(Angular::of(party.rotation.to_scaled_axis()))
-                    .linvel(single(party.velocity))
-                    .angvel(Angular::of(party.angular_velocity))
-                    .additional_mass_properties(MassProperties::new(Single::ZERO, 1.0, $inertia))
-                    .ccd_enabled(true)
-                    .allow_fast_rotation(true);
-                world.insert(body, ColliderBuilder::new(shape).density(0.0).restitution(0.5).friction(0.0)).0
+                })
             });
+            // A polygon that is too thin for it is not held against it.
+            let [Some(first), Some(second)] = shapes else { return true };
+            let handles =
+                [(&contact.parties[0], first), (&contact.parties[1], second)].map(|(party, shape)| {
+                    let body = RigidBodyBuilder::dynamic()
+                        .translation(single(party.position))
+                        .rotation(Angular::of(party.rotation.to_scaled_axis()))
+                        .linvel(single(party.velocity))
+                        .angvel(Angular::of(party.angular_velocity))
+                        .additional_mass_properties(MassProperties::new(Single::ZERO, 1.0, $inertia))
+                        .ccd_enabled(true)
+                        .allow_fast_rotation(true);
+                    world
+                        .insert(body, ColliderBuilder::new(shape).density(0.0).restitution(0.5).friction(0.0))
+                        .0
+                });
             (0..TICKS).any(|_| {
                 world.step();
                 let is_deflected = handles.iter().zip(&contact.parties).any(|(&handle, party)| {

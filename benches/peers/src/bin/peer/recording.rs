@@ -15,11 +15,17 @@ pub fn record(scene: &Scene, ccd: bool, folder: &Path) {
     world.gravity = Single::ZERO;
     for (number, &[centre, size]) in scene.walls.iter().enumerate() {
         let wall = elastic(ColliderBuilder::cuboid(size.x as f32 / 2.0, size.y as f32 / 2.0));
-        names.insert(world.insert(RigidBodyBuilder::fixed().translation(single(centre)), wall).1, format!("wall{number}"));
+        names.insert(
+            world.insert(RigidBodyBuilder::fixed().translation(single(centre)), wall).1,
+            format!("wall{number}"),
+        );
     }
     for (number, &[position, velocity]) in scene.balls.iter().enumerate() {
         let body = RigidBodyBuilder::dynamic().translation(single(position)).linvel(single(velocity));
-        let (body, collider) = world.insert(body.ccd_enabled(ccd).can_sleep(false), elastic(ColliderBuilder::ball(scene.radius as f32)));
+        let (body, collider) = world.insert(
+            body.ccd_enabled(ccd).can_sleep(false),
+            elastic(ColliderBuilder::ball(scene.radius as f32)),
+        );
         names.insert(collider, number.to_string());
         balls.push(body);
     }
@@ -33,7 +39,10 @@ pub fn record(scene: &Scene, ccd: bool, folder: &Path) {
         // A step finds its contacts where the bodies stand as it begins.
         world.step();
         let pairs = world.narrow_phase.contact_pairs().filter(|pair| pair.has_any_active_contact());
-        let before = std::mem::replace(&mut touching, pairs.map(|it| [&names[&it.collider1], &names[&it.collider2]]).collect());
+        let before = std::mem::replace(
+            &mut touching,
+            pairs.map(|it| [&names[&it.collider1], &names[&it.collider2]]).collect(),
+        );
         hits.extend(touching.difference(&before).map(|[a, b]| format!("{time},{a},{b}\n")));
     }
     for (name, table) in [("positions.csv", positions), ("hits.csv", hits)] {
