@@ -79,7 +79,9 @@ class Spotlight {
 
   /** The bounds of the mark, if there is one, for tags to keep clear of. */
   covered(camera) {
-    return this.event.point ? [Bounds.around([[camera.toPixels(this.event.point), MARK_RADIUS]], 2)] : [];
+    const marks = (this.gap ?? [this.event.point]).filter(Boolean);
+    const balls = marks.map((point) => [camera.toPixels(point), MARK_RADIUS]);
+    return marks.length ? [Bounds.around(balls, 2)] : [];
   }
 
   /** A tag for each party, be it a wall of the arena or a body that has just gone, and for each miss. */
