@@ -22,8 +22,8 @@
 //! from a [`Scenario`]. [`testing`] checks either against a golden log. [`index`] and
 //! [`broad_phase`] work without a simulation.
 
-// Some of the core and the loader serve only the commands. The default build still warns.
-#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+// Some of the core and the loader serve only the commands or the file readers. The default build still warns.
+#![cfg_attr(not(all(feature = "cli", feature = "import")), allow(dead_code))]
 #![cfg_attr(target_os = "unknown", allow(unused_imports))]
 
 #[cfg(not(target_os = "unknown"))]

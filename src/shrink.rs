@@ -3,6 +3,7 @@
 //! It is delta debugging on the scenario's own text: each list loses halves, then quarters, and so on down to single
 //! entries, and a cut stays if the run still fails.
 
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::io;
 use std::path::PathBuf;
@@ -13,7 +14,7 @@ use crate::geometry::Vector;
 use crate::log::{self, Observer};
 use crate::scenario::Scenario;
 use crate::scenario::sketch::Sketch;
-use crate::sim::Simulation;
+use crate::sim::{Event, EventKind, Simulation};
 use crate::testing::Judge;
 use crate::verify::verify;
 
@@ -45,11 +46,26 @@ enum Check {
     Audit(&'static str),
 }
 
-struct Watchdog<'a>(&'a dyn Overseer);
+/// Pairs of names.
+type Overlaps = BTreeSet<[String; 2]>;
+
+/// Stops a run when it is told to, and notes the pairs that are put inside each other.
+struct Watchdog<'a> {
+    overseer: &'a dyn Overseer,
+    overlaps: Overlaps,
+}
 
 impl<V: Vector> Observer<V> for Watchdog<'_> {
+    fn see_events(&mut self, events: &[Event<V>]) {
+        for event in events {
+            if let EventKind::Enter { pair, initial: true, .. } = &event.kind {
+                self.overlaps.insert([&pair.a, &pair.b].map(|party| party.name.to_string()));
+            }
+        }
+    }
+
     fn see_tick(&mut self, _: &Simulation<V>) -> io::Result<()> {
-        if self.0.is_stopped() {
+        if self.overseer.is_stopped() {
             Err(io::Error::other("it was stopped before the first run had ended"))
         } else {
             Ok(())
@@ -61,17 +77,17 @@ fn failed_checks<V: Vector>(
     scenario: &Scenario,
     audits: bool,
     overseer: &dyn Overseer,
-) -> Result<Vec<Check>, Failure> {
-    if audits {
-        return Ok(verify::<V>(scenario, &|| {}, &mut Watchdog(overseer))?
-            .failed_checks()
-            .map(Check::Audit)
-            .collect());
-    }
-    let mut simulation = scenario.simulation::<V>()?;
-    let mut judge = Judge::new(scenario, &simulation);
-    log::run(&mut simulation, scenario.ticks(), io::sink(), &mut [&mut judge, &mut Watchdog(overseer)])?;
-    Ok(judge.first_failure().map(Check::Expectation).into_iter().collect())
+) -> Result<(Vec<Check>, Overlaps), Failure> {
+    let mut watchdog = Watchdog { overseer, overlaps: Overlaps::new() };
+    let failed = if audits {
+        verify::<V>(scenario, &|| {}, &mut watchdog)?.failed_checks().map(Check::Audit).collect()
+    } else {
+        let mut simulation = scenario.simulation::<V>()?;
+        let mut judge = Judge::new(scenario, &simulation);
+        log::run(&mut simulation, scenario.ticks(), io::sink(), &mut [&mut judge, &mut watchdog])?;
+        judge.first_failure().map(Check::Expectation).into_iter().collect()
+    };
+    Ok((failed, watchdog.overlaps))
 }
 
 /// The smallest form that was found, with its files relative to the scenario's folder; or `None` if nothing fails.
@@ -82,7 +98,8 @@ pub(crate) fn shrink(
     overseer: &dyn Overseer,
 ) -> Result<Option<(Sketch, Scenario)>, Failure> {
     let run = if scenario.dimensions() == 2 { failed_checks::<DVec2> } else { failed_checks::<DVec3> };
-    let Some(&check) = run(scenario, audits, overseer)?.first() else { return Ok(None) };
+    let (failed, overlaps) = run(scenario, audits, overseer)?;
+    let Some(&check) = failed.first() else { return Ok(None) };
     let mut best = scenario.sketch()?;
     best.set("golden", Some(Sketch::word(false)));
     let check = match (check, best.place_of("expect")) {
@@ -95,7 +112,11 @@ pub(crate) fn shrink(
             check
         }
     };
-    let fails = |it: &Scenario| run(it, audits, overseer).is_ok_and(|failed| failed.contains(&check));
+    // A cut that puts one body inside another may fail too, but for a reason of its own.
+    let fails = |it: &Scenario| {
+        run(it, audits, overseer)
+            .is_ok_and(|(failed, now)| failed.contains(&check) && now.is_subset(&overlaps))
+    };
     let mut search = Search {
         best,
         loaded: scenario.clone(),
@@ -133,6 +154,7 @@ impl Search<'_> {
             for key in BODY_LISTS.into_iter().chain(DEPENDENT_LISTS) {
                 self.best.place_of(key).into_iter().for_each(|place| self.thin_out(&[place]));
             }
+            self.thin_out_tracks();
             self.shorten();
             self.drop_fields();
             if self.best == before {
@@ -198,6 +220,14 @@ impl Search<'_> {
                 }
             }
             run = if run == 1 { 0 } else { run.div_ceil(2) };
+        }
+    }
+
+    fn thin_out_tracks(&mut self) {
+        let Some(tracks) = self.best.place_of("tracks") else { return };
+        for entry in 0..self.best.at(&[tracks]).items().len() {
+            let ids = self.best.at(&[tracks, entry]).place_of("ids");
+            ids.into_iter().for_each(|ids| self.thin_out(&[tracks, entry, ids]));
         }
     }
 

@@ -1,5 +1,6 @@
 //! The file of `--state`, in each of its formats.
 
+use std::ffi::OsStr;
 use std::io::{self, Write};
 use std::num::NonZeroU64;
 use std::path::Path;
@@ -8,6 +9,7 @@ use hecs::Entity;
 use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use rustc_hash::FxHashMap;
 
+use super::terminal;
 use crate::files::{Output, with_text_mark};
 use crate::geometry::{Rotation, Shape, Vector, VectorExt};
 use crate::log::{self, Observer};
@@ -34,6 +36,12 @@ pub(super) struct StateFile {
 
 impl StateFile {
     pub fn create(path: &Path, format: Format, every: Option<NonZeroU64>) -> io::Result<Self> {
+        let ending = path.extension().filter(|it| format == Format::Jsonl && (*it == "csv" || *it == "xyz"));
+        if let Some(ending) = ending.map(OsStr::display) {
+            terminal::warning(format_args!(
+                "the state is written as JSON Lines; did you mean `--state-format {ending}`?"
+            ));
+        }
         Ok(Self { output: Output::create(path)?, format, every, sizes: FxHashMap::default() })
     }
 

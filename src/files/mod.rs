@@ -2,8 +2,8 @@
 //!
 //! Every error from this module names its file, so callers only pass it on.
 
-// Parts of this serve only the command line.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+// Parts of this serve only the command line or the file readers.
+#![cfg_attr(not(all(feature = "cli", feature = "import")), allow(unused_imports))]
 
 #[cfg(not(target_os = "unknown"))]
 mod distinct;

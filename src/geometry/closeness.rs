@@ -11,6 +11,10 @@ const PATIENT_STEPS: f64 = 256.0;
 /// The least move between two looks for the end of a spell, as a share of its level.
 const LEAST_STRIDE: f64 = 1e-3;
 
+/// A search sees a level once it is a rounding past it. Aimed this many roundings short, it sees a gap that rises
+/// just to the level, and not one that is still a rounding below.
+const BACK_AT: f64 = 1.5;
+
 /// Halvings that bring any span down to the rounding of its ends.
 const MAX_HALVINGS: u32 = 56;
 
@@ -22,6 +26,11 @@ impl<V: Vector> PairQuery<'_, V> {
 
     /// When the distance first falls below `level` by more than rounding.
     pub fn first_closer(&self, level: f64) -> Option<f64> {
+        // How deep a body is inside an outline is more than any one edge knows.
+        if level < 0.0 && self.sides().iter().any(|side| side.collider.is_outline()) {
+            let beyond = 2.0 * self.rounding.distance - level;
+            return self.first_turning_parting(|time| -self.gap_at(time), beyond, self.moves_near(level));
+        }
         let mut first = self.is_buried(0.0).then_some(0.0);
         self.for_subshapes_near(0.0, self.duration, level.max(0.0), |subshape| {
             first = self.first_below(subshape, level, [0.0, first.unwrap_or(self.duration)]).or(first);
@@ -29,13 +38,18 @@ impl<V: Vector> PairQuery<'_, V> {
         first
     }
 
-    /// When a distance that starts below `level` first rises above it.
+    /// When a distance that starts below `level` is first back at it.
     pub fn first_farther(&self, level: f64) -> Option<f64> {
+        let short = level - BACK_AT * self.rounding.distance;
+        self.first_turning_parting(|time| self.gap_at(time), short, self.moves_near(level))
+    }
+
+    /// The least move between two looks for a crossing of `level`, and the precision of the answer.
+    fn moves_near(&self, level: f64) -> [f64; 2] {
         let size = self.sides().map(|side| side.collider.bounds().size().length());
         let smaller = size.into_iter().filter(|&size| size > 0.0).fold(f64::INFINITY, f64::min);
         let stride = LEAST_STRIDE * if level > 0.0 { level } else { smaller };
-        let moves = [stride.max(self.rounding.distance), self.rounding.arrival()];
-        self.first_turning_parting(|time| self.gap_at(time), level, moves)
+        [stride.max(self.rounding.distance), self.rounding.arrival()]
     }
 
     /// The least distance and the first time of it, if that improves on the `best` so far. A touch counts as zero.

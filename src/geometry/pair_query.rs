@@ -305,6 +305,11 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         }
     }
 
+    /// The two radii together.
+    pub fn radius(&self, subshape: SubShape) -> f64 {
+        self.cast(subshape, |cast| cast.difference.radius())
+    }
+
     /// Whether the pair has no radius, so that its normal jumps at each edge.
     pub fn is_sharp(&self, subshape: SubShape) -> bool {
         self.cast(subshape, |cast| cast.difference.is_sharp())

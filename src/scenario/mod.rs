@@ -60,6 +60,8 @@ pub struct Scenario {
     source: Arc<Source>,
     /// The meshes, maps and tables that it has read.
     files: Vec<PathBuf>,
+    /// Of each entry of `tracks`, as listed.
+    track_ids: Vec<Vec<String>>,
     dimensions: usize,
     ticks: u64,
     dt: f64,

@@ -162,7 +162,7 @@ impl Display for Sketch {
 }
 
 impl Scenario {
-    /// Its text, with its seed and its length as they are now.
+    /// Its text, with its seed and its length as they are now, and the ids of its tracks.
     pub(crate) fn sketch(&self) -> Result<Sketch, ScenarioError> {
         let warnings = RefCell::default();
         let mut sketch =
@@ -171,6 +171,13 @@ impl Scenario {
         sketch.edit(|fields| length.into_iter().for_each(|place| fields[place].0 = Some("ticks".into())));
         sketch.set("ticks", Some(Sketch::word(self.ticks)));
         sketch.set("seed", Some(Sketch::word(self.seed)));
+        if let Some(tracks) = sketch.place_of("tracks") {
+            for (entry, ids) in self.track_ids.iter().enumerate() {
+                let items = ids.iter().map(|id| (None, Sketch::text(id))).collect();
+                let ids = Sketch::Group { tag: String::new(), brackets: ['[', ']'], items };
+                sketch.at(&[tracks, entry]).set("ids", Some(ids));
+            }
+        }
         Ok(sketch)
     }
 

@@ -85,7 +85,9 @@ pub(crate) fn verify<V: Vector>(
     let mut actors = Actors::of(&mut simulation, Followed::Everyone);
     let mut audit = Audit::new(scenario, &simulation, &actors, BUDGET)?;
     for _ in 0..scenario.ticks() {
-        audit.see(&Tick::run(&mut simulation, &mut actors)?, &actors)?;
+        let tick = Tick::run(&mut simulation, &mut actors)?;
+        audit.see(&tick, &actors)?;
+        watcher.see_events(&tick.events);
         watcher.see_tick(&simulation)?;
         progress();
     }

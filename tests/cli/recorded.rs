@@ -7,8 +7,7 @@ const CLEAN: &str = "id,time,x,y\n1,0,0,0\n1,1.5,6,0\n1,3,6,4.5\n2,0.5,3,3\n2,2.
 fn run(table: impl AsRef<[u8]>, fields: &str) -> Ran {
     let project = Project::with("plan.csv", table);
     let tracks = format!(r#"(name: "robot", file: "plan.csv", shape: Ball(radius: 0.75), {fields})"#);
-    project
-        .write("x.ron", format!("(dimensions: 2, duration: 2.75, near: [(within: 2)],\ntracks: [{tracks}])"));
+    project.write("x.ron", format!("(dimensions: 2, duration: 3, near: [(within: 2)],\ntracks: [{tracks}])"));
     project.carom("run x.ron")
 }
 
@@ -32,6 +31,8 @@ fn a_table_as_people_save_it_gives_the_log_of_a_clean_one() {
             .replace("2.5", "\"2,5\""),
         format!("Plan of the day, final\n\n# a note\n{}", CLEAN.replace('\n', ",\n\n,,,\n")),
         CLEAN.replace('\n', "\r"),
+        CLEAN.replace('\n', "\n  # a note\n"),
+        CLEAN.replace(',', ";"),
         by_time.into(),
         rows().map(json).collect(),
     ];
@@ -58,10 +59,58 @@ fn a_bad_table_is_named_by_row_and_column() {
         (CLEAN.replace("6,4.5", "NaN,4.5"), "row 4, column 3 (`x`): `NaN` is not finite"),
         (CLEAN.replace(",y", ",height"), "no column `y`"),
         (CLEAN.replace(",y", ",y,X"), "columns 3 and 5 are both called `x`"),
+        (CLEAN.replace(",y", ",y,note").replace("4.5", "4.5,\"stuck"), "row 4: it opens a quote"),
+        ("id;t;x;y\n1;0;0;0\n1;3;1.000;0\n".into(), "row 3, column 3 (`x`): it is ambiguous"),
         (String::new(), "no rows"),
     ];
     for (table, message) in cases {
         run(table, "").exits(2).says(message).says("plan.csv").says("x.ron:2");
+    }
+    let by_number = "columns: (id: 1, time: 2, position: [3, 4])";
+    run("1,O,0,0\n1,3,6,0\n", by_number).exits(2).says("row 1, column 2: `O` is not a number");
+    run(CLEAN, "ids: [1, 3]").exits(2).says("the table has no id `3`");
+}
+
+#[test]
+fn what_a_table_says_in_vain_gets_a_warning() {
+    run(CLEAN.replace("1,3,", "1,4,"), "").exits(0).says("the table's last rows are never reached");
+    referee("0.42,1,wall\n420,1,wall\n", "").exits(0).says("the table's last rows are not judged");
+    referee("", "margin: 0.6").exits(0).says("`ball.1` could go through a wall");
+
+    let project = Project::with("plan.csv", "id,t,x,y,rotation\na,0,0,0,0\na,1,4,0,90\n");
+    let track = r#"(name: "cart", file: "plan.csv", shape: Box(size: (2, 1)))"#;
+    project.write("x.ron", format!("(dimensions: 2, duration: 1, tracks: [{track}])"));
+    project.carom("run x.ron --state s.csv").exits(0).says("rotation is not read").says("--state-format csv");
+}
+
+#[test]
+fn a_margin_goes_by_the_depth_inside_a_concave_outline() {
+    let project = Project::with("plan.csv", "id,t,x,y\n1,0,-5,0\n1,1,5,0\n");
+    project.write("hits.csv", "time,a,b\n");
+    // The ball's middle is at most 1.125 from the edge.
+    let world = r#"tracks: [(name: "ball", file: "plan.csv", shape: Ball(radius: 0.125))], bodies: [(name: "wall",
+        kind: Static, shape: Polygon(points: [(-2, -1.125), (2, -1.125), (2, 3), (0, 2), (-2, 3)]))]"#;
+    for (rate, (margin, status)) in [1, 60].into_iter().flat_map(|it| [(it, (1.24, 1)), (it, (1.26, 0))]) {
+        let expect = format!(r#"expect: [Reported(file: "hits.csv", margin: {margin})]"#);
+        project.write("x.ron", format!("(dimensions: 2, duration: 1, rate: {rate}, {world}, {expect})"));
+        project.carom("run x.ron").exits(status);
+    }
+}
+
+#[test]
+fn a_spell_ends_when_its_gap_is_back_at_the_level_whatever_the_rate() {
+    let bodies = r#"(name: "b", kind: Static, shape: Box(size: (1, 1))), (name: "a", shape: Box(size: (1, 1)),
+        path: [(at: 0, position: (1.1, 0)), (at: 0.9, position: (1.5, 0)), (at: 2, position: (1.1, 0)),
+               (at: 3, position: (1.5, 0))])"#;
+    for rate in [1, 7, 10, 60] {
+        let scenario =
+            format!("(dimensions: 2, duration: 5, rate: {rate}, bodies: [{bodies}], near: [(within: 0.5)])");
+        let log = json_lines(&Project::new().carom_reading("run -", scenario).exits(0).stdout);
+        let ends = log
+            .iter()
+            .filter(|it| it["event"] == "near")
+            .map(|it| format!("{:.9}", it["time"].as_f64().unwrap()));
+        assert_eq!(Vec::from_iter(ends), ["0.900000000", "3.000000000"], "at rate {rate}");
     }
 }
 

@@ -76,6 +76,46 @@ fn a_shrunk_scenario_finds_its_files_from_where_it_is_saved() {
 }
 
 #[test]
+#[cfg(feature = "import")]
+fn a_fleet_shrinks_to_the_robots_that_meet() {
+    let lane = |id: i32| format!("{id},0,0,{}\n{id},2,9,{}\n", 3 * id, 3 * (id + i32::from(id == 77)));
+    let project = Project::with("plan.csv", format!("id,t,x,y\n{}", (0..200).map(lane).collect::<String>()));
+    project.write("hits.csv", "time,a,b\n1,5,6\n");
+    let fleet = r#"tracks: [(name: "robot", file: "plan.csv", shape: Ball(radius: 0.5))]"#;
+    for (rule, ids) in
+        [("Never()", r#"["77", "78"]"#), (r#"Reported(file: "hits.csv", b: "robot.7*")"#, r#"["77", "78"]"#)]
+    {
+        project.write("x.ron", format!("(dimensions: 2, duration: 2, {fleet}, expect: [{rule}])"));
+        project.carom("shrink x.ron -o small.ron").exits(0).says("to 2 bodies");
+        assert!(project.read("small.ron").contains(ids));
+        project.carom("run small.ron").exits(1);
+    }
+}
+
+#[test]
+fn a_collision_does_not_shrink_to_an_overlap() {
+    let balls = r#"(name: "a", shape: Ball(radius: 1), velocity: (4, 0)), (name: "b", shape: Ball(radius: 1), position: (5, 0))"#;
+    let project =
+        Project::with("x.ron", format!("(dimensions: 2, duration: 1, bodies: [{balls}], expect: [Never()])"));
+    project.carom("shrink x.ron -o small.ron").exits(0);
+    project.carom("run small.ron").exits(1).prints(r#""event":"hit""#);
+}
+
+#[test]
+fn a_shrink_that_is_stopped_keeps_the_best_so_far() {
+    // It takes every one of these bodies to fail, so each is tried in vain.
+    let gas = r#"(name: "gas", shape: Ball(radius: 0.5), swarm: (count: 3000, region: (min: (0, 0), max: (900, 900))))"#;
+    let sensor = r#"(name: "all", kind: Static, sensor: true, shape: Box(size: (2000, 2000)))"#;
+    let expect = "Count(event: Enter, at_most: 2999)";
+    let project = Project::with(
+        "x.ron",
+        format!("(dimensions: 2, ticks: 1, bodies: [{gas}, {sensor}], expect: [{expect}])"),
+    );
+    project.carom("shrink x.ron -o small.ron --time-limit 2").exits(0).says("it was stopped");
+    project.carom("run small.ron").exits(1);
+}
+
+#[test]
 fn what_does_not_fail_is_not_shrunk() {
     let project = Project::with("x.ron", BULLET);
     project.carom("shrink x.ron -o y.ron").exits(2).says("no expectation fails");

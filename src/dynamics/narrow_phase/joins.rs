@@ -37,8 +37,14 @@ pub(crate) struct Piece<'a, V> {
 impl<'a, V: Vector> Piece<'a, V> {
     /// `query` has the solid `id` first.
     pub fn new(id: BodyId, query: &PairQuery<'a, V>, subshape: SubShape, within: f64) -> Self {
-        let (gap, normals) = (query.separation(subshape, 0.0).gap, query.normals_within(subshape, within));
-        Self { id, subshape, query: *query, gap, normals }
+        let gap = query.separation(subshape, 0.0).gap;
+        Self {
+            id,
+            subshape,
+            query: *query,
+            gap,
+            normals: query.normals_within(subshape, within + gap.max(0.0)),
+        }
     }
 
     fn gap_along(&self, normal: V) -> f64 {
@@ -70,13 +76,15 @@ impl<'a, V: Vector> Piece<'a, V> {
         within: f64,
     ) -> SmallVec<[Self; 2]> {
         let (point, mut neighbours) = (self.query.contact_point(self.subshape, normal), SmallVec::new());
+        // A round body that has sunk touches all over a disc.
+        let reach = NEIGHBOURHOOD * within + (2.0 * within * self.query.radius(self.subshape)).sqrt();
         let visit = |other: BodyId, query: &PairQuery<'a, V>, subshape: SubShape| {
             let stays = match other == self.id {
                 true => subshape != self.subshape,
                 false => stays_with(&around.state.bodies[other], &around.state.bodies[self.id]),
             };
             let has_same_mover = query.second_part(subshape) == self.query.second_part(self.subshape);
-            if stays && has_same_mover && query.reaches(0, subshape, point, NEIGHBOURHOOD * within) {
+            if stays && has_same_mover && query.reaches(0, subshape, point, reach) {
                 // Both sides of a thin wall are near another, but a contact knows which it is on.
                 let (pair, ranked) = around.in_rank_order([other, id], query, subshape);
                 let side = around.state.record(pair).and_then(|known| {

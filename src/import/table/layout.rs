@@ -105,8 +105,12 @@ impl Layout {
                 width: Some(cells.len()),
             });
         };
+        let is_number = |column: &&usize| {
+            Marks::new(separator).number(&String::from_utf8_lossy(cells[**column - 1])).is_ok()
+        };
+        // A first row with a bad time must not pass for a title.
         let is_row = numbers.iter().all(|&number| number <= cells.len())
-            && Marks::new(separator).number(&String::from_utf8_lossy(cells[numbers[0] - 1])).is_ok();
+            && (is_number(&&numbers[0]) || numbers.iter().filter(is_number).count() > 1);
         is_row.then_some(Self {
             start: offset as u64,
             separator: Some(separator),

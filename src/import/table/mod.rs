@@ -82,11 +82,13 @@ impl Table {
         while reader.read_byte_record(&mut record)? {
             let offset = self.layout.start + record.position().map_or(0, csv::Position::byte);
             let cells = split(&record, separator);
+            let is_indented =
+                record.get(0).is_some_and(|first| first.first().is_none_or(u8::is_ascii_whitespace));
+            if is_indented && cells.first().is_some_and(|first| first.starts_with(b"#")) {
+                continue;
+            }
             let count = cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
-            if let Some(width) = self.layout.width.filter(|&width| count > width) {
-                let why = format!(
-                    "it has {count} cells, and the header {width}. Do its numbers have decimal commas?"
-                );
+            if let Some(why) = self.why_misshapen(&record, count, separator) {
                 return Ok(Err(Flaw { offset, column: None, why }));
             }
             let wanted = self
@@ -99,7 +101,20 @@ impl Table {
                 return Ok(Err(flaw));
             }
         }
-        Ok(Ok(()))
+        Ok(marks.check())
+    }
+
+    /// What is wrong with a record that fills `count` cells, whatever those say.
+    fn why_misshapen(&self, record: &csv::ByteRecord, count: usize, separator: u8) -> Option<String> {
+        // Quotes may hold a note of several lines, but one with a row's separators is a row.
+        let separators = self.places.iter().flatten().max().copied().unwrap_or(0);
+        let is_row = |line: &[u8]| line.iter().filter(|&&byte| byte == separator).count() >= separators;
+        let holds_rows = |cell: &[u8]| cell.split(|byte| matches!(byte, b'\r' | b'\n')).skip(1).any(is_row);
+        if record.iter().any(holds_rows) {
+            return Some("it opens a quote and does not close it, so the rows below would be lost".into());
+        }
+        let width = self.layout.width.filter(|&width| count > width)?;
+        Some(format!("it has {count} cells, and the header {width}. Do its numbers have decimal commas?"))
     }
 
     fn read_json(&self, input: Input<'_>, take: &mut Take<'_>) -> io::Result<Result<(), Flaw>> {

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::Reader;
 use super::values::{choice, corners, not_negative, positive, whole};
-use crate::geometry::{Aabb, Vector, VectorExt};
+use crate::geometry::{Aabb, Collider, Rotation, Vector, VectorExt};
 use crate::scenario::expectation::{Claim, EventName, Expectation, Selector};
-use crate::scenario::model::Model;
+use crate::scenario::model::{Entry, Model};
 use crate::scenario::names::Walls;
 use crate::scenario::node::{Fields, Node, Variant};
 use crate::scenario::source::{Fault, Place};
 use crate::scenario::tags;
-use crate::sim::{Pattern, Vigil};
+use crate::sim::{Kind, Pattern, Vigil};
 
 /// How far `First` may be from its time, in seconds, and how far `Energy` may drift, unless they say.
 const DEFAULT_TOLERANCE: f64 = 1e-9;
@@ -75,6 +75,17 @@ impl Reader {
         let within = fields.optional("within", not_negative)?.unwrap_or(model.settings.dt);
         let (sides, margin) = (self.sides(&fields)?, fields.optional("margin", not_negative)?.unwrap_or(0.0));
         let inquiries = self.inquiries(&fields, model, &sides, [within, margin])?;
+        let is_thin = |entry: &&Entry<V>| {
+            let width = || Collider::new(&entry.body.shape, &Rotation::default()).map(|it| it.width());
+            entry.body.kind == Kind::Kinematic
+                && sides.iter().any(|side| side.matches(&entry.name))
+                && width().is_ok_and(|width| width <= 2.0 * margin)
+        };
+        if let Some(Entry { name, .. }) = model.entries.iter().filter(|_| margin > 0.0).find(is_thin) {
+            let cause =
+                format!("`{name}` could go through a wall without being as deep in it as this `margin`");
+            fields.warn(fields.place("margin").fault(cause).help("keep it below half of that body's width"));
+        }
         Ok(Claim::Reported(Arc::new(Vigil { sides, within: -margin, is_logged: false, inquiries })))
     }
 

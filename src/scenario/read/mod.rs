@@ -120,12 +120,13 @@ struct Reader {
     /// Whether dynamic bodies rotate unless they say.
     rotates: bool,
     /// What paths are relative to, and the files that have been read.
-    #[cfg_attr(not(feature = "import"), allow(dead_code))]
     folder: PathBuf,
     files: Vec<PathBuf>,
     /// For each id in a table of tracks, the names of its bodies.
-    #[cfg_attr(not(feature = "import"), allow(dead_code))]
     track_names: BTreeMap<String, Vec<String>>,
+    /// The ids that each entry of `tracks` takes, and the ids and names of the rest.
+    track_ids: Vec<Vec<String>>,
+    left_out: BTreeSet<String>,
 }
 
 impl Reader {
@@ -162,6 +163,7 @@ impl Reader {
         Ok(Scenario {
             source: source.clone(),
             files: self.files,
+            track_ids: self.track_ids,
             dimensions: V::DIM,
             ticks,
             dt,

@@ -42,16 +42,18 @@ impl Reader {
                 .for_each(|it| *usual = it);
         }
         let time_scale = fields.optional("time_scale", positive)?.unwrap_or(1.0);
-        let (mut inquiries, mut known) = (Vec::new(), FxHashMap::<String, Party<'_, V>>::default());
+        let (mut inquiries, mut known) = (Vec::new(), FxHashMap::<String, Option<Party<'_, V>>>::default());
         let mut take = |row: &Row<'_>| {
-            let mut party = |column: usize| -> Result<Party<'_, V>, Flaw> {
+            let mut party = |column: usize| -> Result<Option<Party<'_, V>>, Flaw> {
                 let word = row.text(column)?;
                 if !known.contains_key(word) {
                     known.insert(word.into(), self.party(word, model).map_err(|why| row.flaw(column, why))?);
                 }
                 Ok(known[word].clone())
             };
-            let (time, [a, b]) = (time_of(row, time_scale)?, [party(1)?, party(2)?]);
+            let (time, [Some(a), Some(b)]) = (time_of(row, time_scale)?, [party(1)?, party(2)?]) else {
+                return Ok(());
+            };
             if a.name == b.name {
                 return Err(row.flaw(2, "a body cannot touch itself"));
             }
@@ -72,11 +74,13 @@ impl Reader {
         })?;
         self.files.push(path);
         inquiries.sort_by(|a, b| a.span[0].total_cmp(&b.span[0]).then_with(|| a.names.cmp(&b.names)));
+        let last = inquiries.last().map_or(0.0, |last| last.span[0]);
+        self.appoint(fields.place("file"), last, "the table's last rows are not judged");
         Ok(inquiries)
     }
 
-    /// The body that has this name, or else this id in a track.
-    fn party<'a, V: Vector>(&self, word: &str, model: &'a Model<V>) -> Result<Party<'a, V>, String> {
+    /// The body that has this name, or else this id in a track; or `None` if `ids` leaves it out.
+    fn party<'a, V: Vector>(&self, word: &str, model: &'a Model<V>) -> Result<Option<Party<'a, V>>, String> {
         let called = |text: &str| {
             let member = Name::new(text).as_member().filter(|it| {
                 model
@@ -95,8 +99,9 @@ impl Reader {
         };
         let by_id = self.track_names.get(word).into_iter().flatten().filter_map(|name| called(name));
         match &called(word).into_iter().chain(by_id).collect::<Vec<_>>()[..] {
+            [] if self.left_out.contains(word) => Ok(None),
             [] => Err(format!("no body or track is called `{word}`")),
-            [only] => Ok(only.clone()),
+            [only] => Ok(Some(only.clone())),
             [one, other, ..] => Err(format!("`{word}` may mean `{}` or `{}`", one.text, other.text)),
         }
     }

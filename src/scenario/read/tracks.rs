@@ -1,13 +1,15 @@
 //! The entries of `tracks`.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use super::Reader;
 use super::body::{SHARED_FIELDS, check_shape, name};
 use super::path::{TOO_FAST, check_driven, on_route, too_fast};
 use super::turning::Turn;
-use super::values::{boolean, positive, text, whole_within};
-use crate::geometry::Vector;
+use super::values::{boolean, positive, text, whole, whole_within};
+use crate::geometry::{Shape, Vector};
 use crate::import::{Column, Flaw, ImportError, Row, Table};
 use crate::scenario::model::Entry;
 use crate::scenario::node::{Fields, Node};
@@ -15,7 +17,8 @@ use crate::scenario::source::Fault;
 use crate::scenario::tags;
 use crate::sim::{Body, Kind, Route};
 
-const OWN_FIELDS: &[&str] = &["name", "file", "shape", "rotation", "columns", "scale", "time_scale", "stay"];
+const OWN_FIELDS: &[&str] =
+    &["name", "file", "shape", "rotation", "columns", "scale", "time_scale", "stay", "ids"];
 
 /// The wanted columns are these, the position, the rotation, and then those that mark one of carom's state files.
 const TIME: usize = 0;
@@ -51,8 +54,22 @@ fn several(node: Node, count: usize) -> Result<Vec<Column>, Fault> {
     if columns.len() == count { Ok(columns) } else { Err(node.must(format!("be {form}"))) }
 }
 
+fn id(node: Node) -> Result<String, Fault> {
+    let number = |_| whole(node).map(|number| number.to_string());
+    text(node).or_else(number).map_err(|_| node.must("be an id in double quotes, or a whole number"))
+}
+
+/// One id's rows, as they come.
+struct Track {
+    /// Each row is its offset, and then a key.
+    numbers: Vec<f64>,
+    turns: bool,
+}
+
 /// How a table is read.
 struct Form {
+    /// The ids that are wanted; or none, for all.
+    ids: BTreeSet<String>,
     columns: Vec<Column>,
     /// Whether the scenario names the columns of a rotation.
     names_rotation: bool,
@@ -73,7 +90,12 @@ impl Form {
         };
         let of_state = items("rotation", if V::DIM == 2 { &["rotation"] } else { &["qx", "qy", "qz", "qw"] });
         let rotation = read("rotation", of_state.len())?;
+        let ids = BTreeSet::from_iter(fields.list("ids", id)?);
+        if fields.has("ids") && ids.is_empty() {
+            return Err(fields.place("ids").fault("`ids` needs at least one id"));
+        }
         Ok(Self {
+            ids,
             names_rotation: rotation.is_some(),
             columns: [
                 read("time", 1)?.unwrap_or(vec![named(&["time", "t"])]),
@@ -93,35 +115,41 @@ impl Form {
         POSITION + V::DIM..self.columns.len() - STATE_MARKS.len()
     }
 
-    /// Each id's route, in order of id.
-    fn routes<V: Vector>(&self, table: &Table) -> Result<Vec<(String, Route)>, ImportError> {
-        let is_state = (self.rotation::<V>().end..self.columns.len()).all(|column| table.has(column));
+    fn is_state_file<V: Vector>(&self, table: &Table) -> bool {
+        (self.rotation::<V>().end..self.columns.len()).all(|column| table.has(column))
+    }
+
+    /// Whether the table has a rotation under its usual header, and yet that is not read.
+    fn skips_rotation<V: Vector>(&self, table: &Table) -> bool {
+        table.has(self.rotation::<V>().start) && !self.names_rotation && !self.is_state_file::<V>(table)
+    }
+
+    /// Each id in order, with its route if it is wanted.
+    fn routes<V: Vector>(&self, table: &Table) -> Result<Vec<(String, Option<Route>)>, ImportError> {
+        let is_state = self.is_state_file::<V>(table);
         let rotation = if self.names_rotation || is_state { self.rotation::<V>() } else { 0..0 };
-        // Each row is its offset, and then a key. A state file leaves out the rotation of what cannot turn.
-        let mut tracks: FxHashMap<String, (Vec<f64>, bool)> = FxHashMap::default();
+        let mut tracks: FxHashMap<String, Option<Track>> = FxHashMap::default();
         table.for_each(|row| {
             let id = row.text(ID)?;
             if !tracks.contains_key(id) {
-                tracks.insert(
-                    id.into(),
-                    (
-                        Vec::new(),
-                        !rotation.is_empty() && (self.names_rotation || !row.is_empty(rotation.start)),
-                    ),
-                );
+                // A state file leaves out the rotation of what cannot turn.
+                let turns = !rotation.is_empty() && (self.names_rotation || !row.is_empty(rotation.start));
+                let is_wanted = self.ids.is_empty() || self.ids.contains(id);
+                tracks.insert(id.into(), is_wanted.then(|| Track { numbers: Vec::new(), turns }));
             }
-            tracks.get_mut(id).map_or(Ok(()), |(numbers, turns)| self.add_row::<V>(row, *turns, numbers))
+            tracks.get_mut(id).and_then(Option::as_mut).map_or(Ok(()), |track| self.add_row::<V>(row, track))
         })?;
-        let mut tracks: Vec<(String, (Vec<f64>, bool))> = tracks.into_iter().collect();
+        let mut tracks: Vec<(String, Option<Track>)> = tracks.into_iter().collect();
         tracks.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        let route = |(id, (numbers, turns)): (String, (Vec<f64>, bool))| {
+        let route = |Track { numbers, turns }: Track| {
             let stride = 1 + V::DIM + if turns { rotation.len() } else { 0 };
-            Ok((id, route_of::<V>(&numbers, stride, turns && V::DIM == 2 && !is_state, table)?))
+            route_of::<V>(&numbers, stride, turns && V::DIM == 2 && !is_state, table)
         };
-        tracks.into_iter().map(route).collect()
+        tracks.into_iter().map(|(id, track)| Ok((id, track.map(route).transpose()?))).collect()
     }
 
-    fn add_row<V: Vector>(&self, row: &Row<'_>, turns: bool, numbers: &mut Vec<f64>) -> Result<(), Flaw> {
+    fn add_row<V: Vector>(&self, row: &Row<'_>, track: &mut Track) -> Result<(), Flaw> {
+        let (numbers, turns) = (&mut track.numbers, track.turns);
         numbers.extend([row.offset as f64, time_of(row, self.time_scale)?]);
         for column in POSITION..POSITION + V::DIM {
             numbers.push(row.number(column, self.scale)?);
@@ -188,24 +216,43 @@ impl Reader {
         check_driven(&template, form.names_rotation, &fields).and(check_shape(&template, &fields))?;
 
         let required = if form.names_rotation { form.rotation::<V>().end } else { POSITION + V::DIM };
-        let (path, routes) = self.import(&fields, |path| {
-            Ok((path.to_path_buf(), form.routes::<V>(&Table::open(path, &form.columns, required)?)?))
+        let (path, skips_rotation, routes) = self.import(&fields, |path| {
+            let table = Table::open(path, &form.columns, required)?;
+            Ok((path.to_path_buf(), form.skips_rotation::<V>(&table), form.routes::<V>(&table)?))
         })?;
         self.files.push(path);
-        let (mut entries, place) = (Vec::new(), fields.place("file"));
-        let (mut last_arrival, mut fleeting) = (0.0, None);
+        let place = fields.place("file");
+        if skips_rotation && !matches!(template.body.shape, Shape::Ball { .. }) {
+            fields.warn(
+                place.fault("the table's rotation is not read").help("name it in `columns: (rotation: ...)`"),
+            );
+        }
+        if let Some(id) = form.ids.iter().find(|id| routes.binary_search_by(|it| it.0.cmp(id)).is_err()) {
+            return Err(fields.place("ids").fault(format!("the table has no id `{id}`")));
+        }
+        if routes.is_empty() {
+            return Err(place.fault("the table has no rows below its header"));
+        }
+
+        let (mut entries, mut ids, mut end, mut fleeting) = (Vec::new(), Vec::new(), 0.0, None);
         for (id, route) in routes {
-            let ([first, last], name) = (route.span(), format!("{}.{}", template.name, id.replace('*', "_")));
+            let name = format!("{}.{}", template.name, id.replace('*', "_"));
+            let Some(route) = route else {
+                self.left_out.extend([id, name]);
+                continue;
+            };
+            let [first, last] = route.span();
             if first == last && !stays {
                 fleeting.get_or_insert(id.clone());
             }
             let (spawn, despawn) = if stays { (0.0, None) } else { (first, Some(last)) };
-            last_arrival = spawn.max(last_arrival);
+            end = last.max(end);
             entries.push(on_route(
                 Entry { name: name.as_str().into(), spawn, despawn, ..template.clone() },
                 route,
             ));
-            self.track_names.entry(id).or_default().push(name);
+            self.track_names.entry(id.clone()).or_default().push(name);
+            ids.push(id);
         }
         if let Some(id) = fleeting {
             fields.warn(
@@ -214,11 +261,8 @@ impl Reader {
                     .help("add `stay: true`"),
             );
         }
-        self.appoint(place, last_arrival, "some of these bodies never appear");
-        if entries.is_empty() {
-            Err(place.fault("the table has no rows below its header"))
-        } else {
-            Ok(entries)
-        }
+        self.appoint(place, end, "the table's last rows are never reached");
+        self.track_ids.push(ids);
+        Ok(entries)
     }
 }

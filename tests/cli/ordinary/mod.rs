@@ -28,7 +28,7 @@ const USUAL_SEEDS: Range<u64> = 0..300;
 /// A scene whose bodies turn takes many times as long.
 const TURNING_SEEDS: Range<u64> = 0..60;
 
-const LEVEL_SEEDS: Range<u64> = 0..60;
+const LEVEL_SEEDS: Range<u64> = 0..70;
 const TURNING_LEVEL_SEEDS: Range<u64> = 0..20;
 
 /// The bytes of a log that has flooded: some 200,000 events, where a busy scene has a tenth of that.

@@ -14,8 +14,13 @@ const TICKS: usize = 2;
 /// A velocity that changes by less than this share has only been rounded.
 const ROUNDING: f32 = 1e-5;
 
-/// Whether Rapier reports a contact of the two, or changes their motion, at any time.
+/// Whether Rapier reports a contact of the two, or changes their motion, at any time. It never sweeps one bullet
+/// against another, so each body has a turn at being the only one.
 pub fn finds<V: Turn>(contact: &Contact<V>) -> bool {
+    (0..2).any(|bullet| finds_with(contact, bullet))
+}
+
+fn finds_with<V: Turn>(contact: &Contact<V>, bullet: usize) -> bool {
     // The 2D and 3D crates have the same names and no trait in common.
     macro_rules! finds_in {
         ($rapier:ident, $inertia:expr) => {{
@@ -46,20 +51,18 @@ pub fn finds<V: Turn>(contact: &Contact<V>) -> bool {
             });
             // A polygon that is too thin for it is not held against it.
             let [Some(first), Some(second)] = shapes else { return true };
-            let handles =
-                [(&contact.parties[0], first), (&contact.parties[1], second)].map(|(party, shape)| {
-                    let body = RigidBodyBuilder::dynamic()
-                        .translation(single(party.position))
-                        .rotation(Angular::of(party.rotation.to_scaled_axis()))
-                        .linvel(single(party.velocity))
-                        .angvel(Angular::of(party.angular_velocity))
-                        .additional_mass_properties(MassProperties::new(Single::ZERO, 1.0, $inertia))
-                        .ccd_enabled(true)
-                        .allow_fast_rotation(true);
-                    world
-                        .insert(body, ColliderBuilder::new(shape).density(0.0).restitution(0.5).friction(0.0))
-                        .0
-                });
+            let handles = [(0, first), (1, second)].map(|(side, shape)| {
+                let party = &contact.parties[side];
+                let body = RigidBodyBuilder::dynamic()
+                    .translation(single(party.position))
+                    .rotation(Angular::of(party.rotation.to_scaled_axis()))
+                    .linvel(single(party.velocity))
+                    .angvel(Angular::of(party.angular_velocity))
+                    .additional_mass_properties(MassProperties::new(Single::ZERO, 1.0, $inertia))
+                    .ccd_enabled(side == bullet)
+                    .allow_fast_rotation(true);
+                world.insert(body, ColliderBuilder::new(shape).density(0.0).restitution(0.5).friction(0.0)).0
+            });
             (0..TICKS).any(|_| {
                 world.step();
                 let is_deflected = handles.iter().zip(&contact.parties).any(|(&handle, party)| {

@@ -8,6 +8,7 @@ use carom_peers::recording::{DT, Scene, TICKS};
 use rapier2d::math::Vector as Single;
 use rapier2d::prelude::{ColliderBuilder, PhysicsWorld, RigidBodyBuilder};
 
+/// With `ccd`, every other ball is a bullet, since Rapier never sweeps one bullet against another.
 pub fn record(scene: &Scene, ccd: bool, folder: &Path) {
     let single = |vector: DVec2| Single::new(vector.x as f32, vector.y as f32);
     let elastic = |collider: ColliderBuilder| collider.restitution(1.0).friction(0.0);
@@ -23,7 +24,7 @@ pub fn record(scene: &Scene, ccd: bool, folder: &Path) {
     for (number, &[position, velocity]) in scene.balls.iter().enumerate() {
         let body = RigidBodyBuilder::dynamic().translation(single(position)).linvel(single(velocity));
         let (body, collider) = world.insert(
-            body.ccd_enabled(ccd).can_sleep(false),
+            body.ccd_enabled(ccd && number % 2 == 0).can_sleep(false),
             elastic(ColliderBuilder::ball(scene.radius as f32)),
         );
         names.insert(collider, number.to_string());
