@@ -146,9 +146,11 @@ impl<V: Vector> PairQuery<'_, V> {
         // Round a rounded corner, the nearest point is over no face.
         if rounding > 0.0 {
             let gap = self.gap_along(subshape, normal, 0.0);
-            let error = points.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min) - gap;
-            if error > tolerance && self.separation(subshape, 0.0).gap <= gap + tolerance {
-                let arm = self.contact_point(subshape, normal) - self.origin();
+            let lowest = points.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min);
+            let error = lowest - gap;
+            let nearest = (error > tolerance).then(|| self.separation(subshape, 0.0));
+            if let Some(nearest) = nearest.filter(|nearest| nearest.gap < lowest - tolerance) {
+                let arm = self.contact_point(subshape, nearest.normal) - self.origin();
                 points.push(ContactPoint { arm, gap, is_of_second: cutter == 1, radius: radii[cutter] });
             } else {
                 points.iter_mut().for_each(|point| point.gap -= error);

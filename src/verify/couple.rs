@@ -69,6 +69,13 @@ impl<'a, V: Vector> Couple<'a, V> {
         spans.into_iter().map(|[from, until]| Spell { from, until, open: open_at(from) }).collect()
     }
 
+    /// Whether they rest until `time` and one turns, so that it may have rolled round any corner of the other.
+    pub fn rolls_until(&self, time: f64) -> bool {
+        let states = self.links.states(self.tracks.map(|track| track.entity));
+        let (_, before) = states[states.partition_point(|state| state.0 < time).saturating_sub(1)];
+        before == Open::Rest && self.tracks.iter().any(|track| track.turns_at(time))
+    }
+
     /// The first time at which the two are not as the log says: apart, resting or overlapping.
     pub fn first_fault(&self, tally: &mut Tally) -> Option<Fault> {
         let spells = self.spells();

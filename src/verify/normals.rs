@@ -43,7 +43,7 @@ impl Normals {
 }
 
 fn fault<V: Vector>(couple: &Couple<'_, V>, time: f64, normal: V) -> Option<&'static str> {
-    if !couple.is_solid_along(normal, 0.0) {
+    if !couple.is_solid_along(normal, 0.0) && !couple.rolls_until(time) {
         return Some("a one-way body is met from a side that is not solid");
     }
     let touch = Touch::new(couple, time)?;

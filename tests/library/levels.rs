@@ -137,3 +137,20 @@ fn the_fields_of_levels_are_components_that_can_be_edited() {
     simulation.world_mut().insert_one(parcel, GravityScale(-1.0)).unwrap();
     assert_near(after_two_seconds(&mut simulation).velocity.y, 20.0, 1e-9);
 }
+
+#[test]
+fn a_sunken_ball_slides_over_triangles_of_no_area() {
+    let points = Vec::from_iter((0..25).map(|point| (point / 5, 0, point % 5)));
+    let cells = (0..20).filter(|corner| corner % 5 < 4);
+    let triangles =
+        cells.flat_map(|a| [(a, a + 1, a + 6), (a, a + 6, a + 5), (a, a + 6, a + 6), (a, a, a + 1)]);
+    let floor = format!("Mesh(points: {points:?}, triangles: {:?})", Vec::from_iter(triangles));
+    for step in (0..10).map(f64::from) {
+        let (z, across) = (0.4 + 0.04 * step, 2.0 + 0.1 * step);
+        let run = run_3d(&format!(
+            r#"duration: 1, gravity: (0, -10, 0), bodies: [(name: "floor", kind: Static, shape: {floor}),
+                (name: "ball", shape: Ball(radius: 0.4), position: (0.5, 0.397, {z}), velocity: (3, 0, {across}))]"#
+        ));
+        assert!(matches!(run.events[..], [Event { kind: EventKind::Rest { .. }, .. }]), "{:?}", run.events);
+    }
+}

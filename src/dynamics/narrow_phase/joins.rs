@@ -37,14 +37,8 @@ pub(crate) struct Piece<'a, V> {
 impl<'a, V: Vector> Piece<'a, V> {
     /// `query` has the solid `id` first.
     pub fn new(id: BodyId, query: &PairQuery<'a, V>, subshape: SubShape, within: f64) -> Self {
-        let gap = query.separation(subshape, 0.0).gap;
-        Self {
-            id,
-            subshape,
-            query: *query,
-            gap,
-            normals: query.normals_within(subshape, within + gap.max(0.0)),
-        }
+        let (gap, normals) = (query.separation(subshape, 0.0).gap, query.normals_within(subshape, within));
+        Self { id, subshape, query: *query, gap, normals }
     }
 
     fn gap_along(&self, normal: V) -> f64 {
@@ -60,11 +54,11 @@ impl<'a, V: Vector> Piece<'a, V> {
         self.normals.iter().map(|&own| (own - normal).length()).fold(f64::INFINITY, f64::min)
     }
 
-    /// Whether it buries a neighbour's `normal`, which is one of some `choices`.
-    fn buries(&self, normal: V, choices: &[V]) -> bool {
+    /// Whether it buries a `neighbour`'s `normal`, which is one of some `choices`.
+    fn buries(&self, neighbour: &Self, normal: V, choices: &[V]) -> bool {
         let distance = self.distance(normal) - SAME_NORMAL;
         choices.iter().any(|&other| self.distance(other) < distance)
-            && self.gap_along(normal) < self.gap.min(0.0) - self.leeway()
+            && self.gap_along(normal) < self.gap.min(neighbour.gap_along(normal)).min(0.0) - self.leeway()
     }
 
     /// The pieces that make one surface with it where body `id` touches it along `normal`.
@@ -105,7 +99,8 @@ impl<'a, V: Vector> Piece<'a, V> {
     /// Those of some `choices` of normal that no neighbour buries. If the piece is buried altogether, they are
     /// those that are exposed beside it, or else of its own faces.
     pub fn exposed(&self, choices: &[V], neighbours: &[Self]) -> Normals<V> {
-        let is_open = |normal: V, choices: &[V]| !neighbours.iter().any(|it| it.buries(normal, choices));
+        let is_open =
+            |normal: V, choices: &[V]| !neighbours.iter().any(|it| it.buries(self, normal, choices));
         let is_exposed = |normal: V| is_open(normal, choices);
         let is_beside = |normal: V| {
             neighbours.iter().any(|it| it.distance(normal) < SAME_NORMAL && is_open(normal, &it.normals))

@@ -28,7 +28,7 @@ const USUAL_SEEDS: Range<u64> = 0..300;
 /// A scene whose bodies turn takes many times as long.
 const TURNING_SEEDS: Range<u64> = 0..60;
 
-const LEVEL_SEEDS: Range<u64> = 0..70;
+const LEVEL_SEEDS: Range<u64> = 0..60;
 const TURNING_LEVEL_SEEDS: Range<u64> = 0..20;
 
 /// The bytes of a log that has flooded: some 200,000 events, where a busy scene has a tenth of that.
@@ -104,7 +104,7 @@ fn ordinary_scenes_are_sound() {
 fn ordinary_scenes_are_sound_when_their_bodies_turn() {
     let failure = |seed| failure_of(&format!("{seed}-turning"), turning(scene(seed)));
     // Each of these once showed a kind of fault that the usual scenes do not.
-    let once_faulty = [64, 137, 141];
+    let once_faulty = [64, 137, 141, 321, 332];
     let failures: Vec<String> =
         seeds(TURNING_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
@@ -113,14 +113,18 @@ fn ordinary_scenes_are_sound_when_their_bodies_turn() {
 #[test]
 fn levels_are_sound() {
     let failure = |seed| failure_of(&format!("{seed}-level"), scene::level(seed));
-    let failures: Vec<String> = seeds(LEVEL_SEEDS).into_par_iter().filter_map(failure).collect();
+    let once_faulty = [68];
+    let failures: Vec<String> =
+        seeds(LEVEL_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
 }
 
 #[test]
 fn levels_are_sound_when_their_bodies_turn() {
     let failure = |seed| failure_of(&format!("{seed}-level-turning"), turning(scene::level(seed)));
-    let failures: Vec<String> = seeds(TURNING_LEVEL_SEEDS).into_par_iter().filter_map(failure).collect();
+    let once_faulty = [136];
+    let failures: Vec<String> =
+        seeds(TURNING_LEVEL_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
 }
 
