@@ -56,16 +56,19 @@ pub(super) fn stepped<V: Vector>(rotor: &Rotor<V>, [now, dt]: [f64; 2]) -> Rotor
     Rotor { spin: Spin::steady(rotation, turn / length), precession, ..free }
 }
 
-/// What a resting body's angular `velocity` would gain over a tick if nothing touched it.
-pub(super) fn free_gain<V: Vector>(state: &State<V>, id: BodyId, velocity: V, now: f64) -> V {
+/// What a resting body's angular `velocity` would gain over a tick if nothing touched it, at the rate that it has
+/// some time `ahead` of `now`.
+pub(super) fn free_gain<V: Vector>(state: &State<V>, id: BodyId, velocity: V, [now, ahead]: [f64; 2]) -> V {
     let Some(rotor) = state.bodies.rotor(id).filter(|_| velocity != V::ZERO) else { return V::ZERO };
     let mut later = velocity;
     if rotor.precesses {
         let rotation = rotor.spin.rotation_at(now - state.bodies[id].since);
         let momentum = rotor.mounting.inertia.times(rotation.undo(velocity));
-        let length = state.clock.dt.min(1.0 / velocity.length());
-        let change = (midpoint(rotor, momentum, length) - momentum) * (2.0 * state.clock.dt / length);
-        later += rotation.apply(rotor.inverse_inertia.times(change));
+        let then = rotor.spin.rotation_at(now + ahead - state.bodies[id].since);
+        let length = if ahead > 0.0 { 2.0 * ahead } else { state.clock.dt }.min(1.0 / velocity.length());
+        let middle = midpoint(rotor, momentum, length);
+        let change = middle.bracket(rotor.inverse_inertia.times(middle)) * state.clock.dt;
+        later += then.apply(rotor.inverse_inertia.times(change));
     }
     later * rotor.decay(state.clock.dt) - velocity
 }

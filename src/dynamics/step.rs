@@ -103,7 +103,7 @@ impl<V: Vector> Pipeline<V> {
                 Change::Actions => break Pause::Actions,
                 Change::PlacedInside => pairs::placed_inside(cx, pair),
                 Change::Meet(meeting) => impact::meet(cx, pair, meeting),
-                Change::Separate(subshape) => pairs::separate(cx, pair, subshape),
+                Change::Separate(subshape) => pairs::hand_on(cx, pair, subshape),
                 Change::SlideOff(subshape) => pairs::slide_off(cx, pair, subshape),
                 Change::Stick(subshape) => pairs::stick(cx, pair, subshape),
                 Change::Sink => pairs::sink(cx, pair),

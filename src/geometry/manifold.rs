@@ -33,13 +33,25 @@ pub(crate) type Manifold<V> = SmallVec<[ContactPoint<V>; 8]>;
 impl<V: Vector> ContactPoint<V> {
     /// How fast the pair's velocity at this point changes with no force, because the point moves and the
     /// `normal` turns. `offset` and `velocity` are the second body's.
-    pub fn swerve(&self, [offset, velocity]: [V; 2], turning: [V; 2], normal: V) -> V {
+    pub fn swerve(&self, motion @ [offset, velocity]: [V; 2], turning: [V; 2], normal: V) -> V {
+        let (tilting, drifts) = (self.tilting(turning, normal), self.drifts(motion, turning, normal));
+        let relative = velocity + turning[1].at_arm(self.arm - offset) - turning[0].at_arm(self.arm);
+        turning[1].at_arm(drifts[1]) - turning[0].at_arm(drifts[0]) + normal * tilting.dot(relative)
+    }
+
+    /// How fast each body's arm changes.
+    pub fn drifts(&self, [offset, velocity]: [V; 2], turning: [V; 2], normal: V) -> [V; 2] {
         let (own, arms) = (usize::from(self.is_of_second), [self.arm, self.arm - offset]);
         let (centres, outwards) = ([V::ZERO, velocity], [self.radius, -self.radius][own]);
-        let tilting = turning[1 - own].at_arm(normal);
-        let drift = centres[own] + turning[own].at_arm(arms[own] - normal * outwards) + tilting * outwards;
-        let relative = velocity + turning[1].at_arm(arms[1]) - turning[0].at_arm(arms[0]);
-        turning[1].at_arm(drift - velocity) - turning[0].at_arm(drift) + normal * tilting.dot(relative)
+        let drift = centres[own]
+            + turning[own].at_arm(arms[own] - normal * outwards)
+            + self.tilting(turning, normal) * outwards;
+        [drift, drift - velocity]
+    }
+
+    /// How fast the `normal` changes.
+    fn tilting(&self, turning: [V; 2], normal: V) -> V {
+        turning[usize::from(!self.is_of_second)].at_arm(normal)
     }
 }
 

@@ -12,6 +12,10 @@ use crate::geometry::{Aabb, ConvexHull, Rotation, Vector, VectorExt};
 /// A direction is a wall's normal if it differs by less than this angle, which is only rounding.
 const SAME_AS_WALL: f64 = 1e-12;
 
+/// An edge is outermost if it is within this share of its piece's size of being so. Nearly parallel edges give
+/// their direction few digits.
+const LEVEL_EDGE: f64 = 1e-6;
+
 /// Everything within `radius` of the convex hull of some corners, or one side of a wall.
 pub(super) struct Piece<V> {
     pub corners: Vec<V>,
@@ -153,8 +157,15 @@ impl<V: Vector> Piece<V> {
 
     /// The signed distance to `other`, which is not a wall and stands at `offset` from this piece.
     pub fn gap(&self, other: &Self, offset: V) -> Gap<V> {
+        let along = |direction: V| Gap { distance: self.gap_along(other, offset, direction), direction };
+        let first = along(self.normals[0]);
+        if self.is_wall {
+            return first;
+        }
         let between = [self.nearest_approach(other, offset), other.nearest_approach(self, -offset)];
-        self.widest_gap(other, offset, &between)
+        let between = between.into_iter().filter_map(V::direction).flat_map(both_ways);
+        let wider = |best: Gap<V>, gap: Gap<V>| if gap.distance > best.distance { gap } else { best };
+        self.flat_directions(other).chain(between).map(along).fold(first, wider)
     }
 
     /// The signed distance to a point.
@@ -165,8 +176,21 @@ impl<V: Vector> Piece<V> {
     /// The distance that ends a `rest`. Between two sharp pieces it is measured from the planes of
     /// their faces, so past a corner it is less than the true one.
     pub fn clearance(&self, other: &Self, offset: V) -> f64 {
-        if self.is_sharp_with(other) { self.widest_gap(other, offset, &[]) } else { self.gap(other, offset) }
-            .distance
+        if !self.is_sharp_with(other) || self.is_wall {
+            return self.gap(other, offset).distance;
+        }
+        let along = |direction: V| self.gap_along(other, offset, direction);
+        let of_faces = self.face_directions(other).map(along).fold(f64::NEG_INFINITY, f64::max);
+        self.edge_directions(other).fold(of_faces, |widest, direction| {
+            // Two edges stand for a face only where each is outermost.
+            let is_face = || self.leads_with_edge(direction) && other.leads_with_edge(-direction);
+            Some(along(direction)).filter(|&gap| gap > widest && is_face()).unwrap_or(widest)
+        })
+    }
+
+    fn leads_with_edge(&self, direction: V) -> bool {
+        let level = self.reach(direction) - LEVEL_EDGE * self.bounds.size().max_norm();
+        self.edges.iter().any(|ends| ends.iter().all(|end| end.dot(direction) >= level))
     }
 
     /// The [`clearance`](Self::clearance) of a point.
@@ -186,20 +210,11 @@ impl<V: Vector> Piece<V> {
 
     /// The unit vectors towards `other` across a face of either piece, or across an edge of each.
     pub fn flat_directions(&self, other: &Self) -> impl Iterator<Item = V> {
-        let faces = self.normals.iter().copied().chain(other.normals.iter().map(|&normal| -normal));
-        faces.chain(self.crossings(other).filter_map(V::direction).flat_map(both_ways))
+        self.face_directions(other).chain(self.edge_directions(other))
     }
 
-    /// The widest gap across a face, across two edges, or along one of some `more` lines.
-    fn widest_gap(&self, other: &Self, offset: V, more: &[V]) -> Gap<V> {
-        let along = |direction: V| Gap { distance: self.gap_along(other, offset, direction), direction };
-        let first = along(self.normals[0]);
-        if self.is_wall {
-            return first;
-        }
-        let more = more.iter().copied().filter_map(V::direction).flat_map(both_ways);
-        let wider = |best: Gap<V>, gap: Gap<V>| if gap.distance > best.distance { gap } else { best };
-        self.flat_directions(other).chain(more).map(along).fold(first, wider)
+    fn face_directions(&self, other: &Self) -> impl Iterator<Item = V> {
+        self.normals.iter().copied().chain(other.normals.iter().map(|&normal| -normal))
     }
 
     /// How far the piece extends along a unit vector.
@@ -230,10 +245,14 @@ impl<V: Vector> Piece<V> {
         ways.min_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or(V::ZERO)
     }
 
-    /// In 3D, the lines at right angles to an edge of each piece.
-    fn crossings(&self, other: &Self) -> impl Iterator<Item = V> {
+    /// In 3D, the unit vectors at right angles to an edge of each piece.
+    fn edge_directions(&self, other: &Self) -> impl Iterator<Item = V> {
         let across = |ours: V, theirs: V| V::from_3d(ours.to_3d().cross(theirs.to_3d()));
-        self.runs.iter().flat_map(move |&ours| other.runs.iter().map(move |&theirs| across(ours, theirs)))
+        let lines = self
+            .runs
+            .iter()
+            .flat_map(move |&ours| other.runs.iter().map(move |&theirs| across(ours, theirs)));
+        lines.filter_map(V::direction).flat_map(both_ways)
     }
 }
 

@@ -154,3 +154,53 @@ fn a_sunken_ball_slides_over_triangles_of_no_area() {
         assert!(matches!(run.events[..], [Event { kind: EventKind::Rest { .. }, .. }]), "{:?}", run.events);
     }
 }
+
+#[test]
+fn a_box_that_can_turn_slides_over_a_chain_as_over_one_line() {
+    let points = Vec::from_iter((-4..=20).map(|point| (0.5 * f64::from(point), 0)));
+    let run = run_2d(&format!(
+        r#"duration: 3, gravity: (0, -10), bodies: [(name: "floor", kind: Static, shape: Chain(points: {points:?})),
+            (name: "box", shape: Box(size: (2, 1)), position: (0, 0.5), velocity: (2, 0), rotates: true)]"#
+    ));
+    assert_eq!(run.story(), ["rest box floor"]);
+    assert_near(run.body("box").position.x, 6.0, 1e-6);
+}
+
+#[test]
+fn a_ball_crosses_the_joins_of_a_chain_that_tilts() {
+    let tilting = |points: Vec<(i32, i32)>| {
+        run_2d(&format!(
+            r#"duration: 1.5, gravity: (0, -10), bodies: [
+                (name: "ball", shape: Ball(radius: 0.5), position: (0.5, 0.5), velocity: (3, 0)),
+                (name: "floor", kind: Kinematic, angular_velocity: -5, shape: Chain(points: {points:?}))]"#
+        ))
+    };
+    let [joined, whole] = [1, 12].map(|step| tilting((0..=12).step_by(step).map(|x| (x, 0)).collect()));
+    assert_eq!(joined.story(), whole.story());
+    assert_near(joined.body("ball").position.distance(whole.body("ball").position), 0.0, 0.01);
+}
+
+#[test]
+fn a_box_that_rests_on_a_one_way_polygon_stays_on_it_through_a_dip() {
+    let run = run_2d(
+        r#"duration: 3, gravity: (0, -10), bodies: [
+            (name: "box", shape: Box(size: (1, 0.6)), position: (0, 0.3), velocity: (4, 0), restitution: 0, rotates: true),
+            (name: "ground", kind: Static, one_way: (0, 1),
+             shape: Polygon(points: [(-9, 0), (1, 0), (3, -0.2), (4, -0.2), (19, 0), (19, -2), (-9, -2)]))]"#,
+    );
+    let at = run.body("box").position;
+    assert!(at.x > 12.0 && run.times("leave").is_empty(), "{:?}", run.story());
+    assert_near(at.y, 0.3 - 0.2 * (19.0 - at.x) / 15.0, 0.01);
+}
+
+#[test]
+fn a_ball_astride_the_join_of_a_compound_is_pushed_out() {
+    let half = |x: i32| format!("(shape: Box(size: (1, 2)), position: ({x}, -1))");
+    let run = run_2d(&format!(
+        r#"duration: 2, push_out: 1, bodies: [(name: "ball", shape: Ball(radius: 0.2), position: (0.4, -0.6)),
+            (name: "ground", kind: Static, shape: Compound(parts: [{}, {}]))]"#,
+        half(0),
+        half(1)
+    ));
+    assert_near(run.body("ball").position.distance(dvec2(0.4, 0.2)), 0.0, 0.01);
+}

@@ -120,6 +120,40 @@ fn a_slow_flipper_lifts_a_dead_ball_and_never_lets_it_through() {
     }
 }
 
+#[test]
+fn a_body_that_rocks_keeps_its_swing() {
+    let text = format!(
+        r#"duration: 30, {FLOOR}, bodies: [(name: "toy", shape: Capsule(from: (0, 0.5), to: (0, 1), radius: 1),
+            rotation: 40, position: (0, {}), restitution: 0, rotates: true)]"#,
+        1.0 - 0.5 * 40f64.to_radians().cos()
+    );
+    let mut swings = Vec::new();
+    Run::of(&scenario::<DVec2>(&text), |simulation: &Simulation<DVec2>| {
+        let toy = simulation.bodies().find(|body| body.name == "toy").unwrap();
+        swings.push(toy.rotation.unwrap().to_degrees().abs());
+    });
+    assert_near(swings[1200..].iter().copied().fold(0.0, f64::max), 40.0, 1.0);
+}
+
+#[test]
+fn a_capsule_that_rolls_on_a_smooth_floor_keeps_most_of_its_spin_about_the_upright() {
+    let run = run_3d(
+        r#"duration: 10, gravity: (0, 0, -10), arena: (min: (-9, -9, 0), max: (9, 9, 9)), bodies: [
+            (name: "it", shape: Capsule(from: (-0.5, 0, 0), to: (0.5, 0, 0), radius: 0.2), position: (0, 0, 0.2),
+             angular_velocity: (360, 0, 360), restitution: 0)]"#,
+    );
+    assert_near(run.body("it").angular_velocity.unwrap().to_vector().z, 360.0, 50.0);
+}
+
+#[test]
+fn a_pinned_paddle_is_pushed_aside_without_chatter() {
+    let run = run_2d(
+        r#"duration: 3, bodies: [(name: "paddle", shape: Box(size: (3, 0.1)), pinned: true, restitution: 0),
+            (name: "ball", kind: Kinematic, shape: Ball(radius: 0.2), position: (1, 1), velocity: (0, -1))]"#,
+    );
+    assert_eq!(run.story(), ["hit ball paddle", "rest ball paddle", "leave ball paddle"]);
+}
+
 fn a_heap_sleeps<V: Vector>(count: u32, width: f64) {
     let [gravity, min, max, size] =
         [[0.0, -10.0, 0.0], [0.0; 3], [width, 12.0, width], [1.0, 0.6, 0.8]].map(vector::<V>);

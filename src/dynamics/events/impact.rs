@@ -6,7 +6,8 @@ use super::fit::{self, Touch};
 use super::journal::{Entry, LegStart};
 use super::{flight, jams, pairs};
 use crate::dynamics::narrow_phase::{
-    Change, Meeting, NO_GAP, Tolerances, measure, measure_points, normal_of, passes_on, separation_of,
+    Change, Meeting, NO_GAP, Tolerances, crosses_join, measure, measure_points, normal_of, passes_on,
+    separation_of,
 };
 use crate::dynamics::solver::Collision;
 use crate::dynamics::state::{BodyId, Footing, Kind, Open, RigidBody, State, Unsettled};
@@ -42,7 +43,7 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
     let contact = known.and_then(|known| known.contacts.iter().find(|it| it.subshape == subshape));
     let was_resting = contact.is_some();
     let normal = match contact.filter(|contact| contact.footing.is_point()) {
-        Some(contact) => separation_of(&cx.query(pair), contact).normal,
+        Some(contact) => separation_of(cx.state, pair, &cx.query(pair), contact).normal,
         None => normal_of(cx.surroundings(), pair, &meeting),
     };
 
@@ -53,8 +54,9 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
         // Only the error of a step had them closing.
         return stepping.into_iter().flatten().for_each(|id| cx.predict_body(id));
     }
-    let arrives =
-        approach.arrives(&query, if meeting.already || was_resting { tolerances.slop } else { 0.0 });
+    let arrives = approach
+        .arrives(&query, if meeting.already || was_resting { tolerances.slop } else { 0.0 })
+        && (was_resting || !query.turns() || !crosses_join(cx.state, pair, normal, approach.closing, cx.now));
     let mut outcome = if arrives { outcome(cx, pair, &approach, &tolerances) } else { Outcome::Rests };
     let logged = (arrives && !was_placed_overlapping)
         .then(|| (approach.place(&query, subshape), cx.would_tunnel(&query)));

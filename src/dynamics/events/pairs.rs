@@ -6,7 +6,7 @@ use super::approach::Approach;
 use super::context::Context;
 use super::journal::{EndCause, Entry, LegStart};
 use crate::dynamics::narrow_phase::{
-    Meeting, Tolerances, is_passed, new_contact, normal_of, parts_placed_inside, slides_onto,
+    Meeting, Tolerances, is_passed, new_contact, normal_of, parts_placed_inside, slides_onto, successors,
     surviving_contacts,
 };
 use crate::dynamics::state::{BodyId, Contact, Footing, Kind, Open, PairId, Unsettled};
@@ -156,8 +156,25 @@ pub(crate) fn sink<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
     cx.predict_pair(id);
 }
 
+/// A contact has moved apart. If its pair turns, the next piece of the surface may have been under it unfelt.
+pub(crate) fn hand_on<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
+    let contacts = cx.state.record(pair).into_iter().flat_map(|known| &known.contacts);
+    let leaving = contacts.into_iter().find(|it| it.subshape == subshape && it.footing.is_point());
+    for (next, normal) in leaving.map(|it| successors(cx.surroundings(), pair, it)).unwrap_or_default() {
+        rest(cx, pair, next, normal);
+        // This counts as the pair's one parting of the instant, or two pieces could hand it to and fro.
+        let id = cx.revise(pair);
+        cx.state.contacts[id].left = Some(cx.now);
+        // As a tick begins, it has just had its solve.
+        if cx.predictor.is_running {
+            cx.unsettle(pair);
+        }
+    }
+    separate(cx, pair, subshape);
+}
+
 /// Ends one contact. The pair's last is logged.
-pub(crate) fn separate<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
+fn separate<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
     let (id, contacts) = (cx.revise(pair), &mut cx.state.contacts);
     let bore_load = contacts[id].contacts.iter().any(|it| it.subshape == subshape && it.force != V::ZERO);
     contacts.edit_contacts(id, &mut cx.state.bodies, |known| known.retain(|it| it.subshape != subshape));

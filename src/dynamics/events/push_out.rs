@@ -8,10 +8,13 @@ use super::{edits, pairs};
 use crate::dynamics::narrow_phase::{Piece, Surroundings, Tolerances};
 use crate::dynamics::solver::{Spacing, shifts};
 use crate::dynamics::state::{BodyId, ContactPair, Open};
-use crate::geometry::{PairQuery, Path, SubShape, Vector};
+use crate::geometry::{FLUSH, PairQuery, Path, SubShape, Vector};
 
 /// An overlap is over once it is down to this share of the allowed depth. In a heap, the last of it goes slowly.
 const OUT: f64 = 0.1;
+
+/// Seconds in which no body turns by much.
+const INSTANT: f64 = 1e-9;
 
 fn is_stuck<V>(pair: &ContactPair<V>) -> bool {
     pair.open == Some(Open::Enter) && !pair.passes_through && !pair.crushed
@@ -70,24 +73,48 @@ fn gather<V: Vector>(
         };
         let is_stuck_in =
             |other: BodyId| state.record(state.bodies.in_rank_order([other, id])).is_some_and(is_stuck);
-        let is_in_outline = |other: BodyId| state.bodies[other].collider.is_outline() && is_stuck_in(other);
+        let holders = state.contacts.of_body(id).filter(|pair| is_stuck(pair)).map(|pair| pair.other(id));
+        let as_wholes: Vec<(BodyId, (V, f64))> =
+            holders.filter_map(|other| Some((other, way_out_of_whole(around, [other, id])?))).collect();
         // Both bodies of a pair may move by a stride.
         around.for_touching(id, 2.0 * stride, |other, query, subshape| {
-            if !is_in_outline(other) {
+            if as_wholes.iter().all(|(whole, _)| *whole != other) {
                 let (normal, gap) = way_out(around, [other, id], query, subshape);
                 add(other, query, normal, gap, gap < 0.0 && is_stuck_in(other));
             }
         });
-        // The way out of an outline is through its nearest edge.
-        for other in
-            state.contacts.of_body(id).map(|pair| pair.other(id)).filter(|&other| is_in_outline(other))
-        {
-            let query = state.query([other, id], around.now);
-            let (_, found) = query.nearest(0.0);
-            add(other, &query, found.normal, found.gap, true);
+        for (other, (normal, gap)) in as_wholes {
+            add(other, &state.query([other, id], around.now), normal, gap, true);
         }
     }
     (ids, spacings)
+}
+
+/// The normal and the gap of a solid whose parts do not show the way out of it. For an outline that is through its
+/// nearest edge. Where parts push against each other, it is along the face of theirs that leads out soonest.
+fn way_out_of_whole<V: Vector>(around: Surroundings<'_, V>, pair: [BodyId; 2]) -> Option<(V, f64)> {
+    let (query, solid) = (around.state.query(pair, around.now), &around.state.bodies[pair[0]].collider);
+    if solid.is_outline() {
+        let (_, found) = query.nearest(0.0);
+        return Some((found.normal, found.gap));
+    }
+    let mut parts = Vec::new();
+    if solid.has_parts() {
+        around.for_touching_parts(pair, 0.0, |_, query, part| {
+            parts.push((part, way_out(around, pair, query, part).0))
+        });
+    }
+    let is_opposed = parts.iter().any(|(_, one)| parts.iter().any(|(_, other)| one.dot(*other) < -FLUSH));
+    let faces =
+        parts.iter().filter(|_| is_opposed).flat_map(|&(part, _)| query.normals_within(part, f64::INFINITY));
+    let far = 2.0 * (solid.reach() + around.state.bodies[pair[1]].collider.reach());
+    let ways = faces.filter_map(|normal| {
+        let mut leaving = query;
+        (leaving.relative, leaving.duration) =
+            (Path::straight(query.relative.position, normal * (far / INSTANT)), INSTANT);
+        Some((normal, -leaving.first_exit()? * (far / INSTANT)))
+    });
+    ways.max_by(|a, b| a.1.total_cmp(&b.1))
 }
 
 /// The normal of a piece as part of the surface that it is in, and the gap along that.

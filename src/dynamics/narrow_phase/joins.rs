@@ -6,10 +6,11 @@
 use smallvec::SmallVec;
 
 use super::prediction::Meeting;
+use super::resting::bounces;
 use super::surroundings::Surroundings;
 use super::tolerances::Tolerances;
-use crate::dynamics::state::{BodyId, Footing, Open, RigidBody, State};
-use crate::geometry::{FLUSH, Normals, PairQuery, SubShape, Vector};
+use crate::dynamics::state::{BodyId, Contact, Footing, Open, RigidBody, State};
+use crate::geometry::{FLUSH, Normals, PairQuery, Separation, SubShape, Vector};
 
 /// Normals that are this near each other are the same but for rounding.
 const SAME_NORMAL: f64 = 1e-12;
@@ -23,6 +24,9 @@ const CORNER_ROUNDINGS: f64 = 64.0;
 /// A piece is a neighbour only this many depths from where the body touches: one for the body's sinking,
 /// and one for the gap between the pieces.
 const NEIGHBOURHOOD: f64 = 2.0;
+
+/// A contact is handed on to a piece within this share of its allowed depth, so that it does not end there at once.
+const HANDED_ON: f64 = 0.9;
 
 /// A convex solid, or one sub-shape of another, as a body touches it. Normals point at the body.
 pub(crate) struct Piece<'a, V> {
@@ -219,4 +223,67 @@ pub(crate) fn slides_onto<V: Vector>(
     let slides = query.relative.velocity.dot(normal).abs() <= tolerances.rest_speed;
     (slides && state.is_solid_along(pair, normal) && pair.into_iter().zip([-1.0, 1.0]).any(is_level))
         .then_some(normal)
+}
+
+/// Whether a pair that turns, and meets along `normal` at a `speed`, has only come to the next piece of a surface
+/// that it rests on. Its points there close a little too, since they are followed only solve by solve.
+pub(crate) fn crosses_join<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    normal: V,
+    speed: f64,
+    now: f64,
+) -> bool {
+    let sides = [(pair, -normal), ([pair[1], pair[0]], normal)];
+    sides.into_iter().filter(|([id, _], _)| state.bodies[*id].is_movable()).any(|([id, solid], towards)| {
+        let is_of_surface = |other: BodyId| {
+            other == solid || !(state.bodies[other].is_movable() || state.bodies[solid].is_movable())
+        };
+        state.contacts.of_body(id).filter(|known| is_of_surface(known.other(id))).any(|known| {
+            let mut points = known.contacts.iter().filter(|it| it.footing == Footing::Point);
+            points.any(|it| {
+                is_level(&state.query(known.bodies, now), it, towards * known.sign_for(id))
+                    && !bounces(state, known.bodies, it, speed, now)
+            })
+        })
+    })
+}
+
+/// Whether the plane with this `normal` is the one that a turning `contact` is on. A rounded body may have begun
+/// to go round the rim of its piece.
+fn is_level<V: Vector>(query: &PairQuery<'_, V>, contact: &Contact<V>, normal: V) -> bool {
+    let (cosine, radius) = (contact.normal.dot(normal), query.radius(contact.subshape));
+    let is_round_rim = || {
+        (1.0 - cosine) * radius < contact.depth
+            && query.gap_along(contact.subshape, normal, 0.0).abs() < contact.depth
+    };
+    cosine > FLUSH || (radius > contact.depth && is_round_rim())
+}
+
+/// The other sub-shapes of a turning pair that carry on the surface that a `contact` is leaving, with their normals.
+pub(crate) fn successors<V: Vector>(
+    around: Surroundings<'_, V>,
+    pair: [BodyId; 2],
+    contact: &Contact<V>,
+) -> SmallVec<[(SubShape, V); 2]> {
+    let (query, mut found) = (around.state.query(pair, around.now), SmallVec::new());
+    let is_known = |subshape: SubShape| {
+        let known = around.state.record(pair);
+        known.is_some_and(|it| {
+            it.passing.contains(&subshape) || it.contacts.iter().any(|it| it.subshape == subshape)
+        })
+    };
+    let within = HANDED_ON * contact.depth;
+    query.for_subshapes_near(0.0, 0.0, within, |subshape| {
+        let touch = (!is_known(subshape)).then(|| query.separation(subshape, 0.0));
+        let opening =
+            |normal: V| query.opening_at(query.contact_point(subshape, normal) - query.origin(), normal);
+        let goes_on = |it: &Separation<V>| {
+            it.gap.abs() <= within
+                && is_level(&query, contact, it.normal)
+                && !bounces(around.state, pair, contact, opening(it.normal), around.now)
+        };
+        found.extend(touch.filter(goes_on).map(|it| (subshape, it.normal)));
+    });
+    found
 }

@@ -14,7 +14,7 @@ mod surroundings;
 mod tests;
 mod tolerances;
 
-pub(super) use joins::{Piece, normal_of, slides_onto};
+pub(super) use joins::{Piece, crosses_join, normal_of, slides_onto, successors};
 pub(super) use one_way::{is_passed, parts_placed_inside};
 pub(super) use points::{measure_points, separation_of, time_to_next_solve};
 pub(super) use predict::predict;

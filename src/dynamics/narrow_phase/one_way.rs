@@ -20,8 +20,11 @@ pub(crate) fn is_passed<V: Vector>(
             state.bodies.extras(pair[side]).one_way.is_none() || query.reaches(side, passing, point, within)
         })
     };
+    // What rests on an outline may have sunk into it a little, and is outside all the same.
+    let is_outside =
+        state.record(pair).is_some_and(|known| known.passing.is_empty() && !known.contacts.is_empty());
     !state.is_solid_along(pair, normal)
-        || query.touches_from_inside(subshape, normal)
+        || (!is_outside && query.touches_from_inside(subshape, normal))
         || state.record(pair).is_some_and(|known| known.passing.iter().any(is_at_join))
 }
 

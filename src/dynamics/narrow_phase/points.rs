@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::prediction::{Change, Delayed, Meeting};
 use super::resting::{SINK_DEPTH, SINK_STEP, bounces, end_of_slip, sinking};
-use crate::dynamics::state::{BodyId, Contact, Footing, PairId, State};
+use crate::dynamics::state::{BodyId, Contact, Footing, Kind, PairId, RigidBody, State};
 use crate::geometry::{ContactPoint, Manifold, PairQuery, Separation, Vector, fall_time};
 
 /// Normals with a greater dot product than this are of one face, as it turns from solve to solve.
@@ -56,7 +56,7 @@ pub(crate) fn measure_points<V: Vector>(state: &mut State<V>, pair: PairId, now:
     let (known, mut found) = (&state.contacts[pair], SmallVec::<[Contact<V>; 4]>::new());
     let query = state.query(known.bodies, now);
     for patch in known.contacts.chunk_by(|a, b| a.subshape == b.subshape) {
-        let normal = separation_of(&query, &patch[0]).normal;
+        let normal = separation_of(state, known.bodies, &query, &patch[0]).normal;
         let mut points = points_of(&query, &patch[0], normal);
         let deepest = points.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min);
         points.retain(|point| point.gap <= patch[0].depth.max(deepest));
@@ -92,13 +92,21 @@ pub(crate) fn measure_points<V: Vector>(state: &mut State<V>, pair: PairId, now:
 }
 
 /// The contact's normal at time 0, with the pair's gap.
-pub(crate) fn separation_of<V: Vector>(query: &PairQuery<'_, V>, contact: &Contact<V>) -> Separation<V> {
+pub(crate) fn separation_of<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    query: &PairQuery<'_, V>,
+    contact: &Contact<V>,
+) -> Separation<V> {
     let query = query.touching_along(contact.normal);
     let mut found = query.separation(contact.subshape, 0.0);
     // At a corner several normals are as good, and the one in use was chosen with care.
     let least = contact.surface - SINK_DEPTH * contact.depth;
     let is_as_good = || query.gap_along(contact.subshape, contact.normal, 0.0) >= least;
+    // On ground that turns, a fixed face is the mover's, and would ride on the corners inside a join.
+    let is_turning_ground = |body: &RigidBody<V>| body.kind == Kind::Kinematic && body.collider.turns();
     if found.normal != contact.normal
+        && !state.bodies.pair(pair).into_iter().any(is_turning_ground)
         && query.fixed_face_near(contact.subshape, contact.normal) == Some(contact.normal)
         && is_as_good()
     {
@@ -149,7 +157,7 @@ pub(super) fn next_of_points<V: Vector>(
         .iter()
         .filter_map(|contact| Some((end_of_slip(state, pair, contact, query)?, Change::Stick(subshape))));
     let can_yield = pair.iter().any(|&id| state.bodies[id].is_movable());
-    let Separation { gap, normal } = separation_of(query, contact);
+    let Separation { gap, normal } = separation_of(state, pair, query, contact);
     let lasts = time_to_next_solve(state, pair, [gap - surface, depth], |angle| query.time_to_turn(angle));
     let turns = can_yield.then_some((lasts, Change::Sink));
     let first = stops.chain(turns).filter(|change| change.0 <= query.duration).min_by(earlier);

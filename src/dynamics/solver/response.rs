@@ -9,7 +9,7 @@ use super::surplus::shed_surplus;
 use crate::dynamics::narrow_phase::{parts_at_once, time_to_next_solve};
 use crate::dynamics::precession::free_gain;
 use crate::dynamics::state::{Contact, Footing, State};
-use crate::geometry::{Path, Vector, VectorExt};
+use crate::geometry::{Angular, Path, Vector, VectorExt};
 
 // Depths here are shares of a pair's allowed depth.
 
@@ -34,7 +34,7 @@ const ROUNDING_DEPTH: f64 = 1e-7;
 /// Overlap beyond it, which only errors leave, is undone over `RECOVERY_SECONDS`. So is that of a pair that
 /// turns, or by its next solve if that is sooner.
 const PILE_DEPTH: f64 = 0.25;
-pub(super) const RECOVERY_SECONDS: f64 = 0.25;
+const RECOVERY_SECONDS: f64 = 0.25;
 
 /// A slip that covers more than this in a tick keeps its direction, and ends as an event at its true time.
 const SLIP_DEPTH: f64 = 1e-3;
@@ -49,6 +49,9 @@ const CURVING: f64 = 1e-2;
 
 /// A point whose slip is not timed is followed for no more than this many solves ahead.
 const SWERVES: f64 = 10.0;
+
+/// A solve looks ahead only while no point moves over its body by more than this share of that body's reach.
+const MOST_DRIFT: f64 = 0.1;
 
 /// Forces are violent if a tick of them would make a body this many times as fast as anything that drives it.
 const VIOLENCE: f64 = 8.0;
@@ -267,6 +270,7 @@ impl<V: Vector, const TURNS: usize> Response<V, TURNS> {
 
     fn pose_forces(&mut self, state: &State<V>, island: &Island<V>, drift: V) {
         let (problem, dt) = (&mut self.forces, state.clock.dt);
+        let ahead = if TURNS > 0 { time_to_middle(state, island, &self.impulses.bodies) } else { 0.0 };
         problem.bodies.clear();
         problem.bodies.extend(island.members.iter().zip(&self.impulses.bodies).map(|(member, body)| {
             let gain = match member.role {
@@ -277,8 +281,14 @@ impl<V: Vector, const TURNS: usize> Response<V, TURNS> {
             };
             let mut later = SolverBody { velocity: body.velocity + gain, ..*body };
             for wheel in &mut later.wheel {
+                if let Some(rotor) =
+                    state.bodies.rotor(member.id).filter(|_| ahead > 0.0 && !wheel.inverse_inertia.is_zero())
+                {
+                    wheel.inverse_inertia =
+                        rotor.inverse_inertia_at(island.now + ahead - state.bodies[member.id].since);
+                }
                 wheel.velocity += match member.role {
-                    Role::Free => free_gain(state, member.id, wheel.velocity, island.now),
+                    Role::Free => free_gain(state, member.id, wheel.velocity, [island.now, ahead]),
                     _ => state.bodies.angular_acceleration(member.id) * dt,
                 };
             }
@@ -297,7 +307,11 @@ impl<V: Vector, const TURNS: usize> Response<V, TURNS> {
             let points = || patch.iter().zip(constraints.split_at(patch.len()).0);
             let parts = points().all(|(joint, now)| {
                 let rate = now.relative(bodies).dot(now.normal);
-                rate > STILL * now.small_speed
+                // A point is followed, and lifted, with errors of about this speed.
+                let Contact { footing, depth, .. } = *contact(state, joint);
+                let least =
+                    if footing.is_point() { depth / RECOVERY_SECONDS } else { STILL * now.small_speed };
+                rate > least
                     && parts_at_once(
                         state,
                         &state.contacts[joint.pair],
@@ -329,7 +343,7 @@ impl<V: Vector, const TURNS: usize> Response<V, TURNS> {
                         joint,
                         &mut constraint,
                         bodies,
-                        if is_timed { dt } else { dt.min(SWERVES * lasts) },
+                        [if is_timed { dt } else { dt.min(SWERVES * lasts) }, ahead],
                     );
                     let (rate, wanted) =
                         (relative.dot(now.normal), overlap / lasts.min(dt.max(RECOVERY_SECONDS)));
@@ -351,6 +365,9 @@ impl<V: Vector, const TURNS: usize> Response<V, TURNS> {
                 }
                 if is_timed && now.friction > 0.0 && slip.max_norm() * dt > SLIP_DEPTH * depth {
                     constraint.extra_slip = slip * (SLIP_WEIGHT * (self.fastest / slip.max_norm()).max(1.0));
+                }
+                if ahead > 0.0 {
+                    constraint.weigh(&problem.bodies);
                 }
                 constraint.apply(constraint.impulse(), &mut problem.bodies);
                 problem.constraints.push(constraint);
@@ -382,19 +399,51 @@ fn lasts<V: Vector, const TURNS: usize>(
     })
 }
 
-/// Has a constraint allow for how its point moves over a `span` of time.
+/// Half the time for which a solve holds. Arms and inertias are taken as they will be then, or each torque would
+/// come late, and a body that rocks would gain by it. A pile's errors are greater than that.
+fn time_to_middle<V: Vector, const TURNS: usize>(
+    state: &State<V>,
+    island: &Island<V>,
+    bodies: &[SolverBody<V, TURNS>],
+) -> f64 {
+    let points =
+        island.joints.iter().filter(|it| !island.is_pile && contact(state, it).footing == Footing::Point);
+    let spans = points.map(|joint| {
+        let (Contact { point, normal, .. }, [a, b]) =
+            (contact(state, joint), joint.members.map(|place| &bodies[place as usize]));
+        let [from, to] = joint.members.map(|place| island.members[place as usize].path.position);
+        let drifts = point.drifts(
+            [to - from, b.velocity - a.velocity],
+            [a, b].map(SolverBody::angular_velocity),
+            *normal,
+        );
+        let sides = [a, b].into_iter().zip(drifts).filter(|(body, _)| body.yields());
+        let to_drift = sides.flat_map(|(body, drift)| body.wheel.map(|it| it.reach / drift.length()));
+        to_drift
+            .filter(|&time| time > 0.0)
+            .fold(lasts(state, joint, bodies), |least, time| least.min(MOST_DRIFT * time))
+    });
+    spans.reduce(f64::min).map_or(0.0, |span| 0.5 * span.min(state.clock.dt - island.now).max(0.0))
+}
+
+/// Has a constraint allow for how its point moves over a `span` of time, and act where that is some time `ahead`.
 fn follow_point<V: Vector, const TURNS: usize>(
     state: &State<V>,
     joint: &Joint,
     constraint: &mut Constraint<V, TURNS>,
     bodies: &[SolverBody<V, TURNS>],
-    span: f64,
+    [span, ahead]: [f64; 2],
 ) {
     let Contact { point, normal, .. } = contact(state, joint);
     let [a, b] = joint.members.map(|place| &bodies[place as usize]);
     for lever in &mut constraint.lever {
         let motion = [lever.arms[0] - lever.arms[1], b.velocity - a.velocity];
-        lever.swerve = point.swerve(motion, [a, b].map(SolverBody::angular_velocity), *normal) * span;
+        let turning = [a, b].map(SolverBody::angular_velocity);
+        let shifts = point.drifts(motion, turning, *normal).map(|drift| drift * ahead);
+        // The new arms must leave the pair's present velocity as it is.
+        let of_shifts = turning[1].at_arm(shifts[1]) - turning[0].at_arm(shifts[0]);
+        lever.swerve = point.swerve(motion, turning, *normal) * span - of_shifts;
+        lever.arms = [lever.arms[0] + shifts[0], lever.arms[1] + shifts[1]];
     }
 }
 

@@ -1,16 +1,14 @@
 //! Steady forces on bodies that turn do a little work that true ones would not.
 //!
-//! What is more than it takes to lift them out of each other is taken back out of their spins.
+//! That is taken back out of their spins.
 
 use super::island::Island;
 use super::problem::Problem;
-use super::response::RECOVERY_SECONDS;
-use crate::dynamics::narrow_phase::Tolerances;
 use crate::dynamics::state::State;
 use crate::geometry::{Spin, Vector};
 
 /// The surplus is taken back this many times over, since doing so changes it a little.
-const MARGIN: f64 = 2.0;
+const MARGIN: f64 = 1.1;
 
 /// The greatest share of a spin that is taken in a tick. More would undo what the forces are for.
 const MOST_OF_SPIN: f64 = 0.1;
@@ -34,10 +32,9 @@ pub(super) fn shed_surplus<V: Vector, const TURNS: usize>(
     let (dt, mut surplus, mut of_spins) = (state.clock.dt, 0.0, 0.0);
     for ((member, now), later) in island.members.iter().zip(&now.bodies).zip(&later.bodies) {
         if now.inverse_mass > 0.0 {
-            let (pull, depth) =
-                (state.free_acceleration(member.id), Tolerances::at_least(state, [member.id; 2], 0.0).depth);
+            let pull = state.free_acceleration(member.id);
             let gain = 0.5 * (later.velocity - now.velocity - pull * dt).dot(later.velocity + now.velocity);
-            surplus += (gain - pull.length() * depth * dt / RECOVERY_SECONDS) / now.inverse_mass;
+            surplus += gain / now.inverse_mass;
         }
         if let Some(rotor) = state.bodies.rotor(member.id).filter(|_| member.moves()) {
             let (mut rotor, [from, to]) = (*rotor, [now.angular_velocity(), later.angular_velocity()]);

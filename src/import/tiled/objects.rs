@@ -65,7 +65,7 @@ fn unplaced(object: &Object, size: DVec2) -> Result<Option<Outline>, String> {
     if let Some(points) = object.polygon.as_ref().or(object.polyline.as_ref()) {
         let points: Vec<_> = points.iter().map(|&Point { x, y }| checked(x, y)).collect::<Result<_, _>>()?;
         return Ok(match points.len() {
-            0 | 1 => None,
+            _ if points.iter().all(|&point| point == points[0]) => None,
             3.. if object.polygon.is_some() => Some(Outline::Polygon(points)),
             _ => Some(Outline::Polyline(points)),
         });

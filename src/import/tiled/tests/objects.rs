@@ -54,9 +54,13 @@ fn an_ellipse_becomes_an_inscribed_polygon() {
 #[test]
 fn what_has_no_extent_is_skipped() {
     let size = r#"width="4" height="2""#;
-    for (size, shape) in
-        [("", ""), ("", r#"<polyline points="1,1"/>"#), (size, "<point/>"), (size, "<text>a</text>")]
-    {
+    for (size, shape) in [
+        ("", ""),
+        ("", r#"<polyline points="1,1"/>"#),
+        ("", r#"<polyline points="1,1 1,1"/>"#),
+        (size, "<point/>"),
+        (size, "<text>a</text>"),
+    ] {
         assert_eq!(object(size, shape), []);
     }
 }
