@@ -156,6 +156,8 @@ pub(super) struct Newton<V, const TURNS: usize> {
     gains: Vec<V>,
     imbalance: Vec<V>,
     direction: Vec<V>,
+    /// For each constraint, what that direction does to the pair's velocity.
+    direction_across: Vec<V>,
 }
 
 impl<V: Vector, const TURNS: usize> Newton<V, TURNS> {
@@ -212,7 +214,7 @@ impl<V: Vector, const TURNS: usize> Newton<V, TURNS> {
             |spring: &Spring<V>, constraint: &Constraint<V, TURNS>| spring.as_guessed(constraint, closed);
         self.weigh(problem, guess);
         self.factor(problem, guess);
-        self.find_direction();
+        self.find_direction(problem);
         self.advance(problem, 1.0);
 
         let mut imbalance = self.weigh(problem, Spring::response);
@@ -221,7 +223,7 @@ impl<V: Vector, const TURNS: usize> Newton<V, TURNS> {
                 break;
             }
             self.factor(problem, Spring::response);
-            self.find_direction();
+            self.find_direction(problem);
             self.advance(problem, self.search(problem));
             imbalance = self.weigh(problem, Spring::response);
         }
@@ -311,17 +313,16 @@ impl<V: Vector, const TURNS: usize> Newton<V, TURNS> {
         self.matrix.factor();
     }
 
-    fn find_direction(&mut self) {
+    fn find_direction(&mut self, problem: &Problem<V, TURNS>) {
         self.direction.clone_from(&self.imbalance);
         self.matrix.solve(&mut self.direction);
-    }
-
-    #[inline]
-    fn direction_across(&self, constraint: &Constraint<V, TURNS>) -> V {
-        let linear =
-            self.direction[constraint.bodies[1] as usize] - self.direction[constraint.bodies[0] as usize];
-        let angular = Unknown::angular(constraint, self.masses.len());
-        angular.fold(linear, |sum, unknown| sum + unknown.moves(self.direction[unknown.place as usize]))
+        let of = |place: u32| self.direction[place as usize];
+        self.direction_across.clear();
+        self.direction_across.extend(problem.constraints.iter().map(|constraint| {
+            let linear = of(constraint.bodies[1]) - of(constraint.bodies[0]);
+            let angular = Unknown::angular(constraint, self.masses.len());
+            angular.fold(linear, |sum, unknown| sum + unknown.moves(of(unknown.place)))
+        }));
     }
 
     /// How far to go in the direction of search: to where the function stops falling, or all the way.
@@ -353,8 +354,10 @@ impl<V: Vector, const TURNS: usize> Newton<V, TURNS> {
             first += momentum.dot(self.gains[place] + step * share);
             second += momentum.dot(step);
         }
-        for (spring, constraint) in self.springs.iter().zip(&problem.constraints) {
-            let (step, normal) = (self.direction_across(constraint), constraint.normal);
+        for ((spring, constraint), &step) in
+            self.springs.iter().zip(&problem.constraints).zip(&self.direction_across)
+        {
+            let normal = constraint.normal;
             let (push, drag, slope) =
                 spring.strained(normal, step * (share * self.stiffness)).response(constraint);
             first -= step.dot(normal * push + drag);
@@ -364,9 +367,10 @@ impl<V: Vector, const TURNS: usize> Newton<V, TURNS> {
     }
 
     fn advance(&mut self, problem: &Problem<V, TURNS>, share: f64) {
-        for (index, constraint) in problem.constraints.iter().enumerate() {
-            let strain = self.direction_across(constraint) * (share * self.stiffness);
-            self.springs[index] = self.springs[index].strained(constraint.normal, strain);
+        for ((spring, constraint), &step) in
+            self.springs.iter_mut().zip(&problem.constraints).zip(&self.direction_across)
+        {
+            *spring = spring.strained(constraint.normal, step * (share * self.stiffness));
         }
         self.gains.iter_mut().zip(&self.direction).for_each(|(gain, &step)| *gain += step * share);
     }
