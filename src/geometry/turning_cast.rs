@@ -17,8 +17,8 @@ const RADIANS_A_BUDGET: f64 = 1_000.0;
 /// After this many steps, each tries every way for its plane to turn, and not just the likeliest.
 const HASTY_STEPS: f64 = 8.0;
 
-/// The least move between two looks for a parting, as a share of the smaller body. A pair that parts
-/// and meets again within less stays together.
+/// The least move between two looks for a parting, as a share of the smaller body. Over so little, a gap
+/// follows a parabola unless the nearest features change.
 const LEAST_STRIDE: f64 = 1e-5;
 
 /// A pair that began to sink from rest takes 0.41 as long again to sink twice as far. With speed, it takes longer.
@@ -61,10 +61,18 @@ impl<V: Vector> PairQuery<'_, V> {
             if has_sunk || (steps > STEP_BUDGET && steps > self.step_budget()) {
                 // It took as long to sink so far as it would take to sink as far again.
                 let began_there = touched && step >= SINKING_FROM_REST * (time - clear);
-                let time = if began_there { clear } else { (time - step).max(clear) };
+                let back = if began_there { clear } else { (time - step).max(clear) };
+                let touching = self.separation(subshape, back);
+                // That step is a cautious one, and at a graze falls short. The secant has the rest.
+                let rest = (surface - touching.gap) / (touching.gap - found.gap) * (time - back);
+                let is_short = has_sunk && touching.gap > found.gap && rest > 0.0;
+                let time = if is_short { (back - rest).max(clear) } else { back };
                 // At a corner, the face that it sinks through has the better claim.
-                let touching = self.separation(subshape, time).normal;
-                let normal = if touching.dot(found.normal) > SAME_FACE { touching } else { found.normal };
+                let normal = if touching.normal.dot(found.normal) > SAME_FACE {
+                    touching.normal
+                } else {
+                    found.normal
+                };
                 return (time <= until).then_some(Touch { time, normal, corner: false });
             }
             if step >= end - time {
@@ -101,7 +109,7 @@ impl<V: Vector> PairQuery<'_, V> {
     }
 
     /// The last time, to within a move of `precision`, before a `gap` first grows beyond `level`. It looks
-    /// after each move of at `least` so much.
+    /// after each move of at `least` so much, and at the top of any rise between that seems to reach the level.
     pub(super) fn first_turning_parting(
         &self,
         gap: impl Fn(f64) -> f64,
@@ -109,10 +117,19 @@ impl<V: Vector> PairQuery<'_, V> {
         [least, precision]: [f64; 2],
     ) -> Option<f64> {
         let (speed, end) = (self.top_speed(), self.duration * (1.0 + LOOK_AHEAD));
-        let (mut within, mut time) = (0.0, 0.0);
+        let (mut within, mut time, mut looks) = (0.0, 0.0, [[0.0; 2]; 3]);
+        let is_beyond = |room: f64| room < -self.rounding.distance;
         loop {
             let room = level - gap(time);
-            if room < -self.rounding.distance {
+            if is_beyond(room) {
+                break;
+            }
+            looks = [looks[1], looks[2], [time, room]];
+            if let Some([top, least_room]) = dip_between(looks)
+                && is_beyond(least_room)
+                && is_beyond(level - gap(top))
+            {
+                (within, time) = (looks[0][0], top);
                 break;
             }
             if time >= end || room >= speed * (end - time) {
@@ -213,4 +230,12 @@ impl<V: Vector> PairQuery<'_, V> {
             });
         Swing { vertices, directions, owns_plane, rate, acceleration, wobble }
     }
+}
+
+/// The lowest point of the parabola through three points `[x, y]` of rising `x`, if it lies between them.
+fn dip_between([[x0, y0], [x1, y1], [x2, y2]]: [[f64; 2]; 3]) -> Option<[f64; 2]> {
+    let slope = (y1 - y0) / (x1 - x0);
+    let curve = ((y2 - y1) / (x2 - x1) - slope) / (x2 - x0);
+    let x = 0.5 * (x0 + x1 - slope / curve);
+    (x0 < x1 && curve > 0.0 && x0 < x && x < x2).then(|| [x, y0 + (x - x0) * (slope + curve * (x - x1))])
 }

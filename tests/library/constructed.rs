@@ -23,6 +23,8 @@ const PAIRS: usize = 45;
 /// More than the thickness that a dynamic thin wall is given.
 const SKIN: f64 = 1e-9;
 
+const MISSED: &str = "no contact within 1e-9 s";
+
 fn events<V: Turn>(bodies: [Body<V>; 2]) -> Vec<Event<V>> {
     let mut simulation = Simulation::new(Settings::default()).unwrap();
     assert_eq!(simulation.settings().dt, contacts::DT);
@@ -39,7 +41,7 @@ fn check<V: Turn>(contact: &Contact<V>, are_convex: bool) -> Result<f64, String>
     let passing = events(contact.parties.each_ref().map(|party| party.body().kind(Kind::Kinematic)));
     let enters = || passing.iter().filter(|event| matches!(event.kind, EventKind::Enter { .. }));
     let error = |event: &Event<V>| (event.time - contact.time).abs();
-    let found = enters().find(|event| error(event) < 1e-9).ok_or_else(|| format!("missed: {passing:?}"))?;
+    let found = enters().find(|event| error(event) < 1e-9).ok_or_else(|| format!("{MISSED}: {passing:?}"))?;
     let EventKind::Enter { point, normal, speed, .. } = found.kind else { unreachable!() };
     let errors =
         [(point - contact.point).length(), (normal - contact.normal).length(), speed / contact.closing - 1.0];
@@ -70,7 +72,9 @@ fn finds_constructed_contacts<V: Turn>() {
             tried += 1;
         }
     }
-    println!("{}D: {tried} contacts, {} faults, and a worst error of {worst:.1e} s", V::DIM, faults.len());
+    let missed = faults.iter().filter(|fault| fault.contains(MISSED)).count();
+    println!("{}D: {tried} contacts, {missed} missed, {} with other faults", V::DIM, faults.len() - missed);
+    println!("The worst error of the rest is {worst:.1e} s");
     assert!(faults.is_empty(), "{}", faults[..faults.len().min(8)].join("\n\n"));
 }
 

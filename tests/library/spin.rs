@@ -42,6 +42,25 @@ fn a_blade_logs_every_crossing_at_any_tick_rate() {
 }
 
 #[test]
+fn a_turning_pair_that_parts_for_an_instant_logs_it() {
+    // Side on, the bar clears the post by 1e-11: for a turn of 0.0005 degrees, which is less than a stride.
+    let half_angle = (2.0 * 1e-11f64).sqrt().to_degrees();
+    for start in 1..20 {
+        let run = run_2d(&format!(
+            r#"rate: 1, ticks: 1, bodies: [
+                (name: "bar", kind: Kinematic, shape: Capsule(from: (-0.5, 0), to: (0.5, 0), radius: 0.5),
+                 rotation: -{start}, angular_velocity: 20),
+                (name: "post", kind: Static, shape: Ball(radius: 0.5), position: (0, 1.00000000001)),
+            ]"#
+        ));
+        let (exits, enters) = (run.times("exit"), run.times("enter"));
+        assert_eq!((exits.len(), enters.len()), (1, 2), "from {start} degrees");
+        assert_near(exits[0], (f64::from(start) - half_angle) / 20.0, 1e-7);
+        assert_near(enters[1], (f64::from(start) + half_angle) / 20.0, 1e-7);
+    }
+}
+
+#[test]
 fn a_turning_drum_keeps_a_fast_ball_inside() {
     let run = run_2d(
         r#"duration: 2, bodies: [
