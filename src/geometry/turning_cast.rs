@@ -237,5 +237,5 @@ fn dip_between([[x0, y0], [x1, y1], [x2, y2]]: [[f64; 2]; 3]) -> Option<[f64; 2]
     let slope = (y1 - y0) / (x1 - x0);
     let curve = ((y2 - y1) / (x2 - x1) - slope) / (x2 - x0);
     let x = 0.5 * (x0 + x1 - slope / curve);
-    (x0 < x1 && curve > 0.0 && x0 < x && x < x2).then(|| [x, y0 + (x - x0) * (slope + curve * (x - x1))])
+    (x0 < x1 && curve > 0.0 && x0 < x && x < x2).then_some([x, y0 + (x - x0) * (slope + curve * (x - x1))])
 }
