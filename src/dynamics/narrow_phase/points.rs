@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::prediction::{Change, Delayed, Meeting};
-use super::resting::{SINK_DEPTH, SINK_STEP, bounces, end_of_slip, sinking};
+use super::resting::{SINK_DEPTH, SINK_STEP, bounces, cover_of, end_of_slip, sinking};
 use crate::dynamics::state::{BodyId, Contact, Footing, Kind, PairId, RigidBody, State};
 use crate::geometry::{ContactPoint, Manifold, PairQuery, Separation, Vector, fall_time};
 
@@ -100,6 +100,13 @@ pub(crate) fn separation_of<V: Vector>(
 ) -> Separation<V> {
     let query = query.touching_along(contact.normal);
     let mut found = query.separation(contact.subshape, 0.0);
+    // A round body that has rolled from the corner of a part onto the next takes that one's normal.
+    if query.has_parts() && query.radius(contact.subshape) > contact.depth {
+        let known = state.record(pair).into_iter().flat_map(|known| &known.contacts);
+        let others = known.map(|it| it.subshape).filter(|&next| next != contact.subshape);
+        let covers = others.filter_map(|next| cover_of(&query, contact.subshape, found.gap, next));
+        found.normal = covers.min_by(|a, b| a.gap.total_cmp(&b.gap)).unwrap_or(found).normal;
+    }
     // At a corner several normals are as good, and the one in use was chosen with care.
     let least = contact.surface - SINK_DEPTH * contact.depth;
     let is_as_good = || query.gap_along(contact.subshape, contact.normal, 0.0) >= least;

@@ -90,10 +90,7 @@ pub(crate) fn measure<V: Vector>(
         if next == contact.subshape || state.contacts[pair].passing.contains(&next) {
             return;
         }
-        let other = query.separation(next, 0.0);
-        let covers =
-            query.gap_along(contact.subshape, other.normal, 0.0) >= other.gap - query.rounding.distance;
-        if other.gap < found.gap && covers {
+        if let Some(other) = cover_of(&query, contact.subshape, found.gap, next) {
             let is_known = state.contacts[pair].contacts.iter().any(|known| known.subshape == next);
             (contact.subshape, found) = (if is_known { contact.subshape } else { next }, other);
         }
@@ -103,6 +100,18 @@ pub(crate) fn measure<V: Vector>(
     (contact.normal, contact.reach) = (normal, offset.dot(normal) - gap + contact.surface);
     state.contacts[pair].contacts[index] = contact;
     contact.gap(offset)
+}
+
+/// The separation of the `next` sub-shape, if that is nearer than `gap` and hides `subshape` behind its plane.
+pub(super) fn cover_of<V: Vector>(
+    query: &PairQuery<'_, V>,
+    subshape: SubShape,
+    gap: f64,
+    next: SubShape,
+) -> Option<Separation<V>> {
+    Some(query.separation(next, 0.0)).filter(|other| {
+        other.gap < gap && query.gap_along(subshape, other.normal, 0.0) >= other.gap - query.rounding.distance
+    })
 }
 
 /// What comes next for one contact.

@@ -104,7 +104,7 @@ fn ordinary_scenes_are_sound() {
 fn ordinary_scenes_are_sound_when_their_bodies_turn() {
     let failure = |seed| failure_of(&format!("{seed}-turning"), turning(scene(seed)));
     // Each of these once showed a kind of fault that the usual scenes do not.
-    let once_faulty = [64, 137, 141, 321, 332];
+    let once_faulty = [64, 137, 141, 321, 332, 468];
     let failures: Vec<String> =
         seeds(TURNING_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
