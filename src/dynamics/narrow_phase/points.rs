@@ -100,13 +100,7 @@ pub(crate) fn separation_of<V: Vector>(
 ) -> Separation<V> {
     let query = query.touching_along(contact.normal);
     let mut found = query.separation(contact.subshape, 0.0);
-    // A round body that has rolled from the corner of a part onto the next takes that one's normal.
-    if query.has_parts() && query.radius(contact.subshape) > contact.depth {
-        let known = state.record(pair).into_iter().flat_map(|known| &known.contacts);
-        let others = known.map(|it| it.subshape).filter(|&next| next != contact.subshape);
-        let covers = others.filter_map(|next| cover_of(&query, contact.subshape, found.gap, next));
-        found.normal = covers.min_by(|a, b| a.gap.total_cmp(&b.gap)).unwrap_or(found).normal;
-    }
+    found.normal = lent_normal(state, pair, &query, contact, found.gap).unwrap_or(found.normal);
     // At a corner several normals are as good, and the one in use was chosen with care.
     let least = contact.surface - SINK_DEPTH * contact.depth;
     let is_as_good = || query.gap_along(contact.subshape, contact.normal, 0.0) >= least;
@@ -127,6 +121,26 @@ pub(crate) fn separation_of<V: Vector>(
         found.normal = same.max_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(found.normal);
     }
     found
+}
+
+/// A round body that has rolled from the corner of a part onto the next takes that one's normal.
+fn lent_normal<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    query: &PairQuery<'_, V>,
+    contact: &Contact<V>,
+    gap: f64,
+) -> Option<V> {
+    if !query.has_parts() {
+        return None;
+    }
+    let patches = state.record(pair)?.contacts.chunk_by(|a, b| a.subshape == b.subshape);
+    let mut others = patches.map(|it| it[0].subshape).filter(|&next| next != contact.subshape).peekable();
+    if others.peek().is_none() || query.radius(contact.subshape) <= contact.depth {
+        return None;
+    }
+    let covers = others.filter_map(|next| cover_of(query, contact.subshape, gap, next));
+    Some(covers.min_by(|a, b| a.gap.total_cmp(&b.gap))?.normal)
 }
 
 /// The points along `normal` at time 0, with their gaps from the contact's surface.
