@@ -4,7 +4,7 @@
 //! turns is followed. Towards a touch the steps shrink quadratically, and past a graze they grow again.
 
 use super::minkowski::Minkowski;
-use super::pair_query::LOOK_AHEAD;
+use super::pair_sweep::LOOK_AHEAD;
 use super::rounding::DRIFT;
 use super::swing::{Parted, Swing};
 use super::{PairQuery, Separation, SubShape, Touch, Vector, VectorExt, fall_time};

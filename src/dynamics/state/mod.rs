@@ -2,6 +2,7 @@
 
 mod anchor;
 mod bodies;
+mod body;
 mod clock;
 mod contact;
 mod deferred;
@@ -13,8 +14,9 @@ mod overrides;
 mod rotor;
 
 use crate::geometry::{Angular, PairQuery, Path, Vector, VectorExt};
-pub use bodies::Kind;
-pub(crate) use bodies::{BodyId, BodySet, Material, Properties, RigidBody};
+pub(crate) use bodies::{BodyId, BodySet};
+pub use body::Kind;
+pub(crate) use body::{Material, Properties, RigidBody};
 pub(crate) use clock::Clock;
 pub(super) use clock::Moment;
 pub(super) use contact::{Contact, Footing};

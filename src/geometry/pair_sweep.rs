@@ -1,0 +1,205 @@
+//! When a pair first touches, passes an edge or parts.
+
+use super::boxes::stay_apart;
+use super::cast::{Cast, first_reach_of_ball, first_touch_of_ball, misses_on_first_axis};
+use super::{Collider, PairQuery, Path, Separation, SubShape, Touch, Vector, VectorExt};
+
+/// An exit, or a turning touch, is confirmed a little after it happens, so the search looks this share further.
+pub(super) const LOOK_AHEAD: f64 = 1e-3;
+
+/// A share of the numbers involved that is far beyond any rounding.
+const WELL_APART: f64 = 1e-10;
+
+/// A quick test, with no branch on its answer, that two balls, or the balls in which bodies turn, stay
+/// well apart for `duration`; or that two true balls only recede and are not `placed` where they might overlap. False settles nothing.
+#[inline(always)]
+pub(crate) fn plainly_miss<V: Vector>(
+    colliders: [&Collider<V>; 2],
+    [a, b]: [Path<V>; 2],
+    duration: f64,
+    placed: bool,
+) -> bool {
+    let radius = |collider: &Collider<V>| match *collider {
+        Collider::Ball(radius) | Collider::Turning { reach: radius, .. } => Some(radius),
+        _ => None,
+    };
+    let [Some(a_radius), Some(b_radius)] = colliders.map(radius) else { return false };
+    let Path { position, velocity, acceleration } = b.seen_from(&a);
+    let (closing, speed_squared) = (-position.dot(velocity), velocity.length_squared());
+    // The parabola strays from its tangent by no more than this.
+    let stray = acceleration.sum_norm() * (0.5 * duration * duration);
+    let scale = a.position.sum_norm() + 2.0 * a.velocity.sum_norm() * duration;
+    let reach = a_radius + b_radius + stray + WELL_APART * scale;
+    // The squared distance beyond that, less what the squares may have lost, at the start and at the end.
+    let travel_squared = speed_squared * (duration * duration);
+    let start = (1.0 - WELL_APART) * position.length_squared() - reach * reach - WELL_APART * travel_squared;
+    let end = start - 2.0 * closing * duration + travel_squared;
+    let passes_wide =
+        (closing < 0.0) | (closing > speed_squared * duration) | (closing * closing < speed_squared * start);
+    let stays_apart = (start > 0.0) & (end > 0.0) & (passes_wide | (speed_squared == 0.0));
+    stays_apart | ((closing < 0.0) & (stray == 0.0) & !placed & !colliders[0].turns() & !colliders[1].turns())
+}
+
+impl<V: Vector> PairQuery<'_, V> {
+    /// When a slide along the face with this `normal` has just passed its edge.
+    pub fn first_edge(&self, subshape: SubShape, normal: V) -> Option<f64> {
+        let level = |vector: V| vector - normal * vector.dot(normal);
+        let Path { position, velocity, acceleration } = self.relative;
+        let slide = Path { position, velocity: level(velocity), acceleration: level(acceleration) };
+        if slide.is_still() || self.wall_normal().is_some() {
+            return None;
+        }
+        self.cast(subshape, |cast| {
+            // Inside a sharp corner the gap rises before the edge, so there it must come out as well.
+            let gap = cast.at(0.0).gap;
+            let gap = if cast.difference.is_sharp() { gap.max(0.0) } else { gap };
+            Some(Cast { path: &slide, ..*cast }.first_parting(gap, 0.0, self.duration)?.certain)
+        })
+    }
+
+    /// The first touch that would go on to sink in beyond rounding.
+    #[inline]
+    pub fn first_touch(&self) -> Option<(SubShape, Touch<V>)> {
+        match (self.a.collider, self.b.collider) {
+            (Collider::Ball(a), Collider::Ball(b))
+                if self.relative.acceleration == V::ZERO && self.padding() == 0.0 =>
+            {
+                if misses_on_first_axis(&self.relative, a + b + self.rounding.distance, self.duration) {
+                    return None;
+                }
+                Some((0, first_touch_of_ball(&self.relative, a + b, self.duration, &self.rounding)?))
+            }
+            _ if self.turns() && self.boxes_stay_apart() => None,
+            _ => self.first_touch_from(0.0, |_| true, false),
+        }
+    }
+
+    fn boxes_stay_apart(&self) -> bool {
+        stay_apart(
+            self.sides(),
+            &self.relative,
+            self.duration * (1.0 + LOOK_AHEAD),
+            self.rounding.clearance(),
+        )
+    }
+
+    /// The first touch of a sub-shape that is `wanted`; the lowest wins a tie. A body that overlaps an
+    /// outline is free to leave it, so for that a touch counts from the `outside_only`.
+    pub fn first_touch_from(
+        &self,
+        from: f64,
+        wanted: impl Fn(SubShape) -> bool,
+        outside_only: bool,
+    ) -> Option<(SubShape, Touch<V>)> {
+        let mut first: Option<(SubShape, Touch<V>)> = None;
+        self.for_subshapes_near(from, self.duration, 0.0, |subshape| {
+            if wanted(subshape)
+                && let Some(touch) = self.lying_along(subshape).or_else(|| match self.turns() {
+                    true => self.first_turning_touch(
+                        subshape,
+                        from,
+                        first.map_or(self.duration, |best| best.1.time),
+                    ),
+                    false => self.cast(subshape, |cast| cast.first_touch(from, self.duration)),
+                })
+                && first.is_none_or(|(_, best)| touch.time < best.time)
+                && !(outside_only && self.is_from_inside(subshape, touch.normal, touch.time))
+            {
+                first = Some((subshape, touch));
+            }
+        });
+        first
+    }
+
+    /// A thickened thin wall that lies exactly along another is on neither side of it. If it is
+    /// pressed across, it counts as touching on the side that holds it.
+    #[inline]
+    fn lying_along(&self, subshape: SubShape) -> Option<Touch<V>> {
+        let skin = self.a.collider.skin() + self.b.collider.skin();
+        if skin == 0.0 {
+            return None;
+        }
+        let Separation { gap, normal } = self.separation(subshape, 0.0);
+        let (rate, pressing) = (self.relative.velocity.dot(normal), -self.relative.acceleration.dot(normal));
+        let is_centred = gap < 0.0
+            && (gap - self.gap_along(subshape, -normal, 0.0)).abs() < skin
+            && gap > -2.0 * (skin + self.sliver_padding());
+        let is_pressed = rate.abs() <= self.rounding.speed && pressing.abs() > self.rounding.acceleration;
+        let touch = Touch { time: 0.0, normal: normal * pressing.signum(), corner: false };
+        (is_centred && is_pressed).then_some(touch)
+    }
+
+    /// When the gap of one sub-shape first grows beyond `level`. If the pair turns, it may be early by a move of
+    /// `precision`.
+    pub fn first_gap_of(&self, subshape: SubShape, level: f64, precision: f64) -> Option<f64> {
+        if self.turns() {
+            return self.first_turning_parting(
+                |time| self.separation(subshape, time).gap,
+                level,
+                [precision; 2],
+            );
+        }
+        self.cast(subshape, |cast| cast.first_parting(level, 0.0, self.duration)).map(|parting| parting.time)
+    }
+
+    /// When one sub-shape that overlaps at time 0 first parts.
+    pub fn first_exit_of(&self, subshape: SubShape) -> Option<f64> {
+        if self.turns() {
+            return self.first_turning_exit(|time| self.separation(subshape, time).gap);
+        }
+        let parting =
+            self.cast(subshape, |cast| cast.first_parting(0.0, 0.0, self.duration * (1.0 + LOOK_AHEAD)));
+        Some(parting?.time).filter(|&time| time <= self.duration)
+    }
+
+    /// When colliders that overlap at time 0 first part.
+    pub fn first_exit(&self) -> Option<f64> {
+        if self.turns() {
+            return self.first_turning_exit(|time| self.nearest(time).1.gap);
+        }
+        let until = self.duration * (1.0 + LOOK_AHEAD);
+        let (mut exit, mut time) = (0.0, 0.0);
+        // The overlap is handed on from part to part, and across the inside of an outline.
+        while exit <= self.duration {
+            let touching = self.nearest_within(time, self.rounding.distance);
+            let subshape = match touching.filter(|(_, found)| found.gap <= self.rounding.distance) {
+                Some((subshape, _)) => subshape,
+                None if self.is_buried(time) => {
+                    let (subshape, touch) = self.first_touch_from(time, |_| true, false)?;
+                    time = touch.time;
+                    subshape
+                }
+                None => return Some(exit),
+            };
+            let parting = self.cast(subshape, |cast| cast.first_parting(0.0, time, until))?;
+            (exit, time) = (parting.time, parting.certain.max(time.next_up()));
+        }
+        None
+    }
+
+    /// The first time at which colliders that do not turn touch at all, grazing included.
+    pub fn first_reach(&self) -> Option<f64> {
+        if let (Collider::Ball(a), Collider::Ball(b), true) =
+            (self.a.collider, self.b.collider, self.relative.acceleration == V::ZERO)
+        {
+            return first_reach_of_ball(&self.relative, a + b, self.duration, &self.rounding);
+        }
+        let mut first = self.is_buried(0.0).then_some(0.0);
+        self.for_subshapes_near(0.0, self.duration, 0.0, |subshape| {
+            first = self.cast(subshape, |cast| cast.first_reach(first.unwrap_or(self.duration))).or(first);
+        });
+        first
+    }
+
+    /// Whether a touch of an outline's edge along `normal` is made from within the outline.
+    fn is_from_inside(&self, subshape: SubShape, normal: V, time: f64) -> bool {
+        let mut sides = self.sides().into_iter().zip(self.parts(subshape)).zip([normal, -normal]);
+        sides.any(|((side, part), outwards)| {
+            let Some(outline) = side.collider.outline() else { return false };
+            let ([from, to], outwards) = (outline.edge(part), side.own(outwards, time));
+            let across = super::hull::right_of(to - from).direction().unwrap_or(outwards);
+            let step = self.rounding.clearance() * across.dot(outwards).signum();
+            outline.contains((from + to) * 0.5 + across * step)
+        })
+    }
+}
