@@ -75,7 +75,7 @@ impl<V: Vector> Paths<V> {
             let flies =
                 actor.body.kind == Kind::Dynamic && actor.body.attract.is_none() && !track.is_pinned();
             if flies && error > FLIGHT_ERROR * (gravity.length() + drag.length()) {
-                let what = format_args!("flies with an acceleration that is out by {}", rounded(error, 3));
+                let what = format!("flies with an acceleration that is out by {}", rounded(error, 3));
                 self.faults.add_for_body(scene.tick.number, track.legs[0].time, &actor.name, what);
             }
         }
