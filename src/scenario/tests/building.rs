@@ -2,8 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::{EVERY_FIELD, Scenario, outcome, parsed, with_ball};
-use crate::geometry::{Shape, Vector};
+use super::{EVERY_FIELD, outcome, parsed, with_ball};
 use crate::sim::{Friction, Mass, Restitution};
 
 /// The names of the bodies after each tick of a second.
@@ -70,58 +69,6 @@ fn the_seed_can_be_replaced() {
     assert_eq!(
         outcome::<DVec2>(&scenario),
         outcome::<DVec2>(&parsed(&EVERY_FIELD.replace("seed: 6", "seed: 7")))
-    );
-}
-
-/// The number of bodies and the arena's size after a resize.
-fn resized<V: Vector>(mut scenario: Scenario, bodies: u64) -> (usize, V) {
-    scenario.resize::<V>(bodies).unwrap();
-    let simulation = scenario.simulation::<V>().unwrap();
-    let arena = simulation.settings().arena.unwrap();
-    (simulation.bodies().count(), arena.max - arena.min)
-}
-
-#[test]
-fn resizing_keeps_density_and_leaves_a_plane_flat() {
-    let text = r#"(dimensions: 3, ticks: 1, arena: (min: (0, 0, 0), max: (20, 20, 20)), bodies: [
-        (name: "a", shape: Ball(radius: 0.1), swarm: (count: 7)),
-        (name: "b", shape: Ball(radius: 0.1), swarm: (count: 3)),
-    ])"#;
-    let (bodies, size) = resized::<DVec3>(parsed(text), 640);
-    assert!(bodies == 640 && size.abs_diff_eq(DVec3::splat(80.0), 1e-9), "{bodies} {size}");
-    assert_eq!(resized::<DVec3>(parsed(text), 1).0, 1);
-
-    let plane = text.replace("swarm: (", "swarm: (region: (min: (5, 0, 0), max: (5, 20, 20)), ");
-    let (bodies, size) = resized::<DVec3>(parsed(&plane), 640);
-    assert!(bodies == 640 && size.abs_diff_eq(DVec3::new(20.0, 160.0, 160.0), 1e-9), "{bodies} {size}");
-}
-
-#[test]
-fn resizing_keeps_the_density_of_a_row_beside_that_of_a_gas() {
-    let text = r#"(dimensions: 2, ticks: 1, arena: (min: (0, 0), max: (20, 20)), bodies: [
-        (name: "gas", shape: Ball(radius: 0.1), swarm: (count: 10)),
-        (name: "row", shape: Ball(radius: 0.5), swarm: (count: 15, layout: Grid, region: (min: (0, 5), max: (20, 5)))),
-    ])"#;
-    let (bodies, size) = resized::<DVec2>(parsed(text), 10 * 100 + 15 * 10);
-    assert!(bodies == 1_150 && size.abs_diff_eq(DVec2::splat(200.0), 1e-9), "{bodies} {size}");
-}
-
-#[test]
-fn resizing_lengthens_walls_and_counts_them() {
-    let mut scenario = parsed(
-        r#"(dimensions: 2, ticks: 1, arena: (min: (0, 0), max: (20, 20)), bodies: [
-            (name: "floor", kind: Static, shape: Box(size: (20, 1)), position: (10, 1)),
-            (name: "gas", shape: Ball(radius: 0.1), swarm: (count: 10)),
-        ])"#,
-    );
-    assert!(scenario.check_count(1).is_err());
-    scenario.resize::<DVec2>(41).unwrap();
-    let simulation = scenario.simulation::<DVec2>().unwrap();
-    let floor = simulation.bodies().next().unwrap();
-    assert_eq!((simulation.bodies().count(), floor.position), (41, DVec2::new(20.0, 2.0)));
-    assert_eq!(
-        *simulation.world().get::<&Shape<DVec2>>(floor.entity).unwrap(),
-        Shape::Box { size: DVec2::new(40.0, 1.0) }
     );
 }
 

@@ -15,7 +15,7 @@ use crate::geometry::{PairQuery, Vector};
 use members::Members;
 
 /// A watch for the spells in which two bodies are nearer than `within`, or overlap by more than a negative one.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Vigil {
     pub sides: [Pattern; 2],
     pub within: f64,
@@ -26,7 +26,7 @@ pub(crate) struct Vigil {
 }
 
 /// Whether two bodies come `within` a distance during a `span` of the run.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Inquiry {
     pub names: [Arc<str>; 2],
     pub span: [f64; 2],
@@ -57,7 +57,7 @@ impl<V: Vector> Spell<V> {
 type Key = (usize, [Entity; 2]);
 
 #[derive(Clone, Default)]
-pub(super) struct Vigils<V> {
+pub(crate) struct Vigils<V> {
     all: Vec<Arc<Vigil>>,
     members: Members<V>,
     open: FxHashMap<Key, Spell<V>>,
@@ -79,7 +79,7 @@ impl<V: Vector> Vigils<V> {
     }
 
     /// Notes how the bodies move as a tick begins.
-    pub fn begin_tick(&mut self, scene: &mut Scene<V>) {
+    pub(super) fn begin_tick(&mut self, scene: &mut Scene<V>) {
         if !self.is_empty() {
             scene.core.journal.legs.get_or_insert_default();
             self.members.begin_tick(scene, &self.all);
@@ -87,7 +87,7 @@ impl<V: Vector> Vigils<V> {
     }
 
     /// Adds the spells that have ended in the tick to its `report`.
-    pub fn end_tick(&mut self, scene: &Scene<V>, report: &mut Report<V>) {
+    pub(super) fn end_tick(&mut self, scene: &Scene<V>, report: &mut Report<V>) {
         if self.is_empty() {
             return;
         }
