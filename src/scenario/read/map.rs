@@ -18,6 +18,15 @@ use crate::sim::{Arena, Body, Kind};
 type Layers<'a> = BTreeMap<String, Vec<&'a Layer>>;
 
 impl Reader {
+    /// The bodies of all the `maps` of a `scenario`.
+    pub(super) fn maps<V: Turn>(
+        &mut self,
+        scenario: &Fields,
+        arena: Option<&Arena<V>>,
+    ) -> Result<Vec<Entry<V>>, Fault> {
+        Ok(scenario.list("maps", |node| self.map(node, arena))?.into_iter().flatten().collect())
+    }
+
     pub(super) fn map<V: Turn>(
         &mut self,
         node: Node,
