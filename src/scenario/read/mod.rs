@@ -141,9 +141,7 @@ impl Reader {
         let ticks = settings::ticks(fields, settings.dt)?;
         self.rotates = fields.optional("rotates", values::boolean)?.unwrap_or(false);
         let mut entries = fields.list("bodies", |node| self.entry(node, settings.arena.as_ref()))?;
-        entries.extend(
-            fields.list("maps", |node| self.map(node, settings.arena.as_ref()))?.into_iter().flatten(),
-        );
+        entries.extend(self.maps(fields, settings.arena.as_ref())?);
         entries.extend(fields.list("tracks", |node| self.tracks(node))?.into_iter().flatten());
         check_total(&entries)?;
         entries.sort_by(|a, b| a.name.cmp(&b.name));

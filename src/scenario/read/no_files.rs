@@ -28,7 +28,11 @@ impl Reader {
         Err(fields.place("file").fault(NO_IMPORT))
     }
 
-    pub(super) fn map<V>(&mut self, node: Node, _: Option<&Arena<V>>) -> Result<Vec<Entry<V>>, Fault> {
-        Err(node.fault(NO_IMPORT))
+    pub(super) fn maps<V>(
+        &mut self,
+        scenario: &Fields,
+        _: Option<&Arena<V>>,
+    ) -> Result<Vec<Entry<V>>, Fault> {
+        scenario.list("maps", |node| Err(node.fault(NO_IMPORT)))
     }
 }
