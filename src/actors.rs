@@ -6,15 +6,18 @@ use glam::DMat3;
 use hecs::Entity;
 use rustc_hash::FxHashMap;
 
-use crate::geometry::{Aabb, Rotation, Vector, VectorExt};
-use crate::sim::{Body, BodyRef, Components, Followed, Kind, Name, Simulation};
+use crate::geometry::{Aabb, Collider, Rotation, Vector, VectorExt};
+use crate::sim::{Body, BodyRef, BodyState, Components, Followed, Kind, Name, Simulation};
 
 /// A body, or one of the arena's walls.
 #[derive(Clone, Debug)]
 pub(crate) struct Actor<V> {
     pub name: Name,
-    /// For a wall, a static point on it.
+    /// Its shape has the point that it turns about as the origin, as its legs do. For a wall, a static point on it.
     pub body: Body<V>,
+    /// From its position to that point, and from there to its centre of mass, in its own axes.
+    pub pivot: V,
+    pub centre: V,
     /// For a wall, the unit vector into the arena.
     pub inwards: Option<V>,
     /// The box around its shape, as that is at its [`fixed_rotation`](Self::fixed_rotation).
@@ -24,8 +27,14 @@ pub(crate) struct Actor<V> {
 }
 
 impl<V: Vector> Actor<V> {
-    pub fn new(name: Name, body: Body<V>, inwards: Option<V>) -> Self {
-        let actor = Self { name, body, inwards, bounds: Aabb::around([]), spread: OnceLock::new() };
+    pub fn new(name: Name, mut body: Body<V>, inwards: Option<V>) -> Self {
+        let (borrowed, point) = (body.borrowed(), Collider::default());
+        let (pivot, centre) = (borrowed.pivot(&point), borrowed.centre(&point));
+        if pivot != V::ZERO {
+            body.shape = body.shape.moved(-pivot).into_owned();
+        }
+        let (centre, bounds, spread) = (centre - pivot, Aabb::around([]), OnceLock::new());
+        let actor = Self { name, body, pivot, centre, inwards, bounds, spread };
         Self { bounds: actor.body.shape.bounds(&actor.fixed_rotation()), ..actor }
     }
 
@@ -46,7 +55,8 @@ impl<V: Vector> Actor<V> {
     pub fn looks_like(&self, body: &Body<V>) -> bool {
         let turned_alike = self.can_turn() == body.borrowed().can_turn()
             && (self.can_turn() || self.body.rotation == body.rotation);
-        turned_alike && self.body.shape.is_same(&body.shape) && body.name.as_ref() == Some(&self.name)
+        let shape = body.shape.moved(-body.borrowed().pivot(&Collider::default()));
+        turned_alike && self.body.shape.is_same(&shape) && body.name.as_ref() == Some(&self.name)
     }
 
     pub fn surface_velocity(&self) -> V {
@@ -92,6 +102,16 @@ impl<V: Vector> Actors<V> {
 
     pub fn get(&self, entity: Entity) -> Option<&Actor<V>> {
         self.by_entity.get(&entity)
+    }
+
+    /// Every body as it stands, each with the position that its legs follow.
+    pub fn states(&self, simulation: &Simulation<V>) -> impl Iterator<Item = BodyState<V>> {
+        simulation.bodies().map(|state| match self.get(state.entity).zip(state.rotation) {
+            Some((actor, rotation)) if actor.pivot != V::ZERO => {
+                BodyState { position: state.position + rotation.apply(actor.pivot), ..state }
+            }
+            _ => state,
+        })
     }
 
     pub fn walls(&self) -> impl Iterator<Item = (Entity, &Actor<V>)> {

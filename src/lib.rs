@@ -57,11 +57,11 @@ mod verify;
 pub use geometry::{Aabb, Part, Rotation, Shape, Vector};
 pub use scenario::{Scenario, ScenarioError};
 pub use sim::{
-    Action, AngularDamping, AngularVelocity, Answer, Arena, Attract, Body, BodyState, Checkpoint, Contact,
-    Damping, EndCause, Event, EventKind, Filter, Friction, GravityScale, Hit, Ignores, Inertia, JamCause,
-    Kind, Layer, Mass, Name, OneWay, Pair, PairRule, Party, Pattern, Pinned, Position, Probe, Question,
-    Reader, Restitution, Rotates, Sensor, Settings, SimError, Simulation, Snapshot, Stage, SurfaceVelocity,
-    TickStats, Velocity,
+    Action, AngularDamping, AngularVelocity, Answer, Arena, Attract, Body, BodyState, CentreOfMass,
+    Checkpoint, Contact, Damping, EndCause, Event, EventKind, Filter, Friction, GravityScale, Hit, Ignores,
+    Inertia, JamCause, Kind, Layer, Mass, Name, OneWay, Pair, PairRule, Party, Pattern, Pinned, Position,
+    Probe, Question, Reader, Restitution, Rotates, Sensor, Settings, SimError, Simulation, Snapshot, Solid,
+    Stage, SurfaceVelocity, TickStats, Velocity,
 };
 pub use {glam, hecs};
 

@@ -1,4 +1,4 @@
-//! How a body turns with no torque on it.
+//! How a body turns when nothing touches it.
 //!
 //! Unless its moments are all the same, a 3D body's axis wanders. It is followed in steps, each a steady spin
 //! that ends where the body has both its angular momentum and its energy. The implicit midpoint rule finds
@@ -6,7 +6,8 @@
 
 use glam::DQuat;
 
-use super::state::{BodyId, Precession, Rotor, State};
+use super::pendulum::{self, MAX_ITERATIONS};
+use super::state::{BodyId, DECAY_A_STEP, Precession, Rotor, State};
 use crate::geometry::{Angular, Rotation, Spin, Vector, VectorExt};
 
 /// The most that a body turns in one step, in radians. The error falls with the square of it.
@@ -15,53 +16,71 @@ const TURN_A_STEP: f64 = 0.05;
 /// However fast a body spins, a tick has about this many steps at most.
 const MAX_STEPS: f64 = 4096.0;
 
-/// Each iteration of the midpoint rule gains at least a digit.
-const MAX_ITERATIONS: usize = 16;
-
 /// Newton steps that bring a momentum to a given energy, and the most that they may move it, as a share
 /// of the step's turn.
 const CORRECTIONS: usize = 12;
 const MOST_CORRECTION: f64 = 0.5;
 
 /// The motion from `now` of a free body that has just been given `velocity`. It keeps that for a while, so
-/// that a hit parts the bodies as its impulse says. The spin's clock must start at `now`.
-pub(super) fn released<V: Vector>(rotor: &Rotor<V>, velocity: V, [now, dt]: [f64; 2]) -> Rotor<V> {
+/// that a hit parts the bodies as its impulse says. The spin's clock must start at `now`. `weight` is a
+/// [pendulum's](State::swinging_weight).
+pub(super) fn released<V: Vector>(rotor: &Rotor<V>, velocity: V, weight: V, [now, dt]: [f64; 2]) -> Rotor<V> {
     let spin = Spin::steady(rotor.spin.rotation, velocity);
-    if !rotor.precesses || velocity == V::ZERO {
-        let acceleration = velocity * ((rotor.decay(dt) - 1.0) / dt);
-        return Rotor { spin: Spin { acceleration, ..spin }, precession: None, ..*rotor };
+    if weight != V::ZERO {
+        let length = step_length(rotor, velocity.length() + pendulum::frequency(rotor, weight), [now, dt]);
+        return accelerated(
+            rotor,
+            [velocity, pendulum::velocity_after(rotor, velocity, weight, length)],
+            [now, length],
+        );
+    }
+    if velocity == V::ZERO || (!rotor.precesses && rotor.mounting.damping == 0.0) {
+        return rotor.with_spin(spin);
+    }
+    if !rotor.precesses {
+        let length = step_length(rotor, 0.0, [now, dt]);
+        return accelerated(rotor, [velocity, velocity * rotor.decay(length)], [now, length]);
     }
     // Inside a step the energy is a little off, which later steps must still make good.
     let surplus = rotor.precession.map_or(0.0, |step| {
         rotor.energy(rotor.velocity_at(now, now), 0.0) - step.energy * rotor.decay(now - step.began).powi(2)
     });
-    let (energy, ends) = (rotor.energy(velocity, 0.0), now + 0.5 * step_length(velocity, [now, dt]));
+    let (energy, ends) =
+        (rotor.energy(velocity, 0.0), now + 0.5 * step_length(rotor, velocity.length(), [now, dt]));
     let momentum = spin.rotation.apply(rotor.mounting.inertia.times(spin.rotation.undo(velocity)));
     let energy = if surplus < energy { energy - surplus } else { energy };
-    Rotor {
-        spin,
-        precession: Some(Precession { momentum, energy, began: now, ends, is_aimed: false }),
-        ..*rotor
-    }
+    let precession = Some(Precession { momentum, energy, began: now, is_aimed: false });
+    Rotor { spin, precession, step_ends: Some(ends), ..*rotor }
 }
 
 /// The motion from `now` of a free body, through its next step. The spin's clock must start at `now`.
-pub(super) fn stepped<V: Vector>(rotor: &Rotor<V>, [now, dt]: [f64; 2]) -> Rotor<V> {
+pub(super) fn stepped<V: Vector>(rotor: &Rotor<V>, weight: V, [now, dt]: [f64; 2]) -> Rotor<V> {
     let velocity = rotor.velocity_at(now, now);
-    let free = released(rotor, velocity, [now, dt]);
-    let (length, rotation) = (step_length(velocity, [now, dt]), free.spin.rotation);
+    let free = released(rotor, velocity, weight, [now, dt]);
+    let (length, rotation) = (step_length(rotor, velocity.length(), [now, dt]), free.spin.rotation);
     let Some(step) = free.precession.filter(|_| length > 0.0) else { return free };
     let turn = turn_to_energy(rotor, &rotation, &step, length * 0.5 * (1.0 + rotor.decay(length)));
-    let precession = Some(Precession { ends: now + length, is_aimed: true, ..step });
-    Rotor { spin: Spin::steady(rotation, turn / length), precession, ..free }
+    let (precession, step_ends) = (Some(Precession { is_aimed: true, ..step }), Some(now + length));
+    Rotor { spin: Spin::steady(rotation, turn / length), precession, step_ends, ..free }
+}
+
+/// A step of some `length` from `now`, in which the angular velocity goes steadily from one value to another.
+fn accelerated<V: Vector>(rotor: &Rotor<V>, [velocity, end]: [V; 2], [now, length]: [f64; 2]) -> Rotor<V> {
+    let acceleration = if length > 0.0 { (end - velocity) / length } else { V::ZERO };
+    Rotor { step_ends: Some(now + length), ..rotor.with_spin(Spin { velocity, acceleration, ..rotor.spin }) }
 }
 
 /// What a resting body's angular `velocity` would gain over a tick if nothing touched it, at the rate that it has
 /// some time `ahead` of `now`.
 pub(super) fn free_gain<V: Vector>(state: &State<V>, id: BodyId, velocity: V, [now, ahead]: [f64; 2]) -> V {
-    let Some(rotor) = state.bodies.rotor(id).filter(|_| velocity != V::ZERO) else { return V::ZERO };
-    let mut later = velocity;
-    if rotor.precesses {
+    let Some(rotor) = state.bodies.rotor(id) else { return V::ZERO };
+    let (mut later, weight) = (velocity, state.swinging_weight(id));
+    if weight != V::ZERO {
+        let elapsed = now + ahead - state.bodies[id].since;
+        let torque = pendulum::torque(rotor, &rotor.spin.rotation_at(elapsed), weight);
+        later += rotor.inverse_inertia_at(elapsed).times(torque) * state.clock.dt;
+    }
+    if rotor.precesses && velocity != V::ZERO {
         let rotation = rotor.spin.rotation_at(now - state.bodies[id].since);
         let momentum = rotor.mounting.inertia.times(rotation.undo(velocity));
         let then = rotor.spin.rotation_at(now + ahead - state.bodies[id].since);
@@ -73,10 +92,11 @@ pub(super) fn free_gain<V: Vector>(state: &State<V>, id: BodyId, velocity: V, [n
     later * rotor.decay(state.clock.dt) - velocity
 }
 
-/// What is left of the tick, in equal steps.
-fn step_length<V: Vector>(velocity: V, [now, dt]: [f64; 2]) -> f64 {
-    let left = (dt - now).max(0.0);
-    left / (left * (velocity.length() / TURN_A_STEP).min(MAX_STEPS / dt)).ceil().max(1.0)
+/// What is left of the tick, in equal steps that are short for the body's damping and for some angular `speed`.
+fn step_length<V: Vector>(rotor: &Rotor<V>, speed: f64, [now, dt]: [f64; 2]) -> f64 {
+    let (left, rate) =
+        ((dt - now).max(0.0), (speed / TURN_A_STEP).max(rotor.mounting.damping / DECAY_A_STEP));
+    left / (left * rate.min(MAX_STEPS / dt)).ceil().max(1.0)
 }
 
 /// The momentum half way through a step of `length`, in the body's own axes.

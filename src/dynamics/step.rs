@@ -1,6 +1,6 @@
 //! The stages of a tick, in the order in which they run.
 
-use super::events::{Context, Journal, Predictor, flight, impact, jams, pairs, push_out, settle};
+use super::events::{Context, Journal, Predictor, flight, impact, jams, overlaps, pairs, push_out, settle};
 use super::narrow_phase::Change;
 use super::solver::Solver;
 use super::state::{BodyId, State};
@@ -63,7 +63,7 @@ impl<V: Vector> Pipeline<V> {
             true => settle::solve_awake(&mut cx, turning),
             false => settle::solve_awake(&mut cx, sliding),
         }
-        flight::begin_steps(&mut cx);
+        flight::begin_steps(cx.state);
     }
 
     /// Returns how many pairs were proposed.
@@ -115,8 +115,9 @@ impl<V: Vector> Pipeline<V> {
                 Change::Enter(meeting) => pairs::enter(cx, pair, meeting, false),
                 Change::SlideOnto(subshape) => pairs::slide_onto(cx, pair, subshape),
                 Change::ExtendPath => cx.predictor.extend_path(cx.state, body, cx.now),
-                Change::Precess => flight::precess(cx, body),
-                Change::PushOut => push_out::push_apart(cx),
+                Change::Step => flight::step(cx, body),
+                Change::PushOut if cx.state.laws.push_out > 0.0 => push_out::push_apart(cx),
+                Change::PushOut => overlaps::end_tick(cx),
             }
             if cx.journal.entries.len() >= BATCH {
                 break Pause::JournalFull;
@@ -135,6 +136,7 @@ impl<V: Vector> Pipeline<V> {
 
     /// Starts every path anew at the tick's end.
     pub fn advance_bodies(&mut self) {
+        flight::end_tick(&mut self.state);
         self.state.bodies.advance(self.state.clock.dt);
     }
 

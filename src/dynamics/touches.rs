@@ -20,7 +20,7 @@ impl<V: Vector> State<V> {
     /// The deepest place of each of a body's overlaps, likewise.
     pub fn overlapping_places(&self, id: BodyId) -> Vec<Touch<V>> {
         let deepest = |pair: &ContactPair<V>| {
-            let query = self.query(pair.bodies, 0.0);
+            let query = self.true_query(pair.bodies, 0.0);
             let (subshape, found) = query.nearest(0.0);
             let (point, normal) =
                 (query.contact_point(subshape, found.normal), found.normal * pair.sign_for(id));

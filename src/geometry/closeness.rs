@@ -27,7 +27,7 @@ impl<V: Vector> PairQuery<'_, V> {
     /// When the distance first falls below `level` by more than rounding.
     pub fn first_closer(&self, level: f64) -> Option<f64> {
         // How deep a body is inside an outline is more than any one edge knows.
-        if level < 0.0 && self.sides().iter().any(|side| side.collider.is_outline()) {
+        if level < 0.0 && self.sides().iter().any(|side| side.collider.has_inside()) {
             let beyond = 2.0 * self.rounding.distance - level;
             return self.first_turning_parting(|time| -self.gap_at(time), beyond, self.moves_near(level));
         }

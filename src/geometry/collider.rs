@@ -8,10 +8,10 @@ use super::hull::Hull;
 use super::outline::Outline;
 use super::parts::Parts;
 use super::ring::{as_convex, corners_of, edges_of};
-use super::shape::MAX_PARTS;
+
 use super::tiles::rectangles_of;
 use super::tree::in_spatial_order;
-use super::{Aabb, ConvexHull, Part, Rotation, Shape, ShapeError, Tensor, Vector, VectorExt};
+use super::{Aabb, ConvexHull, MassProperties, Part, Rotation, Shape, ShapeError, Shell, Vector, VectorExt};
 
 /// A turned shape, ready to collide. Cloning is cheap.
 #[derive(Clone, Debug)]
@@ -44,8 +44,10 @@ pub(crate) struct General<V> {
     pieces: Pieces<V>,
     /// Only a polygon has this.
     drawn: Option<Drawn<V>>,
-    /// At unit mass, once it has been asked for. A hull's takes long to find.
-    inertia: OnceLock<Tensor>,
+    /// Only a solid mesh has this.
+    shell: Option<Shell<V>>,
+    /// Once they have been asked for. A hull's take long to find.
+    mass_properties: OnceLock<MassProperties<V>>,
 }
 
 #[derive(Debug)]
@@ -77,9 +79,6 @@ impl<V: Vector> Collider<V> {
             Shape::Compound { parts } => Pieces::of_parts(parts, rotation)?,
             Shape::Tiles { size, rows } => {
                 let rectangles = rectangles_of(*size, rows);
-                if rectangles.len() > MAX_PARTS {
-                    return Err(ShapeError::TooMany("separate runs of tiles", MAX_PARTS));
-                }
                 Pieces::of_parts(&Vec::from_iter(rectangles.iter().map(Part::filling)), rotation)?
             }
             Shape::Mesh { points, triangles } => {
@@ -118,14 +117,30 @@ impl<V: Vector> Collider<V> {
             Pieces::Convex(hull) => hull.bounds(),
             Pieces::Many(parts) => parts.tree().bounds(),
         };
-        Self::General(Arc::new(General { bounds, pieces, drawn, inertia: OnceLock::new() }))
+        Self::General(Arc::new(General {
+            bounds,
+            pieces,
+            drawn,
+            shell: None,
+            mass_properties: OnceLock::new(),
+        }))
     }
 
-    /// That of the `shape` that it was made from, at unit mass and in its own axes.
-    pub fn inertia(&self, shape: &Shape<V>) -> Tensor {
+    /// The collider that was just made of a mesh, with the inside of that mesh's `shell`, if any.
+    pub fn filled(mut self, shell: Option<Shell<V>>) -> Self {
+        if let Self::General(general) = &mut self
+            && let Some(general) = Arc::get_mut(general)
+        {
+            general.shell = shell;
+        }
+        self
+    }
+
+    /// Those of the body's `shape`.
+    pub fn mass_properties(&self, shape: &Shape<V>) -> MassProperties<V> {
         match self.unturned() {
-            Self::General(general) => *general.inertia.get_or_init(|| Tensor::of_shape(shape)),
-            _ => Tensor::of_shape(shape),
+            Self::General(general) => *general.mass_properties.get_or_init(|| MassProperties::of(shape)),
+            _ => MassProperties::of(shape),
         }
     }
 
@@ -232,6 +247,23 @@ impl<V: Vector> Collider<V> {
         if let Some(Parts::Edges { outline, is_filled: true }) = self.parts() { Some(outline) } else { None }
     }
 
+    #[inline]
+    fn shell(&self) -> Option<&Shell<V>> {
+        if let Self::General(general) = self.unturned() { general.shell.as_ref() } else { None }
+    }
+
+    /// Whether its parts are only the boundary of a solid: a concave polygon, or a solid mesh.
+    #[inline]
+    pub fn has_inside(&self) -> bool {
+        self.is_outline() || self.shell().is_some()
+    }
+
+    /// Whether a point, in the collider's own axes, is within such a boundary.
+    pub(super) fn encloses(&self, point: V) -> bool {
+        self.outline().is_some_and(|it| it.contains(point))
+            || self.shell().is_some_and(|it| it.contains(point))
+    }
+
     pub(super) fn drawn(&self) -> Option<&Drawn<V>> {
         if let Self::General(general) = self { general.drawn.as_ref() } else { None }
     }
@@ -311,7 +343,10 @@ impl<V: Vector> Pieces<V> {
         for index in in_spatial_order(parts.iter().map(|part| part.bounds(rotation).centre())) {
             hulls.push(hull(&parts[index])?);
         }
-        Self::many(Parts::of_solids(hulls))
+        match <[Hull<V>; 1]>::try_from(hulls) {
+            Ok([only]) => Ok(Self::Convex(only)),
+            Err(hulls) => Self::many(Parts::of_solids(hulls)),
+        }
     }
 
     fn many(parts: Option<Parts<V>>) -> Result<Self, ShapeError> {

@@ -80,6 +80,15 @@ struct Facet {
     outside: Vec<u32>,
 }
 
+/// In proportion to how far a point is above an anticlockwise triangle, and of exactly that sign.
+pub(super) fn height_above<V: Vector>([a, b, c]: [V; 3], point: V) -> f64 {
+    let [a, b, c, point] = [a, b, c, point].map(|point| {
+        let DVec3 { x, y, z } = point.to_3d();
+        robust::Coord3D { x, y, z }
+    });
+    -robust::orient3d(a, b, c, point)
+}
+
 pub(super) fn edges_of_facet([a, b, c]: [u32; 3]) -> [[u32; 2]; 3] {
     [[a, b], [b, c], [c, a]]
 }
@@ -107,13 +116,8 @@ impl<'a, V: Vector> Quickhull<'a, V> {
         Ok(hull)
     }
 
-    /// In proportion to how far a point is above a facet, and of exactly that sign.
-    fn height(&self, [a, b, c]: [u32; 3], point: u32) -> f64 {
-        let [a, b, c, point] = [a, b, c, point].map(|index| {
-            let DVec3 { x, y, z } = self.points[index as usize].to_3d();
-            robust::Coord3D { x, y, z }
-        });
-        -robust::orient3d(a, b, c, point)
+    fn height(&self, facet: [u32; 3], point: u32) -> f64 {
+        height_above(facet.map(|corner| self.points[corner as usize]), self.points[point as usize])
     }
 
     /// Adds facets, and gives each of some points to the first that it is above.

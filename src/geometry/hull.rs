@@ -317,11 +317,6 @@ impl<V: Vector> Hull<V> {
         self.edges.iter().map(|edge| edge.map(|index| self.vertices[index as usize]))
     }
 
-    /// A point well inside the core.
-    pub(super) fn middle(&self) -> V {
-        self.vertices.iter().fold(V::ZERO, |sum, &vertex| sum + vertex) / self.vertices.len() as f64
-    }
-
     fn add_slab(&mut self, axis: V) {
         for normal in [axis, -axis] {
             self.faces.push(Face { normal, height: self.support(normal) });

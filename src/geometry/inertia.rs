@@ -36,11 +36,6 @@ impl Tensor {
         })
     }
 
-    /// Of a uniform solid of unit mass, about the origin.
-    pub fn of_shape<V: Vector>(shape: &Shape<V>) -> Self {
-        Bulk::of(shape).inertia
-    }
-
     /// About its middle. It is a bar, and the two halves of a ball.
     fn of_capsule<V: Vector>(run: V, radius: f64) -> Self {
         let (length, square) = (run.length(), radius * radius);
@@ -98,6 +93,30 @@ impl Tensor {
     pub fn turned<V: Vector>(&self, rotation: &Rotation<V>) -> Self {
         let matrix = rotation.to_matrix();
         if V::DIM == 2 { *self } else { Self(matrix * self.0 * matrix.transpose()) }
+    }
+}
+
+/// Of a uniform solid of unit mass.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct MassProperties<V> {
+    /// Exactly zero for a shape that is centred but for rounding.
+    pub centroid: V,
+    /// About the centroid.
+    inertia: Tensor,
+}
+
+impl<V: Vector> MassProperties<V> {
+    pub fn of(shape: &Shape<V>) -> Self {
+        let Bulk { centroid, inertia, .. } = Bulk::of(shape);
+        // The inertia at unit mass is about the square of the shape's size.
+        match centroid.length_squared() > DRIFT * DRIFT * inertia.mean() {
+            true => Self { centroid, inertia: Bulk::of(&shape.moved(-centroid)).inertia },
+            false => Self { centroid: V::ZERO, inertia },
+        }
+    }
+
+    pub fn inertia_about(&self, point: V) -> Tensor {
+        self.inertia.plus(Tensor::of_point(point - self.centroid))
     }
 }
 

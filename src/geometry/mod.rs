@@ -25,12 +25,14 @@ mod pair_sweep;
 mod parts;
 mod patch;
 mod path;
+mod penetration;
 mod polytope;
 mod posed;
 mod ring;
 mod rotation;
 mod rounding;
 mod shape;
+mod shell;
 mod spin;
 mod swing;
 #[cfg(test)]
@@ -47,7 +49,7 @@ pub(crate) use angular::Angular;
 pub(crate) use cast::{Touch, fall_time};
 pub(crate) use collider::Collider;
 pub(crate) use convex_hull::ConvexHull;
-pub(crate) use inertia::{Tensor, volume_of};
+pub(crate) use inertia::{MassProperties, Tensor, volume_of};
 pub(crate) use manifold::{ContactPoint, Manifold};
 pub(crate) use minkowski::{Normals, Separation};
 pub(crate) use oriented::OrientedBox;
@@ -56,10 +58,14 @@ pub(crate) use pair_faces::FLUSH;
 pub(crate) use pair_query::{PairQuery, SubShape, gap};
 pub(crate) use pair_sweep::plainly_miss;
 pub(crate) use path::Path;
+pub(crate) use penetration::penetration;
 pub(crate) use posed::Posed;
 pub use rotation::Rotation;
+#[cfg(feature = "import")]
+pub(crate) use shape::MAX_PARTS;
 pub(crate) use shape::{MIN_SIZE, ShapeError};
 pub use shape::{Part, Shape};
+pub(crate) use shell::Shell;
 pub(crate) use spin::Spin;
 #[cfg_attr(not(feature = "import"), allow(unused_imports))]
 pub(crate) use tiles::{merged, rectangles_of};

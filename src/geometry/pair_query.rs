@@ -93,6 +93,20 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         Self { a: later(self.a), b: later(self.b), a_path, relative, duration, ..*self }
     }
 
+    /// The same pair, with one `side` moved by `shift`.
+    #[inline]
+    pub fn displaced(&self, side: usize, shift: V) -> Self {
+        let mut moved = *self;
+        moved.relative.position += if side == 0 { -shift } else { shift };
+        moved.a_path.position += if side == 0 { shift } else { V::ZERO };
+        moved
+    }
+
+    /// The longest side of the smaller collider's box.
+    pub(super) fn least_size(&self) -> f64 {
+        self.a.collider.bounds().size().max_norm().min(self.b.collider.bounds().size().max_norm())
+    }
+
     /// The first body's position.
     #[inline]
     pub fn origin(&self) -> V {
@@ -162,8 +176,7 @@ impl<'a, V: Vector> PairQuery<'a, V> {
             return (0, self.separation(0, time));
         }
         // Widening the search keeps it near the body however many parts there are.
-        let mut margin =
-            self.a.collider.bounds().size().max_norm().min(self.b.collider.bounds().size().max_norm());
+        let mut margin = self.least_size();
         let (subshape, edge) = loop {
             match self.nearest_within(time, margin) {
                 Some((subshape, edge)) if edge.gap <= margin => break (subshape, edge),
@@ -242,7 +255,7 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         matches!((self.a.collider, self.b.collider), (Collider::Ball(_), Collider::Ball(_)))
     }
 
-    /// Whether a point of one collider is inside the other's outline.
+    /// Whether a point of one collider is within the other's boundary.
     #[inline]
     pub(super) fn is_buried(&self, time: f64) -> bool {
         let offset = || self.relative.position_at(time);

@@ -70,7 +70,7 @@ impl<V: Vector> PairQuery<'_, V> {
                 Some((0, first_touch_of_ball(&self.relative, a + b, self.duration, &self.rounding)?))
             }
             _ if self.turns() && self.boxes_stay_apart() => None,
-            _ => self.first_touch_from(0.0, |_| true, false),
+            _ => self.first_touch_from(0.0, |_| true),
         }
     }
 
@@ -83,13 +83,11 @@ impl<V: Vector> PairQuery<'_, V> {
         )
     }
 
-    /// The first touch of a sub-shape that is `wanted`; the lowest wins a tie. A body that overlaps an
-    /// outline is free to leave it, so for that a touch counts from the `outside_only`.
+    /// The first touch of a sub-shape that is `wanted`; the lowest wins a tie.
     pub fn first_touch_from(
         &self,
         from: f64,
         wanted: impl Fn(SubShape) -> bool,
-        outside_only: bool,
     ) -> Option<(SubShape, Touch<V>)> {
         let mut first: Option<(SubShape, Touch<V>)> = None;
         self.for_subshapes_near(from, self.duration, 0.0, |subshape| {
@@ -103,7 +101,6 @@ impl<V: Vector> PairQuery<'_, V> {
                     false => self.cast(subshape, |cast| cast.first_touch(from, self.duration)),
                 })
                 && first.is_none_or(|(_, best)| touch.time < best.time)
-                && !(outside_only && self.is_from_inside(subshape, touch.normal, touch.time))
             {
                 first = Some((subshape, touch));
             }
@@ -165,7 +162,7 @@ impl<V: Vector> PairQuery<'_, V> {
             let subshape = match touching.filter(|(_, found)| found.gap <= self.rounding.distance) {
                 Some((subshape, _)) => subshape,
                 None if self.is_buried(time) => {
-                    let (subshape, touch) = self.first_touch_from(time, |_| true, false)?;
+                    let (subshape, touch) = self.first_touch_from(time, |_| true)?;
                     time = touch.time;
                     subshape
                 }
@@ -189,17 +186,5 @@ impl<V: Vector> PairQuery<'_, V> {
             first = self.cast(subshape, |cast| cast.first_reach(first.unwrap_or(self.duration))).or(first);
         });
         first
-    }
-
-    /// Whether a touch of an outline's edge along `normal` is made from within the outline.
-    fn is_from_inside(&self, subshape: SubShape, normal: V, time: f64) -> bool {
-        let mut sides = self.sides().into_iter().zip(self.parts(subshape)).zip([normal, -normal]);
-        sides.any(|((side, part), outwards)| {
-            let Some(outline) = side.collider.outline() else { return false };
-            let ([from, to], outwards) = (outline.edge(part), side.own(outwards, time));
-            let across = super::hull::right_of(to - from).direction().unwrap_or(outwards);
-            let step = self.rounding.clearance() * across.dot(outwards).signum();
-            outline.contains((from + to) * 0.5 + across * step)
-        })
     }
 }

@@ -123,6 +123,6 @@ fn clip<V: Vector>(patch: Patch<V>, side: &Face<V>, margin: f64, tolerance: f64)
     Some(kept)
 }
 
-fn mean<V: Vector>(points: &[V]) -> V {
+pub(super) fn mean<V: Vector>(points: &[V]) -> V {
     points.iter().fold(V::ZERO, |sum, &point| sum + point) / points.len() as f64
 }

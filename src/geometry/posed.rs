@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::hull::Hull;
 use super::parts::Parts;
+use super::patch::mean;
 use super::tree::Course;
 use super::{Aabb, Collider, Rotation, Spin, Vector};
 
@@ -61,12 +62,6 @@ impl<'a, V: Vector> Posed<'a, V> {
     #[inline]
     pub(super) fn own(&self, vector: V, time: f64) -> V {
         self.rotation_at(time).map_or(vector, |rotation| rotation.undo(vector))
-    }
-
-    /// The other way.
-    #[inline]
-    pub(super) fn in_world(&self, vector: V, time: f64) -> V {
-        self.rotation_at(time).map_or(vector, |rotation| rotation.apply(vector))
     }
 
     /// A hull is large, so one that has to be built is put in `room`, and not moved again.
@@ -132,15 +127,19 @@ impl<'a, V: Vector> Posed<'a, V> {
         }
     }
 
-    /// Whether it is an outline that has inside it the middle of `other`, or of a part, at some `offset`.
+    /// Whether it [has inside it](Collider::has_inside) the middle of `other`, or of a part, at some `offset`.
     #[inline]
     pub(super) fn encloses(&self, other: &Self, offset: impl FnOnce() -> V, time: f64) -> bool {
-        let Some(outline) = self.collider.outline() else { return false };
-        let offset = offset();
-        (0..other.collider.parts().map_or(1, Parts::count)).any(|part| {
-            outline
-                .contains(self.own(other.in_world(other.collider.hull(part).middle(), time) + offset, time))
-        })
+        if !self.collider.has_inside() {
+            return false;
+        }
+        let (offset, [ours, theirs]) =
+            (offset(), [self, other].map(|it| it.rotation_at(time).unwrap_or_default()));
+        let is_inside = |core: &[V]| self.collider.encloses(ours.undo(theirs.apply(mean(core)) + offset));
+        match other.collider.parts() {
+            Some(parts) => (0..parts.count()).any(|part| is_inside(parts.core(part).0)),
+            None => is_inside(&other.collider.hull(0).vertices),
+        }
     }
 
     /// Of a box.

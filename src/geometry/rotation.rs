@@ -71,6 +71,17 @@ impl<V: Vector> Rotation<V> {
         V::from_fn(|axis| self.axes[axis].dot(vector))
     }
 
+    /// As [`apply`](Self::apply), of an [`Angular`] quantity.
+    #[inline]
+    pub(crate) fn apply_angular(&self, angular: V) -> V {
+        if V::DIM == 2 { angular } else { self.apply(angular) }
+    }
+
+    #[inline]
+    pub(crate) fn undo_angular(&self, angular: V) -> V {
+        if V::DIM == 2 { angular } else { self.undo(angular) }
+    }
+
     /// Where an axis points once turned.
     #[inline]
     pub(crate) fn axis(&self, axis: usize) -> V {

@@ -1,5 +1,6 @@
 //! Shapes as users describe them.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::tiles::rectangles_of;
@@ -8,9 +9,8 @@ use super::{Aabb, MAX_MAGNITUDE, Rotation, Vector, VectorExt, in_range};
 /// The least radius or width accepted. Its square is far from underflow.
 pub(crate) const MIN_SIZE: f64 = 1e-15;
 
-/// The most parts of a compound, and the most cells of a grid of tiles, which merge into fewer parts.
-pub(super) const MAX_PARTS: usize = 1_000_000;
-const MAX_CELLS: usize = 4_000_000;
+/// The most parts of a compound, and the most solid cells of a grid of tiles.
+pub(crate) const MAX_PARTS: usize = 4_000_000;
 
 /// The space that a body fills. Points are relative to the body's position.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +52,7 @@ pub enum Shape<V> {
         /// At least one.
         parts: Arc<[Part<V>]>,
     },
-    /// A 3D surface, solid from both sides, with no inside. It may not be dynamic.
+    /// A 3D surface, solid from both sides. It has no inside unless it is [`Solid`](crate::Solid), and may not be dynamic.
     Mesh {
         /// The corners.
         points: Arc<[V]>,
@@ -152,6 +152,12 @@ pub(crate) enum ShapeError {
     NoSuchPoint(u32, usize),
     #[error("each part of a compound must be a ball, a box, a capsule, a hull or a convex polygon")]
     PartNotConvex,
+    #[error("only a closed mesh can be `solid`: each edge must be shared by two triangles")]
+    NotClosed,
+    #[error(
+        "`density` times the shape's area or volume must give a mass from {MIN_SIZE:e} to {MAX_MAGNITUDE:e}"
+    )]
+    NoMass,
     /// What there is too much of, and the limit.
     #[error("over the limit of {1} {0}")]
     TooMany(&'static str, usize),
@@ -186,6 +192,24 @@ impl<V: Vector> Shape<V> {
             Self::Chain { points, closed } => Self::Chain { points: ring(points), closed: *closed },
             Self::Tiles { size, rows } => Self::Tiles { size: size * factor, rows: rows.clone() },
         }
+    }
+
+    /// The shape of a dynamic body, with every point moved by `offset`.
+    pub(crate) fn moved(&self, offset: V) -> Cow<'_, Self> {
+        let ring = |points: &Vec<V>| points.iter().map(|&point| point + offset).collect();
+        let part = |it: &Part<V>| it.clone().position(it.position + offset);
+        Cow::Owned(match self {
+            _ if offset == V::ZERO => return Cow::Borrowed(self),
+            &Self::Capsule { from, to, radius } => {
+                Self::Capsule { from: from + offset, to: to + offset, radius }
+            }
+            Self::Polygon { points, holes } => {
+                Self::Polygon { points: ring(points), holes: holes.iter().map(ring).collect() }
+            }
+            Self::Hull { points } => Self::Hull { points: ring(points) },
+            Self::Compound { parts } => Self::Compound { parts: parts.iter().map(part).collect() },
+            _ => Self::Compound { parts: [Part::new(self.clone()).position(offset)].into() },
+        })
     }
 
     /// Whether they are equal. It is quick for two that share their data.
@@ -260,7 +284,7 @@ impl<V: Vector> Shape<V> {
                 only_in("grid of tiles", 2)?;
                 let cells: usize = rows.iter().map(|row| row.matches('#').count()).sum();
                 needs(cells > 0, ShapeError::Empty("grid of tiles", "at least one `#`"))?;
-                needs(cells <= MAX_CELLS, ShapeError::TooMany("solid tiles", MAX_CELLS))
+                needs(cells <= MAX_PARTS, ShapeError::TooMany("solid tiles", MAX_PARTS))
             }
         }
     }

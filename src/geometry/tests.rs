@@ -404,3 +404,49 @@ fn an_acceleration_too_small_to_multiply_brings_no_fall() {
     assert_eq!(fall_time(0.01, 0.0, -5e-323), None);
     assert_eq!(fall_time(0.01, -2.0, -5e-323), Some(0.005));
 }
+
+/// Judged by trying a grid of shorter moves, none of which may be clear.
+#[test]
+fn a_penetration_is_clear_and_no_shorter_move_is() {
+    let dice = &mut Dice::new(15);
+    for round in 0..60 {
+        let cell = |dice: &mut Dice| if dice.between(0.0, 1.0) < 0.7 { '#' } else { '.' };
+        let rows = (0..5).map(|_| (0..5).map(|_| cell(dice)).collect()).collect();
+        let star = (0..9).map(|step| DVec2::from_angle(0.698 * f64::from(step)) * dice.between(1.0, 3.0));
+        let level = match round % 2 {
+            0 => Shape::Tiles { size: 1.0, rows },
+            _ => Shape::Polygon { points: star.map(|it| it + dvec2(2.5, -2.5)).collect(), holes: vec![] },
+        };
+        let level = Collider::new(&level, &Rotation::default()).unwrap();
+        let size = DVec2::from_fn(|_| dice.between(0.2, 1.5));
+        let body = Collider::new(&Shape::Box { size }, &DVec2::any_rotation(dice)).unwrap();
+        let query =
+            PairQuery::standing(&level, DVec2::ZERO, &body, dvec2(2.5, -2.5) + dice.vector::<DVec2>(2.0));
+        let is_blocked = |shift: DVec2| query.displaced(1, shift).overlap_exceeds(1e-9, 0.0);
+        let way_out = penetration(&[query], DVec2::ZERO);
+        assert!(!is_blocked(way_out), "round {round}");
+        for _ in 0..if way_out == DVec2::ZERO { 0 } else { 300 } {
+            let shift = dice.unit::<DVec2>() * (way_out.length() * dice.between(0.5, 0.999));
+            assert!(is_blocked(shift), "round {round}: {shift} is shorter than {way_out}");
+        }
+    }
+}
+
+/// Whole coordinates send many rays through edges and corners.
+#[test]
+fn an_octahedron_contains_what_its_planes_do_however_it_is_wound() {
+    let points: Vec<DVec3> = DVec3::AXES.iter().flat_map(|&axis| [axis * 3.5, axis * -3.5]).collect();
+    let faces =
+        (0..8u32).map(|bits| ([bits & 1, 2 + (bits >> 1 & 1), 4 + (bits >> 2)], bits.count_ones() % 2));
+    for winding in [0, 1, 2] {
+        let wound =
+            |([a, b, c], parity): ([u32; 3], u32)| if parity == winding { [a, c, b] } else { [a, b, c] };
+        let mesh = Shape::Mesh { points: points[..].into(), triangles: faces.clone().map(wound).collect() };
+        let shell = Shell::of(&mesh, &Rotation::default()).unwrap();
+        for cell in 0..729 {
+            let point = DVec3::from_array([1, 9, 81].map(|step| f64::from(cell / step % 9 - 4)));
+            assert_eq!(shell.contains(point), point.sum_norm() < 3.5, "{point}");
+            assert_eq!(shell.contains_behind_faces(point), point.sum_norm() < 3.5 && winding != 0, "{point}");
+        }
+    }
+}

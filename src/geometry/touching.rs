@@ -50,10 +50,10 @@ impl<V: Vector> PairQuery<'_, V> {
     pub fn touches_from_inside(&self, subshape: SubShape, normal: V) -> bool {
         let sides = self.sides().into_iter().zip([(V::ZERO, normal), (self.relative.position, -normal)]);
         sides.into_iter().any(|(side, (at, outwards))| {
-            side.collider.outline().is_some_and(|outline| {
+            side.collider.has_inside() && {
                 let arm = self.contact_point(subshape, normal) - self.origin() - at;
-                outline.contains(side.own(arm + outwards * self.rounding.clearance(), 0.0))
-            })
+                side.collider.encloses(side.own(arm + outwards * self.rounding.clearance(), 0.0))
+            }
         })
     }
 

@@ -42,6 +42,9 @@ struct Role {
     kind: &'static str,
     sensor: bool,
     legs: Legs,
+    /// From its position to the point that its legs follow and its shape is drawn about, in its own axes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pivot: Option<Vec<f64>>,
     /// Of a body that can turn.
     #[serde(skip_serializing_if = "Turns::is_empty")]
     turns: Turns,
@@ -95,11 +98,9 @@ impl<'a, V: Vector> Recorder<'a, V> {
         let mut recorder =
             Self { film, actors, subjects, fall, opening: 0.0, bytes: 0, largest: (0, 0), progress };
         // So that a run of no ticks still shows its bodies.
-        for body in simulation.bodies() {
+        for body in recorder.actors.states(simulation).collect::<Vec<_>>() {
             let (path, spin) = motion_of(&body);
-            let turning_before = spin.map_or(V::ZERO, |spin| spin.velocity);
-            let (body, before, start) = (body.entity, body.velocity, LegStart::Placed);
-            recorder.follow(&Leg { body, time: 0.0, path, before, spin, turning_before, start }, 0.0);
+            recorder.follow(&Leg::placed(body.entity, 0.0, path, spin), 0.0);
         }
         recorder
     }
@@ -208,7 +209,8 @@ impl<V: Vector> Observer<V> for Recorder<'_, V> {
         self.actors.admit_newcomers(simulation);
         let end = simulation.time();
         simulation.legs().iter().for_each(|leg| self.follow(leg, end));
-        simulation.bodies().for_each(|body| self.compare(&body, end));
+        let states: Vec<BodyState<V>> = self.actors.states(simulation).collect();
+        states.iter().for_each(|body| self.compare(body, end));
         self.opening = end.next_up();
         (self.progress)();
         self.check_size(simulation.tick())
@@ -230,8 +232,9 @@ impl Film {
             Kind::Static => "static",
         };
         let (shape, sensor) = (self.shapes.len() - 1, body.sensor.is_some());
+        let pivot = (actor.pivot != V::ZERO).then(|| actor.pivot.components().to_vec());
         let (legs, turns, gone) = Default::default();
-        self.bodies.push(Role { name: name.to_string(), shape, kind, sensor, legs, turns, gone });
+        self.bodies.push(Role { name: name.to_string(), shape, kind, sensor, legs, pivot, turns, gone });
         name.stem().len() + NUMBER_BYTES * numbers
     }
 }

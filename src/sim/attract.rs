@@ -8,7 +8,8 @@ use crate::dynamics::state::BodyId;
 use crate::geometry::{Vector, VectorExt};
 use crate::index::PointIndex;
 
-/// Points each attracted body at its nearest target, for this tick.
+/// Points each attracted body at its nearest target, for this tick. It aims from where both would be halfway
+/// through, which is the position form of Verlet's method: second order, and with no drift in an orbit's energy.
 pub(super) fn aim<V: Vector>(scene: &mut Scene<V>) {
     if !scene.attracting {
         return;
@@ -25,11 +26,12 @@ pub(super) fn aim<V: Vector>(scene: &mut Scene<V>) {
             continue;
         };
         for (id, strength) in seekers {
-            let position = state.bodies[id].path.position;
+            let (path, halfway) = (state.bodies[id].path, 0.5 * state.clock.dt);
             let nearest =
-                index.nearest_where(position, |handle| targets[handle.index()] != id).ok().flatten();
-            let towards =
-                nearest.map(|found| state.bodies[targets[found.handle.index()]].path.position - position);
+                index.nearest_where(path.position, |handle| targets[handle.index()] != id).ok().flatten();
+            let relative =
+                nearest.map(|found| state.bodies[targets[found.handle.index()]].path.seen_from(&path));
+            let towards = relative.map(|it| it.position + it.velocity * halfway);
             state.bodies.set_pull(id, towards.and_then(V::direction).map_or(V::ZERO, |unit| unit * strength));
             state.bodies[id].path.acceleration = state.free_acceleration(id);
         }

@@ -6,17 +6,18 @@ use super::columns::{Saver, saver};
 use super::error::{Fault, IN_RANGE, check_material, require};
 use super::stamp::Stamp;
 use super::{
-    AngularDamping, AngularVelocity, Attract, Damping, Friction, GravityScale, Ignores, Inertia, Kind, Layer,
-    Mass, Name, OneWay, Pinned, Position, Restitution, Rotates, Sensor, SurfaceVelocity, Velocity,
+    AngularDamping, AngularVelocity, Attract, CentreOfMass, Damping, Friction, GravityScale, Ignores,
+    Inertia, Kind, Layer, Mass, Name, OneWay, Pinned, Position, Restitution, Rotates, Sensor, Solid,
+    SurfaceVelocity, Velocity,
 };
 use crate::dynamics::state::{Filter, Material, Properties};
-use crate::geometry::{Collider, Rotation, Shape, Vector, VectorExt, in_range};
+use crate::geometry::{Collider, Rotation, Shape, ShapeError, Vector, VectorExt, in_range};
 
 /// Declares [`Body`], [`BodyRef`] and [`Components`], and the copying between them. A `defaulted`
 /// component is always spawned, and reads as its default when it is missing. An `optional` one may be
-/// left out. A hecs query holds at most 15 of each.
+/// left out. A hecs query holds at most 15 in a group.
 macro_rules! components {
-    (defaulted { $($field:ident: $Field:ty,)* } optional { $($option:ident: $Option:ty,)* }) => {
+    (defaulted { $($field:ident: $Field:ty,)* } $(optional { $($option:ident: $Option:ty,)* })*) => {
         /// A description of one body, to be spawned. It starts as a still, elastic, dynamic solid of
         /// mass 1 at the origin.
         #[derive(Clone, Debug)]
@@ -24,8 +25,10 @@ macro_rules! components {
         pub struct Body<V> {
             pub(crate) shape: Shape<V>,
             pub(crate) position: V,
+            /// What its mass follows, if its shape changes before it is spawned.
+            pub(crate) density: Option<f64>,
             $(pub(crate) $field: $Field,)*
-            $(pub(crate) $option: Option<$Option>,)*
+            $($(pub(crate) $option: Option<$Option>,)*)*
         }
 
         /// A body's components, borrowed from a [`Body`] or from the world.
@@ -33,45 +36,45 @@ macro_rules! components {
             pub shape: &'a Shape<V>,
             pub position: V,
             $(pub $field: $Field,)*
-            $(pub $option: Option<&'a $Option>,)*
+            $($(pub $option: Option<&'a $Option>,)*)*
         }
 
         /// Everything that makes an entity a body, as a hecs query.
         pub(crate) type Components<'a, V> =
-            (&'a Shape<V>, &'a Position<V>, ($(Option<&'a $Field>,)*), ($(Option<&'a $Option>,)*));
+            (&'a Shape<V>, &'a Position<V>, ($(Option<&'a $Field>,)*), $(($(Option<&'a $Option>,)*),)*);
 
         /// What saves each of those components but the shape.
         pub(super) fn savers<V: Vector>() -> Vec<Saver> {
-            vec![saver::<Stamp>, saver::<Position<V>>, $(saver::<$Field>,)* $(saver::<$Option>,)*]
+            vec![saver::<Stamp>, saver::<Position<V>>, $(saver::<$Field>,)* $($(saver::<$Option>,)*)*]
         }
 
         impl<V: Vector> Body<V> {
             /// A body of any shape.
             pub fn new(shape: Shape<V>) -> Self {
-                Self { shape, position: V::ZERO, $($field: Default::default(),)* $($option: None,)* }
+                Self { shape, position: V::ZERO, density: None, $($field: Default::default(),)* $($($option: None,)*)* }
             }
 
             pub(crate) fn borrowed(&self) -> BodyRef<'_, V> {
-                let Self { shape, position, $($field,)* $($option,)* } = self;
-                BodyRef { shape, position: *position, $($field: *$field,)* $($option: $option.as_ref(),)* }
+                let Self { shape, position, $($field,)* $($($option,)*)* .. } = self;
+                BodyRef { shape, position: *position, $($field: *$field,)* $($($option: $option.as_ref(),)*)* }
             }
 
             pub(super) fn add_to(self, entity: &mut EntityBuilder, stamp: Stamp) -> &mut EntityBuilder {
                 let body = self.completed();
-                $(body.$option.map(|component| entity.add(component));)*
+                $($(body.$option.map(|component| entity.add(component));)*)*
                 entity.add(stamp).add(body.shape).add(Position(body.position))$(.add(body.$field))*
             }
         }
 
         impl<'a, V: Vector> BodyRef<'a, V> {
             #[inline]
-            pub fn new((shape, position, ($($field,)*), ($($option,)*)): Components<'a, V>) -> Self {
-                Self { shape, position: position.0, $($field: $field.copied().unwrap_or_default(),)* $($option,)* }
+            pub fn new((shape, position, ($($field,)*), $(($($option,)*),)*): Components<'a, V>) -> Self {
+                Self { shape, position: position.0, $($field: $field.copied().unwrap_or_default(),)* $($($option,)*)* }
             }
 
             pub fn to_body(&self) -> Body<V> {
-                let Self { shape, position, $($field,)* $($option,)* } = *self;
-                Body { shape: shape.clone(), position, $($field,)* $($option: $option.cloned(),)* }
+                let Self { shape, position, $($field,)* $($($option,)*)* } = *self;
+                Body { shape: shape.clone(), position, density: None, $($field,)* $($($option: $option.cloned(),)*)* }
             }
         }
     };
@@ -92,15 +95,19 @@ components! {
         layer: Layer,
         ignores: Ignores,
         attract: Attract,
-        angular_velocity: AngularVelocity<V>,
-        rotates: Rotates,
-        inertia: Inertia<V>,
-        pinned: Pinned,
-        angular_damping: AngularDamping,
         one_way: OneWay<V>,
         surface_velocity: SurfaceVelocity<V>,
         gravity_scale: GravityScale,
         damping: Damping,
+        solid: Solid,
+    }
+    optional {
+        angular_velocity: AngularVelocity<V>,
+        rotates: Rotates,
+        inertia: Inertia<V>,
+        centre_of_mass: CentreOfMass<V>,
+        pinned: Pinned,
+        angular_damping: AngularDamping,
     }
 }
 
@@ -142,7 +149,7 @@ impl<V: Vector> Body<V> {
 
     /// Sets the [`Mass`].
     pub fn mass(self, mass: f64) -> Self {
-        Self { mass: Mass(mass), ..self }
+        Self { mass: Mass(mass), density: None, ..self }
     }
 
     /// Sets the [`Restitution`].
@@ -199,16 +206,21 @@ impl<V: Vector> BodyRef<'_, V> {
         require(self.position.all(in_range), "position", IN_RANGE)?;
         require(self.velocity.0.all(in_range), "velocity", IN_RANGE)?;
         require(self.attract.is_none_or(|attract| in_range(attract.strength)), "strength", IN_RANGE)?;
+        require(self.centre_of_mass.is_none_or(|it| it.0.all(in_range)), "centre of mass", IN_RANGE)?;
         self.check_turning()?;
         self.check_extras()?;
         check_material(&self.properties(Filter::default()).material)
     }
 
-    /// Checks and compiles the shape.
-    pub(super) fn collider(&self) -> Result<Collider<V>, Fault> {
+    /// Checks and compiles the shape, with the point that the body turns about as its origin.
+    pub(super) fn collider(&self) -> Result<Collider<V>, ShapeError> {
+        let rotation = self.fixed_rotation().copied().unwrap_or_default();
         let compile = if self.kind == Kind::Dynamic { Collider::dynamic } else { Collider::new };
-        let collider = compile(self.shape, &self.fixed_rotation().copied().unwrap_or_default());
-        let collider = collider.map_err(|error| error.to_string())?;
+        let mut collider = compile(self.shape, &rotation)?;
+        if let Some(pivot) = Some(self.pivot(&collider)).filter(|&pivot| pivot != V::ZERO) {
+            collider = compile(&self.shape.moved(-pivot), &rotation)?;
+        }
+        let collider = collider.filled(self.shell(&rotation)?);
         Ok(if self.can_turn() { collider.turning() } else { collider })
     }
 

@@ -3,7 +3,7 @@
 use super::body::{Body, BodyRef};
 use super::error::{Fault, IN_RANGE, require};
 use crate::dynamics::state::Extras;
-use crate::geometry::{MIN_SIZE, Vector, VectorExt, in_range};
+use crate::geometry::{MIN_SIZE, Rotation, Shape, ShapeError, Shell, Vector, VectorExt, in_range};
 
 /// Makes a body solid from just one side, in the world's axes.
 ///
@@ -24,7 +24,24 @@ pub struct GravityScale(pub f64);
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Damping(pub f64);
 
+/// Whether the closed part of a [mesh](Shape::Mesh) has an inside, which overlaps whatever is in it. By default
+/// only a [`Sensor`](super::Sensor) has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Solid(pub bool);
+
+impl Solid {
+    /// Whether a body is a mesh that has an inside, as far as it is closed.
+    #[inline]
+    pub(super) fn fills<V>(given: Option<&Self>, shape: &Shape<V>, is_sensor: bool) -> bool {
+        matches!(shape, Shape::Mesh { .. }) && given.map_or(is_sensor, |solid| solid.0)
+    }
+}
+
 impl<V: Vector> Body<V> {
+    /// Sets whether its mesh is [`Solid`].
+    pub fn solid(self, solid: bool) -> Self {
+        Self { solid: Some(Solid(solid)), ..self }
+    }
     /// Makes the body [`OneWay`].
     pub fn one_way(self, side: V) -> Self {
         Self { one_way: Some(OneWay(side)), ..self }
@@ -55,6 +72,22 @@ impl<V: Vector> BodyRef<'_, V> {
             surface_velocity: self.surface_velocity.map_or(none.surface_velocity, |it| it.0.to_3d()),
             gravity_scale: self.gravity_scale.map_or(none.gravity_scale, |it| it.0),
             damping: self.damping.map_or(none.damping, |it| it.0),
+        }
+    }
+
+    #[inline]
+    pub fn is_filled(&self) -> bool {
+        Solid::fills(self.solid, self.shape, self.sensor.is_some())
+    }
+
+    /// What bounds the inside of a valid mesh that [is filled](Self::is_filled).
+    pub fn shell(&self, rotation: &Rotation<V>) -> Result<Option<Shell<V>>, ShapeError> {
+        if !self.is_filled() {
+            return Ok(None);
+        }
+        match Shell::of(self.shape, rotation) {
+            None if self.solid.is_some() => Err(ShapeError::NotClosed),
+            shell => Ok(shell),
         }
     }
 

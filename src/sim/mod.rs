@@ -10,6 +10,7 @@ mod extras;
 mod filter;
 mod layers;
 mod locality;
+mod mass;
 mod name;
 mod pair_rule;
 mod pattern;
@@ -44,8 +45,9 @@ pub(crate) use body::{BodyRef, Components};
 pub use components::{Attract, Friction, Ignores, Layer, Mass, Position, Restitution, Sensor, Velocity};
 pub use error::SimError;
 pub use event::{Event, EventKind, Pair, Party};
-pub use extras::{Damping, GravityScale, OneWay, SurfaceVelocity};
+pub use extras::{Damping, GravityScale, OneWay, Solid, SurfaceVelocity};
 pub use filter::Filter;
+pub use mass::CentreOfMass;
 pub use name::Name;
 pub use pair_rule::PairRule;
 pub use pattern::Pattern;
@@ -66,7 +68,7 @@ pub use stats::{Stage, TickStats};
 pub(crate) use stats::{Timer, wall_time};
 pub use turning::{AngularDamping, AngularVelocity, Inertia, Pinned, Rotates};
 pub(crate) use turning::{INERTIA, MAX_ANGULAR_SPEED};
-pub(crate) use vigil::{Inquiry, Spell, Vigil};
+pub(crate) use vigil::*;
 
 /// A stretch of one entity's motion.
 pub(crate) type Leg<V> = crate::dynamics::events::Leg<V, hecs::Entity>;

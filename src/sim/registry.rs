@@ -34,6 +34,8 @@ pub(super) type Source<V> = (Arc<Shape<V>>, Option<Rotation<V>>);
 pub(super) struct Rare<V> {
     /// What the collider was compiled from, unless the collider itself shows it.
     pub source: Option<Source<V>>,
+    /// Whether that is a mesh with an inside.
+    pub is_filled: bool,
     pub attract: Option<Attract>,
 }
 
@@ -78,6 +80,10 @@ impl<V: Vector> Registry<V> {
     #[inline]
     pub fn source(&self, id: BodyId) -> Option<&Source<V>> {
         self.rare(id)?.source.as_ref()
+    }
+
+    pub fn is_filled(&self, id: BodyId) -> bool {
+        self.rare(id).is_some_and(|rare| rare.is_filled)
     }
 
     pub fn attract(&self, id: BodyId) -> Option<&Attract> {

@@ -160,7 +160,8 @@ impl<V: Vector> Scene<V> {
     /// Gives an id to a body that is not yet present.
     pub fn admit(&mut self, name: Name, body: &BodyRef<'_, V>) -> Result<BodyId, Fault> {
         let filter = self.layers.filter(body.layer, body.ignores, &mut self.core.state.filters);
-        let id = self.insert(name, Entity::DANGLING, body.collider()?, body.properties(filter));
+        let collider = body.collider().map_err(|error| error.to_string())?;
+        let id = self.insert(name, Entity::DANGLING, collider, body.properties(filter));
         self.describe(id, body);
         Ok(id)
     }
@@ -185,12 +186,13 @@ impl<V: Vector> Scene<V> {
         state.bodies.set_properties(id, body.properties(filter));
         state.bodies.set_rotor(id, body.rotor(&state.bodies[id].collider));
         let acceleration = state.free_acceleration(id);
-        state.bodies[id].path =
-            Path { position: body.position, velocity: body.true_velocity(), acceleration };
+        let position = state.bodies.turned_pivot(id).map_or(body.position, |pivot| body.position + pivot);
+        state.bodies[id].path = Path { position, velocity: body.true_velocity(), acceleration };
 
         let source = (!body.is_plainly(&state.bodies[id].collider))
             .then(|| (self.share(Some(id), body.shape), body.fixed_rotation().copied()));
-        self.registry.set_rare(id, Rare { source, attract: body.attract.cloned() });
+        self.registry
+            .set_rare(id, Rare { source, is_filled: body.is_filled(), attract: body.attract.cloned() });
         self.attracting |= body.attract.is_some();
     }
 
@@ -203,7 +205,7 @@ impl<V: Vector> Scene<V> {
         let (Identity { entity, name }, path) = (self.registry.of(id), &bodies[id].path);
         let edit = self.new_velocities.binary_search_by_key(&bodies[id].rank, |edit| bodies[edit.0].rank);
         let velocity = edit.map_or(path.velocity, |place| self.new_velocities[place].1);
-        BodyState::new(*entity, name, [path.position, velocity], bodies.rotor(id).map(|rotor| rotor.spin))
+        BodyState::new(*entity, name, [bodies.origin(id), velocity], bodies.rotor(id).map(|rotor| rotor.spin))
     }
 
     /// How the collider of a body that turns is turned, between ticks.
@@ -219,6 +221,7 @@ impl<V: Vector> Scene<V> {
             let body = &self.core.state.bodies[id];
             Placed {
                 party: self.registry.party(id),
+                origin: self.core.state.bodies.origin(id),
                 position: body.path.position,
                 rotation: self.rotation_of(id).map(Box::new),
                 collider: body.collider.clone(),

@@ -56,9 +56,10 @@ impl<V: Vector> Action<V> {
     pub(super) fn check(&self) -> Result<(), Fault> {
         match self {
             Self::Despawn(_) => Ok(()),
-            Self::Spawn(body) | Self::SpawnWhenClear(body) => {
-                body.borrowed().check().and(body.borrowed().collider().map(drop))
-            }
+            Self::Spawn(body) | Self::SpawnWhenClear(body) => body
+                .borrowed()
+                .check()
+                .and(body.borrowed().collider().map(drop).map_err(|error| error.to_string())),
             Self::Teleport(_, position) => require(position.all(in_range), "position", IN_RANGE),
             Self::SetVelocity(_, velocity) => require(velocity.all(in_range), "velocity", IN_RANGE),
             Self::TeleportAndTurn(_, position, rotation) => require(

@@ -1,6 +1,5 @@
 //! Spatial questions about the bodies at one moment.
 
-use std::panic::AssertUnwindSafe;
 use std::sync::OnceLock;
 
 use hecs::Entity;
@@ -21,7 +20,7 @@ pub struct BodyState<V> {
     pub name: Name,
     /// Its position.
     pub position: V,
-    /// Its velocity.
+    /// Its velocity; of a free body that can turn, that of its centre of mass.
     pub velocity: V,
     /// Its rotation, if it can turn.
     pub rotation: Option<Rotation<V>>,
@@ -51,12 +50,14 @@ pub struct Snapshot<V: Vector> {
     bodies: Vec<Placed<V>>,
     /// Each is built by the first question that needs it, and never changed.
     positions: OnceLock<Result<PointIndex<V>, IndexError>>,
-    shapes: OnceLock<AssertUnwindSafe<BroadPhase<V>>>,
+    shapes: OnceLock<BroadPhase<V>>,
 }
 
 #[derive(Debug)]
 pub(super) struct Placed<V> {
     pub party: Party,
+    /// Of its shape, and of its collider.
+    pub origin: V,
     pub position: V,
     pub rotation: Option<Box<Rotation<V>>>,
     pub collider: Collider<V>,
@@ -108,7 +109,7 @@ impl<V: Vector> Snapshot<V> {
     }
 
     fn positions(&self) -> Result<&PointIndex<V>, IndexError> {
-        let build = || PointIndex::build(self.bodies.iter().map(|body| body.position));
+        let build = || PointIndex::build(self.bodies.iter().map(|body| body.origin));
         self.positions.get_or_init(build).as_ref().map_err(Clone::clone)
     }
 }
@@ -116,7 +117,7 @@ impl<V: Vector> Snapshot<V> {
 impl<V: Vector> Shapes<V> for Snapshot<V> {
     fn index(&self) -> &BroadPhase<V> {
         let boxes = self.bodies.iter().map(|body| body.collider.bounds().moved(body.position));
-        self.shapes.get_or_init(|| AssertUnwindSafe(BroadPhase::standing_in(boxes)))
+        self.shapes.get_or_init(|| BroadPhase::standing_in(boxes))
     }
 
     fn standing(&self, rank: u32) -> Option<Standing<'_, V>> {

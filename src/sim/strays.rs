@@ -10,7 +10,7 @@ use glam::{DVec2, DVec3, Vec2, Vec3, Vec3A};
 use hecs::{Archetype, World};
 use rustc_hash::FxHashMap;
 
-use super::{AngularVelocity, Inertia, Name, OneWay, Position, SurfaceVelocity, Velocity};
+use super::{AngularVelocity, CentreOfMass, Inertia, Name, OneWay, Position, SurfaceVelocity, Velocity};
 use crate::files::counted;
 use crate::geometry::{Rotation, Shape, Vector};
 
@@ -28,7 +28,7 @@ static FORMS: LazyLock<FxHashMap<TypeId, Form>> = LazyLock::new(|| {
     vectors.into_iter().chain(plain.into_iter().flatten()).flatten().collect()
 });
 
-type Forms = [(TypeId, Form); 8];
+type Forms = [(TypeId, Form); 9];
 
 fn forms<T: 'static>() -> Forms {
     let components = [
@@ -37,6 +37,7 @@ fn forms<T: 'static>() -> Forms {
         (TypeId::of::<Rotation<T>>(), "Rotation"),
         (TypeId::of::<AngularVelocity<T>>(), "AngularVelocity"),
         (TypeId::of::<Inertia<T>>(), "Inertia"),
+        (TypeId::of::<CentreOfMass<T>>(), "CentreOfMass"),
         (TypeId::of::<OneWay<T>>(), "OneWay"),
         (TypeId::of::<SurfaceVelocity<T>>(), "SurfaceVelocity"),
         (TypeId::of::<Shape<T>>(), "Shape"),

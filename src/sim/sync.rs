@@ -29,7 +29,7 @@ pub(super) fn write_motion<V: Vector>(scene: &Scene<V>, world: &World, ids: &[Bo
         if let Some((position, velocity)) =
             view.get_mut(scene.registry.of(id).entity).filter(|_| body.present)
         {
-            (position.0, velocity.0) = (body.path.position, body.path.velocity);
+            (position.0, velocity.0) = (scene.core.state.bodies.origin(id), body.path.velocity);
         }
     }
     let bodies = &scene.core.state.bodies;
@@ -200,7 +200,8 @@ fn is_current<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) ->
 #[inline]
 fn is_in_place<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -> bool {
     let (known, filter) = (&scene.core.state.bodies[id], scene.core.state.bodies.traits(id).filter);
-    (known.path.position, known.kind, known.sensor) == (body.position, body.kind, body.sensor.is_some())
+    (scene.core.state.bodies.origin(id), known.kind, known.sensor)
+        == (body.position, body.kind, body.sensor.is_some())
         && scene.core.state.bodies.extras(id).one_way == body.extras().one_way
         && scene.layers.describes(filter, body.layer, body.ignores)
         && scene.core.state.bodies.rotor(id).map(|rotor| rotor.spin.rotation)
@@ -213,10 +214,13 @@ fn has_shape<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -> 
     known.can_turn() == body.can_turn()
         && match scene.registry.source(id) {
             Some((shape, rotation)) => {
-                shape.is_same(body.shape) && rotation.as_ref() == body.fixed_rotation()
+                shape.is_same(body.shape)
+                    && rotation.as_ref() == body.fixed_rotation()
+                    && scene.registry.is_filled(id) == body.is_filled()
             }
             None => body.is_plainly(&known.collider),
         }
+        && scene.core.state.bodies.pivot(id) == body.pivot(&known.collider)
 }
 
 /// Applies an edit, and returns whether it may have changed what the body touches.
@@ -228,7 +232,7 @@ fn update<V: Vector>(scene: &mut Scene<V>, id: BodyId, body: &BodyRef<'_, V>) ->
     let (velocity, keeps_contacts) =
         (known.path.velocity, known.held || (known.supported && known.kind == body.kind));
     if !same_shape || known.kind != body.kind {
-        known.collider = body.collider()?;
+        known.collider = body.collider().map_err(|error| error.to_string())?;
     }
     known.placed |= moved;
     scene.describe(id, body);

@@ -7,11 +7,11 @@ use fixedbitset::FixedBitSet;
 use hecs::{Entity, World};
 
 use super::scene::Scene;
-use super::{Layer, Name, OneWay, Position, Sensor};
+use super::{Layer, Name, OneWay, Position, Sensor, Solid};
 use crate::broad_phase::BroadPhase;
 use crate::dynamics::state::{BodyId, Extras};
 use crate::geometry::{
-    Aabb, Collider, PairQuery, Path, Posed, Rotation, Shape, Spin, Vector, VectorExt, in_range,
+    Aabb, Collider, PairQuery, Path, Posed, Rotation, Shape, Shell, Spin, Vector, VectorExt, in_range,
 };
 
 /// A body that stands still to be cast at.
@@ -70,7 +70,7 @@ impl<'a, V: Vector> Target<'a, V> {
 
 /// All that casts read of an entity. A system may be writing its other components meanwhile.
 type Seen<'a, V> = (
-    (Entity, &'a Shape<V>, &'a Position<V>),
+    (Entity, &'a Shape<V>, &'a Position<V>, Option<&'a Solid>),
     (Option<&'a Rotation<V>>, Option<&'a Name>, Option<&'a Sensor>, Option<&'a Layer>, Option<&'a OneWay<V>>),
 );
 
@@ -116,29 +116,41 @@ enum Look<V: Vector> {
 }
 
 fn look<V: Vector>(scene: &Scene<V>, seen: Seen<'_, V>) -> Look<V> {
-    let ((entity, shape, &Position(position)), (rotation, name, sensor, layer, one_way)) = seen;
+    let ((entity, shape, &Position(position), solid), (rotation, name, sensor, layer, one_way)) = seen;
     let (sensor, layer) = (sensor.is_some(), layer.map_or(Layer::DEFAULT, |layer| &layer.0));
     let extras = Extras { one_way: one_way.map(|side| side.0.to_3d()), ..Extras::NONE };
+    let is_filled = Solid::fills(solid, shape, sensor);
     let has_shape = |&id: &BodyId| {
         let (bodies, source) = (&scene.core.state.bodies, scene.registry.source(id));
         let turned = bodies.rotor(id).map(|rotor| rotor.spin.rotation).or(source.and_then(|source| source.1));
         turned.as_ref() == rotation
+            && scene.registry.is_filled(id) == is_filled
             && source.map_or(bodies[id].collider.is_plainly(shape), |source| source.0.is_same(shape))
     };
     let known = scene.registry.id_of(entity).filter(has_shape).map(|id| (id, Target::in_core(scene, id)));
-    let (spin, collider) = match known {
+    let turned = rotation.copied().unwrap_or_default();
+    let (position, spin, collider) = match known {
         _ if !position.all(in_range) => return Look::Invalid,
         Some((id, it))
-            if (it.position, it.sensor, &*it.layer, it.extras.one_way, Some(&*it.name))
-                == (position, sensor, layer, extras.one_way, name) =>
+            if (
+                scene.core.state.bodies.origin(id),
+                it.sensor,
+                &*it.layer,
+                it.extras.one_way,
+                Some(&*it.name),
+            ) == (position, sensor, layer, extras.one_way, name) =>
         {
             return Look::Same(id);
         }
-        Some((_, it)) => (it.spin, it.collider),
-        None => match Collider::new(shape, &rotation.copied().unwrap_or_default()) {
-            Ok(collider) => (Spin::steady(Rotation::default(), V::ZERO), Cow::Owned(collider)),
-            Err(_) => return Look::Invalid,
-        },
+        Some((id, it)) => {
+            let pivot = scene.core.state.bodies.turned_pivot(id);
+            (pivot.map_or(position, |pivot| position + pivot), it.spin, it.collider)
+        }
+        None => {
+            let Ok(collider) = Collider::new(shape, &turned) else { return Look::Invalid };
+            let shell = is_filled.then(|| Shell::of(shape, &turned)).flatten();
+            (position, Spin::default(), Cow::Owned(collider.filled(shell)))
+        }
     };
     let name = name.map_or_else(|| Cow::Owned(Name::new("")), Cow::Borrowed);
     Look::Edited(

@@ -62,7 +62,6 @@ impl<V: Vector> Tick<'_, V> {
     fn record_first_legs(&mut self) {
         let Scene { core, registry, followed, .. } = self.scene;
         let Some(legs) = &mut core.journal.legs else { return };
-        let (time, start) = (core.state.clock.start(), LegStart::Tick);
         let bodies = &core.state.bodies;
         let ids: Vec<BodyId> = match followed {
             Followed::Everyone => registry.present().collect(),
@@ -70,19 +69,7 @@ impl<V: Vector> Tick<'_, V> {
                 bodies.active().iter().copied().filter(|&id| registry.is_present(id)).collect()
             }
         };
-        let leg = |body: BodyId| {
-            let (path, spin) = (bodies[body].path, bodies.spin_from(body, 0.0));
-            Leg {
-                body,
-                time,
-                path,
-                before: path.velocity,
-                spin,
-                turning_before: bodies.angular_velocity(body, 0.0),
-                start,
-            }
-        };
-        *legs = ids.into_iter().map(leg).collect();
+        *legs = ids.into_iter().map(|id| Leg::from(&core.state, id, 0.0, LegStart::Tick)).collect();
     }
 
     fn resolve(&mut self, mut sink: Option<&mut Sink<'_, V>>) {

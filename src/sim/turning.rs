@@ -11,7 +11,7 @@ use super::Kind;
 use super::body::{Body, BodyRef};
 use super::error::{Fault, require};
 use crate::dynamics::state::{Mounting, Rotor};
-use crate::geometry::{Collider, Spin, Tensor, Vector, VectorExt, in_range};
+use crate::geometry::{Collider, Spin, Vector, VectorExt, in_range};
 
 /// The greatest angular speed accepted about any axis, in degrees a second. Every turn of a sweep costs time.
 pub(crate) const MAX_ANGULAR_SPEED: f64 = 1e9;
@@ -22,7 +22,7 @@ pub(crate) const INERTIA: std::ops::RangeInclusive<f64> = 1e-27..=1e27;
 
 const RADIANS_A_DEGREE: f64 = PI / 180.0;
 
-/// How fast a body turns about its position. A kinematic body keeps to it, and a static one ignores it.
+/// How fast a body turns. A kinematic body keeps to it, and a static one ignores it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct AngularVelocity<V>(
     /// Radians a second, as [`Angular`](crate::geometry::Angular) holds them.
@@ -63,7 +63,8 @@ impl<V: Vector> AngularVelocity<V> {
     }
 }
 
-/// How hard a dynamic body is to turn about its position. By default, as its shape is when uniform and solid.
+/// How hard a dynamic body is to turn about its [`CentreOfMass`](super::CentreOfMass), or its position if it is
+/// [`Pinned`]. By default, as its shape is when uniform and solid.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Inertia<V>(pub(crate) V);
 
@@ -85,7 +86,7 @@ impl Inertia<DVec3> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rotates(pub bool);
 
-/// Marks a dynamic body that turns about its position, which stays put.
+/// Marks a dynamic body that turns about its position, which stays put. It swings if its centre of mass is elsewhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Pinned;
 
@@ -153,15 +154,10 @@ impl<V: Vector> BodyRef<'_, V> {
         self.can_turn().then(|| Spin::steady(self.rotation.copied().unwrap_or_default(), velocity))
     }
 
-    /// Its own `collider` remembers its shape's inertia. A point does not.
     pub(super) fn mounting(&self, collider: &Collider<V>) -> Mounting {
-        let inertia = match self.inertia {
-            _ if !self.is_turned_by_contacts() => Tensor::ZERO,
-            Some(given) => Tensor::of_moments(given.0),
-            None => collider.inertia(self.shape).scaled(self.mass.0),
-        };
         let damping = self.angular_damping.filter(|_| self.kind == Kind::Dynamic).map_or(0.0, |it| it.0);
-        Mounting { inertia, pinned: self.is_pinned(), damping }
+        let (inertia, centre) = (self.inertia_tensor(collider), self.centre(collider).to_3d());
+        Mounting { inertia, pinned: self.is_pinned(), damping, centre }
     }
 
     pub(super) fn rotor(&self, collider: &Collider<V>) -> Option<Rotor<V>> {

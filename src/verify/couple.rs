@@ -71,9 +71,17 @@ impl<'a, V: Vector> Couple<'a, V> {
 
     /// Whether they rest until `time` and one turns, so that it may have rolled round any corner of the other.
     pub fn rolls_until(&self, time: f64) -> bool {
+        self.open_before(time) == Open::Rest && self.tracks.iter().any(|track| track.turns_at(time))
+    }
+
+    /// Whether two solids that were placed overlapping have yet to part at `time`.
+    pub fn is_stuck_at(&self, time: f64) -> bool {
+        self.open_before(time) == Open::Enter
+    }
+
+    fn open_before(&self, time: f64) -> Open {
         let states = self.links.states(self.tracks.map(|track| track.entity));
-        let (_, before) = states[states.partition_point(|state| state.0 < time).saturating_sub(1)];
-        before == Open::Rest && self.tracks.iter().any(|track| track.turns_at(time))
+        states[states.partition_point(|state| state.0 < time).saturating_sub(1)].1
     }
 
     /// The first time at which the two are not as the log says: apart, resting or overlapping.

@@ -48,8 +48,9 @@ impl Total {
             let turning = turning_energy(actor, state).unwrap_or(0.0);
             (total.energy, total.size) = (total.energy + turning, total.size + turning);
             let (kinetic, gravity) = (0.5 * state.velocity.length_squared(), laws.gravity_on(actor));
-            total.energy += body.mass.0 * (kinetic - gravity.dot(state.position));
-            total.size += body.mass.0 * (kinetic + gravity.length() * state.position.length());
+            let centre = state.position + state.rotation.unwrap_or_default().apply(actor.centre);
+            total.energy += body.mass.0 * (kinetic - gravity.dot(centre));
+            total.size += body.mass.0 * (kinetic + gravity.length() * centre.length());
         }
         total
     }

@@ -1,14 +1,15 @@
 //! A body's shape as convex pieces.
 
+use std::rc::Rc;
+
 use glam::DMat3;
 use robust::{Coord, orient2d};
 
-use super::facet::reach_from;
 use super::piece::{Piece, edges_of};
 use super::tree::Tree;
 use super::turning::pose_of;
 use crate::actors::Actor;
-use crate::geometry::{Aabb, Rotation, Shape, Vector, VectorExt};
+use crate::geometry::{Aabb, Rotation, Shape, Shell, Vector, VectorExt};
 use crate::sim::Kind;
 
 /// A dynamic thin wall has no width, and for `slop` counts as having this share of its length.
@@ -18,8 +19,10 @@ const THIN_WIDTH_OF_LENGTH: f64 = 1e-3;
 pub(super) struct Figure<V> {
     /// Those of an outline are its edges.
     pub pieces: Vec<Piece<V>>,
-    /// Whether it is a static or a concave polygon, which is kept as its boundary.
+    /// Whether its pieces only bound it, as those of a solid mesh, or of a static or a concave polygon.
     pub is_outline: bool,
+    /// Of a solid mesh, with how that has turned since.
+    shell: Option<(Rc<Shell<V>>, DMat3)>,
     tree: Tree<V>,
     pub bounds: Aabb<V>,
 }
@@ -36,7 +39,17 @@ impl<V: Vector> Figure<V> {
                     edges.into_iter().map(|edge| Piece::capsule(edge.map(|end| rotation.apply(end)), 0.0));
                 Self::new(pieces.collect(), true, actor.bounds)
             }
-            _ => Self::new(pieces_of(shape, &rotation), false, actor.bounds),
+            _ => {
+                let shell = actor
+                    .body
+                    .borrowed()
+                    .shell(&rotation)
+                    .ok()
+                    .flatten()
+                    .map(|it| (Rc::new(it), DMat3::IDENTITY));
+                let is_outline = shell.is_some();
+                Self { shell, ..Self::new(pieces_of(shape, &rotation), is_outline, actor.bounds) }
+            }
         }
     }
 
@@ -51,13 +64,14 @@ impl<V: Vector> Figure<V> {
 
     fn new(pieces: Vec<Piece<V>>, is_outline: bool, bounds: Aabb<V>) -> Self {
         let tree = Tree::new(pieces.iter().map(|piece| piece.bounds).enumerate());
-        Self { pieces, is_outline, tree, bounds }
+        Self { pieces, is_outline, shell: None, tree, bounds }
     }
 
     pub fn turned(&self, turn: DMat3) -> Self {
         let pieces: Vec<_> = self.pieces.iter().map(|piece| piece.turned(turn)).collect();
         let bounds = pieces.iter().fold(Aabb::around([]), |all, piece| all.union(&piece.bounds));
-        Self::new(pieces, self.is_outline, bounds)
+        let shell = self.shell.clone().map(|(shell, pose)| (shell, turn * pose));
+        Self { shell, ..Self::new(pieces, self.is_outline, bounds) }
     }
 
     /// The pieces whose boxes overlap `bounds`.
@@ -65,8 +79,11 @@ impl<V: Vector> Figure<V> {
         self.tree.overlapping(bounds).map(|place| &self.pieces[place])
     }
 
-    /// Whether `point` lies inside an outline, by the even-odd rule.
+    /// Whether `point` lies inside a solid mesh, or inside an outline by the even-odd rule.
     pub fn encloses(&self, point: V) -> bool {
+        if let Some((shell, pose)) = &self.shell {
+            return shell.contains(V::from_3d(pose.transpose() * point.to_3d()));
+        }
         let ray = Aabb::new(point, point + V::along_axis(0, f64::INFINITY));
         let is_crossed = |[from, to]: &&[V; 2]| {
             let x_at_point = || from[0] + (to[0] - from[0]) * (point[1] - from[1]) / (to[1] - from[1]);
@@ -78,9 +95,8 @@ impl<V: Vector> Figure<V> {
 
     /// How far `point` lies inside an outline, if it does.
     pub fn depth_of(&self, point: V) -> Option<f64> {
-        let edges = self.pieces.iter().flat_map(|piece| &piece.edges);
-        self.encloses(point)
-            .then(|| edges.map(|&edge| reach_from(edge, point).length()).fold(f64::INFINITY, f64::min))
+        let distances = self.pieces.iter().map(|piece| piece.distance_to(point));
+        self.encloses(point).then(|| distances.fold(f64::INFINITY, f64::min))
     }
 }
 

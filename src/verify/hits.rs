@@ -64,7 +64,7 @@ pub(super) struct Hit<'a, V> {
     pub friction: f64,
     /// The error that a speed may have, however slow it is.
     pub least_noise: f64,
-    /// Whether the pair was in a `rest` at some time in the tick, which excuses it from bouncing.
+    /// Whether the pair was in a `rest`, or stuck, at some time in the tick, which excuses it from bouncing.
     pub rests: bool,
 }
 
@@ -91,7 +91,7 @@ impl Hits {
             };
 
             let entities = [pair.a.entity, pair.b.entity];
-            let rests = links.states(entities).iter().any(|state| state.1 == Open::Rest);
+            let rests = links.states(entities).iter().any(|state| state.1 != Open::Nothing);
             let parties = sides.each_ref().map(|side| side.actor);
             let restitution = if collapsed { 0.0 } else { laws.restitution(parties) };
             let friction = laws.friction(parties);
@@ -153,7 +153,8 @@ impl<V: Vector> Hit<'_, V> {
         if holds { Ok(()) } else { Err("the hit does not push the bodies that it should".into()) }
     }
 
-    /// `None` if either body comes, goes or jumps at `time`, which then does not say where it was.
+    /// `None` if either body comes, goes or jumps at `time`, which then does not say where it was, or if they
+    /// are stuck in each other.
     fn check_turning(
         &self,
         pair: [Entity; 2],
@@ -162,7 +163,8 @@ impl<V: Vector> Hit<'_, V> {
         links: &Links,
     ) -> Option<Result<(), String>> {
         let tracks = scene.pair(pair)?;
-        let couple = Some(Couple::new(tracks, scene, links)).filter(|couple| !couple.jumps_at(time))?;
+        let couple = Some(Couple::new(tracks, scene, links))
+            .filter(|couple| !couple.jumps_at(time) && !couple.is_stuck_at(time))?;
         let touch = Touch::new(&couple, time)?;
         Some(Blow::new(self, tracks, &touch)?.check())
     }

@@ -12,7 +12,7 @@ use crate::geometry::{ConvexHull, Part, Shape, Vector, VectorExt};
 /// Moments that differ by less than this share are the same, but for rounding.
 const SAME_MOMENT: f64 = 1e-14;
 
-/// The tensor about a body's position.
+/// The tensor about the point that a body turns about.
 #[derive(Clone, Copy)]
 pub(super) struct Inertia(DMat3);
 
@@ -20,11 +20,12 @@ impl Inertia {
     pub const UNIT: Self = Self(DMat3::IDENTITY);
 
     /// In the body's own axes, if contacts can turn it.
-    pub fn of<V: Vector>(Actor { body, spread, .. }: &Actor<V>) -> Option<Self> {
+    pub fn of<V: Vector>(Actor { body, centre, spread, .. }: &Actor<V>) -> Option<Self> {
         body.borrowed().is_turned_by_contacts().then(|| {
             let tensor = body.inertia.map_or_else(
                 || {
-                    let spread = *spread.get_or_init(|| Matter::of(&body.shape).spread()) * body.mass.0;
+                    let about_centre = || Matter::of(&body.shape).moved(-centre.to_3d()).spread();
+                    let spread = *spread.get_or_init(|| about_centre() + outer(*centre)) * body.mass.0;
                     DMat3::IDENTITY * trace(&spread) - spread
                 },
                 |given| DMat3::from_diagonal(DVec3::from_fn(|axis| given.0[axis % V::DIM])),

@@ -116,7 +116,7 @@ impl<V: Vector> Tick<V> {
             span: start..=simulation.time(),
             events: simulation.events().to_vec(),
             legs: simulation.legs().to_vec(),
-            bodies: simulation.bodies().collect(),
+            bodies: actors.states(simulation).collect(),
         })
     }
 
@@ -172,7 +172,7 @@ impl<V: Vector> Audit<V> {
         actors: &Actors<V>,
         budget: u64,
     ) -> Result<Self, ScenarioError> {
-        let bodies: Vec<_> = simulation.bodies().collect();
+        let bodies: Vec<_> = actors.states(simulation).collect();
         let laws = Laws::new(simulation.settings(), scenario.script_times::<V>()?);
         Ok(Self {
             figures: Figures::default(),
@@ -208,7 +208,7 @@ impl<V: Vector> Audit<V> {
         self.friction.see(&scene, &self.links);
         self.crushes.see(&scene, &self.links);
         self.chatter.see(tick);
-        self.reference.see(tick)
+        self.reference.see(tick, actors)
     }
 
     fn finish(self) -> Report {

@@ -25,7 +25,7 @@ impl Normals {
             };
             let Some(tracks) = scene.pair([pair.a.entity, pair.b.entity]) else { continue };
             let couple = Couple::new(tracks, scene, links);
-            if couple.jumps_at(event.time) || couple.is_crush() {
+            if couple.jumps_at(event.time) || couple.is_crush() || couple.is_stuck_at(event.time) {
                 continue;
             }
             let normal = if couple.tracks[0].entity == pair.a.entity { *normal } else { -*normal };

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::links::Links;
 use super::report::Faults;
 use super::scene::Scene;
+use super::track::Track;
 use super::turning::{Turning, pose_of};
 use super::{Finding, Tick};
 use crate::actors::Actors;
@@ -31,14 +32,9 @@ pub(super) struct Paths<V> {
 
 impl<V: Vector> Paths<V> {
     pub fn new(bodies: &[BodyState<V>]) -> Self {
-        let standing = |body: &BodyState<V>| Leg {
-            body: body.entity,
-            time: 0.0,
-            path: Path::straight(body.position, V::ZERO),
-            before: V::ZERO,
-            spin: body.rotation.map(|rotation| Spin::steady(rotation, V::ZERO)),
-            turning_before: V::ZERO,
-            start: LegStart::Tick,
+        let standing = |body: &BodyState<V>| {
+            let spin = body.rotation.map(|rotation| Spin::steady(rotation, V::ZERO));
+            Leg::placed(body.entity, 0.0, Path::straight(body.position, V::ZERO), spin)
         };
         let latest = bodies.iter().map(|body| (body.entity, standing(body)));
         Self { latest: latest.collect(), legs: 0, faults: Faults::default() }
@@ -60,24 +56,37 @@ impl<V: Vector> Paths<V> {
         self.legs += tick.legs.len() as u64;
     }
 
-    /// A dynamic body that nothing touches or draws has the acceleration that leads to its true velocity a tick later.
+    /// A dynamic body that nothing touches or draws falls as gravity says. A damped one does as each tick ends.
     pub fn see_flights(&mut self, scene: &Scene<'_, V>, links: &Links) {
-        let jammed = scene.tick.jammed().map(|jam| jam.0);
+        let (tick, dt) = (scene.tick, scene.laws.dt());
+        let jammed = tick.jammed().map(|jam| jam.0);
         let touched: FxHashSet<Entity> = links.pairs().flatten().chain(jammed).collect();
-        for track in scene.tracks.iter().filter(|track| !touched.contains(&track.entity)) {
-            let (actor, path, dt) = (track.actor, track.legs[0].path, scene.laws.dt());
-            let (gravity, drag) = (scene.laws.gravity_on(actor), path.velocity * actor.damping());
-            let share = match actor.damping() * dt {
-                0.0 => 1.0,
-                decay => -(-decay).exp_m1() / decay,
-            };
-            let error = (path.acceleration - (gravity - drag) * share).length();
-            let flies =
-                actor.body.kind == Kind::Dynamic && actor.body.attract.is_none() && !track.is_pinned();
-            if flies && error > FLIGHT_ERROR * (gravity.length() + drag.length()) {
-                let what = format!("flies with an acceleration that is out by {}", rounded(error, 3));
-                self.faults.add_for_body(scene.tick.number, track.legs[0].time, &actor.name, what);
+        for state in tick.bodies.iter().filter(|state| !touched.contains(&state.entity)) {
+            let Some(track @ Track { actor, legs, .. }) = scene.track(state.entity) else { continue };
+            if actor.body.kind != Kind::Dynamic || actor.body.attract.is_some() || track.is_pinned() {
+                continue;
             }
+            let (path, gravity) = (legs[0].path, scene.laws.gravity_on(actor));
+            let is_undisturbed = legs.iter().all(|leg| matches!(leg.start, LegStart::Tick | LegStart::Other));
+            let what = if actor.damping() == 0.0 {
+                let error = (path.acceleration - gravity).length();
+                (error > FLIGHT_ERROR * gravity.length())
+                    .then(|| format!("flies with an acceleration that is out by {}", rounded(error, 3)))
+            } else if is_undisturbed && !scene.is_scripted() {
+                let [position, velocity] = damped(&path, gravity, actor.damping(), dt);
+                let error = (state.position - position).length() + (state.velocity - velocity).length() * dt;
+                let travel = (path.velocity.length() + gravity.length() * dt) * dt;
+                (error
+                    > FLIGHT_ERROR * (travel + actor.reach())
+                        + ROUNDING * legs.len() as f64 * position.length())
+                .then(|| {
+                    format!("flies to a place that its damping does not explain, by {}", rounded(error, 3))
+                })
+            } else {
+                None
+            };
+            what.into_iter()
+                .for_each(|what| self.faults.add_for_body(tick.number, legs[0].time, &actor.name, what));
         }
     }
 
@@ -108,6 +117,16 @@ impl<V: Vector> Paths<V> {
         let checked = format!("{} of motion, each joined to the last", counted(self.legs, "leg"));
         Finding { check: "paths", checked, skipped: None, faults: self.faults }
     }
+}
+
+/// The position and the velocity after `time`, from the start of a path.
+fn damped<V: Vector>(path: &Path<V>, gravity: V, damping: f64, time: f64) -> [V; 2] {
+    let decay = damping * time;
+    // The mean of e^(-damping × t), and what gravity makes of that. The second loses its digits as the decay shrinks.
+    let mean = -(-decay).exp_m1() / decay;
+    let of_gravity = if decay < 1e-5 { 0.5 - decay / 6.0 } else { (1.0 - mean) / decay };
+    let position = path.position + (path.velocity * mean + gravity * (of_gravity * time)) * time;
+    [position, path.velocity * (-decay).exp() + gravity * (mean * time)]
 }
 
 /// How far `position` is from where a leg has led by `time`, if that is more than rounding.

@@ -2,6 +2,7 @@
 
 use super::report::Faults;
 use super::{Finding, Tick};
+use crate::actors::Actors;
 use crate::broad_phase::{Method, Simd};
 use crate::files::counted;
 use crate::geometry::Vector;
@@ -36,13 +37,13 @@ impl<V: Vector> Reference<V> {
         Ok(Self { twin, is_brute, budget, ticks_compared, events_compared, ticks_skipped, faults })
     }
 
-    pub fn see(&mut self, tick: &Tick<V>) -> Result<(), SimError> {
+    pub fn see(&mut self, tick: &Tick<V>, actors: &Actors<V>) -> Result<(), SimError> {
         let Some(twin) = &mut self.twin else {
             self.ticks_skipped += 1;
             return Ok(());
         };
         twin.step()?;
-        let difference = first_difference(tick, twin);
+        let difference = first_difference(tick, twin, actors);
         self.ticks_compared += 1;
         self.events_compared += tick.events.len() as u64;
 
@@ -73,13 +74,13 @@ impl<V: Vector> Reference<V> {
     }
 }
 
-fn first_difference<V: Vector>(tick: &Tick<V>, twin: &Simulation<V>) -> Option<String> {
+fn first_difference<V: Vector>(tick: &Tick<V>, twin: &Simulation<V>, actors: &Actors<V>) -> Option<String> {
     let (ours, theirs) = (&tick.events, twin.events());
     if let Some(at) = (0..ours.len().max(theirs.len())).find(|&at| ours.get(at) != theirs.get(at)) {
         let [ours, theirs] = [ours.get(at), theirs.get(at)].map(describe);
         return Some(format!("the run has {ours} where the reference has {theirs}"));
     }
-    let mut theirs = twin.bodies();
+    let mut theirs = actors.states(twin);
     let differs = tick.bodies.iter().find(|&ours| theirs.next().as_ref() != Some(ours)).cloned();
     let name = differs.or_else(|| theirs.next())?.name;
     Some(format!("{name} ends the tick differently in the reference"))

@@ -1,6 +1,7 @@
-//! A body that nothing touches keeps its angular momentum, and turns as that says.
+//! A body that nothing touches keeps its angular momentum, but for what its weight gives a pendulum, and turns as
+//! that says.
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 use hecs::Entity;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -40,6 +41,8 @@ pub(super) struct Spins {
 /// One body through one tick. One that contacts cannot turn counts as having a unit inertia.
 struct Flight {
     inertia: Inertia,
+    /// Of a pendulum: the arm from its pin to its centre of mass, in its own axes, and its weight.
+    load: Option<[DVec3; 2]>,
     damping: f64,
     dt: f64,
 }
@@ -49,8 +52,7 @@ struct Flight {
 struct Moment {
     time: f64,
     velocity: DVec3,
-    /// In the world's axes.
-    inertia: Inertia,
+    pose: DMat3,
 }
 
 impl Spins {
@@ -77,10 +79,14 @@ impl Spins {
             };
             let (body, inertia) = (&track.actor.body, Inertia::of(track.actor));
             let damping = body.angular_damping.filter(|_| body.kind == Kind::Dynamic).map_or(0.0, |it| it.0);
-            if touched.contains(&state.entity) && (inertia.is_some() || damping > 0.0) {
+            let weight = scene.laws.gravity_on(track.actor) * body.mass.0;
+            let load = (track.actor.centre != V::ZERO).then(|| [track.actor.centre.to_3d(), weight.to_3d()]);
+            let is_drawn = load.is_some() && body.attract.is_some();
+            if is_drawn || (touched.contains(&state.entity) && (inertia.is_some() || damping > 0.0)) {
                 continue;
             }
-            let flight = Flight { inertia: inertia.unwrap_or(Inertia::UNIT), damping, dt: scene.laws.dt() };
+            let flight =
+                Flight { inertia: inertia.unwrap_or(Inertia::UNIT), load, damping, dt: scene.laws.dt() };
             if let Some((time, what)) = flight.fault(track, start, state, *tick.span.end()) {
                 self.faults.add_for_body(tick.number, time, &state.name, what);
             }
@@ -111,8 +117,7 @@ impl Flight {
         let ends = track.legs.iter().skip(1).map(|leg| leg.time).chain([end]);
         for (leg, until) in track.legs.iter().zip(ends) {
             let turning = Turning::of(leg, leg.time)?;
-            let inertia = self.inertia.posed(turning.pose_at(0.0));
-            let with = |velocity: DVec3| Moment { time: leg.time, velocity, inertia };
+            let with = |velocity: DVec3| Moment { time: leg.time, velocity, pose: turning.pose_at(0.0) };
             let mut now = with(if known.is_some() { axial(leg.turning_before) } else { start });
             if let Some(what) = known.and_then(|known| self.change_of_momentum(&known, &now, 0.0)) {
                 return Some((leg.time, what));
@@ -120,12 +125,12 @@ impl Flight {
             if matches!(leg.start, LegStart::Hit(_)) {
                 (now, is_hit) = (with(turning.velocity_at(0.0)), true);
             }
-            if until > leg.time && !self.follows(&turning, &now, until - leg.time) {
+            if until > leg.time && self.load.is_none() && !self.follows(&turning, &now, until - leg.time) {
                 return Some((leg.time, "does not turn at its angular velocity".into()));
             }
             known = Some(now);
         }
-        let with = |time, velocity, pose| Moment { time, velocity, inertia: self.inertia.posed(pose) };
+        let with = |time, velocity, pose| Moment { time, velocity, pose };
         let last = with(end, axial(last.angular_velocity?.0), pose_of(&last.rotation?));
         let rescaling = if is_hit && self.precesses() { RESCALING } else { 0.0 };
         if let Some(what) = self.change_of_momentum(&known?, &last, rescaling) {
@@ -133,14 +138,20 @@ impl Flight {
         }
         let first = &track.legs[0];
         let first = with(first.time, start, pose_of(&first.spin?.rotation));
-        (!is_hit && !self.keeps_energy(&first, &last)).then(|| (end, "changes its energy of turning".into()))
+        (!is_hit && self.load.is_none() && !self.keeps_energy(&first, &last))
+            .then(|| (end, "changes its energy of turning".into()))
     }
 
     /// What is wrong, if it changes by more than rounding and a `share` of itself.
     fn change_of_momentum(&self, from: &Moment, to: &Moment, share: f64) -> Option<String> {
-        let wanted = from.inertia.momentum(from.velocity) * self.decay(to.time - from.time);
-        let noise = (ROUNDING + self.damping_error()) * self.inertia.most() * from.velocity.length();
-        let change = (to.inertia.momentum(to.velocity) - wanted).length();
+        let (duration, [arm, weight]) = (to.time - from.time, self.load.unwrap_or_default());
+        let gain = ((from.pose + to.pose) * arm * 0.5).cross(weight) * duration;
+        let wanted = (self.momentum(from) + gain * 0.5) * self.decay(duration) + gain * 0.5;
+        let size = self.inertia.most() * from.velocity.length() + arm.length() * weight.length() * duration;
+        let of_swing =
+            self.load.map_or(0.0, |_| (from.velocity.length().max(to.velocity.length()) * duration).powi(2));
+        let noise = (ROUNDING + self.damping_error() + of_swing) * size;
+        let change = (self.momentum(to) - wanted).length();
         (change > noise + share * wanted.length() || change.is_nan()).then(|| {
             let [change, whole] = [change, wanted.length()].map(|momentum| rounded(momentum, DIGITS));
             format!("has its angular momentum of {whole} changed by {change}, and nothing touches it")
@@ -148,9 +159,10 @@ impl Flight {
     }
 
     fn keeps_energy(&self, from: &Moment, to: &Moment) -> bool {
-        let wanted = from.inertia.energy(from.velocity) * self.decay(to.time - from.time).powi(2);
+        let wanted =
+            self.inertia.posed(from.pose).energy(from.velocity) * self.decay(to.time - from.time).powi(2);
         let noise = (ROUNDING + self.damping_error()) * self.inertia.most() * from.velocity.length_squared();
-        (to.inertia.energy(to.velocity) - wanted).abs() <= noise
+        (self.inertia.posed(to.pose).energy(to.velocity) - wanted).abs() <= noise
     }
 
     /// Whether a leg turns as the body truly does. In precession only the rate about the momentum is steady.
@@ -160,9 +172,13 @@ impl Flight {
         if !self.precesses() {
             return error.length() <= (ROUNDING + self.damping_error()) * speed;
         }
-        let axis = truth.inertia.momentum(truth.velocity).direction();
+        let axis = self.momentum(truth).direction();
         let share = STEP_TURN.max(speed * duration).powi(2) + self.damping * self.dt;
         axis.map_or(error.length(), |axis| error.dot(axis).abs()) <= share * speed
+    }
+
+    fn momentum(&self, moment: &Moment) -> DVec3 {
+        self.inertia.posed(moment.pose).momentum(moment.velocity)
     }
 
     fn precesses(&self) -> bool {

@@ -22,16 +22,9 @@ impl<'a, V: Vector> Track<'a, V> {
     /// The track of every wall and body, in a repeatable order, and the place of each in that order.
     pub fn all(tick: &Tick<V>, actors: &'a Actors<V>) -> (Vec<Self>, FxHashMap<Entity, usize>) {
         let standing = |(entity, wall): (Entity, &Actor<V>)| {
-            let path = Path::straight(wall.body.position, V::ZERO);
-            Leg {
-                body: entity,
-                time: *tick.span.start(),
-                path,
-                before: V::ZERO,
-                spin: None,
-                turning_before: V::ZERO,
-                start: LegStart::Tick,
-            }
+            let leg =
+                Leg::placed(entity, *tick.span.start(), Path::straight(wall.body.position, V::ZERO), None);
+            Leg { start: LegStart::Tick, ..leg }
         };
         let (mut tracks, mut places) = (Vec::<Self>::new(), FxHashMap::default());
         for leg @ Leg { body: entity, .. } in actors.walls().map(standing).chain(tick.legs.iter().copied()) {

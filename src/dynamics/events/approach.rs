@@ -82,7 +82,8 @@ impl<V: Vector> Approach<V> {
         let relative = b.path_from(now).seen_from(&a.path_from(now));
         if state.can_turn(pair) {
             let of_balls = self.points.is_empty().then(|| state.arms_of_balls(pair, normal));
-            let arms = self.points.iter().map(|point| [point.arm, point.arm - relative.position]);
+            let offset = state.offset(pair, relative.position);
+            let arms = self.points.iter().map(|point| [point.arm, point.arm - offset]);
             return collide(state, pair, (normal, arms.chain(of_balls)), bounce, now);
         }
         let mass = 1.0 / (state.bodies.inverse_mass(pair[0]) + state.bodies.inverse_mass(pair[1]));

@@ -52,10 +52,10 @@ impl<V: Vector> Context<'_, V> {
         start: LegStart,
     ) {
         let (body, span) = (&self.state.bodies[id], [self.now, self.state.clock.dt]);
-        let is_free = body.is_movable() && !body.supported;
+        let (is_free, weight) = (body.is_movable() && !body.supported, self.state.swinging_weight(id));
         let turn = |rotor: &mut Rotor<V>| match is_free {
-            true => *rotor = released(rotor, velocity, span),
-            false => (rotor.spin, rotor.precession) = (Spin { velocity, acceleration, ..rotor.spin }, None),
+            true => *rotor = released(rotor, velocity, weight, span),
+            false => *rotor = rotor.with_spin(Spin { velocity, acceleration, ..rotor.spin }),
         };
         self.set_motion(id, path, turn, start);
     }
@@ -69,10 +69,6 @@ impl<V: Vector> Context<'_, V> {
         turn: impl FnOnce(&mut Rotor<V>),
         start: LegStart,
     ) {
-        let path = match self.state.is_damped_in_flight(id) {
-            true => Path { acceleration: self.state.damped_acceleration(id, path.velocity), ..path },
-            false => path,
-        };
         let (bodies, now) = (&self.state.bodies, self.now);
         let body = &bodies[id];
         let before = self
@@ -89,9 +85,11 @@ impl<V: Vector> Context<'_, V> {
             turn(&mut rotor);
             self.state.bodies.set_rotor(id, Some(rotor));
         }
+        if self.state.is_damped_in_flight(id) {
+            self.state.bodies[id].path.acceleration = self.state.acceleration_in_flight(id);
+        }
         if let (Some(legs), Some([before, turning_before])) = (&mut self.journal.legs, before) {
-            let (time, spin) = (self.state.clock.since_run_began(now), self.state.bodies.spin_from(id, now));
-            legs.push(Leg { body: id, time, path, before, spin, turning_before, start });
+            legs.push(Leg { before, turning_before, ..Leg::from(self.state, id, now, start) });
         }
     }
 

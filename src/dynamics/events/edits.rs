@@ -43,7 +43,7 @@ pub(crate) fn pass_key<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, path: Pat
     follow_jump(cx, id);
 }
 
-/// Strikes a dynamic body at a `point` of the world, or else at its centre.
+/// Strikes a dynamic body at a `point` of the world, or else at the point that it turns about.
 pub(crate) fn apply_impulse<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, impulse: V, point: Option<V>) {
     let (bodies, path) = (&cx.state.bodies, cx.path(id));
     if bodies[id].is_movable() {
@@ -66,7 +66,7 @@ fn follow_jump<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     cx.predict_body(id);
 }
 
-/// Those that can turn also take a `rotation`.
+/// Puts the origins of their shapes at `position`. Those that can turn also take a `rotation`.
 pub(crate) fn teleport<V: Vector>(
     cx: &mut Context<'_, V>,
     ids: &[BodyId],
@@ -75,13 +75,17 @@ pub(crate) fn teleport<V: Vector>(
 ) {
     for &id in ids {
         let ([velocity, _], span) = (cx.turning(id), [cx.now, cx.state.clock.dt]);
+        let (weight, pivot) = (cx.state.swinging_weight(id), cx.state.bodies.pivot(id));
         let turn = |rotor: &mut Rotor<V>| {
             let Some(rotation) = rotation else { return };
-            rotor.spin.rotation = rotation;
-            if rotor.precession.take().is_some() {
-                *rotor = released(rotor, velocity, span);
+            (rotor.spin.rotation, rotor.precession) = (rotation, None);
+            if rotor.step_ends.is_some() || weight != V::ZERO {
+                *rotor = released(rotor, velocity, weight, span);
             }
         };
+        let spin = cx.state.bodies.spin_from(id, cx.now).filter(|_| pivot != V::ZERO);
+        let position =
+            spin.map_or(position, |spin| position + rotation.unwrap_or(spin.rotation).apply(pivot));
         cx.set_motion(id, Path { position, ..cx.path(id) }, turn, LegStart::Placed);
         cx.state.bodies[id].placed = true;
     }
@@ -105,7 +109,9 @@ pub(super) fn follow_placing<V: Vector>(cx: &mut Context<'_, V>, ids: &[BodyId],
 pub(crate) fn spawn<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     let (bodies, span) = (&cx.state.bodies, [cx.now, cx.state.clock.dt]);
     // Its motion begins now, whatever its clock says.
-    let given = bodies.rotor(id).map(|rotor| released(rotor, rotor.spin.velocity, span));
+    let given = bodies
+        .rotor(id)
+        .map(|rotor| released(rotor, rotor.spin.velocity, cx.state.swinging_weight(id), span));
     cx.set_motion(id, bodies[id].path, |rotor| *rotor = given.unwrap_or(*rotor), LegStart::Placed);
     (cx.state.bodies[id].present, cx.state.bodies[id].placed) = (true, true);
     cx.predict_body(id);

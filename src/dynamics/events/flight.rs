@@ -3,35 +3,46 @@
 use super::context::Context;
 use super::journal::LegStart;
 use crate::dynamics::precession::stepped;
-use crate::dynamics::state::{BodyId, Turning};
+use crate::dynamics::state::{BodyId, State, Turning};
 use crate::geometry::Vector;
 
-/// Begins the tick's first step for each free body that precesses or is damped.
-pub(crate) fn begin_steps<V: Vector>(cx: &mut Context<'_, V>) {
-    for turn in 0..if cx.state.bodies.have_extras() { cx.state.bodies.active().len() } else { 0 } {
-        let id = cx.state.bodies.active()[turn];
-        if cx.state.is_damped_in_flight(id) {
-            cx.state.bodies[id].path.acceleration =
-                cx.state.damped_acceleration(id, cx.state.bodies[id].path.velocity);
-        }
-    }
-    let bodies = &mut cx.state.bodies;
-    for turn in 0..if bodies.have_rotors() { bodies.active().len() } else { 0 } {
-        let id = bodies.active()[turn];
-        let body = &bodies[id];
+/// Begins the tick's first step for each free body that precesses, swings or is damped.
+pub(crate) fn begin_steps<V: Vector>(state: &mut State<V>) {
+    let may_step = state.bodies.have_rotors() || state.bodies.have_extras();
+    for turn in 0..if may_step { state.bodies.active().len() } else { 0 } {
+        let id = state.bodies.active()[turn];
+        let (body, weight) = (&state.bodies[id], state.swinging_weight(id));
         let is_free = body.present && body.is_movable() && !body.supported;
-        let changing = bodies.rotor(id).filter(|_| is_free && body.turning == Turning::Changing);
-        if let Some(rotor) = changing.map(|rotor| stepped(rotor, [0.0, cx.state.clock.dt])) {
-            bodies.set_rotor(id, Some(rotor));
+        let changes = is_free && (body.turning == Turning::Changing || weight != V::ZERO);
+        if let Some(rotor) = state.bodies.rotor(id).filter(|_| changes) {
+            state.bodies.set_rotor(id, Some(stepped(rotor, weight, [0.0, state.clock.dt])));
+        }
+        if state.is_damped_in_flight(id) {
+            state.bodies[id].path.acceleration = state.acceleration_in_flight(id);
         }
     }
 }
 
-/// Begins a body's next step.
-pub(crate) fn precess<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
-    let span = [cx.now, cx.state.clock.dt];
-    cx.set_motion(id, cx.path(id), |rotor| *rotor = stepped(rotor, span), LegStart::Other);
+/// Begins a body's next step. That of a resting body is a solve.
+pub(crate) fn step<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
+    if cx.state.bodies[id].supported {
+        return cx.unsettle([id]);
+    }
+    let (weight, span) = (cx.state.swinging_weight(id), [cx.now, cx.state.clock.dt]);
+    let path =
+        if cx.state.is_damped_in_flight(id) { cx.state.path_after_flight(id, cx.now) } else { cx.path(id) };
+    cx.set_motion(id, path, |rotor| *rotor = stepped(rotor, weight, span), LegStart::Other);
     cx.predict_body(id);
+}
+
+/// Has each damped body's path reach the tick's end with its true velocity.
+pub(crate) fn end_tick<V: Vector>(state: &mut State<V>) {
+    for turn in 0..if state.bodies.have_extras() { state.bodies.active().len() } else { 0 } {
+        let id = state.bodies.active()[turn];
+        if state.bodies[id].present && state.is_damped_in_flight(id) {
+            state.bodies.set_path(id, state.path_after_flight(id, state.clock.dt), state.clock.dt);
+        }
+    }
 }
 
 /// Gives each of a pair that is inside a step its true angular velocity, which a hit acts on. Returns those.

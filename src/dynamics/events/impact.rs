@@ -10,9 +10,9 @@ use crate::dynamics::narrow_phase::{
     separation_of,
 };
 use crate::dynamics::solver::Collision;
-use crate::dynamics::state::{BodyId, Footing, Kind, Open, RigidBody, State, Unsettled};
+use crate::dynamics::state::{BodyId, Footing, Kind, RigidBody, State, Unsettled};
 use crate::dynamics::work;
-use crate::geometry::{Path, Vector};
+use crate::geometry::{FLUSH, Path, Vector, VectorExt};
 
 /// The default `rest_speed` is too coarse for a scene in which nothing is this many times as fast.
 const SLOW_SCENE: f64 = 30.0;
@@ -39,7 +39,7 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
     }
     let stepping = flight::end_steps(cx, pair);
     let (subshape, known) = (meeting.subshape, cx.state.record(pair));
-    let was_placed_overlapping = known.is_some_and(|known| known.open == Some(Open::Enter));
+
     let contact = known.and_then(|known| known.contacts.iter().find(|it| it.subshape == subshape));
     let was_resting = contact.is_some();
     let normal = match contact.filter(|contact| contact.footing.is_point()) {
@@ -58,8 +58,12 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
         .arrives(&query, if meeting.already || was_resting { tolerances.slop } else { 0.0 })
         && (was_resting || !query.turns() || !crosses_join(cx.state, pair, normal, approach.closing, cx.now));
     let mut outcome = if arrives { outcome(cx, pair, &approach, &tolerances) } else { Outcome::Rests };
-    let logged = (arrives && !was_placed_overlapping)
-        .then(|| (approach.place(&query, subshape), cx.would_tunnel(&query)));
+    // An open `enter` stands for the surface that a body is stuck in, and not for the walls of the same level.
+    let is_stuck_in = known.is_some_and(|known| known.is_stuck())
+        && (!query.has_parts()
+            || cx.state.penetration(pair).direction().is_some_and(|it| it.dot(normal) > FLUSH));
+    let logged =
+        (arrives && !is_stuck_in).then(|| (approach.place(&query, subshape), cx.would_tunnel(&query)));
 
     let no_time = NO_GAP * query.rounding.distance / approach.closing;
     let hit = work::Hit {
@@ -196,7 +200,8 @@ pub(super) fn strike<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     for turn in 0..cx.state.contacts.nodes[id as usize].pairs.len() {
         let pair = cx.state.contacts.nodes[id as usize].pairs[turn];
         let bodies = cx.state.contacts[pair].bodies;
-        let relative = cx.path(bodies[1]).seen_from(&cx.path(bodies[0]));
+        let mut relative = cx.path(bodies[1]).seen_from(&cx.path(bodies[0]));
+        relative.position = cx.state.offset(bodies, relative.position);
         if cx.state.contacts[pair].contacts.first().is_some_and(|contact| contact.footing.is_point()) {
             measure_points(cx.state, pair, cx.now);
         }

@@ -33,6 +33,7 @@ pub(super) fn crush<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
     let (id, victim) = (cx.revise(pair), cx.state.bodies.dynamic_of(pair));
     cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, SmallVec::clear);
     cx.state.contacts[id].crushed = true;
+    cx.state.penetrations.remove(&pair);
     cx.state.jams.crushed.push(victim);
     hold(cx, victim);
 }

@@ -1,7 +1,7 @@
 //! What a tick has to tell: its events, by body id, and the bodies' true paths.
 
-use crate::dynamics::state::BodyId;
-use crate::geometry::{Path, Spin};
+use crate::dynamics::state::{BodyId, State};
+use crate::geometry::{Path, Spin, Vector};
 
 /// Why an overlap or a lasting contact ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +69,10 @@ pub(crate) struct Leg<V, B = BodyId> {
     pub body: B,
     /// Seconds since the run began; the path's clock starts here.
     pub time: f64,
+    /// Of the point that the body turns about.
     pub path: Path<V>,
+    /// From the body's position to that point, in its own axes.
+    pub pivot: V,
     /// The body's velocity just before.
     pub before: V,
     /// Of a body that can turn: how it does from here, and its true angular velocity just before.
@@ -78,11 +81,34 @@ pub(crate) struct Leg<V, B = BodyId> {
     pub start: LegStart,
 }
 
-impl<V> Leg<V> {
+impl<V: Vector> Leg<V> {
+    /// The leg that goes on from `now` with a body's motion as it is.
+    pub fn from(state: &State<V>, body: BodyId, now: f64, start: LegStart) -> Self {
+        let (bodies, path) = (&state.bodies, state.bodies[body].path_from(now));
+        Self {
+            body,
+            time: state.clock.since_run_began(now),
+            path,
+            pivot: bodies.pivot(body),
+            before: path.velocity,
+            spin: bodies.spin_from(body, now),
+            turning_before: bodies.angular_velocity(body, now),
+            start,
+        }
+    }
+
     /// The same, for a body that is known in another way.
     pub fn of<B>(self, body: B) -> Leg<V, B> {
-        let Self { time, path, before, spin, turning_before, start, .. } = self;
-        Leg { body, time, path, before, spin, turning_before, start }
+        let Self { time, path, pivot, before, spin, turning_before, start, .. } = self;
+        Leg { body, time, path, pivot, before, spin, turning_before, start }
+    }
+}
+
+impl<V: Vector, B> Leg<V, B> {
+    /// The leg at `time` of a body that has just been put on a `path` and a `spin`, and turns about its position.
+    pub fn placed(body: B, time: f64, path: Path<V>, spin: Option<Spin<V>>) -> Self {
+        let (before, turning_before) = (path.velocity, spin.map_or(V::ZERO, |spin| spin.velocity));
+        Self { body, time, path, pivot: V::ZERO, before, spin, turning_before, start: LegStart::Placed }
     }
 }
 

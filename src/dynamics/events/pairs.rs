@@ -5,12 +5,13 @@ use smallvec::SmallVec;
 use super::approach::Approach;
 use super::context::Context;
 use super::journal::{EndCause, Entry, LegStart};
+use super::overlaps;
 use crate::dynamics::narrow_phase::{
     Meeting, Tolerances, is_passed, new_contact, normal_of, parts_placed_inside, slides_onto, successors,
     surviving_contacts,
 };
 use crate::dynamics::state::{BodyId, Contact, Footing, Kind, Open, PairId, Unsettled};
-use crate::geometry::{Path, SubShape, Vector};
+use crate::geometry::{Path, Separation, SubShape, Vector, VectorExt, penetration};
 
 /// Opens the overlap of a body that has just been put in place.
 pub(crate) fn placed_inside<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
@@ -18,11 +19,20 @@ pub(crate) fn placed_inside<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2
         let inside = parts_placed_inside(cx.state, pair, &cx.query(pair));
         return edit_passing(cx, pair, |passing| *passing = inside);
     }
-    let (subshape, found) = cx.query(pair).nearest(0.0);
-    if !cx.state.bodies[pair[0]].passes_through(&cx.state.bodies[pair[1]]) && cx.state.laws.push_out == 0.0 {
+    let (query, pushes) =
+        (cx.query(pair), !cx.state.bodies[pair[0]].passes_through(&cx.state.bodies[pair[1]]));
+    let (subshape, mut found) = query.nearest(0.0);
+    if pushes && query.has_parts() {
+        let way_out = penetration(&[query], found.normal);
+        found = way_out.direction().map_or(found, |normal| Separation { gap: -way_out.length(), normal });
+    }
+    if pushes && cx.state.laws.push_out == 0.0 {
         cx.report(Entry::Overlap(pair, -found.gap));
     }
     enter(cx, pair, Meeting::at(subshape, found.normal, true), true);
+    if pushes {
+        overlaps::measure(cx, pair);
+    }
 }
 
 pub(crate) fn enter<V: Vector>(
@@ -96,7 +106,7 @@ pub(super) fn rest<'a, V: Vector>(
     let id = cx.revise(pair);
     let (query, known) = (cx.query(pair), &cx.state.contacts[id]);
     let depth = Tolerances::of(cx.state, pair, &query).depth;
-    let new = new_contact(&query, subshape, normal, depth, known.open == Some(Open::Enter));
+    let new = new_contact(&query, subshape, normal, depth);
     let index = known.contacts.iter().position(|it| it.subshape == subshape).unwrap_or(known.contacts.len());
     if known.open.is_none() {
         cx.report(Entry::Rest { pair, point: query.whole_contact_point(subshape, normal), normal });
@@ -200,6 +210,7 @@ pub(super) fn close<V: Vector>(cx: &mut Context<'_, V>, id: PairId, cause: EndCa
     let pair = cx.state.contacts[id].bodies;
     cx.revise(pair);
     cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, SmallVec::clear);
+    cx.state.penetrations.remove(&pair);
     let was_crushed = std::mem::take(&mut cx.state.contacts[id].crushed);
     match cx.state.contacts[id].open.take() {
         Some(Open::Enter) => cx.report(Entry::Exit(pair, cause)),
@@ -239,12 +250,17 @@ pub(super) fn review<V: Vector>(cx: &mut Context<'_, V>, id: PairId, cause: EndC
     if !is_alike || (pair.crushed && ![a.kind, b.kind].contains(&Kind::Kinematic)) {
         return close(cx, id, cause);
     }
-    let (query, overlaps) = (cx.query(pair.bodies), pair.crushed || pair.open == Some(Open::Enter));
-    let kept = if overlaps { SmallVec::new() } else { surviving_contacts(cx.state, pair, &query) };
-    let holds =
-        if overlaps { query.overlap_exceeds(-query.rounding.distance, 0.0) } else { !kept.is_empty() };
-    cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, |contacts| *contacts = kept);
-    if !holds {
-        close(cx, id, cause);
+    let query = cx.state.true_query(pair.bodies, cx.now);
+    if pair.crushed || pair.open == Some(Open::Enter) {
+        match query.overlap_exceeds(-query.rounding.distance, 0.0) {
+            false => close(cx, id, cause),
+            true if pair.is_stuck() => overlaps::measure(cx, pair.bodies),
+            true => {}
+        }
+        return;
+    }
+    match surviving_contacts(cx.state, pair, &query) {
+        kept if kept.is_empty() => close(cx, id, cause),
+        kept => cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, |contacts| *contacts = kept),
     }
 }

@@ -79,9 +79,7 @@ impl<V: Vector> Predictor<V> {
         });
         self.queue.start(&self.batches, state.clock.dt);
         self.is_running = true;
-        if state.laws.push_out > 0.0 {
-            self.remind(state, 0, state.clock.dt, Change::PushOut);
-        }
+        self.remind(state, 0, state.clock.dt, Change::PushOut);
     }
 
     /// Predicts a body's new path against everything.
@@ -266,7 +264,7 @@ impl<V: Vector> Predictor<V> {
                 Change::ExtendPath if state.deferred.contains(pair[0]) => {
                     state.deferred.forget_motion(pair[0])
                 }
-                Change::ExtendPath | Change::Solve | Change::Precess => {}
+                Change::ExtendPath | Change::Solve | Change::Step => {}
                 _ => _ = self.holds_back(state, pair),
             }
         }
@@ -306,17 +304,17 @@ fn predict_unproposed<V: Vector>(
     let known = state.contacts.restless(&state.bodies);
     batch.extend(known.filter_map(|pair| of_pair(state, pair.bodies, Some(pair))));
     batch.extend(index.unfinished().iter().map(|&(id, time)| of_body(state, id, time, Change::ExtendPath)));
-    if V::DIM == 3 && state.bodies.have_rotors() {
+    if state.bodies.have_rotors() || state.bodies.have_extras() {
         batch.extend(state.bodies.active().iter().filter_map(|&id| end_of_step(state, id)));
     }
 }
 
-/// The end of a body's step of precession, unless that is the tick's.
+/// The end of a body's step, unless that is the tick's.
 #[inline]
 fn end_of_step<V: Vector>(state: &State<V>, id: BodyId) -> Option<Prediction<V>> {
-    let rotor = state.bodies.rotor(id).filter(|_| state.bodies[id].turning == Turning::Changing)?;
-    let step = rotor.precession.filter(|step| !state.clock.is_at_end(step.ends))?;
-    state.bodies[id].present.then(|| of_body(state, id, step.ends, Change::Precess))
+    let may_step = state.bodies[id].turning == Turning::Changing || state.bodies.have_extras();
+    let ends = (may_step && state.bodies[id].present).then(|| state.end_of_step(id))?;
+    (!state.clock.is_at_end(ends)).then(|| of_body(state, id, ends, Change::Step))
 }
 
 /// Predicts a pair from the broad phase. One in the contact graph is predicted through that instead.

@@ -56,7 +56,7 @@ fn follow<V: Vector>(cx: &mut Context<'_, V>, outcome: &Outcome<V>) {
     for (place, &(id, path)) in outcome.paths.iter().enumerate() {
         let turning = outcome.turning.get(place).filter(|_| cx.state.bodies[id].can_turn());
         let is_stepping =
-            |id: BodyId| cx.state.bodies.rotor(id).is_some_and(|rotor| rotor.precession.is_some());
+            |id: BodyId| cx.state.bodies.rotor(id).is_some_and(|rotor| rotor.step_ends.is_some());
         if let Some(&turning) = turning.filter(|&&turning| turning != cx.turning(id) || is_stepping(id)) {
             cx.set_path_and_turning(id, path, turning, LegStart::Other);
             cx.defer_body(id);

@@ -51,20 +51,21 @@ fn next_while_open<V: Vector>(
     query: &PairQuery<'_, V>,
 ) -> Option<Delayed<V>> {
     let overlaps = pair.crushed || pair.open == Some(Open::Enter);
-    let exit = overlaps.then(|| query.first_exit()).flatten().map(|time| (time, Change::Exit));
+    let exit = overlaps.then(|| query.displaced(1, -state.penetration(pair.bodies)).first_exit());
+    let exit = exit.flatten().map(|time| (time, Change::Exit));
     let clears = pair.passing.iter().filter_map(|&it| Some((query.first_exit_of(it)?, Change::Clear(it))));
     let is_solid = |subshape: SubShape| !pair.passing.contains(&subshape);
     let order =
         |a: &Delayed<V>, b: &Delayed<V>| a.0.total_cmp(&b.0).then(a.1.precedence().cmp(&b.1.precedence()));
     if pair.passes_through || pair.crushed {
-        let touch = (!overlaps).then(|| query.first_touch_from(0.0, is_solid, false)).flatten();
+        let touch = (!overlaps).then(|| query.first_touch_from(0.0, is_solid)).flatten();
         return clears.chain(exit).chain(touch.map(|found| meeting(found, Change::Enter))).min_by(order);
     }
     let contact_of = |subshape: SubShape| pair.contacts.iter().find(|contact| contact.subshape == subshape);
     let is_free = |part: SubShape| {
         is_solid(part) && contact_of(part).is_none_or(|it: &Contact<V>| it.footing == Footing::Lost)
     };
-    let touch = query.first_touch_from(0.0, is_free, overlaps).map(|found| meeting(found, Change::Meet));
+    let touch = query.first_touch_from(0.0, is_free).map(|found| meeting(found, Change::Meet));
     let fixed = pair.contacts.iter().filter(|contact| !contact.footing.is_point());
     let patches =
         pair.contacts.chunk_by(|a, b| a.subshape == b.subshape).filter(|it| it[0].footing.is_point());
@@ -76,7 +77,6 @@ fn next_while_open<V: Vector>(
         touch_at_end(state.bodies.pair(pair.bodies), query, end, |it| {
             is_solid(it) && contact_of(it).is_none()
         })
-        .filter(|_| !overlaps)
     };
     changes.chain(touch).chain(exit).chain(clears).min_by(order).or_else(slides_on)
 }

@@ -51,9 +51,9 @@ pub(crate) enum Change<V> {
     SlideOnto(SubShape),
     /// A body nears the end of the piece of its path that the broad phase holds.
     ExtendPath,
-    /// A step of a free body's precession ends.
-    Precess,
-    /// The tick ends, and solids that overlap are moved apart.
+    /// A step of a body's precession, swing or damping ends.
+    Step,
+    /// The tick ends, and solids that overlap are measured again, or moved apart.
     PushOut,
 }
 
@@ -74,7 +74,7 @@ impl<V> Change<V> {
             Self::Enter(_) => 9,
             Self::SlideOnto(_) => 10,
             Self::ExtendPath => 11,
-            Self::Precess => 12,
+            Self::Step => 12,
             Self::PushOut => 13,
         }
     }

@@ -20,19 +20,18 @@ const HELD_OFF: f64 = 0.3;
 /// Normals that differ by less than this are the same but for rounding.
 const SAME_NORMAL: f64 = 1e-9;
 
-/// A contact along `normal`, with no force yet. A pair that `overlaps` is held at the depth that it has.
+/// A contact along `normal`, with no force yet. A pair that is too deep already is held where it is.
 pub(crate) fn new_contact<V: Vector>(
     query: &PairQuery<'_, V>,
     subshape: SubShape,
     normal: V,
     depth: f64,
-    overlaps: bool,
 ) -> Contact<V> {
     let gap = match query.turns() {
         true => query.separation(subshape, 0.0).gap,
         false => query.gap_along(subshape, normal, 0.0),
     };
-    let surface = if overlaps || gap < -depth { gap.min(0.0) } else { 0.0 };
+    let surface = if gap < -depth { gap } else { 0.0 };
     // A normal that was taken from a flush neighbour is that of the flat surface that the two make.
     let is_borrowed = || (query.separation(subshape, 0.0).normal - normal).max_norm() > SAME_NORMAL;
     let footing = if query.turns() {
@@ -234,8 +233,7 @@ pub(crate) fn surviving_contacts<V: Vector>(
             };
             // At a corner several normals are as good, and the one in use was chosen with care.
             let is_as_good = query.gap_along(subshape, old.normal, 0.0) >= gap - query.rounding.distance;
-            let new =
-                new_contact(query, subshape, if is_as_good { old.normal } else { normal }, depth, false);
+            let new = new_contact(query, subshape, if is_as_good { old.normal } else { normal }, depth);
             let footing = if old.footing == Footing::Lost { old.footing } else { new.footing };
             let is_solid = state.is_solid_along(pair.bodies, new.normal);
             kept.extend(is_solid.then_some(Contact { footing, force: old.force, ..new }));

@@ -166,7 +166,7 @@ impl<V: Vector> Island<V> {
                         pair,
                         index,
                         members,
-                        gap: measure(state, pair, index, b - a, self.now),
+                        gap: measure(state, pair, index, state.offset(bodies, b - a), self.now),
                     });
                 }
             }

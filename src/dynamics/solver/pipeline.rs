@@ -236,8 +236,11 @@ impl<V: Vector, const TURNS: usize> Solve<V, TURNS> {
                 let velocity = body.path.velocity + state.bodies.angular_velocity(id, island.now).at_arm(arm);
                 body.kind == Kind::Kinematic && velocity.dot(normal) * pair.sign_for(id) < 0.0
             };
-            let mut sides =
-                pair.bodies.into_iter().zip(state.arms(pair.bodies, contact(state, joint), b - a));
+            let mut sides = pair.bodies.into_iter().zip(state.arms(
+                pair.bodies,
+                contact(state, joint),
+                state.offset(pair.bodies, b - a),
+            ));
             let is_known =
                 contact(state, joint).footing.is_point() && outcome.crushed.last() == Some(&pair.bodies);
             outcome.crushed.extend((sides.any(advances) && !is_known).then_some(pair.bodies));

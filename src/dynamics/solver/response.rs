@@ -172,7 +172,7 @@ impl<V: Vector, const TURNS: usize> Response<V, TURNS> {
     pub fn path_of(&self, state: &State<V>, island: &Island<V>, place: usize) -> Path<V> {
         let (member, dt) = (&island.members[place], state.clock.dt);
         let (velocity, later) = (self.impulses.bodies[place].velocity, self.forces.bodies[place].velocity);
-        let free = state.damped_acceleration(member.id, velocity);
+        let free = state.acceleration_at_rest(member.id, velocity, island.is_pile);
         // Free flight must not pick up the rounding of a subtraction.
         let acceleration = if later == velocity + free * dt { free } else { (later - velocity) / dt };
         Path { position: member.path.position, velocity, acceleration }
@@ -240,11 +240,9 @@ impl<V: Vector, const TURNS: usize> Response<V, TURNS> {
             self.small_speed = self.small_speed.min(small_speed);
             let [a, b] = members.map(|place| &island.members[place as usize].path);
             let lever = std::array::from_fn(|_| {
-                let arms = state.arms(
-                    state.contacts[joint.pair].bodies,
-                    contact(state, joint),
-                    b.position - a.position,
-                );
+                let pair = state.contacts[joint.pair].bodies;
+                let arms =
+                    state.arms(pair, contact(state, joint), state.offset(pair, b.position - a.position));
                 Lever { arms, ..Lever::default() }
             });
             let constraint = Constraint {
@@ -275,7 +273,7 @@ impl<V: Vector, const TURNS: usize> Response<V, TURNS> {
         problem.bodies.extend(island.members.iter().zip(&self.impulses.bodies).map(|(member, body)| {
             let gain = match member.role {
                 Role::Free if body.inverse_mass > 0.0 => {
-                    state.damped_acceleration(member.id, body.velocity) * dt + drift
+                    state.acceleration_at_rest(member.id, body.velocity, island.is_pile) * dt + drift
                 }
                 _ => member.path.acceleration * dt,
             };
@@ -413,7 +411,7 @@ fn time_to_middle<V: Vector, const TURNS: usize>(
             (contact(state, joint), joint.members.map(|place| &bodies[place as usize]));
         let [from, to] = joint.members.map(|place| island.members[place as usize].path.position);
         let drifts = point.drifts(
-            [to - from, b.velocity - a.velocity],
+            [state.offset(state.contacts[joint.pair].bodies, to - from), b.velocity - a.velocity],
             [a, b].map(SolverBody::angular_velocity),
             *normal,
         );

@@ -5,7 +5,7 @@
 use super::island::Island;
 use super::problem::Problem;
 use crate::dynamics::state::State;
-use crate::geometry::{Spin, Vector};
+use crate::geometry::{Spin, Vector, VectorExt};
 
 /// The surplus is taken back this many times over, since doing so changes it a little.
 const MARGIN: f64 = 1.1;
@@ -40,7 +40,10 @@ pub(super) fn shed_surplus<V: Vector, const TURNS: usize>(
             let (mut rotor, [from, to]) = (*rotor, [now.angular_velocity(), later.angular_velocity()]);
             let rotation = rotor.spin.rotation_at(island.now - state.bodies[member.id].since);
             rotor.spin = Spin { rotation, velocity: from, acceleration: (to - from) / dt };
-            surplus += rotor.energy(to, dt) - rotor.energy(from, 0.0);
+            let centre = V::from_3d(rotor.mounting.centre);
+            let fall = rotor.spin.rotation_at(dt).apply(centre) - rotation.apply(centre);
+            surplus +=
+                rotor.energy(to, dt) - rotor.energy(from, 0.0) - state.swinging_weight(member.id).dot(fall);
             of_spins += rotor.energy(to, dt);
         }
     }

@@ -24,7 +24,7 @@ fn stack(masses: &[f64], velocity: DVec2, friction: f64) -> State<DVec2> {
         let mut properties = state.bodies.properties(id);
         (properties.material.mass, properties.material.friction) = (mass, friction);
         state.bodies.set_properties(id, properties);
-        let contact = new_contact(&state.query([id - 1, id], 0.0), 0, DVec2::Y, 0.01, false);
+        let contact = new_contact(&state.query([id - 1, id], 0.0), 0, DVec2::Y, 0.01);
         let pair = state.contacts.revise([id - 1, id], 0.0, &mut state.bodies);
         state.contacts.edit_contacts(pair, &mut state.bodies, |contacts| contacts.push(contact));
     }
@@ -38,7 +38,8 @@ fn each_contact_of_a_stack_bears_the_weight_above_it() {
         let (mut state, mut solver) = (stack(&masses, dvec2(0.0, -3.0), 0.5), Solver::<_, 0>::default());
         let paths = &solver.solve(&mut state, 1, Scope::Tick, 0.0).paths;
         assert!(paths.len() == masses.len() && paths.iter().all(|(_, path)| path.is_still()), "{paths:?}");
-        for (level, pair) in state.contacts.all().enumerate() {
+        for level in 0..masses.len() {
+            let pair = state.record([level as u32, level as u32 + 1]).unwrap();
             let weight = 10.0 * masses[level..].iter().sum::<f64>();
             assert!((pair.contacts[0].force.y / weight - 1.0).abs() < 1e-6, "level {level} of {masses:?}");
         }

@@ -239,7 +239,7 @@ impl<V: Vector> BodySet<V> {
         self[id].turning = match rotor {
             Some(rotor) if rotor.spin.is_still() => Turning::Still,
             Some(Rotor { spin, precesses: false, mounting, .. })
-                if spin.acceleration == V::ZERO && mounting.damping == 0.0 =>
+                if spin.acceleration == V::ZERO && mounting.damping == 0.0 && !mounting.is_pendulum() =>
             {
                 Turning::Steady
             }
@@ -255,6 +255,25 @@ impl<V: Vector> BodySet<V> {
     /// The spin of a body that can turn, with its clock started at `time`.
     pub fn spin_from(&self, id: BodyId, time: f64) -> Option<Spin<V>> {
         Some(self.rotor(id)?.spin.after(time - self[id].since))
+    }
+
+    /// From the origin of a body's shape to the point that its path follows, in its own axes.
+    #[inline]
+    pub fn pivot(&self, id: BodyId) -> V {
+        self.rotor(id).map_or(V::ZERO, |rotor| rotor.mounting.pivot())
+    }
+
+    /// The same in the world's axes, as its path begins. `None` stands for zero.
+    #[inline]
+    pub fn turned_pivot(&self, id: BodyId) -> Option<V> {
+        Some(self.rotor(id).filter(|_| self.pivot(id) != V::ZERO)?.spin.rotation.apply(self.pivot(id)))
+    }
+
+    /// Where the origin of its shape is as its path begins. Users know this as its position.
+    #[inline]
+    pub fn origin(&self, id: BodyId) -> V {
+        let position = self[id].path.position;
+        self.turned_pivot(id).map_or(position, |pivot| position - pivot)
     }
 
     /// Its true angular velocity at `time`.

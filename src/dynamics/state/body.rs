@@ -40,6 +40,7 @@ pub(crate) struct Properties {
 #[derive(Clone, Default)]
 #[repr(C)]
 pub(crate) struct RigidBody<V: Vector> {
+    /// Of the point that it turns about: for a free body, its centre of mass. Its collider is centred there too.
     pub path: Path<V>,
     /// When the path's clock started.
     pub since: f64,

@@ -46,7 +46,7 @@ pub(crate) struct Contact<V> {
     pub reach: f64,
     /// Where a point's footing was, when it was last measured.
     pub point: ContactPoint<V>,
-    /// The gap at which they count as touching: zero, unless they were placed overlapping.
+    /// The gap at which they count as touching: zero, unless they had sunk too deep when it began, or a thin wall is held off.
     pub surface: f64,
     /// How far they may sink, or drift apart, and still rest.
     pub depth: f64,

@@ -31,13 +31,4 @@ impl Extras {
     pub fn is_solid<V: Vector>(&self, outwards: V) -> bool {
         self.one_way.is_none_or(|side| side.dot(outwards.to_3d()) > SOLID_COSINE * side.length())
     }
-
-    /// The steady acceleration that changes `velocity` over `dt` as damping and a steady `pull` do together.
-    #[inline]
-    pub fn damped<V: Vector>(&self, pull: V, velocity: V, dt: f64) -> V {
-        match self.damping * dt {
-            0.0 => pull,
-            decay => (pull - velocity * self.damping) * (-libm::expm1(-decay) / decay),
-        }
-    }
 }

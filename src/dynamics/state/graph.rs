@@ -91,6 +91,11 @@ impl<V: Vector> ContactPair<V> {
         self.open.is_some() || self.crushed || !self.passing.is_empty()
     }
 
+    /// Whether two solids that push each other were placed overlapping, and have yet to part.
+    pub fn is_stuck(&self) -> bool {
+        self.open == Some(Open::Enter) && !self.passes_through && !self.crushed
+    }
+
     pub fn other(&self, id: BodyId) -> BodyId {
         self.bodies[usize::from(self.bodies[0] == id)]
     }
@@ -105,10 +110,6 @@ impl<V: Vector> ContactGraph<V> {
     #[inline]
     pub fn find(&self, pair: [BodyId; 2], bodies: &BodySet<V>) -> Option<PairId> {
         pair.iter().all(|&id| bodies[id].paired).then(|| self.by_bodies.get(&pair).copied())?
-    }
-
-    pub fn all(&self) -> impl Iterator<Item = &ContactPair<V>> {
-        self.pairs.iter().filter(|pair| pair.revision != 0)
     }
 
     /// The pairs that have changed in this tick, or just past the last one's end, and those that are crushed.

@@ -5,6 +5,7 @@ mod bodies;
 mod body;
 mod clock;
 mod contact;
+mod damping;
 mod deferred;
 mod extras;
 mod filters;
@@ -13,6 +14,8 @@ mod id_set;
 mod overrides;
 mod rotor;
 
+use rustc_hash::FxHashMap;
+
 use crate::geometry::{Angular, PairQuery, Path, Vector, VectorExt};
 pub(crate) use bodies::{BodyId, BodySet};
 pub use body::Kind;
@@ -20,6 +23,7 @@ pub(crate) use body::{Material, Properties, RigidBody};
 pub(crate) use clock::Clock;
 pub(super) use clock::Moment;
 pub(super) use contact::{Contact, Footing};
+pub(super) use damping::DECAY_A_STEP;
 pub(super) use deferred::{Deferred, Motion};
 pub(crate) use extras::Extras;
 pub(crate) use filters::{Filter, Filters};
@@ -61,6 +65,8 @@ pub(crate) struct State<V: Vector> {
     pub bodies: BodySet<V>,
     pub filters: Filters,
     pub(super) contacts: ContactGraph<V>,
+    /// For each pair of solids that is [stuck](ContactPair::is_stuck): the move of the second that would part them.
+    pub(super) penetrations: FxHashMap<[BodyId; 2], V>,
     pub(super) jams: Jams<V>,
     pub(super) deferred: Deferred<V>,
     /// The greatest speed that has been noted, to judge the default `rest_speed` by.
@@ -69,26 +75,35 @@ pub(crate) struct State<V: Vector> {
 
 impl<V: Vector> State<V> {
     pub fn new(laws: Laws<V>, dt: f64) -> Self {
-        let (bodies, filters, contacts, jams, deferred, fastest) = Default::default();
-        Self { laws, clock: Clock { ticks: 0, dt }, bodies, filters, contacts, jams, deferred, fastest }
+        let (bodies, filters, contacts, penetrations, jams, deferred, fastest) = Default::default();
+        Self {
+            laws,
+            clock: Clock { ticks: 0, dt },
+            bodies,
+            filters,
+            contacts,
+            penetrations,
+            jams,
+            deferred,
+            fastest,
+        }
     }
 
     /// The acceleration of a body that touches nothing, but for its damping.
     pub fn free_acceleration(&self, id: BodyId) -> V {
-        let gravity = self.laws.gravity * self.bodies.extras(id).gravity_scale;
-        if self.bodies.translates(id) { gravity + self.bodies.pull(id) } else { V::ZERO }
+        if self.bodies.translates(id) { self.pull_on(id) } else { V::ZERO }
     }
 
-    /// The same with its damping, at some `velocity`.
-    #[inline]
-    pub(super) fn damped_acceleration(&self, id: BodyId, velocity: V) -> V {
-        self.bodies.extras(id).damped(self.free_acceleration(id), velocity, self.clock.dt)
+    /// What gravity and `attract` give to a unit of its mass.
+    fn pull_on(&self, id: BodyId) -> V {
+        self.laws.gravity * self.bodies.extras(id).gravity_scale + self.bodies.pull(id)
     }
 
-    /// Whether a body flies with an acceleration that follows its velocity.
+    /// The force that swings a body which is pinned away from its centre of mass. For any other it is zero.
     #[inline]
-    pub(super) fn is_damped_in_flight(&self, id: BodyId) -> bool {
-        self.bodies.extras(id).damping > 0.0 && self.bodies.translates(id) && !self.bodies[id].supported
+    pub(super) fn swinging_weight(&self, id: BodyId) -> V {
+        let swings = self.bodies.rotor(id).is_some_and(|rotor| rotor.mounting.is_pendulum());
+        if swings { self.pull_on(id) * self.bodies.mass(id) } else { V::ZERO }
     }
 
     /// Whether either is solid from only one side.
@@ -143,9 +158,37 @@ impl<V: Vector> State<V> {
         is_unfiltered || self.filters.collide(pair.map(|id| self.bodies.traits(id).filter))
     }
 
-    /// The pair on its paths, from `time` to the tick's end.
+    /// The pair on its paths, from `time` to the tick's end, as its contacts see it: moved apart by any penetration.
     #[inline(always)]
     pub(super) fn query(&self, pair: [BodyId; 2], time: f64) -> PairQuery<'_, V> {
+        let query = self.true_query(pair, time);
+        match self.penetration(pair) {
+            shift if shift == V::ZERO => query,
+            // The points of a contact stay on a dynamic body.
+            shift if self.bodies[pair[0]].kind == Kind::Dynamic => query.displaced(1, shift),
+            shift => query.displaced(0, -shift),
+        }
+    }
+
+    /// The second body's offset from the first as their contacts see it, given the `true_offset`.
+    #[inline(always)]
+    pub(super) fn offset(&self, pair: [BodyId; 2], true_offset: V) -> V {
+        if self.penetrations.is_empty() { true_offset } else { true_offset + self.penetration(pair) }
+    }
+
+    /// Of a pair in either order.
+    #[inline(always)]
+    pub(super) fn penetration(&self, pair @ [a, b]: [BodyId; 2]) -> V {
+        if self.penetrations.is_empty() {
+            return V::ZERO;
+        }
+        let reversed = || Some(-*self.penetrations.get(&[b, a])?);
+        self.penetrations.get(&pair).copied().or_else(reversed).unwrap_or(V::ZERO)
+    }
+
+    /// The pair where it truly is.
+    #[inline(always)]
+    pub(super) fn true_query(&self, pair: [BodyId; 2], time: f64) -> PairQuery<'_, V> {
         let ([a, b], span) = (self.bodies.pair(pair), [time, self.clock.horizon()]);
         let posed = [self.bodies.posed(pair[0], time), self.bodies.posed(pair[1], time)];
         PairQuery::between(posed[0], a.path_from(time), posed[1], b.path_from(time), span)

@@ -1,6 +1,8 @@
 //! The angular part of a body that can turn.
 
-use crate::geometry::{Spin, Tensor, Vector};
+use glam::DVec3;
+
+use crate::geometry::{Spin, Tensor, Vector, VectorExt};
 
 /// Whether a body can turn, and whether it does.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -11,19 +13,34 @@ pub(crate) enum Turning {
     Still,
     /// At a rate that only contacts change.
     Steady,
-    /// Damped, precessing or accelerated.
+    /// Damped, precessing, swinging or accelerated.
     Changing,
 }
 
 /// What the user sets of a body's turning, but for its motion.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Mounting {
-    /// In the body's own axes. It is zero if contacts cannot turn the body.
+    /// About the point that its path follows, in the body's own axes. It is zero if contacts cannot turn the body.
     pub inertia: Tensor,
     /// Whether its position stays put.
     pub pinned: bool,
     /// The rate at which its angular velocity decays, a second.
     pub damping: f64,
+    /// From the origin of its shape to its centre of mass, in its own axes.
+    pub centre: DVec3,
+}
+
+impl Mounting {
+    #[inline]
+    pub fn is_pendulum(&self) -> bool {
+        self.pinned && self.centre != DVec3::ZERO
+    }
+
+    /// From the origin of its shape to the point that its path follows, in its own axes.
+    #[inline]
+    pub fn pivot<V: Vector>(&self) -> V {
+        if self.pinned { V::ZERO } else { V::from_3d(self.centre) }
+    }
 }
 
 /// One step of a free body whose axis wanders. Its spin is steady through the step, and so only near the truth.
@@ -33,7 +50,7 @@ pub(crate) struct Precession<V> {
     pub momentum: V,
     pub energy: f64,
     pub began: f64,
-    pub ends: f64,
+
     /// Whether the spin was chosen to end on that energy. If not, it began with the true angular velocity.
     pub is_aimed: bool,
 }
@@ -43,6 +60,8 @@ pub(crate) struct Rotor<V: Vector> {
     /// Its clock starts with that of the body's path.
     pub spin: Spin<V>,
     pub precession: Option<Precession<V>>,
+    /// When the spin of a free body must be worked out again, if it changes.
+    pub step_ends: Option<f64>,
     /// Whether it has moments that differ, so that its axis wanders in flight.
     pub precesses: bool,
     pub mounting: Mounting,
@@ -52,7 +71,12 @@ pub(crate) struct Rotor<V: Vector> {
 impl<V: Vector> Rotor<V> {
     pub fn new(spin: Spin<V>, mounting: Mounting) -> Self {
         let (precesses, inverse_inertia) = (!mounting.inertia.is_isotropic(), mounting.inertia.inverse());
-        Self { spin, precession: None, precesses, mounting, inverse_inertia }
+        Self { spin, precession: None, step_ends: None, precesses, mounting, inverse_inertia }
+    }
+
+    /// The same body on another `spin`, and in no step.
+    pub fn with_spin(&self, spin: Spin<V>) -> Self {
+        Self { spin, precession: None, step_ends: None, ..*self }
     }
 
     /// The inverse inertia in the world's axes, `elapsed` on the spin's clock.
@@ -97,6 +121,7 @@ impl<V: Vector> Rotor<V> {
             velocity =
                 velocity * if share.is_normal() { share.sqrt() * self.decay(end - step.began) } else { 1.0 };
         }
-        self.spin = Spin { rotation: self.spin.rotation_at(end - since).squared_up(), velocity, ..self.spin };
+        let rotation = self.spin.rotation_at(end - since).squared_up();
+        (self.spin, self.step_ends) = (Spin { rotation, velocity, ..self.spin }, None);
     }
 }

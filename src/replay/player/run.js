@@ -3,8 +3,8 @@
 const element = (id) => document.getElementById(id);
 
 class Body {
-  constructor({ name, shape, kind, sensor, legs, turns, gone = Infinity }, shapes, dimensions) {
-    Object.assign(this, { name, shape: shapes[shape], kind, sensor, gone, dimensions });
+  constructor({ name, shape, kind, sensor, legs, pivot, turns, gone = Infinity }, shapes, dimensions) {
+    Object.assign(this, { name, shape: shapes[shape], kind, sensor, pivot, gone, dimensions });
     this.path = new Path(legs, dimensions);
     this.turns = turns && new Turns(turns, dimensions);
     this.born = this.path.startOf(0);
@@ -18,6 +18,11 @@ class Body {
   placeAt(time) {
     const then = clamp(time, this.born, this.gone);
     return { position: this.path.motion(then).position, pose: this.turns?.poseAt(then) };
+  }
+
+  /** The origin of its shape at a place, which users know as its position. */
+  originAt({ position, pose }) {
+    return this.pivot ? add(position, pose(this.pivot), -1) : position;
   }
 
   /** The middle of its shape at a place. A level's may be far from its position. */

@@ -59,7 +59,9 @@ function describeEvent({ event, smallest, misses }) {
     event.collapsed && "bounce cut to end a collapse",
     !event.bodies && event.cause && `cause: ${event.cause}`,
   ];
-  const found = misses.map(({ body, place }) => `${body.name} at ${quantity(place.position, sizeOf(body))}`);
+  const found = misses.map(
+    ({ body, place }) => `${body.name} at ${quantity(body.originAt(place), sizeOf(body))}`,
+  );
   const tunnel = ["tunnel: a check at the tick's end alone would have missed it", found.join(" and ")];
   return [
     `${event.event} · ${bodiesText(event)}`,
@@ -73,7 +75,9 @@ function describeEvent({ event, smallest, misses }) {
 function describeBody(body, time) {
   const heading = `${body.name} · ${body.kind}${body.sensor ? " sensor" : ""}`;
   if (!body.existsAt(time)) return `${heading}\n${time < body.born ? "not yet spawned" : "despawned"}`;
-  const [{ position, velocity }, doubts] = [body.path.motion(time), body.path.doubtsAt(time)];
+  const [{ velocity }, doubts] = [body.path.motion(time), body.path.doubtsAt(time)];
+  const position = body.originAt(body.placeAt(time));
+  if (body.pivot) doubts[0] += body.turns.doubtsAt(time)[0] * Math.hypot(...body.pivot);
   const [at, speed] = [position, velocity].map((it, kind) => quantity(it, sizeOf(body), doubts[kind]));
   const moving = `at ${at} · velocity ${speed}`;
   return [heading, moving, body.turns && describeTurning(body.turns, time)].filter(Boolean).join("\n");

@@ -3,18 +3,21 @@
 use std::sync::LazyLock;
 
 use super::path::with_path;
+use super::shape::solidity;
 use super::turning::{Turn, with_turning};
 use super::values::{boolean, choice, fraction, not_negative, number, positive, text, vector};
 use super::{Reader, swarm};
-use crate::geometry::{Collider, MIN_SIZE, Shape, ShapeError, Vector, VectorExt, self_crossing};
+use crate::geometry::{
+    Collider, MIN_SIZE, Shape, ShapeError, Vector, VectorExt, in_range, self_crossing, volume_of,
+};
 use crate::scenario::model::{Entry, rotation_of};
 use crate::scenario::names::Walls;
 use crate::scenario::node::{Fields, Node};
 use crate::scenario::source::{Fault, Place};
 use crate::scenario::tags;
 use crate::sim::{
-    Arena, Attract, Body, Damping, Friction, GravityScale, Ignores, Kind, Layer, Mass, Name, OneWay,
-    Restitution, Sensor, SurfaceVelocity, Velocity,
+    Arena, Attract, Body, CentreOfMass, Damping, Friction, GravityScale, Ignores, Kind, Layer, Mass, Name,
+    OneWay, Restitution, Sensor, Solid, SurfaceVelocity, Velocity,
 };
 
 /// The fields that say which body it is and where. A map says these for itself.
@@ -30,6 +33,8 @@ pub(super) const SHARED_FIELDS: &[&str] = &[
     "angular_damping",
     "kind",
     "mass",
+    "density",
+    "centre_of_mass",
     "restitution",
     "friction",
     "sensor",
@@ -42,6 +47,7 @@ pub(super) const SHARED_FIELDS: &[&str] = &[
     "surface_velocity",
     "gravity_scale",
     "damping",
+    "solid",
 ];
 
 const KINDS: &[(&str, Kind)] =
@@ -56,6 +62,10 @@ impl Reader {
         let plain = if fields.has("path") { plain.kind(Kind::Kinematic) } else { plain };
         let entry = with_path(self.described(name, plain, &fields, arena)?, &fields)?;
         check_shape(&entry, &fields)?;
+        if fields.has("solid") && !matches!(entry.body.shape, Shape::Mesh { .. }) {
+            let fault = fields.place("solid").fault("only a `Mesh` can be `solid` or not");
+            return Err(fault.help("for a body that others pass through, use `sensor: true`"));
+        }
         if let Some(arena) = arena.filter(|_| entry.swarm.is_none()) {
             check_inside(&entry, arena, fields.place("position"))?;
         }
@@ -91,6 +101,9 @@ impl Reader {
     }
 
     fn body<V: Turn>(&mut self, plain: Body<V>, fields: &Fields) -> Result<Body<V>, Fault> {
+        if fields.has("mass") && fields.has("density") {
+            return Err(fields.place("density").fault("give either `mass` or `density`, not both"));
+        }
         let ignores = fields.list("ignores", |node| self.ignored_layer(node))?;
         Ok(Body {
             position: fields.optional("position", vector)?.unwrap_or_default(),
@@ -98,6 +111,9 @@ impl Reader {
             rotation: fields.optional("rotation", V::rotation)?,
             kind: fields.optional("kind", |node| choice(node, "kind of body", KINDS))?.unwrap_or(plain.kind),
             mass: fields.optional("mass", positive)?.map(Mass).unwrap_or_default(),
+            density: fields.optional("density", positive)?,
+            centre_of_mass: fields.optional("centre_of_mass", vector)?.map(CentreOfMass),
+            solid: solidity(fields)?.map(Solid),
             restitution: fields.optional("restitution", fraction)?.map(Restitution).unwrap_or_default(),
             friction: fields.optional("friction", not_negative)?.map(Friction).unwrap_or_default(),
             sensor: fields.optional("sensor", boolean)?.unwrap_or(false).then_some(Sensor),
@@ -141,18 +157,26 @@ pub(super) fn check_shape<V: Vector>(entry: &Entry<V>, fields: &Fields) -> Resul
         fields.warn(place.fault(message).help("it is filled by the even-odd rule"));
     }
     for scale in entry.swarm.iter().flat_map(|swarm| swarm.scale) {
-        Collider::new(&body.shape.scaled(scale), &rotation_of(body))
+        check_compiles(&body.scaled(scale))
             .map_err(|error| fields.place("swarm").fault(format!("at a `scale` of {scale:e}, {error}")))?;
     }
     Ok(())
 }
 
 pub(super) fn check_compiles<V: Vector>(body: &Body<V>) -> Result<(), ShapeError> {
+    let rotation = rotation_of(body);
     match (&body.shape, body.kind) {
-        (shape, Kind::Dynamic) => Collider::dynamic(shape, &rotation_of(body)).map(drop),
+        (shape, Kind::Dynamic) => {
+            Collider::dynamic(shape, &rotation)?;
+            let mass = body.density.map_or(body.mass.0, |density| density * volume_of(shape));
+            if mass >= MIN_SIZE && in_range(mass) { Ok(()) } else { Err(ShapeError::NoMass) }
+        }
         // It takes long to compile, and nothing more can be wrong with it.
-        (mesh @ Shape::Mesh { .. }, _) => mesh.check(),
-        (shape, _) => Collider::new(shape, &rotation_of(body)).map(drop),
+        (mesh @ Shape::Mesh { .. }, _) => {
+            mesh.check()?;
+            body.solid.map_or(Ok(()), |_| body.borrowed().shell(&rotation).map(drop))
+        }
+        (shape, _) => Collider::new(shape, &rotation).map(drop),
     }
 }
 
@@ -176,6 +200,10 @@ fn drop_idle_fields<V: Vector>(entry: &mut Entry<V>, fields: &Fields) {
     }
     if body.kind != Kind::Dynamic && body.damping.take().is_some_and(|damping| damping.0 > 0.0) {
         warn("damping", "only a dynamic body slows down, so `damping` has no effect");
+    }
+    if body.kind != Kind::Dynamic {
+        // Like `mass`, it counts only for a dynamic body. A level has no volume.
+        body.density = None;
     }
     if body.sensor.is_some() && body.surface_velocity.take().is_some_and(|velocity| velocity.0 != V::ZERO) {
         warn("surface_velocity", "a sensor has no friction, so `surface_velocity` has no effect");

@@ -10,6 +10,8 @@ use crate::scenario::tags;
 
 const SHAPES: &[&str] = &["Ball", "Box", "Capsule", "Polygon", "Hull", "Compound", "Mesh", "Chain", "Tiles"];
 
+const MESH_FIELDS: &[&str] = &["points", "triangles", "file", "scale", "solid"];
+
 impl Reader {
     pub(super) fn shape<V: Turn>(&mut self, node: Node) -> Result<Shape<V>, Fault> {
         let shape = node.variant("shape", SHAPES)?;
@@ -40,7 +42,7 @@ impl Reader {
             ("Compound", _) => Shape::Compound {
                 parts: shape.fields(&["parts"])?.list("parts", |part| self.part(part))?.into(),
             },
-            ("Mesh", _) => self.mesh(&shape.fields(&["points", "triangles", "file", "scale"])?)?,
+            ("Mesh", _) => self.mesh(&shape.fields(MESH_FIELDS)?)?,
             ("Chain", _) => {
                 let fields = shape.fields(&["points", "closed"])?;
                 let closed = fields.optional("closed", boolean)?.unwrap_or(false);
@@ -96,6 +98,18 @@ impl Reader {
             None => return Err(fields.place("file").fault("missing field `points` or `file`")),
         };
         Ok(fields.optional("scale", positive)?.map(|scale| mesh.scaled(scale)).unwrap_or(mesh))
+    }
+}
+
+/// Whether a body's mesh is `solid`. The mesh may say so, or the body, as a map's layer must.
+pub(super) fn solidity(body: &Fields) -> Result<Option<bool>, Fault> {
+    let of_mesh = body.optional("shape", |node| match node.variant("shape", SHAPES)? {
+        shape if shape.name == "Mesh" => shape.fields(MESH_FIELDS)?.optional("solid", boolean),
+        _ => Ok(None),
+    })?;
+    match (of_mesh.flatten(), body.optional("solid", boolean)?) {
+        (Some(_), Some(_)) => Err(body.place("solid").fault("the mesh has a `solid` already")),
+        (of_mesh, of_body) => Ok(of_mesh.or(of_body)),
     }
 }
 

@@ -169,6 +169,7 @@ impl<V: Vector> Simulation<V> {
     /// Adds a body now. The next step checks it.
     pub fn spawn(&mut self, mut body: Body<V>) -> Entity {
         body.name.get_or_insert_with(|| self.scene.registry.next_number());
+        body.weigh();
         self.expect_edits();
         self.world.spawn(body.add_to(&mut self.builder, Stamp::fresh()).build())
     }
@@ -202,8 +203,11 @@ impl<V: Vector> Simulation<V> {
         &mut self,
         origin: Origin,
         time: f64,
-        action: Action<V>,
+        mut action: Action<V>,
     ) -> Result<(), SimError> {
+        if let Action::Spawn(body) | Action::SpawnWhenClear(body) = &mut action {
+            body.weigh();
+        }
         action
             .check()
             .and_then(|()| self.schedule.add(&mut self.scene, time, action, origin))

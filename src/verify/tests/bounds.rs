@@ -25,9 +25,7 @@ fn any_vector(most: f64) -> impl Strategy<Value = DVec3> {
 fn any_turning() -> impl Strategy<Value = Turning> {
     (any_vector(9.0), any_vector(30.0)).prop_map(|(velocity, acceleration)| {
         let spin = Some(Spin { velocity, acceleration, ..Spin::default() });
-        let (time, path, before, turning_before) = Default::default();
-        let leg =
-            Leg { body: Entity::DANGLING, time, path, before, spin, turning_before, start: LegStart::Tick };
+        let leg = Leg::placed(Entity::DANGLING, 0.0, Path::default(), spin);
         Turning::of(&leg, 0.1).unwrap()
     })
 }

@@ -38,15 +38,7 @@ impl<V: Vector> Forgery<V> {
         let mut changes = changes.iter().peekable();
         for tick in &mut self.run {
             let (from, end) = tick.span.clone().into_inner();
-            let leg = |time, path: Path<V>, start| Leg {
-                body,
-                time,
-                path,
-                before: path.velocity,
-                spin: None,
-                turning_before: V::ZERO,
-                start,
-            };
+            let leg = |time, path: Path<V>, start| Leg { start, ..Leg::placed(body, time, path, None) };
             tick.legs.retain(|leg| leg.body != body);
             tick.legs.push(leg(from, path.after(from - since), LegStart::Tick));
             while let Some(&(time, velocity, acceleration)) = changes.next_if(|change| change.0 < end) {
