@@ -85,7 +85,8 @@ impl<V: Vector> PairQuery<'_, V> {
         Some([gap, first])
     }
 
-    fn first_below(&self, subshape: SubShape, level: f64, [mut time, until]: [f64; 2]) -> Option<f64> {
+    /// When the distance of one sub-shape first falls below `level`, within a span.
+    pub fn first_below(&self, subshape: SubShape, level: f64, [mut time, until]: [f64; 2]) -> Option<f64> {
         let (tolerance, mut steps) = (self.rounding.distance, 0.0);
         loop {
             let found = self.distance_of(subshape, time);

@@ -139,6 +139,9 @@ impl<V: Vector> Schedule<V> {
     }
 
     pub fn pause_for_next(&self, scene: &mut Scene<V>) {
+        if self.followers.has_leavers() {
+            return edits::pause_after_instant(&mut scene.core.context());
+        }
         let retry = self.waiting.next_ticket().map(|_| scene.core.state.clock.dt);
         let key = self.followers.next_time(&scene.core.state.clock);
         if let Some(time) =
@@ -151,6 +154,7 @@ impl<V: Vector> Schedule<V> {
     /// Runs every action of this instant.
     pub fn run_due(&mut self, scene: &mut Scene<V>, world: &mut World, report: &mut Report<V>) {
         let (now, end) = (scene.core.context().now, scene.core.state.clock.dt);
+        self.followers.take_leavers().into_iter().for_each(|id| despawn(id, scene, world));
         loop {
             if end <= now && self.is_turn_of_waiting(end) {
                 let is_blocked = |id: BodyId| edits::is_blocked(&scene.core.context(), id);
@@ -187,7 +191,7 @@ impl<V: Vector> Schedule<V> {
             let time = rounded(time, DIGITS);
             report.warnings.push(format!("{origin}the {action} of `{pattern}` at time {time} {outcome}"));
         };
-        let (cx, registry) = (&mut scene.core.context(), &mut scene.registry);
+        let (cx, registry) = (&mut scene.core.context(), &scene.registry);
         match (due.action, due.newcomer) {
             (Action::Despawn(pattern), _) => {
                 let (present, waiting) = (registry.matching(&pattern), self.waiting.cancel(&pattern));
@@ -197,13 +201,8 @@ impl<V: Vector> Schedule<V> {
                 } else if present.is_empty() {
                     warn("despawn", &pattern, NO_MATCH);
                 }
-                for id in present {
-                    edits::despawn(cx, id);
-                    // It cannot fail: a present body's entity exists.
-                    let _ = world.despawn(registry.of(id).entity);
-                    registry.dismiss(id);
-                }
-                waiting.into_iter().for_each(|id| registry.dismiss(id));
+                present.into_iter().for_each(|id| despawn(id, scene, world));
+                waiting.into_iter().for_each(|id| scene.registry.dismiss(id));
             }
             (Action::SpawnWhenClear(body), Some(id)) if edits::is_blocked(cx, id) => {
                 // One that is put off comes after all that were due at the tick's end.
@@ -238,6 +237,13 @@ fn spawn<V: Vector>(
     report.spawned.extend(copy.map(|body| (entity, body)));
     scene.registry.embody(id, entity, stamp);
     edits::spawn(&mut scene.core.context(), id);
+}
+
+fn despawn<V: Vector>(id: BodyId, scene: &mut Scene<V>, world: &mut World) {
+    edits::despawn(&mut scene.core.context(), id);
+    // It cannot fail: a present body's entity exists.
+    let _ = world.despawn(scene.registry.of(id).entity);
+    scene.registry.dismiss(id);
 }
 
 fn name_of<V: Vector>(action: &Action<V>) -> Option<&Name> {

@@ -9,7 +9,9 @@ const PLANK: &str = "Hull(points: [(0, 0), (4, 0), (4, 1), (0, 1)])";
 
 #[test]
 fn a_free_body_turns_about_its_centroid_unless_it_says_otherwise() {
-    for (fields, end) in [("", (4.0, 1.0)), ("centre_of_mass: (1, 0)", (2.0, 0.0)), ("inertia: 3", (0.0, 0.0))] {
+    for (fields, end) in
+        [("", (4.0, 1.0)), ("centre_of_mass: (1, 0)", (2.0, 0.0)), ("inertia: 3", (0.0, 0.0))]
+    {
         let run = run_2d(&format!(
             r#"duration: 1, bodies: [(name: "b", shape: {PLANK}, angular_velocity: 180, {fields})]"#
         ));
@@ -27,7 +29,8 @@ fn a_shape_drawn_from_its_corner_moves_as_the_centred_one_does() {
         ))
     };
     let centred = drop("Box(size: (2, 1, 4))", "(1, 3, 2)");
-    let cornered = drop("Compound(parts: [(shape: Box(size: (2, 1, 4)), position: (1, 0.5, 2))])", "(0, 2.5, 0)");
+    let cornered =
+        drop("Compound(parts: [(shape: Box(size: (2, 1, 4)), position: (1, 0.5, 2))])", "(0, 2.5, 0)");
     assert!(!centred.events.is_empty() && centred.story() == cornered.story());
     let (wanted, found) = (centred.body("b"), cornered.body("b"));
     let middle = found.position + found.rotation.unwrap().apply(DVec3::new(1.0, 0.5, 2.0));

@@ -7,7 +7,7 @@ use crate::runs::{assert_near, least_distance, run_2d, run_3d};
 /// Each has its top at y = 0 from x = 0 to 3, and a seam at x = 2. The names fall on both sides of `crate`.
 const GROUNDS: [&str; 4] = [
     r#"(name: "a", kind: Static, shape: Polygon(points: [(0, 0), (5, 0), (5, 1), (6, 1), (6, -3), (0, -3)]))"#,
-    r####"(name: "z", kind: Static, shape: Tiles(rows: ["#..#.#", "######", "##.###"]), position: (0, 1))"####,
+    r####"(name: "z", kind: Static, shape: Tiles(rows: ["#..#.#", ".####.", ".#.###"]), position: (0, 1))"####,
     r#"(name: "z", kind: Static, shape: Chain(points: [(0, 0), (1, 0), (2, 0), (2.2, 0), (3, 0), (6, 0)]))"#,
     r#"(name: "a", kind: Static, shape: Box(size: (2, 2)), position: (1, -1)),
        (name: "z", kind: Static, shape: Box(size: (2, 2)), position: (3, -1))"#,
@@ -81,7 +81,9 @@ fn cube(fields: &str) -> String {
 
 #[test]
 fn a_closed_mesh_has_an_inside_if_it_is_solid_or_a_sensor() {
-    for (solid, sensor, visits) in [("", true, 1), ("solid: false,", true, 2), ("", false, 2), ("solid: true,", false, 1)] {
+    for (solid, sensor, visits) in
+        [("", true, 1), ("solid: false,", true, 2), ("", false, 2), ("solid: true,", false, 1)]
+    {
         let run = run_3d(&format!(
             r#"duration: 2, bodies: [(name: "zone", kind: Static, sensor: {sensor}, shape: {}),
             (name: "drone", kind: Kinematic, shape: Ball(radius: 0.1), position: (-2, 0, 0), velocity: (3, 0, 0))]"#,

@@ -5,7 +5,7 @@ use super::journal::{EndCause, LegStart};
 use super::{impact, pairs};
 use crate::broad_phase::Bounds;
 use crate::dynamics::precession::released;
-use crate::dynamics::state::{BodyId, Kind, Rotor, State};
+use crate::dynamics::state::{BodyId, Kind, Moment, Rotor, State};
 use crate::geometry::{Angular, PairQuery, Path, Rotation, Spin, Vector};
 
 pub(crate) fn set_velocity<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, velocity: V) {
@@ -152,7 +152,13 @@ pub(crate) fn is_blocked<V: Vector>(cx: &Context<'_, V>, id: BodyId) -> bool {
 
 /// Has the tick pause at `time` for scheduled actions.
 pub(crate) fn pause_at<V: Vector>(cx: &mut Context<'_, V>, time: f64) {
-    cx.predictor.remind_of_actions(cx.state, time);
+    cx.predictor.remind_of_actions(cx.state, cx.state.clock.moment_of_actions(time));
+}
+
+/// Has it pause once the events of this instant are over.
+pub(crate) fn pause_after_instant<V: Vector>(cx: &mut Context<'_, V>) {
+    let now = cx.state.clock.moment(cx.now);
+    cx.predictor.remind_of_actions(cx.state, Moment { order: now.order.next_up(), ..now });
 }
 
 /// Wakes a body and those that it touches, between ticks.

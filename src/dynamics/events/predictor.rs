@@ -3,7 +3,7 @@
 use super::queue::{Prediction, Queue};
 use crate::broad_phase::{Bounds, BroadPhase, CROWD, Mover, Workers};
 use crate::dynamics::narrow_phase::{Change, predict};
-use crate::dynamics::state::{BodyId, ContactPair, Kind, Motion, RigidBody, State, Turning};
+use crate::dynamics::state::{BodyId, ContactPair, Kind, Moment, Motion, RigidBody, State, Turning};
 use crate::geometry::{Aabb, OrientedBox, Path, Vector, plainly_miss};
 
 /// Pairs are sifted this many at a time, so that those kept are still in cache.
@@ -214,14 +214,8 @@ impl<V: Vector> Predictor<V> {
         self.queue.push(Prediction::new(state, state.clock.moment(time), change, pair.bodies, pair.revision));
     }
 
-    pub fn remind_of_actions(&mut self, state: &State<V>, time: f64) {
-        self.queue.push(Prediction::new(
-            state,
-            state.clock.moment_of_actions(time),
-            Change::Actions,
-            [0; 2],
-            0,
-        ));
+    pub fn remind_of_actions(&mut self, state: &State<V>, at: Moment) {
+        self.queue.push(Prediction::new(state, at, Change::Actions, [0; 2], 0));
     }
 
     #[inline]

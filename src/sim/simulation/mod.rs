@@ -240,6 +240,14 @@ impl<V: Vector> Simulation<V> {
         self.vigils.add(vigil);
     }
 
+    pub(crate) fn vigils(&self) -> &Vigils<V> {
+        &self.vigils
+    }
+
+    pub(crate) fn vigils_mut(&mut self) -> &mut Vigils<V> {
+        &mut self.vigils
+    }
+
     /// Adds a system that runs at the start of every step, after those added before it.
     pub fn before_step(&mut self, system: impl FnMut(&mut Self) + Send + 'static) {
         locked(&self.before).push(Box::new(system));
