@@ -99,6 +99,10 @@ type Measured<V> = (BodyState<V>, [f64; 2]);
 const HEADER_2D: &str = "tick,time,name,x,y,vx,vy,mass,size,rotation,angular_velocity";
 const HEADER_3D: &str = "tick,time,name,x,y,z,vx,vy,vz,mass,size,qx,qy,qz,qw,wx,wy,wz";
 
+/// OVITO reads `velo`, `mass` and `radius`. ASE reads `masses`, and divides `momenta` by them for velocities.
+const XYZ_COLUMNS: &str =
+    "species:S:1:pos:R:3:velo:R:3:mass:R:1:size:R:1:name:S:1:masses:R:1:momenta:R:3:radius:R:1";
+
 const ESCAPED: &AsciiSet = &CONTROLS.add(b' ').add(b'%');
 
 /// The shortest digits that read back exactly.
@@ -151,18 +155,23 @@ fn write_xyz<V: Vector>(
         let lattice = joined(&[x, 0.0, 0.0, 0.0, y, 0.0, 0.0, 0.0, if V::DIM == 2 { 1.0 } else { z }]);
         write!(output, "Lattice=\"{lattice}\" Origin=\"{}\" ", joined(&origin))?;
     }
-    let columns = "species:S:1:pos:R:3:velo:R:3:mass:R:1:size:R:1:name:S:1";
     writeln!(
         output,
-        "Properties={columns} Time={} tick={} pbc=\"F F F\"",
+        "Properties={XYZ_COLUMNS} Time={} tick={} pbc=\"F F F\"",
         digits(simulation.time()),
         simulation.tick()
     )?;
-    for (body, measures) in bodies {
+    for (body, measures @ [mass, size]) in bodies {
         let motion = [body.position, body.velocity].map(|it| joined(&it.to_3d().to_array())).join(" ");
         // White space would end the name.
         let name = utf8_percent_encode(&body.name.to_string(), ESCAPED).to_string();
-        writeln!(output, "X {motion} {} {name}", joined(measures))?;
+        let [px, py, pz] = (body.velocity.to_3d() * *mass).to_array();
+        writeln!(
+            output,
+            "X {motion} {} {name} {}",
+            joined(measures),
+            joined(&[*mass, px, py, pz, size / 2.0])
+        )?;
     }
     Ok(())
 }

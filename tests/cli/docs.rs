@@ -94,6 +94,8 @@ assert [frame.info["Time"] for frame in frames] == [0, 0.5, 1]
 assert list(frames[2].positions[:, 0]) == list(table.x[4:]) == [3, 7]
 assert list(frames[0].arrays["mass"]) == list(table["mass"][:2]) == [2.5, 1]
 assert list(frames[0].arrays["size"]) == list(table["size"][:2]) == [1, 2]
+assert list(frames[0].get_masses()) == [2.5, 1] and list(frames[0].arrays["radius"]) == [0.5, 1]
+assert frames[1].get_velocities().tolist() == [[2, 0, 0], [0, 0, 0]] and frames[1].get_kinetic_energy() == 5
 "#;
     python(check, &project);
 }

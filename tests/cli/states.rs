@@ -28,5 +28,7 @@ fn an_xyz_frame_has_a_count_a_comment_and_a_line_a_body() {
     let frame = state("xyz", "");
     let lines: Vec<_> = frame.lines().collect();
     assert!(lines[0] == "2" && lines[1].contains("Time=1.0"), "{frame}");
-    assert_eq!(lines[3], r#"X 7.0 5.0 0.0 0.0 0.0 0.0 1.0 2.0 a,%20"b"%20c"#);
+    assert!(lines[1].contains(":name:S:1:masses:R:1:momenta:R:3:radius:R:1 "), "{frame}");
+    assert_eq!(lines[2], "X 3.0 1.0 0.0 2.0 0.0 0.0 2.5 1.0 =1+1 2.5 5.0 0.0 0.0 0.5");
+    assert_eq!(lines[3], r#"X 7.0 5.0 0.0 0.0 0.0 0.0 1.0 2.0 a,%20"b"%20c 1.0 0.0 0.0 0.0 1.0"#);
 }
