@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use super::{Outcome, Status, terminal, values};
+use super::{Outcome, Status, choices, terminal, values};
 use crate::broad_phase::Method;
 use crate::files::{Output, check_distinct};
 use crate::profile::{self, Baseline, Clock, Plan, Report, Request};
@@ -38,7 +38,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = values::threads)]
     threads: Option<usize>,
     /// Broad phases to compare [default: sweep]
-    #[arg(long, value_name = "B,B", value_delimiter = ',', ignore_case = true)]
+    #[arg(long, value_name = "B,B", value_delimiter = ',', value_parser = choices::method(), ignore_case = true)]
     broad_phase: Vec<Method>,
     /// What to time ticks by [default: the baseline's, or wall]
     #[arg(long, value_enum, ignore_case = true)]

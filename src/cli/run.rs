@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3};
 use super::overrides::Overrides;
 use super::states::{Format, StateFile};
 use super::summary::Summary;
-use super::{Outcome, Status, terminal, values};
+use super::{Outcome, Status, choices, terminal, values};
 use crate::broad_phase::{Method, Simd};
 use crate::files::{Output, check_distinct};
 use crate::geometry::Vector;
@@ -50,10 +50,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = values::threads)]
     threads: Option<usize>,
     /// How pairs are proposed; the log is the same for all
-    #[arg(long, value_name = "B", value_enum, default_value_t)]
+    #[arg(long, value_name = "B", value_parser = choices::method(), default_value = Method::default().name())]
     broad_phase: Method,
     /// Whether to use vector instructions; the log is the same for both
-    #[arg(long, value_name = "S", value_enum, default_value_t)]
+    #[arg(long, value_name = "S", value_parser = choices::simd(), default_value = "auto")]
     simd: Simd,
     /// Show no progress bar and no summary
     #[arg(short, long)]
@@ -102,7 +102,7 @@ fn simulate<V: Vector>(args: &Args, scenario: &Scenario) -> Outcome {
     let mut simulation = scenario.simulation::<V>()?;
     state.iter_mut().try_for_each(|state| state.begin(&simulation))?;
     let mut table = args.log_path().is_none().then(|| Excerpt::new(TABLE_ROWS));
-    let mut judge = Judge::new(scenario, &simulation);
+    let mut judge = Judge::new(scenario, &mut simulation);
     let mut summary = (!args.quiet).then(|| Summary::start(scenario.ticks()));
     let mut warnings = Warnings::default();
 
