@@ -35,6 +35,10 @@ pub(crate) type Failure = Box<dyn Error + Send + Sync>;
 /// The sizes tried beside the scenario's own, unless others are asked for.
 const USUAL_COUNTS: [u64; 3] = [1_000, 10_000, 100_000];
 
+/// Those sizes are left out where copies of the scenario would have more corners, keys and the like than this.
+/// It keeps their loading to seconds.
+const USUAL_BULK: u64 = 2_000_000;
+
 /// Unless told, a run is as long as the scenario, but long enough for a median and no longer than needed.
 const USUAL_TICKS: [u64; 2] = [30, 600];
 
@@ -71,7 +75,8 @@ impl<'a> Plan<'a> {
         counts.iter().try_for_each(|&count| scenario.check_count(count))?;
         if counts.is_empty() {
             let adds_news = |&count: &u64| count > 2 * census.listed && count.abs_diff(own_count) > count / 2;
-            counts.extend(USUAL_COUNTS.into_iter().filter(|_| census.in_swarms > 0).filter(adds_news));
+            let is_cheap = |&count: &u64| own_count > 0 && scenario.copied_bulk(count) <= USUAL_BULK;
+            counts.extend(USUAL_COUNTS.into_iter().filter(adds_news).filter(is_cheap));
             counts.push(own_count);
         }
         counts.sort_unstable();
@@ -103,7 +108,7 @@ impl<'a> Plan<'a> {
             let mut hopeless: Option<&str> = None;
             for (case, timing) in self.cases.iter().zip(&mut timings) {
                 if !timing.cut_short && hopeless != Some(&case.broad_phase) {
-                    timing.merge(supervisor::supervise(worker(), &self.job(case), self.time_limit)?);
+                    timing.merge(supervisor::supervise(worker(), &self.job(case))?);
                 }
                 hopeless = timing.samples.is_empty().then_some(&case.broad_phase);
                 done();
@@ -123,6 +128,7 @@ impl<'a> Plan<'a> {
             resize: case.bodies != self.own_count,
             ticks: self.ticks,
             clock: self.clock,
+            time_limit: self.time_limit,
         }
     }
 }

@@ -4,17 +4,16 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
-use std::time::Duration;
 
 use super::Failure;
 use super::timing::Timing;
 use super::worker::{Job, Message, Sample, WARM_UP_TICKS};
 
-/// Has `worker` do `job`, for at most `time_limit` from its first tick.
-pub(super) fn supervise(mut worker: Command, job: &Job, time_limit: Duration) -> Result<Timing, Failure> {
+/// Has `worker` do `job`, for at most its `time_limit` from its first tick.
+pub(super) fn supervise(mut worker: Command, job: &Job) -> Result<Timing, Failure> {
     let spawned = worker.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
     let mut child = spawned.map_err(|error| format!("cannot start a process to profile in: {error}"))?;
-    let heard = converse(&mut child, job, time_limit);
+    let heard = converse(&mut child, job);
     // Stopping a worker that has ended changes nothing.
     child.kill().ok();
     let status = child.wait()?;
@@ -32,7 +31,7 @@ pub(super) fn supervise(mut worker: Command, job: &Job, time_limit: Duration) ->
 }
 
 /// The ticks that the worker reports, and whether its time ran out.
-fn converse(child: &mut Child, job: &Job, time_limit: Duration) -> Result<(Vec<Sample>, bool), Failure> {
+fn converse(child: &mut Child, job: &Job) -> Result<(Vec<Sample>, bool), Failure> {
     let (mut input, output) = child.stdin.take().zip(child.stdout.take()).ok_or("the worker has no pipes")?;
     // A worker that stops reading has died, which its silence will show.
     input.write_all(&serde_json::to_vec(job)?).ok();
@@ -46,7 +45,7 @@ fn converse(child: &mut Child, job: &Job, time_limit: Duration) -> Result<(Vec<S
     thread::scope(|scope| {
         let (listening, ended) = mpsc::channel::<()>();
         let timer = thread::Builder::new().spawn_scoped(scope, move || {
-            ended.recv_timeout(time_limit) == Err(RecvTimeoutError::Timeout) && child.kill().is_ok()
+            ended.recv_timeout(job.time_limit) == Err(RecvTimeoutError::Timeout) && child.kill().is_ok()
         });
         let timer = timer.map_err(|error| format!("cannot start threads: {error}"))?;
         let samples: Result<_, _> = messages.filter_map(Message::into_tick).collect();

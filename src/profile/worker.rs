@@ -30,6 +30,8 @@ pub(super) struct Job {
     /// How many to time, after the warm-up.
     pub(super) ticks: u64,
     pub(super) clock: Clock,
+    /// How long it may tick before it is stopped.
+    pub(super) time_limit: Duration,
 }
 
 /// A line that a worker writes on standard output.
@@ -71,40 +73,29 @@ pub(crate) fn work() -> io::Result<()> {
 }
 
 fn read_and_run() -> Result<(), Failure> {
-    let Job { name, text, folder, case, resize, ticks, clock } = serde_json::from_reader(io::stdin().lock())?;
-    let mut scenario = Scenario::named(name, text, folder.into())?;
-    scenario.set_threads(case.threads);
-    let method = Method::ALL.into_iter().find(|method| method.name() == case.broad_phase);
+    let job: Job = serde_json::from_reader(io::stdin().lock())?;
+    let mut scenario = Scenario::named(job.name.clone(), job.text.clone(), job.folder.clone().into())?;
+    scenario.set_threads(job.case.threads);
+    let method = Method::ALL.into_iter().find(|method| method.name() == job.case.broad_phase);
     scenario.set_broad_phase(method.ok_or("unknown broad phase")?);
-    let bodies = resize.then_some(case.bodies);
-    if scenario.dimensions() == 2 {
-        run::<DVec2>(scenario, bodies, ticks, clock)
-    } else {
-        run::<DVec3>(scenario, bodies, ticks, clock)
-    }
+    if scenario.dimensions() == 2 { run::<DVec2>(scenario, job) } else { run::<DVec3>(scenario, job) }
 }
 
-fn run<V: Vector>(
-    mut scenario: Scenario,
-    bodies: Option<u64>,
-    ticks: u64,
-    clock: Clock,
-) -> Result<(), Failure> {
-    if let Some(bodies) = bodies {
-        scenario.resize::<V>(bodies)?;
-    }
+fn run<V: Vector>(mut scenario: Scenario, job: Job) -> Result<(), Failure> {
+    let ticks = job.ticks.saturating_add(WARM_UP_TICKS as u64);
+    let walls = if job.resize { scenario.resize::<V>(job.case.bodies, ticks, job.time_limit)? } else { 0 };
     let mut simulation = scenario.simulation::<V>()?;
-    drop(scenario);
-    let now = clock.timer();
+    let now = job.clock.timer();
+    drop((scenario, job));
     simulation.time_with(now);
     send(&Message::Ready)?;
     let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
-    for _ in 0..ticks.saturating_add(WARM_UP_TICKS as u64) {
+    for _ in 0..ticks {
         let (mut events, start) = (0, now());
         simulation.step_into(&mut |batch| events += batch.len())?;
         let (ms, stats) = (milliseconds(now().saturating_sub(start)), simulation.stats());
         let stages_ms = Stage::ALL.iter().map(|&stage| milliseconds(stats.time(stage))).collect();
-        let (bodies, pairs) = (simulation.population(), stats.pairs);
+        let (bodies, pairs) = (simulation.population() - walls, stats.pairs);
         send(&Message::Tick(Sample { ms, stages_ms, bodies, pairs, events, peak_bytes: peak_bytes() }))?;
     }
     Ok(())

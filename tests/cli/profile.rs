@@ -75,11 +75,49 @@ fn a_run_that_would_take_too_long_is_cut_short_and_marked() {
 }
 
 #[test]
-fn a_scenario_without_a_swarm_is_profiled_as_it_is() {
+fn a_scenario_without_a_swarm_is_copied_and_its_walls_are_not_counted() {
+    let ball = GAS.replace("swarm: (count: 200, speed: 6)", "position: (5, 5), velocity: (700, 0)");
+    let runs = &report(&Project::with("gas.ron", ball), "--ticks 20 --counts 1,1k")["runs"];
+    assert_eq!((&runs[1]["bodies"], &runs[1]["bodies_present"]), (&json!(1000), &json!(1000.0)));
+    let [one, all] = [0, 1].map(|run| runs[run]["events_per_tick"].as_f64().unwrap());
+    assert!(one > 0.0 && (all / one - 1000.0).abs() < 1e-6, "{one} {all}");
+}
+
+#[test]
+#[cfg(feature = "import")]
+fn each_copy_of_a_fleet_follows_its_tracks() {
+    let fleet = r#"(dimensions: 2, duration: 1, near: [(within: 0.5)],
+        tracks: [(name: "robot", file: "plan.csv", shape: Ball(radius: 0.4))], expect: [Clearance(at_least: 0.1)])"#;
+    let project = Project::with("gas.ron", fleet);
+    project.write("plan.csv", "id,time,x,y\n1,0,0,0\n1,1,10,0\n2,0,5,-5\n2,1,5,5\n");
+    let runs = &report(&project, "--ticks 50 --counts 2,200")["runs"];
+    // Each pair enters, exits, and ends a spell.
+    assert_eq!([&runs[0]["events_per_tick"], &runs[1]["events_per_tick"]], [&json!(0.06), &json!(6.0)]);
+}
+
+#[test]
+fn copies_of_an_endless_run_are_cut_short_too() {
     let project = Project::with("gas.ron", GAS.replace("swarm: (count: 200, speed: 6)", "position: (5, 5)"));
-    let runs = &report(&project, "--ticks 2")["runs"];
-    assert_eq!((runs.as_array().unwrap().len(), &runs[0]["bodies"]), (1, &json!(1)));
-    project.carom("profile gas.ron --counts 1k").exits(2).says("no swarm");
+    let run = &report(&project, "--counts 10 --ticks 100000000000 --time-limit 0.2")["runs"][0];
+    assert_eq!(run["cut_short"], true);
+}
+
+#[test]
+fn a_turning_drum_grows_with_its_load() {
+    let drum = |radius: f64, count: u32| {
+        let (corner, region) = (radius, radius * 0.45);
+        let text = format!(
+            r#"(dimensions: 2, ticks: 1, gravity: (0, -10), bodies: [
+            (name: "drum", kind: Kinematic, angular_velocity: 30,
+                shape: Chain(points: [({corner}, 0), (0, {corner}), (-{corner}, 0), (0, -{corner})], closed: true)),
+            (name: "load", shape: Ball(radius: 0.25), swarm: (count: {count}, region: (min: (-{region}, -{region}), max: ({region}, {region})))),
+        ])"#
+        );
+        let run = &report(&Project::with("gas.ron", text), "--ticks 120 --counts 321")["runs"][0];
+        run["events_per_tick"].as_f64().unwrap()
+    };
+    let (resized, written) = (drum(5.0, 20), drum(20.0, 320));
+    assert!(written > 1.0 && (resized / written - 1.0).abs() < 0.2, "{resized} {written}");
 }
 
 #[test]
