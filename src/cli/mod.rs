@@ -58,6 +58,8 @@ enum Command {
     Test(test::Args),
     Verify(verify::Args),
     Shrink(shrink::Args),
+    #[command(name = shrink::WORKER, hide = true)]
+    ShrinkWorker,
     Profile(profile::Args),
     #[command(name = profile::WORKER, hide = true)]
     ProfileWorker,
@@ -73,6 +75,7 @@ impl Command {
             Self::Test(args) => test::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Shrink(args) => shrink::run(&args),
+            Self::ShrinkWorker => shrink::work(),
             Self::Profile(args) => profile::run(&args),
             Self::ProfileWorker => profile::work(),
             Self::View(args) => view::run(args),

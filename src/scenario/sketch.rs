@@ -133,7 +133,7 @@ impl Sketch {
         (lines.join("\n") + "\n)\n", places)
     }
 
-    /// Multiplies every length of a shape.
+    /// Multiplies every length of a shape or a vector.
     fn scale(&mut self, factor: f64) {
         if self.place_of("file").is_some() && self.place_of("scale").is_none() {
             self.set("scale", Some(Self::number(1.0)));
@@ -162,6 +162,15 @@ impl Display for Sketch {
 }
 
 impl Scenario {
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Reads other text as if it stood in its file.
+    pub(crate) fn with_text(&self, text: String) -> Result<Self, ScenarioError> {
+        Self::named(self.name().into(), text, self.folder().into())
+    }
+
     /// Its text, with its seed and its length as they are now, and the ids of its tracks.
     pub(crate) fn sketch(&self) -> Result<Sketch, ScenarioError> {
         let warnings = RefCell::default();
@@ -172,7 +181,7 @@ impl Scenario {
         sketch.set("ticks", Some(Sketch::word(self.ticks)));
         sketch.set("seed", Some(Sketch::word(self.seed)));
         if let Some(tracks) = sketch.place_of("tracks") {
-            for (entry, ids) in self.track_ids.iter().enumerate() {
+            for (entry, ids) in self.track_ids.iter().enumerate().filter(|(_, ids)| !ids.is_empty()) {
                 let items = ids.iter().map(|id| (None, Sketch::text(id))).collect();
                 let ids = Sketch::Group { tag: String::new(), brackets: ['[', ']'], items };
                 sketch.at(&[tracks, entry]).set("ids", Some(ids));
@@ -202,7 +211,9 @@ impl Scenario {
                 member.set("position", Some(Sketch::vector(body.position)));
                 member.set("velocity", Some(Sketch::vector(body.velocity.0)));
                 member.set("spawn", (spawn > 0.0).then(|| Sketch::number(spawn)));
-                member.place_of("shape").into_iter().for_each(|shape| member.at(&[shape]).scale(scale));
+                for key in ["shape", "centre_of_mass"] {
+                    member.place_of(key).into_iter().for_each(|place| member.at(&[place]).scale(scale));
+                }
                 (None, member)
             });
             sketch.at(&[bodies]).edit(|entries| _ = entries.splice(place..=place, members));
@@ -215,5 +226,30 @@ impl Scenario {
             });
         }
         Ok(sketch)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::DVec2;
+
+    use super::*;
+
+    #[test]
+    fn members_that_are_listed_move_as_they_did_in_their_swarm() {
+        let swarm = Scenario::parse(
+            r#"(dimensions: 2, ticks: 60, rotates: true, arena: (min: (0, 0), max: (9, 9)), bodies: [
+                (name: "it", shape: Box(size: (1, 0.5)), density: 2, centre_of_mass: (0.3, 0.1),
+                    swarm: (count: 8, speed: 9, scale: (0.5, 2)))])"#,
+        )
+        .unwrap();
+        let sketch = swarm.with_members_listed::<DVec2>(swarm.sketch().unwrap()).unwrap();
+        let listed = swarm.with_text(sketch.lines().0).unwrap();
+        let ending = |scenario: &Scenario| {
+            let mut simulation = scenario.simulation::<DVec2>().unwrap();
+            (0..scenario.ticks()).for_each(|_| simulation.step().unwrap());
+            Vec::from_iter(simulation.bodies().map(|body| (body.position, body.velocity)))
+        };
+        assert_eq!((listed.census().listed, ending(&listed)), (8, ending(&swarm)));
     }
 }

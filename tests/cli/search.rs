@@ -115,6 +115,71 @@ fn a_shrink_that_is_stopped_keeps_the_best_so_far() {
     project.carom("run small.ron").exits(1);
 }
 
+/// Two balls meet in the first second of a run that would take years.
+const ENDLESS: &str = r#"(dimensions: 2, ticks: 1_000_000_000_000, bodies: [
+    (name: "a", shape: Ball(radius: 1), velocity: (4, 0)),
+    (name: "b", shape: Ball(radius: 1), position: (5, 0)),
+    (name: "c", shape: Ball(radius: 1), position: (0, 9)),
+], expect: [Count(a: "c", at_least: 1), Never(a: "a")])"#;
+
+#[test]
+fn an_endless_run_that_fails_early_is_shrunk() {
+    let project = Project::with("x.ron", ENDLESS);
+    project.carom("shrink x.ron -o small.ron --time-limit 20").exits(0).says("to 2 bodies");
+    project.carom("run small.ron").exits(1).says("wanted no contact");
+}
+
+#[test]
+fn an_endless_run_that_never_fails_is_saved_whole_at_the_time_limit() {
+    let project = Project::with("x.ron", ENDLESS.replace(r#"Never(a: "a")"#, r#"Never(a: "c")"#));
+    // A worker that lived on would hold standard error open, and this test with it.
+    for flags in ["", "--verify"] {
+        let ran = project.carom(&format!("shrink x.ron -o small.ron --time-limit 0.3 {flags}"));
+        ran.exits(0).says("to 3 bodies").says("stopped before any run had failed");
+        project.carom("verify small.ron --ticks 1").exits(0);
+    }
+}
+
+#[test]
+fn a_candidate_that_is_endless_is_given_up() {
+    // Without its `despawn`, the needle would go through the cloth a billion times in the one tick.
+    let scenario = r#"(dimensions: 2, dt: 10000, ticks: 1, expect: [Count(at_most: 5)], bodies: [
+        (name: "needle", shape: Ball(radius: 1), despawn: 900.001, repeat: true,
+            path: [(at: 900, position: (0, 0)), (at: 900.00001, position: (9, 0))]),
+        (name: "cloth", kind: Static, shape: Ball(radius: 1), position: (5, 0), mass: 3),
+    ])"#;
+    let project = Project::with("x.ron", scenario);
+    let ran = project.carom("shrink x.ron -o small.ron").exits(0);
+    let small = project.read("small.ron");
+    assert!(
+        !ran.stderr.contains("stopped") && small.contains("despawn") && !small.contains("mass"),
+        "{small}"
+    );
+    project.carom("run small.ron").exits(1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interrupt_in_an_endless_run_saves_the_best_so_far() {
+    use std::process::{Command, Stdio};
+
+    let project = Project::with("x.ron", ENDLESS);
+    let mut command = project.command("shrink x.ron -o small.ron --time-limit 1e6");
+    let shrink = command.stderr(Stdio::piped()).spawn().unwrap();
+    // The handler is in place once the search has its thread, beside the handler's.
+    let has_begun = || std::fs::read_dir(format!("/proc/{}/task", shrink.id())).unwrap().count() > 2;
+    while !has_begun() {
+        std::thread::yield_now();
+    }
+    Command::new("sh").args(["-c", &format!("kill -INT {}", shrink.id())]).status().unwrap();
+    let ended = shrink.wait_with_output().unwrap();
+    assert!(
+        ended.status.success() && String::from_utf8_lossy(&ended.stderr).contains("stopped"),
+        "{ended:?}"
+    );
+    project.carom("run small.ron --ticks 60").exits(1);
+}
+
 #[test]
 fn what_does_not_fail_is_not_shrunk() {
     let project = Project::with("x.ron", BULLET);

@@ -96,8 +96,7 @@ impl<'a, V: Vector> Crowd<'a, V> {
         let Self { entry, swarm, mut random, members, .. } = self;
         (0..).zip(members).map(move |(number, Member { position, scale })| {
             let velocity = Velocity(entry.body.velocity.0 + random.direction::<V>() * swarm.speed);
-            let body =
-                Body { shape: entry.body.shape.scaled(scale), position, velocity, ..entry.body.clone() };
+            let body = Body { position, velocity, ..entry.body.scaled(scale) };
             (entry.spawn + swarm.every * f64::from(number), body.name(entry.name.member(number)))
         })
     }
