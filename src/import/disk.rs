@@ -1,11 +1,10 @@
 //! The only way that an import reads a file.
 
 use std::fs::{File, Metadata};
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::limits::{Budget, Limit};
-use crate::files::Input;
 
 /// Reads the files of one import, within one limit on their size, and lists them.
 pub(super) struct Disk {
@@ -57,15 +56,6 @@ pub(super) fn locate(from: &Path, reference: &str) -> Result<PathBuf, String> {
         return Err(NOT_ON_DISK.into());
     }
     Ok(from.parent().unwrap_or(from).join(reference))
-}
-
-/// `saved` text without its byte order mark, and as UTF-8 if that mark was UTF-16's.
-pub(super) fn decode(saved: Vec<u8>) -> Result<Vec<u8>, String> {
-    let mut text = Vec::with_capacity(saved.len());
-    Input::new("its text".into(), io::Cursor::new(saved))
-        .read_to_end(&mut text)
-        .map_err(|error| error.to_string())?;
-    Ok(text)
 }
 
 #[cfg(test)]

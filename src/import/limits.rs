@@ -14,6 +14,8 @@ pub(super) const MESH_BYTES: Limit = Limit { most: 500_000_000, of: "bytes in a 
 pub(super) const TRIANGLES: Limit = Limit { most: 4_000_000, of: "triangles" };
 /// STL shares no points, so each triangle may bring three.
 pub(super) const POINTS: Limit = Limit { most: 3 * TRIANGLES.most, of: "points" };
+/// Of a 3D map, taken or not. Each keeps its name.
+pub(super) const MESH_OBJECTS: Limit = Limit { most: 1_000_000, of: "nodes or objects" };
 /// Cutting up a concave face can take time that grows with the square of this, or worse.
 pub(super) const FACE_CORNERS: Limit = Limit { most: 4096, of: "corners in one face" };
 /// Enough for the coordinates and indices of the largest mesh. A few bytes of glTF can ask for any number.
@@ -33,11 +35,11 @@ pub(super) const LAYERS: Limit = Limit { most: 10_000, of: "layers" };
 pub(super) const GROUP_DEPTH: Limit = Limit { most: 32, of: "nested groups" };
 /// A template's or a group's name is copied to all that use it.
 pub(super) const NAME_BYTES: Limit = Limit { most: 500, of: "bytes in a name" };
-/// Over all layers, empty or not. A cell unpacks to four bytes.
+/// Over the layers that are unpacked, empty or not. A cell unpacks to four bytes.
 pub(super) const CELLS: Limit = Limit { most: 64_000_000, of: "cells" };
-/// Cells that are not empty, over all layers.
+/// Those that are taken, over all layers.
 pub(super) const TILES: Limit = Limit { most: 4_000_000, of: "tiles" };
-/// Of all figures. A tile's shapes and a template's are copied wherever they are used.
+/// Of all figures that are taken. A tile's shapes and a template's are copied wherever they are used.
 pub(super) const CORNERS: Limit = Limit { most: 6 * TILES.most, of: "corners" };
 
 impl Limit {
@@ -66,9 +68,10 @@ impl Budget {
         Self { limit, spent: 0 }
     }
 
-    /// Call this before allocating for `count`.
+    /// Call this before allocating for `count`. What is refused costs nothing.
     pub(super) fn spend(&mut self, count: usize) -> Result<(), String> {
-        self.spent = self.spent.saturating_add(count);
-        self.limit.check(self.spent)
+        self.limit.check(self.spent.saturating_add(count))?;
+        self.spent += count;
+        Ok(())
     }
 }

@@ -10,13 +10,14 @@ mod json;
 mod limits;
 mod mesh;
 mod table;
+mod text;
 mod tiled;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use mesh::{Triangles, read_mesh};
-pub(crate) use table::{Column, Flaw, Row, Table};
-pub(crate) use tiled::{Contents, Figure, Layer, Object, read_map};
+pub(crate) use mesh::{Triangles, read_mesh, read_mesh_map};
+pub(crate) use table::*;
+pub(crate) use tiled::{Contents, Figure, Layer, Map, Selection, Survey, Tiles, read_map};
 
 use crate::files::{printable, printable_path};
 

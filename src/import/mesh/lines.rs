@@ -2,17 +2,29 @@
 
 use glam::DVec3;
 
-use crate::import::disk::decode;
+use crate::import::text::{decode, lossy};
 
 /// Characters of a word that an error quotes. One word may be the whole of a large file.
 pub(super) const QUOTED: usize = 40;
 
-/// The text of a file, with `?` for all that is not ASCII. Only names and comments can hold such
-/// bytes, and exporters write them in any encoding.
-pub(super) fn ascii(saved: Vec<u8>) -> Result<String, String> {
-    let mut text = decode(saved)?;
-    text.iter_mut().for_each(|byte| *byte = if byte.is_ascii() { *byte } else { b'?' });
-    String::from_utf8(text).map_err(|error| error.to_string())
+pub(super) fn text(saved: Vec<u8>) -> Result<String, String> {
+    decode(saved).map(lossy)
+}
+
+/// Whether a character parts words. Programs pad files with zeros or end them with Ctrl-Z, and files that
+/// were joined keep their byte order marks.
+pub(super) fn is_blank(character: char) -> bool {
+    character <= ' ' || character.is_whitespace() || character == '\u{feff}'
+}
+
+/// The first word of `text`, which is empty if it has none, and the rest.
+pub(super) fn first_word(text: &str) -> (&str, &str) {
+    let text = text.trim_start_matches(is_blank);
+    text.split_once(is_blank).unwrap_or((text, ""))
+}
+
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(is_blank).filter(|word| !word.is_empty())
 }
 
 /// Each line with its number, however lines end.

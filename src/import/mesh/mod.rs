@@ -4,6 +4,7 @@ mod face;
 mod gltf;
 mod lines;
 mod obj;
+mod objects;
 mod stl;
 
 use std::path::{Path, PathBuf};
@@ -13,14 +14,24 @@ use glam::DVec3;
 use super::ImportError;
 use super::disk::Disk;
 use super::limits::{MESH_BYTES, POINTS, TRIANGLES};
+use objects::{MeshObject, Objects};
 
 /// A mesh in its file's own axes. Points may repeat, and triangles may repeat or have no area.
 #[derive(Debug, Default)]
 pub(crate) struct Triangles {
-    /// Finite, and at least one.
+    /// Finite.
     pub points: Vec<DVec3>,
     /// Indices into `points`. A file of points alone has none.
     pub triangles: Vec<[u32; 3]>,
+    /// Of a whole file's mesh, every file that was read.
+    pub files: Vec<PathBuf>,
+}
+
+/// A mesh file as its nodes or objects.
+#[derive(Debug)]
+pub(crate) struct MeshMap {
+    /// Those with geometry, in the file's order.
+    pub objects: Vec<MeshObject>,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
 }
@@ -28,11 +39,8 @@ pub(crate) struct Triangles {
 impl Triangles {
     /// Returns the point's index.
     fn add_point(&mut self, point: DVec3) -> Result<u32, String> {
-        if !point.is_finite() {
-            return Err(format!("the point {point} is not finite"));
-        }
         POINTS.check(self.points.len() + 1)?;
-        self.points.push(point);
+        self.points.push(finite(point)?);
         Ok(self.points.len() as u32 - 1)
     }
 
@@ -43,22 +51,31 @@ impl Triangles {
     }
 }
 
-/// Reads the mesh at `path`, in the format that its extension names.
-pub(crate) fn read_mesh(path: &Path) -> Result<Triangles, ImportError> {
-    read(path).map_err(|cause| ImportError::new(path, cause))
+fn finite(point: DVec3) -> Result<DVec3, String> {
+    if point.is_finite() { Ok(point) } else { Err(format!("the point {point} is not finite")) }
 }
 
-fn read(path: &Path) -> Result<Triangles, String> {
+/// Reads the mesh at `path`, in the format that its extension names. It has at least one point.
+pub(crate) fn read_mesh(path: &Path) -> Result<Triangles, ImportError> {
+    let mesh = read(path, &mut Objects::default()).map_err(|cause| ImportError::new(path, cause))?;
+    if mesh.points.is_empty() { Err(ImportError::new(path, "it has no points".into())) } else { Ok(mesh) }
+}
+
+/// Reads the nodes or objects whose names are `wanted`. A fault in another is no error.
+pub(crate) fn read_mesh_map(path: &Path, wanted: &dyn Fn(&str) -> bool) -> Result<MeshMap, ImportError> {
+    let mut objects = Objects::wanting(wanted);
+    let whole = read(path, &mut objects).map_err(|cause| ImportError::new(path, cause))?;
+    Ok(MeshMap { objects: objects.split(&whole), files: whole.files })
+}
+
+fn read(path: &Path, objects: &mut Objects) -> Result<Triangles, String> {
     let mut disk = Disk::new(MESH_BYTES);
     let mesh = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("obj") => obj::parse(disk.read(path)?)?,
-        Some("stl") => stl::parse(disk.read(path)?)?,
-        Some("gltf" | "glb") => gltf::read(path, &mut disk)?,
-        _ => return Err("a mesh's name must end in .obj, .stl, .gltf or .glb".into()),
+        Some("obj") => obj::parse(disk.read(path)?, objects)?,
+        Some("stl") => stl::parse(disk.read(path)?, objects)?,
+        Some("gltf" | "glb") => gltf::read(path, &mut disk, objects)?,
+        _ => return Err("the name of a mesh or a 3D map must end in .obj, .stl, .gltf or .glb".into()),
     };
-    if mesh.points.is_empty() {
-        return Err("it has no points".into());
-    }
     Ok(Triangles { files: disk.into_files(), ..mesh })
 }
 

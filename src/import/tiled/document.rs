@@ -1,11 +1,13 @@
-//! The parts of Tiled's files that place geometry, laid out and named as in its JSON format.
+//! The parts of Tiled's files that place geometry or mark it as solid, laid out and named as in its JSON format.
 
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde_json::value::RawValue;
 
-use crate::import::json::ListOr;
+use super::properties::{Metadata, Properties};
+use crate::import::json::{Deferred, ListOr};
 
 #[derive(Deserialize)]
 #[serde(expecting = "a Tiled map")]
@@ -22,7 +24,7 @@ pub(super) struct Map {
     pub skewx: Option<i32>,
     pub skewy: Option<i32>,
     #[serde(default)]
-    pub tilesets: Vec<Tileset>,
+    pub tilesets: Vec<TilesetEntry>,
     pub layers: Vec<Layer>,
 }
 
@@ -55,17 +57,19 @@ pub(super) enum Parity {
 pub(super) struct Layer {
     pub r#type: String,
     pub name: String,
-    pub offsetx: f64,
-    pub offsety: f64,
+    pub class: Deferred<String>,
+    pub properties: Deferred<Properties>,
+    pub offsetx: Deferred<f64>,
+    pub offsety: Deferred<f64>,
     /// Of a group.
     pub layers: Vec<Layer>,
-    pub objects: Vec<Object>,
-    pub width: u32,
-    pub height: u32,
-    pub compression: String,
+    pub objects: Deferred<Vec<Object>>,
+    pub width: Deferred<u32>,
+    pub height: Deferred<u32>,
+    pub compression: Deferred<String>,
     /// The cells of a map of fixed size. Those of an infinite map are in `chunks`.
-    pub data: Option<Data>,
-    pub chunks: Vec<Chunk>,
+    pub data: Deferred<Option<Data>>,
+    pub chunks: Deferred<Vec<Chunk>>,
 }
 
 /// A rectangle of cells, row by row.
@@ -90,6 +94,10 @@ pub(super) struct Object {
     pub y: f64,
     pub template: Option<String>,
     pub name: Option<String>,
+    /// Its class, which Tiled 1.9 alone saves as `class`.
+    pub r#type: String,
+    pub class: String,
+    pub properties: Properties,
     pub width: Option<f64>,
     pub height: Option<f64>,
     /// Degrees clockwise, about (x, y).
@@ -103,7 +111,7 @@ pub(super) struct Object {
     pub polyline: Option<Vec<Point>>,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 pub(super) struct Point {
     pub x: f64,
     pub y: f64,
@@ -112,16 +120,36 @@ pub(super) struct Point {
 #[derive(Deserialize)]
 #[serde(expecting = "a Tiled template")]
 pub(super) struct Template {
-    pub tileset: Option<Tileset>,
+    pub tileset: Option<TilesetEntry>,
     pub object: Object,
 }
 
-/// A tileset, or with `source`, the name of a file that holds one.
+/// A tileset of a map or a template: in the file that `link` names, or else `inline`.
+#[derive(Deserialize)]
+#[serde(try_from = "Box<RawValue>")]
+pub(super) struct TilesetEntry {
+    pub link: Link,
+    pub inline: Deferred<Tileset>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, expecting = "a Tiled tileset")]
+pub(super) struct Link {
+    pub firstgid: u32,
+    pub source: Option<String>,
+}
+
+impl TryFrom<Box<RawValue>> for TilesetEntry {
+    type Error = serde_json::Error;
+
+    fn try_from(entry: Box<RawValue>) -> Result<Self, Self::Error> {
+        Ok(Self { link: serde_json::from_str(entry.get())?, inline: serde_json::from_str(entry.get())? })
+    }
+}
+
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "a Tiled tileset")]
 pub(super) struct Tileset {
-    pub firstgid: u32,
-    pub source: Option<String>,
     pub tilewidth: u32,
     pub tileheight: u32,
     pub tilecount: Option<u32>,
@@ -134,6 +162,8 @@ pub(super) struct Tileset {
     pub grid: Option<Grid>,
     /// Before Tiled 1.2, an object with their IDs for keys.
     pub tiles: Option<ListOr<Tile, BTreeMap<u32, Tile>>>,
+    /// Before Tiled 1.2, the properties of tiles, by ID.
+    pub tileproperties: BTreeMap<u32, Properties>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -177,6 +207,10 @@ pub(super) struct Grid {
 #[serde(default)]
 pub(super) struct Tile {
     pub id: u32,
+    /// As an [`Object`]'s.
+    pub r#type: String,
+    pub class: String,
+    pub properties: Properties,
     /// Of its own image, in a collection of images.
     pub imagewidth: Option<u32>,
     pub imageheight: Option<u32>,
@@ -190,4 +224,20 @@ pub(super) struct Tile {
 #[serde(default)]
 pub(super) struct Collision {
     pub objects: Vec<Object>,
+}
+
+impl Object {
+    pub(super) fn metadata(&self) -> Metadata<'_> {
+        Metadata { class: either(&self.r#type, &self.class), properties: &self.properties }
+    }
+}
+
+impl Tile {
+    pub(super) fn class(&self) -> &str {
+        either(&self.r#type, &self.class)
+    }
+}
+
+fn either<'a>(first: &'a str, second: &'a str) -> &'a str {
+    if first.is_empty() { second } else { first }
 }

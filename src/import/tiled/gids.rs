@@ -1,5 +1,6 @@
 //! Unpacking the global tile IDs of a layer's cells.
 
+use std::borrow::Cow;
 use std::io::{self, Read};
 
 use data_url::forgiving_base64;
@@ -9,9 +10,9 @@ use ruzstd::decoding::StreamingDecoder;
 use super::document::Data;
 
 /// Exactly `count` IDs, which the caller has checked against a limit. No more than that is unpacked.
-pub(super) fn unpack(data: Data, compression: &str, count: usize) -> Result<Vec<u32>, String> {
+pub(super) fn unpack<'a>(data: &'a Data, compression: &str, count: usize) -> Result<Cow<'a, [u32]>, String> {
     let gids = match data {
-        Data::List(gids) => gids,
+        Data::List(gids) => Cow::from(gids),
         Data::Other(text) => {
             let packed = forgiving_base64::decode_to_vec(text.as_bytes())
                 .map_err(|error| format!("bad base64: {error}"))?;

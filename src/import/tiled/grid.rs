@@ -73,15 +73,13 @@ impl Grid {
         Self { orientation: Orientation::Isometric, size, origin, steps, stagger: None }
     }
 
-    /// The whole of the cell at this column and row.
-    pub(super) fn cell(&self, cell: IVec2) -> Outline {
-        match self.stagger {
-            Some(stagger) => stagger.hexagon().shifted(stagger.top_left(cell)),
-            None => Outline::rectangle(DVec2::ONE)
-                .shifted(cell.as_dvec2())
-                .mapped(|corner| self.steps * corner)
-                .shifted(self.origin),
-        }
+    /// The whole of any cell, from its [foot](Self::foot).
+    pub(super) fn cell(&self) -> Outline {
+        let first = match self.stagger {
+            Some(stagger) => stagger.hexagon().shifted(stagger.top_left(IVec2::ZERO)),
+            None => Outline::rectangle(DVec2::ONE).mapped(|corner| self.steps * corner).shifted(self.origin),
+        };
+        first.shifted(-self.foot(IVec2::ZERO))
     }
 
     /// Where the bottom left corner of a tile's image is drawn in this cell.

@@ -6,101 +6,88 @@ use glam::DVec2;
 
 use super::grid::Grid;
 use super::library::Library;
-use super::objects::{Instance, checked};
-use super::tile::{self, Tilesets};
-use super::tile_layer::TileReader;
-use super::{Layer, LayerKind, Map, Object, document};
+use super::objects::checked;
+use super::properties::{self, Metadata};
+use super::tile::Tilesets;
+use super::tile_layer::Cells;
+use super::{Layer, Map, Object, document};
 use crate::import::limits::{self, Budget};
 
 pub(super) fn read(path: &Path) -> Result<Map, String> {
     let mut library = Library::new();
     let map: document::Map = library.parse(path)?;
     let grid = Grid::of_map(&map)?;
-    let tilesets = library.tilesets(&map.tilesets, path)?;
+    let tilesets = library.tilesets(&map.tilesets, path);
     let mut walk = Walk {
         file: path,
-        grid,
         tilesets: &tilesets,
         library,
-        tiles: TileReader::new(grid, &tilesets),
         count: Budget::new(limits::LAYERS),
         found: Vec::new(),
     };
-    walk.group(map.layers, &[], DVec2::ZERO)?;
-    Ok(Map { files: walk.library.into_files(), layers: walk.found })
+    walk.group(map.layers, &Layer::default())?;
+    Ok(Map { files: walk.library.into_files(), layers: walk.found, grid, tilesets })
 }
 
 struct Walk<'a> {
     file: &'a Path,
-    grid: Grid,
     tilesets: &'a Tilesets,
     library: Library,
-    tiles: TileReader<'a>,
     count: Budget,
     found: Vec<Layer>,
 }
 
 impl Walk<'_> {
-    /// Reads `layers`, which are inside these `groups`, whose offsets come to `offset`.
-    fn group(
-        &mut self,
-        layers: Vec<document::Layer>,
-        groups: &[String],
-        offset: DVec2,
-    ) -> Result<(), String> {
-        limits::GROUP_DEPTH.check(groups.len())?;
-        for layer in layers {
+    /// Reads the `layers` of a `group`.
+    fn group(&mut self, layers: Vec<document::Layer>, group: &Layer) -> Result<(), String> {
+        limits::GROUP_DEPTH.check(group.path.len())?;
+        for saved in layers {
             self.count.spend(1)?;
-            limits::NAME_BYTES.check(layer.name.len())?;
-            let path = [groups, std::slice::from_ref(&layer.name)].concat();
-            let blame = |why| format!("layer \"{}\": {why}", path.join("/"));
-            let offset = offset + checked(layer.offsetx, layer.offsety).map_err(blame)?;
-            if layer.r#type == "group" {
-                self.group(layer.layers, &path, offset)?;
-            } else if let Some(kind) = self.layer(layer, offset).map_err(blame)? {
-                self.found.push(Layer { path, kind });
+            limits::NAME_BYTES.check(saved.name.len())?;
+            let mut layer = within(group, &saved);
+            match saved.r#type.as_str() {
+                "group" => self.group(saved.layers, &layer)?,
+                "imagelayer" => {}
+                _ => {
+                    let fault = self.fill(&mut layer, saved).err();
+                    self.found.push(Layer { fault: layer.fault.or(fault), ..layer });
+                }
             }
         }
         Ok(())
     }
 
-    fn layer(&mut self, layer: document::Layer, offset: DVec2) -> Result<Option<LayerKind>, String> {
-        match layer.r#type.as_str() {
-            "tilelayer" => {
-                let tiles = self.tiles.read(layer, offset)?;
-                tiles.pay(&mut self.library.corners)?;
-                Ok(Some(LayerKind::Tiles(tiles)))
-            }
+    /// Gives `layer` its cells, or all of its objects that can be read.
+    fn fill(&mut self, layer: &mut Layer, saved: document::Layer) -> Result<(), String> {
+        match saved.r#type.as_str() {
+            "tilelayer" => layer.cells = Cells::of(saved)?,
             "objectgroup" => {
-                let mut objects = Vec::new();
-                for own in &layer.objects {
-                    let blame = |why| format!("object {}: {why}", own.id);
-                    objects.extend(self.object(own, offset).map_err(blame)?);
+                for own in saved.objects.0? {
+                    let id = own.id;
+                    match Object::resolve(own, self.file, self.tilesets, &mut self.library) {
+                        Ok(object) => layer.objects.extend(object),
+                        Err(why) => _ = layer.fault.get_or_insert_with(|| format!("object {id}: {why}")),
+                    }
                 }
-                Ok(Some(LayerKind::Objects(objects)))
             }
-            "imagelayer" => Ok(None),
-            other => Err(format!("`{other}` is not a type of layer")),
+            other => return Err(format!("`{other}` is not a type of layer")),
         }
+        Ok(())
     }
+}
 
-    fn object(&mut self, own: &document::Object, offset: DVec2) -> Result<Option<Object>, String> {
-        let template = self.library.template(own, self.file)?;
-        let instance =
-            Instance { own, template: template.as_ref().map(|template| &template.document.object) };
-        let stamp = match (tile::of_object(own), &template) {
-            (Some(gid), _) => Some(self.tilesets.find(gid)?),
-            (None, Some(template)) => self.library.stamp(template)?,
-            (None, None) => None,
-        };
-        let outlines = match stamp {
-            Some(stamp) => instance.tile_outlines(&stamp, &self.grid)?,
-            None => Vec::from_iter(instance.outline(&self.grid)?),
-        };
-        outlines.iter().try_for_each(|outline| self.library.corners.spend(outline.corners()))?;
-        limits::NAME_BYTES.check(instance.name().len())?;
-        let figures =
-            Vec::from_iter(outlines.into_iter().map(|outline| outline.shifted(offset).into_figure()));
-        Ok((!figures.is_empty()).then(|| Object { name: instance.name().into(), id: own.id, figures }))
+/// A `saved` layer or group, as yet empty, with what it inherits from its `group`.
+fn within(group: &Layer, saved: &document::Layer) -> Layer {
+    let offset = || checked(*saved.offsetx.get()?, *saved.offsety.get()?);
+    let mark = || {
+        Ok(properties::mark(&[Metadata { class: saved.class.get()?, properties: saved.properties.get()? }]))
+    };
+    let (offset, mark): (Result<DVec2, String>, Result<Option<bool>, String>) = (offset(), mark());
+    Layer {
+        path: [&group.path, std::slice::from_ref(&saved.name)].concat(),
+        offset: group.offset + offset.clone().unwrap_or_default(),
+        mark: mark.clone().unwrap_or_default().or(properties::mark_of_name(&saved.name)).or(group.mark),
+        fault: group.fault.clone().or(offset.and(mark).err()),
+        ..Layer::default()
     }
 }

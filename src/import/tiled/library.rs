@@ -10,21 +10,23 @@ use serde::de::DeserializeOwned;
 use super::document::{self, Alignment, FillMode, RenderSize};
 use super::grid::{Grid, pixels};
 use super::objects::{Instance, checked};
+use super::properties::{self, Metadata, Properties};
 use super::tile::{self, Stamp, Style, Tile, Tileset, Tilesets};
 use super::xml;
-use crate::import::disk::{Disk, decode, locate};
-use crate::import::json::{self, ListOr};
+use crate::import::disk::{Disk, locate};
+use crate::import::json::{Json, ListOr};
 use crate::import::limits::{self, Budget};
+use crate::import::text::decode;
 
-/// The files that one map has needed so far.
+/// The files that one map has needed so far, or their faults.
 pub(super) struct Library {
     disk: Disk,
     /// By canonical path, since a map and its templates spell the same file differently.
-    tilesets: BTreeMap<PathBuf, Rc<Tileset>>,
+    tilesets: BTreeMap<PathBuf, Result<Rc<Tileset>, String>>,
     /// By path as spelt, since each instance looks its template up.
-    templates: BTreeMap<PathBuf, Rc<Template>>,
-    /// Of every outline made from these files.
-    pub(super) corners: Budget,
+    templates: BTreeMap<PathBuf, Result<Rc<Template>, String>>,
+    /// Of the tilesets' collision shapes.
+    corners: Budget,
 }
 
 pub(super) struct Template {
@@ -54,7 +56,7 @@ impl Library {
         match text.trim_ascii_start() {
             [] => Err("it is empty".into()),
             [b'<', ..] => xml::parse(&text),
-            [b'{', ..] => json::parse(&text),
+            [b'{', ..] => Json::new(text)?.parse(),
             _ => Err("it is neither XML nor JSON".into()),
         }
     }
@@ -69,74 +71,79 @@ impl Library {
         let blame = |why| format!("template {reference}: {why}");
         let path = locate(from, reference).map_err(blame)?;
         if !self.templates.contains_key(&path) {
-            let document = self.parse(&path).map_err(blame)?;
-            let template = Template { path: path.clone(), document, stamp: OnceCell::new() };
-            self.templates.insert(path.clone(), Rc::new(template));
+            let template =
+                |document| Rc::new(Template { path: path.clone(), document, stamp: OnceCell::new() });
+            let template = self.parse(&path).map(template);
+            self.templates.insert(path.clone(), template);
         }
-        Ok(self.templates.get(&path).cloned())
+        self.templates[&path].clone().map(Some).map_err(blame)
     }
 
     /// The tile of a template's object. Its ID counts in the template's own tileset, not the map's.
     pub(super) fn stamp(&mut self, template: &Template) -> Result<Option<Stamp>, String> {
         let Template { path, document, stamp } = template;
         if let (None, Some(gid)) = (stamp.get(), tile::of_object(&document.object)) {
-            let found = self.tilesets(document.tileset.as_slice(), path).and_then(|sets| sets.find(gid));
+            let found = self.tilesets(document.tileset.as_slice(), path).find(gid);
             let found = found.map_err(|why| format!("template {}: {why}", path.display()))?;
             stamp.get_or_init(|| found);
         }
         Ok(stamp.get().cloned())
     }
 
-    /// The tilesets that the file `from` holds or names.
-    pub(super) fn tilesets(
-        &mut self,
-        entries: &[document::Tileset],
-        from: &Path,
-    ) -> Result<Tilesets, String> {
-        let mut tilesets = BTreeMap::new();
-        for entry in entries {
-            let tileset = match &entry.source {
-                Some(source) => {
-                    self.external(source, from).map_err(|why| format!("tileset {source}: {why}"))?
-                }
-                None => Rc::new(self.build(entry, from).map_err(|why| format!("a tileset: {why}"))?),
+    /// The tilesets that the file `from` holds or names. Tiled gives an empty one the first ID of the next, so of
+    /// two with the same, the later counts.
+    pub(super) fn tilesets(&mut self, entries: &[document::TilesetEntry], from: &Path) -> Tilesets {
+        let read = |document::TilesetEntry { link, inline }: &_| {
+            let tileset = match &link.source {
+                _ if link.firstgid == 0 => Err("a tileset needs a `firstgid`, from 1 up".into()),
+                Some(source) => self.external(source, from).map_err(|why| format!("tileset {source}: {why}")),
+                None => inline
+                    .get()
+                    .and_then(|set| self.build(set, from))
+                    .map_err(|why| format!("a tileset: {why}")),
             };
-            if entry.firstgid == 0 || tilesets.insert(entry.firstgid, tileset).is_some() {
-                return Err("each tileset needs a `firstgid` of its own, from 1 up".into());
-            }
-        }
-        Ok(Tilesets(tilesets))
+            (link.firstgid, tileset)
+        };
+        let mut tilesets = BTreeMap::new();
+        tilesets.extend(entries.iter().map(read));
+        Tilesets(tilesets)
     }
 
     fn external(&mut self, source: &str, from: &Path) -> Result<Rc<Tileset>, String> {
         let path = locate(from, source)?;
         let key = path.canonicalize().map_err(|error| error.to_string())?;
         if !self.tilesets.contains_key(&key) {
-            let document = self.parse(&path)?;
-            let tileset = self.build(&document, &path)?;
-            self.tilesets.insert(key.clone(), Rc::new(tileset));
+            let tileset = self.parse(&path).and_then(|document| self.build(&document, &path));
+            self.tilesets.insert(key.clone(), tileset);
         }
-        Ok(Rc::clone(&self.tilesets[&key]))
+        self.tilesets[&key].clone()
     }
 
-    fn build(&mut self, set: &document::Tileset, from: &Path) -> Result<Tileset, String> {
-        let entries: Vec<(u32, &document::Tile)> = match &set.tiles {
-            Some(ListOr::List(tiles)) => tiles.iter().map(|tile| (tile.id, tile)).collect(),
-            Some(ListOr::Other(tiles)) => tiles.iter().map(|(&id, tile)| (id, tile)).collect(),
-            None => Vec::new(),
-        };
+    fn build(&mut self, set: &document::Tileset, from: &Path) -> Result<Rc<Tileset>, String> {
+        let blank = document::Tile::default();
+        let mut entries = BTreeMap::from_iter(set.tileproperties.keys().map(|&id| (id, &blank)));
+        match &set.tiles {
+            Some(ListOr::List(tiles)) => entries.extend(tiles.iter().map(|tile| (tile.id, tile))),
+            Some(ListOr::Other(tiles)) => entries.extend(tiles.iter().map(|(&id, tile)| (id, tile))),
+            None => {}
+        }
         let mut listed = BTreeMap::new();
         for (id, tile) in entries {
-            listed.insert(id, self.tile(tile, set, from).map_err(|why| format!("tile {id}: {why}"))?);
+            let properties = set.tileproperties.get(&id).unwrap_or(&tile.properties);
+            listed.insert(
+                id,
+                self.tile(tile, properties, set, from).map_err(|why| format!("tile {id}: {why}"))?,
+            );
         }
         let is_sized = set.tilewidth > 0 && set.tileheight > 0;
-        let plain = is_sized.then(|| self.tile(&document::Tile::default(), set, from)).transpose()?;
-        Ok(Tileset { listed, plain, count: count(set) })
+        let plain = is_sized.then(|| self.tile(&blank, &blank.properties, set, from)).transpose()?;
+        Ok(Rc::new(Tileset { listed, plain, count: count(set) }))
     }
 
     fn tile(
         &mut self,
         tile: &document::Tile,
+        properties: &Properties,
         set: &document::Tileset,
         from: &Path,
     ) -> Result<Rc<Tile>, String> {
@@ -160,7 +167,16 @@ impl Library {
             fits_grid: set.tilerendersize == Some(RenderSize::Grid),
             keeps_aspect: set.fillmode == Some(FillMode::PreserveAspectFit),
         };
-        Ok(Rc::new(Tile { size, shapes, style }))
+        let mark = properties::mark(&[Metadata { class: tile.class(), properties }]);
+        let mark = mark.or((!shapes.is_empty()).then_some(true));
+        Ok(Rc::new(Tile {
+            size,
+            shapes,
+            style,
+            class: tile.class().into(),
+            properties: properties.clone(),
+            mark,
+        }))
     }
 }
 

@@ -1,18 +1,22 @@
 //! Tiled maps as figures.
 //!
 //! `xml`, or serde for JSON, parses a file into the types of `document`. `library` fetches the tilesets
-//! and templates that it names, and `layers` places what they hold. Until an outline becomes a
-//! [`Figure`], y points down, as in Tiled.
+//! and templates that it names, and `layers` lists its layers. A fault in any of those is kept until `contents`
+//! is asked to place what they hold. Until an outline becomes a [`Figure`], y points down, as in Tiled.
 //!
 //! The `tiled` crate is not used because it reads no JSON, and rounds positions to `f32`.
 
+mod contents;
 mod document;
 mod gids;
 mod grid;
 mod layers;
 mod library;
+mod object_layer;
 mod objects;
 mod outline;
+mod properties;
+mod selection;
 #[cfg(test)]
 mod tests;
 mod tile;
@@ -24,7 +28,12 @@ use std::path::{Path, PathBuf};
 use glam::DVec2;
 
 use super::ImportError;
-use tile_layer::TileLayer;
+pub(crate) use contents::{Contents, Survey, Tiles};
+use grid::Grid;
+pub(crate) use object_layer::Object;
+pub(crate) use selection::Selection;
+use tile::Tilesets;
+use tile_layer::Cells;
 
 /// A shape in pixels, with y up: what Tiled draws at (x, y) is at (x, -y). Its numbers are finite.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,41 +54,26 @@ pub(crate) enum Figure {
     },
 }
 
-/// A map, with every file read and every limit checked.
+/// A map, with every file read.
 pub(crate) struct Map {
     files: Vec<PathBuf>,
     layers: Vec<Layer>,
+    grid: Grid,
+    tilesets: Tilesets,
 }
 
 /// A tile layer or an object layer.
+#[derive(Default)]
 pub(crate) struct Layer {
+    /// The names of its groups, from the outermost, and then its own.
     path: Vec<String>,
-    kind: LayerKind,
-}
-
-enum LayerKind {
-    Tiles(TileLayer),
-    Objects(Vec<Object>),
-}
-
-/// What a layer holds.
-#[derive(Debug, PartialEq)]
-pub(crate) enum Contents {
-    /// By row, then column. A corner that neighbouring cells share is the same number in each.
-    Tiles(Vec<Figure>),
-    /// In the file's order, without points, text and whatever else has no extent.
-    Objects(Vec<Object>),
-}
-
-/// An object of an object layer.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Object {
-    /// Its own or its template's. It may be empty.
-    pub name: String,
-    /// 0 in maps from before Tiled numbered objects.
-    pub id: u32,
-    /// At least one.
-    pub figures: Vec<Figure>,
+    /// With those of its groups, in pixels.
+    offset: DVec2,
+    mark: Option<bool>,
+    cells: Cells,
+    objects: Vec<Object>,
+    /// The first that was found in it, or in what it names.
+    fault: Option<String>,
 }
 
 /// Reads the XML or JSON map at `path`, with its tilesets and templates.
@@ -100,17 +94,18 @@ impl Map {
 }
 
 impl Layer {
-    /// The names of its groups, from the outermost, and then its own.
-    pub(crate) fn path(&self) -> &[String] {
-        &self.path
+    /// Its name after those of its groups, as in `Group/ground`.
+    pub(crate) fn path(&self) -> String {
+        self.path.join("/")
     }
 
-    /// A tile counts as its whole cell: always if `cells` is true, never if it is false, and otherwise
-    /// if it has no collision shapes. Objects take no notice of `cells`.
-    pub(crate) fn contents(&self, cells: Option<bool>) -> Contents {
-        match &self.kind {
-            LayerKind::Tiles(tiles) => Contents::Tiles(tiles.figures(cells)),
-            LayerKind::Objects(objects) => Contents::Objects(objects.clone()),
-        }
+    /// Whether it is marked as solid or unmarked, if it or one of its groups says.
+    pub(crate) fn mark(&self) -> Option<bool> {
+        self.mark
+    }
+
+    /// In the file's order.
+    pub(crate) fn objects(&self) -> &[Object] {
+        &self.objects
     }
 }

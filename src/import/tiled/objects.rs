@@ -22,10 +22,24 @@ impl<'a> Instance<'a> {
         self.field(|object| object.name.as_deref().filter(|name| !name.is_empty())).unwrap_or_default()
     }
 
-    /// Where its own shape is drawn, if it has one.
+    /// Whether its own shape is more than a point.
+    pub(super) fn has_extent(self) -> bool {
+        let shape = self.shape();
+        let sizes = [self.field(|object| object.width), self.field(|object| object.height)];
+        match shape.polygon.as_ref().or(shape.polyline.as_ref()) {
+            Some(points) => points.iter().any(|point| *point != points[0]),
+            None => {
+                !shape.point && shape.text.is_none() && sizes.into_iter().flatten().any(|size| size != 0.0)
+            }
+        }
+    }
+
+    /// Where its own shape is drawn, if it has any extent.
     pub(super) fn outline(self, grid: &Grid) -> Result<Option<Outline>, String> {
-        let shape = self.field(|object| has_shape(object).then_some(object)).unwrap_or(self.own);
-        let Some(outline) = unplaced(shape, self.size()?)? else { return Ok(None) };
+        if !self.has_extent() {
+            return Ok(None);
+        }
+        let outline = unplaced(self.shape(), self.size()?)?;
         let place = self.placement(grid)?;
         Ok(Some(place(outline.mapped(|point| grid.project(point)))))
     }
@@ -42,6 +56,11 @@ impl<'a> Instance<'a> {
         let position = grid.place(checked(self.own.x, self.own.y)?);
         let degrees = checked_number(self.field(|object| object.rotation).unwrap_or(0.0))?;
         Ok(move |outline: Outline| outline.turned(degrees).shifted(position))
+    }
+
+    /// Whichever of the two says what it is.
+    fn shape(self) -> &'a Object {
+        self.field(|object| has_shape(object).then_some(object)).unwrap_or(self.own)
     }
 
     fn size(self) -> Result<DVec2, String> {
@@ -61,25 +80,20 @@ fn has_shape(object: &Object) -> bool {
 }
 
 /// The shape of `object` at this `size`, from its position. A shape with no width is a line.
-fn unplaced(object: &Object, size: DVec2) -> Result<Option<Outline>, String> {
+fn unplaced(object: &Object, size: DVec2) -> Result<Outline, String> {
     if let Some(points) = object.polygon.as_ref().or(object.polyline.as_ref()) {
         let points: Vec<_> = points.iter().map(|&Point { x, y }| checked(x, y)).collect::<Result<_, _>>()?;
-        return Ok(match points.len() {
-            _ if points.iter().all(|&point| point == points[0]) => None,
-            3.. if object.polygon.is_some() => Some(Outline::Polygon(points)),
-            _ => Some(Outline::Polyline(points)),
-        });
+        let is_closed = object.polygon.is_some() && points.len() >= 3;
+        return Ok(if is_closed { Outline::Polygon(points) } else { Outline::Polyline(points) });
     }
-    Ok(if object.point || object.text.is_some() || size == DVec2::ZERO {
-        None
-    } else if size.x == 0.0 || size.y == 0.0 {
-        Some(Outline::Polyline(vec![DVec2::ZERO, size]))
+    Ok(if size.x == 0.0 || size.y == 0.0 {
+        Outline::Polyline(vec![DVec2::ZERO, size])
     } else if object.ellipse {
-        Some(Outline::ellipse(size))
+        Outline::ellipse(size)
     } else if object.capsule {
-        Some(Outline::capsule(size))
+        Outline::capsule(size)
     } else {
-        Some(Outline::rectangle(size))
+        Outline::rectangle(size)
     })
 }
 

@@ -81,8 +81,7 @@ impl Outline {
 
     /// With y up.
     pub(super) fn into_figure(self) -> Figure {
-        // Unlike negation, these sums never give -0, whose bits differ from 0's.
-        match self.mapped(|point| dvec2(0.0 + point.x, 0.0 - point.y)) {
+        match self.mapped(y_up) {
             Self::Polygon(points) => Figure::Polygon(points),
             Self::Polyline(points) => Figure::Polyline(points),
             Self::Round { ends: [from, to], radii: [along, across] } => {
@@ -97,6 +96,11 @@ impl Outline {
             }
         }
     }
+}
+
+pub(super) fn y_up(point: DVec2) -> DVec2 {
+    // Unlike negation, these sums never give -0, whose bits differ from 0's.
+    dvec2(0.0 + point.x, 0.0 - point.y)
 }
 
 /// The corners of a polygon inside an [`Outline::Round`]: half an ellipse about each end.

@@ -8,6 +8,7 @@ use glam::{DVec2, Vec2Swizzles, dvec2};
 use super::document::{Alignment, Object, Orientation};
 use super::grid::Grid;
 use super::outline::Outline;
+use super::properties::{Metadata, Properties};
 
 // The top bits of a global tile ID.
 const FLIP_X: u32 = 1 << 31;
@@ -35,6 +36,16 @@ pub(super) struct Tile {
     /// Its collision shapes, from the image's top left corner.
     pub(super) shapes: Vec<Outline>,
     pub(super) style: Style,
+    pub(super) class: String,
+    pub(super) properties: Properties,
+    /// Whether it is marked as solid or unmarked, if its class, properties or shapes say.
+    pub(super) mark: Option<bool>,
+}
+
+impl Tile {
+    pub(super) fn metadata(&self) -> Metadata<'_> {
+        Metadata { class: &self.class, properties: &self.properties }
+    }
 }
 
 /// How a tileset has its tiles drawn.
@@ -58,18 +69,25 @@ pub(super) struct Tileset {
     pub(super) count: Option<u32>,
 }
 
-/// The tilesets of a map or a template, by their first global IDs.
-pub(super) struct Tilesets(pub(super) BTreeMap<u32, Rc<Tileset>>);
+/// The tilesets of a map or a template, by their first global IDs. One that cannot be read has its fault.
+pub(super) struct Tilesets(pub(super) BTreeMap<u32, Result<Rc<Tileset>, String>>);
 
 impl Tilesets {
     pub(super) fn find(&self, gid: u32) -> Result<Stamp, String> {
         let number = gid & !FLAGS;
-        let tile = self.0.range(..=number).next_back().and_then(|(first, set)| {
-            let id = number - first;
-            set.listed.get(&id).or(set.plain.as_ref().filter(|_| set.count.is_none_or(|count| id < count)))
-        });
-        let tile = tile.ok_or_else(|| format!("tile {number} is in no tileset"))?;
-        Ok(Stamp { tile: Rc::clone(tile), flags: gid & FLAGS })
+        let missing = || format!("tile {number} is in no tileset");
+        let (first, set) = self.0.range(..=number).next_back().ok_or_else(missing)?;
+        let (set, id) = (set.as_ref().map_err(String::clone)?, number - first);
+        let listed = set.listed.get(&id);
+        let is_stray = listed.is_none() && set.count.is_some_and(|count| id >= count);
+        let tile = listed.or(set.plain.as_ref()).ok_or_else(missing)?;
+        Ok(Stamp { tile: Rc::clone(tile), flags: gid & FLAGS, stray: is_stray.then_some(number) })
+    }
+
+    /// Whether any of their tiles is marked as solid, or may be for all that can be read.
+    pub(super) fn may_mark(&self) -> bool {
+        let marks = |set: &Rc<Tileset>| set.listed.values().any(|tile| tile.mark == Some(true));
+        self.0.values().any(|set| set.as_ref().map_or(true, marks))
     }
 }
 
@@ -78,6 +96,8 @@ impl Tilesets {
 pub(super) struct Stamp {
     pub(super) tile: Rc<Tile>,
     flags: u32,
+    /// Its global ID, if it is past the end of its tileset. Tiled keeps such a tile, and draws a red cross.
+    pub(super) stray: Option<u32>,
 }
 
 impl Stamp {

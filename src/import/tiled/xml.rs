@@ -1,15 +1,20 @@
 //! Tiled's XML files, parsed into the same types as its JSON files.
 
+use std::collections::BTreeMap;
 use std::str::FromStr;
 
 use roxmltree::{Document, Node, ParsingOptions};
 use serde::de::value::{Error, StrDeserializer};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use super::document::{Chunk, Collision, Data, Grid, Layer, Map, Object, Point, Template, Tile, Tileset};
+use super::document::{
+    Chunk, Collision, Data, Grid, Layer, Link, Map, Object, Point, Template, Tile, Tileset, TilesetEntry,
+};
+use super::properties::Properties;
 use crate::files::check_text;
-use crate::import::json::ListOr;
+use crate::import::json::{Deferred, ListOr};
 use crate::import::limits::{GROUP_DEPTH, RECORDS};
+use crate::import::text;
 
 /// What a whole XML file can hold.
 pub(super) trait Root: Sized {
@@ -54,7 +59,7 @@ impl Root for Map {
             staggerindex: word(node, "staggerindex")?,
             skewx: number(node, "skewx")?,
             skewy: number(node, "skewy")?,
-            tilesets: each(node, "tileset", Tileset::from_xml)?,
+            tilesets: each(node, "tileset", tileset_entry)?,
             layers: layers(node, 0)?,
         })
     }
@@ -67,8 +72,6 @@ impl Root for Tileset {
         let offset =
             |node| Ok(Point { x: number(node, "x")?.unwrap_or(0.0), y: number(node, "y")?.unwrap_or(0.0) });
         Ok(Self {
-            firstgid: number(node, "firstgid")?.unwrap_or(0),
-            source: node.attribute("source").map(String::from),
             tilewidth: number(node, "tilewidth")?.unwrap_or(0),
             tileheight: number(node, "tileheight")?.unwrap_or(0),
             tilecount: number(node, "tilecount")?,
@@ -80,6 +83,7 @@ impl Root for Tileset {
             fillmode: word(node, "fillmode")?,
             grid: first(node, "grid", grid)?,
             tiles: Some(ListOr::List(each(node, "tile", tile)?)),
+            tileproperties: BTreeMap::new(),
         })
     }
 }
@@ -89,10 +93,16 @@ impl Root for Template {
 
     fn from_xml(node: Node) -> Result<Self, String> {
         Ok(Self {
-            tileset: first(node, "tileset", Tileset::from_xml)?,
+            tileset: first(node, "tileset", tileset_entry)?,
             object: first(node, "object", object)?.ok_or_else(|| missing(node, "object"))?,
         })
     }
+}
+
+fn tileset_entry(node: Node) -> Result<TilesetEntry, String> {
+    let (firstgid, source) =
+        (number(node, "firstgid")?.unwrap_or(0), node.attribute("source").map(String::from));
+    Ok(TilesetEntry { link: Link { firstgid, source }, inline: Deferred(Tileset::from_xml(node)) })
 }
 
 /// The layers of a map or a group, which is inside `depth` groups.
@@ -103,23 +113,30 @@ fn layers(parent: Node, depth: usize) -> Result<Vec<Layer>, String> {
         let (kind, contents) = match node.tag_name().name() {
             "group" => ("group", Layer { layers: layers(node, depth + 1)?, ..Layer::default() }),
             "objectgroup" => {
-                ("objectgroup", Layer { objects: each(node, "object", object)?, ..Layer::default() })
+                ("objectgroup", Layer { objects: Deferred(each(node, "object", object)), ..Layer::default() })
             }
-            "layer" => ("tilelayer", tile_layer(node)?),
+            "layer" => ("tilelayer", tile_layer(node)),
             _ => continue,
         };
         found.push(Layer {
             r#type: kind.into(),
-            name: node.attribute("name").unwrap_or_default().into(),
-            offsetx: number(node, "offsetx")?.unwrap_or(0.0),
-            offsety: number(node, "offsety")?.unwrap_or(0.0),
+            name: string(node, "name"),
+            class: Deferred(Ok(string(node, "class"))),
+            properties: Deferred(Ok(properties(node))),
+            offsetx: Deferred(number(node, "offsetx").map(Option::unwrap_or_default)),
+            offsety: Deferred(number(node, "offsety").map(Option::unwrap_or_default)),
             ..contents
         });
     }
     Ok(found)
 }
 
-fn tile_layer(layer: Node) -> Result<Layer, String> {
+fn tile_layer(layer: Node) -> Layer {
+    let compression = child(layer, "data").map(|data| string(data, "compression")).unwrap_or_default();
+    Layer { compression: Deferred(Ok(compression)), chunks: Deferred(chunks(layer)), ..Layer::default() }
+}
+
+fn chunks(layer: Node) -> Result<Vec<Chunk>, String> {
     let data = child(layer, "data").ok_or_else(|| missing(layer, "data"))?;
     let chunk = |bounds: Node, cells: Node| {
         Ok(Chunk {
@@ -133,15 +150,10 @@ fn tile_layer(layer: Node) -> Result<Layer, String> {
     // An empty layer of an infinite map has neither chunks nor cells.
     let is_blank = data.children().all(|node| node.text().is_some_and(|text| text.trim().is_empty()));
     let is_infinite = layer.document().root_element().attribute("infinite") == Some("1");
-    let chunks = match child(data, "chunk").is_some() || (is_infinite && is_blank) {
-        true => each(data, "chunk", |node| chunk(node, node))?,
-        false => vec![chunk(layer, data)?],
-    };
-    Ok(Layer {
-        compression: data.attribute("compression").unwrap_or_default().into(),
-        chunks,
-        ..Layer::default()
-    })
+    match child(data, "chunk").is_some() || (is_infinite && is_blank) {
+        true => each(data, "chunk", |node| chunk(node, node)),
+        false => Ok(vec![chunk(layer, data)?]),
+    }
 }
 
 fn gids(node: Node, encoding: Option<&str>) -> Result<Data, String> {
@@ -164,6 +176,9 @@ fn object(node: Node) -> Result<Object, String> {
         y: number(node, "y")?.unwrap_or(0.0),
         template: node.attribute("template").map(String::from),
         name: node.attribute("name").map(String::from),
+        r#type: string(node, "type"),
+        class: string(node, "class"),
+        properties: properties(node),
         width: number(node, "width")?,
         height: number(node, "height")?,
         rotation: number(node, "rotation")?,
@@ -194,12 +209,27 @@ fn tile(node: Node) -> Result<Tile, String> {
     let collision = |group| Ok(Collision { objects: each(group, "object", object)? });
     Ok(Tile {
         id: required(node, "id")?,
+        r#type: string(node, "type"),
+        class: string(node, "class"),
+        properties: properties(node),
         imagewidth: image(node, "width")?,
         imageheight: image(node, "height")?,
         width: number(node, "width")?,
         height: number(node, "height")?,
         objectgroup: first(node, "objectgroup", collision)?,
     })
+}
+
+/// A value of several lines is its element's text.
+fn properties(node: Node) -> Properties {
+    let all = child(node, "properties").into_iter().flat_map(|list| list.children());
+    let property = |node: Node| {
+        Some((
+            node.attribute("name")?.into(),
+            node.attribute("value").or(node.text()).unwrap_or_default().into(),
+        ))
+    };
+    Properties(all.filter_map(property).collect())
 }
 
 /// The length of one `side` of a tileset's or a tile's image.
@@ -225,6 +255,11 @@ fn each<T>(node: Node, tag: &str, read: impl Fn(Node) -> Result<T, String>) -> R
     node.children().filter(|child| child.has_tag_name(tag)).map(read).collect()
 }
 
+/// An attribute that is empty if it is missing.
+fn string(node: Node, attribute: &str) -> String {
+    node.attribute(attribute).unwrap_or_default().into()
+}
+
 /// An attribute that is one of the words of an enum.
 fn word<T: DeserializeOwned>(node: Node, attribute: &str) -> Result<Option<T>, String> {
     let word = node.attribute(attribute).map(|word| T::deserialize(StrDeserializer::<Error>::new(word)));
@@ -241,7 +276,7 @@ fn required<T: FromStr>(node: Node, attribute: &str) -> Result<T, String> {
 
 fn parse_number<T: FromStr>(node: Node, word: &str) -> Result<T, String> {
     let word = word.trim();
-    word.parse().map_err(|_| at(node, format!("`{word}` is not a number that fits there")))
+    text::parse_number(word).ok_or_else(|| at(node, format!("`{word}` is not a number that fits there")))
 }
 
 fn missing(node: Node, name: &str) -> String {

@@ -8,7 +8,7 @@ use gltf::json::buffer::View;
 use gltf::json::{Accessor, Index};
 
 use super::buffers::{Buffers, size};
-use super::document::{Document, item, known, refuse_compression};
+use super::document::{Document, item, known};
 use crate::import::limits::{Budget, GLTF_NUMBERS};
 
 /// The components of an accessor's elements, in turn. An `f64` holds any of them exactly.
@@ -56,9 +56,9 @@ impl<'a> Accessors<'a> {
         let mut numbers = match accessor.buffer_view {
             Some(view) => self.read(view, accessor.byte_offset.map_or(0, size), layout, count)?,
             None => {
-                // No view means zeros, unless the data is in a form that the file failed to require.
+                // No view means zeros, unless Draco holds the data.
                 if accessor.sparse.is_none() {
-                    refuse_compression(&self.document.extensions_used)?;
+                    self.document.refuse_compression()?;
                 }
                 self.numbers.spend(count.saturating_mul(width))?;
                 vec![0.0; count * width]

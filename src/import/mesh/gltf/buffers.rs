@@ -5,6 +5,7 @@ use std::collections::btree_map::{BTreeMap, Entry};
 use std::path::Path;
 
 use data_url::DataUrl;
+use gltf::json::Index;
 use gltf::json::buffer::View;
 use gltf::json::validation::USize64;
 use percent_encoding::percent_decode_str;
@@ -25,11 +26,12 @@ impl<'a> Buffers<'a> {
     pub(super) fn new(
         document: &'a Document,
         path: &'a Path,
-        chunk: Option<Cow<'a, [u8]>>,
+        chunk: Option<&'a [u8]>,
         disk: &'a mut Disk,
     ) -> Self {
-        let chunk = chunk.filter(|_| document.buffers.first().is_some_and(|first| first.uri.is_none()));
-        Self { document, path, disk, loaded: chunk.map(|bytes| (0, bytes)).into_iter().collect() }
+        let first = item(&document.buffers, Index::new(0), "buffer");
+        let chunk = chunk.filter(|_| first.is_ok_and(|first| first.uri.is_none()));
+        Self { document, path, disk, loaded: chunk.map(|bytes| (0, bytes.into())).into_iter().collect() }
     }
 
     /// The bytes that `view` spans.
@@ -41,7 +43,11 @@ impl<'a> Buffers<'a> {
         };
         let bytes = match self.loaded.entry(view.buffer.value()) {
             Entry::Occupied(entry) => entry.into_mut(),
-            Entry::Vacant(entry) => entry.insert(load(uri, self.path, self.disk).map_err(blame)?.into()),
+            Entry::Vacant(entry) => {
+                // With meshopt, a buffer with no bytes stands for what would be unpacked.
+                uri.map_or_else(|| self.document.refuse_compression(), |_| Ok(()))?;
+                entry.insert(load(uri, self.path, self.disk).map_err(blame)?.into())
+            }
         };
         let start = view.byte_offset.map_or(0, size);
         let end = start.saturating_add(size(view.byte_length));

@@ -1,24 +1,20 @@
 //! The parts of glTF's JSON that place geometry.
 //!
 //! The `gltf` crate's own root would round nodes to `f32`, and refuse a file over an extension of its
-//! textures or animations. Indices are checked only as they are followed, by [`item`].
+//! textures or animations. Indices, and what they lead to, are checked only as they are followed, by [`item`].
 
 use gltf::json::buffer::{Buffer, View};
 use gltf::json::validation::Checked;
 use gltf::json::{Accessor, Index, Mesh};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
-use crate::import::json;
+use crate::import::json::{Deferred, Json};
 use crate::import::limits::GLTF_VALUES;
 
 /// What tells whether the rest can be read.
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 struct Header {
     asset: Asset,
-    #[serde(default)]
-    extensions_required: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -29,34 +25,44 @@ struct Asset {
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
-    pub extensions_used: Vec<String>,
+    extensions_used: Vec<String>,
+    extensions_required: Vec<String>,
     pub scene: Option<Index<Scene>>,
-    pub scenes: Vec<Scene>,
+    pub scenes: Vec<Deferred<Scene>>,
     pub nodes: Vec<Node>,
-    pub meshes: Vec<Mesh>,
-    pub accessors: Vec<Accessor>,
-    pub buffer_views: Vec<View>,
-    pub buffers: Vec<Buffer>,
+    pub meshes: Vec<Deferred<Mesh>>,
+    pub skins: Vec<Deferred<Skin>>,
+    pub accessors: Vec<Deferred<Accessor>>,
+    pub buffer_views: Vec<Deferred<View>>,
+    pub buffers: Vec<Deferred<Buffer>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Scene {
-    pub nodes: Vec<Index<Node>>,
+    pub nodes: Vec<usize>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Node {
-    pub children: Vec<Index<Node>>,
-    pub matrix: Option<Box<[f64; 16]>>,
-    pub translation: Option<[f64; 3]>,
-    pub rotation: Option<[f64; 4]>,
-    pub scale: Option<[f64; 3]>,
-    pub mesh: Option<Index<Mesh>>,
-    pub weights: Option<Vec<f32>>,
-    pub skin: Option<IgnoredAny>,
-    pub extensions: NodeExtensions,
+    pub name: Option<String>,
+    pub children: Vec<usize>,
+    pub matrix: Deferred<Option<Box<[f64; 16]>>>,
+    pub translation: Deferred<Option<[f64; 3]>>,
+    pub rotation: Deferred<Option<[f64; 4]>>,
+    pub scale: Deferred<Option<[f64; 3]>>,
+    pub mesh: Option<Deferred<Index<Mesh>>>,
+    pub weights: Deferred<Option<Vec<f32>>>,
+    pub skin: Deferred<Option<Index<Skin>>>,
+    pub extensions: Deferred<NodeExtensions>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Skin {
+    pub joints: Vec<usize>,
+    pub inverse_bind_matrices: Option<Index<Accessor>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -80,32 +86,34 @@ pub(super) struct Instances {
 }
 
 impl Document {
-    pub(super) fn parse(text: &[u8]) -> Result<Self, String> {
+    pub(super) fn parse(text: Vec<u8>) -> Result<Self, String> {
         if !text.trim_ascii_start().starts_with(b"{") {
             return Err("it is neither GLB nor JSON".into());
         }
-        GLTF_VALUES.check_marks(text, b",")?;
-        let Header { asset: Asset { version }, extensions_required } = json::parse(text)?;
+        GLTF_VALUES.check_marks(&text, b",")?;
+        let json = Json::new(text)?;
+        let Header { asset: Asset { version } } = json.parse()?;
         if !version.starts_with("2.") {
             return Err(format!("it is glTF {version}, and only version 2 is read"));
         }
-        // A file that does not require its compression also holds the geometry uncompressed.
-        refuse_compression(&extensions_required)?;
-        json::parse(text)
+        json.parse()
     }
-}
 
-/// Refuses any of these extensions that compresses geometry, as Draco's and meshopt's do.
-pub(super) fn refuse_compression(extensions: &[String]) -> Result<(), String> {
-    match extensions.iter().find(|name| name.ends_with("_compression")) {
-        Some(name) => Err(format!("its geometry is compressed with {name}; export it uncompressed")),
-        None => Ok(()),
+    /// Refuses a file that compresses geometry, as Draco and meshopt do. It is asked where data is missing, since
+    /// such a file may also hold its geometry uncompressed.
+    pub(super) fn refuse_compression(&self) -> Result<(), String> {
+        let mut extensions = self.extensions_required.iter().chain(&self.extensions_used);
+        match extensions.find(|name| name.ends_with("_compression")) {
+            Some(name) => Err(format!("its geometry is compressed with {name}; export it uncompressed")),
+            None => Ok(()),
+        }
     }
 }
 
 /// Follows an index into the list of each `noun`.
-pub(super) fn item<'a, T>(list: &'a [T], index: Index<T>, noun: &str) -> Result<&'a T, String> {
-    list.get(index.value()).ok_or_else(|| format!("there is no {noun} {index}"))
+pub(super) fn item<'a, T>(list: &'a [Deferred<T>], index: Index<T>, noun: &str) -> Result<&'a T, String> {
+    let item = list.get(index.value()).ok_or_else(|| format!("there is no {noun} {index}"))?;
+    item.get().map_err(|why| format!("{noun} {index}: {why}"))
 }
 
 /// The value of a `field` that must be one of those in the specification.

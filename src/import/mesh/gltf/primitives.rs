@@ -1,4 +1,4 @@
-//! A glTF primitive as triangles, in its mesh's frame.
+//! A glTF primitive as triangles: in its mesh's frame, or if it is skinned, in the scene's.
 
 use std::collections::hash_map::Entry;
 
@@ -10,14 +10,17 @@ use rustc_hash::FxHashMap;
 
 use super::accessors::{Accessors, as_index};
 use super::document::known;
+use super::skin::{Influences, Pose};
 use crate::import::limits::Budget;
 use crate::import::mesh::Triangles;
 
-/// Adds `primitive` to `mesh`, with its morph targets at `weights`. Each vertex drawn or moved is `work`.
+/// Adds `primitive` to `mesh`, with its morph targets at `weights`, and its skin in a `pose`. Each vertex drawn
+/// or moved is `work`.
 pub(super) fn add_primitive(
     mesh: &mut Triangles,
     primitive: &Primitive,
     weights: &[f32],
+    pose: Option<&Pose>,
     accessors: &mut Accessors,
     work: &mut Budget,
 ) -> Result<(), String> {
@@ -39,13 +42,15 @@ pub(super) fn add_primitive(
         }
         morphs.push((shifts, f64::from(weight)));
     }
+    let influences = pose.map(|pose| pose.influences(primitive, count, accessors)).transpose()?;
     let drawn = indices.as_ref().map_or(count, |indices| indices.len());
-    work.spend(drawn.saturating_mul(1 + morphs.len()))?;
+    work.spend(drawn.saturating_mul(1 + morphs.len() + influences.as_ref().map_or(0, Influences::sets)))?;
 
     let add_vertex = |vertex: usize| {
         let at = |numbers: &[f64]| DVec3::from_slice(&numbers[3 * vertex..]);
         let shifts = morphs.iter().map(|(shifts, weight)| at(shifts) * weight);
-        mesh.add_point(shifts.fold(at(&positions), |point, shift| point + shift))
+        let point = shifts.fold(at(&positions), |point, shift| point + shift);
+        mesh.add_point(influences.as_ref().map_or(Ok(point), |joints| joints.apply(vertex, point))?)
     };
     let corners = match indices {
         Some(indices) => add_indexed(&indices, count, add_vertex)?,

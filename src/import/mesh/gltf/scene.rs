@@ -1,82 +1,113 @@
 //! Placing the meshes of a glTF scene's nodes.
 
-use glam::{DAffine3, DMat4, DQuat, DVec3};
+use glam::DAffine3;
 use gltf::json::accessor::Type;
-use gltf::json::{Accessor, Index};
+use gltf::json::mesh::Primitive;
+use gltf::json::{Accessor, Index, Mesh};
 
 use super::accessors::{Accessors, Numbers};
 use super::document::{Document, Instances, Node, item};
+use super::hierarchy::{Hierarchy, Visit, compose};
 use super::primitives::add_primitive;
+use super::skin::{Pose, is_skinned};
 use crate::import::limits::{Budget, GLTF_VERTICES};
 use crate::import::mesh::Triangles;
+use crate::import::mesh::objects::Objects;
 
-/// The scene that the file names, or else its first, as one mesh. Nodes come in depth-first order.
-pub(super) fn flatten(document: &Document, accessors: Accessors) -> Result<Triangles, String> {
-    let roots = &item(&document.scenes, document.scene.unwrap_or(Index::new(0)), "scene")?.nodes;
-    let mut scene =
-        Scene { document, accessors, work: Budget::new(GLTF_VERTICES), whole: Triangles::default() };
-    let mut visited = vec![false; document.nodes.len()];
-    // A stack of levels, since a chain of nodes may be too long for recursion.
-    let mut levels = vec![(roots.iter(), DAffine3::IDENTITY)];
-    while let Some((siblings, parent)) = levels.last_mut() {
-        let Some(&index) = siblings.next() else {
-            levels.pop();
-            continue;
-        };
-        let node = item(&document.nodes, index, "node")?;
-        if std::mem::replace(&mut visited[index.value()], true) {
-            return Err(format!("node {index} is its own ancestor, or has two parents"));
+/// The scene as one mesh, with the nodes that `objects` wants. A node with no name is part of the nearest
+/// ancestor that has one.
+pub(super) fn flatten(
+    document: &Document,
+    accessors: Accessors,
+    objects: &mut Objects,
+) -> Result<Triangles, String> {
+    let hierarchy = &Hierarchy::of(document)?;
+    let mut scene = Scene {
+        document,
+        hierarchy,
+        accessors,
+        work: Budget::new(GLTF_VERTICES),
+        whole: Triangles::default(),
+    };
+    for &Visit { node: index, named } in &hierarchy.scene {
+        let id = named.unwrap_or(index);
+        let name = named.and_then(|named| document.nodes[named].name.as_deref()).unwrap_or_default();
+        match document.nodes.get(index) {
+            None if objects.wants(name) => return Err(format!("there is no node {index}")),
+            Some(node @ Node { mesh: Some(mesh), .. }) if objects.note(name, id)? => {
+                let first = scene.whole.triangles.len();
+                let added = mesh.get().and_then(|&mesh| scene.add_node(index, node, mesh));
+                added.map_err(|why| match name {
+                    "" => format!("node {index}: {why}"),
+                    name => format!("node {index}, of \"{name}\": {why}"),
+                })?;
+                objects.give(id, first..scene.whole.triangles.len());
+            }
+            _ => {}
         }
-        let place = *parent * local_place(node);
-        scene.add_node(node, place).map_err(|why| format!("node {index}: {why}"))?;
-        levels.push((node.children.iter(), place));
     }
     Ok(scene.whole)
 }
 
 struct Scene<'a> {
     document: &'a Document,
+    hierarchy: &'a Hierarchy,
     accessors: Accessors<'a>,
     work: Budget,
     whole: Triangles,
 }
 
 impl Scene<'_> {
-    fn add_node(&mut self, node: &Node, place: DAffine3) -> Result<(), String> {
-        let Some(mesh) = node.mesh else { return Ok(()) };
+    fn add_node(&mut self, index: usize, node: &Node, mesh: Index<Mesh>) -> Result<(), String> {
         let mesh = item(&self.document.meshes, mesh, "mesh")?;
-        let weights = node.weights.as_deref().or(mesh.weights.as_deref()).unwrap_or_default();
-        let mut part = Triangles::default();
-        for primitive in &mesh.primitives {
-            add_primitive(&mut part, primitive, weights, &mut self.accessors, &mut self.work)?;
+        let weights = node.weights.get()?.as_deref().or(mesh.weights.as_deref()).unwrap_or_default();
+        let skin = *node.skin.get()?;
+        let (skinned, rigid): (Vec<_>, Vec<_>) =
+            mesh.primitives.iter().partition(|it| skin.is_some() && is_skinned(it));
+
+        // These follow their joints, and not their node.
+        if let Some(skin) = skin.filter(|_| !skinned.is_empty()) {
+            let skin = item(&self.document.skins, skin, "skin")?;
+            self.work.spend(skin.joints.len())?;
+            let pose = Pose::of(skin, self.hierarchy, &mut self.accessors)?;
+            let part = self.part(&skinned, weights, Some(&pose))?;
+            self.add_part(&part, DAffine3::IDENTITY, pose.mirrors())?;
         }
-        // A skinned mesh follows its joints and not its node. It is taken in the pose it is stored in.
-        let place = if node.skin.is_some() { DAffine3::IDENTITY } else { place };
-        match node.extensions.instancing.as_ref().filter(|_| !part.points.is_empty()) {
-            None => self.add_part(&part, place),
-            Some(instancing) => instances(&instancing.attributes, &mut self.accessors)?
-                .try_for_each(|instance| self.add_part(&part, place * instance)),
+
+        let (part, place) = (self.part(&rigid, weights, None)?, self.hierarchy.place(index)?);
+        let instancing = node.extensions.get()?.instancing.as_ref().filter(|_| !part.points.is_empty());
+        let copies = instancing.map(|it| instances(&it.attributes, &mut self.accessors)).transpose()?;
+        let mut add = |place: DAffine3| self.add_part(&part, place, place.matrix3.determinant() < 0.0);
+        match copies {
+            None => add(place),
+            Some(mut copies) => copies.try_for_each(|copy| add(place * copy)),
         }
     }
 
-    fn add_part(&mut self, part: &Triangles, place: DAffine3) -> Result<(), String> {
+    fn part(
+        &mut self,
+        primitives: &[&Primitive],
+        weights: &[f32],
+        pose: Option<&Pose>,
+    ) -> Result<Triangles, String> {
+        let mut part = Triangles::default();
+        for primitive in primitives {
+            add_primitive(&mut part, primitive, weights, pose, &mut self.accessors, &mut self.work)?;
+        }
+        Ok(part)
+    }
+
+    fn add_part(&mut self, part: &Triangles, place: DAffine3, is_mirrored: bool) -> Result<(), String> {
         let first = self.whole.points.len() as u32;
         for &point in &part.points {
             self.whole.add_point(place.transform_point3(point))?;
         }
         // A mirror would turn the faces inside out.
-        let winding = if place.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };
+        let winding = if is_mirrored { [0, 2, 1] } else { [0, 1, 2] };
         for corners in &part.triangles {
             self.whole.add_triangle(winding.map(|i| first + corners[i]))?;
         }
         Ok(())
-    }
-}
-
-fn local_place(node: &Node) -> DAffine3 {
-    match &node.matrix {
-        Some(matrix) => DAffine3::from_mat4(DMat4::from_cols_array(matrix)),
-        None => compose(node.translation, node.rotation, node.scale),
     }
 }
 
@@ -96,13 +127,4 @@ fn instances(
 
 fn element<const WIDTH: usize>(numbers: &[f64], index: usize) -> Option<[f64; WIDTH]> {
     numbers.as_chunks().0.get(index).copied()
-}
-
-fn compose(translation: Option<[f64; 3]>, rotation: Option<[f64; 4]>, scale: Option<[f64; 3]>) -> DAffine3 {
-    DAffine3::from_scale_rotation_translation(
-        scale.map_or(DVec3::ONE, DVec3::from),
-        // A file's quaternion is a unit only to the digits it was written with.
-        rotation.map_or(DQuat::IDENTITY, |rotation| DQuat::from_array(rotation).normalize()),
-        translation.map_or(DVec3::ZERO, DVec3::from),
-    )
 }

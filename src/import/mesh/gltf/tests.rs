@@ -4,7 +4,7 @@ use glam::{DVec3, dvec3};
 use serde_json::{Value, json};
 
 use crate::import::fixtures::{Folder, assert_mesh_survives_damage, assert_says, base64, resaved};
-use crate::import::{Triangles, read_mesh};
+use crate::import::{Triangles, read_mesh, read_mesh_map};
 
 const BYTE: u32 = 5120;
 const UNSIGNED_BYTE: u32 = 5121;
@@ -250,10 +250,93 @@ fn morph_targets_are_at_the_weights_of_the_node_or_else_the_mesh() {
     assert_eq!(model.read().points, DVec3::AXES.map(|point| point + 1.0));
 }
 
+/// The triangle under an armature of scale 0.5, whose joints are at x = 0 and x = 8 within it. Its corners follow
+/// the first, the second and both.
+fn skinned() -> Model {
+    let nodes = json!({"skins": [{"joints": [2, 3]}], "nodes": [
+        {"scale": [0.5, 0.5, 0.5], "children": [1, 2]},
+        {"mesh": 0, "skin": 0, "translation": [99, 0, 0]},
+        {"children": [3]},
+        {"translation": [8, 0, 0]},
+    ]});
+    Model::triangle()
+        .with_accessor("VEC4", UNSIGNED_BYTE, 3, &[0, 9, 9, 9, 1, 0, 0, 0, 0, 1, 0, 0])
+        .with_vectors(&[[1.0, 0.0, 0.0, 0.0], [0.0; 4], [3.0, 1.0, 0.0, 0.0]])
+        .with_primitive(json!({"attributes": {"POSITION": 0, "JOINTS_0": 1, "WEIGHTS_0": 2}}))
+        .with("", nodes)
+}
+
 #[test]
-fn a_skinned_mesh_ignores_its_node() {
-    let model = Model::triangle().with("/nodes/0", json!({"skin": 0, "scale": [2, 2, 2]}));
-    assert_eq!(model.read().points, DVec3::AXES);
+fn a_skinned_mesh_follows_its_joints_and_not_its_node() {
+    assert_eq!(skinned().read().points, [dvec3(0.5, 0.0, 0.0), dvec3(4.0, 0.5, 0.0), dvec3(1.0, 0.0, 0.5)]);
+    let outside = skinned().with("/nodes/0", json!({"children": [1]}));
+    assert_eq!(outside.read().points[1], dvec3(8.0, 1.0, 0.0));
+    let without_joints = skinned().with_primitive(json!({"attributes": {"POSITION": 0}}));
+    assert_eq!(without_joints.read().points[0], dvec3(50.0, 0.0, 0.0));
+}
+
+#[test]
+fn a_skin_in_its_bind_pose_is_as_it_is_stored() {
+    let inverse = |x: f32| [2.0, 0.0, 0.0, 0.0, 0.0, 2.0, 0.0, 0.0, 0.0, 0.0, 2.0, 0.0, x, 0.0, 0.0, 1.0];
+    let bound = skinned()
+        .with_vectors(&[inverse(0.0), inverse(-8.0)])
+        .with("/accessors/3", json!({"type": "MAT4"}))
+        .with("/skins/0", json!({"inverseBindMatrices": 3}));
+    assert_eq!(bound.read().points, DVec3::AXES);
+    assert_mesh_survives_damage("a.gltf", bound.embedded().as_bytes());
+}
+
+/// Each object's name, id and number of triangles.
+fn objects(model: &Model, wanted: &dyn Fn(&str) -> bool) -> Result<Vec<String>, String> {
+    let map = read_mesh_map(&Folder::new().write("a.glb", model.glb()), wanted)
+        .map_err(|error| error.to_string())?;
+    Ok(map.objects.iter().map(|it| format!("{}@{}: {}", it.name, it.id, it.mesh.triangles.len())).collect())
+}
+
+#[test]
+fn a_node_with_no_name_is_part_of_its_named_ancestor() {
+    let town = Model::triangle().with(
+        "",
+        json!({"scenes": [{"nodes": [0, 5]}], "nodes": [
+            {"name": "Town", "children": [1]},
+            {"name": "House", "children": [2, 3, 4]},
+            {"mesh": 0},
+            {"name": "Door", "mesh": 0},
+            {"name": "", "mesh": 0},
+            {"mesh": 0},
+        ]}),
+    );
+    assert_eq!(objects(&town, &|_| true).unwrap(), ["House@1: 2", "Door@3: 1", "@5: 1"]);
+}
+
+#[test]
+fn a_fault_counts_only_in_a_node_that_is_wanted() {
+    for fault in [
+        json!({"mesh": 1}),
+        json!({"mesh": 2}),
+        json!({"mesh": -1}),
+        json!({"translation": [null, 0, 0]}),
+        json!({"children": [7]}),
+    ] {
+        let town = json!({
+            "scenes": [{"nodes": [0, 1]}],
+            "nodes": [{"name": "Road", "mesh": 0}, {"name": "Tree", "mesh": 0}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}, {"primitives": "none"}],
+        });
+        let town = Model::triangle().with("", town).with("/nodes/1", fault);
+        assert_eq!(objects(&town, &|name| name == "Road").unwrap(), ["Road@0: 1", "Tree@1: 0"]);
+        assert_says(&objects(&town, &|_| true).unwrap_err(), "node ");
+    }
+}
+
+#[test]
+fn unknown_chunks_are_passed_over_wherever_they_are() {
+    let (glb, unknown) = (Model::triangle().glb(), b"\x04\0\0\0XTRAabcd");
+    for at in [glb.len() - 8 - 36, glb.len()] {
+        let mut saved = [&glb[..at], unknown, &glb[at..]].concat();
+        saved.splice(8..12, (glb.len() as u32 + 12).to_le_bytes());
+        assert_eq!(read(saved).unwrap().points, DVec3::AXES);
+    }
 }
 
 #[test]
@@ -271,7 +354,8 @@ fn instances_are_placed_within_their_node() {
 #[test]
 fn compressed_geometry_is_refused_by_name() {
     for name in ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"] {
-        let required = Model::triangle().with("", json!({"extensionsRequired": [name]}));
+        let required = json!({"extensionsRequired": [name], "buffers": [{}, {}]});
+        let required = Model::triangle().with("", required).with("/bufferViews/0", json!({"buffer": 1}));
         let used = Model::triangle().with("", json!({"extensionsUsed": [name]}));
         for model in [required, used.with("/accessors/0", json!({"bufferView": null}))] {
             assert_says(&read(model.glb()).unwrap_err(), &format!("compressed with {name}"));
@@ -313,8 +397,8 @@ fn a_bad_container_is_refused_with_its_cause() {
     for (saved, why) in [
         (glb[..8].to_vec(), "cut short"),
         (glb[..glb.len() - 1].to_vec(), "cut short"),
-        (edited(4, 1), "bad GLB: unsupported version"),
-        (edited(8, 0), "a length of 0"),
+        (edited(4, 1), "it is GLB 1"),
+        (edited(8, 0), "no JSON chunk"),
         (edited(12, u32::MAX), "bad GLB"),
         (text[..text.len() / 2].into(), "cut short"),
         ("{\n\"asset\": 2}".into(), "at line 2"),

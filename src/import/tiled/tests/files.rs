@@ -57,7 +57,7 @@ fn a_map_is_the_same_in_any_format_however_it_is_saved() {
     let mixed = [XML.replace("wedge.tsx", "old.json").replace(".tx", ".tj"), JSON.replace(".tsj", ".tsx")];
     for saved in [resaved(XML), resaved(JSON), mixed.map(String::into_bytes).into()].concat() {
         let map = read_map(&folder.write("LEVEL.TMX", saved)).unwrap();
-        let paths = Vec::from_iter(map.layers().iter().map(|layer| layer.path().join("/")));
+        let paths = Vec::from_iter(map.layers().iter().map(|layer| layer.path()));
         assert_eq!(paths, ["é/ground", "é/inner/things"]);
         let expected = [
             polygon(&[(102, 202), (105, 202), (102, 203)]),
@@ -94,19 +94,47 @@ fn a_fault_is_refused_with_its_place_and_its_cause() {
         (XML, "sets/wedge.tsx", "https://example.invalid/a.tsx", "it is a URL"),
         (XML, r#"firstgid="3""#, "", "needs a `firstgid`"),
         (XML, "templates/spike.tx", "absent.tx", "object 1: template absent.tx: "),
-        (XML, "3,4", "3,7", r#"layer "é/ground": cell [1, 0]: tile 7 is in no tileset"#),
+        (XML, "3,4", "3,2", r#"layer "é/ground": cell [1, 0]: tile 2 is in no tileset"#),
         (XML, "3,4", "3;4", "<data> on line 7: `3;4` is not a number"),
         (XML, "csv", "hex", "`hex` is not an encoding"),
         (XML, "csv", "base64", "bad base64"),
         (XML, r#"x="5""#, r#"x="inf""#, "object 1: inf is not a number within"),
         (JSON, "true}]}]}]}]}", "", "it is cut short"),
-        (JSON, "[3, 4]", "[3, -4]", "at line 6"),
+        (JSON, "[3, 4]", "[3, -4]", r#"layer "é/ground": invalid value: integer `-4`"#),
         (JSON, "[3, 4]", r#""", "compression": "lz4""#, "its lz4 data cannot be unpacked"),
         (JSON, "imagelayer", "other", "`other` is not a type of layer"),
     ] {
-        let error = read_map(&folder.write("a.tmx", map.replace(from, to))).err().unwrap().to_string();
+        let error = read_whole(&folder.write("a.tmx", map.replace(from, to))).err().unwrap();
         assert_says(&error, "a.tmx: ");
         assert_says(&error, why);
+    }
+}
+
+#[test]
+fn a_fault_leaves_the_other_layers_whole() {
+    let folder = project();
+    folder.write("bad.tsx", "<tileset");
+    for (map, from, to) in [
+        (XML, "3,4", "3;4"),
+        (XML, "3,4", "3"),
+        (XML, "3,4", "1,2"),
+        (XML, r#"offsetx="1" "#, r#"offsetx="x" "#),
+        (XML, r#"width="2" height="1" offsetx"#, r#"width="99999" height="99999" offsetx"#),
+        (XML, r#"<data encoding="csv">3,4</data>"#, ""),
+        (XML, "sets/wedge.tsx", "absent.tsx"),
+        (XML, "sets/wedge.tsx", "bad.tsx"),
+        (XML, r#"source="sets/wedge.tsx""#, r#"tilewidth="x""#),
+        (JSON, "[3, 4]", "[3, -4]"),
+        (JSON, r#""offsetx": 1,"#, r#""offsetx": null,"#),
+        (JSON, "tilelayer", "other"),
+        (JSON, r#""source""#, r#""tilewidth""#),
+    ] {
+        let map = read_map(&folder.write("a.tmx", map.replace(from, to))).unwrap();
+        let mut taker = map.taker();
+        let [ground, things] =
+            [0, 1].map(|it| taker.take(&map.layers()[it], &Selection::AllButUnmarked, None));
+        assert_says(&ground.err().unwrap().to_string(), r#"layer "é/ground": "#);
+        assert_eq!(things.unwrap().objects.concat().len(), 2, "{to}");
     }
 }
 
@@ -150,7 +178,7 @@ fn damage_gives_a_map_or_an_error() {
     let hexagonal = tmx(grid, &[&tileset("", WEDGE), &chunks.concat()]);
     for sound in [XML, JSON, &hexagonal] {
         project().damage("a.tmx", sound.as_bytes(), |path| {
-            let map = read_map(path).map_err(|error| error.to_string())?;
+            let map = read_whole(path)?;
             assert!(figures(&map, None).iter().chain(&figures(&map, Some(true))).all(keeps_its_promises));
             Ok(())
         });

@@ -1,12 +1,15 @@
 //! Whole maps, through [`read_map`]. Expected points are written as Tiled shows them, with y down.
 
 mod files;
+mod marks;
 mod objects;
 mod tiles;
 
+use std::path::Path;
+
 use glam::{DVec2, dvec2};
 
-use super::{Contents, Figure, Map, Object, read_map};
+use super::{Contents, Figure, Map, Selection, Survey, Tiles, read_map};
 use crate::import::fixtures::Folder;
 
 const ORTHOGONAL: &str = r#"orientation="orthogonal" tilewidth="10" tileheight="10""#;
@@ -35,20 +38,52 @@ fn tmx(attributes: &str, children: &[&str]) -> String {
 }
 
 fn try_read(saved: impl AsRef<[u8]>) -> Result<Map, String> {
-    read_map(&Folder::new().write("a.tmx", saved)).map_err(|error| error.to_string())
+    read_whole(&Folder::new().write("a.tmx", saved))
+}
+
+/// A map of which every layer can be taken.
+fn read_whole(path: &Path) -> Result<Map, String> {
+    let map = read_map(path).map_err(|error| error.to_string())?;
+    take(&map, &Selection::Chosen(Vec::new()), None).and(Ok(map))
 }
 
 fn read(attributes: &str, children: &[&str]) -> Map {
     try_read(tmx(attributes, children)).unwrap()
 }
 
-/// Of every layer in turn.
+/// The figures of every layer in turn, with tiles by row and then column.
+fn take(map: &Map, selection: &Selection, cells: Option<bool>) -> Result<Vec<Figure>, String> {
+    let (mut taker, mut all) = (map.taker(), Vec::new());
+    for layer in map.layers() {
+        let Contents { tiles, objects, .. } =
+            taker.take(layer, selection, cells).map_err(|error| error.to_string())?;
+        let mut placed = Vec::new();
+        for Tiles { figures, places, offset } in &tiles {
+            placed.extend(
+                places.iter().flat_map(|&at| {
+                    figures.iter().map(move |it| (at, moved(moved(it.clone(), at), *offset)))
+                }),
+            );
+        }
+        placed.sort_by(|(a, _), (b, _)| b.y.total_cmp(&a.y).then(a.x.total_cmp(&b.x)));
+        all.extend(placed.into_iter().map(|(_, figure)| figure).chain(objects.concat()));
+    }
+    Ok(all)
+}
+
 fn figures(map: &Map, cells: Option<bool>) -> Vec<Figure> {
-    let figures = |contents| match contents {
-        Contents::Tiles(figures) => figures,
-        Contents::Objects(objects) => objects.into_iter().flat_map(|object: Object| object.figures).collect(),
-    };
-    map.layers().iter().flat_map(|layer| figures(layer.contents(cells))).collect()
+    take(map, &Selection::Chosen(Vec::new()), cells).unwrap()
+}
+
+fn moved(mut figure: Figure, by: DVec2) -> Figure {
+    match &mut figure {
+        Figure::Polygon(points) | Figure::Polyline(points) => {
+            points.iter_mut().for_each(|point| *point += by)
+        }
+        Figure::Circle { centre, .. } => *centre += by,
+        Figure::Capsule { from, to, .. } => (*from, *to) = (*from + by, *to + by),
+    }
+    figure
 }
 
 fn point(x: i32, y: i32) -> DVec2 {

@@ -115,13 +115,10 @@ fn a_template_gives_what_its_instance_leaves_out() {
         <object id="2" template="coin.tx" name="big" width="8" height="8" rotation="180"/>
     </objectgroup>"#;
     let map = read_map(&folder.write("a.tmx", tmx(ORTHOGONAL, &[instances]))).unwrap();
-    let coin = |name: &str, id, centre, radius| Object {
-        name: name.into(),
-        id,
-        figures: vec![Figure::Circle { centre, radius }],
-    };
-    let coins = vec![coin("coin", 1, point(12, 2), 2.0), coin("big", 2, point(-4, -4), 4.0)];
-    assert_eq!(map.layers()[0].contents(None), Contents::Objects(coins));
+    let names = Vec::from_iter(map.layers()[0].objects().iter().map(|object| (object.name(), object.id())));
+    assert_eq!(names, [("coin", 1), ("big", 2)]);
+    let coin = |centre, radius| Figure::Circle { centre, radius };
+    assert_eq!(figures(&map, None), [coin(point(12, 2), 2.0), coin(point(-4, -4), 4.0)]);
 }
 
 #[test]

@@ -47,7 +47,9 @@ fn every_encoding_gives_the_same_cells() {
     let mut maps = vec![
         xml_map("", r#"<tile/><tile gid="1"/><tile gid="2147483650"/><tile gid="0"/>"#),
         xml_map(r#"encoding="csv""#, "\n0,1,\n2147483650,0\n"),
+        xml_map(r#"encoding="csv""#, "0.0,1.0,2147483650.0,0"),
         json_map(json!({"data": gids})),
+        json_map(json!({"data": gids.map(f64::from)})).replace(":10", ":10.0"),
     ];
     for (name, text) in packed(&gids) {
         maps.push(xml_map(&format!(r#"encoding="base64" compression="{name}""#), &format!("\n {text}\n")));
@@ -163,13 +165,20 @@ fn an_id_counts_from_the_first_of_its_tileset() {
 }
 
 #[test]
-fn a_tileset_has_every_tile_of_its_image_whatever_its_count() {
+fn a_tile_past_its_tilesets_count_and_image_is_a_stray_cell() {
     let set = tileset("", r#"<image width="30" height="20"/>"#);
-    assert_eq!(figures(&read(ORTHOGONAL, &[&set, &layer(&[[6]])]), None), [rectangle(0, 0, 10, 10)]);
-    assert_says(
-        &try_read(tmx(ORTHOGONAL, &[&set, &layer(&[[7]])])).err().unwrap(),
-        "tile 7 is in no tileset",
-    );
+    for (gid, stray) in [(6, None), (7, Some("tile 7, in cell [0, 0]"))] {
+        let map = read(ORTHOGONAL, &[&set, &layer(&[[gid]])]);
+        assert_eq!(figures(&map, None), [rectangle(0, 0, 10, 10)]);
+        let contents = map.taker().take(&map.layers()[0], &Selection::AllButUnmarked, None).unwrap();
+        assert_eq!(contents.stray.as_deref(), stray);
+    }
+}
+
+#[test]
+fn an_empty_tileset_may_share_its_first_id_with_the_next() {
+    let map = read(ORTHOGONAL, &[r#"<tileset firstgid="1"/>"#, &tileset("", WEDGE), &layer(&[[1]])]);
+    assert_eq!(figures(&map, None), [polygon(&[(1, 2), (4, 2), (1, 3)])]);
 }
 
 /// Each orientation, with the cell in column 1 and row 1, and where the wedge begins in that cell.
