@@ -34,6 +34,11 @@ pub(super) struct Appointment {
     pub(super) if_missed: &'static str,
 }
 
+/// Whether a run of `ticks` ticks of `dt` seconds has something happen that is due at `time`.
+pub(crate) fn is_reached(time: f64, ticks: u64, dt: f64) -> bool {
+    ticks.checked_sub(1).is_some_and(|ticks| Clock { ticks, dt }.within_tick(time).is_some())
+}
+
 /// All that is needed to warn of a scenario, whatever the length of its run.
 #[derive(Debug)]
 pub(super) struct Doubts {
@@ -44,10 +49,9 @@ pub(super) struct Doubts {
 impl Doubts {
     /// The warnings for a run of `ticks` ticks of `dt` seconds.
     pub(super) fn render(&self, ticks: u64, dt: f64, source: &Source) -> Vec<String> {
-        let last_tick = ticks.checked_sub(1).map(|ticks| Clock { ticks, dt });
-        let is_reached = |time| last_tick.as_ref().is_some_and(|tick| tick.within_tick(time).is_some());
         let mut warnings = self.warnings.clone();
-        for missed in self.appointments.iter().filter(|appointment| !is_reached(appointment.time)) {
+        for missed in self.appointments.iter().filter(|appointment| !is_reached(appointment.time, ticks, dt))
+        {
             warnings.add(|| {
                 let (end, ticks) = (rounded(ticks as f64 * dt, DIGITS), counted(ticks, "tick"));
                 missed.place.fault(format!("{}: the run ends at time {end}, after {ticks}", missed.if_missed))

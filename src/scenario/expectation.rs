@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::Place;
 use crate::geometry::Aabb;
-use crate::sim::{Pattern, Vigil};
+use crate::sim::{Name, Pattern, Vigil};
 
 /// One entry of `expect`.
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ pub(crate) enum Claim {
     Never(Selector),
     /// The first such event is at most `within` seconds from `time`.
     First { events: Selector, time: f64, within: f64 },
-    /// The bodies' positions are in a box at every tick's end. In 2D, its z is zero.
+    /// The bodies' positions are in a box along their whole paths. In 2D, its z is zero.
     Inside { bodies: Pattern, bounds: Aabb<DVec3> },
     /// Kinetic plus potential energy changes by at most this share.
     Energy { drift: f64 },
@@ -33,20 +33,48 @@ pub(crate) enum Claim {
     NoTunnelling(Selector),
     /// The vigil sees no spell.
     Clearance(Arc<Vigil>),
-    /// Another engine's contacts are the true ones. Each is an inquiry of a vigil for overlaps deeper than the margin.
+    /// Another engine's contacts are the true ones. Each is an inquiry of a vigil that follows overlaps.
     Reported(Arc<Vigil>),
 }
 
 impl Claim {
-    pub(crate) fn patterns(&self) -> Vec<&Pattern> {
+    /// The patterns of the two bodies that it is about, where `None` is any. One about single bodies has theirs twice.
+    fn sides(&self) -> [Option<&Pattern>; 2] {
         match self {
             Self::Count { events, .. }
             | Self::Never(events)
             | Self::First { events, .. }
-            | Self::NoTunnelling(events) => events.a.iter().chain(&events.b).collect(),
-            Self::Inside { bodies, .. } => vec![bodies],
-            Self::Clearance(vigil) | Self::Reported(vigil) => vigil.sides.iter().collect(),
-            Self::Energy { .. } => Vec::new(),
+            | Self::NoTunnelling(events) => [events.a.as_ref(), events.b.as_ref()],
+            Self::Inside { bodies, .. } => [Some(bodies); 2],
+            Self::Clearance(vigil) | Self::Reported(vigil) => vigil.sides.each_ref().map(Some),
+            Self::Energy { .. } => [None; 2],
+        }
+    }
+
+    /// Each once.
+    pub(crate) fn patterns(&self) -> Vec<&Pattern> {
+        let mut patterns = Vec::from_iter(self.sides().into_iter().flatten());
+        patterns.dedup();
+        patterns
+    }
+
+    /// Whether it could be about the body called `name`.
+    pub(crate) fn concerns(&self, name: &Name) -> bool {
+        self.sides().into_iter().any(|side| side.is_none_or(|pattern| pattern.matches(name)))
+    }
+
+    /// Whether it is about what passes between these two.
+    pub(crate) fn concerns_pair(&self, [one, other]: [&Name; 2]) -> bool {
+        let [a, b] = self.sides();
+        let fits = |side: Option<&Pattern>, name: &Name| side.is_none_or(|pattern| pattern.matches(name));
+        (fits(a, one) && fits(b, other)) || (fits(a, other) && fits(b, one))
+    }
+
+    /// Whether it says that some bodies keep apart.
+    pub(crate) fn forbids_meeting(&self) -> bool {
+        match self {
+            Self::Count { allowed, .. } => *allowed.end() == 0,
+            claim => matches!(claim, Self::Clearance(_) | Self::Never(_)),
         }
     }
 

@@ -4,6 +4,7 @@ mod build;
 mod doubts;
 mod expectation;
 mod foregone;
+mod guess;
 mod limits;
 mod model;
 mod names;
@@ -19,6 +20,7 @@ mod syntax;
 mod tags;
 #[cfg(test)]
 mod tests;
+mod timestamp;
 
 use std::any::Any;
 use std::fmt::Display;
@@ -30,11 +32,14 @@ use crate::files;
 use crate::geometry::Vector;
 use crate::sim::{Name, Settings, Simulation};
 use doubts::Doubts;
+pub(crate) use doubts::is_reached;
 pub(crate) use expectation::{Claim, EventName, Expectation, Selector};
+pub(crate) use guess::{Guess, Rows, Topic, User, may_be_solid};
 use model::{Census, Model};
 use read::Cast;
 pub(crate) use source::Place;
 use source::Source;
+use timestamp::Timestamp;
 
 /// A checked description of a world and its run. `docs/scenarios.md` gives the format.
 ///
@@ -62,6 +67,10 @@ pub struct Scenario {
     files: Vec<PathBuf>,
     /// Of each entry of `tracks`, as listed.
     track_ids: Vec<Vec<String>>,
+    /// The tables' time at which the run begins.
+    start: Timestamp,
+    guesses: Vec<Guess>,
+    rows: Vec<Rows>,
     dimensions: usize,
     ticks: u64,
     dt: f64,
@@ -122,9 +131,13 @@ impl Scenario {
         read::scenario(&source, Cast::Listed).map_err(|fault| source.error(&fault))
     }
 
-    /// A scenario of nothing but the entries of an `expect`, about bodies that it does not list.
-    pub(crate) fn of_rules(dimensions: usize, rules: &str) -> Result<Self, ScenarioError> {
-        let text = format!("(dimensions: {dimensions}, ticks: 0, expect: [\n{rules}\n])");
+    /// A scenario of nothing but the entries of an `expect`, about the bodies of a `simulation`.
+    pub(crate) fn of_rules<V: Vector>(
+        simulation: &Simulation<V>,
+        rules: &str,
+    ) -> Result<Self, ScenarioError> {
+        let start = Self::of(simulation).map(|origin| origin.start).unwrap_or_default();
+        let text = format!("(dimensions: {}, ticks: 0, start: {start}, expect: [\n{rules}\n])", V::DIM);
         let source = Arc::new(Source::new("rules".into(), text, PathBuf::new()));
         read::scenario(&source, Cast::Unknown).map_err(|fault| source.error(&fault))
     }
@@ -134,19 +147,34 @@ impl Scenario {
     /// It fails if a swarm does not fit, or if `V` does not have the scenario's
     /// [`dimensions`](Self::dimensions).
     pub fn simulation<V: Vector>(&self) -> Result<Simulation<V>, ScenarioError> {
-        let model = self.model::<V>()?;
-        let crowds = swarm::place(model, self.seed).map_err(|fault| self.source.error(&fault))?;
-        let Machine { threads, broad_phase, simd } = self.machine;
-        let settings = Settings { threads, broad_phase, simd, ..model.settings.clone() };
-        let mut simulation =
-            build::simulation(model, settings, crowds, &self.source).map_err(|error| self.error(error))?;
-        self.post_vigils(&mut simulation);
+        let mut simulation = self.build(self.model::<V>()?)?;
+        self.post_vigils(&mut simulation, |_| true);
+        simulation.vigils_mut().origin =
+            (!self.guesses.is_empty() || !self.rows.is_empty()).then(|| Arc::new(self.clone()) as _);
         Ok(simulation)
     }
 
-    /// Has a simulation watch the gaps that the expectations are about.
-    pub(crate) fn post_vigils<V: Vector>(&self, simulation: &mut Simulation<V>) {
-        for expectation in &self.expectations {
+    /// The world of a `model` that is its own but for some tracks.
+    fn build<V: Vector>(&self, model: &Model<V>) -> Result<Simulation<V>, ScenarioError> {
+        let crowds =
+            swarm::place(self.model::<V>()?, self.seed).map_err(|fault| self.source.error(&fault))?;
+        let Machine { threads, broad_phase, simd } = self.machine;
+        let settings = Settings { threads, broad_phase, simd, ..model.settings.clone() };
+        build::simulation(model, settings, crowds, &self.source).map_err(|error| self.error(error))
+    }
+
+    /// The scenario that a simulation was built from, if that left anything unsettled.
+    pub(crate) fn of<V: Vector>(simulation: &Simulation<V>) -> Option<Arc<Self>> {
+        simulation.vigils().origin.clone()?.downcast().ok()
+    }
+
+    /// Has a simulation watch the gaps that the expectations with `chosen` numbers are about.
+    pub(crate) fn post_vigils<V: Vector>(
+        &self,
+        simulation: &mut Simulation<V>,
+        chosen: impl Fn(usize) -> bool,
+    ) {
+        for (_, expectation) in self.expectations.iter().enumerate().filter(|it| chosen(it.0)) {
             if let Claim::Clearance(vigil) | Claim::Reported(vigil) = &expectation.claim {
                 simulation.add_vigil(vigil.clone());
             }

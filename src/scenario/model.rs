@@ -60,6 +60,7 @@ pub(super) struct Entry<V> {
     pub(super) place: Place,
     /// Still without its name.
     pub(super) body: Body<V>,
+    /// Infinite for a track that is over before the run begins.
     pub(super) spawn: f64,
     pub(super) despawn: Option<f64>,
     pub(super) swarm: Option<Box<Swarm<V>>>,

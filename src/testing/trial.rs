@@ -42,7 +42,8 @@ impl<'a, V: Vector> Trial<'a, V> {
         Self { simulation, ticks, rules: Vec::new(), golden: None, page: None, checker: Checker::new() }
     }
 
-    /// Adds rules, written as the entries of a scenario's `expect`. One fails if a pattern in it never matches a body.
+    /// Adds rules, written as the entries of a scenario's `expect`. One fails if a pattern in it never matches a body,
+    /// or if its verdict could depend on a guess of the scenario that the simulation was built from.
     pub fn expect(mut self, rules: &str) -> Self {
         self.rules.push(rules.into());
         self
@@ -86,9 +87,8 @@ impl<'a, V: Vector> Trial<'a, V> {
     fn run(self, report: &mut Report) -> Result<(), Box<dyn Error>> {
         let Self { simulation, ticks, golden, page, checker, .. } = self;
         let rules: Vec<Scenario> =
-            self.rules.iter().map(|it| Scenario::of_rules(V::DIM, it)).collect::<Result<_, _>>()?;
+            self.rules.iter().map(|it| Scenario::of_rules(simulation, it)).collect::<Result<_, _>>()?;
         check_distinct(&[], &Vec::from_iter(golden.iter().chain(&page).map(PathBuf::as_path)))?;
-        rules.iter().for_each(|rules| rules.post_vigils(simulation));
         let mut juries: Vec<Jury<'_, V>> = rules.iter().map(|rules| Jury::new(rules, simulation)).collect();
         let title = page.as_deref().and_then(Path::file_stem).map(|stem| stem.to_string_lossy());
         let mut recorder = title.map(|title| Recorder::new(&title, simulation, &|| {}));
@@ -121,12 +121,12 @@ struct Jury<'a, V: Vector> {
 }
 
 impl<'a, V: Vector> Jury<'a, V> {
-    fn new(rules: &'a Scenario, simulation: &Simulation<V>) -> Self {
+    fn new(rules: &'a Scenario, simulation: &mut Simulation<V>) -> Self {
         let patterns = rules
             .expectations()
             .iter()
             .flat_map(|rule| rule.claim.patterns().into_iter().map(|it| (it, rule.place)));
-        Self { rules, judge: Judge::new(rules, simulation), unmatched: patterns.collect() }
+        Self { rules, judge: Judge::of_program(rules, simulation), unmatched: patterns.collect() }
     }
 
     fn failures(&self) -> impl Iterator<Item = String> {

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use super::Reader;
 use super::values::{choice, corners, not_negative, positive, whole};
-use crate::geometry::{Aabb, Collider, Rotation, Vector, VectorExt};
+use crate::geometry::{Aabb, Vector, VectorExt};
 use crate::scenario::expectation::{Claim, EventName, Expectation, Selector};
-use crate::scenario::model::{Entry, Model};
+use crate::scenario::model::Model;
 use crate::scenario::names::Walls;
 use crate::scenario::node::{Fields, Node, Variant};
 use crate::scenario::source::{Fault, Place};
 use crate::scenario::tags;
-use crate::sim::{Kind, Pattern, Vigil};
+use crate::sim::{Depths, Pattern, Vigil};
 
 /// How far `First` may be from its time, in seconds, and how far `Energy` may drift, unless they say.
 const DEFAULT_TOLERANCE: f64 = 1e-9;
@@ -50,7 +50,7 @@ impl Reader {
                 let fields = written.fields(&["a", "b", "at_least"])?;
                 Claim::Clearance(self.vigil(&fields, "at_least", false)?)
             }
-            "Reported" => self.reported(written, model)?,
+            "Reported" => self.reported(written, node.place(), model)?,
             _ => Claim::NoTunnelling(self.selector(&written.fields(&["a", "b"])?)?),
         };
         Ok(Expectation { place: node.place(), claim })
@@ -62,7 +62,7 @@ impl Reader {
 
     fn vigil(&mut self, fields: &Fields, distance: &str, is_logged: bool) -> Result<Arc<Vigil>, Fault> {
         let (sides, within) = (self.sides(fields)?, fields.required(distance, positive)?);
-        Ok(Arc::new(Vigil { sides, within, is_logged, inquiries: Vec::new() }))
+        Ok(Arc::new(Vigil { sides, within, is_logged, inquiries: Vec::new(), depths: None }))
     }
 
     fn sides(&mut self, fields: &Fields) -> Result<[Pattern; 2], Fault> {
@@ -70,23 +70,28 @@ impl Reader {
         Ok([a, b].map(|side| side.unwrap_or_else(|| "*".into())))
     }
 
-    fn reported<V: Vector>(&mut self, written: Variant, model: &Model<V>) -> Result<Claim, Fault> {
-        let fields = written.fields(&["file", "a", "b", "within", "margin", "columns", "time_scale"])?;
+    fn reported<V: Vector>(
+        &mut self,
+        written: Variant,
+        place: Place,
+        model: &Model<V>,
+    ) -> Result<Claim, Fault> {
+        let fields = written.fields(&[
+            "file",
+            "a",
+            "b",
+            "within",
+            "margin",
+            "max_depth",
+            "columns",
+            "time_scale",
+            "where",
+        ])?;
         let within = fields.optional("within", not_negative)?.unwrap_or(model.settings.dt);
         let (sides, margin) = (self.sides(&fields)?, fields.optional("margin", not_negative)?.unwrap_or(0.0));
-        let inquiries = self.inquiries(&fields, model, &sides, [within, margin])?;
-        let is_thin = |entry: &&Entry<V>| {
-            let width = || Collider::new(&entry.body.shape, &Rotation::default()).map(|it| it.width());
-            entry.body.kind == Kind::Kinematic
-                && sides.iter().any(|side| side.matches(&entry.name))
-                && width().is_ok_and(|width| width <= 2.0 * margin)
-        };
-        if let Some(Entry { name, .. }) = model.entries.iter().filter(|_| margin > 0.0).find(is_thin) {
-            let cause =
-                format!("`{name}` could go through a wall without being as deep in it as this `margin`");
-            fields.warn(fields.place("margin").fault(cause).help("keep it below half of that body's width"));
-        }
-        Ok(Claim::Reported(Arc::new(Vigil { sides, within: -margin, is_logged: false, inquiries })))
+        let depths = Some(Depths { margin, max_depth: fields.optional("max_depth", not_negative)? });
+        let inquiries = self.inquiries(&fields, place, model, &sides, [within, margin])?;
+        Ok(Claim::Reported(Arc::new(Vigil { sides, within: 0.0, is_logged: false, inquiries, depths })))
     }
 
     fn count(&mut self, written: Variant, place: Place) -> Result<Claim, Fault> {

@@ -19,6 +19,8 @@ mod settings;
 mod shape;
 mod swarm;
 #[cfg(feature = "import")]
+mod table;
+#[cfg(feature = "import")]
 mod tracks;
 mod turning;
 mod values;
@@ -32,13 +34,15 @@ use glam::{DVec2, DVec3};
 
 use super::doubts::{Appointment, Doubts, Warnings};
 use super::foregone::warn_of_foregone;
+use super::guess::{Guess, Rows};
 use super::limits::MAX_BODIES;
 use super::model::{Entry, Model};
 use super::names::{Mentions, Names, Walls};
 use super::node::{Fields, Node};
 use super::source::{Fault, Place, Source};
-use super::{Machine, Scenario, syntax, tags};
+use super::{Machine, Scenario, Timestamp, syntax, tags};
 use crate::sim::{Layer, Pattern};
+pub(super) use path::on_route;
 use turning::Turn;
 
 const FIELDS: &[&str] = &[
@@ -48,6 +52,7 @@ const FIELDS: &[&str] = &[
     "dt",
     "duration",
     "ticks",
+    "start",
     "seed",
     "gravity",
     "arena",
@@ -122,11 +127,17 @@ struct Reader {
     /// What paths are relative to, and the files that have been read.
     folder: PathBuf,
     files: Vec<PathBuf>,
-    /// For each id in a table of tracks, the names of its bodies.
-    track_names: BTreeMap<String, Vec<String>>,
-    /// The ids that each entry of `tracks` takes, and the ids and names of the rest.
+    /// The tables' time at which the run begins.
+    start: Timestamp,
+    /// For each value of an id in a table of tracks, its spellings with the names of their bodies.
+    #[cfg(feature = "import")]
+    track_names: BTreeMap<table::Value, Vec<(String, String)>>,
+    /// The ids that each entry of `tracks` takes, and the names that the rest would have had.
     track_ids: Vec<Vec<String>>,
+    #[cfg(feature = "import")]
     left_out: BTreeSet<String>,
+    guesses: Vec<Guess>,
+    rows: Vec<Rows>,
 }
 
 impl Reader {
@@ -142,7 +153,10 @@ impl Reader {
         self.rotates = fields.optional("rotates", values::boolean)?.unwrap_or(false);
         let mut entries = fields.list("bodies", |node| self.entry(node, settings.arena.as_ref()))?;
         entries.extend(self.maps(fields, settings.arena.as_ref())?);
-        entries.extend(fields.list("tracks", |node| self.tracks(node))?.into_iter().flatten());
+        let (tracked, ticks) = self.tracks(fields, ticks, settings.dt)?;
+        let ticks =
+            ticks.ok_or_else(|| fields.place("duration").fault("missing field `duration` or `ticks`"))?;
+        entries.extend(tracked);
         check_total(&entries)?;
         entries.sort_by(|a, b| a.name.cmp(&b.name));
         let script = fields.list("script", |node| self.cue(node))?;
@@ -151,6 +165,9 @@ impl Reader {
         let model = Model { settings, entries, script, probes, near };
         let expectations = fields.list("expect", |node| self.expectation(node, &model))?;
 
+        if fields.has("start") && self.rows.is_empty() && self.cast == Cast::Listed {
+            fields.warn(fields.place("start").fault("no table has rows, so `start` has no effect"));
+        }
         let mut warnings = warnings.take();
         self.warn_of_unknown_layers(&model.entries, &mut warnings);
         if self.cast == Cast::Listed {
@@ -162,6 +179,9 @@ impl Reader {
             source: source.clone(),
             files: self.files,
             track_ids: self.track_ids,
+            start: self.start,
+            guesses: self.guesses,
+            rows: self.rows,
             dimensions: V::DIM,
             ticks,
             dt,

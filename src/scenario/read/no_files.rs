@@ -3,8 +3,8 @@
 use super::Reader;
 use crate::geometry::Shape;
 use crate::scenario::model::{Entry, Model};
-use crate::scenario::node::{Fields, Node};
-use crate::scenario::source::Fault;
+use crate::scenario::node::Fields;
+use crate::scenario::source::{Fault, Place};
 use crate::sim::{Arena, Inquiry, Pattern};
 
 const NO_IMPORT: &str = "reading a file needs carom's `import` feature";
@@ -14,13 +14,19 @@ impl Reader {
         Err(fields.place("file").fault(NO_IMPORT))
     }
 
-    pub(super) fn tracks<V>(&mut self, node: Node) -> Result<Vec<Entry<V>>, Fault> {
-        Err(node.fault(NO_IMPORT))
+    pub(super) fn tracks<V>(
+        &mut self,
+        scenario: &Fields,
+        ticks: Option<u64>,
+        _: f64,
+    ) -> Result<(Vec<Entry<V>>, Option<u64>), Fault> {
+        Ok((scenario.list("tracks", |node| Err(node.fault(NO_IMPORT)))?, ticks))
     }
 
     pub(super) fn inquiries<V>(
         &mut self,
         fields: &Fields,
+        _: Place,
         _: &Model<V>,
         _: &[Pattern; 2],
         _: [f64; 2],

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::turning::Turn;
 use super::values::{boolean, not_negative, vector};
-use crate::geometry::{Rotation, Vector, VectorExt, in_range};
+use crate::geometry::{MAX_MAGNITUDE, Rotation, Vector, VectorExt, in_range};
 use crate::scenario::model::Entry;
 use crate::scenario::node::{Fields, Node};
 use crate::scenario::source::{Fault, Place};
@@ -96,8 +96,8 @@ pub(super) fn too_fast<V: Vector>(route: &Route) -> Option<usize> {
     })
 }
 
-pub(super) fn on_route<V: Vector>(mut entry: Entry<V>, route: Route) -> Entry<V> {
-    let ((path, spin), body) = (route.motion_at::<V>(entry.spawn), &mut entry.body);
+pub(in crate::scenario) fn on_route<V: Vector>(mut entry: Entry<V>, route: Route) -> Entry<V> {
+    let ((path, spin), body) = (route.motion_at::<V>(entry.spawn.min(MAX_MAGNITUDE)), &mut entry.body);
     (body.position, body.velocity) = (path.position, Velocity(path.velocity));
     if let Some(spin) = spin {
         (body.rotation, body.angular_velocity) = (Some(spin.rotation), Some(AngularVelocity(spin.velocity)));

@@ -4,14 +4,14 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::tracks::{column, named, time_of};
-use super::values::positive;
+use super::table::{Choice, TIME_HEADERS, TimeScale, Value, column, named};
 use super::{Cast, Reader};
 use crate::geometry::Vector;
-use crate::import::{Flaw, Row, Table};
+use crate::import::{Flaw, Need, Row, Table, Wanted};
+use crate::scenario::guess::{Rows, User};
 use crate::scenario::model::{Entry, Model};
 use crate::scenario::node::Fields;
-use crate::scenario::source::Fault;
+use crate::scenario::source::{Fault, Place};
 use crate::scenario::tags;
 use crate::sim::{Inquiry, Name, Pattern};
 
@@ -23,27 +23,42 @@ struct Party<'a, V> {
     entry: Option<&'a Entry<V>>,
 }
 
+/// The time, and the two bodies.
+fn columns(fields: &Fields) -> Result<Vec<Wanted>, Fault> {
+    let given = fields.optional("columns", |node| node.fields(tags::NAMELESS, &["time", "a", "b"]))?;
+    let wanted = |(field, usual, need): (&str, &[&str], Need)| {
+        let given = given.as_ref().map_or(Ok(None), |it| it.optional(field, column))?;
+        Ok(Wanted { column: given.unwrap_or_else(|| named(usual)), need })
+    };
+    let usual =
+        [("time", TIME_HEADERS, Need::Number), ("a", &["a"], Need::Column), ("b", &["b"], Need::Column)];
+    usual.into_iter().map(wanted).collect()
+}
+
 impl Reader {
     /// For each row about the `sides`, in time order: whether its pair comes near enough to have touched.
     pub(super) fn inquiries<V: Vector>(
         &mut self,
         fields: &Fields,
+        check: Place,
         model: &Model<V>,
         sides: &[Pattern; 2],
         [within, margin]: [f64; 2],
     ) -> Result<Vec<Inquiry>, Fault> {
-        let given = fields.optional("columns", |node| node.fields(tags::NAMELESS, &["time", "a", "b"]))?;
-        let mut columns = vec![named(&["time", "t"]), named(&["a"]), named(&["b"])];
-        for (field, usual) in ["time", "a", "b"].into_iter().zip(&mut columns) {
-            given
-                .as_ref()
-                .map_or(Ok(None), |it| it.optional(field, column))?
-                .into_iter()
-                .for_each(|it| *usual = it);
-        }
-        let time_scale = fields.optional("time_scale", positive)?.unwrap_or(1.0);
+        let mut wanted = columns(fields)?;
+        let choice = Choice::read(fields, &mut wanted)?;
+        let table = self.import(fields, |path| Table::open(path, &wanted))?;
+        let (time_scale, place) = (TimeScale::read(fields, &table)?, fields.place("file"));
+        // The time of the first row that a run can play, if there are any rows.
+        let mut first: Option<f64> = None;
         let (mut inquiries, mut known) = (Vec::new(), FxHashMap::<String, Option<Party<'_, V>>>::default());
-        let mut take = |row: &Row<'_>| {
+        let take = |row: &Row<'_>| {
+            if !choice.takes(row)? {
+                return Ok(());
+            }
+            let time = time_scale.time_of(row)?.since(self.start);
+            let earliest = first.get_or_insert(f64::INFINITY);
+            *earliest = if time < 0.0 { *earliest } else { earliest.min(time) };
             let mut party = |column: usize| -> Result<Option<Party<'_, V>>, Flaw> {
                 let word = row.text(column)?;
                 if !known.contains_key(word) {
@@ -51,7 +66,7 @@ impl Reader {
                 }
                 Ok(known[word].clone())
             };
-            let (time, [Some(a), Some(b)]) = (time_of(row, time_scale)?, [party(1)?, party(2)?]) else {
+            let [Some(a), Some(b)] = [party(1)?, party(2)?] else {
                 return Ok(());
             };
             if a.name == b.name {
@@ -69,13 +84,12 @@ impl Reader {
             }
             Ok(())
         };
-        let path = self.import(fields, |path| {
-            Table::open(path, &columns, columns.len())?.for_each(&mut take).map(|()| path.to_path_buf())
-        })?;
-        self.files.push(path);
+        table.for_each(take).map_err(|error| place.fault(error.to_string()))?;
+        self.files.push(table.path().into());
+        self.rows.extend(first.map(|first| Rows { place, first, user: User::Check(check) }));
         inquiries.sort_by(|a, b| a.span[0].total_cmp(&b.span[0]).then_with(|| a.names.cmp(&b.names)));
         let last = inquiries.last().map_or(0.0, |last| last.span[0]);
-        self.appoint(fields.place("file"), last, "the table's last rows are not judged");
+        self.appoint(place, last, "the table's last rows are not judged");
         Ok(inquiries)
     }
 
@@ -97,9 +111,14 @@ impl Reader {
                 entry,
             })
         };
-        let by_id = self.track_names.get(word).into_iter().flatten().filter_map(|name| called(name));
-        match &called(word).into_iter().chain(by_id).collect::<Vec<_>>()[..] {
-            [] if self.left_out.contains(word) => Ok(None),
+        // `1.0` names the id `1`, unless there is also a `1.0`.
+        let alike = self.track_names.get(&Value::of(word)).map_or(&[][..], Vec::as_slice);
+        let is_spelled_so = alike.iter().any(|(id, _)| id == word);
+        let names =
+            alike.iter().filter(|(id, _)| id == word || !is_spelled_so).map(|(_, name)| name.as_str());
+        let names = [word].into_iter().chain(names);
+        match &Vec::from_iter(names.clone().filter_map(called))[..] {
+            [] if names.clone().any(|name| self.left_out.contains(name)) => Ok(None),
             [] => Err(format!("no body or track is called `{word}`")),
             [only] => Ok(Some(only.clone())),
             [one, other, ..] => Err(format!("`{word}` may mean `{}` or `{}`", one.text, other.text)),

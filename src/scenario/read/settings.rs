@@ -4,7 +4,7 @@ use super::values::{corners, fraction, not_negative, positive_within, vector, wh
 use crate::geometry::Vector;
 use crate::scenario::limits::{DT, RATE, VERSION, most_ticks};
 use crate::scenario::node::{Fields, Node};
-use crate::scenario::source::Fault;
+use crate::scenario::source::{Fault, Place};
 use crate::scenario::tags;
 use crate::sim::{Arena, Settings};
 
@@ -52,19 +52,22 @@ fn dt(fields: &Fields) -> Result<Option<f64>, Fault> {
     }
 }
 
-/// The length of the run.
-pub(super) fn ticks(fields: &Fields, dt: f64) -> Result<u64, Fault> {
-    let most = most_ticks(dt);
-    let ticks = fields.optional("ticks", |node| whole_within(node, 0..=most))?;
+/// The length of the run, if it is given.
+pub(super) fn ticks(fields: &Fields, dt: f64) -> Result<Option<u64>, Fault> {
+    let ticks = fields.optional("ticks", |node| whole_within(node, 0..=most_ticks(dt)))?;
     let place = fields.place("duration");
     match (fields.optional("duration", not_negative)?, ticks) {
         (Some(_), Some(_)) => Err(place.fault("give either `duration` or `ticks`, not both")),
-        (None, None) => Err(place.fault("missing field `duration` or `ticks`")),
-        (None, Some(ticks)) => Ok(ticks),
-        (Some(duration), None) => match (duration / dt * (1.0 - DURATION_NOISE)).ceil() as u64 {
-            ticks if ticks <= most => Ok(ticks),
-            _ => Err(place.fault(format!("`duration` is longer than the limit of {most} ticks"))),
-        },
+        (Some(duration), None) => ticks_in(duration, dt, place).map(Some),
+        (None, ticks) => Ok(ticks),
+    }
+}
+
+/// The fewest that cover a `duration`.
+pub(super) fn ticks_in(duration: f64, dt: f64, place: Place) -> Result<u64, Fault> {
+    match ((duration / dt * (1.0 - DURATION_NOISE)).ceil() as u64, most_ticks(dt)) {
+        (ticks, most) if ticks <= most => Ok(ticks),
+        (_, most) => Err(place.fault(format!("the `duration` is longer than the limit of {most} ticks"))),
     }
 }
 

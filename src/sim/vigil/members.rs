@@ -12,8 +12,15 @@ use crate::geometry::{Aabb, PairQuery, Path, Posed, Spin, Vector};
 use crate::sim::scene::Scene;
 use crate::sim::{Leg, LegStart, Pattern};
 
-/// A body's motion from a time in the tick, or `None` while it does not exist.
-type Stretch<V> = (f64, Option<(Path<V>, Spin<V>)>);
+/// A body's motion from a time in the tick.
+#[derive(Clone)]
+struct Stretch<V> {
+    since: f64,
+    /// Its place among all that began in the tick, which tells apart those of one instant.
+    number: usize,
+    /// `None` while the body does not exist.
+    motion: Option<(Path<V>, Spin<V>)>,
+}
 
 #[derive(Clone, Default)]
 pub(super) struct Members<V> {
@@ -59,7 +66,7 @@ impl<V: Vector> Members<V> {
         for (&id, stretches) in self.ids.iter().zip(&mut self.stretches) {
             stretches.clear();
             let motion = || (bodies[id].path, bodies.spin_from(id, 0.0).unwrap_or_default());
-            stretches.push((0.0, bodies[id].present.then(motion)));
+            stretches.push(Stretch { since: 0.0, number: 0, motion: bodies[id].present.then(motion) });
         }
     }
 
@@ -67,15 +74,15 @@ impl<V: Vector> Members<V> {
         let entities = self.ids.iter().map(|&id| scene.registry.of(id).entity);
         let (members, clock) =
             (FxHashMap::<Entity, usize>::from_iter(entities.zip(0..)), &scene.core.state.clock);
-        for leg in legs.iter().filter(|leg| leg.start != LegStart::Tick) {
+        for (leg, number) in legs.iter().zip(1..).filter(|(leg, _)| leg.start != LegStart::Tick) {
             if let Some(&member) = members.get(&leg.body) {
-                let time = if leg.time == clock.end() {
+                let since = if leg.time == clock.end() {
                     clock.dt
                 } else {
                     (leg.time - clock.start()).clamp(0.0, clock.dt)
                 };
                 let motion = (leg.start != LegStart::Gone).then(|| (leg.path, leg.spin.unwrap_or_default()));
-                self.stretches[member].push((time, motion));
+                self.stretches[member].push(Stretch { since, number, motion });
             }
         }
     }
@@ -107,48 +114,50 @@ impl<V: Vector> Members<V> {
     /// Around all that a member covered, unless it is a wall or never existed.
     fn bounds(&self, scene: &Scene<V>, member: usize) -> Option<Aabb<V>> {
         let (body, stretches) = (&scene.core.state.bodies[self.ids[member]], &self.stretches[member]);
-        let ends = stretches[1..].iter().map(|next| next.0).chain([scene.core.state.clock.dt]);
+        let ends = stretches[1..].iter().map(|next| next.since).chain([scene.core.state.clock.dt]);
         let paths = stretches
             .iter()
             .zip(ends)
-            .filter_map(|((start, motion), end)| Some(motion.as_ref()?.0.bounds(end - start)));
+            .filter_map(|(it, end)| Some(it.motion.as_ref()?.0.bounds(end - it.since)));
         let (path, shape) = (paths.reduce(|all, next| all.union(&next))?, body.collider.bounds());
         (!body.is_wall()).then(|| Aabb::new(path.min + shape.min, path.max + shape.max))
     }
 
-    /// Visits each part of a `span` in which both exist and neither changes its motion, with when that begins.
+    /// Visits each part of a `span` in which both exist and neither changes its motion, with when that begins and
+    /// which of them move. Where one comes as the other goes, or as the span ends, the part is an instant.
     pub fn for_stretches(
         &self,
         scene: &Scene<V>,
         members: [usize; 2],
-        [mut now, until]: [f64; 2],
-        mut visit: impl FnMut(f64, PairQuery<'_, V>),
+        [from, until]: [f64; 2],
+        mut visit: impl FnMut(f64, PairQuery<'_, V>, [bool; 2]),
     ) {
         let colliders = members.map(|member| &scene.core.state.bodies[self.ids[member]].collider);
         let mut rest = members.map(|member| &self.stretches[member][..]);
+        // Whether the two have existed together without a visit.
+        let mut is_unseen = true;
         loop {
-            rest = rest.map(|it| &it[it[1..].iter().take_while(|next| next.0 <= now).count()..]);
-            let end = rest.iter().filter_map(|it| it.get(1)).fold(until, |end, next| end.min(next.0));
-            if let [(a_since, Some((a_path, a_spin))), (b_since, Some((b_path, b_spin)))] =
-                rest.map(|it| &it[0])
-            {
-                let a = Posed::new(colliders[0], || (a_spin, now - a_since));
-                let b = Posed::new(colliders[1], || (b_spin, now - b_since));
-                visit(
-                    now,
-                    PairQuery::between(
-                        a,
-                        a_path.after(now - a_since),
-                        b,
-                        b_path.after(now - b_since),
-                        [now, end],
-                    ),
-                );
+            let [a, b] = rest.map(|it| &it[0]);
+            let changes = (0..2).filter_map(|side| Some((side, rest[side].get(1)?)));
+            let next = changes.min_by_key(|(_, next)| next.number).filter(|(_, next)| next.since <= until);
+            let (now, end) = (a.since.max(b.since).max(from), next.map_or(until, |(_, next)| next.since));
+            match (&a.motion, &b.motion) {
+                (Some((a_path, a_spin)), Some((b_path, b_spin))) => {
+                    let is_last = next.is_none_or(|(_, next)| next.motion.is_none());
+                    if now < end || (now == end && is_unseen && is_last) {
+                        let moving = [(a_path, a_spin), (b_path, b_spin)]
+                            .map(|it| !(it.0.is_still() && it.1.is_still()));
+                        let (a_path, b_path) = (a_path.after(now - a.since), b_path.after(now - b.since));
+                        let a = Posed::new(colliders[0], || (a_spin, now - a.since));
+                        let b = Posed::new(colliders[1], || (b_spin, now - b.since));
+                        visit(now, PairQuery::between(a, a_path, b, b_path, [now, end]), moving);
+                        is_unseen = false;
+                    }
+                }
+                _ => is_unseen = true,
             }
-            if end >= until {
-                return;
-            }
-            now = end;
+            let Some((side, _)) = next else { return };
+            rest[side] = &rest[side][1..];
         }
     }
 }

@@ -1,7 +1,9 @@
 //! Watching the gaps between bodies. It reads each tick's legs once that is over, and so changes no motion.
 
 mod members;
+mod overlap;
 
+use std::any::Any;
 use std::sync::Arc;
 
 use hecs::Entity;
@@ -13,8 +15,10 @@ use super::{Event, EventKind, Pair, Pattern};
 use crate::dynamics::state::Clock;
 use crate::geometry::{PairQuery, Vector};
 use members::Members;
+pub(crate) use overlap::{Depths, Finding, FindingKind};
+use overlap::{Overlap, Sweep};
 
-/// A watch for the spells in which two bodies are nearer than `within`, or overlap by more than a negative one.
+/// A watch for the spells in which two bodies are nearer than `within`.
 #[derive(Clone, Debug)]
 pub(crate) struct Vigil {
     pub sides: [Pattern; 2],
@@ -23,6 +27,8 @@ pub(crate) struct Vigil {
     pub is_logged: bool,
     /// In time order, and all as long.
     pub inquiries: Vec<Inquiry>,
+    /// With these it follows overlaps, and has findings in place of spells.
+    pub depths: Option<Depths>,
 }
 
 /// Whether two bodies come `within` a distance during a `span` of the run.
@@ -39,7 +45,7 @@ pub(crate) struct Spell<V> {
     pub pair: Pair,
     pub since: f64,
     pub until: f64,
-    /// The least, the first time of it, and the nearest points then. They mean nothing for an overlap's vigil.
+    /// The least, the first time of it, and the nearest points then.
     pub gap: f64,
     pub closest: f64,
     pub points: [V; 2],
@@ -61,6 +67,11 @@ pub(crate) struct Vigils<V> {
     all: Vec<Arc<Vigil>>,
     members: Members<V>,
     open: FxHashMap<Key, Spell<V>>,
+    overlaps: FxHashMap<Key, Overlap<V>>,
+    /// Of the last tick.
+    pub findings: Vec<Finding>,
+    /// The `Scenario` that the simulation was built from, for whoever judges it. This layer cannot name the type.
+    pub origin: Option<Arc<dyn Any + Send + Sync>>,
 }
 
 impl<V: Vector> Vigils<V> {
@@ -93,14 +104,29 @@ impl<V: Vector> Vigils<V> {
         }
         let (clock, mut before, mut ended) =
             (&scene.core.state.clock, std::mem::take(&mut self.open), Vec::new());
+        let mut overlaps = std::mem::take(&mut self.overlaps);
+        self.findings.clear();
         self.members.add_legs(scene, &report.legs);
         for (number, vigil) in self.all.iter().enumerate() {
             for members in self.members.pairs(scene, number, vigil.within) {
                 let [a, b] = members.map(|member| scene.registry.of(self.members.id(member)));
                 let key = (number, [a.entity, b.entity]);
                 let pair = || Pair { a: a.party(), b: b.party() };
+                if let Some(depths) = vigil.depths {
+                    let bodies = members.map(|member| &scene.core.state.bodies[self.members.id(member)]);
+                    let mut overlap = overlaps.remove(&key).unwrap_or_default();
+                    let mut find = |time, kind| {
+                        self.findings.push(Finding { vigil: vigil.clone(), pair: pair(), time, kind })
+                    };
+                    self.members.for_stretches(scene, members, [0.0, clock.dt], |from, query, moving| {
+                        Sweep::new(query, depths, bodies, moving, clock.since_run_began(from))
+                            .run(&mut overlap, &mut find)
+                    });
+                    self.overlaps.extend((!overlap.is_empty()).then_some((key, overlap)));
+                    continue;
+                }
                 let mut trail = Trail { vigil, clock, spell: before.remove(&key), ended: Vec::new() };
-                self.members.for_stretches(scene, members, [0.0, clock.dt], |from, query| {
+                self.members.for_stretches(scene, members, [0.0, clock.dt], |from, query, _| {
                     trail.follow(from, query, pair)
                 });
                 ended.extend(trail.ended.into_iter().map(|spell| (key, spell)));
@@ -131,7 +157,7 @@ impl<V: Vector> Vigils<V> {
             let (Inquiry { names, span, within }, mut holds) = (&all[number], false);
             if let [Some(a), Some(b)] = names.each_ref().map(|name| self.members.called(name)) {
                 let span = span.map(|time| (time - clock.start()).clamp(0.0, clock.dt));
-                self.members.for_stretches(scene, [a, b], span, |_, query| {
+                self.members.for_stretches(scene, [a, b], span, |_, query, _| {
                     holds = holds || query.first_closer(within + query.rounding.clearance()).is_some();
                 });
             }

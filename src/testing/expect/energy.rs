@@ -24,7 +24,7 @@ impl Reading {
         let mut bodies = simulation.read().query::<Components<'_, V>>();
         for body in bodies.iter().map(BodyRef::new).filter(|body| body.kind == Kind::Dynamic) {
             kinetic += 0.5 * body.mass.0 * body.velocity.0.length_squared() + body.turning_energy();
-            potential -= body.mass.0 * body.extras().gravity_scale * gravity.dot(body.position);
+            potential -= body.mass.0 * body.extras().gravity_scale * gravity.dot(body.centre_in_world());
         }
         Self { tick: simulation.tick(), total: kinetic + potential, potential }
     }

@@ -1,14 +1,18 @@
 //! Judging a run by its scenario's `expect`.
 
+mod burials;
 mod clearance;
 mod energy;
 mod events;
+mod excursion;
 mod inside;
+mod judge;
 mod lookout;
 mod pairs;
 mod reported;
 #[cfg(test)]
 mod tests;
+mod unsettled;
 
 use std::io;
 use std::sync::Arc;
@@ -21,6 +25,7 @@ use clearance::Breaches;
 use energy::Energy;
 use events::Watch;
 use inside::Fences;
+pub(crate) use judge::Judge;
 use lookout::Lookout;
 use reported::Referee;
 
@@ -49,8 +54,8 @@ fn of_vigil<T>(all: &[(&Arc<Vigil>, T)], vigil: &Arc<Vigil>) -> Option<usize> {
     all.iter().position(|(known, _)| Arc::ptr_eq(known, vigil))
 }
 
-/// Watches a run for all of a scenario's expectations. Only `Inside` and `Energy` look at bodies.
-pub(crate) struct Judge<'a, V: Vector> {
+/// What one run shows of a scenario's expectations. Only `Inside` and `Energy` look at bodies.
+struct Checks<'a, V: Vector> {
     scenario: &'a Scenario,
     events: Lookout<'a>,
     /// Sees only the events that tunnel.
@@ -63,12 +68,12 @@ pub(crate) struct Judge<'a, V: Vector> {
     referees: Vec<(&'a Arc<Vigil>, Referee<'a>)>,
 }
 
-impl<'a, V: Vector> Judge<'a, V> {
-    /// A judge for `simulation`, which has not yet been stepped.
-    pub(crate) fn new(scenario: &'a Scenario, simulation: &Simulation<V>) -> Self {
+impl<'a, V: Vector> Checks<'a, V> {
+    /// Of the expectations with `chosen` numbers, from the `simulation`'s next tick on.
+    fn new(scenario: &'a Scenario, simulation: &mut Simulation<V>, chosen: impl Fn(usize) -> bool) -> Self {
         let (mut events, mut tunnels, mut fences, mut energy) = (vec![], vec![], Fences::default(), None);
         let (mut clearances, mut referees) = (vec![], vec![]);
-        for (number, expectation) in scenario.expectations().iter().enumerate() {
+        for (number, expectation) in scenario.expectations().iter().enumerate().filter(|it| chosen(it.0)) {
             match &expectation.claim {
                 Claim::Count { events: chosen, allowed } => events.push(Watch::counting(chosen, allowed)),
                 Claim::Never(chosen) => events.push(Watch::forbidding(chosen)),
@@ -80,6 +85,7 @@ impl<'a, V: Vector> Judge<'a, V> {
                 Claim::Energy { .. } => energy = energy.or_else(|| Some(Energy::new(simulation))),
             }
         }
+        fences.begin(simulation);
         let blind: Vec<Watch> =
             scenario.expectations().iter().filter_map(|it| caps_hits(&it.claim)).collect();
         let intrusions = (!blind.is_empty()).then(|| Lookout::new(&blind));
@@ -96,32 +102,21 @@ impl<'a, V: Vector> Judge<'a, V> {
     }
 
     /// A warning for each limit on hits that held while its bodies went into each other.
-    pub(crate) fn warnings(&self) -> Vec<String> {
+    fn warnings(&self) -> Vec<String> {
         const MESSAGE: &str =
             "this expectation holds, but some of its solids entered each other, which is no `hit`";
         let warnings = self.scenario.expectations().iter().enumerate().filter_map(|(number, expectation)| {
             let entries =
                 self.intrusions.as_ref()?.sightings(caps_hits(&expectation.claim)?).other_kinds()?;
-            let holds = self.shortfall(number, &expectation.claim).is_none();
+            let holds = self.shortfall(number).is_none();
             holds.then(|| format!("{}\n{entries}", self.scenario.point_at(expectation.place, MESSAGE)))
         });
         warnings.collect()
     }
 
-    /// A report for each expectation that failed, which points at its line.
-    pub(crate) fn failures(&self) -> Vec<String> {
-        let reports = self.scenario.expectations().iter().enumerate().filter_map(|(number, expectation)| {
-            let Shortfall { headline, evidence } = self.shortfall(number, &expectation.claim)?;
-            let report =
-                self.scenario.point_at(expectation.place, &format!("expectation failed: {headline}"));
-            Some([report].into_iter().chain(evidence).collect::<Vec<_>>().join("\n"))
-        });
-        reports.collect()
-    }
-
-    /// What is wrong with the expectation of this `number`, once the run has ended.
-    fn shortfall(&self, number: usize, claim: &'a Claim) -> Option<Shortfall> {
-        match claim {
+    /// What is wrong with the expectation of this `number`, as far as the run has been seen.
+    fn shortfall(&self, number: usize) -> Option<Shortfall> {
+        match &self.scenario.expectations()[number].claim {
             Claim::Count { events, allowed } => {
                 self.events.sightings(Watch::counting(events, allowed)).judge_count(allowed)
             }
@@ -141,21 +136,11 @@ impl<'a, V: Vector> Judge<'a, V> {
         }
     }
 
-    /// The number of the first expectation that failed.
-    #[cfg(feature = "cli")]
-    pub(crate) fn first_failure(&self) -> Option<usize> {
-        let mut numbered = self.scenario.expectations().iter().enumerate();
-        numbered.position(|(number, expectation)| self.shortfall(number, &expectation.claim).is_some())
-    }
-
     fn see_spells(&mut self, spells: &[Spell<V>]) {
         for spell in spells {
             of_vigil(&self.clearances, &spell.vigil)
                 .into_iter()
                 .for_each(|it| self.clearances[it].1.see(spell));
-            of_vigil(&self.referees, &spell.vigil)
-                .into_iter()
-                .for_each(|it| self.referees[it].1.see_spell(spell));
         }
     }
 }
@@ -165,7 +150,7 @@ fn caps_hits(claim: &Claim) -> Option<Watch<'_>> {
     claim.capped().filter(|events| events.event == Some(EventName::Hit)).map(Watch::until_first)
 }
 
-impl<V: Vector> Observer<V> for Judge<'_, V> {
+impl<V: Vector> Observer<V> for Checks<'_, V> {
     fn see_events(&mut self, events: &[Event<V>]) {
         events.iter().for_each(|event| self.events.see(event));
         events.iter().filter(|event| event.tunnels()).for_each(|event| self.tunnels.see(event));
@@ -186,6 +171,11 @@ impl<V: Vector> Observer<V> for Judge<'_, V> {
         self.see_spells(simulation.spells());
         for (vigil, row) in simulation.answers() {
             of_vigil(&self.referees, vigil).into_iter().for_each(|it| self.referees[it].1.bear_out(*row));
+        }
+        for finding in &simulation.vigils().findings {
+            of_vigil(&self.referees, &finding.vigil)
+                .into_iter()
+                .for_each(|it| self.referees[it].1.see(finding));
         }
         self.fences.see_tick(simulation)?;
         self.energy.see_tick(simulation)

@@ -1,74 +1,114 @@
 //! The expectation `Reported`: another engine's contacts against the true ones.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::{Shortfall, listed};
 use crate::files::{counted, printable, rounded};
-use crate::sim::{Event, EventKind, Inquiry, Pair, Spell, Vigil};
+use crate::sim::{Event, EventKind, Finding, FindingKind, Inquiry, Name, Pair, Vigil};
 
 const DIGITS: usize = 9;
 
-/// A row's time may be this share of itself further off than it is allowed, since it was written in decimals.
+/// Two times may be this share of themselves apart and yet be one, since rows are written in decimals.
 const TIME_NOISE: f64 = 1e-12;
 
 type Names = [Arc<str>; 2];
 
-/// The beginning of a true contact.
-struct Beginning {
-    names: Names,
-    time: f64,
+/// A true hit, overlap or lasting contact, as the events tell it.
+struct Meeting {
+    since: f64,
+    /// Infinite while it lasts.
+    until: f64,
+    /// Whether its bodies push each other, and so have an event for each new contact.
+    pushes: bool,
     /// Whether it went deeper than the margin. One that pushes always counts.
     counts: bool,
+    /// The bits of the time at which each further contact that counts began.
+    further: BTreeSet<u64>,
+    /// When it first went too deep, and how deep that is.
+    tunnelled: Option<[f64; 2]>,
 }
 
 pub(super) struct Referee<'a> {
     vigil: &'a Vigil,
-    beginnings: Vec<Beginning>,
-    /// Each pair's places in `beginnings`.
-    by_pair: FxHashMap<Names, Vec<usize>>,
+    /// Each pair's, in time order.
+    meetings: FxHashMap<[Name; 2], Vec<Meeting>>,
     /// For each row, whether its pair came near enough.
     is_borne_out: Vec<bool>,
     end: f64,
 }
 
-fn names_of(pair: &Pair) -> Names {
-    [&pair.a, &pair.b].map(|party| party.name.to_string().into())
+fn key_of(pair: &Pair) -> [Name; 2] {
+    [pair.a.name.clone(), pair.b.name.clone()]
+}
+
+/// A line for each pair at its time, with any remark, in time order.
+fn lines(mut all: Vec<(f64, Names, String)>) -> std::vec::IntoIter<String> {
+    all.sort_by(|a, b| a.0.total_cmp(&b.0).then_with(|| a.1.cmp(&b.1)));
+    let line = |(time, [a, b], remark): (f64, Names, String)| {
+        printable(&format!("{a} / {b} at time {}{remark}", rounded(time, DIGITS))).into_owned()
+    };
+    Vec::from_iter(all.into_iter().map(line)).into_iter()
 }
 
 impl<'a> Referee<'a> {
     pub fn new(vigil: &'a Vigil) -> Self {
         let is_borne_out = vec![false; vigil.inquiries.len()];
-        Self { vigil, beginnings: Vec::new(), by_pair: FxHashMap::default(), is_borne_out, end: 0.0 }
+        Self { vigil, meetings: FxHashMap::default(), is_borne_out, end: 0.0 }
     }
 
     pub fn see_event<V>(&mut self, event: &Event<V>) {
-        let (pair, counts) = match &event.kind {
-            EventKind::Hit { pair, .. } | EventKind::Rest { pair, .. } => (pair, true),
-            EventKind::Enter { pair, .. } => (pair, self.vigil.within == 0.0),
+        let (since, lasting) = (event.time, f64::INFINITY);
+        let (pair, until, pushes) = match &event.kind {
+            EventKind::Hit { pair, .. } => (pair, since, true),
+            EventKind::Rest { pair, .. } => (pair, lasting, true),
+            EventKind::Enter { pair, .. } => (pair, lasting, false),
+            EventKind::Exit { pair, .. } | EventKind::Leave { pair, .. } => {
+                let known = self.meetings.get_mut(&key_of(pair)).into_iter().flatten();
+                return known
+                    .rev()
+                    .find(|it| it.until == lasting)
+                    .into_iter()
+                    .for_each(|it| it.until = since);
+            }
             _ => return,
         };
-        let [one, other] = &self.vigil.sides;
-        if [[&pair.a, &pair.b], [&pair.b, &pair.a]]
-            .iter()
-            .any(|[a, b]| one.matches(&a.name) && other.matches(&b.name))
-        {
-            let (names, time) = (names_of(pair), event.time);
-            let known = self.by_pair.entry(names.clone()).or_default();
+        let ([one, other], orders) = (&self.vigil.sides, [[&pair.a, &pair.b], [&pair.b, &pair.a]]);
+        if !orders.iter().any(|[a, b]| one.matches(&a.name) && other.matches(&b.name)) {
+            return;
+        }
+        let counts = pushes || self.vigil.depths.is_none_or(|depths| depths.margin == 0.0);
+        let known = self.meetings.entry(key_of(pair)).or_default();
+        match known.last_mut().filter(|last| last.since == since) {
             // A hit that ends in rest is one contact.
-            if known.last().is_none_or(|&last| self.beginnings[last].time < time) {
-                known.push(self.beginnings.len());
-                self.beginnings.push(Beginning { names, time, counts });
-            }
+            Some(last) => last.until = last.until.max(until),
+            None => known.push(Meeting {
+                since,
+                until,
+                pushes,
+                counts,
+                further: BTreeSet::new(),
+                tunnelled: None,
+            }),
         }
     }
 
-    /// Takes in an overlap that is deeper than the margin.
-    pub fn see_spell<V>(&mut self, spell: &Spell<V>) {
-        let known = self.by_pair.get(&names_of(&spell.pair)).into_iter().flatten();
-        let own = known.rev().find(|&&place| self.beginnings[place].time <= spell.since);
-        own.into_iter().for_each(|&place| self.beginnings[place].counts = true);
+    /// Takes in what was found of an overlap, after the events of its tick. One that has no events, as between
+    /// layers that ignore each other, is none.
+    pub fn see(&mut self, Finding { pair, time, kind, .. }: &Finding) {
+        let (known, noise) = (self.meetings.get_mut(&key_of(pair)).into_iter().flatten(), TIME_NOISE * time);
+        let mut begun =
+            known.rev().filter(|it| it.since <= time + noise && (it.since < it.until || !it.pushes));
+        let Some(meeting) = begun.next().filter(|it| it.until >= time - noise) else { return };
+        match *kind {
+            FindingKind::FirstContact => meeting.counts = true,
+            FindingKind::FurtherContact(since) => {
+                meeting.further.extend((!meeting.pushes).then(|| since.to_bits()))
+            }
+            FindingKind::Tunnelled(max_depth) => _ = meeting.tunnelled.get_or_insert([*time, max_depth]),
+        }
     }
 
     pub fn bear_out(&mut self, row: usize) {
@@ -82,41 +122,55 @@ impl<'a> Referee<'a> {
     pub fn judge(&self) -> Option<Shortfall> {
         let mut spans: FxHashMap<&Names, Vec<[f64; 2]>> = FxHashMap::default();
         self.vigil.inquiries.iter().for_each(|row| spans.entry(&row.names).or_default().push(row.span));
-        let is_missed = |Beginning { names, time, counts }: &&Beginning| {
-            let (spans, noise) = (spans.get(names).map_or(&[][..], Vec::as_slice), TIME_NOISE * time);
-            let next = spans.get(spans.partition_point(|span| span[1] < time - noise));
-            *counts && next.is_none_or(|span| span[0] > time + noise)
-        };
-        let line = |[a, b]: &Names, time: f64| {
-            printable(&format!("{a} / {b} at time {}", rounded(time, DIGITS))).into_owned()
-        };
-        let missed: Vec<String> =
-            self.beginnings.iter().filter(is_missed).map(|it| line(&it.names, it.time)).collect();
+        let (mut contacts, mut missed, mut tunnelled) = (0, Vec::new(), Vec::new());
+        for (pair, meetings) in &self.meetings {
+            let names: Names = pair.each_ref().map(|name| name.to_string().into());
+            let spans = spans.get(&names).map_or(&[][..], Vec::as_slice);
+            for meeting in meetings {
+                let further = meeting.further.iter().map(|&bits| f64::from_bits(bits));
+                for time in meeting.counts.then_some(meeting.since).into_iter().chain(further) {
+                    let noise = TIME_NOISE * time;
+                    let next = spans.get(spans.partition_point(|span| span[1] < time - noise));
+                    contacts += 1;
+                    if next.is_none_or(|span| span[0] > time + noise) {
+                        missed.push((time, names.clone(), String::new()));
+                    }
+                }
+                tunnelled.extend(meeting.tunnelled.map(|[time, max_depth]| {
+                    (
+                        time,
+                        names.clone(),
+                        format!(", deeper than a `max_depth` of {}", rounded(max_depth, DIGITS)),
+                    )
+                }));
+            }
+        }
 
         let time_of = |row: &Inquiry| 0.5 * (row.span[0] + row.span[1]);
-        // What comes after the run's end is not judged.
-        let doubtful = self
-            .vigil
-            .inquiries
-            .iter()
-            .zip(&self.is_borne_out)
-            .filter(|(row, holds)| !**holds && time_of(row) <= self.end);
-        let phantom: Vec<String> = doubtful.map(|(row, _)| line(&row.names, time_of(row))).collect();
+        // What is outside the run is not judged.
+        let rows = self.vigil.inquiries.iter().zip(&self.is_borne_out);
+        let doubtful = rows.filter(|(row, holds)| !**holds && (0.0..=self.end).contains(&time_of(row)));
+        let phantom =
+            Vec::from_iter(doubtful.map(|(row, _)| (time_of(row), row.names.clone(), String::new())));
 
-        let (contacts, rows) =
-            (self.beginnings.iter().filter(|it| it.counts).count(), self.is_borne_out.len());
-        let headline = format!(
+        let mut headline = format!(
             "{} of {} missed, and {} of {} phantom",
             missed.len(),
-            counted(contacts as u64, "contact"),
+            counted(contacts, "contact"),
             phantom.len(),
-            counted(rows as u64, "row")
+            counted(self.is_borne_out.len() as u64, "row")
         );
-        let lists: Vec<String> =
-            [listed("Missed", missed.into_iter()), listed("Phantom", phantom.into_iter())]
-                .into_iter()
-                .flatten()
-                .collect();
-        (!lists.is_empty()).then(|| Shortfall { headline, evidence: Some(lists.join("\n")) })
+        if !tunnelled.is_empty() {
+            headline += &format!("; {} tunnelled", counted(tunnelled.len() as u64, "overlap"));
+        }
+        let lists = [("Missed", missed), ("Phantom", phantom), ("Tunnelled", tunnelled)];
+        let lists = Vec::from_iter(lists.into_iter().filter_map(|(title, all)| listed(title, lines(all))));
+        (!lists.is_empty()).then(|| Shortfall {
+            headline,
+            evidence: Some(lists.join(
+                "
+",
+            )),
+        })
     }
 }

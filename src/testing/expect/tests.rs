@@ -66,7 +66,8 @@ fn sightings<'a>(watch: Watch<'a>, events: impl Iterator<Item = &'a Event<DVec2>
 fn each_of_many_expectations_is_judged_as_if_it_saw_everything() {
     let scenario = any_scenario(&mut Scatter::new(1));
     let mut simulation = scenario.simulation::<DVec2>().unwrap();
-    let (mut judge, mut events, mut states) = (Judge::new(&scenario, &simulation), Vec::new(), Vec::new());
+    let (mut judge, mut events, mut states) =
+        (Judge::new(&scenario, &mut simulation), Vec::new(), Vec::new());
     for tick in 1..=scenario.ticks() {
         simulation.step().unwrap();
         judge.see_events(simulation.events());
@@ -76,7 +77,7 @@ fn each_of_many_expectations_is_judged_as_if_it_saw_everything() {
     }
     let told = |shortfall: Option<Shortfall>| shortfall.map(|it| (it.headline, it.evidence));
     for (number, expectation) in scenario.expectations().iter().enumerate() {
-        let found = told(judge.shortfall(number, &expectation.claim));
+        let found = told(judge.shortfall(number));
         let wanted = match &expectation.claim {
             Claim::Count { events: chosen, allowed } => {
                 sightings(Watch::counting(chosen, allowed), events.iter()).judge_count(allowed)
