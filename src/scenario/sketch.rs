@@ -171,7 +171,7 @@ impl Scenario {
         Self::named(self.name().into(), text, self.folder().into())
     }
 
-    /// Its text, with its seed and its length as they are now, and the ids of its tracks.
+    /// Its text, with its seed, its start and its length as they are now, and the ids of its tracks.
     pub(crate) fn sketch(&self) -> Result<Sketch, ScenarioError> {
         let warnings = RefCell::default();
         let mut sketch =
@@ -181,6 +181,8 @@ impl Scenario {
         sketch.set("ticks", Some(Sketch::word(self.ticks)));
         sketch.set("seed", Some(Sketch::word(self.seed)));
         if let Some(tracks) = sketch.place_of("tracks") {
+            // Left out, it would follow the length of the run and the ids that are left.
+            sketch.set("start", Some(Sketch::word(self.start)));
             for (entry, ids) in self.track_ids.iter().enumerate().filter(|(_, ids)| !ids.is_empty()) {
                 let items = ids.iter().map(|id| (None, Sketch::text(id))).collect();
                 let ids = Sketch::Group { tag: String::new(), brackets: ['[', ']'], items };

@@ -6,6 +6,7 @@ mod run;
 mod search;
 mod worker;
 
+use std::collections::BTreeSet;
 use std::error::Error;
 use std::process::Command;
 use std::time::Duration;
@@ -50,29 +51,60 @@ pub(crate) enum Step {
 
 /// Searches for the smallest form that still fails, and has each step told. It keeps none if nothing fails.
 pub(crate) fn shrink(scenario: &Scenario, request: &Request, tell: &dyn Fn(Step)) -> Result<(), Failure> {
-    let (loaded, Verdict { failed, overlaps, mut took }) = first_verdict(scenario, request)?;
-    let Some(mut check) = failed.into_iter().next() else { return Ok(()) };
+    let (mut loaded, verdict) = first_verdict(scenario, request)?;
+    let Some(check) = verdict.failed.first().cloned() else { return Ok(()) };
     let mut best = loaded.sketch()?;
     best.set("golden", Some(Sketch::word(false)));
-    match (&mut check, best.place_of("expect")) {
-        (Check::Expectation { number, .. }, Some(expect)) => {
-            best.at(&[expect]).edit(|all| *all = vec![all.swap_remove(std::mem::take(number))])
-        }
-        _ => best.set("expect", None),
-    }
-    let kept =
-        |sketch: &Sketch, scenario: &Scenario| Step::Kept(Box::new((sketch.clone(), scenario.clone())));
-    tell(kept(&best, &loaded));
+    tell(Step::Kept(Box::new((best.clone(), loaded.clone()))));
 
-    let fails = &mut |sketch: &Sketch, candidate: &Scenario, loading: Duration| {
-        let run = Run::start(candidate, request).ok();
-        let verdict = run.and_then(|run| run.wait((took + loading) * SLOWDOWN + GRACE)?.ok());
-        // A cut that puts one body inside another may fail too, but for a reason of its own.
-        let verdict = verdict.filter(|it| it.failed.contains(&check) && it.overlaps.is_subset(&overlaps));
-        tell(if verdict.is_some() { kept(sketch, candidate) } else { Step::Dropped });
-        verdict.map(|verdict| took = verdict.took).is_some()
+    // The other expectations go, unless the failure needs a layer of a map that only they name.
+    let (alone, check_alone) = isolated(best.clone(), &check);
+    let mut trial =
+        Trial { request, tell, check: check_alone, overlaps: verdict.overlaps, took: verdict.took };
+    match loaded.with_text(alone.lines().0).ok().filter(|it| trial.fails(&alone, it, Duration::ZERO)) {
+        Some(failing) => (best, loaded) = (alone, failing),
+        None => trial.check = check,
+    }
+    Search { best, loaded, fails: &mut |sketch, candidate, loading| trial.fails(sketch, candidate, loading) }
+        .run()
+}
+
+/// What a candidate must do to be kept.
+struct Trial<'a> {
+    request: &'a Request<'a>,
+    tell: &'a dyn Fn(Step),
+    check: Check,
+    /// The original's. A cut that puts one body inside another may fail too, but for a reason of its own.
+    overlaps: BTreeSet<[String; 2]>,
+    /// By the best so far.
+    took: Duration,
+}
+
+impl Trial<'_> {
+    fn fails(&mut self, sketch: &Sketch, candidate: &Scenario, loading: Duration) -> bool {
+        let patience = (self.took + loading) * SLOWDOWN + GRACE;
+        let verdict = Run::start(candidate, self.request).ok().and_then(|run| run.wait(patience)?.ok());
+        let Some(Verdict { took, .. }) =
+            verdict.filter(|it| it.failed.contains(&self.check) && it.overlaps.is_subset(&self.overlaps))
+        else {
+            (self.tell)(Step::Dropped);
+            return false;
+        };
+        self.took = took;
+        (self.tell)(Step::Kept(Box::new((sketch.clone(), candidate.clone()))));
+        true
+    }
+}
+
+/// A sketch with no expectation but that of a `check`, and what the check is then.
+fn isolated(mut sketch: Sketch, check: &Check) -> (Sketch, Check) {
+    let (&Check::Expectation { number, is_settled }, Some(expect)) = (check, sketch.place_of("expect"))
+    else {
+        sketch.set("expect", None);
+        return (sketch, check.clone());
     };
-    Search { best, loaded, fails }.run()
+    sketch.at(&[expect]).edit(|all| *all = vec![all.swap_remove(number)]);
+    (sketch, Check::Expectation { number: 0, is_settled })
 }
 
 /// The scenario and how it fares. While a long run goes on, ever longer openings of it are tried, and one that fails

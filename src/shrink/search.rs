@@ -15,10 +15,10 @@ const DEPENDENT_LISTS: [&str; 4] = ["script", "probes", "pairs", "near"];
 const BODY_LISTS: [&str; 3] = ["bodies", "maps", "tracks"];
 
 /// The fields that say what is being checked, or that rounding would only spoil.
-const KEPT_FIELDS: [&str; 6] = ["expect", "dimensions", "ticks", "seed", "version", "golden"];
+const KEPT_FIELDS: [&str; 7] = ["expect", "dimensions", "start", "ticks", "seed", "version", "golden"];
 
-/// The fields whose numbers pick rows, tiles, columns or corners. Rounded, they would pick others.
-const KEY_FIELDS: [&str; 6] = ["where", "only", "ids", "columns", "triangles", "start"];
+/// The fields whose numbers pick rows, times, tiles, columns or corners. Rounded, they would pick others.
+const KEY_FIELDS: [&str; 6] = ["where", "only", "ids", "columns", "triangles", "time_scale"];
 
 /// The lists inside each entry of another, which choose some of a file's bodies.
 const INNER_LISTS: [[&str; 2]; 2] = [["tracks", "ids"], ["maps", "layers"]];

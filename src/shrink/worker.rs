@@ -40,7 +40,7 @@ pub(super) struct Verdict {
     pub took: Duration,
 }
 
-#[derive(PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) enum Check {
     /// One that is not settled fails for want of a field or of a table's rows, and not for what the bodies did.
     Expectation { number: usize, is_settled: bool },
@@ -103,7 +103,7 @@ fn failed_checks<V: Vector>(
     let mut simulation = scenario.simulation::<V>()?;
     let mut judge = Judge::new(scenario, &mut simulation);
     log::run(&mut simulation, scenario.ticks(), io::sink(), &mut [&mut judge, overlaps])?;
-    let check = |number: usize| Check::Expectation { number, is_settled: true };
+    let check = |number: usize| Check::Expectation { number, is_settled: !judge.is_unsettled(number) };
     Ok(judge.first_failure().map(check).into_iter().collect())
 }
 

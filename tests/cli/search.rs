@@ -93,6 +93,50 @@ fn a_fleet_shrinks_to_the_robots_that_meet() {
 }
 
 #[test]
+#[cfg(feature = "import")]
+fn one_case_of_a_table_in_unix_time_shrinks_to_its_collision_and_not_to_a_guess() {
+    // Cars 1 and 2 cross at 7 s. Car 3 would be run over if it stayed, and car 0 sets the start.
+    let rows = [
+        (0, 0, 50, 50),
+        (0, 1, 51, 50),
+        (3, 0, 1, 0),
+        (3, 1, 1, 0),
+        (1, 2, 0, 0),
+        (1, 12, 10, 0),
+        (2, 2, 5, -5),
+        (2, 12, 5, 5),
+    ];
+    let row =
+        |(id, time, x, y)| format!("137,{id},{},{x},{y}\n100,{id},{},0,0\n", 1_700_000_123 + time, time);
+    let project = Project::with("cars.csv", format!("case,id,t,x,y\n{}", rows.map(row).concat()));
+    let cars = r#"(name: "car", file: "cars.csv", shape: Ball(radius: 0.5), where: {"case": 137})"#;
+    project.write(
+        "x.ron",
+        format!(r#"(dimensions: 2, tracks: [{cars}], expect: [Never(a: "car.*", b: "car.*")])"#),
+    );
+    project.carom("shrink x.ron -o small.ron").exits(0).says("to 2 bodies");
+    let small = project.read("small.ron");
+    assert!(["start: 1700000123", r#"["1", "2"]"#, "137"].iter().all(|it| small.contains(it)), "{small}");
+    project.carom("run small.ron").exits(1).prints(r#""event":"enter""#);
+}
+
+#[test]
+#[cfg(feature = "import")]
+fn a_table_with_no_ids_and_a_map_in_3d_are_shrunk() {
+    let project = Project::with("pose.txt", "# timestamp tx ty tz\n500 0 2 0\n504 0 -2 0\n");
+    let faces =
+        "o Road\nv -9 0 -9\nv 9 0 -9\nv 0 0 9\nf 1 2 3\no Roof\nv -9 8 -9\nv 9 8 -9\nv 0 8 9\nf 4 5 6\n";
+    project.write("town.obj", faces);
+    project.write(
+        "x.ron",
+        r#"(dimensions: 3, tracks: [(name: "drone", file: "pose.txt", shape: Ball(radius: 0.5), stay: true)],
+        maps: [(name: "town", file: "town.obj", layers: {"Road": (), "Roof": ()})], expect: [Never(a: "drone")])"#,
+    );
+    project.carom("shrink x.ron -o small.ron").exits(0).says("from 3 bodies").says("to 2 bodies");
+    project.carom("run small.ron").exits(1).prints("town.Road");
+}
+
+#[test]
 fn a_collision_does_not_shrink_to_an_overlap() {
     let balls = r#"(name: "a", shape: Ball(radius: 1), velocity: (4, 0)), (name: "b", shape: Ball(radius: 1), position: (5, 0))"#;
     let project =
