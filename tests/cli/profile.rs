@@ -121,6 +121,29 @@ fn a_turning_drum_grows_with_its_load() {
 }
 
 #[test]
+#[cfg(feature = "import")]
+fn a_room_of_map_objects_still_holds_its_gas() {
+    let walls = [[0, 0, 20, 1], [0, 19, 9, 1], [9, 19, 11, 1], [0, 0, 1, 20], [19, 0, 1, 20], [6, 6, 5, 5]]
+        .map(|[x, y, width, height]| {
+            format!(r#"<object x="{x}" y="{y}" width="{width}" height="{height}"/>"#)
+        });
+    let map = r#"<map orientation="orthogonal" width="1" height="1" tilewidth="1" tileheight="1">"#;
+    let project = Project::with(
+        "room.tmx",
+        format!(r#"{map}<objectgroup name="walls">{}</objectgroup></map>"#, walls.concat()),
+    );
+    project.write(
+        "gas.ron",
+        r#"(dimensions: 2, ticks: 200, maps: [(name: "room", file: "room.tmx")], bodies: [
+            (name: "gas", shape: Ball(radius: 0.2), swarm: (count: 200, speed: 30, region: (min: (1, -19), max: (19, -1))))])"#,
+    );
+    let runs = &report(&project, "--counts 206,806")["runs"];
+    let [own, grown] = [0, 1].map(|run| runs[run]["events_per_tick"].as_f64().unwrap());
+    // The walls' share of the hits falls a little as the room grows.
+    assert!((3.4..4.0).contains(&(grown / own)), "{own} {grown}");
+}
+
+#[test]
 fn a_baseline_fails_only_a_slowdown() {
     let (project, flags) = (gas(), "--counts 1k --ticks 3");
     let mut saved = report(&project, flags);
