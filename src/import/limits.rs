@@ -1,5 +1,5 @@
 //! How much a file may ask for. Each limit is far above what real levels have, and together they
-//! keep an import within 2 GB.
+//! keep what is read within 2 GB, before it is made into shapes.
 
 /// The most that there may be of something.
 #[derive(Clone, Copy)]

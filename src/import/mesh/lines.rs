@@ -8,7 +8,14 @@ use crate::import::text::{decode, lossy};
 pub(super) const QUOTED: usize = 40;
 
 pub(super) fn text(saved: Vec<u8>) -> Result<String, String> {
-    decode(saved).map(lossy)
+    let text = lossy(decode(saved)?);
+    // Zeros part words, so each digit of such a file would be read as a number.
+    if text.bytes().take(2).any(|byte| byte == 0) {
+        return Err(
+            "it starts with zero bytes, as UTF-16 with no byte order mark does; save it as UTF-8".into()
+        );
+    }
+    Ok(text)
 }
 
 /// Whether a character parts words. Programs pad files with zeros or end them with Ctrl-Z, and files that

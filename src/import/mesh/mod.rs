@@ -30,7 +30,7 @@ pub(crate) struct Triangles {
 /// A mesh file as its nodes or objects.
 #[derive(Debug)]
 pub(crate) struct MeshMap {
-    /// Those with geometry, in the file's order.
+    /// Those with geometry, in the file's order. There is at least one.
     pub objects: Vec<MeshObject>,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
@@ -65,7 +65,10 @@ pub(crate) fn read_mesh(path: &Path) -> Result<Triangles, ImportError> {
 pub(crate) fn read_mesh_map(path: &Path, wanted: &dyn Fn(&str) -> bool) -> Result<MeshMap, ImportError> {
     let mut objects = Objects::wanting(wanted);
     let whole = read(path, &mut objects).map_err(|cause| ImportError::new(path, cause))?;
-    Ok(MeshMap { objects: objects.split(&whole), files: whole.files })
+    match objects.split(&whole) {
+        objects if objects.is_empty() => Err(ImportError::new(path, "it has no faces".into())),
+        objects => Ok(MeshMap { objects, files: whole.files }),
+    }
 }
 
 fn read(path: &Path, objects: &mut Objects) -> Result<Triangles, String> {
@@ -90,6 +93,7 @@ mod tests {
         let refusal = |path: &Path| read_mesh(path).unwrap_err().to_string();
         let empty = folder.write("empty.obj", "");
         assert_eq!(refusal(&empty), format!("cannot read {}: it has no points", empty.display()));
+        assert_says(&read_mesh_map(&empty, &|_| true).unwrap_err().to_string(), "it has no faces");
         assert_says(&refusal(&empty.with_file_name("absent.stl")), "absent.stl: ");
         assert_says(&refusal(&folder.write("a.fbx", "")), "must end in .obj");
         assert_says(&refusal(Path::new("levels/https://example.invalid/a.obj")), "it is a URL");

@@ -250,6 +250,13 @@ mod tests {
     }
 
     #[test]
+    fn utf16_with_no_mark_is_refused() {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            assert_says(&parse("v 10 20 30".encode_utf16().flat_map(order).collect()).unwrap_err(), "UTF-16");
+        }
+    }
+
+    #[test]
     fn points_alone_are_a_mesh() {
         let mesh = parse("v 1 2 3".into()).unwrap();
         assert_eq!((mesh.points, mesh.triangles), (vec![dvec3(1.0, 2.0, 3.0)], vec![]));

@@ -1,6 +1,6 @@
 //! Unpacking and placing what is taken from a map's layers, within the map's limits.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use glam::{DVec2, IVec2};
 
@@ -48,12 +48,12 @@ pub(crate) struct Taker<'a> {
 impl Map {
     /// Of each layer. Tiles are unpacked only where they decide it.
     pub(crate) fn survey(&self) -> Result<Vec<Survey>, ImportError> {
-        let (mut cells, tiles_may_mark) = (Budget::new(limits::CELLS), self.tilesets.may_mark());
+        let (mut cells, tiles_have_marks) = (Budget::new(limits::CELLS), self.tilesets.have_marks());
         let survey = |layer: &Layer| {
             let mut is_marked = layer.mark == Some(true)
                 || layer.objects.iter().any(|object| Selection::Marked.takes(object, layer.mark));
             let mut fault = layer.fault.clone();
-            if layer.mark.is_none() && tiles_may_mark {
+            if layer.mark.is_none() && tiles_have_marks != Some(false) {
                 cells.spend(layer.cells.count()).map_err(|why| self.error(layer, &why))?;
                 let unpacked = layer.cells.for_tiles(|cell, gid| {
                     match self.stamp(cell, gid) {
@@ -62,6 +62,8 @@ impl Map {
                     }
                     Ok(())
                 });
+                // In a map that marks by tile, this may be the floor. Taking it reports the fault.
+                is_marked |= unpacked.is_err() && tiles_have_marks == Some(true);
                 fault = fault.or(unpacked.err());
             }
             Ok(match fault.filter(|_| layer.mark.is_none()) {
@@ -117,24 +119,26 @@ impl Taker<'_> {
         let mut kinds: BTreeMap<Option<u32>, Tiles> = BTreeMap::new();
         layer.cells.for_tiles(|cell, gid| {
             let stamp = self.map.stamp(cell, gid)?;
-            let is_cell = cells.unwrap_or(stamp.tile.shapes.is_empty());
-            if !selection.takes_tile(&stamp.tile, layer.mark) || (!is_cell && stamp.tile.shapes.is_empty()) {
+            let is_cell = cells.unwrap_or(!stamp.tile.has_shapes());
+            if !selection.takes_tile(&stamp.tile, layer.mark) || !(is_cell || stamp.tile.has_shapes()) {
                 return Ok(());
             }
             self.tiles.spend(1)?;
-            self.corners.spend(if is_cell {
-                0
-            } else {
-                stamp.tile.shapes.iter().map(Outline::corners).sum()
-            })?;
+            if !is_cell {
+                let shapes = stamp.tile.shapes.get().map_err(|why| format!("cell {cell}: {why}"))?;
+                self.corners.spend(shapes.iter().map(Outline::corners).sum())?;
+            }
             if let Some(number) = stamp.stray {
                 contents.stray.get_or_insert_with(|| format!("tile {number}, in cell {cell}"));
             }
-            let tiles = kinds.entry((!is_cell).then_some(gid)).or_insert_with(|| {
-                let outlines = if is_cell { vec![grid.cell()] } else { stamp.in_cell(grid).collect() };
-                let figures = outlines.into_iter().map(Outline::into_figure).collect();
-                Tiles { figures, places: Vec::new(), offset: y_up(layer.offset) }
-            });
+            let tiles = match kinds.entry((!is_cell).then_some(gid)) {
+                Entry::Occupied(entry) => entry.into_mut(),
+                Entry::Vacant(entry) => {
+                    let outlines = if is_cell { vec![grid.cell()] } else { stamp.in_cell(grid)? };
+                    let figures = outlines.into_iter().map(Outline::into_figure).collect();
+                    entry.insert(Tiles { figures, places: Vec::new(), offset: y_up(layer.offset) })
+                }
+            };
             tiles.places.push(y_up(grid.foot(cell)));
             Ok(())
         })?;

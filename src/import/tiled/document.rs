@@ -85,30 +85,30 @@ pub(super) struct Chunk {
 /// Global tile IDs: listed, or as base64 that may be compressed.
 pub(super) type Data = ListOr<u32, String>;
 
-/// Where a field is missing, the object's template may give it.
+/// Where a field is missing, the object's template may give it. A bad number does not hide what it is marked as.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Object {
     pub id: u32,
-    pub x: f64,
-    pub y: f64,
+    pub x: Deferred<f64>,
+    pub y: Deferred<f64>,
     pub template: Option<String>,
     pub name: Option<String>,
     /// Its class, which Tiled 1.9 alone saves as `class`.
     pub r#type: String,
     pub class: String,
     pub properties: Properties,
-    pub width: Option<f64>,
-    pub height: Option<f64>,
+    pub width: Deferred<Option<f64>>,
+    pub height: Deferred<Option<f64>>,
     /// Degrees clockwise, about (x, y).
-    pub rotation: Option<f64>,
+    pub rotation: Deferred<Option<f64>>,
     pub gid: Option<u32>,
     pub ellipse: bool,
     pub capsule: bool,
     pub point: bool,
     pub text: Option<IgnoredAny>,
-    pub polygon: Option<Vec<Point>>,
-    pub polyline: Option<Vec<Point>>,
+    pub polygon: Option<Deferred<Vec<Point>>>,
+    pub polyline: Option<Deferred<Vec<Point>>>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize)]

@@ -60,7 +60,7 @@ impl Walk<'_> {
     /// Gives `layer` its cells, or all of its objects that can be read.
     fn fill(&mut self, layer: &mut Layer, saved: document::Layer) -> Result<(), String> {
         match saved.r#type.as_str() {
-            "tilelayer" => layer.cells = Cells::of(saved)?,
+            "tilelayer" => layer.cells = Cells::of(saved),
             "objectgroup" => {
                 for own in saved.objects.0? {
                     let id = own.id;

@@ -10,11 +10,12 @@ use serde::de::DeserializeOwned;
 use super::document::{self, Alignment, FillMode, RenderSize};
 use super::grid::{Grid, pixels};
 use super::objects::{Instance, checked};
-use super::properties::{self, Metadata, Properties};
+use super::outline::Outline;
+use super::properties::{Metadata, Properties};
 use super::tile::{self, Stamp, Style, Tile, Tileset, Tilesets};
 use super::xml;
 use crate::import::disk::{Disk, locate};
-use crate::import::json::{Json, ListOr};
+use crate::import::json::{Deferred, Json, ListOr};
 use crate::import::limits::{self, Budget};
 use crate::import::text::decode;
 
@@ -152,31 +153,29 @@ impl Library {
             tile.height.or(tile.imageheight).unwrap_or(set.tileheight),
         )?;
         let grid = Grid::of_tile(set.grid.as_ref(), size)?;
-        let mut shapes = Vec::new();
-        for own in tile.objectgroup.iter().flat_map(|collision| &collision.objects) {
-            let template = self.template(own, from)?;
-            let template = template.as_ref().map(|template| &template.document.object);
-            if let Some(shape) = (Instance { own, template }).outline(&grid)? {
-                self.corners.spend(shape.corners())?;
-                shapes.push(shape);
-            }
-        }
+        let shapes = self
+            .shapes(tile, &grid, from)
+            .map_err(|why| format!("the collision shapes of a tile in {}: {why}", from.display()));
         let style = Style {
             offset: checked(set.tileoffset.x, set.tileoffset.y)?,
             alignment: set.objectalignment.unwrap_or(Alignment::Unspecified),
             fits_grid: set.tilerendersize == Some(RenderSize::Grid),
             keeps_aspect: set.fillmode == Some(FillMode::PreserveAspectFit),
         };
-        let mark = properties::mark(&[Metadata { class: tile.class(), properties }]);
-        let mark = mark.or((!shapes.is_empty()).then_some(true));
-        Ok(Rc::new(Tile {
-            size,
-            shapes,
-            style,
-            class: tile.class().into(),
-            properties: properties.clone(),
-            mark,
-        }))
+        Ok(Rc::new(Tile::new(size, Deferred(shapes), style, Metadata { class: tile.class(), properties })))
+    }
+
+    fn shapes(&mut self, tile: &document::Tile, grid: &Grid, from: &Path) -> Result<Vec<Outline>, String> {
+        let mut shapes = Vec::new();
+        for own in tile.objectgroup.iter().flat_map(|collision| &collision.objects) {
+            let template = self.template(own, from)?;
+            let template = template.as_ref().map(|template| &template.document.object);
+            if let Some(shape) = (Instance { own, template }).outline(grid)? {
+                self.corners.spend(shape.corners())?;
+                shapes.push(shape);
+            }
+        }
+        Ok(shapes)
     }
 }
 

@@ -50,7 +50,7 @@ impl Object {
 
     /// Whether it is marked as solid or unmarked, if it, its template or its tile says.
     pub(super) fn mark(&self) -> Option<bool> {
-        let has_shapes = self.stamp.as_ref().is_some_and(|stamp| !stamp.tile.shapes.is_empty());
+        let has_shapes = self.stamp.as_ref().is_some_and(|stamp| stamp.tile.has_shapes());
         properties::mark(&self.metadata()).or(has_shapes.then_some(true))
     }
 

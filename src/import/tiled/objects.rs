@@ -6,6 +6,7 @@ use super::document::{Object, Point};
 use super::grid::Grid;
 use super::outline::Outline;
 use super::tile::Stamp;
+use crate::import::json::Deferred;
 
 /// The largest coordinate or angle. No product of a few such numbers overflows, so figures are finite.
 const MAX_NUMBER: f64 = 1e12;
@@ -22,15 +23,12 @@ impl<'a> Instance<'a> {
         self.field(|object| object.name.as_deref().filter(|name| !name.is_empty())).unwrap_or_default()
     }
 
-    /// Whether its own shape is more than a point.
+    /// Whether its own shape is more than a point. One that cannot be read may be.
     pub(super) fn has_extent(self) -> bool {
         let shape = self.shape();
-        let sizes = [self.field(|object| object.width), self.field(|object| object.height)];
         match shape.polygon.as_ref().or(shape.polyline.as_ref()) {
-            Some(points) => points.iter().any(|point| *point != points[0]),
-            None => {
-                !shape.point && shape.text.is_none() && sizes.into_iter().flatten().any(|size| size != 0.0)
-            }
+            Some(Deferred(points)) => points.as_ref().map_or(true, |all| all.iter().any(|it| *it != all[0])),
+            None => !shape.point && shape.text.is_none() && self.size() != Ok(DVec2::ZERO),
         }
     }
 
@@ -48,13 +46,13 @@ impl<'a> Instance<'a> {
     pub(super) fn tile_outlines(self, stamp: &Stamp, grid: &Grid) -> Result<Vec<Outline>, String> {
         let size = self.size()?;
         let frame = DVec2::select(size.cmpeq(DVec2::ZERO), stamp.tile.size, size);
-        Ok(stamp.as_object(frame, grid).map(self.placement(grid)?).collect())
+        Ok(stamp.as_object(frame, grid)?.map(self.placement(grid)?).collect())
     }
 
     /// Turns an outline, as it is drawn, about the object's position.
     fn placement(self, grid: &Grid) -> Result<impl Fn(Outline) -> Outline + use<>, String> {
-        let position = grid.place(checked(self.own.x, self.own.y)?);
-        let degrees = checked_number(self.field(|object| object.rotation).unwrap_or(0.0))?;
+        let position = grid.place(checked(*self.own.x.get()?, *self.own.y.get()?)?);
+        let degrees = self.number(|object| &object.rotation)?;
         Ok(move |outline: Outline| outline.turned(degrees).shifted(position))
     }
 
@@ -64,8 +62,12 @@ impl<'a> Instance<'a> {
     }
 
     fn size(self) -> Result<DVec2, String> {
-        let (width, height) = (self.field(|object| object.width), self.field(|object| object.height));
-        checked(width.unwrap_or(0.0), height.unwrap_or(0.0))
+        Ok(dvec2(self.number(|object| &object.width)?, self.number(|object| &object.height)?))
+    }
+
+    /// 0 if neither gives it.
+    fn number(self, get: impl Fn(&Object) -> &Deferred<Option<f64>>) -> Result<f64, String> {
+        self.field(|object| get(object).0.clone().transpose()).unwrap_or(Ok(0.0)).and_then(checked_number)
     }
 
     fn field<T>(self, get: impl Fn(&'a Object) -> Option<T>) -> Option<T> {
@@ -82,7 +84,8 @@ fn has_shape(object: &Object) -> bool {
 /// The shape of `object` at this `size`, from its position. A shape with no width is a line.
 fn unplaced(object: &Object, size: DVec2) -> Result<Outline, String> {
     if let Some(points) = object.polygon.as_ref().or(object.polyline.as_ref()) {
-        let points: Vec<_> = points.iter().map(|&Point { x, y }| checked(x, y)).collect::<Result<_, _>>()?;
+        let points: Vec<_> =
+            points.get()?.iter().map(|&Point { x, y }| checked(x, y)).collect::<Result<_, _>>()?;
         let is_closed = object.polygon.is_some() && points.len() >= 3;
         return Ok(if is_closed { Outline::Polygon(points) } else { Outline::Polyline(points) });
     }

@@ -8,7 +8,8 @@ use glam::{DVec2, Vec2Swizzles, dvec2};
 use super::document::{Alignment, Object, Orientation};
 use super::grid::Grid;
 use super::outline::Outline;
-use super::properties::{Metadata, Properties};
+use super::properties::{self, Metadata, Properties};
+use crate::import::json::Deferred;
 
 // The top bits of a global tile ID.
 const FLIP_X: u32 = 1 << 31;
@@ -33,16 +34,27 @@ pub(super) fn of_object(object: &Object) -> Option<u32> {
 pub(super) struct Tile {
     /// Of its image, in pixels, at least 1 each way.
     pub(super) size: DVec2,
-    /// Its collision shapes, from the image's top left corner.
-    pub(super) shapes: Vec<Outline>,
+    /// Its collision shapes, from the image's top left corner, or their fault.
+    pub(super) shapes: Deferred<Vec<Outline>>,
     pub(super) style: Style,
-    pub(super) class: String,
-    pub(super) properties: Properties,
+    class: String,
+    properties: Properties,
     /// Whether it is marked as solid or unmarked, if its class, properties or shapes say.
     pub(super) mark: Option<bool>,
 }
 
 impl Tile {
+    pub(super) fn new(size: DVec2, shapes: Deferred<Vec<Outline>>, style: Style, metadata: Metadata) -> Self {
+        let (class, properties) = (metadata.class.into(), metadata.properties.clone());
+        let tile = Self { size, shapes, style, class, properties, mark: None };
+        Self { mark: properties::mark(&[metadata]).or(tile.has_shapes().then_some(true)), ..tile }
+    }
+
+    /// Even if they cannot be read.
+    pub(super) fn has_shapes(&self) -> bool {
+        !self.shapes.0.as_ref().is_ok_and(Vec::is_empty)
+    }
+
     pub(super) fn metadata(&self) -> Metadata<'_> {
         Metadata { class: &self.class, properties: &self.properties }
     }
@@ -84,10 +96,11 @@ impl Tilesets {
         Ok(Stamp { tile: Rc::clone(tile), flags: gid & FLAGS, stray: is_stray.then_some(number) })
     }
 
-    /// Whether any of their tiles is marked as solid, or may be for all that can be read.
-    pub(super) fn may_mark(&self) -> bool {
-        let marks = |set: &Rc<Tileset>| set.listed.values().any(|tile| tile.mark == Some(true));
-        self.0.values().any(|set| set.as_ref().map_or(true, marks))
+    /// Whether any of their tiles is marked as solid. `None` if that turns on a tileset that cannot be read.
+    pub(super) fn have_marks(&self) -> Option<bool> {
+        let mut tiles = self.0.values().flatten().flat_map(|set| set.listed.values());
+        let have_marks = tiles.any(|tile| tile.mark == Some(true));
+        (have_marks || self.0.values().all(Result::is_ok)).then_some(have_marks)
     }
 }
 
@@ -102,17 +115,21 @@ pub(super) struct Stamp {
 
 impl Stamp {
     /// Its collision shapes in a tile layer, from the foot of its cell.
-    pub(super) fn in_cell(&self, grid: &Grid) -> impl Iterator<Item = Outline> {
+    pub(super) fn in_cell(&self, grid: &Grid) -> Result<Vec<Outline>, String> {
         let frame = if self.tile.style.fits_grid { grid.size } else { self.tile.size };
-        self.tile.shapes.iter().map(move |shape| self.draw(shape.clone(), frame, grid))
+        Ok(self.tile.shapes.get()?.iter().map(|shape| self.draw(shape.clone(), frame, grid)).collect())
     }
 
     /// Its collision shapes, or else its rectangle, as an object of size `frame`, from the object's position.
-    pub(super) fn as_object(&self, frame: DVec2, grid: &Grid) -> impl Iterator<Item = Outline> {
+    pub(super) fn as_object(
+        &self,
+        frame: DVec2,
+        grid: &Grid,
+    ) -> Result<impl Iterator<Item = Outline>, String> {
         let to_foot = (DVec2::Y - anchor(self.tile.style.alignment, grid)) * frame;
-        let rectangle = self.tile.shapes.is_empty().then(|| Outline::rectangle(self.tile.size));
-        let shapes = self.tile.shapes.iter().cloned().chain(rectangle);
-        shapes.map(move |shape| self.draw(shape, frame, grid).shifted(to_foot))
+        let rectangle = (!self.tile.has_shapes()).then(|| Outline::rectangle(self.tile.size));
+        let shapes = self.tile.shapes.get()?.iter().cloned().chain(rectangle);
+        Ok(shapes.map(move |shape| self.draw(shape, frame, grid).shifted(to_foot)))
     }
 
     /// Moves `shape` with the image, as that is drawn in a `frame` whose bottom left corner is the origin.

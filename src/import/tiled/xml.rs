@@ -123,8 +123,8 @@ fn layers(parent: Node, depth: usize) -> Result<Vec<Layer>, String> {
             name: string(node, "name"),
             class: Deferred(Ok(string(node, "class"))),
             properties: Deferred(Ok(properties(node))),
-            offsetx: Deferred(number(node, "offsetx").map(Option::unwrap_or_default)),
-            offsety: Deferred(number(node, "offsety").map(Option::unwrap_or_default)),
+            offsetx: coordinate(node, "offsetx"),
+            offsety: coordinate(node, "offsety"),
             ..contents
         });
     }
@@ -172,23 +172,23 @@ fn gids(node: Node, encoding: Option<&str>) -> Result<Data, String> {
 fn object(node: Node) -> Result<Object, String> {
     Ok(Object {
         id: number(node, "id")?.unwrap_or(0),
-        x: number(node, "x")?.unwrap_or(0.0),
-        y: number(node, "y")?.unwrap_or(0.0),
+        x: coordinate(node, "x"),
+        y: coordinate(node, "y"),
         template: node.attribute("template").map(String::from),
         name: node.attribute("name").map(String::from),
         r#type: string(node, "type"),
         class: string(node, "class"),
         properties: properties(node),
-        width: number(node, "width")?,
-        height: number(node, "height")?,
-        rotation: number(node, "rotation")?,
+        width: Deferred(number(node, "width")),
+        height: Deferred(number(node, "height")),
+        rotation: Deferred(number(node, "rotation")),
         gid: number(node, "gid")?,
         ellipse: child(node, "ellipse").is_some(),
         capsule: child(node, "capsule").is_some(),
         point: child(node, "point").is_some(),
         text: child(node, "text").map(|_| IgnoredAny),
-        polygon: first(node, "polygon", points)?,
-        polyline: first(node, "polyline", points)?,
+        polygon: child(node, "polygon").map(points).map(Deferred),
+        polyline: child(node, "polyline").map(points).map(Deferred),
     })
 }
 
@@ -268,6 +268,11 @@ fn word<T: DeserializeOwned>(node: Node, attribute: &str) -> Result<Option<T>, S
 
 fn number<T: FromStr>(node: Node, attribute: &str) -> Result<Option<T>, String> {
     node.attribute(attribute).map(|word| parse_number(node, word)).transpose()
+}
+
+/// An attribute that is 0 if it is missing.
+fn coordinate(node: Node, attribute: &str) -> Deferred<f64> {
+    Deferred(number(node, attribute).map(Option::unwrap_or_default))
 }
 
 fn required<T: FromStr>(node: Node, attribute: &str) -> Result<T, String> {

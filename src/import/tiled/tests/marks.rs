@@ -1,6 +1,7 @@
 //! What is marked as solid, and what a selection takes.
 
 use super::*;
+use crate::import::fixtures::assert_says;
 
 fn property(name: &str, value: &str) -> String {
     format!(r#"<properties><property name="{name}" value="{value}"/></properties>"#)
@@ -79,6 +80,22 @@ fn an_object_is_marked_by_itself_its_template_its_tile_or_its_layer() {
         assert_eq!(columns(&map, &only(&[("collides", "true")])), [4]);
         assert_eq!(columns(&map, &only(&[("class", "Collider"), ("collides", "false")])), [3]);
     }
+}
+
+#[test]
+fn a_fault_does_not_hide_a_mark() {
+    let bad_shape = tileset("", &WEDGE.replace("3,0", "3;0"));
+    let objects = r#"<objectgroup><object type="solid" x="1,5" width="1" height="1"/></objectgroup>"#;
+    for (set, layer, why) in [
+        (&bad_shape, layer(&[[1]]), "`3;0` is not a point"),
+        (&marked_tiles(), layer(&[[1, 5]]).replace("1,5", "1;5"), "`1;5` is not a number"),
+        (&marked_tiles(), objects.into(), "`1,5` is not a number"),
+    ] {
+        let map = read_map(&Folder::new().write("a.tmx", tmx(ORTHOGONAL, &[set, &layer]))).unwrap();
+        assert!(matches!(map.survey().unwrap()[0], Survey::Marked));
+        assert_says(&take(&map, &Selection::Marked, None).unwrap_err(), why);
+    }
+    assert_eq!(columns(&read(ORTHOGONAL, &[&bad_shape, &layer(&[[2]])]), &only(&[])), [1]);
 }
 
 #[test]
