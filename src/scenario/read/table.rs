@@ -116,16 +116,22 @@ impl RowTime {
 pub(super) struct TimeScale(f64, Decimal);
 
 impl TimeScale {
-    /// The entry's `time_scale`, or else what the header says.
+    /// The entry's `time_scale`, or else what the header says. A column that the entry names is in seconds, unless
+    /// its unit is known.
     pub fn read(fields: &Fields, table: &Table) -> Result<Self, Fault> {
+        let is_named = fields.optional("columns", |node| Ok(node.peek("time").is_some()))? == Some(true);
         let scale = match (fields.optional("time_scale", positive)?, table.header_and_unit(TIME)) {
             (None, Some((header, unit))) => {
-                let known = TIME_UNITS.iter().find(|(spellings, _)| spellings.contains(&unit));
-                known.map(|(_, seconds)| *seconds).ok_or_else(|| {
-                    let fault =
-                        fields.place("file").fault(format!("the unit of the column `{header}` is unknown"));
-                    fault.help("give the seconds in one as `time_scale`")
-                })?
+                match TIME_UNITS.iter().find(|(names, _)| names.contains(&unit)) {
+                    Some((_, seconds)) => *seconds,
+                    None if is_named => 1.0,
+                    None => {
+                        let fault = fields
+                            .place("file")
+                            .fault(format!("the unit of the column `{header}` is unknown"));
+                        return Err(fault.help("give the seconds in one as `time_scale`"));
+                    }
+                }
             }
             (given, _) => given.unwrap_or(1.0),
         };

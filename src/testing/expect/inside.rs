@@ -84,6 +84,8 @@ impl<V: Vector> Fences<V> {
         if self.unbroken == 0 {
             return;
         }
+        // Bodies that the core has yet to read would each be copied as a newcomer. A fault in one stops the next step.
+        let _ = simulation.snapshot(Some(&Pattern::new("")));
         simulation.record_legs(Followed::Moving);
         let (time, tick) = (simulation.time(), simulation.tick());
         for body in simulation.bodies() {

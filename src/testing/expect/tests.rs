@@ -1,14 +1,14 @@
 //! Many expectations judged together, against each judged from every event and body.
 
 use glam::DVec2;
+use rustc_hash::FxHashMap;
 
 use super::events::Sightings;
 use super::*;
-use crate::geometry::VectorExt;
 use crate::index::scatter::Scatter;
 use crate::log::crowd;
 use crate::scenario::Selector;
-use crate::sim::{Party, Pattern};
+use crate::sim::{LegStart, Party, Pattern};
 
 const PATTERNS: [&str; 9] = ["gas", "gas[3]", "gas[7]", "*", "g*", "*1]", "*s[2*", "late", "gone"];
 
@@ -66,14 +66,20 @@ fn sightings<'a>(watch: Watch<'a>, events: impl Iterator<Item = &'a Event<DVec2>
 fn each_of_many_expectations_is_judged_as_if_it_saw_everything() {
     let scenario = any_scenario(&mut Scatter::new(1));
     let mut simulation = scenario.simulation::<DVec2>().unwrap();
-    let (mut judge, mut events, mut states) =
+    let (mut judge, mut events, mut stretches) =
         (Judge::new(&scenario, &mut simulation), Vec::new(), Vec::new());
+    let mut names = FxHashMap::default();
     for tick in 1..=scenario.ticks() {
         simulation.step().unwrap();
         judge.see_events(simulation.events());
         judge.see_tick(&simulation).unwrap();
         events.extend_from_slice(simulation.events());
-        states.extend(simulation.bodies().map(|body| (tick, body)));
+        names.extend(simulation.bodies().map(|body| (body.entity, body.name)));
+        let legs = simulation.legs();
+        for (place, leg) in legs.iter().enumerate().filter(|(_, leg)| leg.start != LegStart::Gone) {
+            let next = legs[place + 1..].iter().find(|next| next.body == leg.body);
+            stretches.push((tick, *leg, next.map_or(simulation.time(), |next| next.time)));
+        }
     }
     let told = |shortfall: Option<Shortfall>| shortfall.map(|it| (it.headline, it.evidence));
     for (number, expectation) in scenario.expectations().iter().enumerate() {
@@ -90,12 +96,18 @@ fn each_of_many_expectations_is_judged_as_if_it_saw_everything() {
                     .judge_tunnelling()
             }
             Claim::Inside { bodies, bounds } => {
-                let mut chosen = states.iter().filter(|(_, body)| bodies.matches(&body.name));
-                let escape = chosen.find(|(_, body)| !bounds.contains(body.position.to_3d()));
+                // Paths are straight, and can leave only by the greatest x.
+                let chosen = stretches.iter().filter(|(_, leg, _)| bodies.matches(&names[&leg.body]));
+                let escapes = chosen.filter_map(|(tick, leg, end)| {
+                    let (room, speed) = (bounds.max.x - leg.path.position.x, leg.path.velocity.x);
+                    let time = leg.time + if room < 0.0 { 0.0 } else { room / speed.max(0.0) };
+                    (time <= *end).then(|| (time, &names[&leg.body], tick))
+                });
+                let escape = escapes.min_by(|a, b| a.partial_cmp(b).unwrap());
                 let evidence = found.and_then(|(_, evidence)| evidence);
                 assert_eq!(evidence.is_some(), escape.is_some(), "{expectation:?}");
-                if let Some((evidence, (tick, body))) = evidence.zip(escape) {
-                    let [who, when] = [format!("`{}`", body.name), format!("tick {tick},")];
+                if let Some((evidence, (_, name, tick))) = evidence.zip(escape) {
+                    let [who, when] = [format!("`{name}`"), format!("tick {tick},")];
                     assert!(evidence.contains(&who) && evidence.contains(&when), "{evidence}");
                 }
                 continue;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::burials::Burials;
 use super::{Checks, Shortfall};
+use crate::dynamics::state::Clock;
 use crate::geometry::Vector;
 use crate::log::Observer;
 use crate::scenario::{Claim, Expectation, Guess, Rows, Scenario, Topic, User, is_reached};
@@ -37,7 +38,8 @@ struct Rerun<'a, V: Vector> {
 
 /// Whether some body of a guess at `stay` lacks rows for a part of a run.
 fn leaves_gap(guess: &Guess, (ticks, dt): (u64, f64)) -> bool {
-    matches!(guess.topic, Topic::Stay([first, last]) if first > 0.0 || last < ticks as f64 * dt)
+    let end = Clock { ticks, dt };
+    matches!(guess.topic, Topic::Stay([first, last]) if first > 0.0 || last < end.start() - end.noise())
 }
 
 impl<'a, V: Vector> Unsettled<'a, V> {

@@ -46,7 +46,7 @@ fn turning(header: &str, [first, last]: [f64; 2]) -> String {
 #[test]
 fn angles_that_could_be_radians_or_literal_fail_the_checks_that_feel_them() {
     for (angles, field, choices) in [
-        ([-1.0, 6.283], "angles", ["Degrees", "Radians"]),
+        ([-1.0, 6.284], "angles", ["Degrees", "Radians"]),
         ([10.0, 200.0], "wrapped", ["true", "false"]),
         ([100.0, -169.0], "wrapped", ["true", "false"]),
     ] {

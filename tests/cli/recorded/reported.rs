@@ -51,13 +51,26 @@ fn rows_name_ids_by_value_and_may_outlast_the_run() {
     referee("0.42,1,wall\n0.5,3,wall\n", r#"where: {"a": 1}"#).exits(0);
 }
 
-/// Judges a hero that goes through `places` in a static level, one each second, at several tick rates. In 3D it keeps
+/// One scenario at several tick rates.
+struct Runs([Ran; 3]);
+
+impl Runs {
+    fn exits(self, status: i32) -> Self {
+        Self(self.0.map(|ran| ran.exits(status)))
+    }
+
+    fn says(self, text: &str) -> Self {
+        Self(self.0.map(|ran| ran.says(text)))
+    }
+}
+
+/// Judges a hero that goes through `places` in a static level, one each second. In 3D it keeps
 /// to a z of 0.3.
-fn walk(level: &str, hero: &str, places: &[[f64; 2]], hits: &[f64], fields: &str) -> [Ran; 3] {
+fn walk(level: &str, hero: &str, places: &[[f64; 2]], hits: &[f64], fields: &str) -> Runs {
     let rows =
         String::from_iter(places.iter().zip(0..).map(|([x, y], time)| format!("{time},{x},{y},0.3\n")));
     let dimensions = if level.contains("Mesh") { 3 } else { 2 };
-    [0.3, 7.0, 60.0].map(|rate| {
+    Runs([0.3, 7.0, 60.0].map(|rate| {
         let world = format!(
             r#"dimensions: {dimensions}, rate: {rate}, bodies: [(name: "level", kind: Static, {level})]"#
         );
@@ -68,7 +81,7 @@ fn walk(level: &str, hero: &str, places: &[[f64; 2]], hits: &[f64], fields: &str
             String::from_iter(hits.iter().map(|it| format!("{it},r,level\n"))).replacen("", "time,a,b\n", 1),
         );
         project.carom("run x.ron")
-    })
+    }))
 }
 
 /// A floor at a y of 0 from an x of 0 to 8, with a seam at each whole x, and at its end a wall of this `height`. Each
@@ -108,7 +121,7 @@ fn a_floor_hides_no_wall_and_its_seams_are_no_walls() {
     for (level, hero) in levels(2.0) {
         let (along, up_to) = ([[0.7, 0.395], [7.3, 0.39], [1.1, 0.399]], [[1.6, 0.395], [7.606, 0.395]]);
         let judged = |places: &[[f64; 2]], hits: &[f64], fields: &str, status: i32, words: &str| {
-            for ran in walk(&level, &hero, places, hits, fields) {
+            for ran in walk(&level, &hero, places, hits, fields).0 {
                 assert!(
                     ran.status == Some(status) && ran.stderr.contains(words),
                     "{level} {hero} {fields}: {ran:?}"
@@ -126,13 +139,13 @@ fn a_floor_hides_no_wall_and_its_seams_are_no_walls() {
 #[test]
 fn a_low_step_is_a_new_contact_and_a_ledge_or_a_gentle_slope_is_none() {
     for (level, hero) in levels(0.05).into_iter().filter(|it| it.1.contains("(0.8, 0.8")) {
-        walk(&level, &hero, &[[1.0, 0.395], [8.0, 0.395]], &[0.0], "").map(|ran| ran.exits(1).says("Missed"));
-        walk(&level, &hero, &[[7.0, 0.395], [-2.0, 0.395]], &[0.0], "").map(|ran| ran.exits(0));
+        walk(&level, &hero, &[[1.0, 0.395], [8.0, 0.395]], &[0.0], "").exits(1).says("Missed");
+        walk(&level, &hero, &[[7.0, 0.395], [-2.0, 0.395]], &[0.0], "").exits(0);
     }
     for (slope, status) in [(0.5, 0), (2.0, 1)] {
         let level = format!("shape: Chain(points: [(0, 0), (4, 0), (8, {})])", 4.0 * slope);
         let places = [[1.0, 0.395], [3.6, 0.395], [4.6, 0.395 + slope]];
-        walk(&level, "shape: Box(size: (0.8, 0.8))", &places, &[0.0], "").map(|ran| ran.exits(status));
+        walk(&level, "shape: Box(size: (0.8, 0.8))", &places, &[0.0], "").exits(status);
     }
 }
 
@@ -140,15 +153,14 @@ fn a_low_step_is_a_new_contact_and_a_ledge_or_a_gentle_slope_is_none() {
 fn solids_that_go_too_deep_have_tunnelled_whatever_is_reported() {
     let (wall, ball) = ("shape: Box(size: (0.1, 4)), position: (5, 0)", "shape: Ball(radius: 0.05)");
     let (through, hits) = ([[0.0; 2], [1000.0, 0.0]], [0.005]);
-    walk(wall, ball, &through, &hits, "")
-        .map(|ran| ran.exits(1).says("Tunnelled:\n  level / r at time 0.004925"));
-    walk(wall, ball, &through, &hits, "max_depth: 0.099").map(|ran| ran.exits(1));
-    walk(wall, ball, &through, &hits, "max_depth: 0.101").map(|ran| ran.exits(0));
-    walk(wall, ball, &through, &[], "margin: 1").map(|ran| ran.exits(1).says("Tunnelled"));
-    walk(&format!("{wall}, sensor: true"), ball, &through, &hits, "").map(|ran| ran.exits(0));
-    walk(&format!(r#"{wall}, ignores: ["default"]"#), ball, &through, &[], "").map(|ran| ran.exits(0));
+    walk(wall, ball, &through, &hits, "").exits(1).says("Tunnelled:\n  level / r at time 0.004925");
+    walk(wall, ball, &through, &hits, "max_depth: 0.099").exits(1);
+    walk(wall, ball, &through, &hits, "max_depth: 0.101").exits(0);
+    walk(wall, ball, &through, &[], "margin: 1").exits(1).says("Tunnelled");
+    walk(&format!("{wall}, sensor: true"), ball, &through, &hits, "").exits(0);
+    walk(&format!(r#"{wall}, ignores: ["default"]"#), ball, &through, &[], "").exits(0);
     for (depth, status) in [(0.024, 0), (0.026, 1)] {
-        walk(wall, ball, &[[0.0; 2], [4.9 + depth, 0.0], [0.0; 2]], &[1.0], "").map(|ran| ran.exits(status));
+        walk(wall, ball, &[[0.0; 2], [4.9 + depth, 0.0], [0.0; 2]], &[1.0], "").exits(status);
     }
 }
 
@@ -160,8 +172,17 @@ fn depth_is_that_in_the_whole_shape() {
     let (wall, ball) = (format!("shape: Compound(parts: [{planks}])"), "shape: Ball(radius: 0.1)");
     let through = [[-1.1, 0.0], [2.9, 0.0]];
     for (level, status) in [(0.59, 1), (0.61, 0)] {
-        walk(&wall, ball, &through, &[0.25], &format!("max_depth: {level}")).map(|ran| ran.exits(status));
-        walk(&wall, ball, &through, &[], &format!("margin: {level}, max_depth: 1"))
-            .map(|ran| ran.exits(status));
+        walk(&wall, ball, &through, &[0.25], &format!("max_depth: {level}")).exits(status);
+        walk(&wall, ball, &through, &[], &format!("margin: {level}, max_depth: 1")).exits(status);
+    }
+}
+
+#[test]
+fn a_ball_that_leaves_the_arena_has_tunnelled() {
+    let world = r#"arena: (min: (-1, -1), max: (1, 1)), expect: [Reported(file: "hits.csv")]"#;
+    for (x, status) in [(0.6, 0), (9.0, 1)] {
+        let project = project(&format!("t,x,y\n0,0.5,0\n1,{x},0\n"), "shape: Ball(radius: 0.5)", world);
+        project.write("hits.csv", "time,a,b\n0,r,arena.x+\n");
+        assert_eq!(project.carom("run x.ron").exits(status).stderr.contains("Tunnelled"), status == 1);
     }
 }

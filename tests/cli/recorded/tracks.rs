@@ -41,6 +41,8 @@ fn unix_times_give_the_log_of_times_from_zero() {
         assert_eq!(run(&milliseconds(header), &scaled, "start: 1_700_000_000").stdout, wanted);
     }
     run(&milliseconds("time [frames]"), BALL, "").exits(2).says("`time_scale`");
+    let named = format!(r#"{BALL}, columns: (time: "t (sim)")"#);
+    assert_eq!(run(&crossing("t (sim)", str::to_owned), &named, "").stdout, wanted);
 }
 
 #[test]
