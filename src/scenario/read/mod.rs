@@ -150,12 +150,15 @@ impl Reader {
         let mut settings = settings::settings::<V>(fields)?;
         settings.pairs = fields.list("pairs", |node| self.pair_rule(node))?;
         let ticks = settings::ticks(fields, settings.dt)?;
+        let endless = || fields.place("duration").fault("missing field `duration` or `ticks`");
+        if ticks.is_none() && !fields.has("tracks") {
+            return Err(endless());
+        }
         self.rotates = fields.optional("rotates", values::boolean)?.unwrap_or(false);
         let mut entries = fields.list("bodies", |node| self.entry(node, settings.arena.as_ref()))?;
         entries.extend(self.maps(fields, settings.arena.as_ref())?);
         let (tracked, ticks) = self.tracks(fields, ticks, settings.dt)?;
-        let ticks =
-            ticks.ok_or_else(|| fields.place("duration").fault("missing field `duration` or `ticks`"))?;
+        let ticks = ticks.ok_or_else(endless)?;
         entries.extend(tracked);
         check_total(&entries)?;
         entries.sort_by(|a, b| a.name.cmp(&b.name));
