@@ -54,6 +54,9 @@ mod threads;
 #[cfg(feature = "cli")]
 mod verify;
 
+#[cfg(feature = "bench")]
+#[doc(hidden)]
+pub use geometry::bare;
 pub use geometry::{Aabb, Part, Rotation, Shape, Vector};
 pub use scenario::{Scenario, ScenarioError};
 pub use sim::{

@@ -1,82 +1,35 @@
-//! Vectors, shapes, paths, distance and time of impact, as pure functions.
+//! Vectors, shapes, distance, manifolds and time of impact, as pure functions.
 //!
 //! At any instant, a pair of convex pieces reduces to one point, their offset, and one convex set: their
 //! Minkowski difference. Every [`PairQuery`] is asked of that. Unless a piece turns, the set stays as it is.
+//!
+//! Each module uses only those before it: [`math`], [`shapes`], [`pair`], [`distance`], [`manifold`], [`impact`]. The
+//! last three each add their questions to [`PairQuery`] in a file called `queries.rs`.
 
-mod aabb;
-mod angular;
-mod boxes;
-mod cast;
-mod closeness;
-mod collider;
-mod containment;
-mod convex_hull;
+#[cfg(feature = "bench")]
+pub mod bare;
 mod distance;
-mod drawn;
-mod hull;
-mod inertia;
+mod impact;
 mod manifold;
-mod minkowski;
-mod oriented;
-mod outline;
-mod pair_faces;
-mod pair_query;
-mod pair_sweep;
-mod parts;
-mod patch;
-mod path;
-mod penetration;
-mod polytope;
-mod posed;
-mod ring;
-mod rotation;
-mod rounding;
-mod shape;
-mod shell;
-mod spin;
-mod swing;
+mod math;
+mod pair;
+mod shapes;
 #[cfg(test)]
 mod tests;
-mod tiles;
-mod touching;
-mod tree;
-mod triangle;
-mod turning_cast;
-mod vector;
 
-pub use aabb::Aabb;
-pub(crate) use angular::Angular;
-pub(crate) use cast::{Touch, fall_time};
-pub(crate) use collider::Collider;
-pub(crate) use convex_hull::ConvexHull;
-pub(crate) use inertia::{MassProperties, Tensor, volume_of};
-pub(crate) use manifold::{ContactPoint, Manifold};
-pub(crate) use minkowski::{Normals, Separation};
-pub(crate) use oriented::OrientedBox;
-pub(crate) use outline::self_crossing;
-pub(crate) use pair_faces::FLUSH;
-pub(crate) use pair_query::{PairQuery, SubShape, gap};
-pub(crate) use pair_sweep::plainly_miss;
-pub(crate) use path::Path;
-pub(crate) use penetration::penetration;
-pub(crate) use posed::Posed;
-pub use rotation::Rotation;
-#[cfg(feature = "import")]
-pub(crate) use shape::MAX_PARTS;
-pub(crate) use shape::{MIN_SIZE, ShapeError};
-pub use shape::{Part, Shape};
-pub(crate) use shell::Shell;
-pub(crate) use spin::Spin;
+pub(crate) use distance::{Separation, Witness, gap, penetration};
+pub(crate) use impact::{
+    Touch, closest, fall_time, first_below, first_closer, first_farther, first_sinking, plainly_miss,
+};
+pub(crate) use manifold::{
+    CORNER_ROUNDINGS, ContactPlane, ContactPoint, FLUSH, Junction, Manifold, manifold, reduce,
+};
+pub use math::{Aabb, Rotation, Vector};
+pub(crate) use math::{Angular, MAX_MAGNITUDE, Path, SAME_NORMAL, Spin, VectorExt, in_range};
+pub(crate) use pair::{PairQuery, Posed, SubShape};
+pub(crate) use shapes::{
+    Collider, ConvexHull, MIN_SIZE, OrientedBox, ShapeError, Shell, Tensor, self_crossing, volume_of,
+};
 #[cfg_attr(not(feature = "import"), allow(unused_imports))]
-pub(crate) use tiles::{merged, rectangles_of};
-pub use vector::Vector;
-pub(crate) use vector::VectorExt;
-
-/// The largest coordinate, size, speed or time accepted. Its fourth power, which a discriminant
-/// can reach, is far from overflow, and it fits the single-precision bounds of the broad phase.
-pub(crate) const MAX_MAGNITUDE: f64 = 1e15;
-
-/// Whether `value` is a number no larger than [`MAX_MAGNITUDE`].
-pub(crate) fn in_range(value: f64) -> bool {
-    value.abs() <= MAX_MAGNITUDE
-}
+pub(crate) use shapes::{MAX_PARTS, merged, rectangles_of};
+pub use shapes::{Part, Shape};

@@ -69,7 +69,8 @@ impl<V: Vector> Tick<'_, V> {
                 bodies.active().iter().copied().filter(|&id| registry.is_present(id)).collect()
             }
         };
-        *legs = ids.into_iter().map(|id| Leg::from(&core.state, id, 0.0, LegStart::Tick)).collect();
+        legs.clear();
+        legs.extend(ids.into_iter().map(|id| Leg::from(&core.state, id, 0.0, LegStart::Tick)));
     }
 
     fn resolve(&mut self, mut sink: Option<&mut Sink<'_, V>>) {

@@ -35,6 +35,14 @@ fn events<V: Turn>(bodies: [Body<V>; 2]) -> Vec<Event<V>> {
     simulation.events().to_vec()
 }
 
+/// At least how fast the two turn, and how fast the point of contact moves over either.
+fn rates<V: Turn>(Contact { parties, point, time, .. }: &Contact<V>) -> [f64; 2] {
+    parties.iter().fold([0.0; 2], |[turning, slip], party| {
+        let (rate, arm) = (party.angular_velocity.length(), *point - party.position - party.velocity * *time);
+        [turning + rate, slip + party.velocity.length() + rate * arm.length()]
+    })
+}
+
 /// The error in the time of the contact, or what else is wrong.
 fn check<V: Turn>(contact: &Contact<V>, are_convex: bool) -> Result<f64, String> {
     // Kinematic bodies pass through each other, so no earlier contact spoils this one.
@@ -45,8 +53,12 @@ fn check<V: Turn>(contact: &Contact<V>, are_convex: bool) -> Result<f64, String>
     let EventKind::Enter { point, normal, speed, .. } = found.kind else { unreachable!() };
     let errors =
         [(point - contact.point).length(), (normal - contact.normal).length(), speed / contact.closing - 1.0];
+    // At a graze, a rounding of the gap is a long time, in which the point and the speed go on changing.
+    let [turning, slip] = rates(contact);
+    let allowed =
+        [1e-6 + slip * error(found), 1e-6, 1e-4 + 2.0 * turning * slip * error(found) / contact.closing];
     // Two outlines may touch at a corner of either's edge, which has several normals.
-    if errors[0] > 1e-6 || (are_convex && (errors[1] > 1e-6 || errors[2].abs() > 1e-4)) {
+    if (0..if are_convex { 3 } else { 1 }).any(|it| errors[it].abs() > allowed[it]) {
         return Err(format!("the point, normal and speed are off by {errors:?}"));
     }
     if let Some(first) = enters().next().filter(|first| are_convex && first.time > 0.0) {

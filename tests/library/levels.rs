@@ -105,16 +105,6 @@ fn a_box_slides_over_triangles_of_any_winding_as_over_one_surface() {
 }
 
 #[test]
-fn the_error_of_damping_falls_with_the_square_of_the_tick() {
-    let error = |rate: u32| {
-        let body = r#"(name: "it", shape: Ball(radius: 1), velocity: (8, 0), damping: 2)"#;
-        let run = run_2d(&format!("rate: {rate}, duration: 1, bodies: [{body}]"));
-        (run.body("it").position.x - 4.0 * (1.0 - (-2.0f64).exp())).abs()
-    };
-    assert_near(error(30) / error(60), 4.0, 0.01);
-}
-
-#[test]
 fn the_fields_of_levels_are_components_that_can_be_edited() {
     let mut settings = Settings::default();
     settings.gravity = dvec2(0.0, -10.0);

@@ -124,7 +124,7 @@ fn a_slow_flipper_lifts_a_dead_ball_and_never_lets_it_through() {
 fn a_body_that_rocks_keeps_its_swing() {
     let text = format!(
         r#"duration: 30, {FLOOR}, bodies: [(name: "toy", shape: Capsule(from: (0, 0.5), to: (0, 1), radius: 1),
-            rotation: 40, position: (0, {}), restitution: 0, rotates: true)]"#,
+            centre_of_mass: (0, 0), rotation: 40, position: (0, {}), restitution: 0, rotates: true)]"#,
         1.0 - 0.5 * 40f64.to_radians().cos()
     );
     let mut swings = Vec::new();

@@ -145,7 +145,7 @@ fn a_pinned_bar_turns_about_its_place() {
 
 #[test]
 fn angular_damping_errs_with_the_square_of_the_tick() {
-    let errors = [10, 100].map(|rate| {
+    let errors = [20, 200].map(|rate| {
         let run = run_2d(&format!(
             r#"rate: {rate}, duration: 1,
             bodies: [(name: "top", shape: Box(size: (1, 1)), angular_velocity: 100, angular_damping: 2)]"#

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
 use super::pairs;
-use crate::dynamics::narrow_phase::{NO_GAP, Piece, Surroundings};
+use crate::dynamics::narrow_phase::{NO_GAP, Surroundings, junction};
 use crate::dynamics::solver::self_stress;
 use crate::dynamics::state::BodyId;
 use crate::geometry::{SubShape, Vector};
@@ -77,9 +77,14 @@ fn elastic_touches<V: Vector>(
     around.for_touching(id, within, |other, query, subshape| {
         let mut faces = query.corner_normals(subshape, near);
         if faces.len() > 1 {
-            let piece = Piece::new(other, query, subshape, near);
-            faces = piece
-                .exposed(&faces, &piece.neighbours(around, id, query.separation(subshape, 0.0).normal, near));
+            faces = junction(
+                around,
+                ([other, id], query),
+                subshape,
+                query.separation(subshape, 0.0).normal,
+                near,
+            )
+            .exposed();
         }
         if let Some(line) = caught.filter(|_| faces.len() > 1) {
             faces.retain(|face| face.dot(line).abs() > 1.0 - SQUARE);

@@ -6,8 +6,8 @@ use super::fit::{self, Touch};
 use super::journal::{Entry, LegStart};
 use super::{flight, jams, pairs};
 use crate::dynamics::narrow_phase::{
-    Change, Meeting, NO_GAP, Tolerances, crosses_join, measure, measure_points, normal_of, passes_on,
-    separation_of,
+    Change, Meeting, NO_GAP, Tolerances, follow, measure, measure_points, normal_of, passes_on, place_of,
+    rolls_onto,
 };
 use crate::dynamics::solver::Collision;
 use crate::dynamics::state::{BodyId, Footing, Kind, RigidBody, State, Unsettled};
@@ -38,16 +38,18 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
         return jams::crush(cx, pair);
     }
     let stepping = flight::end_steps(cx, pair);
-    let (subshape, known) = (meeting.subshape, cx.state.record(pair));
-
-    let contact = known.and_then(|known| known.contacts.iter().find(|it| it.subshape == subshape));
+    let (query, known) = (cx.query(pair), cx.state.record(pair));
+    let contact =
+        known.and_then(|known| Some(&known.contacts[place_of(&known.contacts, &query, meeting.subshape)?]));
     let was_resting = contact.is_some();
-    let normal = match contact.filter(|contact| contact.footing.is_point()) {
-        Some(contact) => separation_of(cx.state, pair, &cx.query(pair), contact).normal,
-        None => normal_of(cx.surroundings(), pair, &meeting),
+    let (subshape, normal) = match contact.filter(|contact| contact.footing.is_point()) {
+        Some(contact) => {
+            let (subshape, found) = follow(cx.state, pair, &query, contact);
+            (subshape, found.normal)
+        }
+        None => (meeting.subshape, normal_of(cx.surroundings(), pair, &meeting)),
     };
 
-    let query = cx.query(pair);
     let tolerances = Tolerances::of(cx.state, pair, &query);
     let approach = Approach::of(&query, subshape, normal, if was_resting { tolerances.depth } else { 0.0 });
     if stepping != [None; 2] && approach.closing < -query.rounding.speed {
@@ -56,7 +58,7 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
     }
     let arrives = approach
         .arrives(&query, if meeting.already || was_resting { tolerances.slop } else { 0.0 })
-        && (was_resting || !query.turns() || !crosses_join(cx.state, pair, normal, approach.closing, cx.now));
+        && (was_resting || !query.turns() || !rolls_onto(cx.state, pair, normal, approach.closing, cx.now));
     let mut outcome = if arrives { outcome(cx, pair, &approach, &tolerances) } else { Outcome::Rests };
     // An open `enter` stands for the surface that a body is stuck in, and not for the walls of the same level.
     let is_stuck_in = known.is_some_and(|known| known.is_stuck())

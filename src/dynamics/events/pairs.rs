@@ -5,13 +5,14 @@ use smallvec::SmallVec;
 use super::approach::Approach;
 use super::context::Context;
 use super::journal::{EndCause, Entry, LegStart};
-use super::overlaps;
+use super::{jams, overlaps};
 use crate::dynamics::narrow_phase::{
-    Meeting, Tolerances, is_passed, new_contact, normal_of, parts_placed_inside, slides_onto, successors,
-    surviving_contacts,
+    Meeting, Tolerances, is_passed, new_contact, next_part, normal_of, part_ahead, parts_placed_inside,
+    place_of, slides_onto, surviving_contacts,
 };
-use crate::dynamics::state::{BodyId, Contact, Footing, Kind, Open, PairId, Unsettled};
-use crate::geometry::{Path, Separation, SubShape, Vector, VectorExt, penetration};
+use crate::dynamics::state::{BodyId, Contact, Footing, Kind, Open, PairId, State, Unsettled};
+use crate::dynamics::work;
+use crate::geometry::{PairQuery, Path, Separation, SubShape, Vector, VectorExt, penetration};
 
 /// Opens the overlap of a body that has just been put in place.
 pub(crate) fn placed_inside<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
@@ -107,7 +108,7 @@ pub(super) fn rest<'a, V: Vector>(
     let (query, known) = (cx.query(pair), &cx.state.contacts[id]);
     let depth = Tolerances::of(cx.state, pair, &query).depth;
     let new = new_contact(&query, subshape, normal, depth);
-    let index = known.contacts.iter().position(|it| it.subshape == subshape).unwrap_or(known.contacts.len());
+    let index = place_of(&known.contacts, &query, subshape).unwrap_or(known.contacts.len());
     if known.open.is_none() {
         cx.report(Entry::Rest { pair, point: query.whole_contact_point(subshape, normal), normal });
         cx.state.contacts[id].open = Some(Open::Rest);
@@ -129,8 +130,11 @@ pub(crate) fn slide_onto<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], 
     }
 }
 
-/// A contact slides over the edge of its face, and bears nothing more.
+/// A contact slides over the edge of its face. Unless another part carries it on, it bears nothing more.
 pub(crate) fn slide_off<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
+    if pass_on(cx, pair, subshape, |_, query, contact| part_ahead(query, contact)) {
+        return;
+    }
     refine(cx, pair, subshape, |contact| {
         (contact.footing, contact.force, contact.wedged) = (Footing::Lost, V::ZERO, false);
         contact.slide_offs += 1;
@@ -166,25 +170,53 @@ pub(crate) fn sink<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
     cx.predict_pair(id);
 }
 
-/// A contact has moved apart. If its pair turns, the next piece of the surface may have been under it unfelt.
-pub(crate) fn hand_on<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
-    let contacts = cx.state.record(pair).into_iter().flat_map(|known| &known.contacts);
-    let leaving = contacts.into_iter().find(|it| it.subshape == subshape && it.footing.is_point());
-    for (next, normal) in leaving.map(|it| successors(cx.surroundings(), pair, it)).unwrap_or_default() {
-        rest(cx, pair, next, normal);
-        // This counts as the pair's one parting of the instant, or two pieces could hand it to and fro.
-        let id = cx.revise(pair);
-        cx.state.contacts[id].left = Some(cx.now);
-        // As a tick begins, it has just had its solve.
-        if cx.predictor.is_running {
-            cx.unsettle(pair);
+/// A contact has moved away from its part.
+pub(crate) fn move_apart<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
+    if !pass_on(cx, pair, subshape, |state, query, contact| next_part(state, pair, query, contact)) {
+        separate(cx, pair, subshape);
+    }
+}
+
+/// Moves a contact to the `next` of its parts, if there is one that has no contact yet, and says whether it did.
+fn pass_on<V: Vector>(
+    cx: &mut Context<'_, V>,
+    pair: [BodyId; 2],
+    subshape: SubShape,
+    next: impl FnOnce(&State<V>, &PairQuery<'_, V>, &Contact<V>) -> Option<SubShape>,
+) -> bool {
+    let contacts = cx.state.record(pair).map_or(&[][..], |known| &known.contacts);
+    let contact_of = |part: SubShape| contacts.iter().find(|it| it.subshape == part);
+    let is_vacant =
+        |&next: &SubShape| next != subshape && contact_of(next).is_none_or(|it| it.footing == Footing::Lost);
+    let Some(next) =
+        contact_of(subshape).and_then(|it| next(cx.state, &cx.query(pair), it)).filter(is_vacant)
+    else {
+        return false;
+    };
+    let id = cx.revise(pair);
+    cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, |contacts| {
+        contacts.retain(|it| it.subshape != next);
+        contacts.iter_mut().filter(|it| it.subshape == subshape).for_each(|it| it.subshape = next);
+    });
+    cx.predict_pair(id);
+    true
+}
+
+/// Goes on with the sweep of a pair that turns very fast. That counts towards the work limit.
+pub(crate) fn resume<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
+    for id in pair {
+        if cx.state.bodies[id].is_movable() && cx.state.bodies[id].spins() {
+            work::charge_solve(cx.state, id, false, false);
         }
     }
-    separate(cx, pair, subshape);
+    if !jams::hold_if_exhausted(cx, &pair) {
+        let id = cx.revise(pair);
+        cx.predict_pair(id);
+    }
 }
 
 /// Ends one contact. The pair's last is logged.
-fn separate<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
+pub(super) fn separate<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
     let (id, contacts) = (cx.revise(pair), &mut cx.state.contacts);
     let bore_load = contacts[id].contacts.iter().any(|it| it.subshape == subshape && it.force != V::ZERO);
     contacts.edit_contacts(id, &mut cx.state.bodies, |known| known.retain(|it| it.subshape != subshape));

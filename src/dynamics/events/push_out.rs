@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::context::Context;
 use super::journal::{EndCause, LegStart};
 use super::{edits, overlaps, pairs};
-use crate::dynamics::narrow_phase::{Piece, Surroundings, Tolerances};
+use crate::dynamics::narrow_phase::{Surroundings, Tolerances, junction};
 use crate::dynamics::solver::{Spacing, shifts};
 use crate::dynamics::state::{BodyId, ContactPair};
 use crate::geometry::{PairQuery, Path, SubShape, Vector, VectorExt};
@@ -92,10 +92,10 @@ fn exposed_gap<'a, V: Vector>(
     let found = query.separation(subshape, 0.0);
     let exposed = (found.gap < 0.0 && !around.state.bodies[solid].is_ball()).then(|| {
         let within = around.sinking([id; 2]);
-        Piece::new(solid, query, subshape, within).instead_of(found.normal, around, id, within)
+        junction(around, ([solid, id], query), subshape, found.normal, within).normal()
     });
     exposed
-        .flatten()
+        .filter(|&normal| normal != found.normal)
         .map_or((found.normal, found.gap), |normal| (normal, query.gap_along(subshape, normal, 0.0)))
 }
 

@@ -67,7 +67,7 @@ fn follow<V: Vector>(cx: &mut Context<'_, V>, outcome: &Outcome<V>) {
         cx.state.contacts.mark_settled(id);
     }
     outcome.slipping.iter().for_each(|&pair| cx.predict_pair(pair));
-    outcome.parted.iter().for_each(|&(pair, subshape)| pairs::hand_on(cx, pair, subshape));
+    outcome.parted.iter().for_each(|&(pair, subshape)| pairs::separate(cx, pair, subshape));
     if !outcome.crushed.is_empty() {
         outcome.crushed.iter().for_each(|&pair| jams::crush(cx, pair));
         for &(id, _) in &outcome.paths {

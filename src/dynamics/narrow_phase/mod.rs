@@ -3,22 +3,24 @@
 //! A prediction reads the two bodies and their record in the contact graph, and nothing of when or how
 //! the pair was proposed. That makes the log the same for every broad phase and thread count.
 
-mod joins;
+mod manifolds;
 mod one_way;
 mod points;
 mod predict;
 mod prediction;
 mod resting;
+mod seams;
 mod surroundings;
 #[cfg(test)]
 mod tests;
 mod tolerances;
 
-pub(super) use joins::{Piece, crosses_join, normal_of, slides_onto, successors};
+pub(super) use manifolds::{follow, next_part, part_ahead, place_of};
 pub(super) use one_way::{is_passed, parts_placed_inside};
-pub(super) use points::{measure_points, separation_of, time_to_next_solve};
+pub(super) use points::{measure_points, time_to_next_solve};
 pub(super) use predict::predict;
 pub(super) use prediction::{Change, Meeting};
 pub(super) use resting::{measure, new_contact, parts_at_once, passes_on, surviving_contacts};
+pub(super) use seams::{junction, normal_of, rolls_onto, slides_onto};
 pub(super) use surroundings::Surroundings;
 pub(super) use tolerances::{NO_GAP, Tolerances, width_of};

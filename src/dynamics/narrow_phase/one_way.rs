@@ -14,7 +14,7 @@ pub(crate) fn is_passed<V: Vector>(
     now: f64,
 ) -> bool {
     let query = state.query(pair, now);
-    let is_at_join = |&passing: &SubShape| {
+    let is_at_seam = |&passing: &SubShape| {
         let (point, within) = (query.contact_point(subshape, normal), NO_GAP * query.rounding.distance);
         (0..2).all(|side| {
             state.bodies.extras(pair[side]).one_way.is_none() || query.reaches(side, passing, point, within)
@@ -25,7 +25,7 @@ pub(crate) fn is_passed<V: Vector>(
         state.record(pair).is_some_and(|known| known.passing.is_empty() && !known.contacts.is_empty());
     !state.is_solid_along(pair, normal)
         || (!is_outside && query.touches_from_inside(subshape, normal))
-        || state.record(pair).is_some_and(|known| known.passing.iter().any(is_at_join))
+        || state.record(pair).is_some_and(|known| known.passing.iter().any(is_at_seam))
 }
 
 /// The sub-shapes that a body has been put so far into that they have no first touch.

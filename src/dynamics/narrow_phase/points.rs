@@ -2,13 +2,14 @@
 
 use smallvec::SmallVec;
 
+use super::manifolds::{follow, plane_of};
 use super::prediction::{Change, Delayed, Meeting};
-use super::resting::{SINK_DEPTH, SINK_STEP, bounces, cover_of, end_of_slip, sinking};
-use crate::dynamics::state::{BodyId, Contact, Footing, Kind, PairId, RigidBody, State};
-use crate::geometry::{ContactPoint, Manifold, PairQuery, Separation, Vector, fall_time};
-
-/// Normals with a greater dot product than this are of one face, as it turns from solve to solve.
-const SAME_FACE: f64 = 0.9;
+use super::resting::{SINK_STEP, bounces, end_of_slip, sinking};
+use crate::dynamics::state::{BodyId, Contact, Footing, PairId, State};
+use crate::geometry::{
+    ContactPoint, Manifold, PairQuery, Separation, SubShape, Vector, fall_time, first_sinking, manifold,
+    reduce,
+};
 
 /// Points nearer each other than this share of the allowed depth are one.
 const SAME_POINT: f64 = 0.01;
@@ -51,39 +52,30 @@ pub(crate) fn time_to_next_solve<V: Vector>(
 /// A pair that takes more than this many ticks to turn by that much is as good as still.
 const LONG_TURN: f64 = 30.0;
 
-/// Finds the points of a turning pair anew. Each keeps the force of the nearest that it had.
+/// Finds the points of a turning pair anew. Manifolds that have come to share a plane become one.
 pub(crate) fn measure_points<V: Vector>(state: &mut State<V>, pair: PairId, now: f64) {
     let (known, mut found) = (&state.contacts[pair], SmallVec::<[Contact<V>; 4]>::new());
     let query = state.query(known.bodies, now);
     for patch in known.contacts.chunk_by(|a, b| a.subshape == b.subshape) {
-        let normal = separation_of(state, known.bodies, &query, &patch[0]).normal;
-        let mut points = points_of(&query, &patch[0], normal);
-        let deepest = points.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min);
-        points.retain(|point| point.gap <= patch[0].depth.max(deepest));
-        // The points as a whole may have slid far over either body.
-        let mean = |arms: &mut dyn ExactSizeIterator<Item = V>| {
-            let count = arms.len() as f64;
-            arms.fold(V::ZERO, |sum, arm| sum + arm) / count
-        };
-        let shift =
-            mean(&mut points.iter().map(|it| it.arm)) - mean(&mut patch.iter().map(|it| it.point.arm));
-        let first = found.len();
-        for &point in &points {
-            let footing = if is_landing(state, known.bodies, &patch[0], &query, &point, normal) {
-                Footing::Landing
-            } else {
-                Footing::Point
-            };
-            let reach = query.relative.position.dot(normal) - point.gap;
-            found.push(Contact { footing, normal, reach, point, force: V::ZERO, slips: false, ..patch[0] });
+        let (subshape, Separation { normal, .. }) = follow(state, known.bodies, &query, &patch[0]);
+        let shared =
+            found.iter().find(|earlier| plane_of(&query, earlier).holds(subshape)).map(|it| it.subshape);
+        if shared.is_none() {
+            let contact = Contact { subshape, normal, force: V::ZERO, slips: false, ..patch[0] };
+            let mut points = points_of(&query, &contact, contact.depth);
+            let deepest = points.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min);
+            points.retain(|point| point.gap <= contact.depth.max(deepest));
+            reduce(&mut points, normal);
+            found.extend(points.into_iter().map(|point| {
+                let lands = is_landing(state, known.bodies, &patch[0], &query, &point, normal);
+                let footing = if lands { Footing::Landing } else { Footing::Point };
+                Contact { footing, reach: query.relative.position.dot(normal) - point.gap, point, ..contact }
+            }));
         }
-        for old in patch {
-            let distance = |new: &Contact<V>| (new.point.arm - shift - old.point.arm).length_squared();
-            let bearing = found[first..].iter_mut().filter(|new| new.footing.bears());
-            if let Some(new) = bearing.min_by(|a, b| distance(a).total_cmp(&distance(b))) {
-                (new.force, new.sticks) = (new.force + old.force, old.sticks);
-            }
-        }
+        let heirs = found.chunk_by_mut(|a, b| a.subshape == b.subshape);
+        heirs
+            .filter(|new| new[0].subshape == shared.unwrap_or(subshape))
+            .for_each(|new| warm_start(new, patch));
     }
     state.contacts.edit_contacts(pair, &mut state.bodies, |contacts| {
         contacts.clear();
@@ -91,61 +83,28 @@ pub(crate) fn measure_points<V: Vector>(state: &mut State<V>, pair: PairId, now:
     });
 }
 
-/// The contact's normal at time 0, with the pair's gap.
-pub(crate) fn separation_of<V: Vector>(
-    state: &State<V>,
-    pair: [BodyId; 2],
-    query: &PairQuery<'_, V>,
-    contact: &Contact<V>,
-) -> Separation<V> {
-    let query = query.touching_along(contact.normal);
-    let mut found = query.separation(contact.subshape, 0.0);
-    found.normal = lent_normal(state, pair, &query, contact, found.gap).unwrap_or(found.normal);
-    // At a corner several normals are as good, and the one in use was chosen with care.
-    let least = contact.surface - SINK_DEPTH * contact.depth;
-    let is_as_good = || query.gap_along(contact.subshape, contact.normal, 0.0) >= least;
-    // On ground that turns, a fixed face is the mover's, and would ride on the corners inside a join.
-    let is_turning_ground = |body: &RigidBody<V>| body.kind == Kind::Kinematic && body.collider.turns();
-    if found.normal != contact.normal
-        && !state.bodies.pair(pair).into_iter().any(is_turning_ground)
-        && query.fixed_face_near(contact.subshape, contact.normal) == Some(contact.normal)
-        && is_as_good()
-    {
-        found.normal = contact.normal;
-    } else if found.normal.dot(contact.normal) < SAME_FACE {
-        let faces = query.corner_normals(contact.subshape, contact.depth).into_iter();
-        let gap = |face: &V| query.gap_along(contact.subshape, *face, 0.0);
-        let same = faces.filter(|face| {
-            face.dot(contact.normal) >= SAME_FACE && gap(face) >= contact.surface - contact.depth
-        });
-        found.normal = same.max_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or(found.normal);
+/// Gives each `old` point's force to the `new` one with the same features, or else to the nearest.
+fn warm_start<V: Vector>(new: &mut [Contact<V>], old: &[Contact<V>]) {
+    // The points as a whole may have slid far over either body.
+    let middle =
+        |patch: &[Contact<V>]| patch.iter().fold(V::ZERO, |sum, it| sum + it.point.arm) / patch.len() as f64;
+    let shift = middle(new) - middle(old);
+    for Contact { point, force, sticks, .. } in old {
+        let distance = |new: &Contact<V>| (new.point.arm - shift - point.arm).length_squared();
+        let is_other = |new: &Contact<V>| new.point.feature != point.feature;
+        let bearing = new.iter_mut().filter(|new| new.footing.bears());
+        if let Some(new) =
+            bearing.min_by(|a, b| is_other(a).cmp(&is_other(b)).then(distance(a).total_cmp(&distance(b))))
+        {
+            (new.force, new.sticks) = (new.force + *force, *sticks);
+        }
     }
-    found
 }
 
-/// A round body that has rolled from the corner of a part onto the next takes that one's normal.
-fn lent_normal<V: Vector>(
-    state: &State<V>,
-    pair: [BodyId; 2],
-    query: &PairQuery<'_, V>,
-    contact: &Contact<V>,
-    gap: f64,
-) -> Option<V> {
-    if !query.has_parts() {
-        return None;
-    }
-    let patches = state.record(pair)?.contacts.chunk_by(|a, b| a.subshape == b.subshape);
-    let mut others = patches.map(|it| it[0].subshape).filter(|&next| next != contact.subshape).peekable();
-    if others.peek().is_none() || query.radius(contact.subshape) <= contact.depth {
-        return None;
-    }
-    let covers = others.filter_map(|next| cover_of(query, contact.subshape, gap, next));
-    Some(covers.min_by(|a, b| a.gap.total_cmp(&b.gap))?.normal)
-}
-
-/// The points along `normal` at time 0, with their gaps from the contact's surface.
-fn points_of<V: Vector>(query: &PairQuery<'_, V>, contact: &Contact<V>, normal: V) -> Manifold<V> {
-    let mut points = query.manifold(contact.subshape, normal, SAME_POINT * contact.depth);
+/// A contact's points at time 0, on all its parts within `margin`, with their gaps from its surface.
+fn points_of<V: Vector>(query: &PairQuery<'_, V>, contact: &Contact<V>, margin: f64) -> Manifold<V> {
+    let mut points =
+        manifold(&plane_of(query, contact), SAME_POINT * contact.depth, contact.surface.max(0.0) + margin);
     points.iter_mut().for_each(|point| point.gap -= contact.surface);
     points
 }
@@ -164,7 +123,7 @@ fn is_landing<V: Vector>(
     point.gap > contact.depth || (point.gap > PRECISION * contact.depth && is_fast())
 }
 
-/// What comes next for the points of one sub-shape.
+/// What comes next for the points of one manifold.
 pub(super) fn next_of_points<V: Vector>(
     state: &State<V>,
     pair: [BodyId; 2],
@@ -178,7 +137,8 @@ pub(super) fn next_of_points<V: Vector>(
         .iter()
         .filter_map(|contact| Some((end_of_slip(state, pair, contact, query)?, Change::Stick(subshape))));
     let can_yield = pair.iter().any(|&id| state.bodies[id].is_movable());
-    let Separation { gap, normal } = separation_of(state, pair, query, contact);
+    let (nearest, Separation { gap, normal }) = follow(state, pair, query, contact);
+    let own_gap = if nearest == subshape { gap } else { query.separation(subshape, 0.0).gap } - surface;
     let lasts = time_to_next_solve(state, pair, [gap - surface, depth], |angle| query.time_to_turn(angle));
     let turns = can_yield.then_some((lasts, Change::Sink));
     let first = stops.chain(turns).filter(|change| change.0 <= query.duration).min_by(earlier);
@@ -188,10 +148,11 @@ pub(super) fn next_of_points<V: Vector>(
     let travel = until_then.top_speed() * until_then.duration;
     // The search for a parting may miss a rise of `precision`.
     let apart = depth - precision;
-    if travel <= SINK_STEP * depth && gap - surface + travel <= apart {
+    if travel <= SINK_STEP * depth && own_gap + travel <= apart {
         return first;
     }
-    let (gap, points) = (gap - surface, points_of(query, contact, normal));
+    let (gap, points) =
+        (gap - surface, points_of(query, &Contact { subshape: nearest, normal, ..*contact }, travel));
     let landing = points
         .iter()
         .filter(|point| point.gap <= travel && is_landing(state, pair, contact, query, point, normal));
@@ -207,10 +168,17 @@ pub(super) fn next_of_points<V: Vector>(
     // Each solve gets a share of what room is left.
     let step = (SHARE_OF_ROOM * (depth + gap)).max(SINK_STEP * depth);
     let level = (-FIRST_SINK * depth).min(gap - step);
-    let sinks = (gap - travel < level)
-        .then(|| until_then.first_sinking(subshape, surface + level, precision.min(step)));
+    let sinks = (gap - travel < level).then(|| {
+        let others = plane_of(query, contact).others(until_then.duration, surface + level);
+        // Every part has some way to go, or no time would pass before the next solve.
+        let level_of =
+            |part: SubShape| (surface + level).min(until_then.separation(part, 0.0).gap - SINK_STEP * depth);
+        let time_of = |part: SubShape| first_sinking(&until_then, part, level_of(part), precision.min(step));
+        others.into_iter().chain([subshape]).filter_map(time_of).reduce(f64::min)
+    });
     let sinks = sinks.flatten().map(|time| (time, sinking(state, pair, contact)));
-    let parts = (gap + travel > apart).then(|| until_then.first_gap_of(subshape, surface + apart, precision));
+    let parts =
+        (own_gap + travel > apart).then(|| until_then.first_gap_of(subshape, surface + apart, precision));
     [parts.flatten().map(|time| (time, Change::Separate(subshape))), sinks, first]
         .into_iter()
         .flatten()

@@ -1,12 +1,19 @@
 //! The next change for any pair.
 
+use smallvec::SmallVec;
+
+use super::manifolds::plane_of;
 use super::one_way::parts_placed_inside;
 use super::points::next_of_points;
 use super::prediction::{Change, Delayed, Meeting};
 use super::resting::next_of_contact;
 use super::tolerances::Tolerances;
-use crate::dynamics::state::{BodyId, Contact, ContactPair, Footing, Open, RigidBody, State};
+use crate::dynamics::state::{BodyId, ContactPair, Footing, Open, RigidBody, State};
 use crate::geometry::{PairQuery, SubShape, Touch, Vector};
+
+/// One prediction follows a pair through this many radians at most, which bounds its work. A solve near a dead centre
+/// can fling a body, for a moment, into more turns a tick than could ever be swept.
+const TURN_A_SWEEP: f64 = 256.0;
 
 /// The first change to a pair before the tick ends, and its time. `known` is the pair's record.
 #[inline]
@@ -23,15 +30,21 @@ pub(crate) fn predict<V: Vector>(
         return None;
     }
     let (query, end) = (state.query(pair, start), state.clock.dt - start);
-    let (delay, change) = match known.filter(|known| known.is_live()) {
-        Some(known) => next_while_open(state, known, &query)?,
-        None if just_placed && is_placed_inside(state, pair, &query) => (0.0, Change::PlacedInside),
-        None if a.passes_through(b) => meeting(query.first_touch()?, Change::Enter),
-        None => {
-            let touch = query.first_touch().map(|found| meeting(found, Change::Meet));
-            touch.or_else(|| touch_at_end(bodies, &query, end, |_| true))?
-        }
+    let pause =
+        query.turns().then(|| query.time_to_turn(TURN_A_SWEEP)).flatten().filter(|&it| it < query.duration);
+    let mut sweep = query;
+    sweep.duration = pause.unwrap_or(query.duration);
+    let next = match known.filter(|known| known.is_live()) {
+        Some(known) => next_while_open(state, known, &query, &sweep),
+        None if just_placed && is_placed_inside(state, pair, &query) => Some((0.0, Change::PlacedInside)),
+        None if a.passes_through(b) => sweep.first_touch().map(|found| meeting(found, Change::Enter)),
+        None => sweep
+            .first_touch()
+            .map(|found| meeting(found, Change::Meet))
+            .or_else(|| touch_at_end(bodies, &query, end)),
     };
+    let (delay, change) =
+        next.filter(|next| pause.is_none_or(|pause| next.0 <= pause)).or(pause.zip(Some(Change::Resume)))?;
     Some((start + delay, change))
 }
 
@@ -45,40 +58,36 @@ fn is_placed_inside<V: Vector>(state: &State<V>, pair: [BodyId; 2], query: &Pair
     query.starts_overlapping() && (state.bodies[pair[0]].passes_through(&state.bodies[pair[1]]) || is_deep())
 }
 
+/// `sweep` is the `query`, as far as it is searched this time.
 fn next_while_open<V: Vector>(
     state: &State<V>,
     pair: &ContactPair<V>,
     query: &PairQuery<'_, V>,
+    sweep: &PairQuery<'_, V>,
 ) -> Option<Delayed<V>> {
     let overlaps = pair.crushed || pair.open == Some(Open::Enter);
-    let exit = overlaps.then(|| query.displaced(1, -state.penetration(pair.bodies)).first_exit());
+    let exit = overlaps.then(|| sweep.displaced(1, -state.penetration(pair.bodies)).first_exit());
     let exit = exit.flatten().map(|time| (time, Change::Exit));
-    let clears = pair.passing.iter().filter_map(|&it| Some((query.first_exit_of(it)?, Change::Clear(it))));
+    let clears = pair.passing.iter().filter_map(|&it| Some((sweep.first_exit_of(it)?, Change::Clear(it))));
     let is_solid = |subshape: SubShape| !pair.passing.contains(&subshape);
     let order =
         |a: &Delayed<V>, b: &Delayed<V>| a.0.total_cmp(&b.0).then(a.1.precedence().cmp(&b.1.precedence()));
     if pair.passes_through || pair.crushed {
-        let touch = (!overlaps).then(|| query.first_touch_from(0.0, is_solid)).flatten();
+        let touch = (!overlaps).then(|| sweep.first_touch_from(0.0, is_solid)).flatten();
         return clears.chain(exit).chain(touch.map(|found| meeting(found, Change::Enter))).min_by(order);
     }
-    let contact_of = |subshape: SubShape| pair.contacts.iter().find(|contact| contact.subshape == subshape);
-    let is_free = |part: SubShape| {
-        is_solid(part) && contact_of(part).is_none_or(|it: &Contact<V>| it.footing == Footing::Lost)
-    };
-    let touch = query.first_touch_from(0.0, is_free).map(|found| meeting(found, Change::Meet));
+    let manifolds =
+        pair.contacts.chunk_by(|a, b| a.subshape == b.subshape).filter(|it| it[0].footing != Footing::Lost);
+    let planes: SmallVec<[_; 2]> = manifolds.map(|it| plane_of(query, &it[0])).collect();
+    let is_free = |part: SubShape| is_solid(part) && !planes.iter().any(|plane| plane.holds(part));
+    let touch = sweep.first_touch_from(0.0, is_free).map(|found| meeting(found, Change::Meet));
     let fixed = pair.contacts.iter().filter(|contact| !contact.footing.is_point());
     let patches =
         pair.contacts.chunk_by(|a, b| a.subshape == b.subshape).filter(|it| it[0].footing.is_point());
     let changes = fixed
         .flat_map(|contact| next_of_contact(state, pair.bodies, contact, query))
         .chain(patches.filter_map(|patch| next_of_points(state, pair.bodies, patch, query)));
-    let end = state.clock.dt - (state.clock.horizon() - query.duration);
-    let slides_on = || {
-        touch_at_end(state.bodies.pair(pair.bodies), query, end, |it| {
-            is_solid(it) && contact_of(it).is_none()
-        })
-    };
-    changes.chain(touch).chain(exit).chain(clears).min_by(order).or_else(slides_on)
+    changes.chain(touch).chain(exit).chain(clears).min_by(order)
 }
 
 /// A body that slides over flush supports never closes on the next one, so no cast finds it.
@@ -87,7 +96,6 @@ fn touch_at_end<V: Vector>(
     [a, b]: [&RigidBody<V>; 2],
     query: &PairQuery<'_, V>,
     end: f64,
-    is_free: impl Fn(SubShape) -> bool,
 ) -> Option<Delayed<V>> {
     let may_slide = |slider: &RigidBody<V>, onto: &RigidBody<V>| {
         slider.supported && slider.is_movable() && !onto.is_ball()
@@ -98,7 +106,7 @@ fn touch_at_end<V: Vector>(
     let (end, mut touching) = (end.max(0.0), None);
     query.for_subshapes_near(end, end, 0.0, |subshape| {
         let touches = || query.separation(subshape, end).gap <= query.rounding.distance;
-        if touching.is_none() && is_free(subshape) && touches() {
+        if touching.is_none() && touches() {
             touching = Some((end, Change::SlideOnto(subshape)));
         }
     });

@@ -29,7 +29,7 @@ pub(crate) enum Change<V> {
     PlacedInside,
     /// Two solids touch, to bounce or to rest.
     Meet(Meeting<V>),
-    /// A lasting contact ends.
+    /// A lasting contact moves away from its part, and ends unless another carries it on.
     Separate(SubShape),
     /// A lasting contact slides over the edge of its face.
     SlideOff(SubShape),
@@ -51,6 +51,8 @@ pub(crate) enum Change<V> {
     SlideOnto(SubShape),
     /// A body nears the end of the piece of its path that the broad phase holds.
     ExtendPath,
+    /// A pair has turned as far as one prediction follows it.
+    Resume,
     /// A step of a body's precession, swing or damping ends.
     Step,
     /// The tick ends, and solids that overlap are measured again, or moved apart.
@@ -73,7 +75,7 @@ impl<V> Change<V> {
             Self::Exit | Self::Clear(_) => 8,
             Self::Enter(_) => 9,
             Self::SlideOnto(_) => 10,
-            Self::ExtendPath => 11,
+            Self::ExtendPath | Self::Resume => 11,
             Self::Step => 12,
             Self::PushOut => 13,
         }

@@ -2,23 +2,18 @@
 
 use smallvec::SmallVec;
 
+use super::manifolds::follow;
 use super::prediction::{Change, Delayed, Meeting};
-use super::tolerances::Tolerances;
+use super::tolerances::{SINK_DEPTH, Tolerances};
 use crate::dynamics::state::{BodyId, Contact, ContactPair, Footing, PairId, State};
 use crate::dynamics::work;
-use crate::geometry::{PairQuery, Path, Separation, SubShape, Vector, VectorExt, fall_time};
-
-/// The share of the allowed depth at which a sinking contact is solved again.
-pub(super) const SINK_DEPTH: f64 = 0.95;
+use crate::geometry::{PairQuery, Path, SAME_NORMAL, Separation, SubShape, Vector, VectorExt, fall_time};
 
 /// The share of the allowed depth that a contact found beyond that may sink before the next solve.
 pub(super) const SINK_STEP: f64 = 0.01;
 
 /// The share of the allowed depth at which a thin wall that turns counts as touching.
 const HELD_OFF: f64 = 0.3;
-
-/// Normals that differ by less than this are the same but for rounding.
-const SAME_NORMAL: f64 = 1e-9;
 
 /// A contact along `normal`, with no force yet. A pair that is too deep already is held where it is.
 pub(crate) fn new_contact<V: Vector>(
@@ -83,34 +78,14 @@ pub(crate) fn measure<V: Vector>(
         return known.gap(offset);
     }
     let (mut contact, query) = (*known, state.query(bodies, now));
-    let mut found = query.separation(contact.subshape, 0.0);
-    // Round the corner of a part, the next one takes over, or lends its normal if it has a contact already.
-    query.for_subshapes_near(0.0, 0.0, contact.depth, |next| {
-        if next == contact.subshape || state.contacts[pair].passing.contains(&next) {
-            return;
-        }
-        if let Some(other) = cover_of(&query, contact.subshape, found.gap, next) {
-            let is_known = state.contacts[pair].contacts.iter().any(|known| known.subshape == next);
-            (contact.subshape, found) = (if is_known { contact.subshape } else { next }, other);
-        }
-    });
-    let Separation { gap, normal } = found;
+    let (nearest, Separation { gap, normal }) = follow(state, bodies, &query, &contact);
+    if state.contacts[pair].contacts.iter().all(|known| known.subshape != nearest) {
+        contact.subshape = nearest;
+    }
     contact.footing = if query.is_flat(contact.subshape) { Footing::Flat } else { Footing::Curved };
     (contact.normal, contact.reach) = (normal, offset.dot(normal) - gap + contact.surface);
     state.contacts[pair].contacts[index] = contact;
     contact.gap(offset)
-}
-
-/// The separation of the `next` sub-shape, if that is nearer than `gap` and hides `subshape` behind its plane.
-pub(super) fn cover_of<V: Vector>(
-    query: &PairQuery<'_, V>,
-    subshape: SubShape,
-    gap: f64,
-    next: SubShape,
-) -> Option<Separation<V>> {
-    Some(query.separation(next, 0.0)).filter(|other| {
-        other.gap < gap && query.gap_along(subshape, other.normal, 0.0) >= other.gap - query.rounding.distance
-    })
 }
 
 /// What comes next for one contact.

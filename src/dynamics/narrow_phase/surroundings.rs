@@ -37,7 +37,7 @@ impl<'a, V: Vector> Surroundings<'a, V> {
     }
 
     /// The same for just one solid, which comes first. It leaves out what is being passed through.
-    pub fn for_touching_parts(
+    fn for_touching_parts(
         &self,
         pair: [BodyId; 2],
         within: f64,
@@ -72,10 +72,7 @@ impl<'a, V: Vector> Surroundings<'a, V> {
         let mut deepest: f64 = 0.0;
         for id in pair.into_iter().filter(|&id| self.state.bodies[id].is_movable()) {
             self.for_touching(id, 0.0, |_, query, subshape| {
-                // What leans is deeper across a fixed face than it is at the least.
-                let found = query.separation(subshape, 0.0);
-                let face = query.turns().then(|| query.fixed_face_near(subshape, found.normal)).flatten();
-                deepest = deepest.max(-face.map_or(found.gap, |face| query.gap_along(subshape, face, 0.0)));
+                deepest = deepest.max(-query.separation(subshape, 0.0).gap);
             });
         }
         2.0 * deepest

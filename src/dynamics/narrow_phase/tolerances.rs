@@ -18,6 +18,9 @@ const LEAST_ROUNDINGS: f64 = 64.0;
 /// A gap of up to this many roundings is no gap: many hits and solves can leave that much between flush bodies.
 pub(crate) const NO_GAP: f64 = 1024.0;
 
+/// The share of the allowed depth at which a sinking contact is solved again.
+pub(super) const SINK_DEPTH: f64 = 0.95;
+
 /// A dynamic thin wall has no width, and counts as having this share of its length.
 const THIN_WIDTH_OF_LENGTH: f64 = 1e-3;
 

@@ -38,6 +38,7 @@ impl Footing {
 
 #[derive(Clone, Copy)]
 pub(crate) struct Contact<V> {
+    /// The nearest of the sub-shapes that share its normal, which also tells it from the pair's other contacts.
     pub subshape: SubShape,
     pub footing: Footing,
     /// Unit vector from the first body towards the second.

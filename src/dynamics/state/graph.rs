@@ -39,7 +39,7 @@ pub(crate) struct ContactPair<V> {
     pub passes_through: bool,
     /// Whether a kinematic body is passing into the other for lack of room.
     pub crushed: bool,
-    /// Several only where one has parts, or where one turns. Those of a sub-shape are together.
+    /// Several only where one has parts, or where one turns. The points of a manifold are together.
     pub contacts: SmallVec<[Contact<V>; 1]>,
     /// The sub-shapes that are passing through each other, since one is solid only from another side.
     pub passing: Vec<SubShape>,

@@ -13,7 +13,7 @@ use super::report::Report;
 use super::scene::Scene;
 use super::{Event, EventKind, Pair, Pattern};
 use crate::dynamics::state::Clock;
-use crate::geometry::{PairQuery, Vector};
+use crate::geometry::{PairQuery, Vector, closest, first_closer, first_farther};
 use members::Members;
 pub(crate) use overlap::{Depths, Finding, FindingKind};
 use overlap::{Overlap, Sweep};
@@ -158,7 +158,7 @@ impl<V: Vector> Vigils<V> {
             if let [Some(a), Some(b)] = names.each_ref().map(|name| self.members.called(name)) {
                 let span = span.map(|time| (time - clock.start()).clamp(0.0, clock.dt));
                 self.members.for_stretches(scene, [a, b], span, |_, query, _| {
-                    holds = holds || query.first_closer(within + query.rounding.clearance()).is_some();
+                    holds = holds || first_closer(&query, within + query.rounding.clearance()).is_some();
                 });
             }
             holds
@@ -191,17 +191,17 @@ impl<V: Vector> Trail<'_, V> {
             let mut spell = match self.spell.take() {
                 Some(spell) => spell,
                 None => {
-                    let Some(wait) = query.first_closer(within) else { return };
+                    let Some(wait) = first_closer(&query, within) else { return };
                     (now, query) = (now + wait, query.after(wait));
                     let (vigil, since) = (self.vigil.clone(), clock.since_run_began(now));
                     let points = [query.origin(); 2];
                     Spell { vigil, pair: pair(), since, until: since, gap: within, closest: since, points }
                 }
             };
-            let exit = query.first_farther(within);
+            let exit = first_farther(&query, within);
             let mut during = query;
             during.duration = exit.unwrap_or(query.duration);
-            if let Some([gap, time]) = (spell.gap > 0.0).then(|| during.closest(spell.gap)).flatten() {
+            if let Some([gap, time]) = (spell.gap > 0.0).then(|| closest(&during, spell.gap)).flatten() {
                 let then = query.after(time);
                 let points = then
                     .distance(0.0, f64::INFINITY)

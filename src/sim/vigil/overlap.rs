@@ -7,7 +7,9 @@ use smallvec::SmallVec;
 
 use super::Vigil;
 use crate::dynamics::state::{Kind, RigidBody};
-use crate::geometry::{Collider, PairQuery, SubShape, Vector, VectorExt, penetration};
+use crate::geometry::{
+    Collider, PairQuery, SubShape, Vector, VectorExt, first_below, first_closer, penetration,
+};
 use crate::sim::Pair;
 
 /// Normals within 45 degrees, whose dot product is at least this, are of one contact.
@@ -120,7 +122,7 @@ impl<'a, V: Vector> Sweep<'a, V> {
         let (mut time, mut looks, mut crossings) = (0.0, 0.0, None);
         loop {
             if overlap.is_empty() {
-                let Some(wait) = query.after(time).first_closer(0.0) else { return };
+                let Some(wait) = first_closer(&query.after(time), 0.0) else { return };
                 time += wait;
             }
             let depth = self.look(time, overlap, find);
@@ -147,7 +149,7 @@ impl<'a, V: Vector> Sweep<'a, V> {
         query.for_subshapes_near(0.0, query.duration, 0.0, |subshape| {
             let levels = [least, self.margin, self.max_depth].into_iter().filter(|it| it.is_finite());
             times.extend(
-                levels.filter_map(|level| query.first_below(subshape, -level, [0.0, query.duration])),
+                levels.filter_map(|level| first_below(query, subshape, -level, [0.0, query.duration])),
             );
         });
         times.sort_by(f64::total_cmp);

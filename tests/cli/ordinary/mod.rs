@@ -122,7 +122,7 @@ fn levels_are_sound() {
 #[test]
 fn levels_are_sound_when_their_bodies_turn() {
     let failure = |seed| failure_of(&format!("{seed}-level-turning"), turning(scene::level(seed)));
-    let once_faulty = [136];
+    let once_faulty = [33, 46, 78, 136, 138, 221];
     let failures: Vec<String> =
         seeds(TURNING_LEVEL_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());

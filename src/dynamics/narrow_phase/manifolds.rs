@@ -1,0 +1,150 @@
+//! A pair has one lasting contact for each normal, however many of its parts share that.
+//!
+//! The contact's `subshape` is the nearest of them. The others are not swept while it lasts, since they lie
+//! behind its plane, and it passes from one to the next with no event in the log.
+
+use super::tolerances::SINK_DEPTH;
+use crate::dynamics::state::{BodyId, Contact, Footing, Kind, RigidBody, State};
+use crate::geometry::{
+    CORNER_ROUNDINGS, ContactPlane, Junction, PairQuery, SAME_NORMAL, Separation, SubShape, Vector,
+    VectorExt, Witness,
+};
+
+/// Normals with a greater dot product than this are of one face, as it turns from solve to solve.
+const SAME_FACE: f64 = 0.9;
+
+/// A contact that turns takes in parts that stand out of its plane by this share of the allowed depth.
+const STEP: f64 = 0.5;
+
+/// A contact passes only to a part within this share of its allowed depth, so that it does not end there at once.
+const HANDED_ON: f64 = 0.9;
+
+/// A part within this share of the allowed depth keeps its contact, though a part with another normal is nearer.
+const TOUCHING: f64 = 0.1;
+
+/// The plane of a contact, with the parts that belong to it.
+#[inline]
+pub(crate) fn plane_of<'q, V: Vector>(
+    query: &'q PairQuery<'q, V>,
+    contact: &Contact<V>,
+) -> ContactPlane<'q, V> {
+    let Contact { subshape, normal, surface, depth, footing, .. } = *contact;
+    let plane = ContactPlane::new(query, subshape, normal, CORNER_ROUNDINGS * query.rounding.distance);
+    match footing {
+        Footing::Flat | Footing::Lost => plane,
+        Footing::Curved => plane.widened([f64::INFINITY, surface + depth]),
+        Footing::Point | Footing::Landing => plane.widened([surface - STEP * depth, surface + depth]),
+    }
+}
+
+/// The place, among a pair's `contacts`, of the first that a sub-shape belongs to.
+pub(crate) fn place_of<V: Vector>(
+    contacts: &[Contact<V>],
+    query: &PairQuery<'_, V>,
+    subshape: SubShape,
+) -> Option<usize> {
+    let holds = |it: &Contact<V>| it.footing != Footing::Lost && plane_of(query, it).holds(subshape);
+    contacts.iter().position(|it| it.subshape == subshape).or_else(|| contacts.iter().position(holds))
+}
+
+/// Where a contact whose normal may change is at time 0: its nearest part, with that one's gap and the normal.
+pub(crate) fn follow<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    query: &PairQuery<'_, V>,
+    contact: &Contact<V>,
+) -> Witness<V> {
+    let query = query.touching_along(contact.normal);
+    let on = |(subshape, found): Witness<V>| {
+        (subshape, Separation { normal: normal_on(state, pair, &query, contact, (subshape, found)), ..found })
+    };
+    let own @ (_, Separation { gap, normal }) =
+        on((contact.subshape, query.separation(contact.subshape, 0.0)));
+    if !query.has_parts() {
+        return own;
+    }
+    let nearer = gap - CORNER_ROUNDINGS * query.rounding.distance;
+    let nearest = plane_of(&query, &Contact { normal, ..*contact }).nearest(nearer).map(on);
+    // A part that still touches, and would be left out, would only be met again at once.
+    let leaves_nothing = |&(subshape, Separation { normal, .. }): &Witness<V>| {
+        gap > contact.surface + TOUCHING * contact.depth
+            || plane_of(&query, &Contact { subshape, normal, ..*contact }).holds(contact.subshape)
+    };
+    nearest.filter(leaves_nothing).unwrap_or(own)
+}
+
+/// The normal that a contact has on one sub-shape. At a corner several are as good, and it keeps its reference face.
+fn normal_on<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    query: &PairQuery<'_, V>,
+    contact: &Contact<V>,
+    (subshape, found): Witness<V>,
+) -> V {
+    let gap = |normal: V| query.gap_along(subshape, normal, 0.0) - contact.surface;
+    // On ground that turns, a face that stays still is the mover's, and the ground's is the better reference.
+    let is_turning_ground = |body: &RigidBody<V>| body.kind == Kind::Kinematic && body.collider.turns();
+    let bodies = state.bodies.pair(pair);
+    let stays =
+        |side: usize| !bodies[side].collider.turns() && query.has_face(side, subshape, contact.normal);
+    let keeps_face = || {
+        !bodies.into_iter().any(is_turning_ground)
+            && (0..2).any(stays)
+            && gap(contact.normal) >= -SINK_DEPTH * contact.depth
+    };
+    if found.normal == contact.normal || (query.turns() && keeps_face()) {
+        return contact.normal;
+    }
+    let may_be_buried = query.has_parts() && (found.normal - contact.normal).max_norm() > SAME_NORMAL;
+    let normal = match may_be_buried {
+        true => Junction::new(query, subshape, found.normal, contact.depth).normal(),
+        false => found.normal,
+    };
+    if !query.turns() || normal.dot(contact.normal) >= SAME_FACE {
+        return normal;
+    }
+    let faces = query.corner_normals(subshape, contact.depth).into_iter();
+    let same = faces.filter(|&face| face.dot(contact.normal) >= SAME_FACE && gap(face) >= -contact.depth);
+    same.max_by(|&a, &b| gap(a).total_cmp(&gap(b))).unwrap_or(normal)
+}
+
+/// The part that carries on a contact which has moved away from its own, if any does.
+pub(crate) fn next_part<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    query: &PairQuery<'_, V>,
+    contact: &Contact<V>,
+) -> Option<SubShape> {
+    let within = contact.surface + HANDED_ON * contact.depth;
+    let (subshape, found) = match contact.footing {
+        _ if !query.has_parts() => None,
+        Footing::Lost => None,
+        Footing::Flat => plane_of(query, contact).nearest(within),
+        _ => Some(follow(state, pair, query, contact)),
+    }?;
+    (found.gap <= within).then_some(subshape)
+}
+
+/// The same for one that has just slid over the edge of its face: of the parts that it is over, that which reaches
+/// farthest ahead.
+pub(crate) fn part_ahead<V: Vector>(query: &PairQuery<'_, V>, contact: &Contact<V>) -> Option<SubShape> {
+    if !query.has_parts() {
+        return None;
+    }
+    let plane = plane_of(query, contact);
+    let height = plane.gap(contact.subshape);
+    let mut others = Vec::from_iter(
+        plane
+            .others(0.0, height.max(0.0))
+            .into_iter()
+            .map(|it| (query.gap_along(it, query.relative.velocity, 0.0), it)),
+    );
+    others.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+    // An edge is passed by a whole rounding, and inside a sharp corner the gap rises before the edge.
+    let is_over = |&subshape: &SubShape| {
+        let height =
+            if query.is_sharp(subshape) { plane.gap(subshape).max(0.0) } else { plane.gap(subshape) };
+        query.separation(subshape, 0.0).gap <= height + 0.5 * query.rounding.distance
+    };
+    others.into_iter().map(|(_, subshape)| subshape).find(is_over)
+}

@@ -1,0 +1,148 @@
+//! Seams between separate bodies, such as floor tiles, which can be known only as a body touches them.
+//!
+//! The rule is that of the seams within a shape: solids that stay together make one surface. So a normal that one
+//! of them buries is no normal, and to come to the next of them at the same level is no hit.
+
+use super::prediction::Meeting;
+use super::resting::bounces;
+use super::surroundings::Surroundings;
+use super::tolerances::Tolerances;
+use crate::dynamics::state::{BodyId, Contact, ContactPair, Footing, Open, RigidBody, State};
+use crate::geometry::{CORNER_ROUNDINGS, FLUSH, Junction, PairQuery, SubShape, Vector};
+
+/// Normals whose dot product is this near 1 are level with each other, for a body that cannot lean.
+const LEVEL: f64 = 1e-14;
+
+/// The place where a `pair` touches along `normal`, with every piece that adjoins it there.
+pub(crate) fn junction<'q, 'a, V: Vector>(
+    around: Surroundings<'a, V>,
+    (pair, query): ([BodyId; 2], &'q PairQuery<'a, V>),
+    subshape: SubShape,
+    normal: V,
+    within: f64,
+) -> Junction<'q, 'a, V> {
+    let (mut junction, state) = (Junction::new(query, subshape, normal, within), around.state);
+    for side in 0..2 {
+        let (solid, id) = (pair[side], pair[1 - side]);
+        if junction.is_at_rim(side) && may_catch(&state.bodies[id], &state.bodies[solid]) {
+            around.for_touching(id, within, |other, beside, subshape| {
+                if other != solid && stays_with(&state.bodies[other], &state.bodies[solid]) {
+                    match side {
+                        0 => junction.adjoin(side, beside, subshape),
+                        _ => junction.adjoin(
+                            side,
+                            &state.query([id, other], around.now),
+                            beside.swapped(subshape),
+                        ),
+                    }
+                }
+            });
+        }
+    }
+    junction
+}
+
+/// Whether a `body` may meet a seam between `solid` and another. What tumbles through the air is level with
+/// another only by chance.
+fn may_catch<V: Vector>(body: &RigidBody<V>, solid: &RigidBody<V>) -> bool {
+    let tumbles = solid.is_movable() && solid.spins() && !solid.supported;
+    body.is_movable() && !(solid.is_ball() || solid.is_wall() || tumbles)
+}
+
+/// Whether `other` can make one surface with `solid`. What may move away covers nothing that stays.
+fn stays_with<V: Vector>(other: &RigidBody<V>, solid: &RigidBody<V>) -> bool {
+    let moves_alike = other.path.velocity == solid.path.velocity && !other.spins() && !solid.spins();
+    solid.is_movable() || (!other.is_movable() && moves_alike)
+}
+
+/// The normal of a meeting, taken from the surface as a whole.
+#[inline]
+pub(crate) fn normal_of<V: Vector>(
+    around: Surroundings<'_, V>,
+    pair: [BodyId; 2],
+    meeting: &Meeting<V>,
+) -> V {
+    let (Surroundings { state, now, .. }, bodies @ [a, b]) = (around, around.state.bodies.pair(pair));
+    let has_seams = |body: &RigidBody<V>, solid: &RigidBody<V>| {
+        may_catch(body, solid) || (solid.collider.has_parts() && !body.is_wall())
+    };
+    if !has_seams(a, b) && !has_seams(b, a) {
+        return meeting.normal;
+    }
+    let query = state.query(pair, now);
+    let (leeway, depth) =
+        (CORNER_ROUNDINGS * query.rounding.distance, Tolerances::of(state, pair, &query).depth);
+    // A flat side that rests glides over whatever lies within its allowed depth. Anything else is exact, unless
+    // it has yet to come out of something that it sank into.
+    let rests = bodies.iter().any(|body| body.supported && body.is_movable());
+    let is_at_rim = || {
+        query.corner_normals(meeting.subshape, depth.max(leeway)).len() > 1
+            || (query.has_parts() && !query.is_flat(meeting.subshape))
+    };
+    let within = if rests && query.is_sharp(meeting.subshape) {
+        depth.max(leeway)
+    } else if rests || meeting.already || is_at_rim() {
+        leeway + around.sinking(pair).min(depth)
+    } else {
+        return meeting.normal;
+    };
+    junction(around, (pair, &query), meeting.subshape, meeting.normal, within).normal()
+}
+
+/// The normal of a solid that a body has slid onto, if it is level with one that bears its weight.
+pub(crate) fn slides_onto<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    subshape: SubShape,
+    now: f64,
+) -> Option<V> {
+    let query = state.query(pair, now);
+    let tolerances = Tolerances::of(state, pair, &query);
+    // A body that has only reached the edge is not on it yet.
+    let [normal] = query.corner_normals(subshape, tolerances.depth)[..] else { return None };
+    let is_level = |(beside, contact, normal): (&ContactPair<V>, &Contact<V>, V)| {
+        let bears =
+            beside.open == Some(Open::Rest) && contact.footing == Footing::Flat && contact.force != V::ZERO;
+        bears && contact.normal.dot(normal) > 1.0 - LEVEL
+    };
+    let slides = query.relative.velocity.dot(normal).abs() <= tolerances.rest_speed;
+    (slides && state.is_solid_along(pair, normal) && other_supports(state, pair, normal).any(is_level))
+        .then_some(normal)
+}
+
+/// The same for a pair that turns, and meets along `normal` at a `speed`: whether it has only come to the next piece
+/// of the ground that it rests on. Its points close a little there, since they are followed only solve by solve.
+pub(crate) fn rolls_onto<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    normal: V,
+    speed: f64,
+    now: f64,
+) -> bool {
+    let has_ground = |pair: [BodyId; 2]| pair.iter().any(|&id| !state.bodies[id].is_movable());
+    let is_level = |(beside, contact, normal): (&ContactPair<V>, &Contact<V>, V)| {
+        let (query, cosine) = (state.query(beside.bodies, now), contact.normal.dot(normal));
+        // A rounded body may have begun to go round the rim of its piece.
+        let (radius, gap) = (query.radius(contact.subshape), query.gap_along(contact.subshape, normal, 0.0));
+        let is_on_rim = radius > contact.depth && ((1.0 - cosine) * radius).max(gap.abs()) < contact.depth;
+        (cosine > FLUSH || is_on_rim) && !bounces(state, beside.bodies, contact, speed, now)
+    };
+    let supports = other_supports(state, pair, normal);
+    has_ground(pair)
+        && supports.filter(|it| it.1.footing == Footing::Point && has_ground(it.0.bodies)).any(is_level)
+}
+
+/// The contacts that a pair's movable bodies have with others, each with the pair's `normal` as that contact would have it.
+fn other_supports<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    normal: V,
+) -> impl Iterator<Item = (&ContactPair<V>, &Contact<V>, V)> {
+    let movable = pair.into_iter().zip([-normal, normal]).filter(|side| state.bodies[side.0].is_movable());
+    movable.flat_map(move |(id, towards)| {
+        let others = state.contacts.of_body(id).filter(move |beside| beside.bodies != pair);
+        others.flat_map(move |beside| {
+            beside.contacts.iter().map(move |it| (beside, it, towards * beside.sign_for(id)))
+        })
+    })
+}

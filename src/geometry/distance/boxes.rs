@@ -1,0 +1,91 @@
+//! Two boxes of which one turns: the commonest such pair, so it has ways of its own.
+
+use super::minkowski::{Minkowski, Normals, Separation, add_distinct};
+use crate::geometry::math::{Angular, DRIFT, Rotation, Vector, VectorExt};
+use crate::geometry::shapes::box_corners;
+
+/// The Minkowski difference of two boxes, by their half widths and rotations.
+pub(crate) struct Boxes<V> {
+    pub halves: [V; 2],
+    pub rotations: [Rotation<V>; 2],
+    pub padding: f64,
+}
+
+impl<V: Vector> Boxes<V> {
+    /// Visits the faces that look towards `offset`: those of either box, and in 3D those between edges. It may pass
+    /// over any whose gap is below `level`, or below what `visit` last returned.
+    #[inline(always)]
+    fn for_faces(&self, offset: V, mut level: f64, mut visit: impl FnMut(Separation<V>) -> f64) {
+        let ([a, b], [ours, theirs]) = (&self.rotations, self.halves);
+        // The second box's axes, and the offset, in the first's.
+        let (axes, own) = ([0, 1, 2].map(|index| a.undo(b.axis(index))), a.undo(offset));
+        let sizes = axes.map(|axis| axis.map(f64::abs));
+        let mut across = |axis: V, along: f64, reach: f64| {
+            visit(Separation { gap: along.abs() - reach - self.padding, normal: axis * along.signum() })
+        };
+        for index in 0..V::DIM {
+            across(a.axis(index), own[index], ours[index] + theirs.dot(V::from_fn(|it| sizes[it][index])));
+            level = across(b.axis(index), offset.dot(b.axis(index)), theirs[index] + ours.dot(sizes[index]));
+        }
+        let noise = DRIFT * (own.sum_norm() + ours.sum_norm() + theirs.sum_norm());
+        for (i, j) in (0..if V::DIM == 3 { 9 } else { 0 }).map(|index| (index / 3, index % 3)) {
+            // This is the gap times the sine of the edges' angle. It is quick, but loses digits as that shrinks.
+            let ([i1, i2], [j1, j2]) = ([(i + 1) % 3, (i + 2) % 3], [(j + 1) % 3, (j + 2) % 3]);
+            let reaches = ours[i1] * sizes[j][i2] + ours[i2] * sizes[j][i1];
+            let reaches = reaches + theirs[j1] * sizes[j2][i] + theirs[j2] * sizes[j1][i];
+            let scaled = (own[i2] * axes[j][i1] - own[i1] * axes[j][i2]).abs() - reaches;
+            if scaled + noise < level * (axes[j][i1].powi(2) + axes[j][i2].powi(2)).sqrt() {
+                continue;
+            }
+            // Crossing with the difference keeps the digits that nearly parallel edges would cancel.
+            let axis = a.axis(i).bracket(b.axis(j) - a.axis(i) * axes[j][i].signum());
+            if axis.length_squared() > DRIFT * DRIFT {
+                let axis = axis * (1.0 / axis.length());
+                level = across(axis, offset.dot(axis), reach(ours, a, axis) + reach(theirs, b, axis));
+            }
+        }
+    }
+
+    /// One box's corners.
+    #[inline(always)]
+    pub fn corners(&self, side: usize) -> [V; 8] {
+        box_corners(self.halves[side], &self.rotations[side])
+    }
+}
+
+impl<V: Vector> Minkowski<V> for Boxes<V> {
+    #[inline]
+    fn separation(&self, offset: V) -> Separation<V> {
+        let mut best = Separation { gap: f64::NEG_INFINITY, normal: V::ZERO };
+        self.for_faces(offset, best.gap, |face| {
+            best = if face.gap > best.gap { face } else { best };
+            best.gap
+        });
+        best
+    }
+
+    fn radius(&self) -> f64 {
+        0.0
+    }
+
+    fn is_flat(&self, _: V) -> bool {
+        true
+    }
+
+    fn faces_above(&self, offset: V, level: f64) -> Normals<V> {
+        let mut normals = Normals::<V>::new();
+        self.for_faces(offset, level, |face| {
+            if face.gap > level {
+                add_distinct(&mut normals, face.normal);
+            }
+            level
+        });
+        normals
+    }
+}
+
+/// How far a box reaches along `axis`.
+#[inline(always)]
+fn reach<V: Vector>(half: V, rotation: &Rotation<V>, axis: V) -> f64 {
+    half.dot(rotation.undo(axis).map(f64::abs))
+}

@@ -1,0 +1,82 @@
+//! Quick tests that a pair stays apart, which spare most pairs a search.
+
+use crate::geometry::math::{Angular, Path, Vector, VectorExt};
+use crate::geometry::pair::{Posed, sag_of};
+use crate::geometry::shapes::Collider;
+
+/// A share of the numbers involved that is far beyond any rounding.
+const WELL_APART: f64 = 1e-10;
+
+/// A quick test, with no branch on its answer, that two balls, or the balls in which bodies turn, stay
+/// well apart for `duration`; or that two true balls only recede and are not `placed` where they might overlap. False settles nothing.
+#[inline(always)]
+pub(crate) fn plainly_miss<V: Vector>(
+    colliders: [&Collider<V>; 2],
+    [a, b]: [Path<V>; 2],
+    duration: f64,
+    placed: bool,
+) -> bool {
+    let radius = |collider: &Collider<V>| match *collider {
+        Collider::Ball(radius) | Collider::Turning { reach: radius, .. } => Some(radius),
+        _ => None,
+    };
+    let [Some(a_radius), Some(b_radius)] = colliders.map(radius) else { return false };
+    let Path { position, velocity, acceleration } = b.seen_from(&a);
+    let (closing, speed_squared) = (-position.dot(velocity), velocity.length_squared());
+    // The parabola strays from its tangent by no more than this.
+    let stray = acceleration.sum_norm() * (0.5 * duration * duration);
+    let scale = a.position.sum_norm() + 2.0 * a.velocity.sum_norm() * duration;
+    let reach = a_radius + b_radius + stray + WELL_APART * scale;
+    // The squared distance beyond that, less what the squares may have lost, at the start and at the end.
+    let travel_squared = speed_squared * (duration * duration);
+    let start = (1.0 - WELL_APART) * position.length_squared() - reach * reach - WELL_APART * travel_squared;
+    let end = start - 2.0 * closing * duration + travel_squared;
+    let passes_wide =
+        (closing < 0.0) | (closing > speed_squared * duration) | (closing * closing < speed_squared * start);
+    let stays_apart = (start > 0.0) & (end > 0.0) & (passes_wide | (speed_squared == 0.0));
+    stays_apart | ((closing < 0.0) & (stray == 0.0) & !placed & !colliders[0].turns() & !colliders[1].turns())
+}
+
+/// A quick test that two boxes stay more than `least` apart for `duration`. False settles nothing.
+///
+/// It looks for a plane that turns with one box, and parts them at the start and at the end. No corner's
+/// height over it can sag far between.
+pub(crate) fn stay_apart<V: Vector>(
+    sides: [Posed<'_, V>; 2],
+    path: &Path<V>,
+    duration: f64,
+    least: f64,
+) -> bool {
+    let [Some(a), Some(b)] = sides.map(|side| side.half_widths()) else { return false };
+    // Everything is as the first box sees it, and then as the second does.
+    let ends = [0.0, duration].map(|time| {
+        let (ours, theirs) = (sides[0].rotation_at(time), sides[1].rotation_at(time));
+        let (ours, theirs, offset) =
+            (ours.unwrap_or_default(), theirs.unwrap_or_default(), path.position_at(time));
+        let axes = [ours.undo(theirs.axis(0)), ours.undo(theirs.axis(1)), ours.undo(theirs.axis(2))];
+        (axes, [ours.undo(offset), theirs.undo(offset)])
+    });
+    let margin = |sides: [Posed<'_, V>; 2], other: V| {
+        let [of_origin, of_arm] = sag_of(sides, path, [0.0, duration]);
+        least + of_origin + of_arm * other.length()
+    };
+    let (margins, [(first_axes, first), (last_axes, last)]) =
+        ([margin(sides, b), margin([sides[1], sides[0]], a)], ends);
+    let across_faces = |own: usize, half: V, reach: &dyn Fn(&[V; 3]) -> V| {
+        let gaps =
+            |offset: V, axes| offset.zip_with(first[own], |it, side| it * side.signum()) - half - reach(axes);
+        !gaps(first[own], &first_axes).lower(gaps(last[own], &last_axes)).all(|gap| gap <= margins[own])
+    };
+    let by_edges = |index: usize| {
+        let axis = V::along_axis(index / 3, 1.0).bracket(first_axes[index % 3] + last_axes[index % 3]);
+        let (room, side) =
+            (a.dot(axis.map(f64::abs)) + margins[0] * axis.length(), first[0].dot(axis).signum());
+        let gap = |offset: V, axes: &[V; 3]| {
+            offset.dot(axis) * side - b.dot(V::from_fn(|it| axes[it].dot(axis).abs()))
+        };
+        gap(first[0], &first_axes) > room && gap(last[0], &last_axes) > room
+    };
+    across_faces(0, a, &|axes| (0..V::DIM).fold(V::ZERO, |sum, it| sum + axes[it].map(f64::abs) * b[it]))
+        || across_faces(1, b, &|axes| V::from_fn(|it| a.dot(axes[it].map(f64::abs))))
+        || (V::DIM == 3 && (0..9).any(by_edges))
+}

@@ -1,0 +1,153 @@
+//! Ghost collisions: pieces that adjoin act as one surface, and nothing catches on the seam between them.
+//!
+//! Where a body meets the rim of a piece, several normals are as good for that piece alone. One is *buried* if a
+//! neighbour at that place rises above its plane, and *exposed* if none does.
+
+use std::cell::OnceCell;
+
+use smallvec::SmallVec;
+
+use super::plane::FLUSH;
+use crate::geometry::distance::Normals;
+use crate::geometry::math::{SAME_NORMAL, Vector, VectorExt};
+use crate::geometry::pair::{PairQuery, SubShape};
+use crate::geometry::shapes::away_from_segment;
+
+/// A touch of corners is found a rounding deep on one face, when on a steeper one it may be this many.
+pub(crate) const CORNER_ROUNDINGS: f64 = 64.0;
+
+/// A piece is a neighbour only this many depths from where the body touches: one for the body's sinking,
+/// and one for the gap between the pieces.
+const NEIGHBOURHOOD: f64 = 2.0;
+
+/// One convex piece of a surface, and the body that touches it.
+#[derive(Clone, Copy)]
+struct Piece<'a, V> {
+    query: PairQuery<'a, V>,
+    subshape: SubShape,
+    /// Which of the query's colliders it belongs to.
+    side: usize,
+}
+
+/// The place where one sub-shape touches at time 0, with the pieces that meet there.
+pub(crate) struct Junction<'q, 'a, V> {
+    query: &'q PairQuery<'a, V>,
+    subshape: SubShape,
+    normal: V,
+    /// How deep the pair may be along a normal that is still as good.
+    within: f64,
+    choices: Normals<V>,
+    /// For each collider, whether the normal could be buried in the surface that it is part of.
+    is_at_rim: [bool; 2],
+    points: [OnceCell<V>; 2],
+    neighbours: SmallVec<[Piece<'a, V>; 2]>,
+}
+
+impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
+    /// Of a pair that meets along `normal`, with the neighbours that the colliders' own seams give.
+    pub fn new(query: &'q PairQuery<'a, V>, subshape: SubShape, normal: V, within: f64) -> Self {
+        let choices = query.normals_within(subshape, within);
+        let is_plain = choices.iter().all(|&other| (other - normal).max_norm() <= SAME_NORMAL);
+        let is_at_rim = [0, 1].map(|side| !(is_plain && query.has_face(side, subshape, normal)));
+        let (points, neighbours) = Default::default();
+        let mut junction = Self { query, subshape, normal, within, choices, is_at_rim, points, neighbours };
+        for side in (0..2).filter(|&side| is_at_rim[side] && query.sides()[side].collider.has_parts()) {
+            junction.add_seams(side);
+        }
+        junction
+    }
+
+    pub fn is_at_rim(&self, side: usize) -> bool {
+        self.is_at_rim[side]
+    }
+
+    /// Adds a sub-shape of another solid, if it reaches this place. Its `query` has it on the same `side`.
+    pub fn adjoin(&mut self, side: usize, query: &PairQuery<'a, V>, subshape: SubShape) {
+        let touches_same_part =
+            query.part_of(1 - side, subshape) == self.query.part_of(1 - side, self.subshape);
+        if touches_same_part && query.reaches(side, subshape, self.point(side), self.reach()) {
+            self.neighbours.push(Piece { query: *query, subshape, side });
+        }
+    }
+
+    /// The normal of the surface as a whole: the pair's own unless that is buried.
+    pub fn normal(&self) -> V {
+        if self.rise(self.normal) == 0.0 { self.normal } else { self.exposed()[0] }
+    }
+
+    /// The normals that are least buried, best first. In a concave corner all are, and a true face's is taken.
+    pub fn exposed(&self) -> Normals<V> {
+        let mut ranked: SmallVec<[(f64, f64, V); 8]> = SmallVec::new();
+        self.rank(&mut ranked, self.choices.iter().copied().chain([self.normal]));
+        if ranked.iter().all(|&(rise, ..)| rise > 0.0) {
+            let lent =
+                self.neighbours.iter().flat_map(|it| it.query.normals_within(it.subshape, self.within));
+            self.rank(&mut ranked, lent);
+        }
+        ranked.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        let is_face = |normal: V| {
+            self.neighbours.iter().any(|it| self.query.has_face(it.side, self.subshape, normal))
+                || self.neighbours.iter().any(|it| it.query.has_face(it.side, it.subshape, normal))
+        };
+        match ranked.first() {
+            Some(&(least, ..)) if least <= self.within => {
+                ranked.iter().take_while(|it| it.0 <= least).map(|it| it.2).collect()
+            }
+            _ => Normals::from_elem(
+                ranked.iter().map(|it| it.2).find(|&it| is_face(it)).unwrap_or(self.normal),
+                1,
+            ),
+        }
+    }
+
+    /// Adds those of some `normals` that are new and as good, each with its rise and its gap.
+    fn rank(&self, ranked: &mut SmallVec<[(f64, f64, V); 8]>, normals: impl Iterator<Item = V>) {
+        for normal in normals {
+            // The far side of a thin wall is near too.
+            let mut known = ranked.iter().map(|it| it.2).chain([-self.normal]);
+            if known.all(|known| (known - normal).max_norm() > SAME_NORMAL) {
+                let gap = self.query.gap_along(self.subshape, normal, 0.0);
+                let is_good =
+                    normal == self.normal || (gap >= -self.within && !self.is_behind_neighbour(normal));
+                ranked.extend(is_good.then(|| (self.rise(normal), gap, normal)));
+            }
+        }
+    }
+
+    /// Whether a body that is thinner than the allowed depth would have to pass through a thin wall to have this normal.
+    fn is_behind_neighbour(&self, normal: V) -> bool {
+        let is_opposite =
+            |it: &Piece<'_, V>| it.query.separation(it.subshape, 0.0).normal.dot(normal) < -FLUSH;
+        self.query.has_sliver() && self.neighbours.iter().any(is_opposite)
+    }
+
+    /// How far the neighbours rise above the piece's plane, beyond rounding.
+    fn rise(&self, normal: V) -> f64 {
+        let gaps = self.neighbours.iter().map(|it| it.query.gap_along(it.subshape, normal, 0.0));
+        let rise = gaps
+            .reduce(f64::min)
+            .map_or(0.0, |least| self.query.gap_along(self.subshape, normal, 0.0) - least);
+        if rise > CORNER_ROUNDINGS * self.query.rounding.distance { rise } else { 0.0 }
+    }
+
+    fn add_seams(&mut self, side: usize) {
+        let (query, posed, reach) = (self.query, self.query.sides()[side], self.reach());
+        let point = posed.own(self.point(side) - query.origin() - query.relative.position * side as f64, 0.0);
+        let seams = posed.collider.seams(query.parts(self.subshape)[side]).iter();
+        for seam in seams.filter(|seam| away_from_segment(seam.ends, point).length() <= reach) {
+            let subshape = query.with_part(self.subshape, side, seam.neighbour);
+            if self.neighbours.last().is_none_or(|last| last.subshape != subshape) {
+                self.neighbours.push(Piece { query: *query, subshape, side });
+            }
+        }
+    }
+
+    fn point(&self, side: usize) -> V {
+        *self.points[side].get_or_init(|| self.query.contact_point_on(side, self.subshape, self.normal))
+    }
+
+    /// A round body that has sunk touches all over a disc.
+    fn reach(&self) -> f64 {
+        NEIGHBOURHOOD * self.within + (2.0 * self.within * self.query.radius(self.subshape)).sqrt()
+    }
+}

@@ -1,0 +1,14 @@
+//! Where two colliders touch, and along what normal.
+
+mod clipping;
+mod facing;
+mod junction;
+mod patch;
+mod plane;
+mod points;
+mod queries;
+
+pub(crate) use clipping::manifold;
+pub(crate) use junction::{CORNER_ROUNDINGS, Junction};
+pub(crate) use plane::{ContactPlane, FLUSH};
+pub(crate) use points::{ContactPoint, Manifold, reduce};

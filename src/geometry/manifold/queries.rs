@@ -1,0 +1,119 @@
+//! Where a pair touches.
+
+use super::clipping::manifold;
+use super::patch::{Patch, centre, corners_across, leading_patch, shared};
+use super::plane::ContactPlane;
+use super::points::{ContactPoint, Manifold};
+use crate::geometry::distance::Separation;
+use crate::geometry::math::{Angular, Vector};
+use crate::geometry::pair::{Convex, PairQuery, SubShape};
+use crate::geometry::shapes::{Collider, away_from_segment};
+
+impl<V: Vector> PairQuery<'_, V> {
+    /// Where one sub-shape touches at time 0; the centre of the patch where flats meet.
+    #[inline]
+    pub fn contact_point(&self, subshape: SubShape, normal: V) -> V {
+        self.origin()
+            + match (self.a.collider, self.b.collider) {
+                (Collider::Ball(radius), _) => normal * *radius,
+                (_, Collider::Ball(radius)) => self.relative.position - normal * *radius,
+                _ => centre(&self.patch(subshape, normal), self.rounding.distance),
+            }
+    }
+
+    /// The same, but on one `side`'s own part even if the normal is a little out, and corners lead that are far apart.
+    pub fn contact_point_on(&self, side: usize, subshape: SubShape, normal: V) -> V {
+        let patches = self.leading_patches(subshape, normal);
+        match patches[side][..] {
+            [corner] => self.origin() + corner,
+            [from, to] => {
+                let point = self.contact_point(subshape, normal);
+                point - away_from_segment([from, to], point - self.origin())
+            }
+            _ => self.contact_point(subshape, normal),
+        }
+    }
+
+    /// Where the pair touches, with the sub-shapes that touch in one plane with this one. An outline has no seams within a plane.
+    #[inline]
+    pub fn whole_contact_point(&self, subshape: SubShape, normal: V) -> V {
+        let (tolerance, colliders) = (self.rounding.distance, self.sides().map(|side| side.collider));
+        if !self.has_parts() || colliders.iter().any(|it| matches!(it, Collider::Ball(_)) || it.is_outline())
+        {
+            return self.contact_point(subshape, normal);
+        }
+        let most = self.separation(subshape, 0.0).gap + tolerance;
+        let mut others = ContactPlane::new(self, subshape, normal, tolerance).others(0.0, most.max(0.0));
+        others.retain(|other| self.separation(*other, 0.0).gap <= most);
+        if others.is_empty() {
+            return self.contact_point(subshape, normal);
+        }
+        let corners: Vec<V> =
+            others.into_iter().chain([subshape]).flat_map(|it| self.patch(it, normal)).collect();
+        self.origin() + centre(&corners_across(&corners, |&corner| corner, normal, tolerance), tolerance)
+    }
+
+    /// The corners of that whole patch, of a pair that turns. They are the points that are within `tolerance` of the
+    /// lowest, or have a gap of no more than a `leeway` that is above zero.
+    pub fn touching_points(&self, subshape: SubShape, normal: V, tolerance: f64, leeway: f64) -> Manifold<V> {
+        let plane = ContactPlane::new(self, subshape, normal, tolerance.max(leeway));
+        let mut points = manifold(&plane, tolerance, tolerance.max(leeway));
+        let lowest = points.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min);
+        points.retain(|point| point.gap <= lowest + tolerance || (point.gap <= leeway && leeway > 0.0));
+        points
+    }
+
+    /// The point of each that is nearest to the other at time 0, given their distance.
+    pub fn nearest_points(&self, subshape: SubShape, Separation { gap, normal }: Separation<V>) -> [V; 2] {
+        let on_first = self.displaced(1, -normal * gap).contact_point(subshape, normal);
+        [on_first, on_first + normal * gap.max(0.0)]
+    }
+
+    /// Whether one `side` has a face, and not just a corner or an edge, across a `normal` that points at the second.
+    pub fn has_face(&self, side: usize, subshape: SubShape, normal: V) -> bool {
+        let (posed, outwards) = (self.sides()[side], [normal, -normal][side]);
+        let hull = posed.collider.hull(self.parts(subshape)[side]);
+        matches!(posed.collider, Collider::Wall(_))
+            || Convex::new(&hull, None).leading(posed.own(outwards, 0.0), self.rounding.distance).len()
+                >= V::DIM
+    }
+
+    /// Whether a sub-shape that touches along `normal` at time 0 does so from within the other's boundary.
+    pub fn touches_from_inside(&self, subshape: SubShape, normal: V) -> bool {
+        let sides = self.sides().into_iter().zip([(V::ZERO, normal), (self.relative.position, -normal)]);
+        sides.filter(|(side, _)| side.collider.has_inside()).any(|(side, (at, outwards))| {
+            let arm = self.contact_point(subshape, normal) - self.origin() - at;
+            side.collider.encloses(side.own(arm + outwards * self.rounding.clearance(), 0.0))
+        })
+    }
+
+    /// The rate at which the gap opens at the end of the first body's `arm`, at time 0.
+    pub fn opening_at(&self, arm: V, normal: V) -> f64 {
+        let [[a, _], [b, _]] = self.sides().map(|side| side.turning());
+        (self.relative.velocity + b.at_arm(arm - self.relative.position) - a.at_arm(arm)).dot(normal)
+    }
+
+    /// How fast that rate changes at a point.
+    pub fn acceleration_at(&self, point: &ContactPoint<V>, normal: V) -> f64 {
+        let ([[a, of_a], [b, of_b]], path) = (self.sides().map(|side| side.turning()), &self.relative);
+        let forced = path.acceleration + of_b.at_arm(point.arm - path.position) - of_a.at_arm(point.arm);
+        (forced + point.swerve([path.position, path.velocity], [a, b], normal)).dot(normal)
+    }
+
+    /// What the two share where one sub-shape touches, from the first body's position.
+    fn patch(&self, subshape: SubShape, normal: V) -> Patch<V> {
+        let [of_a, of_b] = self.leading_patches(subshape, normal);
+        match (self.a.collider, self.b.collider) {
+            (Collider::Wall(_), _) => of_b,
+            (_, Collider::Wall(_)) => of_a,
+            _ => shared(of_a, of_b, normal, self.rounding.distance),
+        }
+    }
+
+    fn leading_patches(&self, subshape: SubShape, normal: V) -> [Patch<V>; 2] {
+        let (offset, tolerance) = (self.relative.position, self.rounding.distance);
+        self.with_hulls(subshape, &self.rotations(0.0), |[a, b]| {
+            [leading_patch(a, V::ZERO, normal, tolerance), leading_patch(b, offset, -normal, tolerance)]
+        })
+    }
+}
