@@ -12,13 +12,16 @@
 //! | `final` | by name, a body's last state, by the fields given |
 //! | `tolerance` | for numbers, relative above 1; by default 1e-9 |
 //! | `final_tolerance` | the same for `final`; by default `tolerance` |
+//! | `exit` | the exit status, if it is not 0; only `says` is then judged too |
+//! | `says` | words that standard error must hold |
+//! | `verifies` | whether `carom verify` must find no fault |
 
 use std::fs;
 use std::path::Path;
 
 use serde_json::Value;
 
-use crate::support::{Project, json_lines, repository};
+use crate::support::{Project, Ran, json_lines, repository};
 
 type Verdict = Result<(), String>;
 
@@ -57,6 +60,40 @@ fn query_cases_pass() {
     check_folder("queries");
 }
 
+#[test]
+fn seam_cases_pass() {
+    check_folder("seams");
+}
+
+#[test]
+fn seam_cases_pass_at_240_ticks_a_second() {
+    for name in ["mesh_turntable", "seam_roll", "seam_spin"] {
+        let case = repository("tests/cases/seams").join(name);
+        let scenario = fs::read_to_string(case.with_extension("ron")).unwrap();
+        assert!(scenario.contains("rate: 60"));
+        let project = Project::with("case.ron", scenario.replace("rate: 60", "rate: 240"));
+        project.write("case.json", fs::read(case.with_extension("json")).unwrap());
+        assert_eq!(check(&project.path("case.ron")), Ok(()), "{name}");
+    }
+}
+
+#[test]
+fn turning_cases_pass() {
+    check_folder("turning");
+}
+
+#[cfg(feature = "import")]
+#[test]
+fn default_cases_pass() {
+    check_folder("defaults");
+}
+
+#[cfg(feature = "import")]
+#[test]
+fn file_cases_pass() {
+    check_folder("files");
+}
+
 fn check_folder(folder: &str) {
     let files =
         fs::read_dir(repository("tests/cases").join(folder)).unwrap().map(|entry| entry.unwrap().path());
@@ -70,9 +107,22 @@ fn check_folder(folder: &str) {
 
 fn check(case: &Path) -> Verdict {
     let want: Value = serde_json::from_slice(&fs::read(case.with_extension("json")).unwrap()).unwrap();
-    let project = Project::with("case.ron", fs::read(case).unwrap());
-    let ran = project.carom("run case.ron --state state.jsonl");
-    require(ran.status == Some(0), || ran.stderr.clone())?;
+    let project = Project::new();
+    let carom = |arguments| Ran::from(project.command(arguments).arg(case));
+    let ran = carom("run --state state.jsonl");
+    let status = want["exit"].as_i64().unwrap_or(0);
+    let mut words = want["says"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let says_all = words.all(|word| ran.stderr.contains(word));
+    require(ran.status.map(i64::from) == Some(status) && says_all, || {
+        format!("{:?}: {}", ran.status, ran.stderr)
+    })?;
+    if status != 0 {
+        return Ok(());
+    }
+    if want["verifies"] == true {
+        let verified = carom("verify");
+        require(verified.status == Some(0), || verified.stdout)?;
+    }
     let lines = json_lines(&ran.stdout);
     let [start, events @ .., finish] = &lines[..] else { return Err("the log is empty".into()) };
     require(start["event"] == "start" && finish["event"] == "finish", || "the log is incomplete".into())?;

@@ -56,7 +56,8 @@ fn a_ban_on_hits_that_misses_solids_going_through_each_other_is_warned_of() {
 }
 
 /// The first starts overlapping, and the others pin how spawns wait for a place that is taken.
-const MEANT_TO_WARN: &[&str] = &["same_centre", "churn_2d", "churn_3d"];
+const MEANT_TO_WARN: &[&str] =
+    &["same_centre", "placed_in_concave", "placed_then_wall", "churn_2d", "churn_3d"];
 
 #[test]
 fn the_scenarios_of_the_tests_warn_only_where_they_mean_to() {
