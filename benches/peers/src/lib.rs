@@ -1,5 +1,6 @@
 //! What the benchmarks share: scenes, races, a stopwatch and Markdown tables.
 
+pub mod distances;
 pub mod gas;
 pub mod misses;
 pub mod pile;

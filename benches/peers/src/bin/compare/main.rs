@@ -6,6 +6,7 @@
 //! `piles 2d boxes 2000 --carom-only`.
 
 mod broad_phases;
+mod distances;
 mod memory;
 mod peer;
 mod piles;
@@ -153,6 +154,18 @@ const SECTIONS: &[Section] = &[
         title: "Whole tick, 10,000 balls on 100,000 triangles",
         columns: "carom | bounces | Rapier | bounces | Rapier / carom",
         rows: terrain::bouncing,
+    },
+    Section {
+        name: "hulls",
+        title: "Microseconds for the distance of two hulls",
+        columns: "scene | corners | carom | mean gap | parry | mean gap | parry / carom",
+        rows: distances::hulls,
+    },
+    Section {
+        name: "clearance",
+        title: "Milliseconds for the least gap of two meshes in three seconds",
+        columns: "scene | carom, exact | gap | parry, sampled | gap | parry / carom",
+        rows: distances::swing,
     },
     Section {
         name: "rollback",

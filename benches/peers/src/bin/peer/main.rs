@@ -4,6 +4,7 @@
 //! prints the time. When the input ends, it checks and describes its work.
 
 mod broccoli;
+mod distances;
 mod misses;
 mod parry;
 mod piles;
@@ -53,6 +54,10 @@ fn work<V: Turn>(job: &[&str]) {
             recording::record(&Scene::called(scene), ccd == "true", &std::env::temp_dir());
             println!("0");
         }
+        ["hulls", corners, spacing] => {
+            serve(distances::hulls(number(corners), spacing.parse().expect("a number")))
+        }
+        ["swing"] => serve(distances::swing()),
         ["mesh", triangles] => serve(terrain::building(Terrain::new(number(triangles)))),
         ["terrain", triangles] => serve(terrain::bouncing(&Terrain::new(number(triangles)))),
         ["pile", engine, shape, count] => {
