@@ -28,7 +28,9 @@ pub(crate) struct Seam<V> {
 
 /// Each part's are found once, when it is first touched near its rim. Most of a large level never is.
 #[derive(Debug, Default)]
-pub(crate) struct Seams<V>(OnceLock<Vec<OnceLock<Box<[Seam<V>]>>>>);
+pub(crate) struct Seams<V>(OnceLock<Vec<OfPart<V>>>);
+
+type OfPart<V> = OnceLock<Box<[Seam<V>]>>;
 
 impl<V: Vector> Seams<V> {
     pub fn of(&self, parts: &Parts<V>, part: u32) -> &[Seam<V>] {
