@@ -4,13 +4,15 @@
 use glam::DVec3;
 use smallvec::SmallVec;
 
-use super::gjk::{Simplex, Support};
 use super::minkowski::Separation;
 use crate::geometry::math::{FEW_ULPS, VectorExt};
 use crate::geometry::shapes::{Triangle, edges_of_facet};
 
 /// A shallow overlap takes about ten. One that is deep in a round hull may be given a plane that is a little too deep.
 const MAX_POINTS: usize = 96;
+
+/// The point of a set that leads along a direction.
+type Support<'a> = &'a dyn Fn(DVec3) -> DVec3;
 
 /// A triangle of the polytope, anticlockwise from outside, and how far the origin is in front of it.
 #[derive(Clone, Copy)]
@@ -20,12 +22,12 @@ struct Facet {
 }
 
 /// The plane with the greatest gap: `best`, or a better one that it finds from a `simplex` of the solid.
-pub(crate) fn epa(support: Support<'_>, simplex: &Simplex, mut best: Separation<DVec3>) -> Separation<DVec3> {
-    let mut points: SmallVec<[DVec3; 24]> = tetrahedron(support, simplex.points()).into_iter().collect();
+pub(crate) fn epa(support: Support<'_>, simplex: &[DVec3], mut best: Separation<DVec3>) -> Separation<DVec3> {
+    let mut points: SmallVec<[DVec3; 24]> = tetrahedron(support, simplex).into_iter().collect();
     let facet = |points: &[DVec3], corners: [u32; 3]| {
         let placed = corners.map(|corner| points[corner as usize]);
         let plane =
-            Triangle::new(placed).normal.map(|normal| Separation { gap: -normal.dot(placed[0]), normal });
+            Triangle::normal_of(placed).map(|normal| Separation { gap: -normal.dot(placed[0]), normal });
         Facet { corners, plane: plane.unwrap_or(Separation { gap: f64::NEG_INFINITY, normal: DVec3::ZERO }) }
     };
     let mut facets: SmallVec<[Facet; 32]> = [[0, 1, 2], [1, 0, 3], [2, 1, 3], [0, 2, 3]]

@@ -2,6 +2,7 @@
 //! 1988). A 2D set lies in the plane z = 0.
 
 use glam::DVec3;
+use smallvec::SmallVec;
 
 use super::minkowski::Separation;
 use crate::geometry::math::{FEW_ULPS, VectorExt};
@@ -10,13 +11,10 @@ use crate::geometry::shapes::{Triangle, away_from_segment};
 /// Each iteration ends on a nearer feature, and a dozen is many. Only rounding can go round in a circle.
 const MAX_ITERATIONS: usize = 40;
 
-/// The point of a set that leads along a direction.
-pub(crate) type Support<'a> = &'a dyn Fn(DVec3) -> DVec3;
-
-/// Up to four points of the set, the newest first.
+/// Up to three points of the set, the newest first.
 #[derive(Clone, Copy)]
-pub(crate) struct Simplex {
-    points: [DVec3; 4],
+struct Simplex {
+    points: [DVec3; 3],
     count: usize,
 }
 
@@ -28,14 +26,19 @@ impl Simplex {
         Self { points: std::array::from_fn(|index| points[index.min(N - 1)]), count: N }
     }
 
-    pub fn points(&self) -> &[DVec3] {
+    fn points(&self) -> &[DVec3] {
         &self.points[..self.count]
     }
 }
 
 /// The best plane that was found between the set and the origin. Its gap is the distance, unless this also returns
-/// the simplex on which the search failed: one that holds the origin, or all but does. `guess` points at the origin.
-pub(crate) fn gjk(support: Support<'_>, guess: DVec3) -> (Separation<DVec3>, Option<Simplex>) {
+/// the simplex on which the search failed: one that holds the origin, or all but does. `support` gives the point of
+/// the set that leads along a direction, and `guess` points at the origin.
+#[inline]
+pub(crate) fn gjk(
+    support: impl Fn(DVec3) -> DVec3,
+    guess: DVec3,
+) -> (Separation<DVec3>, Option<SmallVec<[DVec3; 4]>>) {
     let first = support(guess);
     let (mut simplex, mut near) = from_point(first);
     let (mut best, mut scale) =
@@ -53,14 +56,15 @@ pub(crate) fn gjk(support: Support<'_>, guess: DVec3) -> (Separation<DVec3>, Opt
             [a, b] => from_triangle([new, a, b]),
             [a, b, c, ..] => match from_tetrahedron([new, a, b, c]) {
                 Some(nearest) => nearest,
-                None => return (best, Some(Simplex::of([new, a, b, c]))),
+                None => return (best, Some([new, a, b, c].into())),
             },
             [] => break,
         };
     }
-    (best, Some(simplex))
+    (best, Some(simplex.points().into()))
 }
 
+#[inline]
 fn from_point(point: DVec3) -> Nearest {
     (
         Simplex::of([point]),
@@ -68,6 +72,7 @@ fn from_point(point: DVec3) -> Nearest {
     )
 }
 
+#[inline]
 fn from_segment(ends @ [a, b]: [DVec3; 2]) -> Nearest {
     if a.dot(b - a) >= 0.0 {
         return from_point(a);
@@ -80,15 +85,17 @@ fn from_segment(ends @ [a, b]: [DVec3; 2]) -> Nearest {
     (Simplex::of(ends), Separation { gap: away.length(), normal })
 }
 
-fn from_triangle(corners: [DVec3; 3]) -> Nearest {
-    let triangle = Triangle::new(corners);
-    let is_outside =
-        |&[from, to]: &[DVec3; 2]| triangle.normal.is_none_or(|it| from.cross(to - from).dot(it) < 0.0);
-    nearest_of(triangle.edges().into_iter().filter(is_outside).map(from_segment)).unwrap_or_else(|| {
-        let normal = triangle.normal.unwrap_or(DVec3::X);
-        let height = -normal.dot(corners[0]);
-        (Simplex::of(corners), Separation { gap: height.abs(), normal: normal * height.signum() })
-    })
+#[inline]
+fn from_triangle(corners @ [a, b, c]: [DVec3; 3]) -> Nearest {
+    let normal = Triangle::normal_of(corners);
+    let is_outside = |&[from, to]: &[DVec3; 2]| normal.is_none_or(|it| from.cross(to - from).dot(it) < 0.0);
+    nearest_of([[a, b], [c, a], [b, c]].into_iter().filter(is_outside).map(from_segment)).unwrap_or_else(
+        || {
+            let normal = normal.unwrap_or(DVec3::X);
+            let height = -normal.dot(corners[0]);
+            (Simplex::of(corners), Separation { gap: height.abs(), normal: normal * height.signum() })
+        },
+    )
 }
 
 /// `None` if it holds the origin, which is known to be on the first point's side of the others.

@@ -21,9 +21,10 @@ impl<V: Vector> Polyhedra<'_, V> {
         let [a, b] = &self.hulls;
         let support = |direction: DVec3| {
             let direction = V::from_3d(direction);
-            (a.vertex(a.top(direction)) - b.vertex(b.top(-direction)) - offset).to_3d()
+            let tops = [a.top(direction), b.top(-direction)];
+            (a.vertex(tops[0]) - b.vertex(tops[1]) - offset).to_3d()
         };
-        match gjk(&support, offset.direction().map_or(DVec3::X, V::to_3d)) {
+        match gjk(support, offset.direction().map_or(DVec3::X, V::to_3d)) {
             (found, Some(simplex)) if found.gap <= self.tolerance => {
                 epa(&support, &simplex, found).in_space()
             }

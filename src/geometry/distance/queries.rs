@@ -31,7 +31,8 @@ impl<V: Vector> PairQuery<'_, V> {
 
     /// The same, but with the true distance between sharp corners too.
     pub fn distance_of(&self, subshape: SubShape, time: f64) -> Separation<V> {
-        if !self.is_sharp(subshape) || self.wall_normal().is_some() {
+        let has_polyhedron = self.sides().iter().any(|side| side.collider.is_polyhedron());
+        if has_polyhedron || !self.is_sharp(subshape) || self.wall_normal().is_some() {
             return self.separation(subshape, time);
         }
         let ([of_a, of_b], offset) = (self.parts(subshape), self.relative.position_at(time));
@@ -41,7 +42,7 @@ impl<V: Vector> PairQuery<'_, V> {
             let ours = a.apply(self.a.collider.support_point(of_a, a.undo(direction)));
             (ours - b.apply(self.b.collider.support_point(of_b, b.undo(-direction))) - offset).to_3d()
         };
-        let (found, _) = gjk(&support, offset.direction().map_or(DVec3::X, V::to_3d));
+        let (found, _) = gjk(support, offset.direction().map_or(DVec3::X, V::to_3d));
         if found.gap > self.rounding.clearance() { found.in_space() } else { self.separation(subshape, time) }
     }
 

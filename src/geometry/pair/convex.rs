@@ -49,7 +49,7 @@ impl<'a, V: Vector> Convex<'a, V> {
     }
 
     /// The vertex that leads along a direction.
-    #[inline]
+    #[inline(always)]
     pub fn top(&self, direction: V) -> u32 {
         self.hull.top(self.own(direction))
     }

@@ -193,6 +193,11 @@ impl<V: Vector> Collider<V> {
         }
     }
 
+    #[inline]
+    pub fn is_polyhedron(&self) -> bool {
+        matches!(self.pieces(), Some(Pieces::Convex(hull)) if hull.is_polyhedron())
+    }
+
     /// What was added to each side of a thin wall in it.
     #[inline]
     pub fn skin(&self) -> f64 {

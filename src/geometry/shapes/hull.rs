@@ -8,6 +8,9 @@ use super::polyhedron::{Polyhedron, facets_by_edge, leader};
 use super::triangle::Triangle;
 use crate::geometry::math::{Aabb, Angular, DRIFT, Rotation, Vector, VectorExt, right_of};
 
+/// It is quicker to try all of a polyhedron's vertices, if it has no more than this, than to climb.
+const FEW_VERTICES: usize = 16;
+
 /// Half the thickness of a sliver, as a share of its length: more than rounding, too little to
 /// show in a time.
 const SLIVER: f64 = 1e-11;
@@ -264,10 +267,12 @@ impl<V: Vector> Hull<V> {
     }
 
     /// The vertex that leads along a direction.
-    #[inline]
+    #[inline(always)]
     pub fn top(&self, direction: V) -> u32 {
         match &self.polyhedron {
-            Some(polyhedron) if V::DIM == 3 => polyhedron.top(direction),
+            Some(polyhedron) if V::DIM == 3 && self.vertices.len() > FEW_VERTICES => {
+                polyhedron.top(direction)
+            }
             _ if V::DIM == 3 || self.vertices.len() <= BOX_VERTICES => leader(&self.vertices, direction),
             _ => self.climb(direction, self.vertex_facing(direction)) as u32,
         }

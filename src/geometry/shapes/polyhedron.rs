@@ -1,5 +1,7 @@
 //! What meets at each corner of a convex polyhedron, so that a query need look only near one.
 
+use std::hint::select_unpredictable;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -38,8 +40,7 @@ impl<V: Vector> Polyhedron<V> {
         for [from, to] in shell.facets.iter().copied().flat_map(edges_of_facet) {
             neighbours[from as usize].push(to);
         }
-        let (cells, diameter) =
-            (corners.len().isqrt().div_ceil(2), Aabb::around(corners.clone()).size().length());
+        let (cells, diameter) = (2 * corners.len().isqrt(), Aabb::around(corners.clone()).size().length());
         let (wings, starts) = Default::default();
         let mut polyhedron =
             Self { corners, frame: *frame, neighbours, edges, faces, wings, starts, cells, diameter };
@@ -57,15 +58,16 @@ impl<V: Vector> Polyhedron<V> {
     #[inline]
     pub fn top(&self, direction: V) -> u32 {
         let direction = self.frame.undo(direction);
+        let (parts, cells) = (direction.to_3d().to_array(), self.cells);
         let longer = |best: usize, axis: usize| {
-            if direction[axis].abs() > direction[best].abs() { axis } else { best }
+            select_unpredictable(parts[axis].abs() > parts[best].abs(), axis, best)
         };
-        let (axis, cells) = ((1..V::DIM).fold(0, longer), self.cells);
-        let scale = 0.5 * cells as f64 / direction[axis].abs();
+        let axis = (1..3).fold(0, longer);
+        let scale = 0.5 * cells as f64 / parts[axis].abs();
         let cell = |step: usize| {
-            ((direction[(axis + step) % V::DIM] * scale + 0.5 * cells as f64) as usize).min(cells - 1)
+            ((parts[(axis + step) % 3] * scale + 0.5 * cells as f64) as u32 as usize).min(cells - 1)
         };
-        let side = 2 * axis + usize::from(direction[axis] < 0.0);
+        let side = 2 * axis + usize::from(parts[axis] < 0.0);
         self.climb(direction, self.starts[(side * cells + cell(1)) * cells + cell(2)])
     }
 
@@ -116,7 +118,10 @@ pub(crate) fn leader<V: Vector>(points: &[V], direction: V) -> u32 {
     let mut best = (0, f64::NEG_INFINITY);
     for (point, index) in points.iter().zip(0..) {
         let height = point.dot(direction);
-        best = if height > best.1 { (index, height) } else { best };
+        best = (
+            std::hint::select_unpredictable(height > best.1, index, best.0),
+            if height > best.1 { height } else { best.1 },
+        );
     }
     best.0
 }

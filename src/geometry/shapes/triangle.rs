@@ -3,6 +3,9 @@
 use super::ring::away_from_segment;
 use crate::geometry::math::{Angular, FEW_ULPS, Vector, VectorExt};
 
+/// The cross product of two edges loses under three bits if the squared sine of their angle is more than this.
+const WIDE: f64 = 1.0 / 64.0;
+
 #[derive(Clone, Copy)]
 pub(crate) struct Triangle<V> {
     /// The longest edge is between the first two. They go anticlockwise round the normal.
@@ -24,6 +27,17 @@ impl<V: Vector> Triangle<V> {
         let height = away_from_segment([a, b], c);
         let has_area = height.max_norm() > FEW_ULPS * a.max_norm().max(b.max_norm());
         Self { corners, normal: (b - a).bracket(height).direction().filter(|_| has_area) }
+    }
+
+    /// Its normal alone, which is quicker to find unless the triangle is thin.
+    #[inline]
+    pub fn normal_of(corners @ [a, b, c]: [V; 3]) -> Option<V> {
+        let (u, v) = (b - a, c - a);
+        let across = u.bracket(v);
+        match across.length_squared() > WIDE * u.length_squared() * v.length_squared() {
+            true => across.direction(),
+            false => Self::new(corners).normal,
+        }
     }
 
     #[inline]
