@@ -54,6 +54,18 @@ pub(crate) fn follow<V: Vector>(
     query: &PairQuery<'_, V>,
     contact: &Contact<V>,
 ) -> Witness<V> {
+    follow_among(state, pair, query, contact, &[])
+}
+
+/// The same, among the `others` that the pair has so far. It leaves a part that still touches only if the plane that it then
+/// belongs to holds that part, or the two would meet again at once.
+pub(super) fn follow_among<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    query: &PairQuery<'_, V>,
+    contact: &Contact<V>,
+    others: &[Contact<V>],
+) -> Witness<V> {
     let query = query.touching_along(contact.normal);
     let on = |(subshape, found): Witness<V>| {
         (subshape, Separation { normal: normal_on(state, pair, &query, contact, (subshape, found)), ..found })
@@ -65,10 +77,10 @@ pub(crate) fn follow<V: Vector>(
     }
     let nearer = gap - CORNER_ROUNDINGS * query.rounding.distance;
     let nearest = plane_of(&query, &Contact { normal, ..*contact }).nearest(nearer).map(on);
-    // A part that still touches, and would be left out, would only be met again at once.
     let leaves_nothing = |&(subshape, Separation { normal, .. }): &Witness<V>| {
-        gap > contact.surface + TOUCHING * contact.depth
-            || plane_of(&query, &Contact { subshape, normal, ..*contact }).holds(contact.subshape)
+        let moved = Contact { subshape, normal, ..*contact };
+        let heir = place_of(others, &query, subshape).map_or(&moved, |place| &others[place]);
+        gap > contact.surface + TOUCHING * contact.depth || plane_of(&query, heir).holds(contact.subshape)
     };
     nearest.filter(leaves_nothing).unwrap_or(own)
 }

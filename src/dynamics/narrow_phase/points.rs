@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::manifolds::{follow, plane_of};
+use super::manifolds::{follow, follow_among, place_of, plane_of};
 use super::prediction::{Change, Delayed, Meeting};
 use super::resting::{SINK_STEP, bounces, end_of_slip, sinking};
 use crate::dynamics::state::{BodyId, Contact, Footing, PairId, State};
@@ -57,9 +57,9 @@ pub(crate) fn measure_points<V: Vector>(state: &mut State<V>, pair: PairId, now:
     let (known, mut found) = (&state.contacts[pair], SmallVec::<[Contact<V>; 4]>::new());
     let query = state.query(known.bodies, now);
     for patch in known.contacts.chunk_by(|a, b| a.subshape == b.subshape) {
-        let (subshape, Separation { normal, .. }) = follow(state, known.bodies, &query, &patch[0]);
-        let shared =
-            found.iter().find(|earlier| plane_of(&query, earlier).holds(subshape)).map(|it| it.subshape);
+        let (subshape, Separation { normal, .. }) =
+            follow_among(state, known.bodies, &query, &patch[0], &found);
+        let shared = place_of(&found, &query, subshape).map(|place| found[place].subshape);
         if shared.is_none() {
             let contact = Contact { subshape, normal, force: V::ZERO, slips: false, ..patch[0] };
             let mut points = points_of(&query, &contact, contact.depth);
