@@ -194,3 +194,21 @@ fn a_ball_astride_the_join_of_a_compound_is_pushed_out() {
     ));
     assert_near(run.body("ball").position.distance(dvec2(0.4, 0.2)), 0.0, 0.01);
 }
+
+/// The crate lies over many triangles whose normals differ by a degree or two.
+#[test]
+fn a_crate_rocks_on_a_fine_smooth_mesh_without_a_jam() {
+    let grid = |side: u32| (0..side).flat_map(move |x| (0..side).map(move |z| (x, z)));
+    let places = grid(25).map(|(x, z)| (0.1 * f64::from(x) - 1.2, 0.1 * f64::from(z) - 0.6));
+    let points = Vec::from_iter(places.map(|(x, z)| (x, 0.1 * x.sin() * z.cos(), z)));
+    let firsts = grid(24).map(|(x, z)| 25 * x + z);
+    let triangles = Vec::from_iter(firsts.flat_map(|it| [(it, it + 1, it + 25), (it + 25, it + 1, it + 26)]));
+    let run = run_3d(&format!(
+        r#"duration: 1.5, gravity: (0, -10, 0), rotates: true, bodies: [
+        (name: "ground", kind: Static, shape: Mesh(points: {points:?}, triangles: {triangles:?})),
+        (name: "crate", shape: Box(size: (1, 0.8, 0.9)), position: (0, 0.6, 0.6), restitution: 0.2, friction: 0.5,
+            rotation: (axis: (1, 2, 2), degrees: 12))]"#
+    ));
+    assert!(!run.events.iter().any(|event| matches!(event.kind, EventKind::Jam { .. })));
+    assert_near(run.body("crate").position.y, 0.4, 0.03);
+}
