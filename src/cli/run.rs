@@ -115,7 +115,7 @@ fn simulate<V: Vector>(args: &Args, scenario: &Scenario) -> Outcome {
     [log].into_iter().chain(state).try_for_each(Output::commit)?;
 
     table.map(terminal::print).transpose()?;
-    warnings.into_lines().chain(judge.warnings()).for_each(terminal::warning);
+    warnings.into_lines().for_each(terminal::warning);
     let failures = judge.failures();
     failures.iter().for_each(|failure| terminal::note(format_args!("{failure}\n")));
     summary.into_iter().for_each(terminal::note);

@@ -78,6 +78,16 @@ impl Claim {
         }
     }
 
+    /// The events of a claim that there is no `hit`. It fails too if those solids enter each other.
+    pub(crate) fn banned_hits(&self) -> Option<&Selector> {
+        match self {
+            Self::Count { events, allowed } if *allowed.end() == 0 => Some(events),
+            Self::Never(events) => Some(events),
+            _ => None,
+        }
+        .filter(|events| events.event == Some(EventName::Hit))
+    }
+
     /// The events of a claim that can fail only by there being too many.
     pub(crate) fn capped(&self) -> Option<&Selector> {
         match self {

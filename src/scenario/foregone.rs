@@ -29,7 +29,8 @@ pub(super) fn warn_of_foregone<V: Vector>(all: &[Expectation], model: &Model<V>,
             Claim::Energy { .. } if !has_dynamic => {
                 Some(("no body is dynamic", "only dynamic bodies have energy"))
             }
-            _ => forbidden(claim).and_then(|events| why_never(&events, &mut casts, model)),
+            _ => forbidden(claim)
+                .and_then(|events| why_never(&events, claim.banned_hits().is_some(), &mut casts, model)),
         };
         if let Some((cause, help)) = reason {
             warnings.add(|| place.fault(format!("this expectation cannot fail: {cause}")).help(help));
@@ -40,6 +41,7 @@ pub(super) fn warn_of_foregone<V: Vector>(all: &[Expectation], model: &Model<V>,
 /// Why there can be no such events, and some advice.
 fn why_never<V>(
     events: &Selector,
+    bans_hits: bool,
     casts: &mut Casts,
     model: &Model<V>,
 ) -> Option<(&'static str, &'static str)> {
@@ -61,6 +63,7 @@ fn why_never<V>(
             "no two of these bodies can have an event",
             "two static bodies never have one, and the arena's walls are static",
         )),
+        _ if bans_hits && any_pair(|a, b| a.meets(b) && !a.is_sensor && !b.is_sensor) => None,
         Some(EventName::Hit | EventName::Rest | EventName::Leave) if !any_pair(Role::pushes) => Some((
             "these bodies can only `enter` and `exit` each other",
             "a `hit` or a `rest` takes two solids, one of them dynamic; leave `event` out to mean any contact",

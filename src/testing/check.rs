@@ -150,7 +150,7 @@ impl Checker {
         let output: &mut (dyn io::Write + Send) =
             if golden.is_some() { &mut new_log } else { &mut io::sink() };
         log::run(simulation, ticks, output, &mut [&mut judge, &mut warnings])?;
-        report.warnings.extend(warnings.into_lines().chain(judge.iter().flat_map(Judge::warnings)));
+        report.warnings.extend(warnings.into_lines());
         judge.iter().flat_map(Judge::failures).for_each(|failure| report.add(Verdict::Failed, failure));
         golden.map_or(Ok(()), |golden| self.settle(&GoldenLog::at(golden), &mut new_log, report))
     }

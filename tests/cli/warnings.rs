@@ -43,16 +43,17 @@ fn members_whose_place_never_came_free_are_counted() {
 }
 
 #[test]
-fn a_ban_on_hits_that_misses_solids_going_through_each_other_is_warned_of() {
+fn a_ban_on_hits_fails_if_its_solids_go_through_each_other() {
     let scenario = r#"(dimensions: 2, duration: 1, bodies: [
         (name: "robot", kind: Kinematic, shape: Ball(radius: 1), velocity: (9, 0)),
         (name: "shelf", kind: Static, shape: Ball(radius: 1), position: (5, 0)),
         (name: "parcel", shape: Ball(radius: 1), position: (0, 9)),
     ], expect: [Never(event: Hit, a: "robot")])"#;
-    let run = |scenario: &str| Project::with("x.ron", scenario).carom("run x.ron --quiet").exits(0);
-    run(scenario).says("entered each other").says("x.ron:5:").says("robot / shelf");
-    run(&scenario.replace(r#"a: "robot""#, r#"a: "robot", b: "shelf""#)).says("cannot fail");
-    run(&scenario.replace("kind: Static", "kind: Static, sensor: true")).warns_of_nothing();
+    let run = |scenario: &str| Project::with("x.ron", scenario).carom("run x.ron --quiet");
+    run(scenario).exits(1).says("entered each other").says("x.ron:5:").says("robot / shelf");
+    run(&scenario.replace("Never(", "Count(is: 0, ")).exits(1).says("entered each other");
+    run(&scenario.replace("Never(event: Hit", "Never(event: Rest")).exits(0);
+    run(&scenario.replace("kind: Static", "kind: Static, sensor: true")).exits(0).warns_of_nothing();
 }
 
 /// The first starts overlapping, and the others pin how spawns wait for a place that is taken.

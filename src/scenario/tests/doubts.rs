@@ -51,7 +51,6 @@ fn a_name_that_is_not_the_values_own_is_ignored_with_a_hint() {
 #[test]
 fn an_expectation_that_cannot_fail_is_called_so() {
     for (expectation, words) in [
-        (r#"Never(event: Hit, a: "robot", b: "shelf")"#, "can only `enter`"),
         (r#"Never(event: Rest, a: "post[1*]", b: "rob*")"#, "can only `enter`"),
         (r#"Count(event: Hit, a: "zone", at_most: 3)"#, "can only `enter`"),
         (r#"Never(a: "shelf", b: "post[7]")"#, "no two of these bodies"),
@@ -70,6 +69,7 @@ fn an_expectation_that_cannot_fail_is_called_so() {
 fn an_expectation_that_can_fail_gets_no_warning() {
     let expect = r#"expect: [
         Never(a: "robot", b: "arena"), Never(event: Enter, a: "ball", b: "shelf"), Never(event: Hit),
+        Never(event: Hit, a: "robot", b: "shelf"),
         Never(event: Hit, a: "gas", b: "gas"), Never(event: Hit, a: "gas[1*]", b: "gas[7]"), Energy(),
         Never(event: Rest, a: "*7]", b: "arena.x-"), Never(event: Jam, b: "gas"), Never(a: "zone", b: "post"),
     ]"#;

@@ -30,11 +30,6 @@ impl<'a, V: Vector> Judge<'a, V> {
         Self { scenario: rules, checks: Checks::new(rules, simulation, |_| true), unsettled }
     }
 
-    /// A warning for each limit on hits that held while its bodies went into each other.
-    pub(crate) fn warnings(&self) -> Vec<String> {
-        self.checks.warnings()
-    }
-
     /// A report for each expectation that failed, which points at its line.
     pub(crate) fn failures(&self) -> Vec<String> {
         let reports = self.scenario.expectations().iter().enumerate().filter_map(|(number, expectation)| {

@@ -6,6 +6,7 @@ mod energy;
 mod events;
 mod excursion;
 mod inside;
+mod intrusions;
 mod judge;
 mod lookout;
 mod pairs;
@@ -19,12 +20,13 @@ use std::sync::Arc;
 
 use crate::geometry::Vector;
 use crate::log::Observer;
-use crate::scenario::{Claim, EventName, Scenario};
-use crate::sim::{Event, EventKind, Pair, Simulation, Spell, Vigil};
+use crate::scenario::{Claim, Scenario};
+use crate::sim::{Event, Simulation, Spell, Vigil};
 use clearance::Breaches;
 use energy::Energy;
 use events::Watch;
 use inside::Fences;
+use intrusions::Intrusions;
 pub(crate) use judge::Judge;
 use lookout::Lookout;
 use reported::Referee;
@@ -60,8 +62,7 @@ struct Checks<'a, V: Vector> {
     events: Lookout<'a>,
     /// Sees only the events that tunnel.
     tunnels: Lookout<'a>,
-    /// Sees only the solids that enter each other, for the expectations that would not notice.
-    intrusions: Option<Lookout<'a>>,
+    intrusions: Option<Intrusions<'a, V>>,
     fences: Fences<V>,
     energy: Option<Energy>,
     clearances: Vec<(&'a Arc<Vigil>, Breaches)>,
@@ -86,14 +87,11 @@ impl<'a, V: Vector> Checks<'a, V> {
             }
         }
         fences.begin(simulation);
-        let blind: Vec<Watch> =
-            scenario.expectations().iter().filter_map(|it| caps_hits(&it.claim)).collect();
-        let intrusions = (!blind.is_empty()).then(|| Lookout::new(&blind));
         Self {
             scenario,
             events: Lookout::new(&events),
             tunnels: Lookout::new(&tunnels),
-            intrusions,
+            intrusions: Intrusions::new(scenario),
             fences,
             energy,
             clearances,
@@ -101,22 +99,10 @@ impl<'a, V: Vector> Checks<'a, V> {
         }
     }
 
-    /// A warning for each limit on hits that held while its bodies went into each other.
-    fn warnings(&self) -> Vec<String> {
-        const MESSAGE: &str =
-            "this expectation holds, but some of its solids entered each other, which is no `hit`";
-        let warnings = self.scenario.expectations().iter().enumerate().filter_map(|(number, expectation)| {
-            let entries =
-                self.intrusions.as_ref()?.sightings(caps_hits(&expectation.claim)?).other_kinds()?;
-            let holds = self.shortfall(number).is_none();
-            holds.then(|| format!("{}\n{entries}", self.scenario.point_at(expectation.place, MESSAGE)))
-        });
-        warnings.collect()
-    }
-
     /// What is wrong with the expectation of this `number`, as far as the run has been seen.
     fn shortfall(&self, number: usize) -> Option<Shortfall> {
-        match &self.scenario.expectations()[number].claim {
+        let claim = &self.scenario.expectations()[number].claim;
+        let own = match claim {
             Claim::Count { events, allowed } => {
                 self.events.sightings(Watch::counting(events, allowed)).judge_count(allowed)
             }
@@ -133,7 +119,8 @@ impl<'a, V: Vector> Checks<'a, V> {
                 self.clearances[of_vigil(&self.clearances, vigil)?].1.judge(vigil.within)
             }
             Claim::Reported(vigil) => self.referees[of_vigil(&self.referees, vigil)?].1.judge(),
-        }
+        };
+        own.or_else(|| self.intrusions.as_ref()?.judge(claim))
     }
 
     fn see_spells(&mut self, spells: &[Spell<V>]) {
@@ -145,11 +132,6 @@ impl<'a, V: Vector> Checks<'a, V> {
     }
 }
 
-/// What to watch of a claim that there are no hits, or only so many.
-fn caps_hits(claim: &Claim) -> Option<Watch<'_>> {
-    claim.capped().filter(|events| events.event == Some(EventName::Hit)).map(Watch::until_first)
-}
-
 impl<V: Vector> Observer<V> for Checks<'_, V> {
     fn see_events(&mut self, events: &[Event<V>]) {
         events.iter().for_each(|event| self.events.see(event));
@@ -157,17 +139,11 @@ impl<V: Vector> Observer<V> for Checks<'_, V> {
         for (_, referee) in &mut self.referees {
             events.iter().for_each(|event| referee.see_event(event));
         }
-        let Some(intrusions) = &mut self.intrusions else { return };
-        let are_solid =
-            |Pair { a, b }: &Pair| ![a, b].iter().any(|it| self.scenario.is_sensor::<V>(&it.name));
-        for event in events {
-            if matches!(&event.kind, EventKind::Enter { pair, .. } if are_solid(pair)) {
-                intrusions.see(event);
-            }
-        }
+        self.intrusions.iter_mut().for_each(|intrusions| intrusions.see_events(events));
     }
 
     fn see_tick(&mut self, simulation: &Simulation<V>) -> io::Result<()> {
+        self.intrusions.iter_mut().for_each(|intrusions| intrusions.see_tick(simulation));
         self.see_spells(simulation.spells());
         for (vigil, row) in simulation.answers() {
             of_vigil(&self.referees, vigil).into_iter().for_each(|it| self.referees[it].1.bear_out(*row));
