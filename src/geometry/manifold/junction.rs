@@ -86,8 +86,12 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         }
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
         let is_face = |normal: V| {
-            self.neighbours.iter().any(|it| self.query.has_face(it.side, self.subshape, normal))
-                || self.neighbours.iter().any(|it| it.query.has_face(it.side, it.subshape, normal))
+            // A neighbour's face counts only if it is here, and not on that one's far side.
+            let lends = |it: &Piece<'_, V>| {
+                it.query.has_face(it.side, it.subshape, normal)
+                    && it.query.gap_along(it.subshape, normal, 0.0) >= -self.within
+            };
+            self.neighbours.iter().any(|it| self.query.has_face(it.side, self.subshape, normal) || lends(it))
         };
         match ranked.first() {
             Some(&(least, ..)) if least <= self.within => {

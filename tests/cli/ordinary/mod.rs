@@ -113,7 +113,7 @@ fn ordinary_scenes_are_sound_when_their_bodies_turn() {
 #[test]
 fn levels_are_sound() {
     let failure = |seed| failure_of(&format!("{seed}-level"), scene::level(seed));
-    let once_faulty = [68, 1004, 1161];
+    let once_faulty = [68, 158, 1004, 1161];
     let failures: Vec<String> =
         seeds(LEVEL_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
