@@ -25,7 +25,7 @@ pub(crate) use manifold::{
     CORNER_ROUNDINGS, ContactPlane, ContactPoint, FLUSH, Junction, Manifold, manifold, reduce,
 };
 pub use math::{Aabb, Rotation, Vector};
-pub(crate) use math::{Angular, MAX_MAGNITUDE, Path, SAME_NORMAL, Spin, VectorExt, in_range};
+pub(crate) use math::{Angular, MAX_MAGNITUDE, Path, SAME_NORMAL, Spin, VectorExt, in_range, mean};
 pub(crate) use pair::{PairQuery, Posed, SubShape};
 pub(crate) use shapes::{
     Collider, ConvexHull, MIN_SIZE, OrientedBox, ShapeError, Shell, Tensor, self_crossing, volume_of,

@@ -70,22 +70,23 @@ impl Claim {
         (fits(a, one) && fits(b, other)) || (fits(a, other) && fits(b, one))
     }
 
-    /// Whether it says that some bodies keep apart.
-    pub(crate) fn forbids_meeting(&self) -> bool {
-        match self {
-            Self::Count { allowed, .. } => *allowed.end() == 0,
-            claim => matches!(claim, Self::Clearance(_) | Self::Never(_)),
-        }
-    }
-
-    /// The events of a claim that there is no `hit`. It fails too if those solids enter each other.
-    pub(crate) fn banned_hits(&self) -> Option<&Selector> {
+    /// The events of a claim that there are none.
+    fn banned(&self) -> Option<&Selector> {
         match self {
             Self::Count { events, allowed } if *allowed.end() == 0 => Some(events),
             Self::Never(events) => Some(events),
             _ => None,
         }
-        .filter(|events| events.event == Some(EventName::Hit))
+    }
+
+    /// Whether it says that some bodies keep apart.
+    pub(crate) fn forbids_meeting(&self) -> bool {
+        self.banned().is_some() || matches!(self, Self::Clearance(_))
+    }
+
+    /// The events of a claim that there is no `hit`. It fails too if those solids enter each other.
+    pub(crate) fn banned_hits(&self) -> Option<&Selector> {
+        self.banned().filter(|events| events.event == Some(EventName::Hit))
     }
 
     /// The events of a claim that can fail only by there being too many.

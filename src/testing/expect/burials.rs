@@ -9,7 +9,7 @@ use super::DIGITS;
 use super::excursion::position_on;
 use crate::actors::{Actor, Actors};
 use crate::files::{printable, rounded};
-use crate::geometry::{Rotation, Shape, Shell, Vector};
+use crate::geometry::{Rotation, Shape, Shell, Vector, mean};
 use crate::scenario::{Claim, Scenario, may_be_solid};
 use crate::sim::{Body, Followed, Kind, Layer, Leg, LegStart, Simulation};
 
@@ -60,7 +60,6 @@ fn rotation_of<V: Vector>(actor: &Actor<V>, pose: &Pose<V>) -> Rotation<V> {
 
 /// A point in each piece of a shape, well inside it where it has an inside.
 fn middles<V: Vector>(shape: &Shape<V>) -> Vec<V> {
-    let mean = |points: &[V]| points.iter().fold(V::ZERO, |sum, &point| sum + point) / points.len() as f64;
     match shape {
         Shape::Capsule { from, to, .. } => vec![mean(&[*from, *to])],
         Shape::Hull { points } => vec![mean(points)],
