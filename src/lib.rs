@@ -63,8 +63,8 @@ pub use sim::{
     Action, AngularDamping, AngularVelocity, Answer, Arena, Attract, Body, BodyState, CentreOfMass,
     Checkpoint, Contact, Damping, EndCause, Event, EventKind, Filter, Friction, GravityScale, Hit, Ignores,
     Inertia, JamCause, Kind, Layer, Mass, Name, OneWay, Pair, PairRule, Party, Pattern, Pinned, Position,
-    Probe, Question, Reader, Restitution, Rotates, Sensor, Settings, SimError, Simulation, Snapshot, Solid,
-    Stage, SurfaceVelocity, TickStats, Velocity,
+    Probe, Question, Reader, Restitution, RollingResistance, Rotates, Sensor, Settings, SimError, Simulation,
+    Snapshot, Solid, Stage, SurfaceVelocity, TickStats, Velocity,
 };
 pub use {glam, hecs};
 

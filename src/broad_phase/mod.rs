@@ -22,7 +22,7 @@ use crate::geometry::Vector;
 pub(crate) use bounds::Bounds;
 pub use mover::Mover;
 pub use movers::BroadPhase;
-pub(crate) use workers::{CROWD, Workers, prefetch};
+pub(crate) use workers::{CROWD, Workers, prefetch, prefetch_whole};
 
 /// How pairs are proposed. The choice changes the speed of a run and never its log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -70,3 +70,14 @@ impl Workers {
 pub(crate) fn prefetch<T>(item: &T) {
     prefetch_index::prefetch_index(std::slice::from_ref(item), 0);
 }
+
+/// The same for all of a large `item`.
+#[inline(always)]
+pub(crate) fn prefetch_whole<T>(item: &T) {
+    const LINE: usize = 64;
+    // Nothing is read, so an empty slice can be indexed to any address.
+    let nothing: &[u8] = &[];
+    let start = std::ptr::from_ref(item).addr().wrapping_sub(nothing.as_ptr().addr());
+    (0..size_of::<T>().div_ceil(LINE))
+        .for_each(|line| prefetch_index::prefetch_index(nothing, start.wrapping_add(line * LINE)));
+}

@@ -7,7 +7,7 @@
 use glam::DQuat;
 
 use super::pendulum::{self, MAX_ITERATIONS};
-use super::state::{BodyId, DECAY_A_STEP, Precession, Rotor, State};
+use super::state::{DECAY_A_STEP, Precession, Rotor};
 use crate::geometry::{Angular, Rotation, Spin, Vector, VectorExt};
 
 /// The most that a body turns in one step, in radians. The error falls with the square of it.
@@ -42,14 +42,14 @@ pub(super) fn released<V: Vector>(rotor: &Rotor<V>, velocity: V, weight: V, [now
         return accelerated(rotor, [velocity, velocity * rotor.decay(length)], [now, length]);
     }
     // Inside a step the energy is a little off, which later steps must still make good.
-    let surplus = rotor.precession.map_or(0.0, |step| {
+    let surplus = rotor.precession.filter(|step| step.torque.is_none()).map_or(0.0, |step| {
         rotor.energy(rotor.velocity_at(now, now), 0.0) - step.energy * rotor.decay(now - step.began).powi(2)
     });
     let (energy, ends) =
         (rotor.energy(velocity, 0.0), now + 0.5 * step_length(rotor, velocity.length(), [now, dt]));
-    let momentum = spin.rotation.apply(rotor.mounting.inertia.times(spin.rotation.undo(velocity)));
+    let momentum = rotor.momentum(&spin.rotation, velocity);
     let energy = if surplus < energy { energy - surplus } else { energy };
-    let precession = Some(Precession { momentum, energy, began: now, is_aimed: false });
+    let precession = Some(Precession { momentum, energy, began: now, is_aimed: false, torque: None });
     Rotor { spin, precession, step_ends: Some(ends), ..*rotor }
 }
 
@@ -59,7 +59,12 @@ pub(super) fn stepped<V: Vector>(rotor: &Rotor<V>, weight: V, [now, dt]: [f64; 2
     let free = released(rotor, velocity, weight, [now, dt]);
     let (length, rotation) = (step_length(rotor, velocity.length(), [now, dt]), free.spin.rotation);
     let Some(step) = free.precession.filter(|_| length > 0.0) else { return free };
-    let turn = turn_to_energy(rotor, &rotation, &step, length * 0.5 * (1.0 + rotor.decay(length)));
+    let turn = turn_to_energy(
+        rotor,
+        &rotation,
+        (step.momentum, step.energy),
+        length * 0.5 * (1.0 + rotor.decay(length)),
+    );
     let (precession, step_ends) = (Some(Precession { is_aimed: true, ..step }), Some(now + length));
     Rotor { spin: Spin::steady(rotation, turn / length), precession, step_ends, ..free }
 }
@@ -70,26 +75,24 @@ fn accelerated<V: Vector>(rotor: &Rotor<V>, [velocity, end]: [V; 2], [now, lengt
     Rotor { step_ends: Some(now + length), ..rotor.with_spin(Spin { velocity, acceleration, ..rotor.spin }) }
 }
 
-/// What a resting body's angular `velocity` would gain over a tick if nothing touched it, at the rate that it has
-/// some time `ahead` of `now`.
-pub(super) fn free_gain<V: Vector>(state: &State<V>, id: BodyId, velocity: V, [now, ahead]: [f64; 2]) -> V {
-    let Some(rotor) = state.bodies.rotor(id) else { return V::ZERO };
-    let (mut later, weight) = (velocity, state.swinging_weight(id));
-    if weight != V::ZERO {
-        let elapsed = now + ahead - state.bodies[id].since;
-        let torque = pendulum::torque(rotor, &rotor.spin.rotation_at(elapsed), weight);
-        later += rotor.inverse_inertia_at(elapsed).times(torque) * state.clock.dt;
+/// The turn that a body makes in `length` seconds, from a `rotation` and an angular `velocity`, with no torque.
+#[inline]
+pub(super) fn free_turn<V: Vector>(rotor: &Rotor<V>, rotation: &Rotation<V>, velocity: V, length: f64) -> V {
+    if !rotor.precesses || velocity.direction().is_none() {
+        return velocity * length;
     }
-    if rotor.precesses && velocity != V::ZERO {
-        let rotation = rotor.spin.rotation_at(now - state.bodies[id].since);
-        let momentum = rotor.mounting.inertia.times(rotation.undo(velocity));
-        let then = rotor.spin.rotation_at(now + ahead - state.bodies[id].since);
-        let length = if ahead > 0.0 { 2.0 * ahead } else { state.clock.dt }.min(1.0 / velocity.length());
-        let middle = midpoint(rotor, momentum, length);
-        let change = middle.bracket(rotor.inverse_inertia.times(middle)) * state.clock.dt;
-        later += then.apply(rotor.inverse_inertia.times(change));
-    }
-    later * rotor.decay(state.clock.dt) - velocity
+    let momentum = rotor.momentum(rotation, velocity);
+    turn_to_energy(rotor, rotation, (momentum, 0.5 * momentum.dot(velocity)), length)
+}
+
+/// The angular velocity that Euler's equations lead to in `length` seconds, or in a radian's turn if that is sooner,
+/// as a body that has yet to turn would have it. The energy is the same.
+pub(super) fn precessed<V: Vector>(rotor: &Rotor<V>, rotation: &Rotation<V>, velocity: V, length: f64) -> V {
+    let start = rotor.mounting.inertia.times(rotation.undo(velocity));
+    let end = midpoint(rotor, start, length.min(1.0 / velocity.length())) * 2.0 - start;
+    let (reached, energy) = (rotor.inverse_inertia.times(end), start.dot(rotation.undo(velocity)));
+    let share = energy / end.dot(reached);
+    if share.is_normal() { rotation.apply(reached) * share.sqrt() } else { velocity }
 }
 
 /// What is left of the tick, in equal steps that are short for the body's damping and for some angular `speed`.
@@ -113,14 +116,14 @@ fn midpoint<V: Vector>(rotor: &Rotor<V>, start: V, length: f64) -> V {
     middle
 }
 
-/// The turn over `length` that leaves a body with a step's momentum and energy.
+/// The turn over `length` that leaves a body with this momentum and energy.
 fn turn_to_energy<V: Vector>(
     rotor: &Rotor<V>,
     rotation: &Rotation<V>,
-    step: &Precession<V>,
+    (momentum, energy): (V, f64),
     length: f64,
 ) -> V {
-    let start = rotation.undo(step.momentum);
+    let start = rotation.undo(momentum);
     let (size, turn) = (start.length(), rotor.inverse_inertia.times(midpoint(rotor, start, length)) * length);
     // The rule turns by twice the arctangent of half the true angle. A twist about the momentum makes that up.
     let about_momentum = 0.5 * turn.dot(start) / size;
@@ -132,8 +135,8 @@ fn turn_to_energy<V: Vector>(
     for _ in 0..CORRECTIONS {
         let velocity = rotor.inverse_inertia.times(end);
         let uphill = velocity - end * (velocity.dot(end) / (size * size));
-        let (lack, most) = (step.energy - 0.5 * end.dot(velocity), MOST_CORRECTION * size * turn.length());
-        let Some(way) = uphill.direction().filter(|_| lack.abs() > 4.0 * f64::EPSILON * step.energy) else {
+        let (lack, most) = (energy - 0.5 * end.dot(velocity), MOST_CORRECTION * size * turn.length());
+        let Some(way) = uphill.direction().filter(|_| lack.abs() > 4.0 * f64::EPSILON * energy) else {
             break;
         };
         let next = end + way * (lack / uphill.length()).clamp(-0.25 * most, 0.25 * most);

@@ -3,8 +3,8 @@
 use super::events::{Context, Journal, Predictor, flight, impact, jams, overlaps, pairs, push_out, settle};
 use super::narrow_phase::Change;
 use super::solver::Solver;
-use super::state::{BodyId, State};
-use crate::broad_phase::BroadPhase;
+use super::state::{BodyId, State, Unsettled};
+use crate::broad_phase::{BroadPhase, Simd};
 use crate::geometry::{Aabb, Vector};
 
 /// The journal is handed out once it holds this many entries, so that a tick of millions takes
@@ -21,23 +21,20 @@ pub(crate) enum Pause {
     Finished,
 }
 
-type Solvers<V> = (Solver<V, 0>, Solver<V, 1>);
-
 /// A state, and the machinery that steps it.
 pub(crate) struct Pipeline<V: Vector> {
     pub state: State<V>,
     pub journal: Journal<V>,
     predictor: Predictor<V>,
-    /// For a world in which nothing can turn, and for any other.
-    solvers: Solvers<V>,
+    solver: Solver<V>,
     /// The time of the last event.
     now: f64,
 }
 
 impl<V: Vector> Pipeline<V> {
-    pub fn new(state: State<V>, broad_phase: BroadPhase<V>, arena: Option<Aabb<V>>) -> Self {
+    pub fn new(state: State<V>, broad_phase: BroadPhase<V>, simd: Simd, arena: Option<Aabb<V>>) -> Self {
         let predictor = Predictor::new(broad_phase, arena);
-        Self { state, journal: Journal::default(), predictor, solvers: Solvers::default(), now: 0.0 }
+        Self { state, journal: Journal::default(), predictor, solver: Solver::new(simd), now: 0.0 }
     }
 
     /// Goes on from another state, between ticks. The `broad_phase` is new, so it has every body yet to see.
@@ -48,21 +45,14 @@ impl<V: Vector> Pipeline<V> {
 
     /// The world as it stands, to be edited.
     pub fn context(&mut self) -> Context<'_, V> {
-        self.split().0
-    }
-
-    fn split(&mut self) -> (Context<'_, V>, &mut Solvers<V>) {
-        let Self { state, journal, predictor, solvers, now } = self;
-        (Context { state, predictor, journal, now: *now }, solvers)
+        let Self { state, journal, predictor, solver, now } = self;
+        Context { state, predictor, solver, journal, now: *now }
     }
 
     /// Gives the resting bodies that are awake their paths, and the free ones their spins.
     pub fn solve_contacts(&mut self) {
-        let (mut cx, (sliding, turning)) = self.split();
-        match cx.state.bodies.have_rotors() {
-            true => settle::solve_awake(&mut cx, turning),
-            false => settle::solve_awake(&mut cx, sliding),
-        }
+        let mut cx = self.context();
+        settle::solve_awake(&mut cx);
         flight::begin_steps(cx.state);
     }
 
@@ -92,24 +82,32 @@ impl<V: Vector> Pipeline<V> {
 
     /// Takes the predicted changes in time order, until the caller is needed.
     pub fn resolve(&mut self) -> Pause {
-        let (mut context, (sliding, turning)) = self.split();
-        let cx = &mut context;
+        let cx = &mut self.context();
         let pause = loop {
             let Some((time, pair @ [body, _], change)) = cx.predictor.pop(cx.state) else {
                 break Pause::Finished;
             };
-            cx.now = cx.now.max(time);
+            if time > cx.now {
+                cx.now = time;
+                cx.journal.close_hits();
+            }
+
             match change {
-                Change::Actions => break Pause::Actions,
+                Change::Actions => {
+                    cx.journal.close_hits();
+                    break Pause::Actions;
+                }
                 Change::PlacedInside => pairs::placed_inside(cx, pair),
                 Change::Meet(meeting) => impact::meet(cx, pair, meeting),
                 Change::Separate(subshape) => pairs::move_apart(cx, pair, subshape),
                 Change::SlideOff(subshape) => pairs::slide_off(cx, pair, subshape),
                 Change::Stick(subshape) => pairs::stick(cx, pair, subshape),
-                Change::Sink => pairs::sink(cx, pair),
+                Change::Sink => pairs::look_again(cx, pair, Unsettled::Supports),
+                Change::Turn => pairs::look_again(cx, pair, Unsettled::Island),
                 Change::Predict => cx.predictor.predict_deferred(cx.state, cx.now),
-                Change::Solve if cx.state.bodies.have_rotors() => settle::solve_around(cx, turning, body),
-                Change::Solve => settle::solve_around(cx, sliding, body),
+                Change::EndStep => cx.require_solve(body, Unsettled::Island),
+                Change::Support => settle::support(cx),
+                Change::Solve => settle::solve_around(cx, body),
                 Change::Exit => pairs::exit(cx, pair),
                 Change::Clear(subshape) => pairs::clear(cx, pair, subshape),
                 Change::Enter(meeting) => pairs::enter(cx, pair, meeting, false),
@@ -120,7 +118,7 @@ impl<V: Vector> Pipeline<V> {
                 Change::PushOut if cx.state.laws.push_out > 0.0 => push_out::push_apart(cx),
                 Change::PushOut => overlaps::end_tick(cx),
             }
-            if cx.journal.entries.len() >= BATCH {
+            if cx.journal.entries.len() >= BATCH && !cx.journal.has_open_hits() {
                 break Pause::JournalFull;
             }
         };
@@ -131,6 +129,7 @@ impl<V: Vector> Pipeline<V> {
     /// Logs the tick's jams, and forgets the pairs that have closed.
     pub fn end_events(&mut self) {
         (self.now, self.predictor.is_running) = (self.state.clock.dt, false);
+        self.journal.close_hits();
         jams::end_tick(&mut self.context());
         self.state.contacts.end_tick(self.now, &mut self.state.bodies);
     }
@@ -138,7 +137,9 @@ impl<V: Vector> Pipeline<V> {
     /// Starts every path anew at the tick's end.
     pub fn advance_bodies(&mut self) {
         flight::end_tick(&mut self.state);
-        self.state.bodies.advance(self.state.clock.dt);
+        let State { bodies, contacts, clock, .. } = &mut self.state;
+        bodies.advance(clock.dt);
+        contacts.end_steps(|id, lag| bodies.speed_up(id, lag));
     }
 
     pub fn advance_clock(&mut self) {

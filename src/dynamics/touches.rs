@@ -1,7 +1,7 @@
 //! What a body touches between two ticks.
 
-use super::state::{BodyId, Contact, ContactPair, Footing, Open, State};
-use crate::geometry::{FLUSH, Vector};
+use super::state::{BodyId, Contact, ContactKind, ContactPair, Open, State};
+use crate::geometry::{FLUSH, Vector, mean};
 
 /// One place. Its normal and its force point at the body that was asked about.
 pub(crate) struct Touch<V> {
@@ -37,7 +37,7 @@ impl<V: Vector> State<V> {
     /// Contacts that face the same way are one place.
     fn places_of(&self, pair: &ContactPair<V>, id: BodyId) -> Vec<Touch<V>> {
         let mut groups: Vec<Vec<&Contact<V>>> = Vec::new();
-        for contact in pair.contacts.iter().filter(|contact| contact.footing.bears()) {
+        for contact in pair.contacts.iter().filter(|contact| contact.bears()) {
             match groups.iter_mut().find(|group| group[0].normal.dot(contact.normal) > FLUSH) {
                 Some(group) => group.push(contact),
                 None => groups.push(vec![contact]),
@@ -45,19 +45,23 @@ impl<V: Vector> State<V> {
         }
         let (query, sign) = (self.query(pair.bodies, 0.0), pair.sign_for(id));
         let place = |group: Vec<&Contact<V>>| {
-            let sum = |of: fn(&Contact<V>) -> V| group.iter().fold(V::ZERO, |sum, contact| sum + of(contact));
-            let Contact { subshape, footing, normal, .. } = *group[0];
+            let Contact { subshape, kind, normal, .. } = *group[0];
             let normal =
-                if footing == Footing::Curved { query.separation(subshape, 0.0).normal } else { normal };
-            let point = match footing {
-                Footing::Point => query.origin() + sum(|contact| contact.point.arm) / group.len() as f64,
-                _ => query.whole_contact_point(subshape, normal),
+                if kind == ContactKind::Curved { query.separation(subshape, 0.0).normal } else { normal };
+            let bearing = group
+                .iter()
+                .filter(|it| it.frame.is_some())
+                .flat_map(|it| &it.points)
+                .filter(|it| !it.is_lifted);
+            let point = match Vec::from_iter(bearing.map(|point| point.arm)) {
+                arms if arms.is_empty() => query.whole_contact_point(subshape, normal),
+                arms => query.origin() + mean(&arms),
             };
             Touch {
                 other: pair.other(id),
                 point,
                 normal: normal * sign,
-                force: sum(|contact| contact.force) * sign,
+                force: group.iter().fold(V::ZERO, |sum, contact| sum + contact.force()) * sign,
             }
         };
         groups.into_iter().map(place).collect()

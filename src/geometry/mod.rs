@@ -22,11 +22,11 @@ pub(crate) use impact::{
     Touch, closest, fall_time, first_below, first_closer, first_farther, first_sinking, plainly_miss,
 };
 pub(crate) use manifold::{
-    CORNER_ROUNDINGS, ContactPlane, ContactPoint, FLUSH, Junction, Manifold, manifold, reduce,
+    CORNER_ROUNDINGS, ContactPlane, ContactPoint, FLUSH, FeatureId, Junction, Manifold, manifold, reduce,
 };
 pub use math::{Aabb, Rotation, Vector};
 pub(crate) use math::{Angular, MAX_MAGNITUDE, Path, SAME_NORMAL, Spin, VectorExt, in_range, mean};
-pub(crate) use pair::{PairQuery, Posed, SubShape};
+pub(crate) use pair::{PairQuery, Posed, SubShape, relative_motion};
 pub(crate) use shapes::{
     Collider, ConvexHull, MIN_SIZE, OrientedBox, ShapeError, Shell, Tensor, self_crossing, volume_of,
 };

@@ -7,8 +7,8 @@ use super::error::{Fault, IN_RANGE, check_material, require};
 use super::stamp::Stamp;
 use super::{
     AngularDamping, AngularVelocity, Attract, CentreOfMass, Damping, Friction, GravityScale, Ignores,
-    Inertia, Kind, Layer, Mass, Name, OneWay, Pinned, Position, Restitution, Rotates, Sensor, Solid,
-    SurfaceVelocity, Velocity,
+    Inertia, Kind, Layer, Mass, Name, OneWay, Pinned, Position, Restitution, RollingResistance, Rotates,
+    Sensor, Solid, SurfaceVelocity, Velocity,
 };
 use crate::dynamics::state::{Filter, Material, Properties};
 use crate::geometry::{Collider, Rotation, Shape, ShapeError, Vector, VectorExt, in_range};
@@ -99,6 +99,7 @@ components! {
         surface_velocity: SurfaceVelocity<V>,
         gravity_scale: GravityScale,
         damping: Damping,
+        rolling_resistance: RollingResistance,
         solid: Solid,
     }
     optional {

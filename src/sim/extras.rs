@@ -24,6 +24,11 @@ pub struct GravityScale(pub f64);
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Damping(pub f64);
 
+/// Resists a ball's or a capsule's rolling, and its spinning on the spot, with a torque of up to this times its radius
+/// times the normal force. The larger of a pair counts. Zero by default.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct RollingResistance(pub f64);
+
 /// Whether the closed part of a [mesh](Shape::Mesh) has an inside, which overlaps whatever is in it. By default
 /// only a [`Sensor`](super::Sensor) has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +66,11 @@ impl<V: Vector> Body<V> {
     pub fn damping(self, damping: f64) -> Self {
         Self { damping: Some(Damping(damping)), ..self }
     }
+
+    /// Sets the [`RollingResistance`].
+    pub fn rolling_resistance(self, resistance: f64) -> Self {
+        Self { rolling_resistance: Some(RollingResistance(resistance)), ..self }
+    }
 }
 
 impl<V: Vector> BodyRef<'_, V> {
@@ -72,6 +82,7 @@ impl<V: Vector> BodyRef<'_, V> {
             surface_velocity: self.surface_velocity.map_or(none.surface_velocity, |it| it.0.to_3d()),
             gravity_scale: self.gravity_scale.map_or(none.gravity_scale, |it| it.0),
             damping: self.damping.map_or(none.damping, |it| it.0),
+            rolling_resistance: self.rolling_resistance.map_or(none.rolling_resistance, |it| it.0),
         }
     }
 
@@ -92,11 +103,16 @@ impl<V: Vector> BodyRef<'_, V> {
     }
 
     pub(super) fn check_extras(&self) -> Result<(), Fault> {
-        let Extras { one_way, surface_velocity, gravity_scale, damping } = self.extras();
+        let Extras { one_way, surface_velocity, gravity_scale, damping, rolling_resistance } = self.extras();
         let is_direction = |side: glam::DVec3| side.all(in_range) && side.max_norm() >= MIN_SIZE;
         require(one_way.is_none_or(is_direction), "a one-way body's side", "finite and not zero")?;
         require(surface_velocity.all(in_range), "surface velocity", IN_RANGE)?;
         require(in_range(gravity_scale), "gravity scale", IN_RANGE)?;
+        require(
+            rolling_resistance >= 0.0 && in_range(rolling_resistance),
+            "rolling resistance",
+            "from 0 to 1e15",
+        )?;
         require(damping >= 0.0 && in_range(damping), "damping", "from 0 to 1e15")
     }
 }

@@ -45,7 +45,7 @@ pub(crate) use body::{BodyRef, Components};
 pub use components::{Attract, Friction, Ignores, Layer, Mass, Position, Restitution, Sensor, Velocity};
 pub use error::SimError;
 pub use event::{Event, EventKind, Pair, Party};
-pub use extras::{Damping, GravityScale, OneWay, Solid, SurfaceVelocity};
+pub use extras::{Damping, GravityScale, OneWay, RollingResistance, Solid, SurfaceVelocity};
 pub use filter::Filter;
 pub use mass::CentreOfMass;
 pub use name::Name;

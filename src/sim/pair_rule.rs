@@ -1,12 +1,12 @@
-//! Restitution and friction that are set for chosen pairs of bodies.
+//! Restitution, friction and rolling resistance that are set for chosen pairs of bodies.
 
 use rustc_hash::FxHashMap;
 
 use super::{Name, Pattern, PatternMap};
 use crate::dynamics::state::{Class, Overrides};
 
-/// Sets the restitution or the friction between matching bodies, in place of the smaller and the
-/// larger of their own. See [`Settings::pairs`](crate::Settings::pairs).
+/// Sets the restitution, the friction or the rolling resistance between matching bodies, in place of what their own
+/// would give. See [`Settings::pairs`](crate::Settings::pairs).
 ///
 /// ```
 /// use carom::{PairRule, Settings, glam::DVec2};
@@ -26,12 +26,14 @@ pub struct PairRule {
     pub restitution: Option<f64>,
     /// Zero or more.
     pub friction: Option<f64>,
+    /// Zero or more.
+    pub rolling_resistance: Option<f64>,
 }
 
 impl PairRule {
     /// A rule that sets nothing yet.
     pub fn new(a: impl Into<Pattern>, b: impl Into<Pattern>) -> Self {
-        Self { a: a.into(), b: b.into(), restitution: None, friction: None }
+        Self { a: a.into(), b: b.into(), restitution: None, friction: None, rolling_resistance: None }
     }
 
     /// Sets the restitution.
@@ -42,6 +44,11 @@ impl PairRule {
     /// Sets the friction.
     pub fn friction(self, friction: f64) -> Self {
         Self { friction: Some(friction), ..self }
+    }
+
+    /// Sets the [rolling resistance](crate::RollingResistance).
+    pub fn rolling_resistance(self, resistance: f64) -> Self {
+        Self { rolling_resistance: Some(resistance), ..self }
     }
 }
 

@@ -60,10 +60,14 @@ impl<V: Vector> Scene<V> {
         let &Settings {
             gravity, slop, rest_speed, push_out, dt, arena, ref pairs, broad_phase, simd, ..
         } = settings;
-        let rules =
-            pairs.iter().map(|rule| Override { restitution: rule.restitution, friction: rule.friction });
+        let rules = pairs.iter().map(|rule| Override {
+            restitution: rule.restitution,
+            friction: rule.friction,
+            rolling_resistance: rule.rolling_resistance,
+        });
         let laws = Laws { gravity, slop, rest_speed, push_out, overrides: Overrides::new(rules.collect()) };
-        let core = Pipeline::new(State::new(laws, dt), BroadPhase::new(broad_phase, simd), room_of(settings));
+        let core =
+            Pipeline::new(State::new(laws, dt), BroadPhase::new(broad_phase, simd), simd, room_of(settings));
         let (classifier, (registry, layers, walls, strays, new_velocities, attracting, followed)) =
             (Classifier::new(pairs), Default::default());
         let mut scene = Self {

@@ -16,12 +16,17 @@ use crate::geometry::{Vector, VectorExt};
 /// A bounce that was reduced so as to add no energy may lose this share of what the hit exchanges.
 const REDUCED_LOSS: f64 = 1e-6;
 
+/// Many hits with friction that are solved together are left with an error of up to this share of their speeds.
+const SHARED_ERROR: f64 = 1e-3;
+
 /// One body's part. Each pair of values is from before the hit and after it.
 struct Part {
     centre: DVec3,
     reach: f64,
     velocity: [DVec3; 2],
     turning: [DVec3; 2],
+    /// What this hit adds to those two. Hits that are solved together each add a part.
+    gain: [DVec3; 2],
     /// If the hit can move it.
     mass: Option<f64>,
     /// In the world's axes, if the hit can turn it.
@@ -56,11 +61,24 @@ impl Part {
     fn of<V: Vector>(side: &Side<'_, V>, track: &Track<'_, V>, time: f64) -> Option<Self> {
         let turning = side.leg.and_then(|leg| Turning::of(&leg, time)).unwrap_or(Turning::NONE);
         let (pushed, after) = (side.leg.filter(|_| side.is_pushed), turning.velocity_at(0.0));
+        let own = [
+            [side.before, side.after].map(V::to_3d),
+            [pushed.map_or(after, |leg| axial(leg.turning_before)), after],
+        ];
+        let [velocity, whole_turning] = side.shared.map_or(own, |[first, last]| {
+            let belt = side.before - side.leg.map_or(V::ZERO, |leg| leg.before);
+            let after = Turning::of(&last, time).unwrap_or(Turning::NONE).velocity_at(0.0);
+            [
+                [first.before + belt, last.path.velocity + belt].map(V::to_3d),
+                [axial(first.turning_before), after],
+            ]
+        });
         Some(Self {
             centre: track.path_from(time)?.position.to_3d(),
             reach: if track.can_turn() { side.actor.reach() } else { 0.0 },
-            velocity: [side.before, side.after].map(V::to_3d),
-            turning: [pushed.map_or(after, |leg| axial(leg.turning_before)), after],
+            velocity,
+            turning: whole_turning,
+            gain: own.map(|[before, after]| after - before),
             mass: (side.is_pushed && !track.is_pinned()).then_some(side.actor.body.mass.0),
             inertia: pushed.and(Inertia::of(side.actor)).map(|it| it.posed(turning.pose_at(0.0))),
         })
@@ -71,7 +89,7 @@ impl Part {
     }
 
     fn spins(&self) -> f64 {
-        self.turning[0].length() + self.turning[1].length()
+        self.turning[0].length() + self.turning[1].length() + self.gain[1].length()
     }
 
     /// Whether it has a motion that the hit cannot change, and so may do work.
@@ -103,7 +121,9 @@ impl<'a, V: Vector> Blow<'a, V> {
         }
         let impulse = self.impulse()?;
         let pressure = self.pressure(impulse)?;
-        let work = self.work(impulse, pressure.as_ref());
+        // One of several hits may add what another takes.
+        let is_shared = hit.sides.iter().any(|side| side.shared.is_some());
+        let work = self.work(impulse, pressure.as_ref()).filter(|_| !is_shared);
         if let Some(work) = work.filter(|work| work.value > work.noise) {
             return Err(format!("the hit adds {} of energy", rounded(work.value, DIGITS)));
         }
@@ -111,7 +131,15 @@ impl<'a, V: Vector> Blow<'a, V> {
             let parting = self.relative(1, self.point).dot(self.normal);
             return expect("the closing speed that is left", (-parting).max(0.0), 0.0, noise);
         };
-        self.check_bounce(&pressure, work)?;
+        if is_shared {
+            let [before, parting] =
+                [0, 1].map(|when| self.relative(when, pressure.centre.value).dot(self.normal));
+            let (wanted, noise) = (-hit.restitution * before, self.noise_within(pressure.centre.noise));
+            let most = if hit.impulse > 0.0 { wanted.max(0.0) } else { parting };
+            expect("the parting speed", parting, parting.min(most).max(wanted.min(0.0)), noise)?;
+        } else {
+            self.check_bounce(&pressure, work)?;
+        }
         impulse.map_or(Ok(()), |impulse| self.check_slip(&pressure, impulse))
     }
 
@@ -120,15 +148,12 @@ impl<'a, V: Vector> Blow<'a, V> {
         let (hit, noise) = (self.hit, self.noise_within(0.0));
         let shown = self.shown(|part, sign| {
             let mass = part.mass?;
-            Some(Measured {
-                value: (part.velocity[1] - part.velocity[0]) * (sign * mass),
-                noise: mass * noise,
-            })
+            Some(Measured { value: part.gain[0] * (sign * mass), noise: mass * noise })
         });
         let shown = shown.map_err(|change| format!("the total momentum changes by {change}"))?;
         let Some(impulse @ Measured { value, noise }) = shown else {
             let smooth = Measured { value: self.normal * hit.impulse, noise: ROUNDING * hit.impulse.abs() };
-            return Ok((hit.friction == 0.0).then_some(smooth));
+            return Ok((hit.friction == 0.0 && hit.is_impulse_known).then_some(smooth));
         };
         expect("the logged impulse", hit.impulse, value.dot(self.normal), noise)?;
         let (friction, limit) = (self.across(value).length(), hit.friction * hit.impulse);
@@ -145,7 +170,7 @@ impl<'a, V: Vector> Blow<'a, V> {
         let apart = self.touch.noise + self.touch.height();
         let shown = self.shown(|part, sign| {
             let (inertia, arm) = (part.inertia?, self.point - part.centre);
-            let gained = inertia.momentum(part.turning[1] - part.turning[0]);
+            let gained = inertia.momentum(part.gain[1]);
             let noise = ROUNDING * inertia.most() * part.spins() + impulse.noise * arm.length();
             Some(Measured {
                 value: gained * sign - arm.cross(impulse.value),
@@ -173,8 +198,10 @@ impl<'a, V: Vector> Blow<'a, V> {
         let (hit, touch) = (self.hit, self.touch);
         let width = touch.patch_width(hit.normal, hit.rests);
         // The points that bear are not quite in one plane.
-        let heights =
-            touch.noise + touch.height() + if hit.rests && width > 0.0 { touch.leeway } else { 0.0 };
+        let heights = touch.noise
+            + touch.height()
+            + touch.spread(hit.normal)
+            + if hit.rests && width > 0.0 { touch.leeway } else { 0.0 };
         let moment = impulse.map_or(Ok(None), |impulse| self.moment(impulse))?;
         let Some((moment, impulse)) = moment.zip(impulse).filter(|_| hit.impulse > 0.0) else {
             let centre = Measured { value: self.point, noise: heights };
@@ -283,6 +310,9 @@ impl<'a, V: Vector> Blow<'a, V> {
 
     /// The error of a speed at a point that is known to within `distance`.
     fn noise_within(&self, distance: f64) -> f64 {
-        self.hit.least_noise + ROUNDING * self.speeds + self.spins * distance
+        let is_shared = self.hit.sides.iter().any(|side| side.shared.is_some());
+        self.hit.least_noise
+            + if is_shared { SHARED_ERROR } else { ROUNDING } * self.speeds
+            + self.spins * distance
     }
 }

@@ -32,6 +32,9 @@ const MAX_LOOKS: f64 = 1024.0;
 /// A normal that is measured a little inside a one-way body is surely on its solid side above this cosine.
 const SURELY_SOLID: f64 = 1e-3;
 
+/// Bodies in a heap may overlap by this many times `slop`.
+const HEAP_SLOPS: f64 = 3.0;
+
 /// When something is wrong, and what.
 pub(super) type Fault = (f64, &'static str);
 
@@ -149,12 +152,14 @@ impl<'a, V: Vector> Couple<'a, V> {
     }
 
     /// How far from touching a contact may be. A solid that has rested, or was placed a little inside
-    /// another, may be sunk by `slop`, also into the next tile or as it leaves. For any other pair
+    /// another, may be sunk by `slop`, also into the next tile or as it leaves, and in a heap by more. For any other pair
     /// there is only rounding.
     pub fn leeway(&self) -> f64 {
         let may_sink = self.tracks.iter().all(|track| track.is_solid())
             && self.tracks.iter().any(|track| track.is_movable() && self.links.may_sink(track.entity));
-        if may_sink { self.slop() } else { 0.0 }
+        let is_heaped =
+            self.tracks.iter().any(|it| self.links.is_heaped(it.entity, *self.scene.tick.span.start()));
+        if may_sink { self.slop() * if is_heaped { HEAP_SLOPS } else { 1.0 } } else { 0.0 }
     }
 
     pub fn slop(&self) -> f64 {

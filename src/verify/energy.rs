@@ -20,12 +20,19 @@ const DRIFT: f64 = 1e-9;
 /// share of `slop` a tick.
 const IDLE_SPEED: f64 = 1e-6;
 
+/// The energy of bodies that turn in contact ripples by up to this share of their kinetic energy. What was lost before
+/// a driven tick still counts against that, since the total is then no higher than if nothing had been lost.
+const RIPPLE: f64 = 1e-3;
+
 /// Significant digits of a number in a fault.
 const DIGITS: usize = 4;
 
 pub(super) struct Energy {
     /// As the run began, or as the latest driven tick ended.
     start: Total,
+    /// As the last tick ended, and what had been lost by then before each driven tick.
+    latest: f64,
+    lost: f64,
     checked: u64,
     driven: u64,
     faults: Faults,
@@ -37,6 +44,7 @@ struct Total {
     energy: f64,
     /// What it would be if no terms cancelled, which its rounding follows.
     size: f64,
+    kinetic: f64,
 }
 
 impl Total {
@@ -49,6 +57,7 @@ impl Total {
             (total.energy, total.size) = (total.energy + turning, total.size + turning);
             let (kinetic, gravity) = (0.5 * state.velocity.length_squared(), laws.gravity_on(actor));
             let centre = state.position + state.rotation.unwrap_or_default().apply(actor.centre);
+            total.kinetic += turning + body.mass.0 * kinetic;
             total.energy += body.mass.0 * (kinetic - gravity.dot(centre));
             total.size += body.mass.0 * (kinetic + gravity.length() * centre.length());
         }
@@ -63,17 +72,19 @@ fn turning_energy<V: Vector>(actor: &Actor<V>, state: &BodyState<V>) -> Option<f
 impl Energy {
     pub fn new<V: Vector>(bodies: &[BodyState<V>], actors: &Actors<V>, laws: &Laws<V>) -> Self {
         let start = Total::of(bodies, actors, laws);
-        Self { start, checked: 0, driven: 0, faults: Faults::default() }
+        Self { start, latest: start.energy, lost: 0.0, checked: 0, driven: 0, faults: Faults::default() }
     }
 
     pub fn see<V: Vector>(&mut self, scene: &Scene<'_, V>, actors: &Actors<V>, links: &Links) {
         let now = Total::of(&scene.tick.bodies, actors, scene.laws);
+        let before = std::mem::replace(&mut self.latest, now.energy);
         if is_driven(scene, links) {
+            self.lost = (self.lost + self.start.energy - before).max(0.0);
             (self.start, self.driven) = (now, self.driven + 1);
             return;
         }
         self.checked += 1;
-        let noise = DRIFT * (self.start.size + now.size);
+        let noise = DRIFT * (self.start.size + now.size) + self.lost.min(RIPPLE * now.kinetic);
         let gain = now.energy - self.start.energy;
         if gain > noise && gain > noise + allowance(scene) {
             let [gain, allowed] = [gain, allowance(scene)].map(|energy| rounded(energy, DIGITS));

@@ -19,9 +19,6 @@ use super::turning::Turning;
 use crate::files::{counted, rounded};
 use crate::geometry::{Path, Vector, VectorExt};
 
-/// A pile with more loops of contacts than this is solved only approximately.
-const MAX_LOOPS: usize = 32;
-
 /// The spells of a tick in which a group is judged, longest first. Each costs a pass over the whole
 /// group, and a large one can have as many spells as members.
 const MAX_SPELLS: usize = 8;
@@ -40,8 +37,8 @@ const DIGITS: usize = 6;
 pub(super) struct Friction {
     forces: u64,
     slides: u64,
-    /// Piles times ticks.
-    piles: u64,
+    /// Stepped groups times ticks.
+    stepped: u64,
     faults: Faults,
 }
 
@@ -52,13 +49,13 @@ struct Force<V> {
 }
 
 impl Friction {
-    pub fn see<V: Vector>(&mut self, scene: &Scene<'_, V>, links: &Links) {
+    pub fn see<'a, V: Vector>(&mut self, groups: &[Group<'a, V>], scene: &'a Scene<'a, V>, links: &'a Links) {
         let held: FxHashSet<Entity> = scene.tick.held().collect();
-        for group in Group::all(scene, links) {
-            if group.loops > MAX_LOOPS {
-                self.piles += 1;
-            } else if has_only_contact_forces(&group, links, &held) {
-                self.check(&group, scene, links);
+        for group in groups {
+            if group.is_stepped() {
+                self.stepped += 1;
+            } else if has_only_contact_forces(group, links, &held) {
+                self.check(group, scene, links);
             }
         }
     }
@@ -127,12 +124,12 @@ impl Friction {
 
     pub fn finish(self) -> Finding {
         let (forces, slides) = (counted(self.forces, "force"), counted(self.slides, "slide"));
-        let piles =
-            format!("{} of a pile with over {MAX_LOOPS} loops of contacts", counted(self.piles, "tick"));
+        let stepped =
+            format!("{} of a stepped island, whose legs show no forces", counted(self.stepped, "tick"));
         Finding {
             check: "friction",
             checked: format!("{forces} of lasting contact and {slides} against Coulomb's law"),
-            skipped: (self.piles > 0).then_some(piles),
+            skipped: (self.stepped > 0).then_some(stepped),
             faults: self.faults,
         }
     }
@@ -198,7 +195,7 @@ impl<V: Vector> Force<V> {
         [least * (load - self.noise) - self.noise, most * (load + self.noise) + self.noise]
     }
 
-    /// The force on a lone [`wheel`] acts where that touches the ground.
+    /// The force on a lone [`wheel`] acts where that touches the ground, but for rolling resistance.
     fn check_torque(
         &self,
         track: &Track<'_, V>,
@@ -211,7 +208,8 @@ impl<V: Vector> Force<V> {
         };
         let (torque, wanted) =
             (turning.acceleration() * moment, self.vector.to_3d().cross(flat.normal.to_3d()) * radius);
-        let noise = self.noise * radius + self.vector.length() * scene.laws.slop(&scene.figure(track));
+        let arm = scene.laws.slop(&scene.figure(track)) + flat.rolling_resistance * radius;
+        let noise = self.noise * radius + self.vector.length() * arm;
         if (torque - wanted).length() > noise + IDLE_ERROR * moment * turning.top_speed(0.0) / scene.laws.dt()
         {
             let [torque, wanted] = [torque, wanted].map(|torque| rounded(torque.length(), DIGITS));
@@ -247,14 +245,19 @@ struct Slide<V> {
 }
 
 impl<V: Vector> Slide<V> {
-    /// The most that gravity can turn the slip in a tick, in radians. A leg has one force, so in 3D its
+    /// The most that gravity and rolling resistance can turn the slip in a tick, in radians. A leg has one force, so in 3D its
     /// friction lags by that much. `None` if the slip is too slow to have a direction.
     fn turn(&self, flat: &Flat<V>, gravity: V, dt: f64) -> Option<f64> {
         let (slip, pull) = (flat.along(self.path.velocity), flat.along(gravity));
         let speed = Some(slip.length()).filter(|&speed| speed > self.creep)?;
         let sideways = pull - slip * (pull.dot(slip) / (speed * speed));
         let braking = pull.length() + self.give * flat.friction[1] * gravity.length();
-        Some(sideways.length() * dt / (speed - braking * dt).max(self.creep)).filter(|&turn| turn < 1.0)
+        let of_rolling = (self.give - 1.0) * flat.rolling_resistance * gravity.length();
+        Some(
+            (sideways.length() + if V::DIM == 3 { of_rolling } else { 0.0 }) * dt
+                / (speed - braking * dt).max(self.creep),
+        )
+        .filter(|&turn| turn < 1.0)
     }
 
     fn check(&self, flat: &Flat<V>, force: &Force<V>, turn: f64) -> Result<(), String> {

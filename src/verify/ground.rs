@@ -22,6 +22,8 @@ pub(super) struct Flat<V> {
     pub normal: V,
     /// The least and the greatest coefficient. The load may be split between them in any way.
     pub friction: [f64; 2],
+    /// The greatest.
+    pub rolling_resistance: f64,
     /// That of all the supports, if they share one and do not turn.
     pub velocity: Option<V>,
 }
@@ -55,6 +57,7 @@ impl<V: Vector> Ground<V> {
         let flats = bearing.map(|(couple, ..)| Flat {
             normal,
             friction: [couple.scene.laws.friction(couple.tracks.map(|track| track.actor)); 2],
+            rolling_resistance: couple.scene.laws.rolling_resistance(couple.tracks.map(|track| track.actor)),
             velocity: Some(couple.tracks[0]).filter(|support| !support.turns_at(spell[0])).and_then(
                 |support| Some(support.path_from(spell[0])?.velocity + support.actor.surface_velocity()),
             ),
@@ -68,6 +71,7 @@ impl<V: Vector> Flat<V> {
         Self {
             normal: self.normal,
             friction: [self.friction[0].min(other.friction[0]), self.friction[1].max(other.friction[1])],
+            rolling_resistance: self.rolling_resistance.max(other.rolling_resistance),
             velocity: self.velocity.filter(|_| self.velocity == other.velocity),
         }
     }

@@ -8,12 +8,13 @@ use super::scene::Scene;
 use super::track::{Track, is_push, spans_between};
 use crate::geometry::Vector;
 
+/// A heap has more bodies than this.
+const LARGEST_SMALL: usize = 32;
+
 pub(super) struct Group<'a, V> {
     pub members: Vec<&'a Track<'a, V>>,
     /// Each immovable body that a member has a contact with, and that member.
     pub supports: Vec<[&'a Track<'a, V>; 2]>,
-    /// The contacts among the members, beyond the fewest that would join them all.
-    pub loops: usize,
 }
 
 impl<'a, V: Vector> Group<'a, V> {
@@ -22,22 +23,30 @@ impl<'a, V: Vector> Group<'a, V> {
         let mut partners = partners(scene, links);
         let mut groups = Vec::new();
         while let Some(first) = partners.pop_first() {
-            let (mut members, mut supports, mut ends) = (Vec::new(), Vec::new(), 0);
+            let (mut members, mut supports) = (Vec::new(), Vec::new());
             let mut pending = vec![first];
             while let Some((member, others)) = pending.pop() {
                 members.push(&scene.tracks[member]);
                 for other in others {
                     if scene.tracks[other].is_movable() {
-                        ends += 1;
                         pending.extend(partners.remove_entry(&other));
                     } else {
                         supports.push([other, member].map(|place| &scene.tracks[place]));
                     }
                 }
             }
-            groups.push(Self { loops: ends / 2 + 1 - members.len(), members, supports });
+            groups.push(Self { members, supports });
         }
         groups
+    }
+
+    /// Whether its legs have only the mean velocities of their steps, and so show no forces.
+    pub fn is_stepped(&self) -> bool {
+        self.members.iter().any(|track| track.legs.iter().any(|leg| leg.is_chord))
+    }
+
+    pub fn is_heap(&self) -> bool {
+        self.members.len() > LARGEST_SMALL && self.is_stepped()
     }
 
     pub fn couples(&self, scene: &'a Scene<'a, V>, links: &'a Links) -> Vec<Couple<'a, V>> {

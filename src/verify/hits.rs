@@ -18,6 +18,9 @@ use crate::sim::{EventKind, Kind, Leg, LegStart, Pair};
 /// The error of a hit's arithmetic, as a share of the speeds that go into it.
 pub(super) const ROUNDING: f64 = 1e-11;
 
+/// The same for a solve of lasting contacts, which over a curve is not taken to rounding.
+const WHOLE_ERROR: f64 = 1e-2;
+
 /// Below this speed, squares underflow and lengths lose their digits.
 const LEAST_SPEED: f64 = 1e-150;
 
@@ -39,7 +42,11 @@ struct Motions<'a, V> {
     pushed: &'a [Leg<V>],
     /// Every kinematic body's leg at that moment.
     kinematic: &'a FxHashMap<Entity, &'a Leg<V>>,
+    shared: &'a Shared<V>,
 }
+
+/// For each set of hits that were solved together, by the first's number: each body's first and last leg in them.
+type Shared<V> = FxHashMap<(u32, Entity), [Leg<V>; 2]>;
 
 /// One body's part in a hit.
 pub(super) struct Side<'a, V> {
@@ -50,6 +57,8 @@ pub(super) struct Side<'a, V> {
     /// The leg that the hit began, or that a kinematic body is on.
     pub leg: Option<Leg<V>>,
     pub is_pushed: bool,
+    /// If the hit was solved together with others: its first and last leg in them all.
+    pub shared: Option<[Leg<V>; 2]>,
 }
 
 /// A hit as the log tells it, and the bodies as their legs do.
@@ -58,7 +67,9 @@ pub(super) struct Hit<'a, V> {
     pub point: V,
     pub normal: V,
     pub speed: f64,
+    /// What the two exchange before their supports answer, unless nothing shows that.
     pub impulse: f64,
+    pub is_impulse_known: bool,
     /// The pair's own, or zero if the bounce was cut to end a collapse.
     pub restitution: f64,
     pub friction: f64,
@@ -73,20 +84,26 @@ impl Hits {
         let Scene { tick, laws, .. } = *scene;
         let held: FxHashSet<Entity> = tick.held().collect();
         let least_noise = LEAST_SPEED + CANCELLATION * laws.gravity().length() * laws.dt();
-        let mut kinematic = FxHashMap::default();
+        let (mut kinematic, mut partners) = (FxHashMap::default(), FxHashMap::<Entity, u32>::default());
+        let touches = tick.hits().map(|pair| [pair.a.entity, pair.b.entity]).chain(links.pairs());
+        if links.pairs().next().is_some() {
+            touches.flatten().for_each(|body| *partners.entry(body).or_default() += 1);
+        }
         let mut runs = tick.legs.chunk_by(|a, b| a.start == b.start).peekable();
         let hits = tick.events.iter().filter(|event| matches!(event.kind, EventKind::Hit { .. }));
-        for (number, event) in hits.enumerate() {
+        let shared = Motions::shared(&tick.legs);
+        for (number, event) in (0..).zip(hits) {
             let EventKind::Hit { ref pair, point, normal, speed, impulse, collapsed, .. } = event.kind else {
                 continue;
             };
-            while let Some(run) = runs.next_if(|run| !matches!(run[0].start, LegStart::Hit(n) if n >= number))
-            {
+            while let Some(run) = runs.next_if(|run| number_of(&run[0]).is_none_or(|known| known < number)) {
                 let moving = run.iter().filter(|leg| is_kinematic(actors, leg.body));
                 kinematic.extend(moving.map(|leg| (leg.body, leg)));
             }
-            let pushed = runs.next_if(|run| run[0].start == LegStart::Hit(number)).unwrap_or_default();
-            let Some(sides) = Motions { pushed, kinematic: &kinematic }.sides(pair, normal, actors) else {
+            let pushed = runs.next_if(|run| number_of(&run[0]) == Some(number)).unwrap_or_default();
+            let Some(sides) =
+                Motions { pushed, kinematic: &kinematic, shared: &shared }.sides(pair, normal, actors)
+            else {
                 continue;
             };
 
@@ -95,13 +112,32 @@ impl Hits {
             let parties = sides.each_ref().map(|side| side.actor);
             let restitution = if collapsed { 0.0 } else { laws.restitution(parties) };
             let friction = laws.friction(parties);
-            let hit = Hit { sides, point, normal, speed, impulse, restitution, friction, least_noise, rests };
+            let (logged, own) = (
+                impulse,
+                sides.iter().zip([-normal, normal]).find_map(|(side, way)| side.impulse_along(way)),
+            );
+            // What the supports of a pair that rests then make it exchange is logged too.
+            let (impulse, is_impulse_known) =
+                if rests { (own.unwrap_or(logged), own.is_some()) } else { (logged, true) };
+            let hit = Hit {
+                sides,
+                point,
+                normal,
+                speed,
+                impulse,
+                is_impulse_known,
+                restitution,
+                friction,
+                least_noise,
+                rests,
+            };
             let held = entities.map(|entity| held.contains(&entity));
+            let check_whole = |()| hit.check_whole_impulse(logged, entities, event.time, scene, &partners);
             let check_motion = |()| match parties.iter().any(|actor| actor.can_turn()) {
                 true => hit.check_turning(entities, event.time, scene, links).unwrap_or(Ok(())),
                 false => hit.check_balance(),
             };
-            if let Err(what) = hit.check_pushed(held).and_then(check_motion) {
+            if let Err(what) = hit.check_pushed(held).and_then(check_motion).and_then(check_whole) {
                 self.faults.add_for_pair(tick.number, event.time, [&pair.a.name, &pair.b.name], what);
             }
             self.count += 1;
@@ -114,27 +150,52 @@ impl Hits {
     }
 }
 
+fn number_of<V>(leg: &Leg<V>) -> Option<u32> {
+    if let LegStart::Hit { number, .. } = leg.start { Some(number) } else { None }
+}
+
+/// The first of the hits that a leg's was solved together with, if there were others.
+fn first_of_set<V>(leg: &Leg<V>) -> Option<u32> {
+    let LegStart::Hit { together: [first, end], .. } = leg.start else { return None };
+    (end > first + 1).then_some(first)
+}
+
 fn is_kinematic<V: Vector>(actors: &Actors<V>, entity: Entity) -> bool {
     actors.get(entity).is_some_and(|actor| actor.body.kind == Kind::Kinematic)
 }
 
 impl<V: Vector> Motions<'_, V> {
+    fn shared(legs: &[Leg<V>]) -> Shared<V> {
+        let mut shared = Shared::default();
+        for (first, leg) in legs.iter().filter_map(|leg| Some((first_of_set(leg)?, *leg))) {
+            shared.entry((first, leg.body)).or_insert([leg; 2])[1] = leg;
+        }
+        shared
+    }
+
     fn sides<'a>(&self, pair: &Pair, normal: V, actors: &'a Actors<V>) -> Option<[Side<'a, V>; 2]> {
         let side = |entity: Entity| {
             let leg = self.pushed.iter().find(|leg| leg.body == entity);
             let driven = self.kinematic.get(&entity).copied();
             let steady = driven.map_or(V::ZERO, |leg| leg.path.velocity);
             let (before, after) = leg.map_or((steady, steady), |leg| (leg.before, leg.path.velocity));
+            let shared =
+                leg.and_then(first_of_set).and_then(|first| self.shared.get(&(first, entity))).copied();
             let (is_pushed, leg) = (leg.is_some(), leg.or(driven).copied());
             let actor = actors.get(entity)?;
             let belt = actor.surface_velocity() - normal * actor.surface_velocity().dot(normal);
-            Some(Side { actor, before: before + belt, after: after + belt, leg, is_pushed })
+            Some(Side { actor, before: before + belt, after: after + belt, leg, is_pushed, shared })
         };
         Some([side(pair.a.entity)?, side(pair.b.entity)?])
     }
 }
 
 impl<V: Vector> Side<'_, V> {
+    /// The momentum that the hit gives it one `way`, unless a pin hides that.
+    fn impulse_along(&self, way: V) -> Option<f64> {
+        let shows = self.is_pushed && !self.actor.body.borrowed().is_pinned();
+        shows.then(|| (self.after - self.before).dot(way) * self.actor.body.mass.0)
+    }
     fn inverse_mass(&self) -> f64 {
         if self.is_pushed { 1.0 / self.actor.body.mass.0 } else { 0.0 }
     }
@@ -151,6 +212,54 @@ impl<V: Vector> Hit<'_, V> {
         let moves_any = self.sides.iter().any(|side| side.is_pushed);
         let holds = moves_any && self.sides.iter().zip(held).all(is_right);
         if holds { Ok(()) } else { Err("the hit does not push the bodies that it should".into()) }
+    }
+
+    /// The `logged` impulse is no less than the pair's own. A body that has no other `partners` in the tick than this
+    /// hit and its rest gains just that much momentum at the instant, unless another hit drives its partner back into it.
+    fn check_whole_impulse(
+        &self,
+        logged: f64,
+        pair: [Entity; 2],
+        time: f64,
+        scene: &Scene<'_, V>,
+        partners: &FxHashMap<Entity, u32>,
+    ) -> Result<(), String> {
+        let speeds = self.sides.iter().map(|it| it.before.length() + it.after.length()).sum::<f64>()
+            + self.speed.abs();
+        for ((side, entity), way) in self.sides.iter().zip(pair).zip([-self.normal, self.normal]) {
+            let (Some(own), Some(track)) =
+                (side.impulse_along(way).filter(|_| self.rests), scene.track(entity))
+            else {
+                continue;
+            };
+            let (mass, legs) = (side.actor.body.mass.0, track.legs.iter().filter(|leg| leg.time == time));
+            let noise = mass * (self.least_noise + WHOLE_ERROR * speeds) + WHOLE_ERROR * logged.abs();
+            let is_alone = partners.get(&entity) == Some(&2)
+                && !scene.is_scripted()
+                && scene.tick.held().next().is_none();
+            let is_convex =
+                |&body: &Entity| scene.track(body).is_some_and(|it| scene.figure(it).pieces.len() == 1);
+            let is_struck_once = |&body: &Entity| {
+                let legs = scene.track(body).into_iter().flat_map(|track| track.legs.iter());
+                legs.filter(|leg| leg.time == time && matches!(leg.start, LegStart::Hit { .. })).count() <= 1
+            };
+            let is_shown = is_alone
+                && pair.iter().all(is_struck_once)
+                && pair.iter().all(is_convex)
+                && track.jumps.is_empty()
+                && legs.clone().all(|leg| !leg.is_chord);
+            let whole = legs
+                .last()
+                .zip(side.leg)
+                .map(|(last, first)| (last.path.velocity - first.before).dot(way) * mass);
+            expect(
+                "the logged impulse",
+                logged,
+                whole.filter(|_| is_shown).unwrap_or(logged.max(own)),
+                noise,
+            )?;
+        }
+        Ok(())
     }
 
     /// `None` if either body comes, goes or jumps at `time`, which then does not say where it was, or if they

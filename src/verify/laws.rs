@@ -51,6 +51,11 @@ impl<V: Vector> Laws<V> {
         self.ruled(pair, |rule| rule.friction).unwrap_or(a.body.friction.0.max(b.body.friction.0))
     }
 
+    pub fn rolling_resistance(&self, pair: [&Actor<V>; 2]) -> f64 {
+        let [a, b] = pair.map(|actor| actor.body.rolling_resistance.map_or(0.0, |it| it.0));
+        self.ruled(pair, |rule| rule.rolling_resistance).unwrap_or(a.max(b))
+    }
+
     /// A figure from the last entry of `pairs` that matches and sets it.
     fn ruled(&self, [a, b]: [&Actor<V>; 2], figure: fn(&PairRule) -> Option<f64>) -> Option<f64> {
         let matches = |rule: &&PairRule| {

@@ -9,6 +9,9 @@ use crate::files::counted;
 use crate::geometry::Vector;
 use crate::sim::{Event, EventKind, JamCause, LegStart, Pair};
 
+/// A body that has come out of a heap is within `slop` again after this long.
+const RISING_SECONDS: f64 = 1.0;
+
 /// What the log has open for a pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Open {
@@ -48,6 +51,8 @@ pub(super) struct Links {
     histories: FxHashMap<[Entity; 2], History>,
     /// The bodies that have ever been in a `rest`, crushed, or placed overlapping.
     sinkable: FxHashSet<Entity>,
+    /// When each body was last in a heap.
+    heaped: FxHashMap<Entity, f64>,
     /// The bodies that were crushed in the last tick.
     crushed: FxHashSet<Entity>,
     last_time: f64,
@@ -97,6 +102,16 @@ impl Links {
 
     pub fn allow_to_sink(&mut self, bodies: impl IntoIterator<Item = Entity>) {
         self.sinkable.extend(bodies);
+    }
+
+    /// Notes the `members` of a heap, in the tick that ends at `time`.
+    pub fn see_heap(&mut self, members: impl IntoIterator<Item = Entity>, time: f64) {
+        self.heaped.extend(members.into_iter().map(|body| (body, time)));
+    }
+
+    /// Whether a body is in a heap at `time`, or has yet to rise from the depth that it had in one.
+    pub fn is_heaped(&self, body: Entity, time: f64) -> bool {
+        self.heaped.get(&body).is_some_and(|last| time <= last + RISING_SECONDS)
     }
 
     /// Whether a `crush` jam names a body in the last tick.

@@ -48,6 +48,7 @@ use crushes::Crushes;
 use distances::Distances;
 use energy::Energy;
 use friction::Friction;
+use groups::Group;
 use hits::Hits;
 use laws::Laws;
 use links::Links;
@@ -194,8 +195,11 @@ impl<V: Vector> Audit<V> {
 
     fn see(&mut self, tick: &Tick<V>, actors: &Actors<V>) -> Result<(), SimError> {
         let scene = Scene::new(tick, actors, &self.laws, &self.figures);
-        // These two come first, since the others ask what was open when, and who may be sunk.
+        // These come first, since the others ask what was open when, and who may be sunk.
         self.links.see(tick);
+        let groups = Group::all(&scene, &self.links);
+        let heaps = groups.iter().filter(|group| group.is_heap()).flat_map(|heap| &heap.members);
+        self.links.see_heap(heaps.map(|track| track.entity), *tick.span.end());
         self.placing.see(&scene, &mut self.links);
 
         self.paths.see_flights(&scene, &self.links);
@@ -205,7 +209,7 @@ impl<V: Vector> Audit<V> {
         self.hits.see(&scene, actors, &self.links);
         self.spins.see(&scene, &self.links);
         self.energy.see(&scene, actors, &self.links);
-        self.friction.see(&scene, &self.links);
+        self.friction.see(&groups, &scene, &self.links);
         self.crushes.see(&scene, &self.links);
         self.chatter.see(tick);
         self.reference.see(tick, actors)

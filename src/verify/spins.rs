@@ -122,7 +122,7 @@ impl Flight {
             if let Some(what) = known.and_then(|known| self.change_of_momentum(&known, &now, 0.0)) {
                 return Some((leg.time, what));
             }
-            if matches!(leg.start, LegStart::Hit(_)) {
+            if matches!(leg.start, LegStart::Hit { .. }) {
                 (now, is_hit) = (with(turning.velocity_at(0.0)), true);
             }
             if until > leg.time && self.load.is_none() && !self.follows(&turning, &now, until - leg.time) {

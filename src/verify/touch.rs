@@ -56,6 +56,16 @@ impl<'a, V: Vector> Touch<'a, V> {
         self.pieces().map(|[piece, mover]| piece.gap(mover, self.offset).distance.abs()).fold(0.0, f64::max)
     }
 
+    /// How far apart along a `normal`, which may lead either way, the places are where they touch. Compounds can interlock.
+    pub fn spread(&self, normal: V) -> f64 {
+        let level = |pieces @ [piece, _]: Pieces<'_, V>| match self.separates(pieces, normal) {
+            true => Some(piece.reach(normal)),
+            false => self.separates(pieces, -normal).then(|| -piece.reach(-normal)),
+        };
+        let levels = || self.pieces().filter(|[piece, _]| !piece.is_wall).filter_map(level);
+        (levels().fold(f64::NEG_INFINITY, f64::max) - levels().fold(f64::INFINITY, f64::min)).max(0.0)
+    }
+
     /// Whether a point of the world is within `margin` of where they touch, or between such places. It is if they
     /// do not touch, which is for `distances` to say.
     pub fn includes(&self, point: V, margin: f64) -> bool {

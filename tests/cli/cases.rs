@@ -17,7 +17,7 @@
 //! | `verifies` | whether `carom verify` must find no fault |
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -66,20 +66,32 @@ fn seam_cases_pass() {
 }
 
 #[test]
-fn seam_cases_pass_at_240_ticks_a_second() {
-    for name in ["mesh_turntable", "seam_roll", "seam_spin"] {
-        let case = repository("tests/cases/seams").join(name);
-        let scenario = fs::read_to_string(case.with_extension("ron")).unwrap();
-        assert!(scenario.contains("rate: 60"));
-        let project = Project::with("case.ron", scenario.replace("rate: 60", "rate: 240"));
-        project.write("case.json", fs::read(case.with_extension("json")).unwrap());
-        assert_eq!(check(&project.path("case.ron")), Ok(()), "{name}");
-    }
+fn turning_cases_pass() {
+    check_folder("turning");
 }
 
 #[test]
-fn turning_cases_pass() {
-    check_folder("turning");
+fn seam_and_turning_cases_pass_at_240_ticks_a_second() {
+    for case in ["seams", "turning"].into_iter().flat_map(cases_in) {
+        let project = Project::with("case.ron", at_240_ticks_a_second(&fs::read_to_string(&case).unwrap()));
+        project.write("case.json", fs::read(case.with_extension("json")).unwrap());
+        assert_eq!(check(&project.path("case.ron")), Ok(()), "{}", case.display());
+    }
+}
+
+/// The same scenario, for as many seconds.
+fn at_240_ticks_a_second(text: &str) -> String {
+    let field =
+        |name: &str, line: &str| line.trim().strip_prefix(name)?.trim_matches([' ', ',']).parse::<f64>().ok();
+    let [rate, ticks] = ["rate:", "ticks:"].map(|name| text.lines().find_map(|line| field(name, line)));
+    let rest = text
+        .lines()
+        .filter(|line| field("rate:", line).or(field("ticks:", line)).is_none())
+        .collect::<Vec<_>>()
+        .join("\n");
+    let length =
+        ticks.map_or(String::new(), |ticks| format!("ticks: {},", ticks * 240.0 / rate.unwrap_or(60.0)));
+    rest.replacen("dimensions:", &format!("rate: 240, {length} dimensions:"), 1)
 }
 
 #[cfg(feature = "import")]
@@ -94,14 +106,18 @@ fn file_cases_pass() {
     check_folder("files");
 }
 
-fn check_folder(folder: &str) {
+fn cases_in(folder: &str) -> Vec<PathBuf> {
     let files =
         fs::read_dir(repository("tests/cases").join(folder)).unwrap().map(|entry| entry.unwrap().path());
     let mut cases: Vec<_> = files.filter(|path| path.extension().is_some_and(|end| end == "ron")).collect();
     cases.sort();
     assert!(!cases.is_empty());
+    cases
+}
+
+fn check_folder(folder: &str) {
     let failure = |case: &Path| check(case).err().map(|why| format!("{}: {why}", case.display()));
-    let failures: Vec<_> = cases.iter().filter_map(|case| failure(case)).collect();
+    let failures: Vec<_> = cases_in(folder).iter().filter_map(|case| failure(case)).collect();
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }
 

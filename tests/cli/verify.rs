@@ -81,7 +81,7 @@ fn verify_all_in(folder: &str, flags: &str) {
 
 #[test]
 fn every_worked_case_is_sound() {
-    for folder in ["core", "physics", "queries", "spin"] {
+    for folder in ["contact", "core", "levels", "motion", "physics", "queries", "seams", "spin", "turning"] {
         verify_all_in(&format!("tests/cases/{folder}"), "");
     }
 }

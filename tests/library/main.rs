@@ -10,6 +10,7 @@ mod extremes;
 mod free_flight;
 mod gas;
 mod golden;
+mod heaps;
 mod jams;
 mod levels;
 mod mass;

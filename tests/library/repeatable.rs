@@ -11,7 +11,16 @@ fn everything<V: Vector>(side: f64, reversed: bool) -> Scenario {
     let v = vector::<V>;
     let (middle, gravity) = (v([side / 2.0; 3]), v([0.0, -30.0, 0.0]));
     let turn = if V::DIM == 2 { "25" } else { "(axis: (1, 2, 3), degrees: 25)" };
+    let level = if V::DIM == 2 {
+        "Tiles(size: 2, rows: [\"#...#\", \"#####\"])"
+    } else {
+        "Mesh(points: [(0, 1, 0), (4, 0, 0), (4, 1, 4), (0, 0, 4)], triangles: [(0, 2, 1), (0, 3, 2)])"
+    };
+    let corners =
+        [[-0.5, -0.3, -0.3], [0.4, -0.4, -0.2], [0.0, 0.5, 0.0], [0.3, -0.1, 0.5]].map(v).join(", ");
     let mut bodies = [
+        format!("name: \"level\", kind: Static, shape: {level}, position: {}", v([5.0; 3])),
+        format!("name: \"rock\", shape: Hull(points: [{corners}]), rotates: true, restitution: 0.2, friction: 0.5, swarm: (count: 150, speed: 5)"),
         "name: \"ball\", shape: Ball(radius: 0.4), swarm: (count: 2500, speed: 8, scale: (0.5, 1.5))".into(),
         format!("name: \"crate\", shape: Box(size: {}), restitution: 0.1, friction: 0.5, swarm: (count: 900, speed: 5)", v([0.9, 0.6, 0.7])),
         format!("name: \"rod\", shape: Capsule(from: {}, to: {}, radius: 0.1), rotation: {turn}, restitution: 0.5, swarm: (count: 300)", v([0.0; 3]), v([1.0; 3])),

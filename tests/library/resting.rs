@@ -17,7 +17,8 @@ fn pile_comes_to_rest<V: Vector>(size: [f64; 3]) {
         vector::<V>([0.0; 3]),
         vector::<V>(size),
     ));
-    let slop = 0.01;
+    // A heap may overlap by three times `slop`.
+    let slop = 0.03;
     let run = Run::<V>::of(&scenario, |simulation| {
         if simulation.tick() % 20 == 0 {
             assert!(least_distance(simulation.bodies().map(|ball| ball.position), 1.0) >= 1.0 - slop);

@@ -1,9 +1,9 @@
 //! Where two solids meet, how fast they close there, and the impulse that answers it.
 
 use crate::dynamics::narrow_phase::NO_GAP;
-use crate::dynamics::solver::{Collision, collide, limit_friction};
+use crate::dynamics::solver::{Collision, Strike, limit_friction};
 use crate::dynamics::state::{BodyId, State};
-use crate::geometry::{Manifold, PairQuery, SubShape, Vector};
+use crate::geometry::{ContactPoint, Manifold, PairQuery, SubShape, Vector};
 
 /// Points nearer each other than this share of a turning body's reach are one. No solve could share a hit
 /// between them.
@@ -69,28 +69,26 @@ impl<V: Vector> Approach<V> {
         (query.origin() + arm, closes(arm))
     }
 
-    /// The hit that parts the pair with the share `bounce` of its speed, if anything can.
+    /// The hit that parts a pair which can turn with the share `bounce` of its speed.
     #[inline]
-    pub fn collision(
-        &self,
-        state: &State<V>,
-        pair: [BodyId; 2],
-        bounce: f64,
-        now: f64,
-    ) -> Option<Collision<V>> {
+    pub fn strike(&self, state: &State<V>, pair: [BodyId; 2], bounce: f64, now: f64) -> Strike<V> {
+        let (normal, [a, b], radii) = (self.normal, state.bodies.pair(pair), state.radii(pair));
+        let offset = state.offset(pair, b.path_from(now).position - a.path_from(now).position);
+        let arms = |point: &ContactPoint<V>| [point.arm, point.arm - offset];
+        let of_balls = self.points.is_empty().then_some([normal * radii[0], normal * -radii[1]]);
+        Strike { pair, normal, arms: self.points.iter().map(arms).chain(of_balls).collect(), bounce }
+    }
+
+    /// What that hit does to a pair which cannot.
+    #[inline]
+    pub fn collision(&self, state: &State<V>, pair: [BodyId; 2], bounce: f64, now: f64) -> Collision<V> {
         let (normal, [a, b]) = (self.normal, state.bodies.pair(pair));
         let relative = b.path_from(now).seen_from(&a.path_from(now));
-        if state.can_turn(pair) {
-            let of_balls = self.points.is_empty().then(|| state.arms_of_balls(pair, normal));
-            let offset = state.offset(pair, relative.position);
-            let arms = self.points.iter().map(|point| [point.arm, point.arm - offset]);
-            return collide(state, pair, (normal, arms.chain(of_balls)), bounce, now);
-        }
         let mass = 1.0 / (state.bodies.inverse_mass(pair[0]) + state.bodies.inverse_mass(pair[1]));
         let rate = relative.velocity.dot(normal);
         let push = (-(1.0 + bounce) * rate * mass).max(0.0);
         let stop = normal * rate - relative.velocity - state.belt(pair, normal);
-        let drag = limit_friction(stop * mass, state.friction(pair) * push);
-        Some(Collision { impulse: normal * push + drag, angular_velocities: [V::ZERO; 2], loss: 0.0 })
+        let friction = limit_friction(stop * mass, state.friction(pair) * push);
+        Collision { impulse: normal * push + friction, ..Collision::default() }
     }
 }

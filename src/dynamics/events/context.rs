@@ -4,13 +4,15 @@ use super::journal::{Entry, Journal, Leg, LegStart};
 use super::predictor::Predictor;
 use crate::dynamics::narrow_phase::{Change, Surroundings};
 use crate::dynamics::precession::released;
+use crate::dynamics::solver::Solver;
 use crate::dynamics::state::{BodyId, Motion, PairId, Rotor, State, Unsettled};
-use crate::geometry::{PairQuery, Path, Spin, Vector};
+use crate::geometry::{PairQuery, Path, Vector};
 
 /// The world at one instant, with its queue and its journal.
 pub(crate) struct Context<'a, V: Vector> {
     pub state: &'a mut State<V>,
     pub(in crate::dynamics) predictor: &'a mut Predictor<V>,
+    pub(in crate::dynamics) solver: &'a mut Solver<V>,
     pub journal: &'a mut Journal<V>,
     pub now: f64,
 }
@@ -55,7 +57,7 @@ impl<V: Vector> Context<'_, V> {
         let (is_free, weight) = (body.is_movable() && !body.supported, self.state.swinging_weight(id));
         let turn = |rotor: &mut Rotor<V>| match is_free {
             true => *rotor = released(rotor, velocity, weight, span),
-            false => *rotor = rotor.with_spin(Spin { velocity, acceleration, ..rotor.spin }),
+            false => rotor.set_spin(velocity, acceleration),
         };
         self.set_motion(id, path, turn, start);
     }
@@ -81,10 +83,7 @@ impl<V: Vector> Context<'_, V> {
             self.predictor.defer(self.state, id, known, now);
         }
         self.state.bodies.set_path(id, path, now);
-        if let Some(mut rotor) = self.state.bodies.rotor(id).copied() {
-            turn(&mut rotor);
-            self.state.bodies.set_rotor(id, Some(rotor));
-        }
+        self.state.bodies.edit_rotor(id, turn);
         if self.state.is_damped_in_flight(id) {
             self.state.bodies[id].path.acceleration = self.state.acceleration_in_flight(id);
         }
@@ -128,7 +127,7 @@ impl<V: Vector> Context<'_, V> {
     }
 
     /// Has a movable body's contacts solved at this instant, once its hits are over.
-    pub(super) fn require_solve(&mut self, id: BodyId, why: Unsettled) {
+    pub(in crate::dynamics) fn require_solve(&mut self, id: BodyId, why: Unsettled) {
         if self.state.bodies[id].is_movable() {
             let unsettled = &mut self.state.contacts.node(id).unsettled;
             if std::mem::replace(unsettled, why.max(*unsettled)) == Unsettled::No {
@@ -150,7 +149,7 @@ impl<V: Vector> Context<'_, V> {
     pub(super) fn unsettle_around(&mut self, id: BodyId) {
         for id in self.state.contacts.with_touching(id) {
             if self.state.bodies[id].supported {
-                self.require_solve(id, Unsettled::Edited);
+                self.require_solve(id, Unsettled::Island);
             }
         }
     }

@@ -15,6 +15,7 @@ pub(crate) fn set_velocity<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, veloc
     if cx.state.bodies[id].held {
         cx.state.jams.held.push((id, velocity));
     } else if cx.state.bodies[id].kind == Kind::Kinematic || cx.state.bodies.translates(id) {
+        forget_lag(cx, id, 0);
         cx.set_path(id, Path { velocity, ..cx.path(id) }, LegStart::Other);
         follow_jump(cx, id);
     }
@@ -29,12 +30,20 @@ pub(crate) fn set_angular_velocity<V: Vector>(cx: &mut Context<'_, V>, id: BodyI
     if body.held {
         return cx.state.jams.held_turning.push((id, velocity));
     }
+    forget_lag(cx, id, 1);
     // The old energy is no longer owed.
     cx.state
         .bodies
         .set_rotor(id, cx.state.bodies.rotor(id).map(|rotor| Rotor { precession: None, ..*rotor }));
     cx.set_path_and_turning(id, cx.path(id), [velocity, V::ZERO], LegStart::Other);
     follow_jump(cx, id);
+}
+
+/// A body is being given its true velocity, which is `part` 0, or its true angular velocity.
+fn forget_lag<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, part: usize) {
+    if cx.state.contacts.step(id).is_some() {
+        cx.state.contacts.node(id).step.iter_mut().for_each(|step| step.lag[part] = V::ZERO);
+    }
 }
 
 /// A kinematic body has reached a key of its route, but for rounding. It is put exactly there, and goes on anew.
@@ -51,7 +60,7 @@ pub(crate) fn apply_impulse<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, impu
         let gain = bodies
             .rotor(id)
             .map_or(V::ZERO, |it| it.inverse_inertia_at(cx.now - bodies[id].since).times(moment));
-        impact::push(cx, id, impulse, bodies.angular_velocity(id, cx.now) + gain, LegStart::Other);
+        impact::push(cx, id, [impulse, gain], LegStart::Other);
         follow_jump(cx, id);
     }
 }
@@ -126,6 +135,7 @@ pub(crate) fn despawn<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     cx.set_path(id, cx.path(id), LegStart::Gone);
     cx.state.bodies[id].present = false;
     cx.state.contacts.mark_settled(id);
+    cx.state.contacts.take_step(id);
 }
 
 /// Whether an absent body would overlap a solid that it collides with.

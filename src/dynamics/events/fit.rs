@@ -66,7 +66,7 @@ fn elastic_touches<V: Vector>(
     // A lasting contact passes hits on even across a small gap.
     let mut touches = Vec::new();
     for pair in around.state.contacts.of_body(id) {
-        let bearing = pair.contacts.iter().filter(|contact| contact.footing.bears());
+        let bearing = pair.contacts.iter().filter(|contact| contact.bears());
         touches.extend(bearing.map(|it| Touch {
             pair: pair.bodies,
             subshape: it.subshape,

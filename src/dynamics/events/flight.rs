@@ -23,7 +23,7 @@ pub(crate) fn begin_steps<V: Vector>(state: &mut State<V>) {
     }
 }
 
-/// Begins a body's next step. That of a resting body is a solve.
+/// Begins a free body's next step. One that has since come to rest is solved instead.
 pub(crate) fn step<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     if cx.state.bodies[id].supported {
         return cx.unsettle([id]);
@@ -57,7 +57,9 @@ pub(super) fn end_steps<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) -
 /// The energy of a body that was hit inside a step is a little off. A hit that loses energy anyway can hide
 /// up to `loss` of that, which spares later steps making it good.
 pub(super) fn write_off<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, loss: f64) {
-    if let Some(mut rotor) = cx.state.bodies.rotor(id).copied().filter(|_| loss > 0.0) {
+    if let Some(mut rotor) =
+        cx.state.bodies.rotor(id).filter(|it| loss > 0.0 && it.precession.is_some()).copied()
+    {
         let actual = rotor.energy(rotor.spin.velocity, 0.0);
         rotor.precession.iter_mut().for_each(|step| step.energy = actual.min(step.energy + loss));
         cx.state.bodies.set_rotor(id, Some(rotor));

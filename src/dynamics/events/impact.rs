@@ -1,18 +1,20 @@
 //! Two solids meet: they bounce, or come to rest.
 
+use smallvec::SmallVec;
+
 use super::approach::Approach;
 use super::context::Context;
 use super::fit::{self, Touch};
 use super::journal::{Entry, LegStart};
-use super::{flight, jams, pairs};
+use super::{flight, jams, pairs, settle, together};
 use crate::dynamics::narrow_phase::{
-    Change, Meeting, NO_GAP, Tolerances, follow, measure, measure_points, normal_of, passes_on, place_of,
+    Change, Meeting, NO_GAP, PRECISION, Tolerances, follow, measure, normal_of, passes_on, place_of,
     rolls_onto,
 };
-use crate::dynamics::solver::Collision;
-use crate::dynamics::state::{BodyId, Footing, Kind, RigidBody, State, Unsettled};
+use crate::dynamics::solver::{Collision, Collisions};
+use crate::dynamics::state::{BodyId, Contact, Kind, PairId, Placement, RigidBody, State, Unsettled};
 use crate::dynamics::work;
-use crate::geometry::{FLUSH, Path, Vector, VectorExt};
+use crate::geometry::{FLUSH, Path, SubShape, Vector, VectorExt};
 
 /// The default `rest_speed` is too coarse for a scene in which nothing is this many times as fast.
 const SLOW_SCENE: f64 = 30.0;
@@ -30,35 +32,113 @@ enum Outcome {
     Collapses,
 }
 
+/// A meeting, once it is known what kind it is.
+struct Plan<V> {
+    pair: [BodyId; 2],
+    subshape: SubShape,
+    approach: Approach<V>,
+    outcome: Outcome,
+    /// Whether the pair closes faster than it would if it had been touching already.
+    arrives: bool,
+    /// If it is logged: its point and speed, and whether it would have tunnelled.
+    logged: Option<((V, f64), bool)>,
+    /// The bodies whose spins were only near the truth, and have now been put right.
+    stepping: [Option<BodyId>; 2],
+    wedged: Vec<Touch<V>>,
+}
+
 pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<V>) {
+    let Some(first) = plan(cx, pair, meeting) else { return };
+    if !cx.state.can_turn(pair) {
+        let collision = first.approach.collision(cx.state, pair, first.bounce(), cx.now);
+        return commit(cx, &mut [first], &[collision]);
+    }
+    let others = if first.logged.is_some() {
+        together::meetings_with(cx, (pair, Meeting::at(first.subshape, first.approach.normal, false)))
+    } else {
+        Vec::new()
+    };
+    let mut plans = SmallVec::<[Plan<V>; 1]>::from_buf([first]);
+    for (pair, meeting) in others {
+        match plan(cx, pair, meeting) {
+            Some(plan) if plan.logged.is_some() => plans.push(plan),
+            // One that is no hit is met again once the others are over.
+            other => {
+                other.into_iter().flat_map(|it| it.stepping).flatten().for_each(|id| cx.predict_body(id))
+            }
+        }
+    }
+    match collide(cx, &plans) {
+        Some(collisions) => commit(cx, &mut plans, &collisions),
+        None => {
+            let is_driven =
+                |plan: &&Plan<V>| cx.state.bodies.pair(plan.pair).iter().any(|it| it.kind == Kind::Kinematic);
+            let (victim, crushed) = (
+                cx.state.bodies.dynamic_of(pair),
+                Vec::from_iter(plans.iter().filter(is_driven).map(|it| it.pair)),
+            );
+
+            jams::stop(cx, &[victim], &crushed);
+        }
+    }
+}
+
+fn collide<V: Vector>(cx: &mut Context<'_, V>, plans: &[Plan<V>]) -> Option<Collisions<V>> {
+    let strike = |plan: &Plan<V>| plan.approach.strike(cx.state, plan.pair, plan.bounce(), cx.now);
+    let strikes: SmallVec<[_; 1]> = plans.iter().map(strike).collect();
+    cx.solver.collide(cx.state, &strikes, cx.now)
+}
+
+impl<V> Plan<V> {
+    fn bounce(&self) -> f64 {
+        if let Outcome::Bounces(share) = self.outcome { share } else { 0.0 }
+    }
+}
+
+/// `None` if there turns out to be no hit.
+#[inline]
+fn plan<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<V>) -> Option<Plan<V>> {
     if pairs::lets_pass(cx, pair, &meeting) || jams::hold_if_exhausted(cx, &pair) {
-        return;
+        return None;
     }
     if !pair.iter().any(|&id| cx.state.bodies[id].is_movable()) {
-        return jams::crush(cx, pair);
+        jams::crush(cx, pair);
+        return None;
     }
     let stepping = flight::end_steps(cx, pair);
     let (query, known) = (cx.query(pair), cx.state.record(pair));
     let contact =
         known.and_then(|known| Some(&known.contacts[place_of(&known.contacts, &query, meeting.subshape)?]));
-    let was_resting = contact.is_some();
-    let (subshape, normal) = match contact.filter(|contact| contact.footing.is_point()) {
+    let (was_resting, turning) = (contact.is_some(), contact.filter(|contact| contact.turns()));
+    let (subshape, normal) = match turning {
         Some(contact) => {
             let (subshape, found) = follow(cx.state, pair, &query, contact);
+            if found.gap > contact.surface + 2.0 * PRECISION * contact.depth {
+                // The point has slid off its face, and lands on nothing.
+                pairs::look_again(cx, pair, Unsettled::Supports);
+                stepping.into_iter().flatten().for_each(|id| cx.predict_body(id));
+                return None;
+            }
             (subshape, found.normal)
         }
         None => (meeting.subshape, normal_of(cx.surroundings(), pair, &meeting)),
     };
 
     let tolerances = Tolerances::of(cx.state, pair, &query);
-    let approach = Approach::of(&query, subshape, normal, if was_resting { tolerances.depth } else { 0.0 });
-    if stepping != [None; 2] && approach.closing < -query.rounding.speed {
+    let leeway = turning.map_or(0.0, |contact| contact.surface.max(0.0) + PRECISION * contact.depth);
+    let approach = Approach::of(&query, subshape, normal, leeway);
+    if stepping != [None; 2] && !was_resting && approach.closing < -query.rounding.speed {
         // Only the error of a step had them closing.
-        return stepping.into_iter().flatten().for_each(|id| cx.predict_body(id));
+        stepping.into_iter().flatten().for_each(|id| cx.predict_body(id));
+        return None;
     }
-    let arrives = approach
-        .arrives(&query, if meeting.already || was_resting { tolerances.slop } else { 0.0 })
-        && (was_resting || !query.turns() || !rolls_onto(cx.state, pair, normal, approach.closing, cx.now));
+    let arrives = match turning {
+        Some(_) => approach.closing > tolerances.rest_speed.max(query.rounding.speed),
+        None => {
+            approach.arrives(&query, if meeting.already || was_resting { tolerances.slop } else { 0.0 })
+                && (!query.turns() || !rolls_onto(cx.state, pair, normal, approach.closing, cx.now))
+        }
+    };
     let mut outcome = if arrives { outcome(cx, pair, &approach, &tolerances) } else { Outcome::Rests };
     // An open `enter` stands for the surface that a body is stuck in, and not for the walls of the same level.
     let is_stuck_in = known.is_some_and(|known| known.is_stuck())
@@ -80,56 +160,105 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
         outcome = if wedged.is_empty() { outcome } else { Outcome::Rests };
     }
     watch_speeds(cx, approach.closing, (outcome == Outcome::TooSlow).then_some(tolerances.rest_speed));
-
-    let bounce = if let Outcome::Bounces(share) = outcome { share } else { 0.0 };
-    let Some(Collision { impulse, angular_velocities, loss }) =
-        approach.collision(cx.state, pair, bounce, cx.now)
-    else {
-        return jams::crush(cx, pair);
-    };
-    stepping.into_iter().flatten().for_each(|id| flight::write_off(cx, id, 0.5 * loss));
-    let start = logged.map_or(LegStart::Other, |((point, speed), tunnel)| {
-        let (impulse, collapsed) = (impulse.dot(normal), outcome == Outcome::Collapses);
-        cx.report(Entry::Hit { pair, point, normal, speed, impulse, tunnel, collapsed });
-        cx.journal.hits += 1;
-        LegStart::Hit(cx.journal.hits - 1)
-    });
-    // A touch that changes no velocity leaves the bodies' other meetings of this instant standing.
-    let is_felt = arrives || impulse != V::ZERO || stepping != [None; 2];
-    let moved = pair.map(|id| (is_felt && cx.state.bodies[id].is_movable()).then_some(id));
-    for (side, id) in moved.into_iter().enumerate() {
-        id.into_iter()
-            .for_each(|id| push(cx, id, [-impulse, impulse][side], angular_velocities[side], start));
-    }
-    if !matches!(outcome, Outcome::Bounces(_)) {
-        pairs::rest(cx, pair, subshape, normal);
-        pair.into_iter().for_each(|id| cx.require_solve(id, Unsettled::Struck));
-    }
-    if !wedged.is_empty() {
-        fit::wedge(cx, wedged);
-    }
-    moved.into_iter().flatten().for_each(|id| strike(cx, id));
-    moved.into_iter().flatten().for_each(|id| cx.predict_body(id));
-    cx.predictor.after_hit(cx.state, pair, cx.now);
+    Some(Plan { pair, subshape, approach, outcome, arrives, logged, stepping, wedged })
 }
 
-/// Gives a dynamic body an `impulse`, which leaves it with `angular_velocity` if it can turn.
+impl<V: Vector> Plan<V> {
+    /// The bodies that it moves. A touch that changes no velocity leaves their other meetings of this instant standing.
+    #[inline]
+    fn moved(&self, state: &State<V>, collision: &Collision<V>) -> [Option<BodyId>; 2] {
+        let is_felt = self.arrives || collision.impulse != V::ZERO || self.stepping != [None; 2];
+        self.pair.map(|id| (is_felt && state.bodies[id].is_movable()).then_some(id))
+    }
+}
+
+/// Logs some hits that were solved together, and has their bodies follow.
+#[inline]
+fn commit<V: Vector>(cx: &mut Context<'_, V>, plans: &mut [Plan<V>], collisions: &[Collision<V>]) {
+    let (first, count) = (cx.journal.hits, plans.iter().filter(|plan| plan.logged.is_some()).count() as u32);
+    for (plan, collision) in plans.iter().zip(collisions) {
+        let (pair, normal) = (plan.pair, plan.approach.normal);
+        plan.stepping.into_iter().flatten().for_each(|id| flight::write_off(cx, id, 0.5 * collision.loss));
+        if plan.logged.is_none() {
+            cx.journal.add_to_hit(pair, normal, collision.impulse.dot(normal));
+        }
+        let start = plan.logged.map_or(LegStart::Other, |((point, speed), tunnel)| {
+            let (impulse, collapsed) = (collision.impulse.dot(normal), plan.outcome == Outcome::Collapses);
+            cx.report(Entry::Hit { pair, point, normal, speed, impulse, tunnel, collapsed });
+            if !matches!(plan.outcome, Outcome::Bounces(_))
+                || pair.iter().any(|&id| cx.state.bodies[id].supported && cx.state.bodies[id].is_movable())
+            {
+                cx.journal.open_hit(pair);
+            }
+            cx.journal.hits += 1;
+            LegStart::Hit { number: cx.journal.hits - 1, together: [first, first + count] }
+        });
+        for (side, id) in plan.moved(cx.state, collision).into_iter().enumerate() {
+            let impulse = [-collision.impulse, collision.impulse][side];
+            id.into_iter().for_each(|id| push(cx, id, [impulse, collision.turning[side]], start));
+        }
+    }
+    for plan in plans.iter_mut() {
+        if !matches!(plan.outcome, Outcome::Bounces(_)) {
+            if !plan.arrives {
+                settle::set_down(cx, plan.pair, plan.approach.normal);
+            }
+            pairs::rest(cx, plan.pair, plan.subshape, plan.approach.normal);
+            plan.pair.into_iter().for_each(|id| cx.require_solve(id, Unsettled::Struck));
+        }
+        if cx.state.can_turn(plan.pair) {
+            land_points(cx, plan.pair);
+        }
+        if !plan.wedged.is_empty() {
+            fit::wedge(cx, std::mem::take(&mut plan.wedged));
+        }
+    }
+    for (plan, collision) in plans.iter().zip(collisions) {
+        let moved = plan.moved(cx.state, collision);
+        moved.into_iter().flatten().for_each(|id| strike(cx, id));
+        moved.into_iter().flatten().for_each(|id| cx.predict_body(id));
+        cx.predictor.after_hit(cx.state, plan.pair, cx.now);
+    }
+}
+
+/// Gives a dynamic body an impulse, and a gain of angular velocity if it can turn.
 #[inline]
 pub(super) fn push<V: Vector>(
     cx: &mut Context<'_, V>,
     id: BodyId,
-    impulse: V,
-    angular_velocity: V,
+    [impulse, turning]: [V; 2],
     start: LegStart,
 ) {
     let (bodies, mut path) = (&cx.state.bodies, cx.path(id));
     if bodies.translates(id) {
         path.velocity += impulse / bodies.mass(id);
     }
-    match bodies[id].can_turn() {
-        true => cx.set_path_and_turning(id, path, [angular_velocity, bodies.angular_acceleration(id)], start),
-        false => cx.set_path(id, path, start),
+    if bodies[id].can_turn() {
+        let [velocity, acceleration] = cx.turning(id);
+        cx.set_path_and_turning(id, path, [velocity + turning, acceleration], start);
+    } else {
+        cx.set_path(id, path, start);
     }
+}
+
+/// The lifted points of a pair that has hit are no longer so, if they are down.
+fn land_points<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
+    let Some(id) = cx.state.contacts.find(pair, &cx.state.bodies) else { return };
+    if cx.state.contacts[id].contacts.iter().flat_map(|it| &it.points).any(|point| point.is_lifted) {
+        measure_now(cx, id);
+        for Contact { points, depth, .. } in &mut cx.state.contacts[id].contacts {
+            points.iter_mut().for_each(|point| point.is_lifted &= point.gap > PRECISION * *depth);
+        }
+    }
+}
+
+fn measure_now<V: Vector>(cx: &mut Context<'_, V>, id: PairId) {
+    let (pair, mut contacts) =
+        (cx.state.contacts[id].bodies, std::mem::take(&mut cx.state.contacts[id].contacts));
+    let rotations = pair.map(|id| cx.state.bodies.rotation_at(id, cx.now));
+    let offset = cx.state.offset(pair, cx.path(pair[1]).position - cx.path(pair[0]).position);
+    measure(cx.state, pair, &mut contacts, &Placement { offset, rotations: rotations.each_ref() }, cx.now);
+    cx.state.contacts[id].contacts = contacts;
 }
 
 #[inline]
@@ -145,11 +274,10 @@ fn outcome<V: Vector>(
     let is_brief = restitution == 1.0 && cx.state.bodies.pair(pair).into_iter().all(is_free);
     let (parting, pressing) =
         (restitution * approach.closing, if is_brief { approach.falling } else { approach.pressing });
-    // In a pile, what a body bounces towards is as near as what it bounces from.
-    let is_in_pile =
-        |&id: &BodyId| cx.state.bodies[id].supported && cx.state.contacts.nodes[id as usize].pile_mass > 0.0;
+    // A straight leg hides what presses a stepped body, which would then rattle against its support without end.
+    let is_stepped = |&id: &BodyId| cx.state.bodies[id].supported && cx.state.regime([id; 2]).is_stepped();
     let pressing =
-        if pair.iter().any(is_in_pile) { pressing.max(cx.state.laws.gravity.length()) } else { pressing };
+        if pair.iter().any(is_stepped) { pressing.max(cx.state.laws.gravity.length()) } else { pressing };
     if parting == 0.0 || parting * parting < 2.0 * pressing * tolerances.slop {
         Outcome::Rests
     } else if restitution < 1.0 && parting < tolerances.rest_speed {
@@ -202,28 +330,45 @@ pub(super) fn strike<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     for turn in 0..cx.state.contacts.nodes[id as usize].pairs.len() {
         let pair = cx.state.contacts.nodes[id as usize].pairs[turn];
         let bodies = cx.state.contacts[pair].bodies;
-        let mut relative = cx.path(bodies[1]).seen_from(&cx.path(bodies[0]));
-        relative.position = cx.state.offset(bodies, relative.position);
-        if cx.state.contacts[pair].contacts.first().is_some_and(|contact| contact.footing.is_point()) {
-            measure_points(cx.state, pair, cx.now);
+        if !may_pass_on(cx, pair, least) {
+            continue;
         }
-        for index in 0..cx.state.contacts[pair].contacts.len() {
-            measure(cx.state, pair, index, relative.position, cx.now);
-            let contact = &cx.state.contacts[pair].contacts[index];
-            let mut closing = -relative.velocity.dot(contact.normal);
-            if contact.footing == Footing::Point {
-                let [turning, _] =
-                    cx.state.turning_at(bodies, cx.state.arms(bodies, contact, relative.position), cx.now);
-                closing -= turning.dot(contact.normal);
-            }
-            if closing > 0.0
-                && contact.footing.bears()
-                && passes_on(cx.state, bodies, contact, closing, cx.now)
-            {
-                let change = Change::Meet(Meeting::at(contact.subshape, contact.normal, false));
-                cx.predictor.remind_pair(cx.state, &cx.state.contacts[pair], cx.now, change);
-                break;
-            }
+        measure_now(cx, pair);
+        let (state, velocity) = (&*cx.state, cx.path(bodies[1]).velocity - cx.path(bodies[0]).velocity);
+        let is_struck = |contact: &&Contact<V>| {
+            let closing = |point| {
+                let turning = || state.turning_at(bodies, contact.arms(point, [0.0; 2]), cx.now)[0];
+                -(if contact.turns() { velocity + turning() } else { velocity }).dot(contact.normal)
+            };
+            let down = contact
+                .points
+                .iter()
+                .filter(|point| !contact.turns() || point.gap <= PRECISION * contact.depth);
+            let closing = down.map(closing).fold(0.0, f64::max);
+            closing > 0.0 && contact.bears() && passes_on(state, bodies, contact, closing, cx.now)
+        };
+        if let Some(contact) = state.contacts[pair].contacts.iter().find(is_struck) {
+            let change = Change::Meet(Meeting::at(contact.subshape, contact.normal, false));
+            cx.predictor.remind_pair(state, &state.contacts[pair], cx.now, change);
         }
     }
+}
+
+/// Whether a resting pair could bounce with a squared speed of at `least` so much.
+#[inline]
+fn may_pass_on<V: Vector>(cx: &Context<'_, V>, id: PairId, least: f64) -> bool {
+    let (pair, Some(contact)) = (cx.state.contacts[id].bodies, cx.state.contacts[id].contacts.first()) else {
+        return false;
+    };
+    let rim = |id: BodyId| {
+        if cx.state.bodies[id].collider.turns() {
+            cx.turning(id)[0].length() * cx.state.bodies[id].collider.reach()
+        } else {
+            0.0
+        }
+    };
+    let speed =
+        (cx.path(pair[1]).velocity - cx.path(pair[0]).velocity).length() + rim(pair[0]) + rim(pair[1]);
+    (speed * cx.state.restitution(pair)).powi(2)
+        > least.min(2.0 * cx.state.laws.gravity.length() * contact.depth)
 }

@@ -1,7 +1,5 @@
 //! Bodies that are held where they are: at the work limit, or while a kinematic one crushes them.
 
-use smallvec::SmallVec;
-
 use super::context::Context;
 use super::journal::{Entry, JamCause, LegStart};
 use crate::dynamics::state::{BodyId, Rotor};
@@ -20,9 +18,26 @@ pub(super) fn hold_if_exhausted<V: Vector>(cx: &mut Context<'_, V>, ids: &[BodyI
     exhausted.is_some()
 }
 
+/// Stops the bodies that have been `pressed` into a place with no room, whether they have wedged themselves there or a
+/// kinematic body has `crushed` them.
+pub(super) fn stop<V: Vector>(cx: &mut Context<'_, V>, pressed: &[BodyId], crushed: &[[BodyId; 2]]) {
+    for &id in pressed {
+        stand_still(cx, id);
+        work::charge_solve(cx.state, id, false, false);
+        cx.unsettle([id]);
+        cx.predict_body_anew(id);
+    }
+    crushed.iter().for_each(|&pair| crush(cx, pair));
+}
+
+fn stand_still<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
+    cx.state.contacts.take_step(id);
+    cx.set_path_and_turning(id, Path::straight(cx.path(id).position, V::ZERO), [V::ZERO; 2], LegStart::Other);
+}
+
 fn hold<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     cx.state.bodies[id].held = true;
-    cx.set_path_and_turning(id, Path::straight(cx.path(id).position, V::ZERO), [V::ZERO; 2], LegStart::Other);
+    stand_still(cx, id);
     cx.state.contacts.mark_settled(id);
     cx.unsettle(cx.state.contacts.with_touching(id));
     cx.predict_body_anew(id);
@@ -31,7 +46,7 @@ fn hold<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
 /// Lets a kinematic body pass into a dynamic one that cannot give way, which is held until they part.
 pub(super) fn crush<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
     let (id, victim) = (cx.revise(pair), cx.state.bodies.dynamic_of(pair));
-    cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, SmallVec::clear);
+    cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, Vec::clear);
     cx.state.contacts[id].crushed = true;
     cx.state.penetrations.remove(&pair);
     cx.state.jams.crushed.push(victim);

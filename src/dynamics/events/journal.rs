@@ -1,5 +1,8 @@
 //! What a tick has to tell: its events, by body id, and the bodies' true paths.
 
+use rustc_hash::FxHashMap;
+
+use crate::dynamics::narrow_phase::SAME_FACE;
 use crate::dynamics::state::{BodyId, State};
 use crate::geometry::{Path, Spin, Vector};
 
@@ -79,6 +82,8 @@ pub(crate) struct Leg<V, B = BodyId> {
     pub spin: Option<Spin<V>>,
     pub turning_before: V,
     pub start: LegStart,
+    /// Whether it is of a stepped island, and so has only the mean velocity of its step.
+    pub is_chord: bool,
 }
 
 impl<V: Vector> Leg<V> {
@@ -94,13 +99,14 @@ impl<V: Vector> Leg<V> {
             spin: bodies.spin_from(body, now),
             turning_before: bodies.angular_velocity(body, now),
             start,
+            is_chord: bodies[body].supported && state.regime([body; 2]).is_stepped(),
         }
     }
 
     /// The same, for a body that is known in another way.
     pub fn of<B>(self, body: B) -> Leg<V, B> {
-        let Self { time, path, pivot, before, spin, turning_before, start, .. } = self;
-        Leg { body, time, path, pivot, before, spin, turning_before, start }
+        let Self { time, path, pivot, before, spin, turning_before, start, is_chord, .. } = self;
+        Leg { body, time, path, pivot, before, spin, turning_before, start, is_chord }
     }
 }
 
@@ -108,7 +114,17 @@ impl<V: Vector, B> Leg<V, B> {
     /// The leg at `time` of a body that has just been put on a `path` and a `spin`, and turns about its position.
     pub fn placed(body: B, time: f64, path: Path<V>, spin: Option<Spin<V>>) -> Self {
         let (before, turning_before) = (path.velocity, spin.map_or(V::ZERO, |spin| spin.velocity));
-        Self { body, time, path, pivot: V::ZERO, before, spin, turning_before, start: LegStart::Placed }
+        Self {
+            body,
+            time,
+            path,
+            pivot: V::ZERO,
+            before,
+            spin,
+            turning_before,
+            start: LegStart::Placed,
+            is_chord: false,
+        }
     }
 }
 
@@ -121,9 +137,9 @@ pub(crate) enum LegStart {
     Placed,
     /// The body was despawned.
     Gone,
-    /// A logged hit, the `n`th of the tick counting from 0. Each body that it can move gets a leg,
-    /// so a dynamic body without one was being held.
-    Hit(usize),
+    /// A logged hit, by its number in the tick from 0. Each body that it can move gets a leg, so a dynamic body without
+    /// one was being held. It was solved `together` with the hits from one number up to another.
+    Hit { number: u32, together: [u32; 2] },
     /// Anything else: a script, lasting contact, being held or crushed.
     Other,
 }
@@ -133,7 +149,39 @@ pub(crate) struct Journal<V> {
     /// Each with its time since the run began.
     pub entries: Vec<(f64, Entry<V>)>,
     /// Hits logged in this tick.
-    pub hits: usize,
+    pub hits: u32,
     /// Kept only for replays and audits.
     pub legs: Option<Vec<Leg<V>>>,
+    /// The hits of this instant whose pairs rest, or have a body that does, each by its place among the entries. What
+    /// their supports then make them exchange is part of their impulse.
+    open_hits: FxHashMap<[BodyId; 2], usize>,
+}
+
+impl<V: Vector> Journal<V> {
+    /// The last entry is such a hit.
+    pub(super) fn open_hit(&mut self, pair: [BodyId; 2]) {
+        self.open_hits.insert(pair, self.entries.len() - 1);
+    }
+
+    pub(super) fn add_to_hit(&mut self, pair: [BodyId; 2], along: V, more: f64) {
+        let entry = self.open_hits.get(&pair).and_then(|&place| self.entries.get_mut(place));
+        if let Some((_, Entry::Hit { impulse, normal, .. })) = entry
+            && normal.dot(along) > SAME_FACE
+        {
+            *impulse += more * normal.dot(along);
+        }
+    }
+
+    #[inline]
+    pub fn has_open_hits(&self) -> bool {
+        !self.open_hits.is_empty()
+    }
+
+    /// The instant is over, or the entries are to be handed out.
+    #[inline]
+    pub fn close_hits(&mut self) {
+        if self.has_open_hits() {
+            self.open_hits = FxHashMap::default();
+        }
+    }
 }

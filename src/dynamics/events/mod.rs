@@ -1,7 +1,7 @@
 //! Taking a tick's events in time order.
 //!
 //! The handlers are functions of a [`Context`]. Each file uses only those before it: `approach`, `pairs`,
-//! `jams`, `fit`, `flight`, `impact`, `settle`, `edits`, `push_out`.
+//! `jams`, `fit`, `flight`, `together`, `settle`, `impact`, `edits`, `push_out`.
 
 mod approach;
 mod context;
@@ -17,6 +17,7 @@ mod predictor;
 pub(super) mod push_out;
 mod queue;
 pub(super) mod settle;
+mod together;
 
 pub(crate) use context::Context;
 pub use journal::{EndCause, JamCause};

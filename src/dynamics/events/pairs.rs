@@ -1,7 +1,5 @@
 //! Overlaps and lasting contacts begin and end. Every `enter` and `rest` gets exactly one ending here.
 
-use smallvec::SmallVec;
-
 use super::approach::Approach;
 use super::context::Context;
 use super::journal::{EndCause, Entry, LegStart};
@@ -10,7 +8,7 @@ use crate::dynamics::narrow_phase::{
     Meeting, Tolerances, is_passed, new_contact, next_part, normal_of, part_ahead, parts_placed_inside,
     place_of, slides_onto, surviving_contacts,
 };
-use crate::dynamics::state::{BodyId, Contact, Footing, Kind, Open, PairId, State, Unsettled};
+use crate::dynamics::state::{BodyId, Contact, ContactKind, Kind, Open, PairId, State, Unsettled};
 use crate::dynamics::work;
 use crate::geometry::{PairQuery, Path, Separation, SubShape, Vector, VectorExt, penetration};
 
@@ -62,11 +60,11 @@ pub(super) fn lets_pass<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], m
         return false;
     }
     let contacts = cx.state.record(pair).map_or(&[][..], |known| &known.contacts);
-    let footing = contacts.iter().find(|it| it.subshape == meeting.subshape).map(|it| it.footing);
-    let passes = footing.is_none_or(|footing| footing == Footing::Lost)
+    let bears = contacts.iter().find(|it| it.subshape == meeting.subshape).map(Contact::bears);
+    let passes = bears != Some(true)
         && is_passed(cx.state, pair, meeting.subshape, normal_of(cx.surroundings(), pair, meeting), cx.now);
     if passes {
-        footing.into_iter().for_each(|_| separate(cx, pair, meeting.subshape));
+        bears.into_iter().for_each(|_| separate(cx, pair, meeting.subshape));
         edit_passing(cx, pair, |passing| passing.push(meeting.subshape));
     }
     passes
@@ -97,7 +95,7 @@ pub(crate) fn exit<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
     cx.predict_pair(id);
 }
 
-/// Starts a lasting contact, or gives one that has lost its footing a new one. The pair's first is logged.
+/// Starts a lasting contact, or renews one that has slid over an edge. The pair's first is logged.
 pub(super) fn rest<'a, V: Vector>(
     cx: &'a mut Context<'_, V>,
     pair: [BodyId; 2],
@@ -106,19 +104,23 @@ pub(super) fn rest<'a, V: Vector>(
 ) -> &'a mut Contact<V> {
     let id = cx.revise(pair);
     let (query, known) = (cx.query(pair), &cx.state.contacts[id]);
-    let depth = Tolerances::of(cx.state, pair, &query).depth;
-    let new = new_contact(&query, subshape, normal, depth);
     let index = place_of(&known.contacts, &query, subshape).unwrap_or(known.contacts.len());
+    let is_new = known.contacts.get(index).is_none_or(|old| !old.bears());
+    let new = is_new.then(|| new_contact(&query, subshape, normal, &Tolerances::of(cx.state, pair, &query)));
     if known.open.is_none() {
         cx.report(Entry::Rest { pair, point: query.whole_contact_point(subshape, normal), normal });
         cx.state.contacts[id].open = Some(Open::Rest);
     }
-    cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, |contacts| match contacts.get_mut(index) {
-        Some(old) if old.footing == Footing::Lost => *old = Contact { slide_offs: old.slide_offs, ..new },
-        Some(_) => {}
-        None => contacts.push(new),
-    });
-    cx.predict_pair(id);
+    if let Some(new) = new {
+        cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, |contacts| match contacts.get_mut(index) {
+            Some(old) => *old = Contact { slide_offs: old.slide_offs, ..new },
+            None => {
+                contacts.reserve_exact(1);
+                contacts.push(new);
+            }
+        });
+    }
+    cx.predictor.defer_pair(cx.state, pair, cx.now);
     &mut cx.state.contacts[id].contacts[index]
 }
 
@@ -136,8 +138,9 @@ pub(crate) fn slide_off<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], s
         return;
     }
     refine(cx, pair, subshape, |contact| {
-        (contact.footing, contact.force, contact.wedged) = (Footing::Lost, V::ZERO, false);
-        contact.slide_offs += 1;
+        (contact.kind, contact.wedged, contact.slide_offs) =
+            (ContactKind::Lost, false, contact.slide_offs + 1);
+        contact.unload();
     });
 }
 
@@ -155,19 +158,21 @@ fn refine<V: Vector>(
     let id = cx.revise(pair);
     cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, |contacts| {
         for contact in contacts.iter_mut().filter(|contact| contact.subshape == subshape) {
-            contact.slips = false;
+            contact.points.iter_mut().for_each(|point| point.slips = false);
             edit(contact);
         }
     });
     cx.unsettle(pair);
-    cx.predict_pair(id);
+    cx.predictor.defer_pair(cx.state, pair, cx.now);
 }
 
-/// A contact is about to sink too deep.
-pub(crate) fn sink<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
+/// A pair's contacts no longer stand for it, since it has sunk or turned too far. They are found and solved again.
+pub(crate) fn look_again<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], why: Unsettled) {
     let id = cx.revise(pair);
-    cx.unsettle(pair);
-    cx.predict_pair(id);
+    let frames = cx.state.contacts[id].contacts.iter_mut().flat_map(|contact| &mut contact.frame);
+    frames.for_each(|frame| frame.is_stale = true);
+    pair.into_iter().for_each(|id| cx.require_solve(id, why));
+    cx.predictor.defer_pair(cx.state, pair, cx.now);
 }
 
 /// A contact has moved away from its part.
@@ -186,8 +191,7 @@ fn pass_on<V: Vector>(
 ) -> bool {
     let contacts = cx.state.record(pair).map_or(&[][..], |known| &known.contacts);
     let contact_of = |part: SubShape| contacts.iter().find(|it| it.subshape == part);
-    let is_vacant =
-        |&next: &SubShape| next != subshape && contact_of(next).is_none_or(|it| it.footing == Footing::Lost);
+    let is_vacant = |&next: &SubShape| next != subshape && contact_of(next).is_none_or(|it| !it.bears());
     let Some(next) =
         contact_of(subshape).and_then(|it| next(cx.state, &cx.query(pair), it)).filter(is_vacant)
     else {
@@ -196,7 +200,9 @@ fn pass_on<V: Vector>(
     let id = cx.revise(pair);
     cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, |contacts| {
         contacts.retain(|it| it.subshape != next);
-        contacts.iter_mut().filter(|it| it.subshape == subshape).for_each(|it| it.subshape = next);
+        for contact in contacts.iter_mut().filter(|it| it.subshape == subshape) {
+            contact.subshape = next;
+        }
     });
     cx.predict_pair(id);
     true
@@ -218,30 +224,61 @@ pub(crate) fn resume<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
 /// Ends one contact. The pair's last is logged.
 pub(super) fn separate<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
     let (id, contacts) = (cx.revise(pair), &mut cx.state.contacts);
-    let bore_load = contacts[id].contacts.iter().any(|it| it.subshape == subshape && it.force != V::ZERO);
+    let force =
+        contacts[id].contacts.iter().find(|it| it.subshape == subshape).map_or(V::ZERO, Contact::force);
+    let were_stepped = pair.map(|id| contacts.nodes[id as usize].regime.is_stepped());
     contacts.edit_contacts(id, &mut cx.state.bodies, |known| known.retain(|it| it.subshape != subshape));
     if contacts[id].contacts.is_empty() && contacts[id].open == Some(Open::Rest) {
         contacts[id].left = Some(cx.now);
         close(cx, id, EndCause::Moved);
     }
-    for id in pair {
+    for (side, id) in pair.into_iter().enumerate() {
         let body = &cx.state.bodies[id];
-        if body.can_turn() && body.is_movable() && !body.supported {
-            let path = Path { acceleration: cx.state.free_acceleration(id), ..cx.path(id) };
-            cx.set_path_and_turning(id, path, cx.turning(id), LegStart::Other);
-            cx.predict_body(id);
-        } else if bore_load || (!body.supported && body.path.acceleration != cx.state.free_acceleration(id)) {
+        if !body.is_movable() {
+            continue;
+        } else if were_stepped[side] {
+            take_back(cx, id, force * [-1.0, 1.0][side]);
+        } else if body.can_turn() && !body.supported {
+            set_free(cx, id, [V::ZERO; 2]);
+        } else if force != V::ZERO
+            || (!body.supported && body.path.acceleration != cx.state.free_acceleration(id))
+        {
             cx.require_solve(id, Unsettled::Supports);
         }
     }
     cx.predict_pair(id);
 }
 
+/// A stepped body's leg was planned with a `force` that has now ended. If it was the last, the body flies on to the
+/// velocity that it would have had without.
+fn take_back<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, force: V) {
+    let (now, gain) = (cx.now, force * cx.state.bodies.inverse_mass(id));
+    let step = cx.state.contacts.node(id).step.as_mut().map(|step| {
+        step.lag[0] -= gain * (step.until - now).max(0.0);
+        *step
+    });
+    if !cx.state.bodies[id].supported {
+        let to_come =
+            |until: f64| (cx.state.free_acceleration(id) - cx.path(id).acceleration) * (until - now).max(0.0);
+        let lag = step.map_or([V::ZERO; 2], |step| [step.lag[0] - to_come(step.until), step.lag[1]]);
+        set_free(cx, id, lag);
+    }
+}
+
+/// Puts a body that rests on nothing into flight, with a `gain` of its velocities.
+fn set_free<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, gain: [V; 2]) {
+    let (path, acceleration) = (cx.path(id), cx.state.free_acceleration(id));
+    let path = Path { velocity: path.velocity + gain[0], acceleration, ..path };
+    cx.state.contacts.take_step(id);
+    cx.set_path_and_turning(id, path, [cx.turning(id)[0] + gain[1], V::ZERO], LegStart::Other);
+    cx.predict_body(id);
+}
+
 /// Logs the ending of whatever a pair has open, and empties it.
 pub(super) fn close<V: Vector>(cx: &mut Context<'_, V>, id: PairId, cause: EndCause) {
     let pair = cx.state.contacts[id].bodies;
     cx.revise(pair);
-    cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, SmallVec::clear);
+    cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, Vec::clear);
     cx.state.penetrations.remove(&pair);
     let was_crushed = std::mem::take(&mut cx.state.contacts[id].crushed);
     match cx.state.contacts[id].open.take() {

@@ -27,6 +27,10 @@ pub(crate) struct Predictor<V: Vector> {
     queue: Queue<V>,
     /// Whether the queue is in use. Whatever changes before that is predicted with everything else.
     pub is_running: bool,
+    /// The ends of the steps that were planned before it was.
+    step_ends: Vec<(BodyId, f64)>,
+    /// The bodies that have come to rest at this instant with no impact: each with its support, and the way up from that.
+    pub set_down: Vec<([BodyId; 2], V)>,
     /// Pairs that wait for a deferred body.
     held_back: Vec<[BodyId; 2]>,
     /// Those of them that have hit at this instant, in order.
@@ -38,12 +42,14 @@ pub(crate) struct Predictor<V: Vector> {
 
 impl<V: Vector> Predictor<V> {
     pub fn new(broad_phase: BroadPhase<V>, arena: Option<Aabb<V>>) -> Self {
-        let (queue, is_running, held_back, struck, nearby, batches) = Default::default();
+        let (queue, is_running, step_ends, set_down, held_back, struck, nearby, batches) = Default::default();
         Self {
             broad_phase,
             room: arena.as_ref().map(Bounds::within),
             queue,
             is_running,
+            step_ends,
+            set_down,
             held_back,
             struck,
             nearby,
@@ -71,15 +77,34 @@ impl<V: Vector> Predictor<V> {
         batches.iter_mut().for_each(Vec::clear);
         let [unproposed, shares @ ..] = &mut batches[..] else { return };
         broad_phase.list_neighbours_beside(workers, |index| {
-            let proposed = index.pairs().chunks(workers.share_length(index.pairs().len())).zip(shares);
+            let (pairs, active) = (index.pairs(), state.bodies.active());
+            let proposed = pairs.chunks(workers.share_length(pairs.len())).chain(std::iter::repeat(&[][..]));
+            let bodies = active.chunks(workers.share_length(active.len())).chain(std::iter::repeat(&[][..]));
             workers.join(
                 || predict_unproposed(state, index, room.as_ref(), unproposed),
-                || workers.run(proposed, |(pairs, batch)| predict_proposed(state, pairs, batch)),
+                || {
+                    workers.run(shares.iter_mut().zip(proposed.zip(bodies)), |(batch, (pairs, ids))| {
+                        predict_proposed(state, pairs, batch);
+                        let known = state.contacts.restless_of(ids, &state.bodies);
+                        batch.extend(known.filter_map(|pair| of_pair(state, pair.bodies, Some(pair))));
+                    });
+                },
             );
         });
         self.queue.start(&self.batches, state.clock.dt);
         self.is_running = true;
         self.remind(state, 0, state.clock.dt, Change::PushOut);
+        while let Some((id, time)) = self.step_ends.pop() {
+            self.remind_of_step(state, id, time);
+        }
+    }
+
+    /// Has a resting body's island solved at `time`, if its step still ends then.
+    pub fn remind_of_step(&mut self, state: &State<V>, id: BodyId, time: f64) {
+        match self.is_running {
+            true => self.queue.push(of_body(state, id, time, Change::EndStep)),
+            false => self.step_ends.push((id, time)),
+        }
     }
 
     /// Predicts a body's new path against everything.
@@ -100,10 +125,20 @@ impl<V: Vector> Predictor<V> {
     /// Puts off predicting a body until this instant's solves are over. `known` is what its predictions know.
     pub fn defer(&mut self, state: &mut State<V>, id: BodyId, known: Option<Motion<V>>, now: f64) {
         if self.is_running && !state.deferred.contains(id) {
-            if state.deferred.bodies.is_empty() {
+            if state.deferred.bodies.is_empty() && self.held_back.is_empty() {
                 self.remind(state, id, now, Change::Predict);
             }
             state.deferred.add(id, known);
+        }
+    }
+
+    /// Puts off predicting a pair until this instant's solves are over.
+    pub fn defer_pair(&mut self, state: &State<V>, pair: [BodyId; 2], now: f64) {
+        if self.is_running {
+            if state.deferred.bodies.is_empty() && self.held_back.is_empty() {
+                self.remind(state, pair[0], now, Change::Predict);
+            }
+            self.held_back.push(pair);
         }
     }
 
@@ -137,6 +172,19 @@ impl<V: Vector> Predictor<V> {
         if !self.struck.iter().rev().take(RECENT_HITS).any(|other| *other == pair) {
             self.struck.push(pair);
         }
+    }
+
+    /// Looks for what a deferred body meets at this very instant, and for nothing else.
+    pub fn predict_now(&mut self, state: &State<V>, id: BodyId, now: f64) {
+        let (body, mut nearby) = (&state.bodies[id], std::mem::take(&mut self.nearby));
+        self.broad_phase
+            .query(&Bounds::around(&body.collider.bounds().moved(body.path_from(now).position)), &mut nearby);
+        let found =
+            nearby.iter().filter(|&&other| other != id).filter_map(|&other| of_proposed(state, [id, other]));
+        found
+            .filter(|it| it.time <= now && matches!(it.change, Change::Meet(_)))
+            .for_each(|it| self.queue.push(it));
+        self.nearby = nearby;
     }
 
     /// Predicts the deferred bodies whose paths have changed, and the pairs that were held back.
@@ -202,6 +250,13 @@ impl<V: Vector> Predictor<V> {
         self.nearby = nearby;
     }
 
+    /// Whether any prediction is due by `time`, or any body has yet to be predicted.
+    pub fn has_more_by(&mut self, state: &State<V>, time: f64) -> bool {
+        !state.deferred.bodies.is_empty()
+            || state.clock.is_at_end(time)
+            || self.queue.next_time().is_some_and(|next| next <= time)
+    }
+
     /// Queues a change that concerns one body.
     pub fn remind(&mut self, state: &State<V>, id: BodyId, time: f64, change: Change<V>) {
         if self.is_running {
@@ -243,8 +298,9 @@ impl<V: Vector> Predictor<V> {
                 self.prefetch_coming(state);
             }
             let holds = match change {
-                Change::Actions | Change::Predict | Change::PushOut => true,
+                Change::Actions | Change::Predict | Change::Support | Change::PushOut => true,
                 Change::Solve => state.contacts.is_unsettled(pair[0]),
+                Change::EndStep => state.contacts.step(pair[0]).is_some_and(|step| step.until == time),
                 _ => {
                     pair.map(|id| state.bodies[id].version) == versions
                         && state.record(pair).map_or(0, |known| known.revision) == revision
@@ -258,7 +314,7 @@ impl<V: Vector> Predictor<V> {
                 Change::ExtendPath if state.deferred.contains(pair[0]) => {
                     state.deferred.forget_motion(pair[0])
                 }
-                Change::ExtendPath | Change::Solve | Change::Step => {}
+                Change::ExtendPath | Change::Solve | Change::Step | Change::EndStep => {}
                 _ => _ = self.holds_back(state, pair),
             }
         }
@@ -283,7 +339,7 @@ fn predict_proposed<V: Vector>(state: &State<V>, pairs: &[[BodyId; 2]], batch: &
     }
 }
 
-/// Predicts the arena's walls, the contact graph, and the ends of unfinished paths and steps.
+/// Predicts the arena's walls, the pairs that have changed but stand still, and the ends of unfinished paths and steps.
 fn predict_unproposed<V: Vector>(
     state: &State<V>,
     index: &BroadPhase<V>,
@@ -295,7 +351,10 @@ fn predict_unproposed<V: Vector>(
             batch.extend(walls_reached(bounds, room).filter_map(|wall| of_proposed(state, [id, wall])));
         }
     }
-    let known = state.contacts.restless(&state.bodies);
+    let known = state
+        .contacts
+        .revised()
+        .filter(|pair| !state.bodies.pair(pair.bodies).iter().any(|it| it.is_restless()));
     batch.extend(known.filter_map(|pair| of_pair(state, pair.bodies, Some(pair))));
     batch.extend(index.unfinished().iter().map(|&(id, time)| of_body(state, id, time, Change::ExtendPath)));
     if state.bodies.have_rotors() || state.bodies.have_extras() {

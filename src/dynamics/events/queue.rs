@@ -103,13 +103,30 @@ impl<V: Copy> Queue<V> {
         }
     }
 
+    /// Begins spans until one has a prediction.
     #[inline]
-    pub fn pop(&mut self) -> Option<Prediction<V>> {
+    fn fill(&mut self) -> Option<()> {
         while self.sorted.is_empty() && self.added.is_empty() {
             self.sorted.append(self.spans.get_mut(self.begun)?);
             self.sorted.sort_unstable_by(|a, b| b.cmp(a));
             self.begun += 1;
         }
+        Some(())
+    }
+
+    pub fn next_time(&mut self) -> Option<f64> {
+        self.fill()?;
+        self.sorted
+            .last()
+            .into_iter()
+            .chain(self.added.peek().map(|it| &it.0))
+            .map(|it| it.time)
+            .reduce(f64::min)
+    }
+
+    #[inline]
+    pub fn pop(&mut self) -> Option<Prediction<V>> {
+        self.fill()?;
         match (self.sorted.last(), self.added.peek()) {
             (Some(sorted), Some(Reverse(added))) if added >= sorted => self.sorted.pop(),
             (Some(_), None) => self.sorted.pop(),

@@ -1,77 +1,147 @@
-//! When lasting contacts are solved, and what the answer does to paths.
+//! When lasting contacts are solved, and what the answer does to legs.
 
 use super::context::Context;
 use super::journal::LegStart;
 use super::{jams, pairs};
 use crate::broad_phase::Workers;
-use crate::dynamics::solver::{Outcome, Scope, Solver};
-use crate::dynamics::state::{BodyId, Unsettled};
+use crate::dynamics::narrow_phase::Change;
+use crate::dynamics::solver::{NewLeg, Outcome};
+use crate::dynamics::state::{BodyId, Precession, Rotor, Unsettled};
 use crate::dynamics::work;
-use crate::geometry::Vector;
+use crate::geometry::{Path, Vector};
 
 /// Solves every island that is not asleep, as the tick begins.
-pub(crate) fn solve_awake<V: Vector, const TURNS: usize>(
-    cx: &mut Context<'_, V>,
-    solver: &mut Solver<V, TURNS>,
-) {
+pub(crate) fn solve_awake<V: Vector>(cx: &mut Context<'_, V>) {
     let mut awake = cx.state.contacts.unsettle_awake(&cx.state.bodies);
     while !awake.is_empty() {
         awake.sort_by_cached_key(|&id| cx.state.bodies[id].rank);
-        let (workers, mut has_crushed) = (Workers::for_bodies(awake.len()), false);
+        let (workers, mut has_jammed) = (Workers::for_bodies(awake.len()), false);
         let mut seeds = std::mem::take(&mut awake).into_iter();
-        while let count @ 1.. = solver.start_batch(cx.state, &mut seeds, workers) {
+        while let count @ 1.. = cx.solver.solve_batch(cx.state, &mut seeds, workers) {
             for index in 0..count {
-                let outcome = solver.conclude(index, cx.state);
-                has_crushed |= !outcome.crushed.is_empty();
-                follow(cx, outcome);
+                with_outcome(cx, index, |cx, outcome| {
+                    has_jammed |= !outcome.pressed.is_empty();
+                    follow(cx, outcome);
+                });
             }
         }
-        // A crush unsettles bodies that have had their turn.
-        if has_crushed {
+        // A jam unsettles bodies that have had their turn.
+        if has_jammed {
             awake.extend(cx.state.contacts.unsettled());
         }
     }
 }
 
+/// Has the bodies that have just been set down stop falling into their supports, and predicts them, ahead of their solve.
+/// What lies on them then rests in turn, so that a stack is solved once and not once for each layer.
+pub(crate) fn support<V: Vector>(cx: &mut Context<'_, V>) {
+    let mut set_down = std::mem::take(&mut cx.predictor.set_down);
+    set_down.retain(|&([id, support], up)| {
+        let (path, body) = (cx.path(id), &cx.state.bodies[id]);
+        let falling = (cx.path(support).acceleration - path.acceleration).dot(up);
+        // What has been struck must first settle.
+        let is_held_up = falling > 0.0
+            && body.supported
+            && cx.state.bodies.translates(id)
+            && !cx.state.deferred.contains(id);
+        if is_held_up {
+            cx.set_path(id, Path { acceleration: path.acceleration + up * falling, ..path }, LegStart::Other);
+        }
+        is_held_up
+    });
+    set_down.into_iter().for_each(|([id, _], _)| cx.predictor.predict_now(cx.state, id, cx.now));
+}
+
+/// Notes a pair that is about to rest with no impact, if one of them is free and the other can bear it.
+pub(super) fn set_down<V: Vector>(cx: &mut Context<'_, V>, [a, b]: [BodyId; 2], normal: V) {
+    let is_free = |id: BodyId| cx.state.bodies[id].is_movable() && !cx.state.bodies[id].supported;
+    let entry = match [is_free(a), is_free(b)] {
+        [true, false] => ([a, b], -normal),
+        [false, true] => ([b, a], normal),
+        _ => return,
+    };
+    if cx.predictor.set_down.is_empty() {
+        cx.predictor.remind(cx.state, a, cx.now, Change::Support);
+    }
+    cx.predictor.set_down.push(entry);
+}
+
 /// Solves the contacts around a body that has been disturbed inside the tick.
-pub(crate) fn solve_around<V: Vector, const TURNS: usize>(
-    cx: &mut Context<'_, V>,
-    solver: &mut Solver<V, TURNS>,
-    id: BodyId,
-) {
-    if !jams::hold_if_exhausted(cx, &[id]) {
-        let outcome = solver.solve(cx.state, id, Scope::Disturbance, cx.now);
-        for &(id, _) in &outcome.paths {
+pub(crate) fn solve_around<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
+    if jams::hold_if_exhausted(cx, &[id]) {
+        return;
+    }
+    cx.solver.solve_around(cx.state, id, cx.now);
+    with_outcome(cx, 0, |cx, outcome| {
+        for id in outcome.legs.iter().map(|leg| leg.id).chain(outcome.unmoved.iter().copied()) {
             let why = cx.state.contacts.nodes[id as usize].unsettled;
             if why != Unsettled::No {
-                let is_struck = why == Unsettled::Struck;
-                work::charge_solve(cx.state, id, is_struck && outcome.absorbed, is_struck && outcome.brakes);
+                let (is_struck, absorbed) = (why == Unsettled::Struck, !outcome.exchanged.is_empty());
+                work::charge_solve(cx.state, id, is_struck && absorbed, is_struck && outcome.brakes);
             }
         }
+        outcome
+            .exchanged
+            .iter()
+            .for_each(|&(pair, normal, impulse)| cx.journal.add_to_hit(pair, normal, impulse));
         follow(cx, outcome);
-    }
+    });
+}
+
+fn with_outcome<V: Vector>(
+    cx: &mut Context<'_, V>,
+    index: usize,
+    work: impl FnOnce(&mut Context<'_, V>, &Outcome<V>),
+) {
+    let mut outcome = Outcome::default();
+    cx.solver.swap_outcome(index, &mut outcome);
+    work(cx, &outcome);
+    cx.solver.swap_outcome(index, &mut outcome);
 }
 
 fn follow<V: Vector>(cx: &mut Context<'_, V>, outcome: &Outcome<V>) {
-    for (place, &(id, path)) in outcome.paths.iter().enumerate() {
-        let turning = outcome.turning.get(place).filter(|_| cx.state.bodies[id].can_turn());
-        let is_stepping =
-            |id: BodyId| cx.state.bodies.rotor(id).is_some_and(|rotor| rotor.step_ends.is_some());
-        if let Some(&turning) = turning.filter(|&&turning| turning != cx.turning(id) || is_stepping(id)) {
-            cx.set_path_and_turning(id, path, turning, LegStart::Other);
-            cx.defer_body(id);
-        } else if path != cx.path(id) {
-            cx.set_path(id, path, LegStart::Other);
-            cx.defer_body(id);
+    for leg in &outcome.legs {
+        let is_resting = cx.state.bodies[leg.id].supported;
+        let node = cx.state.contacts.node(leg.id);
+        (node.unsettled, node.step) = (Unsettled::No, leg.step.filter(|_| is_resting));
+        node.regime = if is_resting { outcome.regime } else { node.regime };
+        if let Some(step) = node.step.filter(|step| step.until < cx.state.clock.dt) {
+            cx.predictor.remind_of_step(cx.state, leg.id, step.until);
         }
-        cx.state.contacts.mark_settled(id);
+        start_leg(cx, leg);
     }
-    outcome.slipping.iter().for_each(|&pair| cx.predict_pair(pair));
+    outcome.unmoved.iter().for_each(|&id| cx.state.contacts.mark_settled(id));
+    outcome
+        .revised
+        .iter()
+        .for_each(|&pair| cx.predictor.defer_pair(cx.state, cx.state.contacts[pair].bodies, cx.now));
     outcome.parted.iter().for_each(|&(pair, subshape)| pairs::separate(cx, pair, subshape));
-    if !outcome.crushed.is_empty() {
-        outcome.crushed.iter().for_each(|&pair| jams::crush(cx, pair));
-        for &(id, _) in &outcome.paths {
-            cx.require_solve(id, Unsettled::Supports);
-        }
+    if !outcome.pressed.is_empty() {
+        jams::stop(cx, &outcome.pressed, &outcome.crushed);
+        outcome.unmoved.iter().for_each(|&id| cx.require_solve(id, Unsettled::Supports));
     }
+}
+
+/// A body that is left as it was keeps its predictions.
+#[inline]
+fn start_leg<V: Vector>(cx: &mut Context<'_, V>, &NewLeg { id, path, turning, torque, .. }: &NewLeg<V>) {
+    let is_in_step = |rotor: &Rotor<V>| rotor.step_ends.is_some() || rotor.precession.is_some();
+    let turns = cx.state.bodies.rotor(id).is_some_and(|rotor| is_in_step(rotor) || turning != cx.turning(id));
+    if let Some(torque) = torque.filter(|_| cx.state.bodies[id].supported) {
+        let began = cx.now;
+        let turn = |rotor: &mut Rotor<V>| {
+            rotor.set_spin(turning[0], turning[1]);
+            let momentum = rotor.momentum(&rotor.spin.rotation, turning[0]);
+            rotor.precession =
+                Some(Precession { momentum, energy: 0.0, began, is_aimed: false, torque: Some(torque) });
+        };
+        cx.set_motion(id, path, turn, LegStart::Other);
+    } else if turns {
+        cx.set_path_and_turning(id, path, turning, LegStart::Other);
+    } else if path != cx.path(id) {
+        cx.set_path(id, path, LegStart::Other);
+    } else {
+        return;
+    }
+    cx.defer_body(id);
 }

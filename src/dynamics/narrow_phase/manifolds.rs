@@ -4,14 +4,14 @@
 //! behind its plane, and it passes from one to the next with no event in the log.
 
 use super::tolerances::SINK_DEPTH;
-use crate::dynamics::state::{BodyId, Contact, Footing, Kind, RigidBody, State};
+use crate::dynamics::state::{BodyId, Contact, ContactKind, Kind, RigidBody, State};
 use crate::geometry::{
     CORNER_ROUNDINGS, ContactPlane, Junction, PairQuery, SAME_NORMAL, Separation, SubShape, Vector,
     VectorExt, Witness,
 };
 
 /// Normals with a greater dot product than this are of one face, as it turns from solve to solve.
-const SAME_FACE: f64 = 0.9;
+pub(crate) const SAME_FACE: f64 = 0.9;
 
 /// A contact that turns takes in parts that stand out of its plane by this share of the allowed depth.
 const STEP: f64 = 0.5;
@@ -28,12 +28,22 @@ pub(crate) fn plane_of<'q, V: Vector>(
     query: &'q PairQuery<'q, V>,
     contact: &Contact<V>,
 ) -> ContactPlane<'q, V> {
-    let Contact { subshape, normal, surface, depth, footing, .. } = *contact;
+    plane_through(query, contact, contact.subshape, contact.normal)
+}
+
+/// The same, once it has moved to another part and normal.
+#[inline]
+pub(super) fn plane_through<'q, V: Vector>(
+    query: &'q PairQuery<'q, V>,
+    &Contact { surface, depth, kind, .. }: &Contact<V>,
+    subshape: SubShape,
+    normal: V,
+) -> ContactPlane<'q, V> {
     let plane = ContactPlane::new(query, subshape, normal, CORNER_ROUNDINGS * query.rounding.distance);
-    match footing {
-        Footing::Flat | Footing::Lost => plane,
-        Footing::Curved => plane.widened([f64::INFINITY, surface + depth]),
-        Footing::Point | Footing::Landing => plane.widened([surface - STEP * depth, surface + depth]),
+    match kind {
+        ContactKind::Flat | ContactKind::Lost => plane,
+        ContactKind::Curved => plane.widened([f64::INFINITY, surface + depth]),
+        ContactKind::Turning => plane.widened([surface - STEP * depth, surface + depth]),
     }
 }
 
@@ -43,7 +53,7 @@ pub(crate) fn place_of<V: Vector>(
     query: &PairQuery<'_, V>,
     subshape: SubShape,
 ) -> Option<usize> {
-    let holds = |it: &Contact<V>| it.footing != Footing::Lost && plane_of(query, it).holds(subshape);
+    let holds = |it: &Contact<V>| it.bears() && plane_of(query, it).holds(subshape);
     contacts.iter().position(|it| it.subshape == subshape).or_else(|| contacts.iter().position(holds))
 }
 
@@ -76,11 +86,13 @@ pub(super) fn follow_among<V: Vector>(
         return own;
     }
     let nearer = gap - CORNER_ROUNDINGS * query.rounding.distance;
-    let nearest = plane_of(&query, &Contact { normal, ..*contact }).nearest(nearer).map(on);
+    let nearest = plane_through(&query, contact, contact.subshape, normal).nearest(nearer).map(on);
     let leaves_nothing = |&(subshape, Separation { normal, .. }): &Witness<V>| {
-        let moved = Contact { subshape, normal, ..*contact };
-        let heir = place_of(others, &query, subshape).map_or(&moved, |place| &others[place]);
-        gap > contact.surface + TOUCHING * contact.depth || plane_of(&query, heir).holds(contact.subshape)
+        let plane = match place_of(others, &query, subshape) {
+            Some(place) => plane_of(&query, &others[place]),
+            None => plane_through(&query, contact, subshape, normal),
+        };
+        gap > contact.surface + TOUCHING * contact.depth || plane.holds(contact.subshape)
     };
     nearest.filter(leaves_nothing).unwrap_or(own)
 }
@@ -128,10 +140,10 @@ pub(crate) fn next_part<V: Vector>(
     contact: &Contact<V>,
 ) -> Option<SubShape> {
     let within = contact.surface + HANDED_ON * contact.depth;
-    let (subshape, found) = match contact.footing {
+    let (subshape, found) = match contact.kind {
         _ if !query.has_parts() => None,
-        Footing::Lost => None,
-        Footing::Flat => plane_of(query, contact).nearest(within),
+        ContactKind::Lost => None,
+        ContactKind::Flat => plane_of(query, contact).nearest(within),
         _ => Some(follow(state, pair, query, contact)),
     }?;
     (found.gap <= within).then_some(subshape)

@@ -4,11 +4,12 @@ use smallvec::SmallVec;
 
 use super::manifolds::plane_of;
 use super::one_way::parts_placed_inside;
-use super::points::next_of_points;
+
 use super::prediction::{Change, Delayed, Meeting};
 use super::resting::next_of_contact;
 use super::tolerances::Tolerances;
-use crate::dynamics::state::{BodyId, ContactPair, Footing, Open, RigidBody, State};
+use super::turning::next_of_turning;
+use crate::dynamics::state::{BodyId, ContactPair, Open, RigidBody, State};
 use crate::geometry::{PairQuery, SubShape, Touch, Vector};
 
 /// One prediction follows a pair through this many radians at most, which bounds its work. A solve near a dead centre
@@ -76,17 +77,16 @@ fn next_while_open<V: Vector>(
         let touch = (!overlaps).then(|| sweep.first_touch_from(0.0, is_solid)).flatten();
         return clears.chain(exit).chain(touch.map(|found| meeting(found, Change::Enter))).min_by(order);
     }
-    let manifolds =
-        pair.contacts.chunk_by(|a, b| a.subshape == b.subshape).filter(|it| it[0].footing != Footing::Lost);
-    let planes: SmallVec<[_; 2]> = manifolds.map(|it| plane_of(query, &it[0])).collect();
-    let is_free = |part: SubShape| is_solid(part) && !planes.iter().any(|plane| plane.holds(part));
-    let touch = sweep.first_touch_from(0.0, is_free).map(|found| meeting(found, Change::Meet));
-    let fixed = pair.contacts.iter().filter(|contact| !contact.footing.is_point());
-    let patches =
-        pair.contacts.chunk_by(|a, b| a.subshape == b.subshape).filter(|it| it[0].footing.is_point());
-    let changes = fixed
-        .flat_map(|contact| next_of_contact(state, pair.bodies, contact, query))
-        .chain(patches.filter_map(|patch| next_of_points(state, pair.bodies, patch, query)));
+    let bearing = pair.contacts.iter().filter(|contact| contact.bears());
+    let touch = (query.has_parts() || bearing.clone().next().is_none()).then(|| {
+        let planes: SmallVec<[_; 2]> = bearing.map(|contact| plane_of(query, contact)).collect();
+        sweep.first_touch_from(0.0, |part| is_solid(part) && !planes.iter().any(|plane| plane.holds(part)))
+    });
+    let touch = touch.flatten().map(|found| meeting(found, Change::Meet));
+    let changes = pair.contacts.iter().filter_map(|contact| match contact.turns() {
+        true => next_of_turning(state, pair.bodies, contact, query),
+        false => next_of_contact(state, pair.bodies, contact, query),
+    });
     changes.chain(touch).chain(exit).chain(clears).min_by(order)
 }
 

@@ -37,6 +37,12 @@ pub(crate) enum Change<V> {
     Stick(SubShape),
     /// A lasting contact is about to sink too deep.
     Sink,
+    /// A lasting contact has turned as far as one step follows it.
+    Turn,
+    /// Bodies have come to rest with no impact, and may bear others in turn.
+    Support,
+    /// The step of a resting body's island ends.
+    EndStep,
     /// A body's lasting contacts need solving.
     Solve,
     /// The bodies that this instant's solves have moved need predicting again.
@@ -53,7 +59,7 @@ pub(crate) enum Change<V> {
     ExtendPath,
     /// A pair has turned as far as one prediction follows it.
     Resume,
-    /// A step of a body's precession, swing or damping ends.
+    /// A step of a free body's precession, swing or damping ends.
     Step,
     /// The tick ends, and solids that overlap are measured again, or moved apart.
     PushOut,
@@ -69,7 +75,7 @@ impl<V> Change<V> {
             Self::Meet(Meeting { corner: false, .. }) => 2,
             Self::Meet(_) => 3,
             Self::Separate(_) => 4,
-            Self::SlideOff(_) | Self::Stick(_) | Self::Sink => 5,
+            Self::SlideOff(_) | Self::Stick(_) | Self::Sink | Self::Turn | Self::EndStep | Self::Support => 5,
             Self::Solve => 6,
             Self::Predict => 7,
             Self::Exit | Self::Clear(_) => 8,

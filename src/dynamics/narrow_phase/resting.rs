@@ -1,16 +1,14 @@
 //! One lasting contact: how it is made and measured, and what next happens to it.
 
-use smallvec::SmallVec;
+use smallvec::smallvec;
 
 use super::manifolds::follow;
+use super::points::measure_points;
 use super::prediction::{Change, Delayed, Meeting};
-use super::tolerances::{SINK_DEPTH, Tolerances};
-use crate::dynamics::state::{BodyId, Contact, ContactPair, Footing, PairId, State};
+use super::tolerances::{PRECISION, SINK_DEPTH, SINKING, Tolerances};
+use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, ManifoldPoint, Placement, State};
 use crate::dynamics::work;
 use crate::geometry::{PairQuery, Path, SAME_NORMAL, Separation, SubShape, Vector, VectorExt, fall_time};
-
-/// The share of the allowed depth that a contact found beyond that may sink before the next solve.
-pub(super) const SINK_STEP: f64 = 0.01;
 
 /// The share of the allowed depth at which a thin wall that turns counts as touching.
 const HELD_OFF: f64 = 0.3;
@@ -20,7 +18,7 @@ pub(crate) fn new_contact<V: Vector>(
     query: &PairQuery<'_, V>,
     subshape: SubShape,
     normal: V,
-    depth: f64,
+    &Tolerances { depth, heap_depth, has_weight, .. }: &Tolerances,
 ) -> Contact<V> {
     let gap = match query.turns() {
         true => query.separation(subshape, 0.0).gap,
@@ -29,113 +27,151 @@ pub(crate) fn new_contact<V: Vector>(
     let surface = if gap < -depth { gap } else { 0.0 };
     // A normal that was taken from a flush neighbour is that of the flat surface that the two make.
     let is_borrowed = || (query.separation(subshape, 0.0).normal - normal).max_norm() > SAME_NORMAL;
-    let footing = if query.turns() {
-        Footing::Point
+    let kind = if query.turns() {
+        ContactKind::Turning
     } else if !query.is_between_balls() && (query.is_flat(subshape) || is_borrowed()) {
-        Footing::Flat
+        ContactKind::Flat
     } else {
-        Footing::Curved
+        ContactKind::Curved
     };
+
     // The errors of turning would take a thin wall through another, so it is held a little way off.
     let is_held_off = query.turns() && query.has_sliver() && surface == 0.0;
-    let (surface, depth) =
-        if is_held_off { (HELD_OFF * depth, (1.0 - HELD_OFF) * depth) } else { (surface, depth) };
-    let reach = query.relative.position.dot(normal) - gap + surface;
-    let (point, force, sticks, slips, wedged, slide_offs, stops) = Default::default();
+    let (surface, depth, heap_depth) = match is_held_off {
+        true => (HELD_OFF * depth, (1.0 - HELD_OFF) * depth, (1.0 - HELD_OFF) * heap_depth),
+        false => (surface, depth, heap_depth),
+    };
+    let (offset, (frame, solved_at, wedged, slide_offs, stops)) =
+        (query.relative.position, Default::default());
     Contact {
         subshape,
-        footing,
+        kind,
         normal,
-        reach,
-        point,
+        reach: offset.dot(normal) - gap + surface,
+        offset,
+        points: smallvec![ManifoldPoint { gap: gap - surface, ..ManifoldPoint::default() }],
+        frame,
         surface,
+        first_gap: (gap - if has_weight { surface.min(0.0) } else { surface }).min(0.0),
         depth,
+        heap_depth,
         may_sink: !query.has_sliver() || query.turns(),
-        force,
-        sticks,
-        slips,
+        solved_at,
         wedged,
         slide_offs,
         stops,
     }
 }
 
-/// Brings a contact's normal up to date, and returns its gap. `offset` is the second body's from the first.
+/// Brings the normals and the points of a pair's `contacts` up to date.
 #[inline]
 pub(crate) fn measure<V: Vector>(
-    state: &mut State<V>,
-    pair: PairId,
-    index: usize,
-    offset: V,
+    state: &State<V>,
+    pair: [BodyId; 2],
+    contacts: &mut Vec<Contact<V>>,
+    placement: &Placement<'_, V>,
     now: f64,
-) -> f64 {
-    let (bodies, known) = (state.contacts[pair].bodies, &mut state.contacts[pair].contacts[index]);
-    if known.footing != Footing::Curved {
-        return known.gap(offset);
+) {
+    if contacts.first().is_some_and(Contact::turns) {
+        return measure_points(state, pair, contacts, placement, now);
     }
-    if state.bodies.pair(bodies).iter().all(|body| body.is_ball()) {
-        known.normal = offset.direction().unwrap_or(known.normal);
-        return known.gap(offset);
+    let offset = placement.offset;
+    for index in 0..contacts.len() {
+        if contacts[index].kind == ContactKind::Curved {
+            match state.bodies.pair(pair).iter().all(|body| body.is_ball()) {
+                true => contacts[index].normal = offset.direction().unwrap_or(contacts[index].normal),
+                false => follow_curve(state, pair, contacts, index, now),
+            }
+        }
+        let contact = &mut contacts[index];
+        (contact.offset, contact.points[0].gap, contact.points[0].is_lifted) =
+            (offset, contact.gap(offset), false);
     }
-    let (mut contact, query) = (*known, state.query(bodies, now));
-    let (nearest, Separation { gap, normal }) = follow(state, bodies, &query, &contact);
-    if state.contacts[pair].contacts.iter().all(|known| known.subshape != nearest) {
-        contact.subshape = nearest;
-    }
-    contact.footing = if query.is_flat(contact.subshape) { Footing::Flat } else { Footing::Curved };
-    (contact.normal, contact.reach) = (normal, offset.dot(normal) - gap + contact.surface);
-    state.contacts[pair].contacts[index] = contact;
-    contact.gap(offset)
 }
 
-/// What comes next for one contact.
+fn follow_curve<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    contacts: &mut [Contact<V>],
+    index: usize,
+    now: f64,
+) {
+    let query = state.query(pair, now);
+    let (nearest, Separation { gap, normal }) = follow(state, pair, &query, &contacts[index]);
+    if contacts.iter().all(|known| known.subshape != nearest) {
+        contacts[index].subshape = nearest;
+    }
+    let contact = &mut contacts[index];
+    contact.kind = if query.is_flat(contact.subshape) { ContactKind::Flat } else { ContactKind::Curved };
+    (contact.normal, contact.reach) = (normal, query.relative.position.dot(normal) - gap + contact.surface);
+}
+
+/// How far a contact may sink, or drift apart, in its pair's regime.
+#[inline]
+pub(super) fn allowed_depth<V: Vector>(state: &State<V>, pair: [BodyId; 2], contact: &Contact<V>) -> f64 {
+    if state.regime(pair).is_heap() { contact.heap_depth } else { contact.depth }
+}
+
+/// What comes next for a contact that does not turn.
 pub(super) fn next_of_contact<V: Vector>(
     state: &State<V>,
     pair: [BodyId; 2],
     contact: &Contact<V>,
     query: &PairQuery<'_, V>,
-) -> impl Iterator<Item = Delayed<V>> {
-    let Contact { subshape, footing, normal, surface, depth, .. } = *contact;
-    let (path, bears) = (&query.relative, footing != Footing::Lost);
+) -> Option<Delayed<V>> {
+    let Contact { subshape, kind, normal, surface, depth, .. } = *contact;
+    let (path, allowed) = (&query.relative, allowed_depth(state, pair, contact));
     let (rate, acceleration) = (path.velocity.dot(normal), path.acceleration.dot(normal));
 
-    let room = (contact.gap(path.position) + SINK_DEPTH * depth).max(SINK_STEP * depth);
-    let sinks = bears.then(|| fall_time(room, rate, acceleration)).flatten();
+    let left = contact.gap(path.position) + allowed;
+    let room = (left - (1.0 - SINK_DEPTH) * allowed).max(SINKING * left.max(PRECISION * depth));
+    let sinks = contact.bears().then(|| fall_time(room, rate, acceleration)).flatten();
 
-    let stops = end_of_slip(state, pair, contact, query);
-
+    let stops = contact.points[0].slips.then(|| {
+        let arms = contact.arms(&contact.points[0], state.radii(pair));
+        end_of_slip(state, pair, query, (normal, arms), V::ZERO)
+    });
     let edge =
-        (footing == Footing::Flat && contact.may_slide_off()).then(|| query.first_edge(subshape, normal));
+        (kind == ContactKind::Flat && contact.may_slide_off()).then(|| query.first_edge(subshape, normal));
+
+    // In a heap, the next solve ends a contact that has drifted only a little too far.
+    let travel = || (path.position - contact.offset).length() + query.top_speed() * query.duration;
+    let stays = kind == ContactKind::Curved && contact.points[0].gap + travel() < SINK_DEPTH * allowed;
+    let parts = (!stays).then(|| query.first_gap_of(subshape, surface + depth, 0.0));
     let changes = [
+        (parts.flatten(), Change::Separate(subshape)),
         (sinks, sinking(state, pair, contact)),
-        (stops, Change::Stick(subshape)),
+        (stops.flatten(), Change::Stick(subshape)),
         (edge.flatten(), Change::SlideOff(subshape)),
-        (query.first_gap_of(subshape, surface + depth, 0.0), Change::Separate(subshape)),
     ];
-    let duration = query.duration;
-    changes
-        .into_iter()
-        .filter_map(move |(time, change)| Some((time.filter(|&time| time <= duration)?, change)))
+    earliest(changes, query.duration)
 }
 
-/// When friction stops the slip that it is braking.
+/// The first of some `changes` that comes within `duration`. The one that is listed first wins a tie.
 #[inline]
+pub(super) fn earliest<V, const N: usize>(
+    changes: [(Option<f64>, Change<V>); N],
+    duration: f64,
+) -> Option<Delayed<V>> {
+    let due = changes
+        .into_iter()
+        .filter_map(|(time, change)| Some((time.filter(|&time| time <= duration)?, change)));
+    due.min_by(|a, b| a.0.total_cmp(&b.0))
+}
+
+/// When friction stops the slip that it is braking at the end of some `arms`. The point's own motion adds a
+/// `convective` acceleration.
 pub(super) fn end_of_slip<V: Vector>(
     state: &State<V>,
     pair: [BodyId; 2],
-    contact: &Contact<V>,
     query: &PairQuery<'_, V>,
+    (normal, arms): (V, [V; 2]),
+    convective: V,
 ) -> Option<f64> {
-    let (Path { position, mut velocity, mut acceleration }, normal) =
-        (contact.slips.then_some(query.relative)?, contact.normal);
+    let Path { mut velocity, mut acceleration, .. } = query.relative;
     if state.can_turn(pair) {
-        let now = state.clock.horizon() - query.duration;
-        let [rim, gain] = state.turning_at(pair, state.arms(pair, contact, position), now);
-        if contact.footing.is_point() {
-            let turning = pair.map(|id| state.bodies.angular_velocity(id, now));
-            acceleration += contact.point.swerve([position, velocity], turning, normal);
-        }
-        (velocity, acceleration) = (velocity + rim, acceleration + gain);
+        let [rim, gain] = state.turning_at(pair, arms, state.clock.horizon() - query.duration);
+        (velocity, acceleration) = (velocity + rim, acceleration + convective + gain);
     }
     let slip = velocity - normal * velocity.dot(normal) + state.belt(pair, normal);
     let braking = -slip.dot(acceleration);
@@ -158,8 +194,8 @@ pub(super) fn bounces<V: Vector>(
     now: f64,
 ) -> bool {
     let Tolerances { slop, rest_speed, .. } = Tolerances::at_least(state, pair, contact.depth);
-    let load =
-        contact.force.dot(contact.normal) * pair.iter().map(|&id| state.bodies.inverse_mass(id)).sum::<f64>();
+    let load = contact.force().dot(contact.normal)
+        * pair.iter().map(|&id| state.bodies.inverse_mass(id)).sum::<f64>();
     speed > rest_speed
         && speed * speed > 2.0 * load.max(state.laws.gravity.length()) * slop
         && !work::has_collapsed(state, pair, slop, now)
@@ -185,7 +221,7 @@ pub(crate) fn parts_at_once<V: Vector>(
     speed: f64,
     now: f64,
 ) -> bool {
-    let is_clear = contact.surface <= 0.0 || contact.point.gap + contact.surface >= 0.0;
+    let is_clear = contact.surface <= 0.0 || contact.points.iter().all(|it| it.gap + contact.surface >= 0.0);
     is_clear
         && pair.left.is_none_or(|left| now - left > state.clock.noise())
         && bounces(state, pair.bodies, contact, speed, now)
@@ -196,10 +232,10 @@ pub(crate) fn surviving_contacts<V: Vector>(
     state: &State<V>,
     pair: &ContactPair<V>,
     query: &PairQuery<'_, V>,
-) -> SmallVec<[Contact<V>; 1]> {
-    let (Tolerances { slop, depth, .. }, mut kept) =
-        (Tolerances::of(state, pair.bodies, query), SmallVec::new());
-    if !query.overlap_exceeds(slop, 0.0) {
+) -> Vec<Contact<V>> {
+    let (tolerances, mut kept) = (Tolerances::of(state, pair.bodies, query), Vec::new());
+    let depth = if state.regime(pair.bodies).is_heap() { tolerances.heap_depth } else { tolerances.depth };
+    if !query.overlap_exceeds(tolerances.slop.max(depth), 0.0) {
         // An edited shape may no longer have the sub-shape, so ask for those that are near.
         query.for_subshapes_near(0.0, 0.0, depth, |subshape| {
             let Separation { gap, normal } = query.separation(subshape, 0.0);
@@ -208,10 +244,10 @@ pub(crate) fn surviving_contacts<V: Vector>(
             };
             // At a corner several normals are as good, and the one in use was chosen with care.
             let is_as_good = query.gap_along(subshape, old.normal, 0.0) >= gap - query.rounding.distance;
-            let new = new_contact(query, subshape, if is_as_good { old.normal } else { normal }, depth);
-            let footing = if old.footing == Footing::Lost { old.footing } else { new.footing };
-            let is_solid = state.is_solid_along(pair.bodies, new.normal);
-            kept.extend(is_solid.then_some(Contact { footing, force: old.force, ..new }));
+            let mut new =
+                new_contact(query, subshape, if is_as_good { old.normal } else { normal }, &tolerances);
+            (new.kind, new.points[0].force) = (if old.bears() { new.kind } else { old.kind }, old.force());
+            kept.extend(state.is_solid_along(pair.bodies, new.normal).then_some(new));
         });
     }
     kept

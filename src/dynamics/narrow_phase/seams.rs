@@ -7,7 +7,7 @@ use super::prediction::Meeting;
 use super::resting::bounces;
 use super::surroundings::Surroundings;
 use super::tolerances::Tolerances;
-use crate::dynamics::state::{BodyId, Contact, ContactPair, Footing, Open, RigidBody, State};
+use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, Open, RigidBody, State};
 use crate::geometry::{CORNER_ROUNDINGS, FLUSH, Junction, PairQuery, SubShape, Vector};
 
 /// Normals whose dot product is this near 1 are level with each other, for a body that cannot lean.
@@ -101,8 +101,9 @@ pub(crate) fn slides_onto<V: Vector>(
     // A body that has only reached the edge is not on it yet.
     let [normal] = query.corner_normals(subshape, tolerances.depth)[..] else { return None };
     let is_level = |(beside, contact, normal): (&ContactPair<V>, &Contact<V>, V)| {
-        let bears =
-            beside.open == Some(Open::Rest) && contact.footing == Footing::Flat && contact.force != V::ZERO;
+        let bears = beside.open == Some(Open::Rest)
+            && contact.kind == ContactKind::Flat
+            && contact.force() != V::ZERO;
         bears && contact.normal.dot(normal) > 1.0 - LEVEL
     };
     let slides = query.relative.velocity.dot(normal).abs() <= tolerances.rest_speed;
@@ -128,8 +129,7 @@ pub(crate) fn rolls_onto<V: Vector>(
         (cosine > FLUSH || is_on_rim) && !bounces(state, beside.bodies, contact, speed, now)
     };
     let supports = other_supports(state, pair, normal);
-    has_ground(pair)
-        && supports.filter(|it| it.1.footing == Footing::Point && has_ground(it.0.bodies)).any(is_level)
+    has_ground(pair) && supports.filter(|it| it.1.turns() && has_ground(it.0.bodies)).any(is_level)
 }
 
 /// The contacts that a pair's movable bodies have with others, each with the pair's `normal` as that contact would have it.

@@ -18,8 +18,20 @@ const LEAST_ROUNDINGS: f64 = 64.0;
 /// A gap of up to this many roundings is no gap: many hits and solves can leave that much between flush bodies.
 pub(crate) const NO_GAP: f64 = 1024.0;
 
-/// The share of the allowed depth at which a sinking contact is solved again.
-pub(super) const SINK_DEPTH: f64 = 0.95;
+/// Bodies in a heap may overlap by this many times `slop`.
+const HEAP_SLOPS: f64 = 3.0;
+
+/// The share of the allowed depth that a contact may use before it must be solved again.
+pub(crate) const SINK_DEPTH: f64 = 0.95;
+
+/// A contact is solved again once it has sunk by this share of the room that it had left.
+pub(crate) const SINKING: f64 = 0.1;
+
+/// But a stepped one is not solved again until it has used this share of its allowed depth.
+pub(crate) const STEPPED_DEPTH: f64 = 0.7;
+
+/// The share of the allowed depth to which gaps are followed. A point within it has landed.
+pub(crate) const PRECISION: f64 = 0.01;
 
 /// A dynamic thin wall has no width, and counts as having this share of its length.
 const THIN_WIDTH_OF_LENGTH: f64 = 1e-3;
@@ -31,7 +43,11 @@ pub(crate) struct Tolerances {
     pub slop: f64,
     /// How far the pair may sink, or drift apart, and still rest.
     pub depth: f64,
+    /// The same in a heap.
+    pub heap_depth: f64,
     pub rest_speed: f64,
+    /// Whether there is gravity, which gives `slop` some energy to spend.
+    pub has_weight: bool,
 }
 
 impl Tolerances {
@@ -46,7 +62,9 @@ impl Tolerances {
         let width = width_of(&state.bodies[pair[0]]).min(width_of(&state.bodies[pair[1]]));
         let slop = state.laws.slop.unwrap_or(SLOP_OF_WIDTH * width).max(least);
         let rest_speed = state.laws.rest_speed.unwrap_or(REST_SLOPS_A_SECOND * SLOP_OF_WIDTH * width);
-        Self { slop, depth: slop.min(DEEPEST_OF_WIDTH * width).max(least), rest_speed }
+        let [depth, heap_depth] =
+            [slop, HEAP_SLOPS * slop].map(|it| it.min(DEEPEST_OF_WIDTH * width).max(least));
+        Self { slop, depth, heap_depth, rest_speed, has_weight: state.laws.gravity != V::ZERO }
     }
 }
 

@@ -1,5 +1,5 @@
 //! Sparse Cholesky factoring of a matrix with one block for each body, and one for each pair in contact.
-//! A body that turns counts as two: one for its velocity, and one for its angular velocity.
+
 //!
 //! Bodies are eliminated in order of least degree. A tree then fills in nothing, so a stack, a row or a
 //! raft takes linear time.
@@ -11,7 +11,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::geometry::Vector;
+use super::problem::{add_scaled, dot};
 
 /// Products of blocks that a factoring may take: this many for each body, and this many besides.
 const WORK_A_BODY: usize = 8;
@@ -20,44 +20,39 @@ const SPARE_WORK: usize = 100_000;
 /// A pivot is at least this share of its first value. Below that, it is all rounding.
 const LEAST_PIVOT: f64 = 1e-14;
 
-/// A square matrix by its columns. In 2D the third is unused.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Block<V>([V; 3]);
+/// A square matrix by its columns.
+#[derive(Clone, Copy)]
+struct Block<const N: usize>([[f64; N]; N]);
 
-impl<V: Vector> Block<V> {
-    /// The matrix of a linear map.
+impl<const N: usize> Block<N> {
+    const ZERO: Self = Self([[0.0; N]; N]);
+
+    /// Adds `factor` times the outer product of two vectors.
     #[inline]
-    pub fn of(map: impl Fn(V) -> V) -> Self {
-        Self::from_columns(|column| map(V::from_fn(|axis| f64::from(axis == column))))
+    fn add_outer(&mut self, rows: &[f64; N], columns: &[f64; N], factor: f64) {
+        (0..N).for_each(|column| add_scaled(&mut self.0[column], rows, columns[column] * factor));
+    }
+
+    /// Takes away the transpose of `left` times `right`.
+    #[inline]
+    fn subtract_product(&mut self, left: &Self, right: &Self) {
+        (0..N).for_each(|column| {
+            add_scaled(&mut self.0[column], &left.transposed_times(&right.0[column]), -1.0)
+        });
     }
 
     #[inline]
-    fn from_columns(column: impl Fn(usize) -> V) -> Self {
-        Self(std::array::from_fn(|index| if index < V::DIM { column(index) } else { V::ZERO }))
-    }
-
-    #[inline]
-    fn add(&mut self, other: &Self, factor: f64) {
-        (0..V::DIM).for_each(|column| self.0[column] += other.0[column] * factor);
-    }
-
-    #[inline]
-    fn times(&self, vector: V) -> V {
-        (0..V::DIM).fold(V::ZERO, |sum, column| sum + self.0[column] * vector[column])
-    }
-
-    #[inline]
-    fn transposed_times(&self, vector: V) -> V {
-        V::from_fn(|column| self.0[column].dot(vector))
+    fn transposed_times(&self, vector: &[f64; N]) -> [f64; N] {
+        std::array::from_fn(|column| dot(&self.0[column], vector))
     }
 
     /// Becomes its lower Cholesky factor, with each diagonal entry inverted.
     #[inline]
-    fn factor(&mut self, least_pivots: V) {
-        for column in 0..V::DIM {
-            let scale = 1.0 / self.0[column][column].max(least_pivots[column]).sqrt();
-            let factored = self.0[column] * scale;
-            (column + 1..V::DIM).for_each(|later| self.0[later] -= factored * factored[later]);
+    fn factor(&mut self, least_pivots: &[f64; N]) {
+        for (column, &least) in least_pivots.iter().enumerate() {
+            let scale = 1.0 / self.0[column][column].max(least).sqrt();
+            let factored = self.0[column].map(|it| it * scale);
+            (column + 1..N).for_each(|later| add_scaled(&mut self.0[later], &factored, -factored[later]));
             self.0[column] = factored;
             self.0[column][column] = scale;
         }
@@ -65,19 +60,19 @@ impl<V: Vector> Block<V> {
 
     /// Divides by the factor.
     #[inline]
-    fn forward(&self, mut vector: V) -> V {
-        for column in 0..V::DIM {
+    fn forward(&self, mut vector: [f64; N]) -> [f64; N] {
+        for column in 0..N {
             vector[column] *= self.0[column][column];
-            (column + 1..V::DIM).for_each(|row| vector[row] -= self.0[column][row] * vector[column]);
+            (column + 1..N).for_each(|row| vector[row] -= self.0[column][row] * vector[column]);
         }
         vector
     }
 
     /// Divides by the factor's transpose.
     #[inline]
-    fn backward(&self, mut vector: V) -> V {
-        for column in (0..V::DIM).rev() {
-            (column + 1..V::DIM).for_each(|row| vector[column] -= self.0[column][row] * vector[row]);
+    fn backward(&self, mut vector: [f64; N]) -> [f64; N] {
+        for column in (0..N).rev() {
+            (column + 1..N).for_each(|row| vector[column] -= self.0[column][row] * vector[row]);
             vector[column] *= self.0[column][column];
         }
         vector
@@ -92,10 +87,10 @@ struct Link {
 }
 
 #[derive(Default)]
-pub(super) struct Cholesky<V> {
-    diagonal: Vec<Block<V>>,
+pub(super) struct Cholesky<const N: usize> {
+    diagonal: Vec<Block<N>>,
     /// The rows of each belong to whichever of its bodies is eliminated first.
-    blocks: Vec<Block<V>>,
+    blocks: Vec<Block<N>>,
     block_of: FxHashMap<[u32; 2], u32>,
     /// The bodies in order of elimination, each with its run of `links`.
     pivots: Vec<(u32, Range<usize>)>,
@@ -107,10 +102,10 @@ pub(super) struct Cholesky<V> {
     neighbours: Vec<SmallVec<[Link; 4]>>,
     degrees: Vec<u32>,
     turns: Vec<u32>,
-    least_pivots: Vec<V>,
+    least_pivots: Vec<[f64; N]>,
 }
 
-impl<V: Vector> Cholesky<V> {
+impl<const N: usize> Cholesky<N> {
     /// Starts a new pattern, with no blocks off the diagonal.
     pub fn reset(&mut self, bodies: usize) {
         self.block_of.clear();
@@ -193,68 +188,77 @@ impl<V: Vector> Cholesky<V> {
         }
     }
 
-    /// Starts a new matrix on the same pattern, with a mass on the diagonal for each body.
-    pub fn set_masses(&mut self, masses: impl Iterator<Item = Block<V>>) {
+    /// Starts a new matrix on the same pattern. Velocities are weighted by mass, so that of the masses is the identity.
+    pub fn set_identity(&mut self) {
+        let identity =
+            Block(std::array::from_fn(|column| std::array::from_fn(|row| f64::from(row == column))));
         self.diagonal.clear();
-        self.diagonal.extend(masses);
+        self.diagonal.resize(self.degrees.len(), identity);
         self.blocks.clear();
-        self.blocks.resize(self.block_of.len(), Block::default());
+        self.blocks.resize(self.block_of.len(), Block::ZERO);
     }
 
-    pub fn add_to_body(&mut self, body: u32, stiffness: &Block<V>) {
-        self.diagonal[body as usize].add(stiffness, 1.0);
-    }
-
-    /// `stiffness` must be symmetric.
-    pub fn add_to_link(&mut self, block: u32, stiffness: &Block<V>) {
-        self.blocks[block as usize].add(stiffness, -1.0);
-    }
-
-    /// Adds to a block that need not be symmetric. `between` gives it for the body of its rows, and that of
-    /// its columns: 0 for `a` and 1 for `b`.
-    pub fn add_between(&mut self, [a, b]: [u32; 2], between: impl Fn(usize, usize) -> Block<V>) {
-        let rows = usize::from(self.turns[b as usize] < self.turns[a as usize]);
-        self.blocks[self.block_of[&[a.min(b), a.max(b)]] as usize].add(&between(rows, 1 - rows), 1.0);
+    /// Adds a spring along a row. `block` is the [link](Self::link) between its bodies, if both move.
+    #[inline]
+    pub fn add_spring(
+        &mut self,
+        bodies: [u32; 2],
+        block: Option<u32>,
+        jacobian: &[[f64; N]; 2],
+        stiffness: f64,
+    ) {
+        for (body, own) in bodies.into_iter().zip(jacobian) {
+            self.diagonal[body as usize].add_outer(own, own, stiffness);
+        }
+        if let Some(block) = block {
+            let first = usize::from(self.turns[bodies[1] as usize] < self.turns[bodies[0] as usize]);
+            self.blocks[block as usize].add_outer(&jacobian[first], &jacobian[1 - first], stiffness);
+        }
     }
 
     pub fn factor(&mut self) {
         self.least_pivots.clear();
-        self.least_pivots
-            .extend(self.diagonal.iter().map(|it| V::from_fn(|axis| LEAST_PIVOT * it.0[axis][axis])));
+        self.least_pivots.extend(
+            self.diagonal.iter().map(|it| std::array::from_fn(|axis| LEAST_PIVOT * it.0[axis][axis])),
+        );
         let mut fills = self.fills.iter();
         for &(body, ref run) in &self.pivots {
-            self.diagonal[body as usize].factor(self.least_pivots[body as usize]);
+            self.diagonal[body as usize].factor(&self.least_pivots[body as usize]);
             let (pivot, links) = (self.diagonal[body as usize], &self.links[run.clone()]);
             for link in links {
                 let block = &mut self.blocks[link.block as usize];
-                *block = Block::from_columns(|column| pivot.forward(block.0[column]));
+                block.0 = block.0.map(|column| pivot.forward(column));
             }
             for (index, one) in links.iter().enumerate() {
                 let left = self.blocks[one.block as usize];
-                let product =
-                    |right: Block<V>| Block::from_columns(|column| left.transposed_times(right.0[column]));
-                self.diagonal[one.body as usize].add(&product(left), -1.0);
+                self.diagonal[one.body as usize].subtract_product(&left, &left);
                 for (other, &fill) in links[index + 1..].iter().zip(&mut fills) {
-                    let product = product(self.blocks[other.block as usize]);
-                    self.blocks[fill as usize].add(&product, -1.0);
+                    let right = self.blocks[other.block as usize];
+                    self.blocks[fill as usize].subtract_product(&left, &right);
                 }
             }
         }
     }
 
     /// Divides `values`, one for each body, by the factored matrix.
-    pub fn solve(&self, values: &mut [V]) {
+    pub fn solve(&self, values: &mut [[f64; N]]) {
         for &(body, ref run) in &self.pivots {
             let value = self.diagonal[body as usize].forward(values[body as usize]);
             values[body as usize] = value;
             for link in &self.links[run.clone()] {
-                values[link.body as usize] -= self.blocks[link.block as usize].transposed_times(value);
+                add_scaled(
+                    &mut values[link.body as usize],
+                    &self.blocks[link.block as usize].transposed_times(&value),
+                    -1.0,
+                );
             }
         }
         for &(body, ref run) in self.pivots.iter().rev() {
-            let known = |link: &Link| self.blocks[link.block as usize].times(values[link.body as usize]);
-            let value =
-                self.links[run.clone()].iter().fold(values[body as usize], |rest, link| rest - known(link));
+            let mut value = values[body as usize];
+            for link in &self.links[run.clone()] {
+                let (block, known) = (&self.blocks[link.block as usize], &values[link.body as usize]);
+                (0..N).for_each(|column| add_scaled(&mut value, &block.0[column], -known[column]));
+            }
             values[body as usize] = self.diagonal[body as usize].backward(value);
         }
     }

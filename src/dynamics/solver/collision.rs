@@ -1,137 +1,146 @@
-//! The impulses of one hit on a body that can turn. Where flats meet, it acts at several points at once.
+//! The impulses of hits on bodies that can turn. A hit acts at several points where flats meet, and hits of one
+//! instant may be solved together.
 
 use smallvec::SmallVec;
 
-use super::lever::{Lever, Wheel};
-use super::methods::{EXACT, Methods};
-use super::problem::{Constraint, Problem, SolverBody};
+use super::body::SolverBody;
+use super::contact_rows::{Aim, Axes, ContactRows, Surface};
+use super::convergence::{EXACT, Solution, Workspace};
+use super::islands::Solver;
+use super::pipeline::in_space;
+use super::problem::dot;
 use crate::dynamics::state::{BodyId, State};
-use crate::geometry::{Path, Tensor, Vector, VectorExt};
+use crate::geometry::{Angular, Vector, VectorExt};
 
-/// The small speed of a hit, as a share of its fastest point's. The answer is then good to 1e-13.
-const SMALL_OF_FASTEST: f64 = 1e-4;
+/// The tolerance of a hit, as a share of its fastest point's speed. The answer is then good to 1e-13.
+const TOLERANCE: f64 = 1e-4;
 
 /// A hit keeps the energy if it changes it by less than this share of what it exchanges.
 const ROUNDING: f64 = 1e-12;
 
-/// Iterations before direct steps are tried, and after those have failed. One point seldom needs a fifth of the first.
-const RELAXATIONS: [usize; 2] = [400, 2_000];
+/// Points that still close after this many sweeps of pushes have no room.
+const MAX_SWEEPS: u32 = 10_000;
 
 /// Halvings of the search for a bounce that adds no energy.
 const HALVINGS: u32 = 24;
 
+/// Two solids that meet.
+pub(crate) struct Strike<V> {
+    pub pair: [BodyId; 2],
+    pub normal: V,
+    /// From each body's position to each point that touches.
+    pub arms: SmallVec<[[V; 2]; 2]>,
+    /// Each point parts with this share of its closing speed, or less if that would add energy.
+    pub bounce: f64,
+}
+
 /// What a hit does.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Collision<V> {
     /// The momentum that the second body gains.
     pub impulse: V,
-    /// Each body's angular velocity after it.
-    pub angular_velocities: [V; 2],
+    /// What each body's angular velocity gains.
+    pub turning: [V; 2],
     /// The energy that it loses, beyond rounding, if a body can turn.
     pub loss: f64,
 }
 
-impl<V: Vector, const TURNS: usize> SolverBody<V, TURNS> {
-    /// A body on `path` at `now`, which the solve `moves` or must take as it is.
-    #[inline]
-    pub(super) fn of(
-        State { bodies, .. }: &State<V>,
-        id: BodyId,
-        path: &Path<V>,
-        now: f64,
-        moves: bool,
-    ) -> Self {
-        let wheel = std::array::from_fn(|_| {
-            let (body, rotor) = (&bodies[id], bodies.rotor(id));
-            let turned = rotor.filter(|_| moves && body.is_movable());
-            Wheel {
-                velocity: bodies.angular_velocity(id, now),
-                inverse_inertia: turned
-                    .map_or(Tensor::ZERO, |rotor| rotor.inverse_inertia_at(now - body.since)),
-                centre: path.position,
-                reach: if body.can_turn() { body.collider.reach() } else { 0.0 },
-            }
-        });
-        Self {
-            velocity: path.velocity,
-            inverse_mass: if moves { bodies.inverse_mass(id) } else { 0.0 },
-            wheel,
-        }
+pub(crate) type Collisions<V> = SmallVec<[Collision<V>; 1]>;
+
+struct Hits<'a, V: Vector> {
+    state: &'a State<V>,
+    strikes: &'a [Strike<V>],
+    ids: SmallVec<[BodyId; 2]>,
+    bodies: SmallVec<[SolverBody<V>; 2]>,
+    fastest: f64,
+}
+
+impl<V: Vector> Solver<V> {
+    /// One answer for each of the `strikes`; or `None` if nothing can stop them closing, as when a push goes through a pivot.
+    pub fn collide(&mut self, state: &State<V>, strikes: &[Strike<V>], now: f64) -> Option<Collisions<V>> {
+        let mut ids: SmallVec<[BodyId; 2]> = strikes.iter().flat_map(|strike| strike.pair).collect();
+        ids.sort_unstable_by_key(|&id| state.bodies[id].rank);
+        ids.dedup();
+        let bodies: SmallVec<[_; 2]> = ids.iter().map(|&id| SolverBody::of(state, id, now)).collect();
+        let belts = strikes.iter().map(|strike| state.belt(strike.pair, strike.normal).max_norm());
+        let fastest = bodies.iter().map(SolverBody::speed).chain(belts).fold(f64::MIN_POSITIVE, f64::max);
+        let hits = Hits { state, strikes, ids, bodies, fastest };
+        in_space!(self.spaces(), true, space => hits.solve(&mut space.work))
     }
 }
 
-/// Each point, given by its `arms`, parts with the share `bounce` of its closing speed, or less if that would
-/// add energy. `None` if nothing can stop the pair closing, as when a push goes through a pivot.
-pub(crate) fn collide<V: Vector>(
-    state: &State<V>,
-    pair: [BodyId; 2],
-    (normal, arms): (V, impl Iterator<Item = [V; 2]>),
-    bounce: f64,
-    now: f64,
-) -> Option<Collision<V>> {
-    let body = |id: BodyId| SolverBody::of(state, id, &state.bodies[id].path_from(now), now, true);
-    let (before, friction) = ([body(pair[0]), body(pair[1])], state.friction(pair));
-    let belt = state.belt(pair, normal);
-    let small_speed = SMALL_OF_FASTEST * before[0].speed().max(before[1].speed()).max(belt.max_norm());
-    let point = |arms: [V; 2]| {
-        let lever = [Lever { arms, ..Lever::default() }];
-        let mut point =
-            Constraint { bodies: [0, 1], normal, belt, small_speed, lever, ..Constraint::default() };
-        point.weigh(&before);
-        point
-    };
-    let aimed = |point: &Constraint<V, 1>, bounce: f64, friction: f64| {
-        let target = -bounce * point.relative(&before).dot(normal);
-        Constraint { friction, target, least_rate: target - small_speed, ..*point }
-    };
-    let points: SmallVec<[Constraint<V, 1>; 1]> = arms.map(point).collect();
-    // One smooth point is solved at once, unless it is on a pivot.
-    if let ([point], 0.0) = (&points[..], friction) {
-        let (mut point, mut after) = (aimed(point, bounce, friction), before);
-        point.relax(&mut after, 1.0);
-        if point.relative(&after).dot(normal) >= point.target - EXACT * small_speed {
-            return Some(Collision::of(&[point], &before, &after));
+impl<V: Vector> Hits<'_, V> {
+    /// With friction, Newton's law of restitution can add energy (Kane, 1984). The bounce is then as great as adds none.
+    fn solve<const N: usize>(&self, work: &mut Workspace<N>) -> Option<Collisions<V>> {
+        self.attempt(work, 1.0).or_else(|| {
+            let (mut best, mut sound, mut unsound) = (self.attempt(work, 0.0)?, 0.0, 1.0);
+            for _ in 0..HALVINGS {
+                let middle = 0.5 * (sound + unsound);
+                match self.attempt(work, middle) {
+                    Some(better) => (best, sound) = (better, middle),
+                    None => unsound = middle,
+                }
+            }
+            Some(best)
+        })
+    }
+
+    fn rows(&self, strike: &Strike<V>) -> ContactRows<'_, V> {
+        let rank = |id: BodyId| self.state.bodies[id].rank;
+        let places = strike.pair.map(|id| self.ids.partition_point(|&other| rank(other) < rank(id)) as u32);
+        let surface = Surface { friction: self.state.friction(strike.pair), ..Surface::default() };
+        ContactRows {
+            places,
+            bodies: places.map(|it| &self.bodies[it as usize]),
+            axes: Axes::around(strike.normal),
+            surface,
         }
     }
-    let (mut methods, mut after) = (Methods::default(), Problem::default());
-    let mut attempt = |bounce: f64, friction: f64| {
-        after.bodies = before.into();
-        after.constraints = points.iter().map(|point| aimed(point, bounce, friction)).collect();
-        let [hasty, patient] = RELAXATIONS;
-        let is_solved = after.relax(hasty, EXACT)
-            || methods.exact(&mut after, EXACT)
-            || after.relax_gently(patient, EXACT);
-        let collision = Collision::of(&after.constraints, &before, &after.bodies);
-        ((is_solved || after.is_safe()) && collision.loss >= 0.0).then_some(collision)
-    };
-    attempt(bounce, friction).or_else(|| {
-        // Friction may have no answer at all, which is Painlevé's paradox.
-        let Some(mut best) = attempt(0.0, friction) else { return attempt(bounce, 0.0) };
-        let (mut sound, mut unsound) = (0.0, bounce);
-        for _ in 0..HALVINGS {
-            let middle = 0.5 * (sound + unsound);
-            match attempt(middle, friction) {
-                Some(better) => (best, sound) = (better, middle),
-                None => unsound = middle,
+
+    /// The hits with this `share` of their bounces, unless that has no answer or adds energy.
+    fn attempt<const N: usize>(&self, work: &mut Workspace<N>, share: f64) -> Option<Collisions<V>> {
+        let tolerance = TOLERANCE * self.fastest;
+        work.problem.reset(self.bodies.iter().map(SolverBody::mobility));
+        for strike in self.strikes {
+            let (rows, bias) = (self.rows(strike), self.state.belt(strike.pair, strike.normal));
+            for &arms in &strike.arms {
+                let rate = -share * strike.bounce * rows.relative(arms).dot(strike.normal);
+                rows.add(
+                    &mut work.problem,
+                    arms,
+                    &Aim { rate, least_rate: rate - tolerance, tolerance, bias, ..Aim::default() },
+                );
             }
         }
-        Some(best)
-    })
-}
-
-impl<V: Vector> Collision<V> {
-    fn of(points: &[Constraint<V, 1>], before: &[SolverBody<V, 1>], after: &[SolverBody<V, 1>]) -> Self {
-        let (mut impulse, mut work, mut pressure) = (V::ZERO, 0.0, 0.0);
-        for point in points {
-            // An impulse does work at the mean of the velocities before and after it.
-            work += point.impulse().dot(point.relative(before) + point.relative(after) + point.belt * 2.0);
-            (impulse, pressure) = (impulse + point.impulse(), pressure + point.impulse().length());
+        if work.solve() == Solution::None {
+            // Where friction all but locks, the search may find nothing, though pushes alone will stop the points.
+            // They overshoot, but are a better start for another search.
+            let all = 0..work.problem.constraints.len();
+            work.problem.unload();
+            (0..if share == 0.0 { MAX_SWEEPS } else { 0 })
+                .find(|_| !work.problem.push_where_needed(all.clone()))?;
+            work.try_to_solve(EXACT);
         }
-        let speed = points
-            .iter()
-            .map(|it| it.belt.max_norm())
-            .fold(before[0].speed().max(before[1].speed()), f64::max);
-        let is_rounding = work.abs() <= ROUNDING * pressure * speed;
-        let angular_velocities = [after[0].angular_velocity(), after[1].angular_velocity()];
-        Self { impulse, angular_velocities, loss: if is_rounding { 0.0 } else { -0.5 * work } }
+        let mut impulses = work.problem.rows.iter().map(|row| row.impulse);
+        let mut gain: f64 = work.problem.changes.iter().map(|change| 0.5 * dot(change, change)).sum();
+        let (mut collisions, mut exchanged) = (Collisions::new(), 0.0);
+        for strike in self.strikes {
+            let (rows, belt) = (self.rows(strike), self.state.belt(strike.pair, strike.normal));
+            let (mut total, mut moments) = (V::ZERO, [V::ZERO; 2]);
+            for &arms in &strike.arms {
+                let [impulse, _] = rows.axes.wrench(&rows.surface, &mut impulses);
+                (total, moments) = (
+                    total + impulse,
+                    [moments[0] - arms[0].moment(impulse), moments[1] + arms[1].moment(impulse)],
+                );
+                (gain, exchanged) =
+                    (gain + impulse.dot(rows.relative(arms) + belt), exchanged + impulse.length());
+            }
+            let turning = [0, 1].map(|side| rows.bodies[side].response(V::ZERO, moments[side])[1]);
+            collisions.push(Collision { impulse: total, turning, loss: 0.0 });
+        }
+        let is_rounding = gain.abs() <= ROUNDING * exchanged * self.fastest;
+        collisions[0].loss = if is_rounding { 0.0 } else { -gain };
+        (collisions[0].loss >= 0.0).then_some(collisions)
     }
 }

@@ -1,206 +1,272 @@
 //! Which bodies and contacts one solve takes in.
 //!
-//! An island is all the dynamic bodies that rest on each other. A solve takes in the whole of one,
-//! with two exceptions. In a pile it stops a few contacts from what is awake or disturbed. At a hub, such
-//! as a raft, a blow goes on only to the ground.
+//! An island is all the dynamic bodies that rest on each other. While it is solved it owns their contacts, so that
+//! islands, and parts of one, can be worked on side by side.
 
-use crate::dynamics::narrow_phase::{measure, measure_points};
-use crate::dynamics::state::{BodyId, Footing, PairId, State, Unsettled};
-use crate::geometry::{Path, Vector};
+use super::body::SolverBody;
+use super::contact_rows::{Axes, ContactRows, Surface};
+use crate::broad_phase::{Workers, prefetch_whole};
+use crate::dynamics::narrow_phase::measure;
+use crate::dynamics::state::{BodyId, Contact, ContactKind, PairId, Placement, Regime, State, Unsettled};
+use crate::geometry::{Rotation, Vector};
 
-/// An island is a pile, too costly to solve exactly, if it has more than this many curved contacts and
-/// independent loops of contacts, taken together.
-const PILE: usize = 32;
-
-/// A body with more pairs than this is a hub, unless it can turn.
-const HUB_PAIRS: usize = 32;
+/// An island of up to this many bodies is solved directly. So is a larger one that has no more than this many loops of
+/// contacts and contacts over a curve, taken together.
+const SMALL: usize = 32;
 
 const NOWHERE: u32 = u32::MAX;
-
-/// How far a solve goes.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Reach {
-    /// How many contacts from a disturbed body, in a pile.
-    pub depth: u32,
-    pub past_hubs: bool,
-}
-
-impl Reach {
-    pub const NEAR: Self = Self { depth: 0, past_hubs: false };
-    pub const AWAKE: Self = Self { depth: 1, past_hubs: true };
-    pub const WHOLE: Self = Self { depth: u32::MAX, past_hubs: true };
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     /// Moved by the solve, with all of its contacts.
     Free,
-    /// Moved by the solve, in the hope that it ends as it was and its other contacts need not know.
+    /// A body with a great many contacts, such as a raft. It is solved against the ground alone, in the hope that it
+    /// ends as it was and the others need not know.
     Hub,
-    /// Part of a pile beyond the reach, which keeps its path.
-    Border,
     /// Immovable.
     Ground,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Member<V> {
-    pub id: BodyId,
-    pub role: Role,
-    /// From now.
-    pub path: Path<V>,
-    /// How many contacts it is from a disturbed body.
-    depth: u32,
+#[derive(Clone, Copy, Default)]
+pub(super) struct Member<V: Vector> {
+    pub position: V,
+    /// Of its collider.
+    pub rotation: Rotation<V>,
+    pub body: SolverBody<V>,
+    /// Zero unless it is a ball.
+    pub radius: f64,
 }
 
-impl<V> Member<V> {
-    pub fn moves(&self) -> bool {
-        matches!(self.role, Role::Free | Role::Hub)
-    }
-}
-
-/// One contact of the island.
-#[derive(Clone, Copy)]
-pub(super) struct Joint {
+/// One resting pair of the island.
+pub(super) struct Link<V> {
     pub pair: PairId,
-    /// Its place among the pair's contacts.
-    pub index: usize,
+    pub bodies: [BodyId; 2],
     /// Places among the members.
     pub members: [u32; 2],
-    pub gap: f64,
+    pub contacts: Vec<Contact<V>>,
+    pub surface: Surface,
 }
 
 #[derive(Default)]
-pub(super) struct Island<V> {
+pub(super) struct Island<V: Vector> {
+    /// In breadth-first order. Each link comes with the earlier of its members that move.
+    pub roster: Vec<(BodyId, Role)>,
     pub members: Vec<Member<V>>,
-    pub joints: Vec<Joint>,
+    pub links: Vec<Link<V>>,
     pub now: f64,
-    pub is_pile: bool,
-    /// Of the whole island; for a pile with a border, as that was last known.
-    pub mass: f64,
-    /// Of the members that move.
-    pub moving_mass: f64,
 }
 
-/// By body id, its place among the members of the island that is being gathered.
-pub(super) type Places = Vec<u32>;
+/// By body id, its place in the island that is being gathered.
+#[derive(Default)]
+pub(super) struct Places(Vec<u32>);
+
+impl<V: Vector> Member<V> {
+    /// With the velocities of its leg.
+    #[inline]
+    pub fn of(state: &State<V>, id: BodyId, now: f64) -> Self {
+        let (position, rotation) =
+            (state.bodies[id].path_from(now).position, state.bodies.rotation_at(id, now));
+        Self { position, rotation, body: SolverBody::of(state, id, now), radius: state.bodies[id].radius() }
+    }
+}
+
+impl<V: Vector> Link<V> {
+    /// Starts to fetch the contacts of links that are so many places ahead, and then their points.
+    #[inline(always)]
+    pub fn prefetch<'a>(coming: impl Fn(usize) -> Option<&'a Self>) {
+        coming(4).and_then(|link| link.contacts.first()).into_iter().for_each(prefetch_whole);
+        let points =
+            coming(2).and_then(|link| link.contacts.first()).filter(|contact| contact.points.spilled());
+        points.into_iter().flat_map(|contact| &contact.points).for_each(prefetch_whole);
+    }
+    #[inline]
+    pub fn placement<'a>(&self, state: &State<V>, members: &'a [Member<V>]) -> Placement<'a, V> {
+        let [a, b] = self.members.map(|place| &members[place as usize]);
+        Placement {
+            offset: state.offset(self.bodies, b.position - a.position),
+            rotations: [&a.rotation, &b.rotation],
+        }
+    }
+
+    #[inline]
+    pub fn measure(&mut self, state: &State<V>, members: &[Member<V>], now: f64) {
+        let placement = self.placement(state, members);
+        measure(state, self.bodies, &mut self.contacts, &placement, now);
+        self.surface = Surface::of(state, self.bodies, || {
+            let query = state.query(self.bodies, now);
+            let part = |side: usize| query.part_of(side, self.contacts[0].subshape);
+            [0, 1].map(|side| query.sides()[side].collider.unturned().radius(part(side)))
+        });
+    }
+
+    /// What the rows of one of its contacts share. `body` gives a member as the solve sees it.
+    #[inline(always)]
+    pub fn rows<'a>(
+        &self,
+        contact: &Contact<V>,
+        body: impl Fn(usize) -> &'a SolverBody<V>,
+    ) -> ContactRows<'a, V> {
+        let (bodies, axes) = (self.members.map(|place| body(place as usize)), Axes::around(contact.normal));
+        ContactRows { places: self.members, bodies, axes, surface: self.surface }
+    }
+}
 
 impl<V: Vector> Island<V> {
-    /// Becomes the island around `seed`, with each contact measured at its time `now`.
-    pub fn gather(&mut self, state: &mut State<V>, places: &mut Places, seed: BodyId, reach: Reach) {
-        places.resize(state.bodies.all().len(), NOWHERE);
+    /// Starts anew with just `seed`.
+    pub fn begin(&mut self, state: &State<V>, places: &mut Places, seed: BodyId, now: f64) {
+        places.0.resize(state.bodies.all().len(), NOWHERE);
+        self.roster.clear();
         self.members.clear();
-        self.joints.clear();
-        self.place_of(state, places, seed, 0, reach);
+        self.now = now;
+        self.place_of(state, places, seed, false);
+    }
+
+    /// Takes in all that rests on its members, and on those in turn. If it may not take the `whole` island, it stops at
+    /// hubs, and gives up at a body that is stepped. It returns that one.
+    pub fn flood(
+        &mut self,
+        state: &mut State<V>,
+        places: &mut Places,
+        whole: bool,
+        hubs: bool,
+    ) -> Option<BodyId> {
         let mut next = 0;
-        while let Some(member) = self.members.get(next) {
-            if member.moves() {
-                self.add_contacts(state, places, next as u32, reach);
+        while let Some(&(id, role)) = self.roster.get(next) {
+            if role != Role::Ground {
+                if !whole && state.contacts.nodes[id as usize].regime.is_stepped() {
+                    return Some(id);
+                }
+                self.add_links(state, places, next, hubs);
             }
             next += 1;
         }
-        self.members.iter().for_each(|member| places[member.id as usize] = NOWHERE);
-
-        let (mut moving, mut mass, mut pile_mass) = (0, 0.0, 0.0f64);
-        for member in &self.members {
-            if member.moves() {
-                (moving, mass) = (moving + 1, mass + state.bodies.mass(member.id));
-            } else if member.role == Role::Border {
-                pile_mass = pile_mass.max(state.contacts.nodes[member.id as usize].pile_mass);
-            }
-        }
-        let is_inside =
-            |joint: &Joint| joint.members.iter().all(|&place| self.members[place as usize].moves());
-        let (mut inside, mut curved): (usize, usize) = (0, 0);
-        for patch in self.patches(state) {
-            let footing = state.contacts[patch[0].pair].contacts[patch[0].index].footing;
-            inside += usize::from(is_inside(&patch[0]));
-            curved +=
-                usize::from(footing == Footing::Curved || (footing == Footing::Point && patch.len() == 1));
-        }
-        self.is_pile = pile_mass > 0.0 || (inside + 1).saturating_sub(moving) + curved > PILE;
-        (self.mass, self.moving_mass) = (pile_mass.max(mass), mass);
+        None
     }
 
-    /// The joints, with those together that are the points of one sub-shape.
+    /// Takes in those of a member's pairs that it does not have yet, and the bodies at their other ends.
     #[inline]
-    pub fn patches<'a>(&'a self, state: &'a State<V>) -> impl Iterator<Item = &'a [Joint]> {
-        let subshape = |joint: &Joint| state.contacts[joint.pair].contacts[joint.index].subshape;
-        self.joints.chunk_by(move |a, b| a.pair == b.pair && subshape(a) == subshape(b))
-    }
-
-    /// The members that the solve moves.
-    pub fn moving(&self) -> impl Iterator<Item = &Member<V>> {
-        self.members.iter().filter(|member| member.moves())
-    }
-
-    pub fn has(&self, role: Role) -> bool {
-        self.members.iter().any(|member| member.role == role)
-    }
-
-    /// Adds a member's contacts, but for those that a member before it has added.
-    fn add_contacts(&mut self, state: &mut State<V>, places: &mut Places, place: u32, reach: Reach) {
-        let Member { id, role, depth, .. } = self.members[place as usize];
+    pub fn add_links(&mut self, state: &mut State<V>, places: &mut Places, place: usize, hubs: bool) {
+        let (id, role) = self.roster[place];
         for turn in 0.. {
             let node = &state.contacts.nodes[id as usize];
             let Some(&pair) = if role == Role::Hub { &node.grounds[..] } else { &node.pairs[..] }.get(turn)
             else {
                 break;
             };
-            let (bodies, other) = (state.contacts[pair].bodies, state.contacts[pair].other(id));
-            let known = places[other as usize];
-            if known < place && self.members[known as usize].role == Role::Free {
-                continue;
-            }
-            if state.contacts[pair].contacts.first().is_some_and(|contact| contact.footing.is_point()) {
-                measure_points(state, pair, self.now);
-                // If no point bears any more, the other body must still hear of it.
-                self.place_of(state, places, other, depth + 1, reach);
-            }
-            for index in 0..state.contacts[pair].contacts.len() {
-                if state.contacts[pair].contacts[index].footing.bears() {
-                    let across = self.place_of(state, places, other, depth + 1, reach);
-                    let members = if bodies[0] == id { [place, across] } else { [across, place] };
-                    let [a, b] = members.map(|place| self.members[place as usize].path.position);
-                    self.joints.push(Joint {
-                        pair,
-                        index,
-                        members,
-                        gap: measure(state, pair, index, state.offset(bodies, b - a), self.now),
-                    });
-                }
+            let (bodies, contacts) =
+                (state.contacts[pair].bodies, std::mem::take(&mut state.contacts[pair].contacts));
+            if !contacts.is_empty() {
+                let members = bodies.map(|body| self.place_of(state, places, body, hubs));
+                self.links.push(Link { pair, bodies, members, contacts, surface: Surface::default() });
             }
         }
     }
 
     /// A body's place among the members, which it joins if need be.
     #[inline]
-    fn place_of(
-        &mut self,
-        state: &State<V>,
-        places: &mut Places,
-        id: BodyId,
-        depth: u32,
-        reach: Reach,
-    ) -> u32 {
-        if places[id as usize] == NOWHERE {
+    fn place_of(&mut self, state: &State<V>, places: &mut Places, id: BodyId, hubs: bool) -> u32 {
+        if places.0[id as usize] == NOWHERE {
             let (body, node) = (&state.bodies[id], &state.contacts.nodes[id as usize]);
-            let depth = if node.unsettled == Unsettled::No { depth } else { 0 };
-            let role = if !body.is_movable() {
-                Role::Ground
-            } else if depth > reach.depth && node.pile_mass > 0.0 {
-                Role::Border
-            } else if !(reach.past_hubs || body.can_turn())
-                && node.pairs.len() > HUB_PAIRS
-                && node.unsettled < Unsettled::Supports
-            {
-                Role::Hub
-            } else {
-                Role::Free
+            let role = match body.is_movable() {
+                false => Role::Ground,
+                true if hubs
+                    && !body.can_turn()
+                    && node.pairs.len() > SMALL
+                    && node.unsettled < Unsettled::Supports =>
+                {
+                    Role::Hub
+                }
+                true => Role::Free,
             };
-            places[id as usize] = self.members.len() as u32;
-            self.members.push(Member { id, role, path: body.path_from(self.now), depth });
+            places.0[id as usize] = self.roster.len() as u32;
+            self.roster.push((id, role));
         }
-        places[id as usize]
+        places.0[id as usize]
+    }
+
+    /// Lets another island be gathered.
+    pub fn forget_places(&self, places: &mut Places) {
+        self.roster.iter().for_each(|&(id, _)| places.0[id as usize] = NOWHERE);
+    }
+
+    /// Gives the contacts back to the contact graph.
+    pub fn return_contacts(&mut self, state: &mut State<V>) {
+        self.links.drain(..).for_each(|link| state.contacts[link.pair].contacts = link.contacts);
+    }
+
+    /// Reads the members, with their true velocities.
+    pub fn load(&mut self, state: &State<V>) {
+        let (workers, now) = (self.workers(), self.now);
+        self.members.resize(self.roster.len(), Member::default());
+        let length = workers.share_length(self.roster.len());
+        workers.run(self.members.chunks_mut(length).zip(self.roster.chunks(length)), |(members, roster)| {
+            for (member, &(id, _)) in members.iter_mut().zip(roster) {
+                *member = Member::of(state, id, now);
+                state
+                    .contacts
+                    .step(id)
+                    .into_iter()
+                    .for_each(|it| member.body = member.body.sped_up(it.lag_at(now)));
+            }
+        });
+    }
+
+    pub fn workers(&self) -> Workers {
+        Workers::for_bodies(self.roster.len())
+    }
+
+    /// The ids of the members that the solve moves, each with its place.
+    pub fn moving(&self) -> impl Iterator<Item = (usize, BodyId)> {
+        self.roster.iter().enumerate().filter(|it| it.1.1 != Role::Ground).map(|(place, it)| (place, it.0))
+    }
+
+    pub fn has(&self, role: Role) -> bool {
+        self.roster.iter().any(|it| it.1 == role)
+    }
+
+    /// Whether a contact can turn any of its members.
+    pub fn turns(&self) -> bool {
+        self.members.iter().any(|member| member.body.is_turned())
+    }
+
+    pub fn has_turning_contact(&self) -> bool {
+        self.links.iter().any(|link| link.contacts[0].turns())
+    }
+
+    pub fn is_small(&self) -> bool {
+        self.moving().nth(SMALL).is_none()
+    }
+
+    /// Whether it is small, or else much like a tree, as stacks, rows and rafts are. Bodies that turn, and have had to be
+    /// stepped, stay so while more than two are together.
+    pub fn suits_direct_solve(&self, state: &State<V>) -> bool {
+        let is_stepped = |(_, id): (usize, BodyId)| state.regime([id; 2]).is_stepped();
+        if self.moving().nth(2).is_some() && self.moving().any(is_stepped) && self.has_turning_contact() {
+            return false;
+        }
+        let is_inside =
+            |link: &&Link<V>| link.members.iter().all(|&it| self.roster[it as usize].1 != Role::Ground);
+        let is_curved = |contact: &&Contact<V>| match contact.kind {
+            ContactKind::Turning => {
+                contact.frame.is_some()
+                    && contact.points.iter().filter(|it| it.gap <= contact.depth).count() < 2
+            }
+            kind => kind == ContactKind::Curved,
+        };
+        self.is_small() || {
+            let loops =
+                (self.links.iter().filter(is_inside).count() + 1).saturating_sub(self.moving().count());
+            let mut curved = self.links.iter().flat_map(|link| &link.contacts).filter(is_curved);
+            loops <= SMALL && curved.nth(SMALL - loops).is_none()
+        }
+    }
+
+    /// The shortest substep that any member last had.
+    pub fn last_substep(&self, state: &State<V>) -> Option<f64> {
+        let substep = |(_, id): (usize, BodyId)| match state.contacts.nodes[id as usize].regime {
+            Regime::Stepped { substep, .. } => Some(substep),
+            Regime::Direct => None,
+        };
+        self.moving().filter_map(substep).reduce(f64::min)
     }
 }

@@ -1,32 +1,41 @@
-//! Lasting contact: bodies and contacts in, new paths and forces out.
+//! Lasting contact: bodies and contacts in, new legs and forces out. Start at [`pipeline`].
 //!
-//! [`island`] chooses what to solve and [`response`] poses it as two [`problem`]s, which [`methods`]
-//! solves with [`newton`] or with [`clusters`]. [`pipeline`] ties them together, and [`Solver`] runs it.
-//! A [`collision`] of a body that can turn is one such problem.
+//! | modules | job |
+//! |---|---|
+//! | [`problem`], [`cholesky`], [`newton`], [`convergence`] | Scalar rows, and solving them. They know nothing of shapes |
+//! | [`body`], [`contact_rows`] | From bodies and contact points to rows |
+//! | [`island`], [`span`], [`outcome`], [`crush`], [`sleep`] | What every solve shares |
+//! | [`rattle`], [`direct`] | The direct regime |
+//! | [`substeps`], [`blow`] | The stepped regime |
+//! | [`collision`], [`self_stress`], [`spacing`] | Other problems with the same rows: hits, exact fits, and pushing out |
 
-mod batch;
+mod blow;
+mod body;
 mod cholesky;
-mod clusters;
 mod collision;
+mod contact_rows;
+mod convergence;
+mod crush;
+mod direct;
 mod island;
-mod lever;
-mod methods;
+mod islands;
 mod newton;
 mod outcome;
 mod pipeline;
 mod problem;
-mod response;
+mod rattle;
 mod self_stress;
 mod sleep;
 mod spacing;
-mod surplus;
+mod span;
+mod substeps;
 #[cfg(test)]
 mod tests;
 
-pub(super) use batch::Solver;
-pub(super) use collision::{Collision, collide};
-pub(super) use outcome::Outcome;
-pub(super) use pipeline::Scope;
-pub(super) use problem::limit_friction;
+pub(super) use collision::{Collision, Collisions, Strike};
+pub(super) use contact_rows::limit_friction;
+
+pub(crate) use islands::Solver;
+pub(super) use outcome::{NewLeg, Outcome};
 pub(super) use self_stress::self_stress;
 pub(super) use spacing::{Spacing, shifts};

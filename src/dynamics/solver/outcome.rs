@@ -1,21 +1,84 @@
 //! What a solve has decided.
 
-use crate::dynamics::state::{BodyId, PairId};
-use crate::geometry::{Path, SubShape};
+use super::convergence::{EXACT, Solution};
+use super::island::Island;
+use super::problem::{Bound, Problem};
+use crate::dynamics::state::{BodyId, ManifoldPoint, PairId, Regime, Step};
+use crate::geometry::{Path, SubShape, Vector};
+
+/// One body's motion from now.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct NewLeg<V> {
+    pub id: BodyId,
+    pub path: Path<V>,
+    /// Its angular velocity and acceleration.
+    pub turning: [V; 2],
+    /// Of a body that precesses, in a direct solve: the rate at which its angular momentum changes.
+    pub torque: Option<V>,
+    pub step: Option<Step<V>>,
+}
 
 #[derive(Default)]
 pub(crate) struct Outcome<V> {
-    /// The bodies that it has settled, each with its path from now.
-    pub paths: Vec<(BodyId, Path<V>)>,
-    /// With each of those, its angular velocity and acceleration; or none, in a world where nothing turns.
-    pub turning: Vec<[V; 2]>,
-    /// The contacts that open too fast to last.
+    pub legs: Vec<NewLeg<V>>,
+    /// Bodies that it has settled and left on the legs that they had.
+    pub unmoved: Vec<BodyId>,
+    pub regime: Regime,
+    /// The contacts that open too fast, or are too far apart, to last.
     pub parted: Vec<([BodyId; 2], SubShape)>,
-    /// The pairs that have begun to brake a slip. Its end must be predicted, even if no path has changed.
-    pub slipping: Vec<PairId>,
-    /// The pairs in which a kinematic body leaves the other no room. The rest must then be solved again.
+    /// The pairs that must be predicted again, even if no leg has changed.
+    pub revised: Vec<PairId>,
+    /// The contacts that have exchanged an impulse at this instant, each with its normal and the impulse along that.
+    pub exchanged: Vec<([BodyId; 2], V, f64)>,
+    /// Of a solve that has no answer: the bodies that have no room, and the pairs in which a kinematic one presses them.
+    pub pressed: Vec<BodyId>,
     pub crushed: Vec<[BodyId; 2]>,
-    /// Whether contacts took up a blow, and whether friction is braking a slip.
-    pub absorbed: bool,
+    /// Whether friction is braking a slip.
     pub brakes: bool,
+    /// Whether a solve that leaves the island still would always do so.
+    pub(super) is_exact: bool,
+}
+
+impl<V: Vector> NewLeg<V> {
+    pub(super) fn standing(id: BodyId, position: V) -> Self {
+        Self { id, path: Path::straight(position, V::ZERO), ..Self::default() }
+    }
+}
+
+impl<V: Vector> Outcome<V> {
+    pub(super) fn clear(&mut self) {
+        self.legs.clear();
+        self.unmoved.clear();
+        self.parted.clear();
+        self.revised.clear();
+        self.exchanged.clear();
+        self.pressed.clear();
+        self.crushed.clear();
+        (self.regime, self.brakes, self.is_exact) = (Regime::Direct, false, false);
+    }
+
+    /// Notes the impulses with which a `problem` has stopped an island's contacts closing. It has the points that `take_part`.
+    pub(super) fn note_impulses<const N: usize>(
+        &mut self,
+        island: &Island<V>,
+        problem: &Problem<N>,
+        take_part: impl Fn(&&ManifoldPoint<V>) -> bool,
+    ) {
+        let mut pushes = problem.constraints.iter().filter(|it| matches!(it.bound, Bound::Push { .. }));
+        for link in &island.links {
+            for contact in link.contacts.iter().filter(|contact| contact.bears()) {
+                let own = pushes.by_ref().take(contact.points.iter().filter(&take_part).count());
+                let impulses = own.map(|it| (problem.rows[it.rows().start].impulse, it.tolerance * it.mass));
+                let sum: f64 =
+                    impulses.filter(|(impulse, scale)| *impulse > EXACT.sqrt() * scale).map(|it| it.0).sum();
+                self.exchanged.extend((sum > 0.0).then_some((link.bodies, contact.normal, sum)));
+            }
+        }
+    }
+
+    /// Notes what one of a direct solve's problems has reached, and says whether that will do.
+    pub(super) fn accepts(&mut self, solution: Solution) -> bool {
+        self.is_exact &= solution == Solution::Exact;
+        solution != Solution::None
+    }
 }

@@ -1,7 +1,8 @@
 //! The least moves that take some pairs apart, and none further together than it may go.
 
-use super::methods::{EXACT, Methods};
-use super::problem::{Constraint, Problem, SolverBody};
+use super::body::SolverBody;
+use super::contact_rows::{Aim, add_sliding};
+use super::convergence::{EXACT, Solution, Workspace};
 use crate::geometry::Vector;
 
 /// The error allowed in a move, as a share of the depth that its pair has left to sink.
@@ -26,22 +27,27 @@ pub(crate) fn shifts<V: Vector>(
     spacings: &[Spacing<V>],
     stride: f64,
 ) -> Vec<V> {
-    let mut problem = Problem::default();
-    problem.bodies.extend(inverse_masses.map(|inverse_mass| SolverBody::sliding(V::ZERO, inverse_mass)));
-    for &Spacing { bodies, normal, gap, depth, parts } in spacings {
-        let target = if parts { stride.min(-gap) } else { -gap.max(0.0) };
+    let (bodies, mut work) =
+        (Vec::from_iter(inverse_masses.map(SolverBody::<V>::sliding)), Workspace::<3>::default());
+    work.problem.reset(bodies.iter().map(SolverBody::mobility));
+    for &Spacing { bodies: places, normal, gap, depth, parts } in spacings {
+        let rate = if parts { stride.min(-gap) } else { -gap.max(0.0) };
         let room = if parts { depth } else { (depth + gap.min(0.0)).max(0.0) };
-        let (small_speed, least_rate) =
-            (ERROR * depth.min(stride), target.min(0.0) - ERROR * room - EXACT * depth);
-        problem.add(Constraint { bodies, normal, target, small_speed, least_rate, ..Constraint::default() });
+        let (tolerance, least_rate) =
+            (ERROR * depth.min(stride), rate.min(0.0) - ERROR * room - EXACT * depth);
+        add_sliding(
+            &mut work.problem,
+            &bodies,
+            places,
+            normal,
+            &Aim { rate, least_rate, tolerance, ..Aim::default() },
+        );
     }
-    let (mut methods, mut tried) = (Methods::default(), Problem::default());
-    tried.copy_from(&problem);
-    let solved = match methods.exact(&mut tried, EXACT) {
-        true => tried,
-        false if methods.approximate(&mut problem, false, |_| false) => problem,
-        false => return Vec::new(),
-    };
-    let longest = solved.bodies.iter().map(|body| body.velocity.length()).fold(stride, f64::max);
-    solved.bodies.iter().map(|body| body.velocity * (stride / longest)).collect()
+    if work.solve() == Solution::None {
+        return Vec::new();
+    }
+    let moves: Vec<V> =
+        bodies.iter().zip(&work.problem.changes).map(|(body, change)| body.gain(change)[0]).collect();
+    let longest = moves.iter().map(|shift| shift.length()).fold(stride, f64::max);
+    moves.into_iter().map(|shift| shift * (stride / longest)).collect()
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::anchor::Anchor;
 use super::{Class, Extras, Filter, IdSet, Kind, Material, Properties, RigidBody, Rotor, Turning};
 use crate::broad_phase::{Workers, prefetch};
-use crate::geometry::{Collider, Path, Posed, Spin, Vector};
+use crate::geometry::{Collider, Path, Posed, Rotation, Spin, Vector};
 
 /// A body's place in the arrays. The arena's walls come first: the lower and upper one of each axis.
 pub(crate) type BodyId = u32;
@@ -109,6 +109,17 @@ impl<V: Vector> BodySet<V> {
                 (body.path, body.since, body.placed) = (body.path_from(dt), 0.0, false);
             }
         });
+    }
+
+    /// Adds to a body's velocity and angular velocity, between ticks.
+    #[inline]
+    pub(in crate::dynamics) fn speed_up(&mut self, id: BodyId, [linear, angular]: [V; 2]) {
+        let body = &mut self[id];
+        body.path.velocity += linear;
+        if body.can_turn() && angular != V::ZERO {
+            body.turning = Turning::Changing;
+            self.rotors[id as usize].spin.velocity += angular;
+        }
     }
 
     /// Puts each kinematic body that moves at the tick's end, by its anchor.
@@ -236,25 +247,31 @@ impl<V: Vector> BodySet<V> {
 
     /// Gives a body its angular part, whose clock is that of its path; or takes that away.
     pub fn set_rotor(&mut self, id: BodyId, rotor: Option<Rotor<V>>) {
-        self[id].turning = match rotor {
-            Some(rotor) if rotor.spin.is_still() => Turning::Still,
-            Some(Rotor { spin, precesses: false, mounting, .. })
-                if spin.acceleration == V::ZERO && mounting.damping == 0.0 && !mounting.is_pendulum() =>
-            {
-                Turning::Steady
-            }
-            Some(_) => Turning::Changing,
-            None => Turning::Never,
-        };
+        self[id].turning = rotor.as_ref().map_or(Turning::Never, Rotor::turning);
         if let Some(rotor) = rotor {
             self.rotors.resize(self.rotors.len().max(id as usize + 1), rotor);
             self.rotors[id as usize] = rotor;
         }
     }
 
+    /// Changes the angular part of a body that has one.
+    #[inline]
+    pub fn edit_rotor(&mut self, id: BodyId, edit: impl FnOnce(&mut Rotor<V>)) {
+        if self[id].can_turn() {
+            edit(&mut self.rotors[id as usize]);
+            self[id].turning = self.rotors[id as usize].turning();
+        }
+    }
+
     /// The spin of a body that can turn, with its clock started at `time`.
     pub fn spin_from(&self, id: BodyId, time: f64) -> Option<Spin<V>> {
         Some(self.rotor(id)?.spin.after(time - self[id].since))
+    }
+
+    /// How its collider is turned at `time`. That of a ball, or of a body that cannot turn, never is.
+    #[inline]
+    pub fn rotation_at(&self, id: BodyId, time: f64) -> Rotation<V> {
+        self.posed(id, time).rotation_at(0.0).unwrap_or_default()
     }
 
     /// From the origin of a body's shape to the point that its path follows, in its own axes.

@@ -9,9 +9,6 @@ pub(crate) const DECAY_A_STEP: f64 = 0.125;
 /// A body has its terminal velocity once the drag matches the pull to this share.
 const TERMINAL: f64 = 1e-12;
 
-/// Each step of a body in lasting contact costs a solve, so a tick has at most this many.
-const MAX_SOLVES: f64 = 256.0;
-
 /// Below this decay, a series is more precise than the closed form.
 const SMALL_DECAY: f64 = 1e-3;
 
@@ -40,41 +37,23 @@ impl<V: Vector> State<V> {
         Path { velocity: body.path.velocity + gain, ..body.path_from(now) }
     }
 
-    /// The acceleration that a resting body would have until its next solve, but for its contacts. In a pile
-    /// that is a whole tick away.
-    #[inline]
-    pub(in crate::dynamics) fn acceleration_at_rest(&self, id: BodyId, velocity: V, is_in_pile: bool) -> V {
-        let span = if is_in_pile { self.clock.dt } else { self.step_at_rest(id) };
-        self.mean_acceleration(id, velocity, span)
-    }
-
-    /// When a body's path or spin must be worked out again, though nothing touches it; at the latest the tick's end.
+    /// When a free body's path or spin must be worked out again; at the latest the tick's end.
     pub(in crate::dynamics) fn end_of_step(&self, id: BodyId) -> f64 {
         let (body, damping, dt) = (&self.bodies[id], self.bodies.extras(id).damping, self.clock.dt);
         let of_spin = self.bodies.rotor(id).and_then(|rotor| rotor.step_ends).unwrap_or(dt);
-        if damping * dt <= DECAY_A_STEP || !self.bodies.translates(id) {
+        if damping * dt <= DECAY_A_STEP || !self.is_damped_in_flight(id) {
             return of_spin;
         }
-        let (acceleration, length) = match body.supported {
-            true if self.contacts.nodes[id as usize].pile_mass > 0.0 => return of_spin,
-            true => (body.path.acceleration, self.step_at_rest(id)),
-            false => (self.net_acceleration(id, body.path.velocity), DECAY_A_STEP / damping),
-        };
         let scale = self.free_acceleration(id).max_norm() + body.collider.bounds().max_norm() / (dt * dt);
-        match acceleration.max_norm() > TERMINAL * scale {
-            true => of_spin.min((body.since + length).max(body.since.next_up())),
+        match self.net_acceleration(id, body.path.velocity).max_norm() > TERMINAL * scale {
+            true => of_spin.min((body.since + DECAY_A_STEP / damping).max(body.since.next_up())),
             false => of_spin,
         }
     }
 
+    /// The mean acceleration of a body that touches nothing, over a `span` of time from some `velocity`.
     #[inline]
-    fn step_at_rest(&self, id: BodyId) -> f64 {
-        (DECAY_A_STEP / self.bodies.extras(id).damping).clamp(self.clock.dt / MAX_SOLVES, self.clock.dt)
-    }
-
-    /// The mean over a `span` of time, from some `velocity`.
-    #[inline]
-    fn mean_acceleration(&self, id: BodyId, velocity: V, span: f64) -> V {
+    pub(in crate::dynamics) fn mean_acceleration(&self, id: BodyId, velocity: V, span: f64) -> V {
         match self.bodies.extras(id).damping * span {
             0.0 => self.free_acceleration(id),
             decay => self.net_acceleration(id, velocity) * (-libm::expm1(-decay) / decay),

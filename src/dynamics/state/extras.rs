@@ -16,6 +16,7 @@ pub(crate) struct Extras {
     pub gravity_scale: f64,
     /// The rate at which its velocity decays, a second.
     pub damping: f64,
+    pub rolling_resistance: f64,
 }
 
 impl Default for Extras {
@@ -25,8 +26,13 @@ impl Default for Extras {
 }
 
 impl Extras {
-    pub const NONE: Self =
-        Self { one_way: None, surface_velocity: DVec3::ZERO, gravity_scale: 1.0, damping: 0.0 };
+    pub const NONE: Self = Self {
+        one_way: None,
+        surface_velocity: DVec3::ZERO,
+        gravity_scale: 1.0,
+        damping: 0.0,
+        rolling_resistance: 0.0,
+    };
 
     pub fn is_solid<V: Vector>(&self, outwards: V) -> bool {
         self.one_way.is_none_or(|side| side.dot(outwards.to_3d()) > SOLID_COSINE * side.length())

@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{BodyId, BodySet, Contact, IdSet, Kind};
+use super::{BodyId, BodySet, Contact, IdSet, Kind, Regime, Step};
 use crate::geometry::{SubShape, Vector};
 
 pub(crate) type PairId = u32;
@@ -26,8 +26,8 @@ pub(crate) enum Unsettled {
     Struck,
     /// What it rests on has changed.
     Supports,
-    /// It, or what it rests on, has been changed from outside, which may matter to a whole pile.
-    Edited,
+    /// Its step is over, or it or a support has been changed from outside. Even a heap is then solved whole.
+    Island,
 }
 
 #[derive(Clone, Default)]
@@ -39,8 +39,8 @@ pub(crate) struct ContactPair<V> {
     pub passes_through: bool,
     /// Whether a kinematic body is passing into the other for lack of room.
     pub crushed: bool,
-    /// Several only where one has parts, or where one turns. The points of a manifold are together.
-    pub contacts: SmallVec<[Contact<V>; 1]>,
+    /// Several only where one has parts. A solve takes them out while it works on them.
+    pub contacts: Vec<Contact<V>>,
     /// The sub-shapes that are passing through each other, since one is solid only from another side.
     pub passing: Vec<SubShape>,
     /// When in this tick it last logged a `leave`.
@@ -59,15 +59,15 @@ pub(crate) struct Node<V> {
     pub pairs: SmallVec<[PairId; 6]>,
     /// Those of a dynamic body's pairs that began with one that is not, so that a raft finds them quickly.
     pub grounds: SmallVec<[PairId; 2]>,
-    contacts: u32,
+    /// How many of its pairs have contacts.
+    resting_pairs: u32,
     pub unsettled: Unsettled,
     pub asleep: bool,
-    /// Seconds for which it has hardly moved.
-    pub calm: f64,
-    /// The mass of its island when that was last solved, if that is a pile; or zero.
-    pub pile_mass: f64,
-    /// Momentum that it has taken on behalf of its pile since that was last solved whole.
-    pub owed_momentum: V,
+    /// Seconds for which it has hardly moved, and how far it has moved and turned in those.
+    pub calm: (f64, [V; 2]),
+    pub regime: Regime,
+    /// `None` if its leg has its true velocity, and holds to the tick's end.
+    pub step: Option<Step<V>>,
 }
 
 #[derive(Clone, Default)]
@@ -117,16 +117,18 @@ impl<V: Vector> ContactGraph<V> {
         self.revised.ids().iter().map(|&id| &self[id]).filter(|pair| pair.revision != 0)
     }
 
-    /// The pairs to which something may happen as a tick begins, each once.
-    pub fn restless<'a>(&'a self, bodies: &'a BodySet<V>) -> impl Iterator<Item = &'a ContactPair<V>> {
-        let first_restless =
-            |pair: &ContactPair<V>| pair.bodies.into_iter().find(|&id| bodies[id].is_restless());
-        let paired = if self.by_bodies.is_empty() { &[] } else { bodies.active() };
+    /// The pairs of which one of some `ids` is the first body that moves.
+    pub fn restless_of<'a>(
+        &'a self,
+        ids: &'a [BodyId],
+        bodies: &'a BodySet<V>,
+    ) -> impl Iterator<Item = &'a ContactPair<V>> {
+        let paired = if self.by_bodies.is_empty() { &[] } else { ids };
         let moving =
             paired.iter().filter(|&&id| !self.ids_of_body(id).is_empty() && bodies[id].is_restless());
-        let of_moving =
-            moving.flat_map(move |&id| self.of_body(id).filter(move |pair| first_restless(pair) == Some(id)));
-        of_moving.chain(self.revised().filter(move |pair| first_restless(pair).is_none()))
+        moving.flat_map(move |&id| {
+            self.of_body(id).filter(move |pair| pair.bodies[0] == id || !bodies[pair.bodies[0]].is_restless())
+        })
     }
 
     /// The bodies whose islands must be solved as a tick begins, which it marks as unsettled.
@@ -190,7 +192,7 @@ impl<V: Vector> ContactGraph<V> {
     pub fn wake(&mut self, id: BodyId) {
         if (id as usize) < self.nodes.len() {
             let node = self.node(id);
-            (node.calm, node.asleep, node.unsettled) = (0.0, false, Unsettled::Edited);
+            (node.calm, node.asleep, node.unsettled) = (Default::default(), false, Unsettled::Island);
         }
     }
 
@@ -246,23 +248,41 @@ impl<V: Vector> ContactGraph<V> {
         &mut self,
         id: PairId,
         bodies: &mut BodySet<V>,
-        edit: impl FnOnce(&mut SmallVec<[Contact<V>; 1]>),
+        edit: impl FnOnce(&mut Vec<Contact<V>>),
     ) {
-        let before = self[id].contacts.len() as u32;
+        let before = u32::from(!self[id].contacts.is_empty());
         let wedged = |pair: &ContactPair<V>| pair.contacts.iter().filter(|contact| contact.wedged).count();
         let wedged_before = wedged(&self[id]);
         edit(&mut self[id].contacts);
         if wedged(&self[id]) < wedged_before {
             self.unwedge(self[id].bodies, bodies);
         }
-        let after = self[id].contacts.len() as u32;
+        let after = u32::from(!self[id].contacts.is_empty());
         for body in self[id].bodies {
             let node = self.node(body);
-            node.contacts = node.contacts + after - before;
-            bodies[body].supported = node.contacts > 0;
-            if node.contacts == 0 {
-                (node.calm, node.asleep, node.pile_mass, node.owed_momentum) = (0.0, false, 0.0, V::ZERO);
+            node.resting_pairs = node.resting_pairs + after - before;
+            bodies[body].supported = node.resting_pairs > 0;
+            if node.resting_pairs == 0 {
+                (node.calm, node.asleep, node.regime) = Default::default();
             }
+        }
+    }
+
+    /// The step of any body, paired or not.
+    #[inline]
+    pub fn step(&self, id: BodyId) -> Option<&Step<V>> {
+        self.nodes.get(id as usize)?.step.as_ref()
+    }
+
+    /// Has a body's leg count as its true motion from now on.
+    pub fn take_step(&mut self, id: BodyId) -> Option<Step<V>> {
+        self.nodes.get_mut(id as usize)?.step.take()
+    }
+
+    /// Ends every step as the tick does, and gives `make_up` each body's lag.
+    pub fn end_steps(&mut self, mut make_up: impl FnMut(BodyId, [V; 2])) {
+        for &id in self.stirred.ids() {
+            self.nodes[id as usize].step.take().into_iter().for_each(|step| make_up(id, step.lag));
         }
     }
 

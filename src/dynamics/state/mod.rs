@@ -13,6 +13,7 @@ mod graph;
 mod id_set;
 mod overrides;
 mod rotor;
+mod step;
 
 use rustc_hash::FxHashMap;
 
@@ -22,7 +23,7 @@ pub use body::Kind;
 pub(crate) use body::{Material, Properties, RigidBody};
 pub(crate) use clock::Clock;
 pub(super) use clock::Moment;
-pub(super) use contact::{Contact, Footing};
+pub(super) use contact::{Contact, ContactKind, ManifoldPoint, Placement, ReferenceFrame};
 pub(super) use damping::DECAY_A_STEP;
 pub(super) use deferred::{Deferred, Motion};
 pub(crate) use extras::Extras;
@@ -32,6 +33,7 @@ use id_set::IdSet;
 pub(crate) use overrides::{Class, Override, Overrides};
 pub(super) use rotor::Precession;
 pub(crate) use rotor::{Mounting, Rotor, Turning};
+pub(super) use step::{Regime, Step};
 
 /// The settings that decide how bodies move.
 #[derive(Clone, Default)]
@@ -194,19 +196,18 @@ impl<V: Vector> State<V> {
         PairQuery::between(posed[0], a.path_from(time), posed[1], b.path_from(time), span)
     }
 
-    /// From each body's position to a contact, given the second's `offset` from the first. The arm of a body
-    /// that cannot turn means nothing.
-    pub(super) fn arms(&self, pair: [BodyId; 2], contact: &Contact<V>, offset: V) -> [V; 2] {
-        if contact.footing.is_point() {
-            return [contact.point.arm, contact.point.arm - offset];
-        }
-        self.arms_of_balls(pair, contact.normal)
+    /// The radius of each body that is a ball, and zero for any other.
+    #[inline]
+    pub(super) fn radii(&self, pair: [BodyId; 2]) -> [f64; 2] {
+        self.bodies.pair(pair).map(RigidBody::radius)
     }
 
-    /// The same for a pair in which only balls can turn.
-    pub(super) fn arms_of_balls(&self, pair: [BodyId; 2], normal: V) -> [V; 2] {
-        let [a, b] = self.bodies.pair(pair).map(RigidBody::radius);
-        [normal * a, normal * -b]
+    /// The regime of a pair that has a record. A heap's has precedence.
+    #[inline]
+    pub(super) fn regime(&self, pair: [BodyId; 2]) -> Regime {
+        let (a, b) =
+            (self.contacts.nodes[pair[0] as usize].regime, self.contacts.nodes[pair[1] as usize].regime);
+        if a.is_stepped() && !b.is_heap() { a } else { b }
     }
 
     /// What turning adds to the second body's velocity, as the first sees it, at the ends of some `arms`;
@@ -234,5 +235,12 @@ impl<V: Vector> State<V> {
         let [a, b] = pair.map(|id| self.bodies.traits(id));
         let set = self.laws.overrides.find([a.class, b.class], |rule| rule.friction);
         set.unwrap_or(a.friction.max(b.friction))
+    }
+
+    #[inline]
+    pub(super) fn rolling_resistance(&self, pair: [BodyId; 2]) -> f64 {
+        let [a, b] = pair.map(|id| self.bodies.traits(id));
+        let set = self.laws.overrides.find([a.class, b.class], |rule| rule.rolling_resistance);
+        set.unwrap_or(a.extras.rolling_resistance.max(b.extras.rolling_resistance))
     }
 }

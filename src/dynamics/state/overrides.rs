@@ -1,4 +1,4 @@
-//! Rules that set the restitution or the friction of chosen pairs.
+//! Rules that set the restitution, friction or rolling resistance of chosen pairs.
 
 /// Bodies that the same rules match. The default is matched by none.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -9,6 +9,7 @@ pub(crate) struct Class(u32);
 pub(crate) struct Override {
     pub restitution: Option<f64>,
     pub friction: Option<f64>,
+    pub rolling_resistance: Option<f64>,
 }
 
 /// Rule `n` has the sides `2n` and `2n + 1`, and applies to a pair that has a body on each.

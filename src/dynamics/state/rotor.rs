@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::geometry::{Spin, Tensor, Vector, VectorExt};
+use crate::geometry::{Rotation, Spin, Tensor, Vector, VectorExt};
 
 /// Whether a body can turn, and whether it does.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -43,16 +43,17 @@ impl Mounting {
     }
 }
 
-/// One step of a free body whose axis wanders. Its spin is steady through the step, and so only near the truth.
+/// One step of a body whose axis wanders. Its spin through the step is only near the truth.
 #[derive(Clone, Copy)]
 pub(crate) struct Precession<V> {
     /// The true angular momentum and energy of turning, as the step `began`.
     pub momentum: V,
     pub energy: f64,
     pub began: f64,
-
     /// Whether the spin was chosen to end on that energy. If not, it began with the true angular velocity.
     pub is_aimed: bool,
+    /// Of a resting body: the steady rate at which its momentum changes, damping included. Its energy is not kept.
+    pub torque: Option<V>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -79,6 +80,29 @@ impl<V: Vector> Rotor<V> {
         Self { spin, precession: None, step_ends: None, ..*self }
     }
 
+    /// Has it turn on from the start of its spin's clock in another way, and in no step.
+    #[inline]
+    pub fn set_spin(&mut self, velocity: V, acceleration: V) {
+        (self.spin.velocity, self.spin.acceleration, self.precession, self.step_ends) =
+            (velocity, acceleration, None, None);
+    }
+
+    #[inline]
+    pub(super) fn turning(&self) -> Turning {
+        let is_left_alone = !self.precesses && self.mounting.damping == 0.0 && !self.mounting.is_pendulum();
+        match self.spin.acceleration == V::ZERO {
+            true if self.spin.velocity == V::ZERO => Turning::Still,
+            true if is_left_alone => Turning::Steady,
+            _ => Turning::Changing,
+        }
+    }
+
+    /// Its angular momentum at some angular `velocity`, as it is turned by `rotation`.
+    #[inline]
+    pub fn momentum(&self, rotation: &Rotation<V>, velocity: V) -> V {
+        rotation.apply(self.mounting.inertia.times(rotation.undo(velocity)))
+    }
+
     /// The inverse inertia in the world's axes, `elapsed` on the spin's clock.
     #[inline]
     pub fn inverse_inertia_at(&self, elapsed: f64) -> Tensor {
@@ -98,6 +122,9 @@ impl<V: Vector> Rotor<V> {
     #[inline]
     pub fn velocity_at(&self, now: f64, since: f64) -> V {
         match self.precession.filter(|step| step.is_aimed || now > step.began) {
+            Some(Precession { momentum, began, torque: Some(torque), .. }) => {
+                self.inverse_inertia_at(now - since).times(momentum + torque * (now - began))
+            }
             Some(step) => {
                 self.inverse_inertia_at(now - since).times(step.momentum) * self.decay(now - step.began)
             }
@@ -116,7 +143,7 @@ impl<V: Vector> Rotor<V> {
     pub(super) fn advance(&mut self, end: f64, since: f64) {
         let mut velocity = self.velocity_at(end, since);
         // The aim misses only just after a hit that leaves the body spinning nearly about an axis of its own.
-        if let Some(step) = self.precession.take() {
+        if let Some(step) = self.precession.take().filter(|step| step.torque.is_none()) {
             let share = step.energy / self.energy(velocity, end - since);
             velocity =
                 velocity * if share.is_normal() { share.sqrt() * self.decay(end - step.began) } else { 1.0 };

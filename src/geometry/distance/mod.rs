@@ -10,6 +10,7 @@ mod polytope;
 mod queries;
 mod rounded_triangle;
 
+pub(crate) use boxes::Boxes;
 pub(crate) use minkowski::{Minkowski, Normals, Separation};
 pub(crate) use penetration::penetration;
 #[cfg(test)]

@@ -29,6 +29,20 @@ impl<V: Vector> PairQuery<'_, V> {
         self.difference(subshape, time, |difference| difference.separation(self.relative.position_at(time)))
     }
 
+    /// The same, with the `rotations` of that time at hand.
+    #[inline]
+    pub fn separation_at(
+        &self,
+        subshape: SubShape,
+        time: f64,
+        rotations: &[Option<Rotation<V>>; 2],
+    ) -> Separation<V> {
+        match self.boxes(rotations) {
+            Some(boxes) => boxes.separation(self.relative.position_at(time)),
+            None => self.separation(subshape, time),
+        }
+    }
+
     /// The same, but with the true distance between sharp corners too.
     pub fn distance_of(&self, subshape: SubShape, time: f64) -> Separation<V> {
         let has_polyhedron = self.sides().iter().any(|side| side.collider.is_polyhedron());
@@ -51,6 +65,25 @@ impl<V: Vector> PairQuery<'_, V> {
         let reach = self.reach_along(subshape, normal, time) + self.sliver_padding();
         let misses_wall = self.wall_normal().is_some_and(|own| own != normal);
         if misses_wall { f64::NEG_INFINITY } else { self.relative.position_at(time).dot(normal) - reach }
+    }
+
+    /// The same, with the `rotations` of that time at hand.
+    #[inline]
+    pub fn gap_along_at(
+        &self,
+        subshape: SubShape,
+        normal: V,
+        time: f64,
+        rotations: &[Option<Rotation<V>>; 2],
+    ) -> f64 {
+        let reach = |side: usize, outwards: V| {
+            let own = rotations[side].as_ref().map_or(outwards, |rotation| rotation.undo(outwards));
+            self.sides()[side].collider.support(self.parts(subshape)[side], own)
+        };
+        self.relative.position_at(time).dot(normal)
+            - reach(0, normal)
+            - reach(1, -normal)
+            - self.sliver_padding()
     }
 
     /// The nearest sub-shape at `time`, and the separation of the whole colliders.

@@ -1,7 +1,7 @@
 //! Quick tests that a pair stays apart, which spare most pairs a search.
 
 use crate::geometry::math::{Angular, Path, Vector, VectorExt};
-use crate::geometry::pair::{Posed, sag_of};
+use crate::geometry::pair::{Posed, relative_motion, sag_of};
 use crate::geometry::shapes::Collider;
 
 /// A share of the numbers involved that is far beyond any rounding.
@@ -49,13 +49,21 @@ pub(crate) fn stay_apart<V: Vector>(
 ) -> bool {
     let [Some(a), Some(b)] = sides.map(|side| side.half_widths()) else { return false };
     // Everything is as the first box sees it, and then as the second does.
-    let ends = [0.0, duration].map(|time| {
+    let seen_at = |time: f64| {
         let (ours, theirs) = (sides[0].rotation_at(time), sides[1].rotation_at(time));
         let (ours, theirs, offset) =
             (ours.unwrap_or_default(), theirs.unwrap_or_default(), path.position_at(time));
         let axes = [ours.undo(theirs.axis(0)), ours.undo(theirs.axis(1)), ours.undo(theirs.axis(2))];
         (axes, [ours.undo(offset), theirs.undo(offset)])
-    });
+    };
+    // Most pairs in a heap hardly move, and are settled by how they lie at the start.
+    let start = seen_at(0.0);
+    let viewer = usize::from(b.length_squared() > a.length_squared());
+    let [speed, bend] = relative_motion(sides, path, duration, viewer, [b, a][viewer].length());
+    if are_apart([a, b], start, least + (speed + 0.5 * bend * duration) * duration) {
+        return true;
+    }
+    let ends = [start, seen_at(duration)];
     let margin = |sides: [Posed<'_, V>; 2], other: V| {
         let [of_origin, of_arm] = sag_of(sides, path, [0.0, duration]);
         least + of_origin + of_arm * other.length()
@@ -79,4 +87,21 @@ pub(crate) fn stay_apart<V: Vector>(
     across_faces(0, a, &|axes| (0..V::DIM).fold(V::ZERO, |sum, it| sum + axes[it].map(f64::abs) * b[it]))
         || across_faces(1, b, &|axes| V::from_fn(|it| a.dot(axes[it].map(f64::abs))))
         || (V::DIM == 3 && (0..9).any(by_edges))
+}
+
+/// Whether two boxes are more than `least` apart, given the second's `axes` and its offset in the axes of each.
+#[inline(always)]
+fn are_apart<V: Vector>([a, b]: [V; 2], (axes, offsets): ([V; 3], [V; 2]), least: f64) -> bool {
+    let sizes = [axes[0].map(f64::abs), axes[1].map(f64::abs), axes[2].map(f64::abs)];
+    let by_ours = offsets[0].map(f64::abs) - a - (0..V::DIM).fold(V::ZERO, |sum, it| sum + sizes[it] * b[it]);
+    let by_theirs = offsets[1].map(f64::abs) - b - V::from_fn(|it| a.dot(sizes[it]));
+    // Each is the gap times the sine of the edges' angle.
+    let by_edges = |(i, j): (usize, usize)| {
+        let ([i1, i2], [j1, j2]) = ([(i + 1) % 3, (i + 2) % 3], [(j + 1) % 3, (j + 2) % 3]);
+        let reaches =
+            a[i1] * sizes[j][i2] + a[i2] * sizes[j][i1] + b[j1] * sizes[j2][i] + b[j2] * sizes[j1][i];
+        (offsets[0][i2] * axes[j][i1] - offsets[0][i1] * axes[j][i2]).abs() - reaches > least
+    };
+    !by_ours.upper(by_theirs).all(|gap| gap <= least)
+        || (V::DIM == 3 && (0..3).any(|i| by_edges((i, 0)) | by_edges((i, 1)) | by_edges((i, 2))))
 }

@@ -7,7 +7,7 @@ use super::culling::stay_apart;
 use super::parting::{Gap, first_opening, first_parting};
 use super::turning::first_turning_touch;
 use crate::geometry::distance::Separation;
-use crate::geometry::math::{Path, Vector};
+use crate::geometry::math::{Path, Vector, VectorExt};
 use crate::geometry::pair::{PairQuery, SubShape};
 use crate::geometry::shapes::Collider;
 
@@ -45,10 +45,13 @@ impl<V: Vector> PairQuery<'_, V> {
         }
     }
 
-    /// A time in which the two together turn by no more than `angle`.
+    /// A time in which the two together turn by no more than `angle`, unless that is surely the whole duration.
+    #[inline]
     pub fn time_to_turn(&self, angle: f64) -> Option<f64> {
-        let [[a, of_a], [b, of_b]] = self.sides().map(|side| side.turning().map(V::length));
-        fall_time(angle, -a - b, -of_a - of_b)
+        let ([a, of_a], [b, of_b]) = (self.a.turning(), self.b.turning());
+        let most = a.sum_norm() + b.sum_norm() + (of_a.sum_norm() + of_b.sum_norm()) * self.duration;
+        (most * self.duration > angle)
+            .then(|| fall_time(angle, -a.length() - b.length(), -of_a.length() - of_b.length()))?
     }
 
     /// Asks a question of the pair's path, with one sub-shape as it is turned at time 0.

@@ -2,6 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::boxes::box_points;
 use super::facing::Facing;
 use super::patch::{Patch, clipped, corners_across, rim, within};
 use super::plane::ContactPlane;
@@ -31,6 +32,14 @@ struct Sheet<V> {
 /// The corners of what the faces that look along a plane's normal share, at time 0, over all the sub-shapes that it
 /// holds within `margin`. There is at least one, and no two are within `tolerance`.
 pub(crate) fn manifold<V: Vector>(plane: &ContactPlane<'_, V>, tolerance: f64, margin: f64) -> Manifold<V> {
+    let (query, offset) = (plane.query, plane.query.relative.position);
+    let boxes =
+        query.sides().iter().all(|it| it.half_widths().is_some()).then(|| query.boxes(&query.rotations(0.0)));
+    let of_boxes = boxes.flatten().and_then(|boxes| box_points(&boxes, offset, plane.normal, tolerance));
+    of_boxes.unwrap_or_else(|| of_hulls(plane, tolerance, margin))
+}
+
+fn of_hulls<V: Vector>(plane: &ContactPlane<'_, V>, tolerance: f64, margin: f64) -> Manifold<V> {
     let first = Faces::of(plane, plane.subshape);
     let (points, others) = (first.nearest_points(plane, tolerance), plane.others(0.0, margin));
     if others.is_empty() {
@@ -178,7 +187,8 @@ impl<V: Vector> Faces<V> {
         let feature = FeatureId::new(
             [0, 1].map(|side| (side != self.reference || side == owner).then(|| vertex(side))),
         );
-        ContactPoint { arm, gap, is_of_second: owner == 1, radius: self.facings[owner].radius, feature }
+        let (is_on_second, radii) = (self.reference == 0, self.facings.each_ref().map(|it| it.radius));
+        ContactPoint { arm, is_on_second, gap, is_of_second: owner == 1, radii, feature }
     }
 
     /// From the reference face towards the other.

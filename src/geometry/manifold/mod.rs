@@ -1,5 +1,6 @@
 //! Where two colliders touch, and along what normal.
 
+mod boxes;
 mod clipping;
 mod facing;
 mod junction;
@@ -11,4 +12,4 @@ mod queries;
 pub(crate) use clipping::manifold;
 pub(crate) use junction::{CORNER_ROUNDINGS, Junction};
 pub(crate) use plane::{ContactPlane, FLUSH};
-pub(crate) use points::{ContactPoint, Manifold, reduce};
+pub(crate) use points::{ContactPoint, FeatureId, Manifold, reduce};

@@ -28,40 +28,37 @@ impl FeatureId {
 /// A place where a corner of one collider, or an edge that crosses the other's, is over the other.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct ContactPoint<V> {
-    /// From the first body's position.
+    /// From the first body's position. It is on the second's surface if `is_on_second`, and else on the first's.
     pub arm: V,
+    pub is_on_second: bool,
     pub gap: f64,
     /// Whether the corner is the second body's. The point moves with that body, and the normal with the other.
     pub is_of_second: bool,
-    /// How far that corner is rounded.
-    pub radius: f64,
+    /// How far each collider is rounded there.
+    pub radii: [f64; 2],
     pub feature: FeatureId,
 }
 
-pub(crate) type Manifold<V> = SmallVec<[ContactPoint<V>; 8]>;
+pub(crate) type Manifold<V> = SmallVec<[ContactPoint<V>; MAX_POINTS]>;
 
 impl<V: Vector> ContactPoint<V> {
+    /// The centre of one `side`'s rounding there, from the first body's position.
+    #[inline]
+    pub fn core(&self, side: usize, normal: V) -> V {
+        let across = if (side == 1) == self.is_on_second { 0.0 } else { self.gap };
+        self.arm + normal * ((across + self.radii[side]) * [-1.0, 1.0][side])
+    }
+
     /// How fast the pair's velocity at this point changes with no force, because the point moves and the
     /// `normal` turns. `offset` and `velocity` are the second body's.
-    pub fn swerve(&self, motion @ [offset, velocity]: [V; 2], turning: [V; 2], normal: V) -> V {
-        let (tilting, drifts) = (self.tilting(turning, normal), self.drifts(motion, turning, normal));
-        let relative = velocity + turning[1].at_arm(self.arm - offset) - turning[0].at_arm(self.arm);
-        turning[1].at_arm(drifts[1]) - turning[0].at_arm(drifts[0]) + normal * tilting.dot(relative)
-    }
-
-    /// How fast each body's arm changes.
-    pub fn drifts(&self, [offset, velocity]: [V; 2], turning: [V; 2], normal: V) -> [V; 2] {
+    pub fn convective_acceleration(&self, [offset, velocity]: [V; 2], turning: [V; 2], normal: V) -> V {
         let (own, arms) = (usize::from(self.is_of_second), [self.arm, self.arm - offset]);
-        let (centres, outwards) = ([V::ZERO, velocity], [self.radius, -self.radius][own]);
-        let drift = centres[own]
+        let (tilting, outwards) = (turning[1 - own].at_arm(normal), self.radii[own] * [1.0, -1.0][own]);
+        let drift = [V::ZERO, velocity][own]
             + turning[own].at_arm(arms[own] - normal * outwards)
-            + self.tilting(turning, normal) * outwards;
-        [drift, drift - velocity]
-    }
-
-    /// How fast the `normal` changes.
-    fn tilting(&self, turning: [V; 2], normal: V) -> V {
-        turning[usize::from(!self.is_of_second)].at_arm(normal)
+            + tilting * outwards;
+        let relative = velocity + turning[1].at_arm(arms[1]) - turning[0].at_arm(arms[0]);
+        turning[1].at_arm(drift - velocity) - turning[0].at_arm(drift) + normal * tilting.dot(relative)
     }
 }
 

@@ -5,7 +5,7 @@ use super::patch::{Patch, centre, corners_across, leading_patch, shared};
 use super::plane::ContactPlane;
 use super::points::{ContactPoint, Manifold};
 use crate::geometry::distance::Separation;
-use crate::geometry::math::{Angular, Vector};
+use crate::geometry::math::{Angular, Vector, VectorExt};
 use crate::geometry::pair::{Convex, PairQuery, SubShape};
 use crate::geometry::shapes::{Collider, away_from_segment};
 
@@ -72,6 +72,11 @@ impl<V: Vector> PairQuery<'_, V> {
     /// Whether one `side` has a face, and not just a corner or an edge, across a `normal` that points at the second.
     pub fn has_face(&self, side: usize, subshape: SubShape, normal: V) -> bool {
         let (posed, outwards) = (self.sides()[side], [normal, -normal][side]);
+        if let Some(half) = posed.half_widths() {
+            let drops = posed.own(outwards, 0.0).zip_with(half, |part, half| 2.0 * (part * half).abs());
+            let steep: usize = (0..V::DIM).filter(|&axis| drops[axis] > self.rounding.distance).count();
+            return steep <= 1;
+        }
         let hull = posed.collider.hull(self.parts(subshape)[side]);
         matches!(posed.collider, Collider::Wall(_))
             || Convex::new(&hull, None).leading(posed.own(outwards, 0.0), self.rounding.distance).len()
@@ -97,7 +102,7 @@ impl<V: Vector> PairQuery<'_, V> {
     pub fn acceleration_at(&self, point: &ContactPoint<V>, normal: V) -> f64 {
         let ([[a, of_a], [b, of_b]], path) = (self.sides().map(|side| side.turning()), &self.relative);
         let forced = path.acceleration + of_b.at_arm(point.arm - path.position) - of_a.at_arm(point.arm);
-        (forced + point.swerve([path.position, path.velocity], [a, b], normal)).dot(normal)
+        (forced + point.convective_acceleration([path.position, path.velocity], [a, b], normal)).dot(normal)
     }
 
     /// What the two share where one sub-shape touches, from the first body's position.

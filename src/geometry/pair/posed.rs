@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::convex::Convex;
-use crate::geometry::math::{Rotation, Spin, Vector, mean};
+use crate::geometry::math::{Angular, Path, Rotation, Spin, Vector, VectorExt, mean};
 use crate::geometry::shapes::{Collider, Hull, Parts};
 
 /// One side of a [`PairQuery`](super::PairQuery). All is relative to the body's position.
@@ -122,4 +122,29 @@ impl<'a, V: Vector> Posed<'a, V> {
     pub fn half_widths(&self) -> Option<V> {
         if let Collider::Box(half) = self.collider.unturned() { Some(*half) } else { None }
     }
+}
+
+/// Bounds on the speed at time 0, and on the acceleration until `duration`, of any point of one collider as the `viewer`
+/// sees it. Those points are within `spread` of their body's position. `path` is the second's, as the first sees it.
+#[inline]
+pub(crate) fn relative_motion<V: Vector>(
+    sides: [Posed<'_, V>; 2],
+    path: &Path<V>,
+    duration: f64,
+    viewer: usize,
+    spread: f64,
+) -> [f64; 2] {
+    let ([own, own_gain], [other, other_gain]) = (sides[viewer].turning(), sides[1 - viewer].turning());
+    let speed = (path.velocity - own.at_arm(path.position)).length() + (other - own).length() * spread;
+    // A spin about two axes wobbles, which adds to its gain.
+    let bounds = |velocity: V, gain: V| {
+        let top = velocity.sum_norm() + gain.sum_norm() * duration;
+        [top, gain.sum_norm() * (1.0 + top * duration)]
+    };
+    let ([turning, gain], [others, others_gain]) = (bounds(own, own_gain), bounds(other, other_gain));
+    let top_speed = path.velocity.sum_norm() + path.acceleration.sum_norm() * duration;
+    let distance = path.position.sum_norm() + top_speed * duration;
+    let of_origin =
+        (turning * turning + gain) * distance + 2.0 * turning * top_speed + path.acceleration.sum_norm();
+    [speed, of_origin + ((turning + others).powi(2) + gain + others_gain) * spread]
 }

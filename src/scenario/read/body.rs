@@ -17,7 +17,7 @@ use crate::scenario::source::{Fault, Place};
 use crate::scenario::tags;
 use crate::sim::{
     Arena, Attract, Body, CentreOfMass, Damping, Friction, GravityScale, Ignores, Kind, Layer, Mass, Name,
-    OneWay, Restitution, Sensor, Solid, SurfaceVelocity, Velocity,
+    OneWay, Restitution, RollingResistance, Sensor, Solid, SurfaceVelocity, Velocity,
 };
 
 /// The fields that say which body it is and where. A map says these for itself.
@@ -37,6 +37,7 @@ pub(super) const SHARED_FIELDS: &[&str] = &[
     "centre_of_mass",
     "restitution",
     "friction",
+    "rolling_resistance",
     "sensor",
     "layer",
     "ignores",
@@ -124,6 +125,7 @@ impl Reader {
             surface_velocity: fields.optional("surface_velocity", vector)?.map(SurfaceVelocity),
             gravity_scale: fields.optional("gravity_scale", number)?.map(GravityScale),
             damping: fields.optional("damping", not_negative)?.map(Damping),
+            rolling_resistance: fields.optional("rolling_resistance", not_negative)?.map(RollingResistance),
             ..plain
         })
     }

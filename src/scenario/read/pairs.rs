@@ -10,17 +10,18 @@ use crate::sim::PairRule;
 
 impl Reader {
     pub(super) fn pair_rule(&mut self, node: Node) -> Result<PairRule, Fault> {
-        let fields = node.fields(tags::PAIR, &["a", "b", "restitution", "friction"])?;
+        let fields = node.fields(tags::PAIR, &["a", "b", "restitution", "friction", "rolling_resistance"])?;
         let rule = PairRule {
             a: fields.required("a", |node| self.pattern(node, Walls::Included))?,
             b: fields.required("b", |node| self.pattern(node, Walls::Included))?,
             restitution: fields.optional("restitution", fraction)?,
             friction: fields.optional("friction", not_negative)?,
+            rolling_resistance: fields.optional("rolling_resistance", not_negative)?,
         };
-        match (rule.restitution, rule.friction) {
-            (None, None) => {
-                Err(node.fault("this pair sets nothing").help("give `restitution`, `friction` or both"))
-            }
+        match (rule.restitution, rule.friction, rule.rolling_resistance) {
+            (None, None, None) => Err(node
+                .fault("this pair sets nothing")
+                .help("give `restitution`, `friction` or `rolling_resistance`")),
             _ => Ok(rule),
         }
     }

@@ -16,7 +16,10 @@ const FLAT: &str = r#"rotates: true, arena: (min: (-9, -9, 0), max: (9, 9, 9)), 
 ]"#;
 
 fn add_spin<V: Vector>(run: &mut [Tick<V>], spin: V) {
-    let leg = run.iter_mut().flat_map(|tick| &mut tick.legs).find(|leg| leg.start == LegStart::Hit(0));
+    let leg = run
+        .iter_mut()
+        .flat_map(|tick| &mut tick.legs)
+        .find(|leg| matches!(leg.start, LegStart::Hit { number: 0, .. }));
     leg.unwrap().spin.as_mut().unwrap().velocity += spin;
 }
 
@@ -57,7 +60,10 @@ fn friction_is_at_its_limit_while_a_slip_is_left() {
 fn a_bounce_may_not_add_energy() {
     let elastic = BAR.replace("restitution: 0.5, friction: 0.05", "restitution: 1");
     let harder = |run: &mut Run| {
-        for leg in run.iter_mut().flat_map(|tick| &mut tick.legs).filter(|leg| leg.start == LegStart::Hit(0))
+        for leg in run
+            .iter_mut()
+            .flat_map(|tick| &mut tick.legs)
+            .filter(|leg| matches!(leg.start, LegStart::Hit { number: 0, .. }))
         {
             let spin = leg.spin.as_mut().unwrap();
             spin.velocity += (spin.velocity - leg.turning_before) * 0.01;

@@ -106,13 +106,9 @@ fn in_space_friction_is_straight_against_the_slip() {
 }
 
 #[test]
-fn a_pile_with_many_loops_is_skipped_and_said_to_be() {
-    let fields = r#"bodies: [(
-        name: "crate", shape: Box(size: (1, 1)), swarm: (count: 10, layout: Grid, region: (min: (0, 0), max: (10, 1))),
-    )]"#;
-    let names: Vec<_> = (0..10).map(|number| format!("crate[{number}]")).collect();
-    let pairs = (0..10).flat_map(|b| (0..b).map(move |a| [a, b]));
-    let knit = |pile: Forgery<DVec2>, pair: [usize; 2]| pile.resting(0.0, pair.map(|at| &*names[at]), UP);
-    let report = pairs.fold(Forgery::silent(fields), knit).report().to_string();
-    assert!(report.contains("skipped 10 ticks of a pile"), "{report}");
+fn a_stepped_island_is_skipped_and_said_to_be() {
+    let report = tampered(FLOOR, |run| {
+        run.iter_mut().flat_map(|tick| &mut tick.legs).for_each(|leg| leg.is_chord = true)
+    });
+    assert!(report.to_string().contains("skipped 10 ticks of a stepped island"), "{report}");
 }

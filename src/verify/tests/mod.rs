@@ -88,7 +88,10 @@ fn events(run: &mut Run) -> impl Iterator<Item = &mut Event<DVec2>> {
 }
 
 fn first_leg_of_hit(run: &mut Run) -> &mut Leg<DVec2> {
-    run.iter_mut().flat_map(|tick| &mut tick.legs).find(|leg| leg.start == LegStart::Hit(0)).unwrap()
+    run.iter_mut()
+        .flat_map(|tick| &mut tick.legs)
+        .find(|leg| matches!(leg.start, LegStart::Hit { number: 0, .. }))
+        .unwrap()
 }
 
 fn drop_events(run: &mut Run, is_dropped: fn(&EventKind<DVec2>) -> bool) {
@@ -194,7 +197,10 @@ fn unpaired_and_misplaced_events_are_caught() {
 #[test]
 fn a_hit_that_makes_momentum_is_caught() {
     let drift = |run: &mut Run| {
-        let legs = run.iter_mut().flat_map(|tick| &mut tick.legs).filter(|leg| leg.start == LegStart::Hit(0));
+        let legs = run
+            .iter_mut()
+            .flat_map(|tick| &mut tick.legs)
+            .filter(|leg| matches!(leg.start, LegStart::Hit { number: 0, .. }));
         legs.for_each(|leg| leg.path.velocity += dvec2(0.0, 0.25));
     };
     assert_fails(tampered(BALLS, drift), "hits", "the total momentum changes by 1");
@@ -209,7 +215,10 @@ fn a_hit_that_makes_momentum_is_caught() {
 #[test]
 fn a_hit_that_makes_or_loses_energy_is_caught() {
     let spin_off = |run: &mut Run| {
-        let legs = run.iter_mut().flat_map(|tick| &mut tick.legs).filter(|leg| leg.start == LegStart::Hit(0));
+        let legs = run
+            .iter_mut()
+            .flat_map(|tick| &mut tick.legs)
+            .filter(|leg| matches!(leg.start, LegStart::Hit { number: 0, .. }));
         legs.zip([9.0, -3.0]).for_each(|(leg, speed)| leg.path.velocity += dvec2(0.6, -0.8) * speed);
     };
     assert_fails(tampered(BALLS, spin_off), "hits", "of energy");

@@ -28,6 +28,7 @@ const USUAL_SEEDS: Range<u64> = 0..300;
 /// A scene whose bodies turn takes many times as long.
 const TURNING_SEEDS: Range<u64> = 0..60;
 
+const MIXED_SEEDS: Range<u64> = 0..40;
 const LEVEL_SEEDS: Range<u64> = 0..60;
 const TURNING_LEVEL_SEEDS: Range<u64> = 0..20;
 
@@ -125,6 +126,13 @@ fn levels_are_sound_when_their_bodies_turn() {
     let once_faulty = [33, 46, 78, 136, 138, 221];
     let failures: Vec<String> =
         seeds(TURNING_LEVEL_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
+}
+
+#[test]
+fn scenes_are_sound_with_spin_levels_heaps_and_any_slop_mixed_in() {
+    let failure = |seed| failure_of(&format!("{seed}-mixed"), scene::mixed(seed));
+    let failures: Vec<String> = seeds(MIXED_SEEDS).into_par_iter().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
 }
 

@@ -15,7 +15,7 @@ pub struct Room {
     /// In whole units.
     pub size: DVec3,
     /// The length of a unit.
-    unit: f64,
+    pub unit: f64,
     /// The middle and the size of a box around each solid.
     taken: Vec<(DVec3, DVec3)>,
 }

@@ -24,6 +24,23 @@ pub fn level(seed: u64) -> String {
     furnished(Scene { is_level: true, ..Scene::new(seed) })
 }
 
+/// Any of those, most often with spin, and often with a `slop` of its own or rolling resistance. One in eight has so many
+/// bodies that they make a heap.
+pub fn mixed(seed: u64) -> String {
+    let mut dice = Dice::new(!seed);
+    let mut scene = Scene { is_level: dice.one_in(3), ..Scene::new(seed) };
+    if dice.one_in(8) {
+        scene.room.size = if scene.room.is_flat() { dvec3(8.0, 16.0, 4.0) } else { dvec3(4.0, 9.0, 4.0) };
+        scene.is_heap = true;
+    }
+    scene.fields.extend((!dice.one_in(4)).then(|| "rotates: true".into()));
+    if dice.one_in(2) {
+        scene.fields.push(format!("slop: {}", dice.pick(&[0.001, 0.003, 0.03, 0.1, 0.25]) * scene.room.unit));
+    }
+    scene.rolls_badly = dice.one_in(4);
+    furnished(scene)
+}
+
 fn furnished(mut scene: Scene) -> String {
     scene.enclose();
     // One body goes in before the room can fill up, so that scripts and patterns have someone to name.
@@ -58,6 +75,9 @@ const FAMILIES: [Family; 5] = [Sparse, Crowded, Small, Grid, Level];
 struct Scene {
     family: Family,
     is_level: bool,
+    is_heap: bool,
+    /// Whether its bodies have rolling resistance.
+    rolls_badly: bool,
     dice: Dice,
     room: Room,
     duration: f64,
@@ -106,6 +126,8 @@ impl Scene {
         Self {
             family,
             is_level: false,
+            is_heap: false,
+            rolls_badly: false,
             dice,
             room,
             duration,
@@ -207,6 +229,7 @@ impl Scene {
 
     fn populate(&mut self) {
         let count = match self.family {
+            _ if self.is_heap => self.dice.whole(50, 90),
             Sparse | Small | Level => self.dice.whole(3, 10),
             Crowded => self.dice.whole(15, 40),
             Grid => self.dice.whole(3, 20),
@@ -217,6 +240,9 @@ impl Scene {
     fn add_body(&mut self, number: i32) {
         let (shape, velocity, mass) = (self.shape(), self.velocity(), self.dice.pick(self.masses));
         let mut fields = format!("velocity: {velocity}, mass: {mass}, {}", self.material());
+        if self.rolls_badly {
+            fields += ", rolling_resistance: 0.1";
+        }
         if self.dice.one_in(60) {
             fields += &format!(", despawn: {}", self.moment());
         }

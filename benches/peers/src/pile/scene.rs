@@ -1,79 +1,81 @@
-//! Bodies that fall from a grid into a box.
+//! A scene of balls and boxes, in terms that every engine can follow. A 2D scene ignores z.
 
-use std::fmt;
+use std::f64::consts::PI;
 
-use crate::scenes::turn::Turn;
-use crate::{Random, scenes, side_of};
+use carom::Kind;
 use carom::glam::DVec3;
 
 pub const TICKS: usize = 600;
 pub const DT: f64 = 1.0 / 60.0;
-pub const RESTITUTION: f64 = 0.3;
-pub const FRICTION: f64 = 0.4;
 
-/// Half the width of every body.
-pub const RADIUS: f64 = 0.5;
+/// Many ticks' travel for the fastest body, so that none passes through a peer's wall.
+pub const WALL_THICKNESS: f64 = 10.0;
 
-/// The distance between the grid's points.
-const PITCH: f64 = 1.5;
-
-/// How far a body may start from its point, either way on each axis.
-const JITTER: f64 = 0.2;
-
-/// Radians a second, so that tumbling boxes land at all angles.
-const TURNING: f64 = 2.0;
-
-const GRAVITY: f64 = 9.81;
-const UP: usize = 1;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Shape {
-    Ball,
-    Box,
-    /// A box that is free to turn.
-    Tumbling,
+#[derive(Clone, Copy)]
+pub enum Solid {
+    /// By its radius.
+    Ball(f64),
+    /// By its widths.
+    Box(DVec3),
 }
 
-impl fmt::Display for Shape {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Ball => "balls",
-            Self::Box => "boxes",
-            Self::Tumbling => "tumbling",
+#[derive(Clone)]
+pub struct Item {
+    pub kind: Kind,
+    /// Each with its centre, in the body's axes. Only a kinematic body has more than one, or one off its centre.
+    pub parts: Vec<(Solid, DVec3)>,
+    pub position: DVec3,
+    pub velocity: DVec3,
+    /// Radians, and radians a second, about z.
+    pub angle: f64,
+    pub spin: f64,
+    pub mass: f64,
+}
+
+pub struct Scene {
+    pub dimensions: usize,
+    pub items: Vec<Item>,
+    /// The space from the origin to here, if it is walled in. carom has an arena there, and the others have boxes.
+    pub arena: Option<DVec3>,
+    pub gravity: DVec3,
+    pub restitution: f64,
+    pub friction: f64,
+    pub rotates: bool,
+}
+
+impl Item {
+    pub fn new(kind: Kind, solid: Solid, position: DVec3) -> Self {
+        let parts = vec![(solid, DVec3::ZERO)];
+        Self { kind, parts, position, velocity: DVec3::ZERO, angle: 0.0, spin: 0.0, mass: 1.0 }
+    }
+}
+
+impl Scene {
+    /// Its items, and then its arena as boxes.
+    pub fn with_walls(&self) -> impl Iterator<Item = Item> {
+        let walls = self.arena.into_iter().flat_map(|room| walls(self.dimensions, room, WALL_THICKNESS));
+        self.items.iter().cloned().chain(walls.map(|(solid, centre)| Item::new(Kind::Static, solid, centre)))
+    }
+
+    /// What gives an item its mass.
+    pub fn density(&self, item: &Item) -> f64 {
+        item.mass
+            / match (item.parts[0].0, self.dimensions) {
+                (Solid::Ball(radius), 2) => PI * radius.powi(2),
+                (Solid::Ball(radius), _) => 4.0 / 3.0 * PI * radius.powi(3),
+                (Solid::Box(size), 2) => size.x * size.y,
+                (Solid::Box(size), _) => size.element_product(),
+            }
+    }
+}
+
+/// Boxes all round the space from the origin to `room`.
+pub fn walls(dimensions: usize, room: DVec3, thickness: f64) -> impl Iterator<Item = (Solid, DVec3)> {
+    (0..dimensions).flat_map(move |axis| {
+        [-0.5 * thickness, room[axis] + 0.5 * thickness].map(|place| {
+            let (mut size, mut centre) = (room + 2.0 * thickness, room / 2.0);
+            (size[axis], centre[axis]) = (thickness, place);
+            (Solid::Box(size), centre)
         })
-    }
-}
-
-pub struct Pile<V> {
-    pub shape: Shape,
-    pub gravity: V,
-    /// The space inside the walls reaches from the origin to here. No body reaches its top.
-    pub size: V,
-    pub starts: Vec<V>,
-}
-
-impl<V: Turn> Pile<V> {
-    /// Each body's angular velocity as it starts, if it can turn.
-    pub fn turning(&self) -> impl Iterator<Item = DVec3> {
-        let mut random = scenes::random::Random::seeded();
-        std::iter::repeat_with(move || V::any_axis(&mut random) * TURNING)
-    }
-
-    pub fn new(shape: Shape, count: usize) -> Self {
-        let width = side_of::<V>(2.0 * count as f64);
-        let across = (width / PITCH) as usize;
-        let in_layer = across.pow(V::DIM as u32 - 1);
-        let mut random = Random::new(1);
-        let start = |index: usize| {
-            let cell = [index % across, index / in_layer, index % in_layer / across];
-            V::from_fn(|axis| (cell[axis] as f64 + 0.5) * PITCH - JITTER) + random.uniform(2.0 * JITTER)
-        };
-        let height = 2.0 * PITCH * count.div_ceil(in_layer) as f64;
-        Self {
-            shape,
-            gravity: V::from_fn(|axis| if axis == UP { -GRAVITY } else { 0.0 }),
-            size: V::from_fn(|axis| if axis == UP { height } else { width }),
-            starts: (0..count).map(start).collect(),
-        }
-    }
+    })
 }

@@ -1,8 +1,8 @@
-//! carom against parry, broccoli, Rapier and Box2D on the same bodies, as Markdown tables.
+//! carom against parry, broccoli, Rapier, Box2D and Box3D on the same bodies, as Markdown tables.
 //!
 //! `cargo run --release --manifest-path benches/peers/Cargo.toml -- [SECTION]... [--carom-only]`
 //!
-//! The section `piles` also takes `--peers-only`, and words that choose among its rows. For one cell:
+//! The sections `piles` and `heaps` also take `--peers-only`, and words that choose among their rows. For one cell:
 //! `piles 2d boxes 2000 --carom-only`.
 
 mod broad_phases;
@@ -56,14 +56,16 @@ impl Options {
                     let [names, filters] = [names.join(", "), piles::FILTERS.join(", ")];
                     return Err(format!(
                         "unknown argument `{word}`: give --carom-only, or any of {names}; \
-                         piles also takes --peers-only, {filters}"
+                         piles and heaps also take --peers-only, {filters}"
                     ));
                 }
             }
         }
-        if (options.field == Field::PeersOnly || !options.filters.is_empty()) && options.sections != ["piles"]
-        {
-            return Err("--peers-only and the choice of rows need `piles` as the only section".into());
+        let can_choose = options.sections == ["piles"] || options.sections == ["heaps"];
+        if (options.field == Field::PeersOnly || !options.filters.is_empty()) && !can_choose {
+            return Err(
+                "--peers-only and the choice of rows need `piles` or `heaps` as the only section".into()
+            );
         }
         Ok(options)
     }
@@ -122,8 +124,20 @@ const SECTIONS: &[Section] = &[
     Section {
         name: "piles",
         title: "Piles: seconds of processor time for 600 ticks, and the worst overlap in body widths",
-        columns: "scene | bodies | carom | overlap | Rapier | overlap | Box2D | overlap | Rapier / carom",
-        rows: piles::rows,
+        columns: piles::COLUMNS,
+        rows: piles::locked,
+    },
+    Section {
+        name: "heaps",
+        title: "Heaps that turn, as for the piles",
+        columns: piles::COLUMNS,
+        rows: piles::heaps,
+    },
+    Section {
+        name: "heap-threads",
+        title: "Two threads against one, seconds for a heap of 10,000",
+        columns: "scene | one thread | two threads | speed-up",
+        rows: both_dimensions!(piles::threads),
     },
     Section {
         name: "misses",
@@ -136,12 +150,6 @@ const SECTIONS: &[Section] = &[
         title: "Whole tick, 100,000 elastic boxes that turn",
         columns: "scene | carom | deflected | energy | Rapier | deflected | energy | Rapier / carom",
         rows: both_dimensions!(spin::gas),
-    },
-    Section {
-        name: "tumbling",
-        title: "Piles of tumbling boxes, as for the other piles",
-        columns: "scene | bodies | carom | overlap | Rapier | overlap | Box2D | overlap | Rapier / carom",
-        rows: piles::tumbling,
     },
     Section {
         name: "mesh",

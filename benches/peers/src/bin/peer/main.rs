@@ -16,7 +16,7 @@ mod terrain;
 use carom::Vector;
 use carom::glam::{DVec2, DVec3};
 use carom_peers::misses::count;
-use carom_peers::pile::scene::{Pile, Shape};
+use carom_peers::pile::{HEAPS, LOCKED};
 use carom_peers::race::Entrant;
 use carom_peers::recording::Scene;
 use carom_peers::scenes::balls::Balls;
@@ -60,13 +60,12 @@ fn work<V: Turn>(job: &[&str]) {
         ["swing"] => serve(distances::swing()),
         ["mesh", triangles] => serve(terrain::building(Terrain::new(number(triangles)))),
         ["terrain", triangles] => serve(terrain::bouncing(&Terrain::new(number(triangles)))),
-        ["pile", engine, shape, count] => {
-            let known = [Shape::Ball, Shape::Box, Shape::Tumbling]
-                .into_iter()
-                .find(|known| known.to_string() == shape);
-            let pile = Pile::<V>::new(known.expect("a known shape"), number(count));
-            let engine = if engine == "rapier" { piles::rapier(&pile) } else { piles::box2d(&pile) };
-            let [seconds, overlap] = carom_peers::pile::run(engine, &pile);
+        [table @ ("piles" | "heaps"), engine, name, count] => {
+            let layouts = if table == "piles" { &LOCKED[..] } else { &HEAPS };
+            let scene =
+                layouts.iter().find(|it| it.0 == name).expect("a known scene").1(V::DIM, number(count));
+            let engine = if engine == "rapier" { piles::rapier(&scene) } else { piles::box_engine(&scene) };
+            let [seconds, overlap] = carom_peers::pile::run(engine, &scene);
             println!("{seconds} {overlap}");
         }
         _ => panic!("unknown job {job:?}"),

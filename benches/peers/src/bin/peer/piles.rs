@@ -1,134 +1,205 @@
-//! A pile in Rapier and in Box2D. Only tumbling boxes turn, and all else is as the engine has it by default.
+//! A scene in Rapier, Box2D and Box3D, each as it comes by default.
 
-use carom::Vector;
-use carom_peers::pile::scene::{DT, FRICTION, Pile, RADIUS, RESTITUTION, Shape};
-use carom_peers::pile::{Engine, upright};
+use carom::glam::{DMat3, DQuat, DVec3};
+use carom::{Kind, Vector};
+use carom_peers::pile::scene::{DT, Scene, Solid};
+use carom_peers::pile::{Engine, Pose, axes_of};
 use carom_peers::scenes::turn::Turn;
 
-use crate::rapier::{Angular, walls};
+use crate::rapier::Angular;
 
-/// What Box2D's manual recommends.
-const BOX2D_SUBSTEPS: i32 = 4;
+/// What the manuals of Box2D and Box3D recommend.
+const SUBSTEPS: i32 = 4;
 
-/// Many ticks' travel for the fastest body, so that none passes through a peer's wall.
-const WALL_THICKNESS: f64 = 10.0;
-
-pub fn rapier<V: Turn>(pile: &Pile<V>) -> Box<dyn Engine<V>> {
+pub fn rapier(scene: &Scene) -> Box<dyn Engine> {
     // The 2D and 3D crates have the same names and no trait in common.
-    macro_rules! pile_in {
-        ($rapier:ident) => {{
+    macro_rules! scene_in {
+        ($rapier:ident, $double:ty) => {{
             use $rapier::math::Vector as Single;
             use $rapier::prelude::{ColliderBuilder, Cuboid, PhysicsWorld, RigidBodyBuilder, SharedShape};
 
             struct Rapier(PhysicsWorld);
 
-            impl<V: Vector> Engine<V> for Rapier {
+            impl Engine for Rapier {
                 fn step(&mut self) {
                     self.0.step();
                 }
 
-                fn positions(&mut self) -> Vec<V> {
-                    let falling = self.0.bodies.iter().filter(|(_, body)| body.is_dynamic());
-                    falling.map(|(_, body)| V::from_fn(|axis| body.translation()[axis].into())).collect()
-                }
-
-                fn axes(&mut self) -> Vec<[V; 3]> {
-                    let turned = |body: &$rapier::prelude::RigidBody, axis: V| {
-                        let turned = *body.rotation() * Single::from_array(singles(axis));
-                        V::from_fn(|axis| turned[axis].into())
+                fn poses(&mut self) -> Vec<Pose> {
+                    let double = |vector: Single| <$double>::from_fn(|axis| vector[axis].into());
+                    let pose = |(_, body): (_, &$rapier::prelude::RigidBody)| {
+                        let turn = |axis| double(*body.rotation() * Single::from_array(singles(axis)));
+                        (double(body.translation()).in_space(), axes_of(turn))
                     };
-                    let falling = self.0.bodies.iter().filter(|(_, body)| body.is_dynamic());
-                    falling.map(|(_, body)| upright().map(|axis| turned(body, axis))).collect()
+                    self.0.bodies.iter().filter(|(_, body)| !body.is_fixed()).map(pose).collect()
                 }
             }
 
-            let single = |vector: V| Single::from_array(singles(vector));
-            let cuboid = |half_size| SharedShape::new(Cuboid::new(half_size));
-            let rough =
-                |shape| ColliderBuilder::new(shape).restitution(RESTITUTION as f32).friction(FRICTION as f32);
+            let single = |vector: DVec3| Single::from_array(singles(vector));
             let mut world = PhysicsWorld::new();
-            (world.integration_parameters.dt, world.gravity) = (DT as f32, single(pile.gravity));
-            let shape = match pile.shape {
-                Shape::Ball => SharedShape::ball(RADIUS as f32),
-                Shape::Box | Shape::Tumbling => cuboid(Single::splat(RADIUS as f32)),
-            };
-            for (&position, turning) in pile.starts.iter().zip(pile.turning()) {
-                let body = RigidBodyBuilder::dynamic().translation(single(position));
-                let body = if pile.shape == Shape::Tumbling {
-                    body.angvel(Angular::of(turning))
-                } else {
-                    body.lock_rotations()
+            (world.integration_parameters.dt, world.gravity) = (DT as f32, single(scene.gravity));
+            for item in scene.with_walls() {
+                let body = match item.kind {
+                    Kind::Dynamic if scene.rotates => RigidBodyBuilder::dynamic(),
+                    Kind::Dynamic => RigidBodyBuilder::dynamic().lock_rotations(),
+                    Kind::Kinematic => RigidBodyBuilder::kinematic_velocity_based(),
+                    _ => RigidBodyBuilder::fixed(),
                 };
-                world.insert(body, rough(shape.clone()));
-            }
-            for (centre, half_size) in walls(pile.size, WALL_THICKNESS) {
-                let wall = RigidBodyBuilder::fixed().translation(single(centre));
-                world.insert(wall, rough(cuboid(single(half_size))));
+                let body =
+                    body.translation(single(item.position)).rotation(Angular::of(DVec3::Z * item.angle));
+                let body = body.linvel(single(item.velocity)).angvel(Angular::of(DVec3::Z * item.spin));
+                let handle = world.bodies.insert(body);
+                for &(solid, centre) in &item.parts {
+                    let shape = match solid {
+                        Solid::Ball(radius) => SharedShape::ball(radius as f32),
+                        Solid::Box(size) => SharedShape::new(Cuboid::new(single(size / 2.0))),
+                    };
+                    let collider =
+                        ColliderBuilder::new(shape).translation(single(centre)).mass(item.mass as f32);
+                    let collider =
+                        collider.restitution(scene.restitution as f32).friction(scene.friction as f32);
+                    world.colliders.insert_with_parent(collider, handle, &mut world.bodies);
+                }
             }
             Box::new(Rapier(world))
         }};
     }
-    match V::DIM {
-        2 => pile_in!(rapier2d),
-        _ => pile_in!(rapier3d),
+    match scene.dimensions {
+        2 => scene_in!(rapier2d, carom::glam::DVec2),
+        _ => scene_in!(rapier3d, DVec3),
     }
 }
 
-/// For 2D only.
-pub fn box2d<V: Vector>(pile: &Pile<V>) -> Box<dyn Engine<V>> {
-    Box::new(Box2d::new(pile).expect("the pile is valid"))
+/// Box2D or Box3D.
+pub fn box_engine(scene: &Scene) -> Box<dyn Engine> {
+    match scene.dimensions {
+        2 => Box::new(Box2d::new(scene).expect("the scene is valid")),
+        _ => Box::new(Box3d::new(scene).expect("the scene is valid")),
+    }
 }
 
 struct Box2d {
     world: boxdd::World,
-    falling: Vec<boxdd::BodyId>,
+    moving: Vec<boxdd::BodyId>,
 }
 
 impl Box2d {
-    fn new<V: Vector>(pile: &Pile<V>) -> boxdd::Result<Self> {
-        use boxdd::{BodyType, Foundation, MotionLocks, ShapeDef, SurfaceMaterial, shapes};
+    fn new(scene: &Scene) -> boxdd::Result<Self> {
+        use boxdd::{BodyType, Foundation, MotionLocks, ShapeDef, SurfaceMaterial, Transform, shapes};
 
-        let foundation = Foundation::initialize_default()?;
-        let gravity: [f32; 2] = singles(pile.gravity);
-        let mut world = foundation.create_world(foundation.world_builder().gravity(gravity).build()?)?;
+        let (foundation, flat) = (Foundation::initialize_default()?, singles::<DVec3, 2>);
+        let mut world =
+            foundation.create_world(foundation.world_builder().gravity(flat(scene.gravity)).build()?)?;
         let material = SurfaceMaterial::default()
-            .with_restitution(RESTITUTION as f32)?
-            .with_friction(FRICTION as f32)?;
-        let rough = ShapeDef::builder().material(material).build()?;
-        let (radius, mut falling) = (RADIUS as f32, Vec::new());
-        for &position in &pile.starts {
-            let body = world.body_builder().body_type(BodyType::Dynamic).position(singles::<V, 2>(position));
-            let upright = MotionLocks { angular_z: true, ..MotionLocks::default() };
-            let id = world.create_body(body.motion_locks(upright).build()?)?;
-            match pile.shape {
-                Shape::Ball => world.body(id)?.create_circle(&rough, &shapes::circle([0.0; 2], radius)?)?,
-                Shape::Box | Shape::Tumbling => {
-                    world.body(id)?.create_polygon(&rough, &shapes::box_polygon(radius, radius)?)?
-                }
+            .with_restitution(scene.restitution as f32)?
+            .with_friction(scene.friction as f32)?;
+        let mut moving = Vec::new();
+        for item in scene.with_walls() {
+            let kind = match item.kind {
+                Kind::Dynamic => BodyType::Dynamic,
+                Kind::Kinematic => BodyType::Kinematic,
+                _ => BodyType::Static,
             };
-            falling.push(id);
+            let body =
+                world.body_builder().body_type(kind).position(flat(item.position)).angle(item.angle as f32);
+            let body = body.linear_velocity(flat(item.velocity)).angular_velocity(item.spin as f32);
+            let locks = MotionLocks { angular_z: !scene.rotates, ..MotionLocks::default() };
+            let id = world.create_body(body.motion_locks(locks).build()?)?;
+            let rough =
+                ShapeDef::builder().material(material).density(scene.density(&item) as f32).build()?;
+            for &(solid, centre) in &item.parts {
+                match solid {
+                    Solid::Ball(radius) => world
+                        .body(id)?
+                        .create_circle(&rough, &shapes::circle(flat(centre), radius as f32)?)?,
+                    Solid::Box(size) => {
+                        let ([x, y], place) =
+                            (flat(size / 2.0), Transform::from_pos_angle(flat(centre), 0.0)?);
+                        world.body(id)?.create_polygon(&rough, &shapes::offset_box_polygon(x, y, place)?)?
+                    }
+                };
+            }
+            moving.extend((item.kind != Kind::Static).then_some(id));
         }
-        for (centre, half_size) in walls(pile.size, WALL_THICKNESS) {
-            let id = world.create_body(world.body_builder().position(singles::<V, 2>(centre)).build()?)?;
-            let [half_width, half_height] = singles(half_size);
-            world.body(id)?.create_polygon(&rough, &shapes::box_polygon(half_width, half_height)?)?;
-        }
-        Ok(Self { world, falling })
+        Ok(Self { world, moving })
     }
 }
 
-impl<V: Vector> Engine<V> for Box2d {
+impl Engine for Box2d {
     fn step(&mut self) {
-        let step = self.world.step(DT as f32, BOX2D_SUBSTEPS).expect("the step is valid");
+        let step = self.world.step(DT as f32, SUBSTEPS).expect("the step is valid");
         assert!(step.post_step_error().is_none(), "Box2D failed");
     }
 
-    fn positions(&mut self) -> Vec<V> {
-        let position = |&id| {
-            let found = self.world.body(id).and_then(|body| body.position()).expect("the body exists");
-            V::from_fn(|axis| [found.x, found.y][axis].into())
+    fn poses(&mut self) -> Vec<Pose> {
+        let pose = |&id| -> boxdd::Result<Pose> {
+            let body = self.world.body(id)?;
+            let (at, angle) = (body.position()?, body.rotation()?.angle());
+            Ok((DVec3::new(at.x.into(), at.y.into(), 0.0), DMat3::from_rotation_z(angle.into())))
         };
-        self.falling.iter().map(position).collect()
+        self.moving.iter().map(pose).collect::<Result<_, _>>().expect("the bodies exist")
+    }
+}
+
+struct Box3d {
+    world: boxddd::World,
+    moving: Vec<boxddd::BodyId>,
+}
+
+impl Box3d {
+    fn new(scene: &Scene) -> boxddd::Result<Self> {
+        use boxddd::{BodyType, BoxHull, Foundation, MotionLocks, Quat, Sphere, Vec3};
+
+        let (foundation, single) =
+            (Foundation::initialize_default()?, |it: DVec3| Vec3::from(singles(it) as [f32; 3]));
+        let mut world = foundation
+            .create_world(foundation.world_def_builder().gravity(single(scene.gravity)).build()?)?;
+        let (mut moving, locked) = (Vec::new(), !scene.rotates);
+        for item in scene.with_walls() {
+            let kind = match item.kind {
+                Kind::Dynamic => BodyType::Dynamic,
+                Kind::Kinematic => BodyType::Kinematic,
+                _ => BodyType::Static,
+            };
+            let turn = DQuat::from_rotation_z(item.angle);
+            let body = foundation.body_def_builder().body_type(kind).position(single(item.position));
+            let body = body.rotation(Quat::new(single(turn.xyz()), turn.w as f32));
+            let body =
+                body.linear_velocity(single(item.velocity)).angular_velocity(single(DVec3::Z * item.spin));
+            let locks = MotionLocks::new(false, false, false, locked, locked, locked);
+            let id = world.create_body(body.motion_locks(locks).build()?)?;
+            let rough = foundation.shape_def_builder().density(scene.density(&item) as f32);
+            let rough =
+                rough.friction(scene.friction as f32).restitution(scene.restitution as f32).build()?;
+            for &(solid, centre) in &item.parts {
+                match solid {
+                    Solid::Ball(radius) => {
+                        world.create_sphere_shape(id, &rough, &Sphere::new(single(centre), radius as f32))?
+                    }
+                    Solid::Box(size) => {
+                        let [x, y, z] = singles(size / 2.0);
+                        world.create_hull_shape(id, &rough, &BoxHull::offset(x, y, z, single(centre))?)?
+                    }
+                };
+            }
+            moving.extend((item.kind != Kind::Static).then_some(id));
+        }
+        Ok(Self { world, moving })
+    }
+}
+
+impl Engine for Box3d {
+    fn step(&mut self) {
+        self.world.step(DT as f32, SUBSTEPS).expect("the step is valid");
+    }
+
+    fn poses(&mut self) -> Vec<Pose> {
+        let pose = |&id| -> boxddd::Result<Pose> {
+            let (at, turn) = (self.world.body_position(id)?, self.world.body_rotation(id)?);
+            let turn = DQuat::from_array([turn.v.x, turn.v.y, turn.v.z, turn.s].map(f64::from));
+            Ok((DVec3::from_array([at.x, at.y, at.z].map(f64::from)), DMat3::from_quat(turn.normalize())))
+        };
+        self.moving.iter().map(pose).collect::<Result<_, _>>().expect("the bodies exist")
     }
 }
 

@@ -1,0 +1,217 @@
+//! What next happens to a contact that turns.
+//!
+//! Its pair is not swept. The solver has kept its points apart, and the true shapes are looked at only as the leg
+//! begins and ends. A search is made only if they may be too deep, or too far apart.
+
+use super::manifolds::plane_of;
+use super::prediction::{Change, Delayed, Meeting};
+use super::resting::{allowed_depth, earliest, end_of_slip, sinking};
+use super::tolerances::{PRECISION, SINK_DEPTH, SINKING, STEPPED_DEPTH};
+use crate::dynamics::state::{BodyId, Contact, ManifoldPoint, Placement, ReferenceFrame, State};
+use crate::geometry::{
+    ContactPoint, PairQuery, Rotation, Separation, SubShape, Vector, fall_time, first_sinking,
+    relative_motion,
+};
+
+/// The most radians that a pair turns in one direct step. Outside a heap, a step ends at twice that in any case.
+const TURN_A_STEP: f64 = 0.1;
+
+type Rotations<V> = [Option<Rotation<V>>; 2];
+
+/// The radians that a pair may turn in one direct step. Its points stray from their parabolas by the cube of that, over
+/// 6, of their `reach`.
+#[inline]
+pub(crate) fn turn_a_step(depth: f64, reach: f64) -> f64 {
+    let cube = 0.5 * depth / reach;
+    if cube < TURN_A_STEP.powi(3) { libm::cbrt(cube) } else { TURN_A_STEP }
+}
+
+/// One contact, through what is left of its bodies' step.
+struct Leg<'a, V> {
+    contact: &'a Contact<V>,
+    query: PairQuery<'a, V>,
+    is_direct: bool,
+    /// How far it may sink, or drift apart.
+    allowed: f64,
+}
+
+#[inline]
+pub(super) fn next_of_turning<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    contact: &Contact<V>,
+    query: &PairQuery<'_, V>,
+) -> Option<Delayed<V>> {
+    let (regime, allowed) = (state.regime(pair), SINK_DEPTH * allowed_depth(state, pair, contact));
+    let mut leg = Leg {
+        contact,
+        query: query.touching_along(contact.normal),
+        is_direct: !regime.is_stepped(),
+        allowed,
+    };
+    let start = state.clock.end() - query.duration;
+    let measured = contact.frame.as_ref().filter(|frame| frame.measured[1] >= start - state.clock.noise());
+    if regime.is_heap() && measured.is_some_and(|frame| leg.stays_within(frame, frame.measured[0])) {
+        return None;
+    }
+    let ends = pair.iter().filter_map(|&id| state.contacts.step(id)).map(|step| step.until);
+    let cut =
+        ends.filter(|&until| until < state.clock.dt).reduce(f64::min).map(|it| state.clock.horizon() - it);
+    leg.query.duration = (query.duration - cut.unwrap_or(0.0)).max(0.0);
+
+    let (rotations, upright) = (query.rotations(0.0), Rotation::default());
+    let placement = Placement::of(query.relative.position, &rotations, &upright);
+    let has_events = !regime.is_heap() && pair.iter().any(|&id| state.bodies[id].is_movable());
+    let frame = contact.frame.as_ref();
+    let first = frame
+        .filter(|_| has_events)
+        .and_then(|frame| next_of_points(state, pair, (contact, frame), query, &placement));
+    let first = first.filter(|change| change.0 <= leg.query.duration);
+    leg.query.duration = first.map_or(leg.query.duration, |change| change.0);
+    if frame.is_some_and(|frame| leg.stays_within(frame, frame.drift(&placement))) {
+        return first;
+    }
+    let [parts, sinks] = leg.search(rotations);
+    let changes = [(parts, Change::Separate(contact.subshape)), (sinks, sinking(state, pair, contact))];
+    earliest(changes, leg.query.duration).or(first)
+}
+
+impl<V: Vector> Leg<'_, V> {
+    /// The gap at which it is solved again, if it now has this one.
+    #[inline]
+    fn floor_under(&self, gap: f64) -> f64 {
+        let step = SINKING * (self.allowed + gap.min(0.0)).max(PRECISION * self.contact.depth);
+        (gap.min(0.0) - step).min(if self.is_direct {
+            0.0
+        } else {
+            -STEPPED_DEPTH * self.allowed / SINK_DEPTH
+        })
+    }
+
+    #[inline]
+    fn motion(&self, frame: &ReferenceFrame<V>) -> [f64; 2] {
+        relative_motion(
+            self.query.sides(),
+            &self.query.relative,
+            self.query.duration,
+            frame.viewer,
+            frame.spread,
+        )
+    }
+
+    /// Whether the pair moves too little to need a look, after its `drift` so far.
+    #[inline]
+    fn stays_within(&self, frame: &ReferenceFrame<V>, drift: f64) -> bool {
+        let ([speed, bend], duration, lowest) = (self.motion(frame), self.query.duration, frame.gap - drift);
+        let travel = (speed + 0.5 * bend * duration) * duration;
+        lowest - travel >= self.floor_under(lowest) && frame.gap + drift + travel <= self.allowed
+    }
+
+    /// When it is first too far apart, and when too deep.
+    fn search(&self, first: Rotations<V>) -> [Option<f64>; 2] {
+        let (Self { contact, query, .. }, frame) = (self, self.contact.frame.as_ref());
+        let (rotations, surface) = ([first, query.rotations(query.duration)], contact.surface);
+        // How far a point may stray from its chord. A direct solve has allowed for that where it would sink,
+        // but not within the little room that a thin wall has.
+        let sag = frame.map_or(f64::INFINITY, |frame| self.motion(frame)[1] * query.duration.powi(2) / 8.0);
+        let dip = if self.is_direct && frame.is_some() && surface <= 0.0 { 0.0 } else { sag };
+        let ends = |part: SubShape| {
+            [
+                query.separation_at(part, 0.0, &rotations[0]),
+                query.separation_at(part, query.duration, &rotations[1]),
+            ]
+        };
+        let sinking_time = |part: SubShape, ends @ [start, _]: [Separation<V>; 2]| {
+            let level = surface + self.floor_under(start.gap - surface);
+            let margin = SINKING
+                * (start.gap - level)
+                    .min(self.allowed + level - surface)
+                    .max(SINKING * PRECISION * contact.depth);
+            (!self.stays_above(part, ends, &rotations, level + dip))
+                .then(|| first_sinking(query, part, level, margin))?
+        };
+        let (own @ [start, end], others) =
+            (ends(contact.subshape), plane_of(query, contact).others(query.duration, surface.max(0.0)));
+        let sinks = others.into_iter().filter_map(|part| sinking_time(part, ends(part)));
+        // The search for a parting may miss a rise of `precision`.
+        let precision = PRECISION * contact.depth;
+        let apart = surface + contact.depth - 2.0 * precision;
+        let stays_near = || self.highest_of_nearest_point(&rotations) + sag <= self.allowed;
+        let parts = (start.gap.max(end.gap) > apart || !stays_near())
+            .then(|| query.first_gap_of(contact.subshape, apart, precision));
+        [parts.flatten(), sinks.chain(sinking_time(contact.subshape, own)).reduce(f64::min)]
+    }
+
+    /// The least gap that any one point is within, at both ends of the leg. A face that tips over is highest in between, so
+    /// the pair's own gap at the ends says nothing of that.
+    #[inline]
+    fn highest_of_nearest_point(&self, rotations: &[Rotations<V>; 2]) -> f64 {
+        let (Self { contact, query, .. }, upright) = (self, Rotation::default());
+        let Some(frame) = &contact.frame else { return f64::INFINITY };
+        let ends = [
+            Placement::of(query.relative.position, &rotations[0], &upright),
+            Placement::of(query.relative.position_at(query.duration), &rotations[1], &upright),
+        ];
+        let normal = |end: usize| frame.normal_at(&ends[end]).unwrap_or(contact.normal);
+        let normals = [normal(0), normal(1)];
+        let highest = |point| {
+            frame.locate(point, normals[0], &ends[0]).1.max(frame.locate(point, normals[1], &ends[1]).1)
+        };
+        contact.points.iter().map(highest).fold(f64::INFINITY, f64::min)
+    }
+
+    /// Whether the plane that parts a sub-shape at one of the `ends` keeps it above a `level` at both, as it turns with the
+    /// reference body. The gap along one plane is concave, so it is then so in between.
+    #[inline]
+    fn stays_above(
+        &self,
+        subshape: SubShape,
+        ends: [Separation<V>; 2],
+        rotations: &[Rotations<V>; 2],
+        level: f64,
+    ) -> bool {
+        let carrier = self.contact.frame.as_ref().map_or(0, |frame| frame.side);
+        let holds_at_other = |own: usize| {
+            let (from, to, normal) =
+                (&rotations[own][carrier], &rotations[1 - own][carrier], ends[own].normal);
+            let normal =
+                from.as_ref().zip(to.as_ref()).map_or(normal, |(from, to)| to.apply(from.undo(normal)));
+            self.query.gap_along_at(subshape, normal, [self.query.duration, 0.0][own], &rotations[1 - own])
+                >= level
+        };
+        ends[0].gap.min(ends[1].gap) >= level && (holds_at_other(0) || holds_at_other(1))
+    }
+}
+
+/// The first landing of a point or end of a slip, or else when the pair has turned much further than was planned.
+fn next_of_points<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    (contact, frame): (&Contact<V>, &ReferenceFrame<V>),
+    query: &PairQuery<'_, V>,
+    placement: &Placement<'_, V>,
+) -> Option<Delayed<V>> {
+    let normal = frame.normal_at(placement).unwrap_or(contact.normal);
+    let located = |point: &ManifoldPoint<V>| frame.as_found(point, frame.locate(point, normal, placement));
+    let landing = |point: ContactPoint<V>| {
+        fall_time(
+            point.gap.max(0.0),
+            query.opening_at(point.arm, normal),
+            query.acceleration_at(&point, normal),
+        )
+    };
+    let stop = |point: ContactPoint<V>| {
+        let (path, now) = (&query.relative, state.clock.horizon() - query.duration);
+        let turning = pair.map(|id| state.bodies.angular_velocity(id, now));
+        let convective = point.convective_acceleration([path.position, path.velocity], turning, normal);
+        end_of_slip(state, pair, query, (normal, [point.arm, point.arm - path.position]), convective)
+    };
+    let lands = contact.points.iter().filter(|it| it.is_lifted).map(located).filter_map(landing);
+    let stops = contact.points.iter().filter(|it| it.slips).map(located).filter_map(stop);
+    let changes = [
+        (lands.reduce(f64::min), Change::Meet(Meeting::at(contact.subshape, normal, false))),
+        (stops.reduce(f64::min), Change::Stick(contact.subshape)),
+        (query.time_to_turn(2.0 * TURN_A_STEP), Change::Turn),
+    ];
+    earliest(changes, query.duration)
+}

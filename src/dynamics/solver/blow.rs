@@ -1,0 +1,243 @@
+//! A blow to a stepped island, between two of its steps.
+//!
+//! The blow is passed from contact to contact, but only by those that would sink too far before the step ends. So it stays
+//! local, and keeps momentum. The next step takes up whatever is left.
+
+use std::collections::VecDeque;
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::contact_rows::Aim;
+use super::convergence::{Solution, Workspace};
+use super::crush::find_conflict;
+use super::island::{Island, Member, Places, Role};
+use super::outcome::{NewLeg, Outcome};
+
+use crate::dynamics::narrow_phase::{PRECISION, SINKING, STEPPED_DEPTH};
+use crate::dynamics::state::{BodyId, Regime, State, Step};
+use crate::geometry::{Path, Vector};
+
+/// A contact passes a blow on if it would be too deep by this share of a tick after the step's end.
+const OVERTIME: f64 = 0.25;
+
+/// After this many pushes for each pair, the blow is taken to be caught between great masses, and Newton steps are tried.
+/// That is done this many times, with twice the pushes between.
+const PUSHES: usize = 100;
+const TRIES: u32 = 5;
+
+/// A lift may raise a load of this many times its pair's effective mass. One that needs more is prising a wedge open.
+const LIFTED_LOAD: f64 = 4.0;
+
+/// Buffers.
+#[derive(Default)]
+pub(super) struct Worklist {
+    /// The links that may have to push.
+    queue: VecDeque<u32>,
+    /// For each link: its constraints, and whether it is in the queue.
+    links: Vec<(Range<usize>, bool)>,
+    /// For each member: its links, and whether those are all that it has.
+    members: Vec<(SmallVec<[u32; 8]>, bool)>,
+    /// The constraints that are asked to open, each with the rate.
+    lifts: Vec<(usize, f64)>,
+}
+
+pub(super) struct Blow<'a, V: Vector, const N: usize> {
+    pub state: &'a mut State<V>,
+    pub island: &'a mut Island<V>,
+    pub places: &'a mut Places,
+    pub list: &'a mut Worklist,
+    pub work: &'a mut Workspace<N>,
+    pub regime: Regime,
+    /// When the island's step ends.
+    pub until: f64,
+}
+
+impl<V: Vector, const N: usize> Blow<'_, V, N> {
+    /// Spreads it from the island's one member.
+    pub fn spread(mut self, outcome: &mut Outcome<V>) {
+        self.work.problem.reset([].into_iter());
+        self.list.queue.clear();
+        self.list.links.clear();
+        self.list.members.clear();
+        self.list.lifts.clear();
+        self.expand(0);
+        if !self.list.lifts.is_empty() && (!self.propagate(PUSHES) || self.lifts_cost_too_much()) {
+            self.stop_lifting();
+        }
+        let is_solved = (0..TRIES).any(|tries| {
+            self.propagate(PUSHES << tries) || (self.converge(tries + 1 == TRIES) && self.propagate(PUSHES))
+        });
+        match is_solved {
+            true => self.list_legs(outcome),
+            false => find_conflict(self.state, self.island, &self.work.problem, outcome),
+        }
+        outcome.regime = self.regime;
+    }
+
+    /// Returns whether every contact came to be safe, within so many `pushes` for each.
+    fn propagate(&mut self, pushes: usize) -> bool {
+        let mut count = 0;
+        while let Some(link) = self.list.queue.pop_front() {
+            let (problem, (constraints, is_queued)) =
+                (&mut self.work.problem, &mut self.list.links[link as usize]);
+            let has_pushed = problem.push_where_needed(constraints.clone());
+            *is_queued = false;
+            if has_pushed {
+                self.island.links[link as usize]
+                    .members
+                    .into_iter()
+                    .for_each(|place| self.expand(place as usize));
+                count += 1;
+                if count > pushes * self.list.links.len() {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    /// Whether the blow has added more energy than its lifts would give to pairs that were free.
+    fn lifts_cost_too_much(&self) -> bool {
+        let problem = &self.work.problem;
+        let gained = self.island.members.iter().zip(&problem.changes).map(|(Member { body, .. }, change)| {
+            let before: [f64; N] = body.weighted([body.velocity, body.angular_velocity]);
+            (0..N).map(|index| (before[index] + 0.5 * change[index]) * change[index]).sum::<f64>()
+        });
+        let free =
+            self.list.lifts.iter().map(|&(index, rate)| 0.5 * problem.constraints[index].mass * rate * rate);
+        gained.sum::<f64>() > LIFTED_LOAD * free.sum::<f64>()
+    }
+
+    /// A contact that cannot be lifted is wedged, and is only stopped.
+    fn stop_lifting(&mut self) {
+        let problem = &mut self.work.problem;
+        for (index, rate) in self.list.lifts.drain(..) {
+            problem.rows[problem.constraints[index].rows().start].bias += rate;
+        }
+        problem.unload();
+        self.expand(0);
+    }
+
+    /// If this fails, the pushes go on from where they were, unless it `is_last`.
+    fn converge(&mut self, is_last: bool) -> bool {
+        let solution = if is_last { self.work.solve_within(1.0, None) } else { self.work.try_to_solve(1.0) };
+        for place in 0..self.island.members.len() {
+            if solution != Solution::None && self.work.problem.changes[place] != [0.0; N] {
+                self.expand(place);
+            }
+        }
+        solution != Solution::None
+    }
+
+    /// Queues all the links of a member whose velocity has changed.
+    #[inline]
+    fn expand(&mut self, place: usize) {
+        if self.island.roster[place].1 == Role::Ground {
+            return;
+        }
+        if self.list.members.get(place).is_none_or(|it| !it.1) {
+            self.island.add_links(self.state, self.places, place, false);
+            self.add_members();
+            (self.list.links.len()..self.island.links.len()).for_each(|link| self.add_link(link));
+            self.list.members[place].1 = true;
+        }
+        for &link in &self.list.members[place].0 {
+            if !std::mem::replace(&mut self.list.links[link as usize].1, true) {
+                self.list.queue.push_back(link);
+            }
+        }
+    }
+
+    /// What a body's accelerations add to its velocities, on average over the rest of the step.
+    fn mean_gain(&self, id: BodyId) -> [V; 2] {
+        let accelerations =
+            [self.state.bodies[id].path.acceleration, self.state.bodies.angular_acceleration(id)];
+        accelerations.map(|it| it * (0.5 * (self.until - self.island.now).max(0.0)))
+    }
+
+    fn add_members(&mut self) {
+        for place in self.island.members.len()..self.island.roster.len() {
+            let id = self.island.roster[place].0;
+            let mut member = Member::of(self.state, id, self.island.now);
+            member.body = member.body.sped_up(self.mean_gain(id));
+            self.work.problem.add_body(member.body.mobility());
+            self.island.members.push(member);
+            self.list.members.push(Default::default());
+        }
+    }
+
+    fn add_link(&mut self, index: usize) {
+        let (state, problem, Island { links, members, now, .. }) =
+            (&*self.state, &mut self.work.problem, &mut *self.island);
+        let (link, first) = (&mut links[index], problem.constraints.len());
+        link.measure(state, members, *now);
+        link.contacts
+            .iter_mut()
+            .flat_map(|contact| &mut contact.points)
+            .for_each(|point| point.slips = false);
+        let hurry = 1.0 / ((self.until - *now).max(0.0) + OVERTIME * state.clock.dt);
+        for contact in link.contacts.iter().filter(|contact| contact.bears()) {
+            let (rows, bias) =
+                (link.rows(contact, |place| &members[place].body), state.belt(link.bodies, contact.normal));
+            let allowed = if self.regime.is_heap() { contact.heap_depth } else { contact.depth };
+            let (deepest, tolerance) = (
+                (STEPPED_DEPTH - SINKING) * allowed * f64::from(contact.may_sink),
+                PRECISION * contact.depth * hurry,
+            );
+            for point in &contact.points {
+                let (rate, least_rate) = (
+                    -point.gap.max(0.0) * hurry,
+                    -(point.gap + deepest).max(0.0) * hurry - SINKING * tolerance,
+                );
+                // One that is too deep, and curves deeper, is thrown up as far as it has sunk. That gives back the work done on it.
+                let frame =
+                    contact.frame.as_ref().filter(|_| point.gap < -deepest && link.members.contains(&0));
+                let lift = frame.map_or(0.0, |frame| {
+                    let ([a, b], found) = (rows.bodies, frame.as_found(point, (point.arm, point.gap)));
+                    let (motion, turning) =
+                        ([contact.offset, b.velocity - a.velocity], [a.angular_velocity, b.angular_velocity]);
+                    let pressing =
+                        -found.convective_acceleration(motion, turning, contact.normal).dot(contact.normal);
+                    (2.0 * pressing.max(0.0) * (-point.gap - 0.5 * deepest))
+                        .sqrt()
+                        .min(pressing.max(0.0) / hurry)
+                });
+                self.list.lifts.extend((lift > 0.0).then_some((problem.constraints.len(), lift)));
+                let aim = Aim {
+                    rate: rate + lift,
+                    least_rate: least_rate + lift,
+                    tolerance,
+                    bias,
+                    ..Aim::default()
+                };
+                rows.add(problem, contact.arms(point, state.radii(link.bodies)), &aim);
+            }
+        }
+        link.members.into_iter().for_each(|place| self.list.members[place as usize].0.push(index as u32));
+        self.list.links.push((first..problem.constraints.len(), false));
+    }
+
+    /// A body that has only now joined the island is given a chord, as the others have.
+    fn list_legs(&self, outcome: &mut Outcome<V>) {
+        let (problem, now) = (&self.work.problem, self.island.now);
+        for (place, id) in self.island.moving().filter(|it| self.list.members[it.0].1) {
+            let (member, known, gain) =
+                (&self.island.members[place], self.state.contacts.step(id), self.mean_gain(id));
+            if problem.changes[place] == [0.0; N]
+                && self.state.regime([id; 2]).is_stepped()
+                && gain == [V::ZERO; 2]
+            {
+                outcome.unmoved.push(id);
+                continue;
+            }
+            let mut step = known.copied().unwrap_or(Step { from: now, until: self.until, lag: [V::ZERO; 2] });
+            step.lag = [step.lag[0] + gain[0], step.lag[1] + gain[1]];
+            let body = member.body.sped_up(member.body.gain(&problem.changes[place]));
+            let (path, turning) =
+                (Path::straight(member.position, body.velocity), [body.angular_velocity, V::ZERO]);
+            outcome.legs.push(NewLeg { id, path, turning, torque: None, step: Some(step) });
+        }
+        outcome.note_impulses(self.island, problem, |_| true);
+    }
+}

@@ -1,0 +1,83 @@
+//! Solving a problem to convergence: Gauss-Seidel guesses what presses and what sticks, and Newton steps finish.
+
+use super::newton::Newton;
+use super::problem::Problem;
+
+/// A solve is exact when nothing changes by more than this share of its tolerance.
+pub(super) const EXACT: f64 = 1e-9;
+
+/// Newton steps in one solve. Two or three are usual, and more only where friction shifts the loads.
+const MAX_STEPS: usize = 40;
+
+/// Gauss-Seidel first relaxes about this many constraints, which finishes the simplest problems alone. Later it goes this
+/// many iterations at a time.
+const RELAXATIONS: usize = 400;
+const ITERATIONS: usize = 16;
+
+/// Off centre, whole steps can shift a load and its friction to and fro without end. Such a problem, or one that is too
+/// large to factor, is left to this many rounds of iterations that go only this share of the way.
+const PATIENT_ROUNDS: usize = 32;
+const UNDER_RELAXATION: f64 = 0.4;
+
+/// What a solve has reached.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Solution {
+    /// Some constraint is not satisfied, as when it cannot be.
+    None,
+    /// No constraint sinks too far or makes energy.
+    Safe,
+    Exact,
+}
+
+/// A problem, and the buffers in which it is solved.
+#[derive(Default)]
+pub(super) struct Workspace<const N: usize> {
+    pub problem: Problem<N>,
+    newton: Newton<N>,
+}
+
+impl<const N: usize> Workspace<N> {
+    /// Solves to rounding, at any mass ratio, if there is an answer.
+    pub fn solve(&mut self) -> Solution {
+        self.solve_within(EXACT, None)
+    }
+
+    /// Solves until changes are within `enough`, or else leaves the problem as it was.
+    pub fn try_to_solve(&mut self, enough: f64) -> Solution {
+        let known = (self.problem.rows.clone(), self.problem.changes.clone());
+        let solution = self.solve_within(enough, None);
+        if solution == Solution::None {
+            (self.problem.rows, self.problem.changes) = known;
+        }
+        solution
+    }
+
+    /// Where an exact answer would be costly, this stops once nothing changes by more than the share `enough` of its
+    /// tolerance. It may be given a `budget` of Newton iterations.
+    pub fn solve_within(&mut self, enough: f64, budget: Option<usize>) -> Solution {
+        let Self { problem, newton } = self;
+        let iterations = (RELAXATIONS / problem.constraints.len().max(1)).max(1);
+        let is_done = |problem: &Problem<N>, error: f64| error <= enough && problem.is_safe();
+        let mut error = problem.iterate(iterations, EXACT.max(enough * enough), 1.0);
+        if !is_done(problem, error) && newton.prepare(problem, budget.unwrap_or(usize::MAX)) {
+            for _ in 0..MAX_STEPS {
+                if is_done(problem, error) || !newton.step(problem) {
+                    break;
+                }
+                error = problem.iterate(iterations.min(ITERATIONS), EXACT, 1.0);
+            }
+        }
+        let rounds = if budget.is_some() { usize::from(iterations >= ITERATIONS) } else { PATIENT_ROUNDS };
+        for _ in 0..if is_done(problem, error) { 0 } else { rounds } {
+            error = problem.iterate(iterations.max(ITERATIONS), enough, UNDER_RELAXATION);
+            if problem.is_safe() && (error <= enough || iterations < RELAXATIONS / ITERATIONS) {
+                break;
+            }
+        }
+        match error {
+            _ if !problem.is_safe() || (budget.is_some() && error > enough) => Solution::None,
+            ..=EXACT => Solution::Exact,
+            _ => Solution::Safe,
+        }
+    }
+}

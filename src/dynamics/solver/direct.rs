@@ -1,0 +1,472 @@
+//! The direct solve: the impulses that stop an island's contacts closing now, and then the steady forces that keep them
+//! from closing over the next step. The forces are found as the impulses of that whole step.
+
+use super::body::SolverBody;
+use super::contact_rows::{Aim, Axes};
+use super::convergence::{EXACT, Solution, Workspace};
+use super::crush::find_conflict;
+use super::island::{Island, Link, Role};
+use super::outcome::{NewLeg, Outcome};
+use super::problem::{Bound, Problem};
+use super::rattle::{Stride, curvature, finish_last_step};
+use super::span::{dampings, direct_length, free_accelerations, share_left};
+use crate::dynamics::narrow_phase::{PRECISION, SINK_DEPTH, SINKING, parts_at_once};
+use crate::dynamics::state::{Contact, ContactKind, ManifoldPoint, State, Step};
+use crate::geometry::{Path, Vector, VectorExt};
+
+// Depths here are shares of a pair's allowed depth.
+
+/// A contact's tolerance is the speed that covers this depth in a tick, or in `SHORTEST_TICK` seconds if that is longer.
+/// Errors may sink a contact that turns this far before it is lifted again, over `RECOVERY_SECONDS`.
+const SMALL_DEPTH: f64 = 0.25;
+const SHORTEST_TICK: f64 = 1.0 / 60.0;
+const RECOVERY_SECONDS: f64 = 0.25;
+
+/// The tolerance is also from this share of the island's fastest speed up to the whole of that.
+const LEAST_OF_FASTEST: f64 = 1e-3;
+
+/// A gap below this counts as closed, and a contact with no room may still sink this far in a tick. A body on the ground
+/// is still if it is slower than this share of the tolerance.
+const ROUNDING_DEPTH: f64 = 1e-6;
+
+/// A slip that covers more than this in a tick keeps its direction, and ends as an event at its true time. Its target
+/// speed is its own over this. That keeps friction at the Coulomb limit for the whole step.
+const SLIP_DEPTH: f64 = 1e-3;
+
+/// The share of its tolerance that is enough for an island that moves over curves. Its normals are followed only step by
+/// step, which is the greater error. It takes gravity to hide the energy that such a solve may make.
+const CURVING: f64 = 1e-2;
+
+/// Where colliders turn, substeps do as well as a long search. A problem that moves gets Newton iterations on this many
+/// constraints in all, or two on each, and one that stands gets this many iterations.
+const TURNING_WORK: usize = 200;
+const STANDING_ITERATIONS: usize = 32;
+
+/// The most times that the forces are found, each with the turns that the last would give.
+const MAX_ROUNDS: usize = 4;
+
+/// An island is all but locked if a contact's impulse would give the whole of it this many times its fastest speed. Such
+/// forces balance only until it has moved. At the square of this, it has no room at all.
+const LOCKED: f64 = 30.0;
+
+/// Buffers, each with an entry for every member.
+#[derive(Default)]
+pub(super) struct Buffers<V: Vector> {
+    /// As the step would end with no contacts, and the accelerations that lead there.
+    later: Vec<SolverBody<V>>,
+    free: Vec<[V; 2]>,
+    strides: Vec<Stride<V>>,
+    /// This has one for every point that bears: its curvature, as a bias.
+    curvatures: Vec<V>,
+}
+
+/// One direct solve.
+pub(super) struct Direct<'a, V: Vector, const N: usize> {
+    state: &'a State<V>,
+    island: &'a mut Island<V>,
+    buffers: &'a mut Buffers<V>,
+    work: &'a mut Workspace<N>,
+    outcome: &'a mut Outcome<V>,
+    /// About the greatest speed that it deals with, and the least tolerance of any contact.
+    fastest: f64,
+    tolerance: f64,
+    is_curving: bool,
+}
+
+/// The points of a link that take part, each with its contact.
+fn bearing<V: Vector>(link: &Link<V>) -> impl Iterator<Item = (&Contact<V>, &ManifoldPoint<V>)> {
+    let contacts = link.contacts.iter().filter(|contact| contact.bears());
+    contacts.flat_map(|contact| contact.points.iter().filter(|it| !it.is_lifted).map(move |it| (contact, it)))
+}
+
+impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
+    /// Measures the island and solves it. Returns false if it finds neither an answer nor a crush.
+    pub fn solve(
+        state: &'a State<V>,
+        island: &'a mut Island<V>,
+        (buffers, work): (&'a mut Buffers<V>, &'a mut Workspace<N>),
+        outcome: &'a mut Outcome<V>,
+    ) -> bool {
+        let pulls =
+            island.roster.iter().map(|it| state.free_acceleration(it.0).max_norm()).fold(0.0, f64::max);
+        let fastest =
+            island.members.iter().map(|it| it.body.speed()).fold(0.0, f64::max) + pulls * state.clock.dt;
+        finish_last_step(state, island, &mut buffers.free, fastest);
+        island.links.iter_mut().for_each(|link| link.measure(state, &island.members, island.now));
+        let mut this = Self {
+            state,
+            island,
+            buffers,
+            work,
+            outcome,
+            fastest,
+            tolerance: f64::INFINITY,
+            is_curving: false,
+        };
+        this.outcome.is_exact = true;
+        if this.solve_impulses() { this.solve_forces() } else { this.finds_crush() }
+    }
+
+    fn tolerance_of(&self, contact: &Contact<V>) -> f64 {
+        let tolerance = SMALL_DEPTH * contact.depth / self.state.clock.dt.max(SHORTEST_TICK);
+        if self.fastest > 0.0 {
+            tolerance.clamp(LEAST_OF_FASTEST * self.fastest, self.fastest)
+        } else {
+            tolerance
+        }
+    }
+
+    /// What a point asks of its velocity, so as not to sink in `length` seconds.
+    fn aim_of(&self, link: &Link<V>, contact: &Contact<V>, point: &ManifoldPoint<V>, length: f64) -> Aim<V> {
+        let (closed, share) = if contact.turns() { (PRECISION, SINKING) } else { (ROUNDING_DEPTH, 0.5) };
+        let room = share * f64::from(contact.may_sink) * (point.gap.min(0.0) + SINK_DEPTH * contact.depth);
+        Aim {
+            rate: if point.gap > closed * contact.depth { -point.gap / length } else { 0.0 },
+            least_rate: -(point.gap.max(0.0) + room.max(ROUNDING_DEPTH * contact.depth)) / length,
+            tolerance: self.tolerance_of(contact),
+            bias: self.state.belt(link.bodies, contact.normal),
+            ..Aim::default()
+        }
+    }
+
+    fn converge(&mut self) -> Solution {
+        let enough = if self.is_curving && self.state.laws.gravity != V::ZERO { CURVING } else { EXACT };
+        let budget = self.island.has_turning_contact().then(|| match self.is_curving {
+            true => (TURNING_WORK / self.work.problem.constraints.len().max(1)).max(2),
+            false => STANDING_ITERATIONS,
+        });
+        self.work.solve_within(enough, budget)
+    }
+
+    fn solve_impulses(&mut self) -> bool {
+        let (state, mut closes) = (self.state, false);
+        for link in &self.island.links {
+            let ([a, b], radii) =
+                (link.members.map(|it| &self.island.members[it as usize].body), state.radii(link.bodies));
+            for (contact, point) in bearing(link) {
+                let (aim, arms) =
+                    (self.aim_of(link, contact, point, state.clock.dt), contact.arms(point, radii));
+                let curving = match contact.kind {
+                    ContactKind::Curved => (b.velocity - a.velocity).max_norm(),
+                    ContactKind::Turning => {
+                        (a.angular_velocity.max_norm() + b.angular_velocity.max_norm()) * a.reach.max(b.reach)
+                    }
+                    _ => 0.0,
+                };
+                self.is_curving |= curving.powi(2) > CURVING * aim.tolerance.powi(2);
+                self.tolerance = self.tolerance.min(aim.tolerance);
+                let rate = (b.velocity_at(arms[1]) - a.velocity_at(arms[0])).dot(contact.normal);
+                closes |= rate < aim.rate - EXACT * aim.tolerance;
+            }
+        }
+        if !closes {
+            return true;
+        }
+        let mut problem = std::mem::take(&mut self.work.problem);
+        problem.reset(self.island.members.iter().map(|member| member.body.mobility()));
+        for link in &self.island.links {
+            for (contact, point) in bearing(link) {
+                let (aim, arms) = (
+                    self.aim_of(link, contact, point, state.clock.dt),
+                    contact.arms(point, state.radii(link.bodies)),
+                );
+                link.rows(contact, |place| &self.island.members[place].body).add(&mut problem, arms, &aim);
+            }
+        }
+        self.work.problem = problem;
+        let solution = self.converge();
+        let is_solved = self.outcome.accepts(solution);
+        if is_solved {
+            self.keep_impulses();
+        }
+        is_solved
+    }
+
+    fn keep_impulses(&mut self) {
+        let (problem, is_grounded) = (&self.work.problem, self.island.has(Role::Ground));
+        for (member, change) in self.island.members.iter_mut().zip(&problem.changes) {
+            member.body = settled(&member.body, change, is_grounded, self.tolerance);
+        }
+        self.outcome.note_impulses(self.island, problem, |point| !point.is_lifted);
+    }
+
+    /// Whether any impulse would give the whole island so many `times` its fastest speed.
+    fn is_locked(&self, times: f64) -> bool {
+        let problem = &self.work.problem;
+        let mass: f64 = problem.mobilities.iter().filter(|&&it| it > 0.0).map(|it| it.powi(-2)).sum();
+        problem.rows.iter().any(|row| row.impulse > times * mass * self.fastest)
+    }
+
+    /// Whether the impulses have failed because a kinematic body leaves no room.
+    fn finds_crush(&mut self) -> bool {
+        if self.is_locked(LOCKED * LOCKED) {
+            find_conflict(self.state, self.island, &self.work.problem, self.outcome);
+        }
+        !self.outcome.crushed.is_empty()
+    }
+
+    fn solve_forces(&mut self) -> bool {
+        let (state, turns) = (self.state, self.island.has_turning_contact());
+        let length = direct_length(state, self.island);
+        self.find_parting();
+        self.pose_forces(length);
+        self.buffers.curvatures.clear();
+        let is_solved = match turns {
+            false => {
+                let solution = self.converge();
+                self.outcome.accepts(solution)
+            }
+            true => self.solve_with_curvature(length),
+        };
+        let is_solved = is_solved && !(self.is_curving && self.is_locked(LOCKED));
+        if is_solved {
+            self.keep_forces(length);
+            self.list_legs(length, turns);
+        }
+        is_solved
+    }
+
+    /// The forces change how the bodies turn, and that changes the forces.
+    fn solve_with_curvature(&mut self, length: f64) -> bool {
+        self.bend(length);
+        for _ in 0..MAX_ROUNDS {
+            let solution = self.converge();
+            if solution == Solution::None {
+                return false;
+            }
+            if self.bend(length) <= CURVING {
+                return self.outcome.accepts(solution);
+            }
+        }
+        false
+    }
+
+    /// Ends each contact whose points all open so fast that it would rise clear.
+    fn find_parting(&mut self) {
+        let (state, Island { links, members, now, .. }) = (self.state, &mut *self.island);
+        for link in links {
+            let ([a, b], radii) =
+                (link.members.map(|it| &members[it as usize].body), state.radii(link.bodies));
+            for contact in link.contacts.iter_mut().filter(|contact| contact.bears()) {
+                let opening = |point: &ManifoldPoint<V>| {
+                    let arms = contact.arms(point, radii);
+                    (b.velocity_at(arms[1]) - a.velocity_at(arms[0])).dot(contact.normal)
+                };
+                // A point is followed, and lifted, with errors of about this speed.
+                let least = if contact.turns() {
+                    contact.depth / RECOVERY_SECONDS
+                } else {
+                    ROUNDING_DEPTH * self.tolerance
+                };
+                let near =
+                    contact.points.iter().filter(|point| !point.is_lifted || point.gap <= contact.depth);
+                let slowest = near.map(opening).reduce(f64::min).filter(|&rate| rate > least);
+                if slowest
+                    .is_some_and(|rate| parts_at_once(state, &state.contacts[link.pair], contact, rate, *now))
+                {
+                    self.outcome.parted.push((link.bodies, contact.subshape));
+                    contact.unload();
+                    contact.points.iter_mut().for_each(|point| point.is_lifted = true);
+                }
+            }
+        }
+    }
+
+    fn pose_forces(&mut self, length: f64) {
+        let (state, Buffers { later, free, .. }) = (self.state, &mut *self.buffers);
+        later.clear();
+        free.clear();
+        for (place, (&(id, role), member)) in self.island.roster.iter().zip(&self.island.members).enumerate()
+        {
+            let (accelerations, body) = match role {
+                Role::Free => (
+                    free_accelerations(state, self.island, place, length),
+                    member.body.damped(dampings(state, id).map(|rate| share_left(rate * length))),
+                ),
+                _ => {
+                    ([state.bodies[id].path.acceleration, state.bodies.angular_acceleration(id)], member.body)
+                }
+            };
+            later.push(body.sped_up(accelerations.map(|it| it * length)));
+            free.push(accelerations);
+        }
+        let mut problem = std::mem::take(&mut self.work.problem);
+        problem.reset(self.buffers.later.iter().map(SolverBody::mobility));
+        // Among bodies that roll round each other, a slip's true end is lost in the error of their normals.
+        let times_slips = !self.is_curving || self.island.moving().count() == 1;
+        for index in 0..self.island.links.len() {
+            self.pose_link(&mut problem, index, length, times_slips);
+        }
+        problem.warm_start();
+        // A hub's acceleration had those forces in it already.
+        for (change, _) in
+            problem.changes.iter_mut().zip(&self.island.roster).filter(|it| it.1.1 == Role::Hub)
+        {
+            *change = [0.0; N];
+        }
+        self.work.problem = problem;
+    }
+
+    fn pose_link(&mut self, problem: &mut Problem<N>, index: usize, length: f64, times_slips: bool) {
+        let mut contacts = std::mem::take(&mut self.island.links[index].contacts);
+        let (link, dt) = (&self.island.links[index], self.state.clock.dt);
+        let ([a, b], radii) =
+            (link.members.map(|it| &self.island.members[it as usize].body), self.state.radii(link.bodies));
+        // A pair that turns fast makes its errors fast, and so must make them up as it turns.
+        let share = (length / RECOVERY_SECONDS
+            + (b.angular_velocity - a.angular_velocity).max_norm() * length)
+            .min(1.0);
+        for contact in contacts.iter_mut().filter(|contact| contact.bears()) {
+            let rows = link.rows(contact, |place| &self.buffers.later[place]);
+            for place in 0..contact.points.len() {
+                let point = &contact.points[place];
+                if point.is_lifted {
+                    continue;
+                }
+                let (mut aim, arms) = (self.aim_of(link, contact, point, length), contact.arms(point, radii));
+                let relative = b.velocity_at(arms[1]) - a.velocity_at(arms[0]);
+                let rate = relative.dot(contact.normal);
+                let slip = relative - contact.normal * rate + aim.bias;
+                // The mean of its rates now and at the end must take it to where it should be.
+                let rise = if point.gap > 0.0 { -point.gap } else { recovery(contact, point.gap, share) };
+                if contact.turns() || rise > 0.0 {
+                    let wanted = 2.0 * rise / length - rate;
+                    (aim.rate, aim.least_rate) =
+                        (wanted, wanted.min(0.0) + aim.least_rate + point.gap.max(0.0) / length);
+                    self.outcome.is_exact &= rise <= 0.0;
+                }
+                let is_timed = times_slips && contact.may_stop() && link.surface.friction > 0.0;
+                // A point that turns is left with a little slip by each step, which is no slide.
+                let is_error =
+                    contact.turns() && self.is_curving && !point.slips && slip.max_norm() < aim.tolerance;
+                let slips = is_timed && !is_error && slip.max_norm() * dt > SLIP_DEPTH * contact.depth;
+                if slips {
+                    aim.bias += slip * ((self.fastest / slip.max_norm()).max(1.0) / SLIP_DEPTH);
+                }
+                aim.guess = [point.force * length, point.torque * length];
+                rows.add(problem, arms, &aim);
+                self.outcome.revised.extend((slips && !point.slips).then_some(link.pair));
+                contact.points[place].slips = slips;
+            }
+        }
+        self.island.links[index].contacts = contacts;
+    }
+
+    /// Gives each point's rows the curvature of the motion that the problem now has. Returns the greatest change that
+    /// this makes to a point that bears or would sink, as a share of its tolerance.
+    fn bend(&mut self, length: f64) -> f64 {
+        self.find_strides(length);
+        let (problem, Buffers { strides, curvatures, .. }) = (&mut self.work.problem, &mut *self.buffers);
+        let (mut next, mut count, mut worst) = (0, 0, 0.0f64);
+        for link in &self.island.links {
+            let members = link.members.map(|place| &self.island.members[place as usize]);
+            for (contact, point) in bearing(link) {
+                let bias = curvature(contact, point, members, link.members.map(|it| &strides[it as usize]))
+                    * (2.0 / length);
+                curvatures.resize(curvatures.len().max(count + 1), V::ZERO);
+                let change = bias - std::mem::replace(&mut curvatures[count], bias);
+                let constraint = problem.constraints[next];
+                Axes::around(contact.normal).add_bias(
+                    &link.surface,
+                    &mut problem.rows[constraint.rows().start..],
+                    change,
+                );
+                if constraint.holds || !problem.is_harmless(&constraint) {
+                    worst = worst.max(change.max_norm() / constraint.tolerance);
+                }
+                (next, count) = (next + link.surface.constraints(), count + 1);
+            }
+        }
+        worst
+    }
+
+    fn find_strides(&mut self, length: f64) {
+        let (Island { roster, members, now, .. }, Buffers { later, free, strides, .. }) =
+            (&*self.island, &mut *self.buffers);
+        strides.clear();
+        strides.extend(members.iter().enumerate().map(|(place, member)| {
+            let (free, forced) = (free[place], later[place].gain(&self.work.problem.changes[place]));
+            let gain = [0, 1].map(|part| free[part] * length + forced[part]);
+            Stride::of(self.state, roster[place].0, member, gain, [*now, length])
+        }));
+    }
+
+    fn keep_forces(&mut self, length: f64) {
+        let (problem, time) = (&self.work.problem, self.state.clock.start() + self.island.now);
+        let mut impulses = problem.rows.iter().map(|row| row.impulse / length);
+        for link in &mut self.island.links {
+            for contact in link.contacts.iter_mut().filter(|contact| contact.bears()) {
+                let axes = Axes::around(contact.normal);
+                contact.solved_at = Some(time);
+                for point in &mut contact.points {
+                    [point.force, point.torque] = if point.is_lifted {
+                        [V::ZERO; 2]
+                    } else {
+                        axes.wrench(&link.surface, &mut impulses)
+                    };
+                    point.slips &= point.force != V::ZERO;
+                }
+            }
+        }
+        let mut cones = problem.constraints.iter().filter(|it| matches!(it.bound, Bound::Cone { .. }));
+        self.outcome.brakes =
+            cones.any(|it| !it.holds && problem.rows[it.rows()].iter().any(|row| row.impulse != 0.0));
+    }
+
+    fn list_legs(&mut self, length: f64, has_strides: bool) {
+        let (state, now, is_grounded) = (self.state, self.island.now, self.island.has(Role::Ground));
+        if !has_strides && self.island.turns() {
+            self.find_strides(length);
+        }
+        let step = (!state.clock.is_at_end(now + length)).then_some(Step {
+            from: now,
+            until: now + length,
+            lag: [V::ZERO; 2],
+        });
+        for (place, id) in self.island.moving() {
+            let (member, change) = (&self.island.members[place], &self.work.problem.changes[place]);
+            let (start, later) =
+                (&member.body, settled(&self.buffers.later[place], change, is_grounded, self.tolerance));
+            // Free flight must not pick up the rounding of a subtraction.
+            let [acceleration, angular] = match *change == [0.0; N] {
+                true => self.buffers.free[place],
+                false => [later.velocity - start.velocity, later.angular_velocity - start.angular_velocity]
+                    .map(|it| it / length),
+            };
+            let path = Path { position: member.position, velocity: start.velocity, acceleration };
+            let mut leg = NewLeg { id, path, turning: [start.angular_velocity, angular], torque: None, step };
+            let precesses = start.is_turned() && leg.turning != [V::ZERO; 2];
+            if let Some(rotor) = state.bodies.rotor(id).filter(|rotor| rotor.precesses && precesses) {
+                leg.torque =
+                    Some(rotor.momentum(&rotor.spin.rotation_at(now - state.bodies[id].since), angular));
+                leg.turning[1] =
+                    (self.buffers.strides[place].turn / length - start.angular_velocity) * (2.0 / length);
+            }
+            self.outcome.legs.push(leg);
+        }
+    }
+}
+
+/// How far a point with this `gap` should rise in a step, which makes up a `share` of its error.
+fn recovery<V: Vector>(contact: &Contact<V>, gap: f64, share: f64) -> f64 {
+    // What does not turn has no errors to make up, unless it has come out of a heap.
+    let deep = contact.first_gap.min((SMALL_DEPTH - 1.0) * contact.depth);
+    let level =
+        if contact.turns() { (contact.first_gap - SMALL_DEPTH * contact.depth).max(deep) } else { deep };
+    (level - gap).max(0.0) * share
+}
+
+/// A body after a `change` of its velocities. If only rounding is left of them, and the island `is_grounded`, it is still.
+#[inline]
+fn settled<V: Vector, const N: usize>(
+    body: &SolverBody<V>,
+    change: &[f64; N],
+    is_grounded: bool,
+    tolerance: f64,
+) -> SolverBody<V> {
+    let changed = body.sped_up(body.gain(change));
+    match is_grounded && body.mobility() > 0.0 && changed.speed() <= ROUNDING_DEPTH * tolerance {
+        true => changed.sped_up([-changed.velocity, -changed.angular_velocity]),
+        false => changed,
+    }
+}

@@ -1,0 +1,97 @@
+//! How long one step of an island may be, and what its bodies would gain in it if nothing touched them.
+
+use super::island::Island;
+use crate::dynamics::narrow_phase::{turn_a_step, width_of};
+use crate::dynamics::pendulum;
+use crate::dynamics::state::{BodyId, Contact, DECAY_A_STEP, State};
+use crate::geometry::{Vector, VectorExt};
+
+/// However fast an island turns or is damped, a tick has at most this many of its steps.
+const MAX_STEPS: f64 = 1024.0;
+
+/// Contacts keep their normals and arms through a step. So it ends before a body could fall, from rest, by this share of its width.
+const FALL_A_STEP: f64 = 0.025;
+
+/// The length of a direct step. Where nothing turns or is strongly damped, its forces hold for as long as its contacts do,
+/// and are found over a whole tick.
+pub(super) fn direct_length<V: Vector>(state: &State<V>, island: &Island<V>) -> f64 {
+    let mut rate = island.moving().map(|(_, id)| damping_rate(state, id)).fold(0.0, f64::max);
+    for link in island.links.iter().filter(|link| link.contacts.first().is_some_and(Contact::turns)) {
+        let (mut speed, mut reach): (f64, f64) = (0.0, 0.0);
+        for (id, place) in
+            link.bodies.into_iter().zip(link.members).filter(|it| state.bodies[it.0].collider.turns())
+        {
+            let body = &island.members[place as usize].body;
+            (speed, reach) = (speed + body.angular_velocity.length(), reach.max(body.reach));
+            rate = rate.max(falling_rate(state, id, 2.0 * body.reach));
+        }
+        if speed > 0.0 {
+            rate = rate.max(speed / turn_a_step(link.contacts[0].depth, reach));
+        }
+    }
+    let is_steady = rate * state.clock.dt <= 1.0 && !island.has_turning_contact();
+    if is_steady { state.clock.dt } else { length_at(rate, state.clock.dt, island.now) }
+}
+
+/// The length of a step that is made in substeps.
+pub(super) fn stepped_length<V: Vector>(state: &State<V>, island: &Island<V>) -> f64 {
+    let rate = |(_, id): (usize, BodyId)| {
+        let width = state.bodies[id].collider.bounds().size().least().max(width_of(&state.bodies[id]));
+        damping_rate(state, id).max(falling_rate(state, id, width))
+    };
+    length_at(island.moving().map(rate).fold(0.0, f64::max), state.clock.dt, island.now)
+}
+
+/// What is left of the tick, in equal steps at no less than some `rate`. A step that would be very short is planned
+/// longer, and the tick's end cuts it, since its forces would be all rounding.
+fn length_at(rate: f64, dt: f64, now: f64) -> f64 {
+    let longest = (1.0 / rate).clamp(dt / MAX_STEPS, dt);
+    let left = (dt - now).max(0.25 * longest);
+    left / (left / longest).ceil()
+}
+
+#[inline]
+fn damping_rate<V: Vector>(state: &State<V>, id: BodyId) -> f64 {
+    dampings(state, id).into_iter().fold(0.0, f64::max) / DECAY_A_STEP
+}
+
+#[inline]
+fn falling_rate<V: Vector>(state: &State<V>, id: BodyId, width: f64) -> f64 {
+    (state.free_acceleration(id).max_norm() / (2.0 * FALL_A_STEP * width)).sqrt()
+}
+
+/// The rates at which a body's velocity and its angular velocity decay.
+#[inline]
+pub(super) fn dampings<V: Vector>(state: &State<V>, id: BodyId) -> [f64; 2] {
+    [state.bodies.extras(id).damping, state.bodies.rotor(id).map_or(0.0, |rotor| rotor.mounting.damping)]
+}
+
+/// The share of a steady push that damping leaves, by the end of a step in which it has this `decay`.
+#[inline]
+pub(super) fn share_left(decay: f64) -> f64 {
+    if decay == 0.0 { 1.0 } else { -libm::expm1(-decay) / decay }
+}
+
+/// The mean acceleration and angular acceleration that weight and damping give a member over a step of some `length`.
+#[inline]
+pub(super) fn free_accelerations<V: Vector>(
+    state: &State<V>,
+    island: &Island<V>,
+    place: usize,
+    length: f64,
+) -> [V; 2] {
+    let (id, body) = (island.roster[place].0, &island.members[place].body);
+    let linear = if state.bodies.translates(id) {
+        state.mean_acceleration(id, body.velocity, length)
+    } else {
+        V::ZERO
+    };
+    let Some(rotor) = state.bodies.rotor(id) else { return [linear, V::ZERO] };
+    let (mut angular, weight) = (body.angular_velocity * -rotor.mounting.damping, state.swinging_weight(id));
+    if weight != V::ZERO {
+        let rotation = rotor.spin.rotation_at(island.now - state.bodies[id].since);
+        let halfway = rotation.turned(body.angular_velocity * (0.5 * length));
+        angular += body.response(V::ZERO, pendulum::torque(rotor, &halfway, weight))[1];
+    }
+    [linear, angular * share_left(rotor.mounting.damping * length)]
+}

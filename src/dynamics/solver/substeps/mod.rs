@@ -1,0 +1,262 @@
+//! The stepped solve: soft contacts, and substeps with a fixed amount of work each (Catto, "Solver2D", 2024; Macklin and
+//! others, "Small Steps in Physics Simulation", 2019).
+//!
+//! A substep adds gravity and the last impulses, solves once with a bias, moves the bodies, and relaxes once without the
+//! bias. Rows keep their Jacobians through the step. Each body then gets one straight leg, to where the substeps took it.
+//!
+//! A large island is cut into slabs, each of which touches only itself and the next. Every other slab is solved at once,
+//! and the cuts depend on the island alone, so any number of threads gives the same bits.
+
+mod batches;
+mod lanes;
+mod slab;
+
+use fearless_simd::Level;
+
+use super::island::{Island, Link, Role};
+use super::outcome::{NewLeg, Outcome};
+use super::span::{free_accelerations, stepped_length};
+use crate::broad_phase::{CROWD, Workers};
+use crate::dynamics::precession::precessed;
+use crate::dynamics::state::{Regime, State, Step};
+use crate::geometry::{Path, Vector, VectorExt};
+use batches::Units;
+use lanes::{BodyState, FREQUENCY, Pass};
+use slab::{Bodies, Slab, Span};
+
+/// The fewest and the most substeps in a step. Between those, they follow the load.
+const SUBSTEPS: [f64; 2] = [4.0, 256.0];
+
+/// A body is in equilibrium if it creeps by less than this share of what it would gain by falling for a substep.
+const UNBALANCED: f32 = 0.05;
+
+/// The search for it takes this many substeps for each body across the island. This drag, over that number of bodies,
+/// damps the slowest wave about critically.
+const SEARCH: f32 = 32.0;
+const DRAG: f32 = 3.0;
+
+/// The fewest bodies in a slab of a crowd.
+const SLAB: usize = 512;
+
+#[derive(Default)]
+pub(super) struct Substeps<const N: usize> {
+    slabs: Vec<Slab<N>>,
+    bodies: Vec<BodyState<N>>,
+}
+
+impl<const N: usize> Substeps<N> {
+    pub fn solve<V: Vector>(
+        &mut self,
+        state: &State<V>,
+        island: &mut Island<V>,
+        level: Level,
+        outcome: &mut Outcome<V>,
+    ) {
+        let (workers, length) = (island.workers(), stepped_length(state, island));
+        let span = Span { now: island.now, length, is_heap: !island.is_small() };
+        take_free_turns(state, island, length);
+        self.cut_slabs(island);
+        let units = units(state, island, length);
+        let bodies = Bodies { state, roster: &island.roster, members: &island.members };
+        workers.run(with_links(&mut self.slabs, &mut island.links), |(slab, links)| {
+            slab.pack(bodies, links, span, units)
+        });
+
+        let substep = self.substep(length, island.last_substep(state));
+        let count = (length / substep).round().clamp(SUBSTEPS[0], SUBSTEPS[1]);
+        let units = Units { time: length / count, ..units };
+        workers.run(self.slabs.iter_mut(), |slab| slab.lanes.divide_time(count as f32));
+        let free = |place: usize| free_accelerations(state, island, place, length);
+        self.bodies.clear();
+        self.bodies.extend(island.members.iter().enumerate().map(|(place, member)| {
+            let gain =
+                if member.body.mobility() > 0.0 { member.body.weighted(free(place)) } else { [0.0; N] };
+            let velocity = gain.map(|it| (it * units.time / (units.root_of_mass * units.speed)) as f32);
+            BodyState { velocity, earlier: [0.0; N], shift: [0.0; N] }
+        }));
+        let is_new = self.slabs.iter().all(|slab| slab.loads[0] == 0.0);
+        outcome.is_exact = is_new
+            && island.members.iter().all(|it| it.body.speed() == 0.0)
+            && self.finds_equilibrium(workers, level);
+        if outcome.is_exact {
+            outcome.legs.extend(
+                island.moving().map(|(place, id)| NewLeg::standing(id, island.members[place].position)),
+            );
+        } else {
+            let is_waking = island.moving().all(|(_, id)| {
+                state.contacts.nodes[id as usize].asleep || !state.regime([id; 2]).is_stepped()
+            });
+            self.warm_start(workers, level, is_waking || is_new || !island.has(Role::Ground));
+            self.run(workers, level, count as u32);
+            self.list_legs(state, island, (units, count), outcome);
+        }
+
+        workers
+            .run(with_links(&mut self.slabs, &mut island.links), |(slab, links)| slab.unpack(links, units));
+        outcome.parted.extend(self.slabs.iter().flat_map(|slab| &slab.parted));
+        outcome.regime = Regime::Stepped { substep, is_heap: span.is_heap };
+    }
+
+    /// In breadth-first order, what a run of bodies touches comes soon after it.
+    fn cut_slabs<V: Vector>(&mut self, Island { roster, links, .. }: &Island<V>) {
+        let least = if roster.len() < CROWD { roster.len() } else { SLAB };
+        let moving = |link: &Link<V>| {
+            link.members.into_iter().map(|it| it as usize).filter(|&it| roster[it].1 != Role::Ground)
+        };
+        let (mut count, mut start, mut next, mut reached) = (0, 0, 0, 0);
+        while start < roster.len() {
+            let (end, first) = ((start + least).max(reached).min(roster.len()), next);
+            while let Some(link) = links.get(next).filter(|link| moving(link).any(|place| place < end)) {
+                (reached, next) = (moving(link).fold(reached, |most, place| most.max(place + 1)), next + 1);
+            }
+            self.slabs.resize_with(self.slabs.len().max(count + 1), Slab::default);
+            (self.slabs[count].members, self.slabs[count].links) = (start..end, first..next);
+            (count, start) = (count + 1, end);
+        }
+        self.slabs.truncate(count);
+    }
+
+    /// The seconds of a substep in which the springs bear their loads within their give. It changes only when it must, since
+    /// each change makes the heap settle anew.
+    fn substep(&self, length: f64, last: Option<f64>) -> f64 {
+        let [sum, squares] =
+            self.slabs.iter().fold([0.0; 2], |sums, slab| [0, 1].map(|it| sums[it] + slab.loads[it]));
+        let load = if sum > 0.0 { squares / sum } else { 0.0 };
+        let wanted = (f64::from(FREQUENCY) / load.sqrt()).min(length / SUBSTEPS[0]);
+        let substep = last.filter(|&last| last <= wanted && wanted < 2.0 * last);
+        substep.unwrap_or(length / (length / wanted).ceil().min(SUBSTEPS[1]))
+    }
+
+    /// Looks for forces that hold an island as it was placed, so that a wall or a pyramid need not sag before it sleeps. This
+    /// is dynamic relaxation (Day, 1965): the substeps are made with the bodies held in place, and under a drag.
+    fn finds_equilibrium(&mut self, workers: Workers, level: Level) -> bool {
+        let (start, across) = (self.bodies.clone(), (self.bodies.len() as f32).sqrt());
+        let is_still = |(now, start): (&BodyState<N>, &BodyState<N>)| {
+            let size = |velocity: &[f32; N]| velocity.iter().map(|it| it.abs()).sum::<f32>();
+            size(&now.velocity) <= UNBALANCED * size(&start.velocity)
+        };
+        self.pass(workers, level, Pass::WarmStart, |_| {});
+        let kept = 1.0 - (DRAG / across).min(0.5);
+        let balances = (0..(SEARCH * across) as u32).any(|substep| {
+            self.pass(workers, level, Pass::Relax(0.0), |body| body.begin_substep(substep, kept));
+            self.bodies.iter().zip(&start).all(is_still)
+        });
+        self.bodies = start;
+        balances
+    }
+
+    /// Applies the last forces. If they `may_not_fit`, as when a support has gone, it applies just the share of them that
+    /// best balances gravity.
+    fn warm_start(&mut self, workers: Workers, level: Level, may_not_fit: bool) {
+        let free = if may_not_fit { self.bodies.clone() } else { Vec::new() };
+        self.pass(workers, level, Pass::WarmStart, |_| {});
+        let parts =
+            self.bodies.iter().zip(&free).flat_map(|(now, free)| now.velocity.into_iter().zip(free.velocity));
+        let [held, whole] = parts.fold([0.0; 2], |[held, whole], (now, free)| {
+            [held + free * (free - now), whole + (now - free).powi(2)]
+        });
+        if held < whole {
+            let share = held.max(0.0) / whole;
+            self.slabs
+                .iter_mut()
+                .flat_map(|slab| slab.lanes.impulses.as_flattened_mut())
+                .for_each(|impulse| *impulse *= share);
+            self.bodies = free;
+            self.pass(workers, level, Pass::WarmStart, |_| {});
+        }
+    }
+
+    fn run(&mut self, workers: Workers, level: Level, count: u32) {
+        for substep in 0..count {
+            self.pass(workers, level, Pass::Solve, |body| body.begin_substep(substep, 1.0));
+            self.pass(
+                workers,
+                level,
+                Pass::Relax((substep + 1) as f32),
+                |BodyState { velocity, shift, .. }| {
+                    (0..N).for_each(|index| shift[index] += velocity[index]);
+                },
+            );
+        }
+    }
+
+    /// Does something `first` to every body, and then a pass over the even slabs and the odd ones.
+    fn pass(&mut self, workers: Workers, level: Level, pass: Pass, first: impl Fn(&mut BodyState<N>) + Sync) {
+        for parity in 0..self.slabs.len().min(2) {
+            let mut bodies = &mut self.bodies[self.slabs[parity].members.start..];
+            let tasks = self.slabs[parity..].chunks_mut(2).map(|slabs| {
+                let count = slabs.iter().map(|slab| slab.members.len()).sum();
+                (&mut slabs[0], bodies.split_off_mut(..count).unwrap_or_default())
+            });
+            workers.run(tasks, |(slab, bodies)| {
+                if parity == 0 {
+                    bodies.iter_mut().for_each(&first);
+                }
+                slab.lanes.run(level, pass, bodies);
+            });
+        }
+    }
+
+    fn list_legs<V: Vector>(
+        &self,
+        state: &State<V>,
+        island: &Island<V>,
+        (units, count): (Units, f64),
+        outcome: &mut Outcome<V>,
+    ) {
+        let (scale, length) = (units.root_of_mass * units.speed, units.time * count);
+        let until =
+            if state.clock.is_at_end(island.now + length) { state.clock.dt } else { island.now + length };
+        outcome.legs.extend(island.moving().map(|(place, id)| {
+            let (member, BodyState { velocity, shift, .. }) = (&island.members[place], &self.bodies[place]);
+            let mean = member.body.gain(&shift.map(|it| f64::from(it) * scale / count));
+            let end = member.body.gain(&velocity.map(|it| f64::from(it) * scale));
+            let body = member.body.sped_up(mean);
+            let step = Some(Step { from: island.now, until, lag: [end[0] - mean[0], end[1] - mean[1]] });
+            let path = Path::straight(member.position, body.velocity);
+            NewLeg { id, path, turning: [body.angular_velocity, V::ZERO], torque: None, step }
+        }));
+    }
+}
+
+/// Units in which an island's masses and speeds are about 1.
+fn units<V: Vector>(state: &State<V>, island: &Island<V>, time: f64) -> Units {
+    let mobilities = island.members.iter().map(|member| member.body.mobility()).filter(|&it| it > 0.0);
+    let [least, most] =
+        mobilities.fold([f64::MAX, f64::MIN_POSITIVE], |[least, most], it| [least.min(it), most.max(it)]);
+    let give = island.links.first().map_or(1.0, |link| link.contacts[0].depth) / time;
+    let speed = island
+        .members
+        .iter()
+        .map(|it| it.body.speed())
+        .fold(give + state.laws.gravity.max_norm() * time, f64::max);
+    Units { root_of_mass: 1.0 / (least * most).sqrt(), speed, time }
+}
+
+/// Each slab with its own links.
+fn with_links<'a, V: Vector, const N: usize>(
+    slabs: &'a mut [Slab<N>],
+    mut links: &'a mut [Link<V>],
+) -> impl Iterator<Item = (&'a mut Slab<N>, &'a mut [Link<V>])> {
+    slabs.iter_mut().map(move |slab| {
+        let own = links.split_off_mut(..slab.links.len()).unwrap_or_default();
+        (slab, own)
+    })
+}
+
+/// Makes at once the changes of angular velocity that no row takes part in: precession, and the damping of what
+/// contacts cannot turn.
+fn take_free_turns<V: Vector>(state: &State<V>, island: &mut Island<V>, length: f64) {
+    for (&(id, role), member) in island.roster.iter().zip(&mut island.members) {
+        let (rotor, velocity) = (state.bodies.rotor(id), &mut { member.body.angular_velocity });
+        match rotor.filter(|_| role != Role::Ground && *velocity != V::ZERO) {
+            Some(rotor) if !member.body.is_turned() => *velocity = *velocity * rotor.decay(length),
+            Some(rotor) if rotor.precesses => {
+                let rotation = rotor.spin.rotation_at(island.now - state.bodies[id].since);
+                *velocity = precessed(rotor, &rotation, *velocity, length);
+            }
+            _ => {}
+        }
+        member.body.angular_velocity = *velocity;
+    }
+}

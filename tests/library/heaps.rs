@@ -1,0 +1,55 @@
+//! Islands that are too large to be solved directly.
+
+use carom::glam::DVec2;
+
+use crate::runs::*;
+
+/// Unit discs that fall into a heap. The scenario has some `more` bodies.
+fn falling_discs(more: &str) -> String {
+    format!(
+        r#"duration: 3, gravity: (0, -10), rotates: true, arena: (min: (0, 0), max: (14, 90)), bodies: [
+        (name: "disc", shape: Ball(radius: 0.5), restitution: 0, friction: 0.3,
+         swarm: (count: 150, region: (min: (0, 0), max: (14, 25)))), {more}]"#
+    )
+}
+
+#[test]
+fn a_far_fan_changes_nothing_in_a_heap() {
+    let fan = r#"(name: "fan", kind: Kinematic, shape: Box(size: (4, 0.2)), position: (7, 80), angular_velocity: 500)"#;
+    for turning in ["rotates: true,", ""] {
+        let [alone, with_fan] =
+            ["", fan].map(|more| run_2d(&falling_discs(more).replace("rotates: true,", turning)));
+        assert!(alone.times("rest").len() > 200);
+        assert_eq!((alone.story(), alone.times("")), (with_fan.story(), with_fan.times("")));
+    }
+}
+
+#[test]
+fn a_heap_overlaps_by_no_more_than_three_slop() {
+    let mut deepest: f64 = 0.0;
+    Run::<DVec2>::of(&scenario::<DVec2>(&falling_discs("")), |simulation| {
+        let centres: Vec<_> = simulation
+            .bodies()
+            .filter(|it| it.name.to_string().starts_with("disc"))
+            .map(|it| it.position)
+            .collect();
+        for (index, a) in centres.iter().enumerate() {
+            deepest = centres[..index].iter().map(|b| 1.0 - a.distance(*b)).fold(deepest, f64::max);
+        }
+    });
+    assert!(0.0 < deepest && deepest <= 3.0 * 0.01, "{deepest}");
+}
+
+#[test]
+fn a_heap_that_is_adrift_keeps_its_momentum() {
+    let run = run_2d(
+        r#"duration: 1, rotates: true, bodies: [
+        (name: "crate", shape: Box(size: (1, 1)), mass: 1, restitution: 0, friction: 0.5,
+         swarm: (count: 144, layout: Grid, region: (min: (0, 0), max: (12, 12)))),
+        (name: "shot", shape: Ball(radius: 1), mass: 20, restitution: 0, position: (-2, 5.2), velocity: (10, 0))]"#,
+    );
+    let momentum: DVec2 =
+        run.simulation.bodies().map(|it| it.velocity * if it.name == "shot" { 20.0 } else { 1.0 }).sum();
+    assert!(run.body("shot").velocity.x < 9.0);
+    assert_near(momentum.distance(DVec2::new(200.0, 0.0)), 0.0, 0.02);
+}
