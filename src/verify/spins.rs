@@ -22,7 +22,8 @@ const ROUNDING: f64 = 1e-10;
 /// The radians of one step of precession. The square of that is the step's error, as a share of the spin.
 const STEP_TURN: f64 = 0.2;
 
-/// The share by which a precessing body's momentum may be rescaled as the tick of a hit ends, to keep its energy.
+/// A precessing body's momentum is rescaled as the tick of a hit ends, to make good the energy of its earlier steps. So that
+/// may change it by this share of the most that it had in the tick, however little the hit has left.
 const RESCALING: f64 = 1e-3;
 
 /// Significant digits of a number in a fault.
@@ -113,7 +114,7 @@ impl Flight {
         last: &BodyState<V>,
         end: f64,
     ) -> Option<(f64, String)> {
-        let (mut known, mut is_hit) = (None::<Moment>, false);
+        let (mut known, mut is_hit, mut most) = (None::<Moment>, false, 0.0f64);
         let ends = track.legs.iter().skip(1).map(|leg| leg.time).chain([end]);
         for (leg, until) in track.legs.iter().zip(ends) {
             let turning = Turning::of(leg, leg.time)?;
@@ -128,11 +129,11 @@ impl Flight {
             if until > leg.time && self.load.is_none() && !self.follows(&turning, &now, until - leg.time) {
                 return Some((leg.time, "does not turn at its angular velocity".into()));
             }
-            known = Some(now);
+            (known, most) = (Some(now), most.max(self.momentum(&now).length()));
         }
         let with = |time, velocity, pose| Moment { time, velocity, pose };
         let last = with(end, axial(last.angular_velocity?.0), pose_of(&last.rotation?));
-        let rescaling = if is_hit && self.precesses() { RESCALING } else { 0.0 };
+        let rescaling = if is_hit && self.precesses() { RESCALING * most } else { 0.0 };
         if let Some(what) = self.change_of_momentum(&known?, &last, rescaling) {
             return Some((end, what));
         }
@@ -142,8 +143,8 @@ impl Flight {
             .then(|| (end, "changes its energy of turning".into()))
     }
 
-    /// What is wrong, if it changes by more than rounding and a `share` of itself.
-    fn change_of_momentum(&self, from: &Moment, to: &Moment, share: f64) -> Option<String> {
+    /// What is wrong, if it changes by more than rounding and some `leeway`.
+    fn change_of_momentum(&self, from: &Moment, to: &Moment, leeway: f64) -> Option<String> {
         let (duration, [arm, weight]) = (to.time - from.time, self.load.unwrap_or_default());
         let gain = ((from.pose + to.pose) * arm * 0.5).cross(weight) * duration;
         let wanted = (self.momentum(from) + gain * 0.5) * self.decay(duration) + gain * 0.5;
@@ -152,7 +153,7 @@ impl Flight {
             self.load.map_or(0.0, |_| (from.velocity.length().max(to.velocity.length()) * duration).powi(2));
         let noise = (ROUNDING + self.damping_error() + of_swing) * size;
         let change = (self.momentum(to) - wanted).length();
-        (change > noise + share * wanted.length() || change.is_nan()).then(|| {
+        (change > noise + leeway || change.is_nan()).then(|| {
             let [change, whole] = [change, wanted.length()].map(|momentum| rounded(momentum, DIGITS));
             format!("has its angular momentum of {whole} changed by {change}, and nothing touches it")
         })

@@ -8,6 +8,7 @@
 //! and the cuts depend on the island alone, so any number of threads gives the same bits.
 
 mod batches;
+mod energy;
 mod lanes;
 mod slab;
 
@@ -42,6 +43,8 @@ const SLAB: usize = 512;
 pub(super) struct Substeps<const N: usize> {
     slabs: Vec<Slab<N>>,
     bodies: Vec<BodyState<N>>,
+    /// The same after one substep of free flight.
+    free: Vec<BodyState<N>>,
 }
 
 impl<const N: usize> Substeps<N> {
@@ -74,6 +77,7 @@ impl<const N: usize> Substeps<N> {
             let velocity = gain.map(|it| (it * units.time / (units.root_of_mass * units.speed)) as f32);
             BodyState { velocity, earlier: [0.0; N], shift: [0.0; N] }
         }));
+        self.free.clone_from(&self.bodies);
         let is_new = self.slabs.iter().all(|slab| slab.loads[0] == 0.0);
         outcome.is_exact = is_new
             && island.members.iter().all(|it| it.body.speed() == 0.0)
@@ -88,6 +92,10 @@ impl<const N: usize> Substeps<N> {
             });
             self.warm_start(workers, level, is_waking || is_new || !island.has(Role::Ground));
             self.run(workers, level, count as u32);
+            let share = energy::passive_share(state, island, [&self.free, &self.bodies], (units, count));
+            if share < 1.0 {
+                self.scale_back(share as f32, count as f32);
+            }
             self.list_legs(state, island, (units, count), outcome);
         }
 
@@ -130,7 +138,7 @@ impl<const N: usize> Substeps<N> {
     /// Looks for forces that hold an island as it was placed, so that a wall or a pyramid need not sag before it sleeps. This
     /// is dynamic relaxation (Day, 1965): the substeps are made with the bodies held in place, and under a drag.
     fn finds_equilibrium(&mut self, workers: Workers, level: Level) -> bool {
-        let (start, across) = (self.bodies.clone(), (self.bodies.len() as f32).sqrt());
+        let across = (self.bodies.len() as f32).sqrt();
         let is_still = |(now, start): (&BodyState<N>, &BodyState<N>)| {
             let size = |velocity: &[f32; N]| velocity.iter().map(|it| it.abs()).sum::<f32>();
             size(&now.velocity) <= UNBALANCED * size(&start.velocity)
@@ -139,30 +147,47 @@ impl<const N: usize> Substeps<N> {
         let kept = 1.0 - (DRAG / across).min(0.5);
         let balances = (0..(SEARCH * across) as u32).any(|substep| {
             self.pass(workers, level, Pass::Relax(0.0), |body| body.begin_substep(substep, kept));
-            self.bodies.iter().zip(&start).all(is_still)
+            self.bodies.iter().zip(&self.free).all(is_still)
         });
-        self.bodies = start;
+        self.bodies.clone_from(&self.free);
         balances
     }
 
     /// Applies the last forces. If they `may_not_fit`, as when a support has gone, it applies just the share of them that
     /// best balances gravity.
     fn warm_start(&mut self, workers: Workers, level: Level, may_not_fit: bool) {
-        let free = if may_not_fit { self.bodies.clone() } else { Vec::new() };
         self.pass(workers, level, Pass::WarmStart, |_| {});
-        let parts =
-            self.bodies.iter().zip(&free).flat_map(|(now, free)| now.velocity.into_iter().zip(free.velocity));
+        if !may_not_fit {
+            return;
+        }
+        let parts = self
+            .bodies
+            .iter()
+            .zip(&self.free)
+            .flat_map(|(now, free)| now.velocity.into_iter().zip(free.velocity));
         let [held, whole] = parts.fold([0.0; 2], |[held, whole], (now, free)| {
             [held + free * (free - now), whole + (now - free).powi(2)]
         });
         if held < whole {
-            let share = held.max(0.0) / whole;
-            self.slabs
-                .iter_mut()
-                .flat_map(|slab| slab.lanes.impulses.as_flattened_mut())
-                .for_each(|impulse| *impulse *= share);
-            self.bodies = free;
+            self.scale_impulses(held.max(0.0) / whole);
+            self.bodies.clone_from(&self.free);
             self.pass(workers, level, Pass::WarmStart, |_| {});
+        }
+    }
+
+    fn scale_impulses(&mut self, share: f32) {
+        let impulses = self.slabs.iter_mut().flat_map(|slab| slab.lanes.impulses.as_flattened_mut());
+        impulses.for_each(|impulse| *impulse *= share);
+    }
+
+    /// Keeps a `share` of what the contacts have done in `count` substeps.
+    fn scale_back(&mut self, share: f32, count: f32) {
+        self.scale_impulses(share);
+        for (BodyState { velocity, shift, .. }, free) in self.bodies.iter_mut().zip(&self.free) {
+            for (index, gain) in free.velocity.into_iter().enumerate() {
+                velocity[index] += (1.0 - share) * (gain * count - velocity[index]);
+                shift[index] += (1.0 - share) * (gain * 0.5 * count * (count + 1.0) - shift[index]);
+            }
         }
     }
 

@@ -1,0 +1,45 @@
+//! Contacts may not add energy. A wedge can, as it lets go of the great forces with which it was warm started.
+
+use super::batches::Units;
+use super::lanes::BodyState;
+use crate::dynamics::narrow_phase::Tolerances;
+use crate::dynamics::solver::island::{Island, Member};
+use crate::dynamics::solver::problem::dot;
+use crate::dynamics::state::{BodyId, State};
+use crate::geometry::Vector;
+
+/// The share of what contacts have done in `count` substeps that leaves an island with no more energy than free flight
+/// would, but for lifting it by its allowed depth. `free` has what each body gains in a substep of flight.
+pub(super) fn passive_share<V: Vector, const N: usize>(
+    state: &State<V>,
+    island: &Island<V>,
+    [free, ended]: [&[BodyState<N>]; 2],
+    (units, count): (Units, f64),
+) -> f64 {
+    let (scale, mut linear, mut square) = (units.root_of_mass * units.speed, 0.0, 0.0);
+    for (place, _) in island.moving() {
+        let body = &island.members[place].body;
+        let start: [f64; N] = body.weighted([body.velocity, body.angular_velocity]);
+        let fall = free[place].velocity.map(|it| f64::from(it) * scale * count);
+        let pushed = std::array::from_fn(|it| f64::from(ended[place].velocity[it]) * scale - fall[it]);
+        linear += dot(&start, &pushed) + dot(&fall, &pushed);
+        square += dot(&pushed, &pushed);
+    }
+    let mut members = island.roster.iter().zip(&island.members);
+    if linear + 0.5 * square <= 0.0 || members.any(|(entry, member)| drives(state, entry.0, member)) {
+        return 1.0;
+    }
+    let lift = |(_, id): (usize, BodyId)| {
+        let weight = state.bodies.mass(id) * state.free_acceleration(id).length();
+        weight * Tolerances::at_least(state, [id; 2], 0.0).depth
+    };
+    let allowed: f64 = island.moving().map(lift).sum();
+    (((linear * linear + 2.0 * square * allowed).sqrt() - linear) / square).min(1.0)
+}
+
+/// Whether it has a motion that contacts cannot change, and so can do work.
+fn drives<V: Vector>(state: &State<V>, id: BodyId, Member { body, .. }: &Member<V>) -> bool {
+    (body.mobility() == 0.0 && body.velocity != V::ZERO)
+        || (!body.is_turned() && body.angular_velocity != V::ZERO)
+        || state.bodies.extras(id).surface_velocity.length_squared() > 0.0
+}
