@@ -24,10 +24,9 @@ fn a_far_fan_changes_nothing_in_a_heap() {
     }
 }
 
-#[test]
-fn a_heap_overlaps_by_no_more_than_three_slop() {
+fn assert_within_three_slop(fields: &str) {
     let mut deepest: f64 = 0.0;
-    Run::<DVec2>::of(&scenario::<DVec2>(&falling_discs("")), |simulation| {
+    Run::<DVec2>::of(&scenario::<DVec2>(fields), |simulation| {
         let centres: Vec<_> = simulation
             .bodies()
             .filter(|it| it.name.to_string().starts_with("disc"))
@@ -38,6 +37,20 @@ fn a_heap_overlaps_by_no_more_than_three_slop() {
         }
     });
     assert!(0.0 < deepest && deepest <= 3.0 * 0.01, "{deepest}");
+}
+
+#[test]
+fn a_heap_overlaps_by_no_more_than_three_slop() {
+    assert_within_three_slop(&falling_discs(""));
+}
+
+/// In a long fall, pairs that have sunk are struck apart and rest again before they are clear.
+#[test]
+fn so_does_one_that_has_fallen_far() {
+    let fields = r#"ticks: 260, gravity: (0, -10), arena: (min: (0, 0), max: (20, 120)), bodies: [
+        (name: "disc", shape: Ball(radius: 0.5), restitution: 0.3, friction: 0.4,
+         swarm: (count: 700, region: (min: (0, 0), max: (20, 100))))]"#;
+    assert_within_three_slop(fields);
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::geometry::{PairQuery, Path, SAME_NORMAL, Separation, SubShape, Vector
 /// The share of the allowed depth at which a thin wall that turns counts as touching.
 const HELD_OFF: f64 = 0.3;
 
-/// A contact along `normal`, with no force yet. A pair that is too deep already is held where it is.
+/// A contact along `normal`, with no force yet. A pair that is too deep even for a heap is held where it is.
 pub(crate) fn new_contact<V: Vector>(
     query: &PairQuery<'_, V>,
     subshape: SubShape,
@@ -24,7 +24,7 @@ pub(crate) fn new_contact<V: Vector>(
         true => query.separation(subshape, 0.0).gap,
         false => query.gap_along(subshape, normal, 0.0),
     };
-    let surface = if gap < -depth { gap } else { 0.0 };
+    let surface = if gap < -heap_depth { gap } else { 0.0 };
     // A normal that was taken from a flush neighbour is that of the flat surface that the two make.
     let is_borrowed = || (query.separation(subshape, 0.0).normal - normal).max_norm() > SAME_NORMAL;
     let kind = if query.turns() {

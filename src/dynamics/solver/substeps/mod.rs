@@ -31,9 +31,9 @@ const SUBSTEPS: [f64; 2] = [4.0, 256.0];
 /// A body is in equilibrium if it creeps by less than this share of what it would gain by falling for a substep.
 const UNBALANCED: f32 = 0.05;
 
-/// The search for it takes this many substeps for each body across the island. This drag, over that number of bodies,
+/// The search for it takes up to this many substeps for each body across the island. This drag, over that number of bodies,
 /// damps the slowest wave about critically.
-const SEARCH: f32 = 32.0;
+const SEARCH: f32 = 128.0;
 const DRAG: f32 = 3.0;
 
 /// The fewest bodies in a slab of a crowd.

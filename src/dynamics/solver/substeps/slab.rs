@@ -176,7 +176,7 @@ impl<const N: usize> Slab<N> {
                 (link.members.map(|it| members[it as usize].radius), state.belt(link.bodies, contact.normal));
             let give = GIVE * span.allowed_depth(contact);
             // A thin wall's spring is raised, so that it has room to give.
-            let unloaded = if contact.may_sink { contact.first_gap } else { give };
+            let unloaded = if contact.may_sink { contact.first_gap.max(-contact.depth) } else { give };
             for point in contact.points.iter().filter(|point| !point.is_lifted) {
                 self.problem.reset([].into_iter());
                 let guess = [point.force * units.time, point.torque * units.time];
