@@ -155,10 +155,11 @@ impl<'a, V: Vector> Recorder<'a, V> {
     fn compare(&mut self, body: &BodyState<V>, time: f64) {
         let Some((subject, role)) = self.subject(body.entity) else { return };
         let (path, spin) = motion_of(body);
-        subject.tracer.compare(time, &path, &mut role.legs);
+        let numbers = subject.tracer.compare(time, &path, &mut role.legs);
         if let (Some(turner), Some(spin)) = (&subject.turner, &spin) {
             turner.compare(time, spin, &mut role.turns);
         }
+        self.bytes += NUMBER_BYTES * numbers;
     }
 
     fn subject(&mut self, body: Entity) -> Option<(&mut Subject<V>, &mut Role)> {

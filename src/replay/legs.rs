@@ -17,6 +17,8 @@ pub(super) struct Legs {
 pub(super) struct Tracer<V> {
     /// The last leg that was kept, with its time.
     kept: Option<(f64, Path<V>)>,
+    /// Whether the run's last leg had only the mean velocity of its step.
+    is_chord: bool,
     tolerance: Tolerance,
 }
 
@@ -38,11 +40,17 @@ impl Legs {
 
 impl<V: Vector> Tracer<V> {
     pub fn new(tolerance: Tolerance) -> Self {
-        Self { kept: None, tolerance }
+        Self { kept: None, is_chord: false, tolerance }
     }
 
     /// Takes in a leg that lasts until `end` at the latest. Returns how many numbers that adds.
-    pub fn follow(&mut self, &Leg { time, path, start, .. }: &Leg<V>, end: f64, legs: &mut Legs) -> usize {
+    pub fn follow(
+        &mut self,
+        &Leg { time, path, start, is_chord, .. }: &Leg<V>,
+        end: f64,
+        legs: &mut Legs,
+    ) -> usize {
+        self.is_chord = is_chord;
         if let Some((_, kept)) = &self.kept
             && matches!(start, LegStart::Tick | LegStart::Other)
             // A body that has stopped gets no more legs, so nothing would correct a slow drift.
@@ -58,9 +66,16 @@ impl<V: Vector> Tracer<V> {
         legs.add(time, &path)
     }
 
-    /// Notes how far the film is from the body's true state at `time`.
-    pub fn compare(&self, time: f64, truth: &Path<V>, legs: &mut Legs) {
-        legs.doubts.admit(self.errors(time, truth));
+    /// Notes how far the film is from the body's true state at `time`. After a chord, that state may need a leg of its own.
+    /// Returns how many numbers that adds.
+    pub fn compare(&mut self, time: f64, truth: &Path<V>, legs: &mut Legs) -> usize {
+        let errors = self.errors(time, truth);
+        if self.is_chord && !self.tolerance.allows(errors, truth.velocity.length()) {
+            self.kept = Some((time, *truth));
+            return legs.add(time, truth);
+        }
+        legs.doubts.admit(errors);
+        0
     }
 
     fn errors(&self, time: f64, truth: &Path<V>) -> [f64; 2] {
