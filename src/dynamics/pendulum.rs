@@ -6,8 +6,8 @@
 use super::state::Rotor;
 use crate::geometry::{Angular, Rotation, Vector, VectorExt};
 
-/// Each iteration of the midpoint rule gains at least a digit.
-pub(super) const MAX_ITERATIONS: usize = 16;
+/// The digits of an `f64`. An iteration that gains at least one each time is done after this many.
+pub(super) const DIGITS: usize = 16;
 
 /// The torque of its `weight` about the pin, when it has this `rotation`.
 pub(super) fn torque<V: Vector>(rotor: &Rotor<V>, rotation: &Rotation<V>, weight: V) -> V {
@@ -25,7 +25,7 @@ pub(super) fn velocity_after<V: Vector>(rotor: &Rotor<V>, velocity: V, weight: V
     let own_torque = |at: &Rotation<V>| at.undo_angular(torque(rotor, at, weight));
     let (first, mut last) = (start.undo_angular(velocity), start.undo_angular(velocity));
     let mut end = velocity;
-    for _ in 0..MAX_ITERATIONS {
+    for _ in 0..DIGITS {
         let turn = (velocity + end) * (0.5 * length);
         let (halfway, reached) = (start.turned(turn * 0.5), start.turned(turn));
         // Simpson's rule.

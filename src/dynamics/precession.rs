@@ -6,20 +6,15 @@
 
 use glam::DQuat;
 
-use super::pendulum::{self, MAX_ITERATIONS};
-use super::state::{DECAY_A_STEP, Precession, Rotor};
+use super::pendulum::{self, DIGITS};
+use super::state::{DECAY_A_STEP, MAX_STEPS_A_TICK, Precession, Rotor};
 use crate::geometry::{Angular, Rotation, Spin, Vector, VectorExt};
 
 /// The most that a body turns in one step, in radians. The error falls with the square of it.
-const TURN_A_STEP: f64 = 0.05;
+const PRECESSION_A_STEP: f64 = 0.05;
 
-/// However fast a body spins, a tick has about this many steps at most.
-const MAX_STEPS: f64 = 4096.0;
-
-/// Newton steps that bring a momentum to a given energy, and the most that they may move it, as a share
-/// of the step's turn.
-const CORRECTIONS: usize = 12;
-const MOST_CORRECTION: f64 = 0.5;
+/// The most that a momentum is moved to bring it to a given energy, as a share of the step's turn.
+const MOST_NUDGE: f64 = 0.5;
 
 /// The motion from `now` of a free body that has just been given `velocity`. It keeps that for a while, so
 /// that a hit parts the bodies as its impulse says. The spin's clock must start at `now`. `weight` is a
@@ -98,14 +93,14 @@ pub(super) fn precessed<V: Vector>(rotor: &Rotor<V>, rotation: &Rotation<V>, vel
 /// What is left of the tick, in equal steps that are short for the body's damping and for some angular `speed`.
 fn step_length<V: Vector>(rotor: &Rotor<V>, speed: f64, [now, dt]: [f64; 2]) -> f64 {
     let (left, rate) =
-        ((dt - now).max(0.0), (speed / TURN_A_STEP).max(rotor.mounting.damping / DECAY_A_STEP));
-    left / (left * rate.min(MAX_STEPS / dt)).ceil().max(1.0)
+        ((dt - now).max(0.0), (speed / PRECESSION_A_STEP).max(rotor.mounting.damping / DECAY_A_STEP));
+    left / (left * rate.min(MAX_STEPS_A_TICK / dt)).ceil().max(1.0)
 }
 
 /// The momentum half way through a step of `length`, in the body's own axes.
 fn midpoint<V: Vector>(rotor: &Rotor<V>, start: V, length: f64) -> V {
     let mut middle = start;
-    for _ in 0..MAX_ITERATIONS {
+    for _ in 0..DIGITS {
         let next = start + middle.bracket(rotor.inverse_inertia.times(middle)) * (0.5 * length);
         // The true one is a chord's middle, so a longer one shows that the step is too long to converge.
         if next == middle || next.length_squared() > 4.0 * start.length_squared() {
@@ -132,10 +127,10 @@ fn turn_to_energy<V: Vector>(
 
     let reached = V::from_3d(by_rule.inverse() * start.to_3d());
     let mut end = reached;
-    for _ in 0..CORRECTIONS {
+    for _ in 0..DIGITS {
         let velocity = rotor.inverse_inertia.times(end);
         let uphill = velocity - end * (velocity.dot(end) / (size * size));
-        let (lack, most) = (energy - 0.5 * end.dot(velocity), MOST_CORRECTION * size * turn.length());
+        let (lack, most) = (energy - 0.5 * end.dot(velocity), MOST_NUDGE * size * turn.length());
         let Some(way) = uphill.direction().filter(|_| lack.abs() > 4.0 * f64::EPSILON * energy) else {
             break;
         };

@@ -87,10 +87,11 @@ impl<V: Vector> Pipeline<V> {
             let Some((time, pair @ [body, _], change)) = cx.predictor.pop(cx.state) else {
                 break Pause::Finished;
             };
-            if time > cx.now {
-                cx.now = time;
+            // All that is on the tick's end is at one instant.
+            if time > cx.now && !cx.state.clock.is_at_end(cx.now) {
                 cx.journal.close_hits();
             }
+            cx.now = cx.now.max(time);
 
             match change {
                 Change::Actions => {

@@ -25,7 +25,9 @@ pub(crate) use manifold::{
     CORNER_ROUNDINGS, ContactPlane, ContactPoint, FLUSH, FeatureId, Junction, Manifold, manifold, reduce,
 };
 pub use math::{Aabb, Rotation, Vector};
-pub(crate) use math::{Angular, MAX_MAGNITUDE, Path, SAME_NORMAL, Spin, VectorExt, in_range, mean};
+pub(crate) use math::{
+    Angular, DRIFT, FEW_ULPS, MAX_MAGNITUDE, NEGLIGIBLE, Path, SAME_NORMAL, Spin, VectorExt, in_range, mean,
+};
 pub(crate) use pair::{PairQuery, Posed, SubShape, relative_motion};
 pub(crate) use shapes::{
     Collider, ConvexHull, MIN_SIZE, OrientedBox, ShapeError, Shell, Tensor, self_crossing, volume_of,

@@ -9,7 +9,7 @@ use super::stretch::{STEP_WORK, Stretch, Tally};
 use super::track::{Track, spans_between};
 use super::turning::Turning;
 use crate::geometry::{Path, Vector, VectorExt};
-use crate::sim::Kind;
+use crate::sim::{Kind, LegStart};
 
 /// The error that a long run can leave in a distance, as a share of the coordinates.
 const DRIFT: f64 = 1e-10;
@@ -34,6 +34,9 @@ const SURELY_SOLID: f64 = 1e-3;
 
 /// Bodies in a heap may overlap by this many times `slop`.
 const HEAP_SLOPS: f64 = 3.0;
+
+/// Hits that would come within this share of a tick are solved together.
+const INSTANT: f64 = 1e-7;
 
 /// When something is wrong, and what.
 pub(super) type Fault = (f64, &'static str);
@@ -105,8 +108,24 @@ impl<'a, V: Vector> Couple<'a, V> {
     /// Checks that the two touch at the time of their `hit`, `enter` or `rest`.
     pub fn fault_at_meeting(&self, time: f64, tally: &mut Tally) -> Option<Fault> {
         tally.work += STEP_WORK;
-        let touches = self.jumps_at(time) || self.stretch(time, time)?.is_within(self.leeway(), 0.0, tally);
+        let leeway = self.leeway() + self.travel_in_instant(time);
+        let touches = self.jumps_at(time) || self.stretch(time, time)?.is_within(leeway, 0.0, tally);
         (!touches).then_some((time, "the log has a contact, but they are apart"))
+    }
+
+    /// If either has hits at `time` that were solved together: how far the two could close within that instant.
+    fn travel_in_instant(&self, time: f64) -> f64 {
+        let (mut speed, mut is_shared) = (0.0, false);
+        for track in self.tracks {
+            let first = track.legs.partition_point(|leg| leg.time < time);
+            let of_instant = || track.legs[first..].iter().take_while(|leg| leg.time == time);
+            let speeds = of_instant()
+                .map(|leg| leg.before.length() + leg.turning_before.length() * track.actor.reach());
+            speed += speeds.fold(0.0, f64::max);
+            is_shared |= of_instant()
+                .any(|leg| matches!(leg.start, LegStart::Hit { together: [from, to], .. } if to - from > 1));
+        }
+        if is_shared { speed * INSTANT * self.scene.laws.dt() } else { 0.0 }
     }
 
     fn judge(&self, stretch: &Stretch<V>, open: Open, tally: &mut Tally) -> Option<Fault> {

@@ -30,6 +30,7 @@ const DIGITS: usize = 4;
 pub(super) struct Energy {
     /// As the run began, or as the latest driven tick ended.
     start: Total,
+    began_in_heap: bool,
     /// As the last tick ended, and what had been lost by then before each driven tick.
     latest: f64,
     lost: f64,
@@ -72,7 +73,8 @@ fn turning_energy<V: Vector>(actor: &Actor<V>, state: &BodyState<V>) -> Option<f
 impl Energy {
     pub fn new<V: Vector>(bodies: &[BodyState<V>], actors: &Actors<V>, laws: &Laws<V>) -> Self {
         let start = Total::of(bodies, actors, laws);
-        Self { start, latest: start.energy, lost: 0.0, checked: 0, driven: 0, faults: Faults::default() }
+        let (began_in_heap, lost, checked, driven, faults) = Default::default();
+        Self { start, began_in_heap, latest: start.energy, lost, checked, driven, faults }
     }
 
     pub fn see<V: Vector>(&mut self, scene: &Scene<'_, V>, actors: &Actors<V>, links: &Links) {
@@ -81,10 +83,14 @@ impl Energy {
         if is_driven(scene, links) {
             self.lost = (self.lost + self.start.energy - before).max(0.0);
             (self.start, self.driven) = (now, self.driven + 1);
+            self.began_in_heap =
+                scene.tracks.iter().any(|it| links.is_heaped(it.entity, *scene.tick.span.end()));
             return;
         }
         self.checked += 1;
-        let noise = DRIFT * (self.start.size + now.size) + self.lost.min(RIPPLE * now.kinetic);
+        // The soft contacts of a heap hold energy, which the total leaves out, and may give it back later.
+        let credit = if self.began_in_heap { self.lost } else { self.lost.min(RIPPLE * now.kinetic) };
+        let noise = DRIFT * (self.start.size + now.size) + credit;
         let gain = now.energy - self.start.energy;
         if gain > noise && gain > noise + allowance(scene) {
             let [gain, allowed] = [gain, allowance(scene)].map(|energy| rounded(energy, DIGITS));

@@ -13,7 +13,7 @@ use crate::geometry::{Aabb, Rotation, Shape, Shell, Vector, VectorExt};
 use crate::sim::Kind;
 
 /// A dynamic thin wall has no width, and for `slop` counts as having this share of its length.
-const THIN_WIDTH_OF_LENGTH: f64 = 1e-3;
+const THIN_WIDTH_OF_LENGTH: f64 = 0.05;
 
 /// A body's turned shape, relative to its position.
 pub(super) struct Figure<V> {

@@ -75,14 +75,22 @@ fn verify_all_in(folder: &str, flags: &str) {
     for path in scenarios {
         let name = path.file_name().unwrap().to_str().unwrap();
         let ran = Ran::from(Project::new().command(&format!("verify {flags}")).arg(&path));
-        assert_eq!(ran.status, Some(0), "{name}\n{}{}", ran.stdout, ran.stderr);
+        let expected = std::fs::read_to_string(path.with_extension("json")).unwrap_or_default();
+        let is_bad_input = serde_json::from_str(&expected).is_ok_and(|it: serde_json::Value| it["exit"] == 2);
+        assert_eq!(
+            ran.status,
+            Some(if is_bad_input { 2 } else { 0 }),
+            "{name}\n{}{}",
+            ran.stdout,
+            ran.stderr
+        );
     }
 }
 
 #[test]
 fn every_worked_case_is_sound() {
-    for folder in ["contact", "core", "levels", "motion", "physics", "queries", "seams", "spin", "turning"] {
-        verify_all_in(&format!("tests/cases/{folder}"), "");
+    for folder in std::fs::read_dir(repository("tests/cases")).unwrap() {
+        verify_all_in(&format!("tests/cases/{}", folder.unwrap().file_name().display()), "");
     }
 }
 

@@ -3,14 +3,7 @@
 use crate::dynamics::narrow_phase::NO_GAP;
 use crate::dynamics::solver::{Collision, Strike, limit_friction};
 use crate::dynamics::state::{BodyId, State};
-use crate::geometry::{ContactPoint, Manifold, PairQuery, SubShape, Vector};
-
-/// Points nearer each other than this share of a turning body's reach are one. No solve could share a hit
-/// between them.
-const SAME_PLACE: f64 = 1e-6;
-
-/// Points within this many roundings of the lowest touch with it.
-const LEVEL_ROUNDINGS: f64 = 128.0;
+use crate::geometry::{CORNER_ROUNDINGS, ContactPoint, Manifold, NEGLIGIBLE, PairQuery, SubShape, Vector};
 
 pub(super) struct Approach<V> {
     pub normal: V,
@@ -32,10 +25,12 @@ impl<V: Vector> Approach<V> {
             let closing = -query.relative.velocity.dot(normal);
             return Self { normal, closing, pressing: falling, falling, points: Manifold::new() };
         }
-        let mut points =
-            query.touching_points(subshape, normal, LEVEL_ROUNDINGS * query.rounding.distance, leeway);
+        // Each of two points that are level may be found that much too deep, or too high.
+        let level = 2.0 * CORNER_ROUNDINGS * query.rounding.distance;
+        let mut points = query.touching_points(subshape, normal, level, leeway);
         points.sort_by(|a, b| query.opening_at(a.arm, normal).total_cmp(&query.opening_at(b.arm, normal)));
-        let (mut distinct, near) = (Manifold::<V>::new(), SAME_PLACE * query.least_turning_reach());
+        // No solve could share a hit between points that all but coincide.
+        let (mut distinct, near) = (Manifold::<V>::new(), NEGLIGIBLE * query.least_turning_reach());
         for point in points {
             if distinct.iter().all(|faster| (faster.arm - point.arm).length() > near) {
                 distinct.push(point);

@@ -42,7 +42,12 @@ pub(crate) fn set_angular_velocity<V: Vector>(cx: &mut Context<'_, V>, id: BodyI
 /// A body is being given its true velocity, which is `part` 0, or its true angular velocity.
 fn forget_lag<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, part: usize) {
     if cx.state.contacts.step(id).is_some() {
-        cx.state.contacts.node(id).step.iter_mut().for_each(|step| step.lag[part] = V::ZERO);
+        cx.state
+            .contacts
+            .node(id)
+            .step
+            .iter_mut()
+            .for_each(|step| (step.first_lag[part], step.last_lag[part]) = (V::ZERO, V::ZERO));
     }
 }
 

@@ -7,10 +7,7 @@ use super::pairs;
 use crate::dynamics::narrow_phase::{NO_GAP, Surroundings, junction};
 use crate::dynamics::solver::self_stress;
 use crate::dynamics::state::BodyId;
-use crate::geometry::{SubShape, Vector};
-
-/// Contacts whose normals have a smaller dot product than this pass nothing to each other.
-const SQUARE: f64 = 1e-9;
+use crate::geometry::{SAME_NORMAL, SubShape, Vector};
 
 /// After this many hits with no gap, corners that barely touch are taken to be what is being hit.
 const CORNERS_CATCH: u16 = 64;
@@ -35,7 +32,8 @@ pub(super) fn wedged_with<V: Vector>(cx: &Context<'_, V>, first: Touch<V>, stall
         for id in pair.into_iter().filter(|&id| cx.state.bodies[id].is_movable()) {
             let own =
                 around.entry(id).or_insert_with(|| elastic_touches(cx.surroundings(), id, within, caught));
-            let coupled = own.iter().filter(|touch| touch.normal.dot(normal).abs() > SQUARE);
+            // Contacts that are square to each other pass nothing on.
+            let coupled = own.iter().filter(|touch| touch.normal.dot(normal).abs() > SAME_NORMAL);
             touches.extend(coupled.filter(|touch| seen.insert((touch.pair, touch.subshape))));
         }
         next += 1;
@@ -87,7 +85,7 @@ fn elastic_touches<V: Vector>(
             .exposed();
         }
         if let Some(line) = caught.filter(|_| faces.len() > 1) {
-            faces.retain(|face| face.dot(line).abs() > 1.0 - SQUARE);
+            faces.retain(|face| face.dot(line).abs() > 1.0 - SAME_NORMAL);
         }
         let (pair, subshape) = around.in_rank_order([other, id], query, subshape);
         if let [normal] = &faces[..] {

@@ -8,7 +8,7 @@ use super::fit::{self, Touch};
 use super::journal::{Entry, LegStart};
 use super::{flight, jams, pairs, settle, together};
 use crate::dynamics::narrow_phase::{
-    Change, Meeting, NO_GAP, PRECISION, Tolerances, follow, measure, normal_of, passes_on, place_of,
+    Change, Meeting, NO_GAP, PRECISION, Tolerances, contact_of, follow, measure, normal_of, passes_on,
     rolls_onto,
 };
 use crate::dynamics::solver::{Collision, Collisions};
@@ -107,8 +107,7 @@ fn plan<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<
     }
     let stepping = flight::end_steps(cx, pair);
     let (query, known) = (cx.query(pair), cx.state.record(pair));
-    let contact =
-        known.and_then(|known| Some(&known.contacts[place_of(&known.contacts, &query, meeting.subshape)?]));
+    let contact = known.and_then(|known| contact_of(known, &query, meeting.subshape));
     let (was_resting, turning) = (contact.is_some(), contact.filter(|contact| contact.turns()));
     let (subshape, normal) = match turning {
         Some(contact) => {
@@ -275,9 +274,12 @@ fn outcome<V: Vector>(
     let (parting, pressing) =
         (restitution * approach.closing, if is_brief { approach.falling } else { approach.pressing });
     // A straight leg hides what presses a stepped body, which would then rattle against its support without end.
-    let is_stepped = |&id: &BodyId| cx.state.bodies[id].supported && cx.state.regime([id; 2]).is_stepped();
-    let pressing =
-        if pair.iter().any(is_stepped) { pressing.max(cx.state.laws.gravity.length()) } else { pressing };
+
+    let pressing = if cx.state.regime(pair).is_stepped() {
+        pressing.max(cx.state.laws.gravity.length())
+    } else {
+        pressing
+    };
     if parting == 0.0 || parting * parting < 2.0 * pressing * tolerances.slop {
         Outcome::Rests
     } else if restitution < 1.0 && parting < tolerances.rest_speed {

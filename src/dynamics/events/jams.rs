@@ -32,7 +32,10 @@ pub(super) fn stop<V: Vector>(cx: &mut Context<'_, V>, pressed: &[BodyId], crush
 
 fn stand_still<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     cx.state.contacts.take_step(id);
-    cx.set_path_and_turning(id, Path::straight(cx.path(id).position, V::ZERO), [V::ZERO; 2], LegStart::Other);
+    // No solve will give a body that rests on nothing its weight again.
+    let acceleration = if cx.state.bodies[id].supported { V::ZERO } else { cx.state.free_acceleration(id) };
+    let path = Path { position: cx.path(id).position, velocity: V::ZERO, acceleration };
+    cx.set_path_and_turning(id, path, [V::ZERO; 2], LegStart::Other);
 }
 
 fn hold<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {

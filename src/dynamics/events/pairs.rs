@@ -223,23 +223,21 @@ pub(crate) fn resume<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
 
 /// Ends one contact. The pair's last is logged.
 pub(super) fn separate<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
+    let were_stepped = pair.map(|id| cx.state.regime_of(id).is_stepped());
     let (id, contacts) = (cx.revise(pair), &mut cx.state.contacts);
     let force =
         contacts[id].contacts.iter().find(|it| it.subshape == subshape).map_or(V::ZERO, Contact::force);
-    let were_stepped = pair.map(|id| contacts.nodes[id as usize].regime.is_stepped());
     contacts.edit_contacts(id, &mut cx.state.bodies, |known| known.retain(|it| it.subshape != subshape));
     if contacts[id].contacts.is_empty() && contacts[id].open == Some(Open::Rest) {
         contacts[id].left = Some(cx.now);
         close(cx, id, EndCause::Moved);
     }
-    for (side, id) in pair.into_iter().enumerate() {
+    for (id, was_stepped) in pair.into_iter().zip(were_stepped) {
         let body = &cx.state.bodies[id];
-        if !body.is_movable() {
+        if !body.is_movable() || (was_stepped && body.supported) {
             continue;
-        } else if were_stepped[side] {
-            take_back(cx, id, force * [-1.0, 1.0][side]);
-        } else if body.can_turn() && !body.supported {
-            set_free(cx, id, [V::ZERO; 2]);
+        } else if !body.supported && (was_stepped || body.can_turn()) {
+            set_free(cx, id);
         } else if force != V::ZERO
             || (!body.supported && body.path.acceleration != cx.state.free_acceleration(id))
         {
@@ -249,27 +247,15 @@ pub(super) fn separate<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], su
     cx.predict_pair(id);
 }
 
-/// A stepped body's leg was planned with a `force` that has now ended. If it was the last, the body flies on to the
-/// velocity that it would have had without.
-fn take_back<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, force: V) {
-    let (now, gain) = (cx.now, force * cx.state.bodies.inverse_mass(id));
-    let step = cx.state.contacts.node(id).step.as_mut().map(|step| {
-        step.lag[0] -= gain * (step.until - now).max(0.0);
-        *step
-    });
-    if !cx.state.bodies[id].supported {
-        let to_come =
-            |until: f64| (cx.state.free_acceleration(id) - cx.path(id).acceleration) * (until - now).max(0.0);
-        let lag = step.map_or([V::ZERO; 2], |step| [step.lag[0] - to_come(step.until), step.lag[1]]);
-        set_free(cx, id, lag);
-    }
-}
-
-/// Puts a body that rests on nothing into flight, with a `gain` of its velocities.
-fn set_free<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, gain: [V; 2]) {
+/// Puts a body that rests on nothing into flight. One that was stepped gets what its contacts had yet to give it, and keeps
+/// only as much of gravity's pull as has acted so far.
+fn set_free<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     let (path, acceleration) = (cx.path(id), cx.state.free_acceleration(id));
+    let gain = cx.state.contacts.take_step(id).map_or([V::ZERO; 2], |step| {
+        let to_come = acceleration * (step.share_of(acceleration) * (step.until - cx.now).max(0.0));
+        [step.last_lag[0] - to_come, step.last_lag[1]]
+    });
     let path = Path { velocity: path.velocity + gain[0], acceleration, ..path };
-    cx.state.contacts.take_step(id);
     cx.set_path_and_turning(id, path, [cx.turning(id)[0] + gain[1], V::ZERO], LegStart::Other);
     cx.predict_body(id);
 }

@@ -5,13 +5,10 @@ use rustc_hash::FxHashMap;
 use super::context::Context;
 use super::journal::{EndCause, LegStart};
 use super::{edits, overlaps, pairs};
-use crate::dynamics::narrow_phase::{Surroundings, Tolerances, junction};
+use crate::dynamics::narrow_phase::{Surroundings, TOUCHING, Tolerances, junction};
 use crate::dynamics::solver::{Spacing, shifts};
 use crate::dynamics::state::{BodyId, ContactPair};
 use crate::geometry::{PairQuery, Path, SubShape, Vector, VectorExt};
-
-/// An overlap is over once it is down to this share of the allowed depth. In a heap, the last of it goes slowly.
-const OUT: f64 = 0.1;
 
 pub(crate) fn push_apart<V: Vector>(cx: &mut Context<'_, V>) {
     overlaps::end_tick(cx);
@@ -27,7 +24,8 @@ pub(crate) fn push_apart<V: Vector>(cx: &mut Context<'_, V>) {
     }
     for pair in stuck {
         let query = cx.state.true_query(pair, cx.now);
-        let is_out = !query.overlap_exceeds(OUT * Tolerances::of(cx.state, pair, &query).depth, 0.0);
+        // In a heap, the last of an overlap would go slowly.
+        let is_out = !query.overlap_exceeds(TOUCHING * Tolerances::of(cx.state, pair, &query).depth, 0.0);
         if is_out && cx.state.record(pair).is_some_and(ContactPair::is_stuck) {
             pairs::exit(cx, pair);
         }
@@ -91,7 +89,7 @@ fn exposed_gap<'a, V: Vector>(
 ) -> (V, f64) {
     let found = query.separation(subshape, 0.0);
     let exposed = (found.gap < 0.0 && !around.state.bodies[solid].is_ball()).then(|| {
-        let within = around.sinking([id; 2]);
+        let within = 2.0 * around.sinking([id; 2]);
         junction(around, ([solid, id], query), subshape, found.normal, within).normal()
     });
     exposed

@@ -3,7 +3,7 @@
 
 use super::approach::Approach;
 use super::context::Context;
-use crate::dynamics::narrow_phase::{Meeting, NO_GAP, PRECISION, Tolerances, place_of};
+use crate::dynamics::narrow_phase::{Meeting, NO_GAP, PRECISION, Tolerances, contact_of};
 use crate::dynamics::state::{BodyId, Contact};
 use crate::geometry::{CORNER_ROUNDINGS, ContactPlane, PairQuery, SubShape, Vector};
 
@@ -19,8 +19,7 @@ pub(super) fn meetings_with<V: Vector>(
 ) -> Meetings<V> {
     let shared = pair.map(|id| {
         let body = &cx.state.bodies[id];
-        (body.is_movable() && body.can_turn() && !(body.supported && cx.state.regime([id; 2]).is_heap()))
-            .then_some(id)
+        (body.is_movable() && body.can_turn() && !cx.state.regime_of(id).is_heap()).then_some(id)
     });
     // Each would be in the queue, unless it is of a lasting contact or of another part of this same pair.
     let is_queued = shared.iter().flatten().all(|&id| !cx.state.bodies[id].supported)
@@ -57,7 +56,7 @@ fn closing<V: Vector>(
     subshape: SubShape,
 ) -> Option<Meeting<V>> {
     let known = cx.state.record(pair);
-    let contact = known.and_then(|known| Some(&known.contacts[place_of(&known.contacts, query, subshape)?]));
+    let contact = known.and_then(|known| contact_of(known, query, subshape));
     let is_down = |contact: &Contact<V>| contact.points.iter().all(|point| !point.is_lifted);
     if known.is_some_and(|known| known.crushed) || contact.is_some_and(is_down) {
         return None;

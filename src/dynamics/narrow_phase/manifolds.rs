@@ -3,8 +3,8 @@
 //! The contact's `subshape` is the nearest of them. The others are not swept while it lasts, since they lie
 //! behind its plane, and it passes from one to the next with no event in the log.
 
-use super::tolerances::SINK_DEPTH;
-use crate::dynamics::state::{BodyId, Contact, ContactKind, Kind, RigidBody, State};
+use super::tolerances::{SINK_DEPTH, TOUCHING};
+use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, Kind, RigidBody, State};
 use crate::geometry::{
     CORNER_ROUNDINGS, ContactPlane, Junction, PairQuery, SAME_NORMAL, Separation, SubShape, Vector,
     VectorExt, Witness,
@@ -15,12 +15,6 @@ pub(crate) const SAME_FACE: f64 = 0.9;
 
 /// A contact that turns takes in parts that stand out of its plane by this share of the allowed depth.
 const STEP: f64 = 0.5;
-
-/// A contact passes only to a part within this share of its allowed depth, so that it does not end there at once.
-const HANDED_ON: f64 = 0.9;
-
-/// A part within this share of the allowed depth keeps its contact, though a part with another normal is nearer.
-const TOUCHING: f64 = 0.1;
 
 /// The plane of a contact, with the parts that belong to it.
 #[inline]
@@ -55,6 +49,15 @@ pub(crate) fn place_of<V: Vector>(
 ) -> Option<usize> {
     let holds = |it: &Contact<V>| it.bears() && plane_of(query, it).holds(subshape);
     contacts.iter().position(|it| it.subshape == subshape).or_else(|| contacts.iter().position(holds))
+}
+
+/// The contact of a `pair` that a sub-shape belongs to.
+pub(crate) fn contact_of<'a, V: Vector>(
+    pair: &'a ContactPair<V>,
+    query: &PairQuery<'_, V>,
+    subshape: SubShape,
+) -> Option<&'a Contact<V>> {
+    Some(&pair.contacts[place_of(&pair.contacts, query, subshape)?])
 }
 
 /// Where a contact whose normal may change is at time 0: its nearest part, with that one's gap and the normal.
@@ -106,6 +109,7 @@ fn normal_on<V: Vector>(
     (subshape, found): Witness<V>,
 ) -> V {
     let gap = |normal: V| query.gap_along(subshape, normal, 0.0) - contact.surface;
+    let depth = contact.allowed_depth(state.regime(pair).is_heap());
     // On ground that turns, a face that stays still is the mover's, and the ground's is the better reference.
     let is_turning_ground = |body: &RigidBody<V>| body.kind == Kind::Kinematic && body.collider.turns();
     let bodies = state.bodies.pair(pair);
@@ -114,22 +118,23 @@ fn normal_on<V: Vector>(
     let keeps_face = || {
         !bodies.into_iter().any(is_turning_ground)
             && (0..2).any(stays)
-            && gap(contact.normal) >= -SINK_DEPTH * contact.depth
+            && gap(contact.normal) >= -SINK_DEPTH * depth
     };
     if found.normal == contact.normal || (query.turns() && keeps_face()) {
         return contact.normal;
     }
     let may_be_buried = query.has_parts() && (found.normal - contact.normal).max_norm() > SAME_NORMAL;
-    let normal = match may_be_buried {
-        true => Junction::new(query, subshape, found.normal, contact.depth).normal(),
-        false => found.normal,
-    };
-    if !query.turns() || normal.dot(contact.normal) >= SAME_FACE {
-        return normal;
+    let junction = may_be_buried.then(|| Junction::new(query, subshape, found.normal, depth));
+    if let Some(junction) = junction.filter(Junction::is_buried) {
+        let nearest = |a: &V, b: &V| b.dot(contact.normal).total_cmp(&a.dot(contact.normal));
+        return junction.exposed().into_iter().min_by(nearest).unwrap_or(found.normal);
     }
-    let faces = query.corner_normals(subshape, contact.depth).into_iter();
-    let same = faces.filter(|&face| face.dot(contact.normal) >= SAME_FACE && gap(face) >= -contact.depth);
-    same.max_by(|&a, &b| gap(a).total_cmp(&gap(b))).unwrap_or(normal)
+    if !query.turns() || found.normal.dot(contact.normal) >= SAME_FACE {
+        return found.normal;
+    }
+    let faces = query.corner_normals(subshape, depth).into_iter();
+    let same = faces.filter(|&face| face.dot(contact.normal) >= SAME_FACE && gap(face) >= -depth);
+    same.max_by(|&a, &b| gap(a).total_cmp(&gap(b))).unwrap_or(found.normal)
 }
 
 /// The part that carries on a contact which has moved away from its own, if any does.
@@ -139,7 +144,8 @@ pub(crate) fn next_part<V: Vector>(
     query: &PairQuery<'_, V>,
     contact: &Contact<V>,
 ) -> Option<SubShape> {
-    let within = contact.surface + HANDED_ON * contact.depth;
+    // It must not end there at once.
+    let within = contact.surface + (1.0 - TOUCHING) * contact.depth;
     let (subshape, found) = match contact.kind {
         _ if !query.has_parts() => None,
         ContactKind::Lost => None,

@@ -16,7 +16,7 @@ mod tests;
 mod tolerances;
 mod turning;
 
-pub(super) use manifolds::{SAME_FACE, follow, next_part, part_ahead, place_of};
+pub(super) use manifolds::{SAME_FACE, contact_of, follow, next_part, part_ahead, place_of};
 pub(super) use one_way::{is_passed, parts_placed_inside};
 
 pub(super) use predict::predict;
@@ -24,5 +24,8 @@ pub(super) use prediction::{Change, Meeting};
 pub(super) use resting::{measure, new_contact, parts_at_once, passes_on, surviving_contacts};
 pub(super) use seams::{junction, normal_of, rolls_onto, slides_onto};
 pub(super) use surroundings::Surroundings;
-pub(super) use tolerances::{NO_GAP, PRECISION, SINK_DEPTH, SINKING, STEPPED_DEPTH, Tolerances, width_of};
+pub(super) use tolerances::{
+    LEAST_SINKING, NO_GAP, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING, SMALL_DEPTH, STEPPED_DEPTH,
+    TOUCHING, Tolerances, width_of,
+};
 pub(super) use turning::turn_a_step;

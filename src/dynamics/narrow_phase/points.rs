@@ -3,13 +3,9 @@
 use smallvec::SmallVec;
 
 use super::manifolds::{follow_among, place_of, plane_through};
-use super::tolerances::{PRECISION, Tolerances};
+use super::tolerances::{PRECISION, SMALL_DEPTH, Tolerances};
 use crate::dynamics::state::{BodyId, Contact, ManifoldPoint, Placement, ReferenceFrame, State};
 use crate::geometry::{Collider, ContactPoint, Manifold, PairQuery, Separation, Vector, manifold, reduce};
-
-/// Points are kept until either body has moved by this share of the allowed depth, as the other sees it. A soft contact
-/// gives by about as much, so in a stepped island no lower rise lifts a point.
-const KEPT_DRIFT: f64 = 0.25;
 
 type Points<V> = SmallVec<[ManifoldPoint<V>; 2]>;
 
@@ -28,7 +24,8 @@ pub(super) fn measure_points<V: Vector>(
     {
         find_contacts(state, pair, contacts, placement, now);
     }
-    let risen = if state.regime(pair).is_stepped() { KEPT_DRIFT } else { PRECISION };
+    // A point that rises by no more than a soft contact gives is not lifted.
+    let risen = if state.regime(pair).is_stepped() { SMALL_DEPTH } else { PRECISION };
     for Contact { points, depth, .. } in contacts {
         points
             .iter_mut()
@@ -46,7 +43,7 @@ fn move_points<V: Vector>(contact: &mut Contact<V>, placement: &Placement<'_, V>
     for point in &mut contact.points {
         (point.arm, point.gap) = frame.locate(point, contact.normal, placement);
     }
-    frame.normal.is_some() && !frame.is_stale && frame.measured[0] <= KEPT_DRIFT * contact.depth
+    frame.normal.is_some() && !frame.is_stale && frame.measured[0] <= SMALL_DEPTH * contact.depth
 }
 
 fn find_contacts<V: Vector>(

@@ -7,6 +7,7 @@ use super::one_way::parts_placed_inside;
 
 use super::prediction::{Change, Delayed, Meeting};
 use super::resting::next_of_contact;
+
 use super::tolerances::Tolerances;
 use super::turning::next_of_turning;
 use crate::dynamics::state::{BodyId, ContactPair, Open, RigidBody, State};
@@ -90,7 +91,7 @@ fn next_while_open<V: Vector>(
     changes.chain(touch).chain(exit).chain(clears).min_by(order)
 }
 
-/// A body that slides over flush supports never closes on the next one, so no cast finds it.
+/// A body that slides over flush supports never closes on the next one, so no cast finds it. One that turns does close.
 #[inline]
 fn touch_at_end<V: Vector>(
     [a, b]: [&RigidBody<V>; 2],
@@ -98,7 +99,7 @@ fn touch_at_end<V: Vector>(
     end: f64,
 ) -> Option<Delayed<V>> {
     let may_slide = |slider: &RigidBody<V>, onto: &RigidBody<V>| {
-        slider.supported && slider.is_movable() && !onto.is_ball()
+        slider.supported && slider.is_movable() && !slider.collider.turns() && !onto.is_ball()
     };
     if !may_slide(a, b) && !may_slide(b, a) {
         return None;

@@ -35,10 +35,10 @@ pub(crate) fn new_contact<V: Vector>(
         ContactKind::Curved
     };
 
-    // The errors of turning would take a thin wall through another, so it is held a little way off.
+    // The errors of turning would take a thin wall through another. So it is held a little way off, even in a heap.
     let is_held_off = query.turns() && query.has_sliver() && surface == 0.0;
     let (surface, depth, heap_depth) = match is_held_off {
-        true => (HELD_OFF * depth, (1.0 - HELD_OFF) * depth, (1.0 - HELD_OFF) * heap_depth),
+        true => (HELD_OFF * depth, (1.0 - HELD_OFF) * depth, (1.0 - HELD_OFF) * depth),
         false => (surface, depth, heap_depth),
     };
     let (offset, (frame, solved_at, wedged, slide_offs, stops)) =
@@ -106,12 +106,6 @@ fn follow_curve<V: Vector>(
     (contact.normal, contact.reach) = (normal, query.relative.position.dot(normal) - gap + contact.surface);
 }
 
-/// How far a contact may sink, or drift apart, in its pair's regime.
-#[inline]
-pub(super) fn allowed_depth<V: Vector>(state: &State<V>, pair: [BodyId; 2], contact: &Contact<V>) -> f64 {
-    if state.regime(pair).is_heap() { contact.heap_depth } else { contact.depth }
-}
-
 /// What comes next for a contact that does not turn.
 pub(super) fn next_of_contact<V: Vector>(
     state: &State<V>,
@@ -120,7 +114,7 @@ pub(super) fn next_of_contact<V: Vector>(
     query: &PairQuery<'_, V>,
 ) -> Option<Delayed<V>> {
     let Contact { subshape, kind, normal, surface, depth, .. } = *contact;
-    let (path, allowed) = (&query.relative, allowed_depth(state, pair, contact));
+    let (path, allowed) = (&query.relative, contact.allowed_depth(state.regime(pair).is_heap()));
     let (rate, acceleration) = (path.velocity.dot(normal), path.acceleration.dot(normal));
 
     let left = contact.gap(path.position) + allowed;
@@ -234,7 +228,7 @@ pub(crate) fn surviving_contacts<V: Vector>(
     query: &PairQuery<'_, V>,
 ) -> Vec<Contact<V>> {
     let (tolerances, mut kept) = (Tolerances::of(state, pair.bodies, query), Vec::new());
-    let depth = if state.regime(pair.bodies).is_heap() { tolerances.heap_depth } else { tolerances.depth };
+    let depth = tolerances.allowed_depth(state.regime(pair.bodies).is_heap());
     if !query.overlap_exceeds(tolerances.slop.max(depth), 0.0) {
         // An edited shape may no longer have the sub-shape, so ask for those that are near.
         query.for_subshapes_near(0.0, 0.0, depth, |subshape| {

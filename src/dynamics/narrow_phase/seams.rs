@@ -8,10 +8,7 @@ use super::resting::bounces;
 use super::surroundings::Surroundings;
 use super::tolerances::Tolerances;
 use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, Open, RigidBody, State};
-use crate::geometry::{CORNER_ROUNDINGS, FLUSH, Junction, PairQuery, SubShape, Vector};
-
-/// Normals whose dot product is this near 1 are level with each other, for a body that cannot lean.
-const LEVEL: f64 = 1e-14;
+use crate::geometry::{CORNER_ROUNDINGS, FEW_ULPS, FLUSH, Junction, PairQuery, SubShape, Vector};
 
 /// The place where a `pair` touches along `normal`, with every piece that adjoins it there.
 pub(crate) fn junction<'q, 'a, V: Vector>(
@@ -70,23 +67,28 @@ pub(crate) fn normal_of<V: Vector>(
         return meeting.normal;
     }
     let query = state.query(pair, now);
-    let (leeway, depth) =
-        (CORNER_ROUNDINGS * query.rounding.distance, Tolerances::of(state, pair, &query).depth);
-    // A flat side that rests glides over whatever lies within its allowed depth. Anything else is exact, unless
-    // it has yet to come out of something that it sank into.
+    let (leeway, tolerances) =
+        (CORNER_ROUNDINGS * query.rounding.distance, Tolerances::of(state, pair, &query));
     let rests = bodies.iter().any(|body| body.supported && body.is_movable());
     let is_at_rim = || {
-        query.corner_normals(meeting.subshape, depth.max(leeway)).len() > 1
+        query.corner_normals(meeting.subshape, tolerances.depth).len() > 1
             || (query.has_parts() && !query.is_flat(meeting.subshape))
     };
-    let within = if rests && query.is_sharp(meeting.subshape) {
-        depth.max(leeway)
-    } else if rests || meeting.already || is_at_rim() {
-        leeway + around.sinking(pair).min(depth)
-    } else {
+    if !rests && !meeting.already && !is_at_rim() {
         return meeting.normal;
-    };
+    }
+    // A flat side that rests glides over whatever lies within its allowed depth. Anything else is exact, unless
+    // it has yet to come out of something that it sank into.
+    let (glides, has_ground) = (rests && query.is_sharp(meeting.subshape), has_ground(state, pair));
+    let sunk = if glides && !has_ground { 0.0 } else { around.sinking(pair) };
+    let has_been_in_heap = state.regime(pair).is_heap() || sunk > tolerances.depth;
+    let depth = tolerances.allowed_depth(has_ground && has_been_in_heap);
+    let within = if glides { depth } else { leeway + (2.0 * sunk).min(depth) };
     junction(around, (pair, &query), meeting.subshape, meeting.normal, within).normal()
+}
+
+fn has_ground<V: Vector>(state: &State<V>, pair: [BodyId; 2]) -> bool {
+    pair.iter().any(|&id| !state.bodies[id].is_movable())
 }
 
 /// The normal of a solid that a body has slid onto, if it is level with one that bears its weight.
@@ -104,7 +106,7 @@ pub(crate) fn slides_onto<V: Vector>(
         let bears = beside.open == Some(Open::Rest)
             && contact.kind == ContactKind::Flat
             && contact.force() != V::ZERO;
-        bears && contact.normal.dot(normal) > 1.0 - LEVEL
+        bears && contact.normal.dot(normal) > 1.0 - FEW_ULPS
     };
     let slides = query.relative.velocity.dot(normal).abs() <= tolerances.rest_speed;
     (slides && state.is_solid_along(pair, normal) && other_supports(state, pair, normal).any(is_level))
@@ -120,7 +122,6 @@ pub(crate) fn rolls_onto<V: Vector>(
     speed: f64,
     now: f64,
 ) -> bool {
-    let has_ground = |pair: [BodyId; 2]| pair.iter().any(|&id| !state.bodies[id].is_movable());
     let is_level = |(beside, contact, normal): (&ContactPair<V>, &Contact<V>, V)| {
         let (query, cosine) = (state.query(beside.bodies, now), contact.normal.dot(normal));
         // A rounded body may have begun to go round the rim of its piece.
@@ -129,7 +130,8 @@ pub(crate) fn rolls_onto<V: Vector>(
         (cosine > FLUSH || is_on_rim) && !bounces(state, beside.bodies, contact, speed, now)
     };
     let supports = other_supports(state, pair, normal);
-    has_ground(pair) && supports.filter(|it| it.1.turns() && has_ground(it.0.bodies)).any(is_level)
+    has_ground(state, pair)
+        && supports.filter(|it| it.1.turns() && has_ground(state, it.0.bodies)).any(is_level)
 }
 
 /// The contacts that a pair's movable bodies have with others, each with the pair's `normal` as that contact would have it.

@@ -67,7 +67,7 @@ impl<'a, V: Vector> Surroundings<'a, V> {
         (ranked, if ranked == pair { subshape } else { query.swapped(subshape) })
     }
 
-    /// Twice the greatest depth to which either body is inside anything.
+    /// The greatest depth to which either body is inside anything.
     pub fn sinking(&self, pair: [BodyId; 2]) -> f64 {
         let mut deepest: f64 = 0.0;
         for id in pair.into_iter().filter(|&id| self.state.bodies[id].is_movable()) {
@@ -75,6 +75,6 @@ impl<'a, V: Vector> Surroundings<'a, V> {
                 deepest = deepest.max(-query.separation(subshape, 0.0).gap);
             });
         }
-        2.0 * deepest
+        deepest
     }
 }

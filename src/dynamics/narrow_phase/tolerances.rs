@@ -1,7 +1,7 @@
 //! How near, and how slow, counts as resting.
 
 use crate::dynamics::state::{BodyId, Kind, RigidBody, State};
-use crate::geometry::{PairQuery, Vector, VectorExt};
+use crate::geometry::{CORNER_ROUNDINGS, PairQuery, Vector, VectorExt};
 
 /// The default `slop`, as a share of the least width of a pair's dynamic bodies.
 const SLOP_OF_WIDTH: f64 = 0.01;
@@ -11,9 +11,6 @@ const REST_SLOPS_A_SECOND: f64 = 0.1;
 
 /// However large `slop` is, a body sinks no more than this share of its width.
 const DEEPEST_OF_WIDTH: f64 = 0.25;
-
-/// However small `slop` is, it is this many roundings, or touching could not be told from sinking.
-const LEAST_ROUNDINGS: f64 = 64.0;
 
 /// A gap of up to this many roundings is no gap: many hits and solves can leave that much between flush bodies.
 pub(crate) const NO_GAP: f64 = 1024.0;
@@ -27,14 +24,26 @@ pub(crate) const SINK_DEPTH: f64 = 0.95;
 /// A contact is solved again once it has sunk by this share of the room that it had left.
 pub(crate) const SINKING: f64 = 0.1;
 
+/// However little room is left, it may sink by this share of the allowed depth between solves, so that time moves on.
+pub(crate) const LEAST_SINKING: f64 = 1e-4;
+
 /// But a stepped one is not solved again until it has used this share of its allowed depth.
 pub(crate) const STEPPED_DEPTH: f64 = 0.7;
+
+/// Errors of up to this share of the allowed depth are let be. A soft contact gives by about as much.
+pub(crate) const SMALL_DEPTH: f64 = 0.25;
+
+/// A pair within this share of the allowed depth, apart or overlapping, just touches.
+pub(crate) const TOUCHING: f64 = 0.1;
 
 /// The share of the allowed depth to which gaps are followed. A point within it has landed.
 pub(crate) const PRECISION: f64 = 0.01;
 
 /// A dynamic thin wall has no width, and counts as having this share of its length.
-const THIN_WIDTH_OF_LENGTH: f64 = 1e-3;
+const THIN_WIDTH_OF_LENGTH: f64 = 0.05;
+
+/// Errors of depth are made up over this many seconds. An island that stays calm for as long has settled.
+pub(crate) const SETTLING_SECONDS: f64 = 0.25;
 
 /// The tolerances of lasting contact for one pair.
 #[derive(Clone, Copy)]
@@ -51,9 +60,16 @@ pub(crate) struct Tolerances {
 }
 
 impl Tolerances {
+    /// However small `slop` is, it is as deep as a touch can be found, or that could not be told from sinking.
     #[inline]
     pub fn of<V: Vector>(state: &State<V>, pair: [BodyId; 2], query: &PairQuery<'_, V>) -> Self {
-        Self::at_least(state, pair, LEAST_ROUNDINGS * query.rounding.distance)
+        Self::at_least(state, pair, CORNER_ROUNDINGS * query.rounding.distance)
+    }
+
+    /// How far the pair may sink.
+    #[inline]
+    pub fn allowed_depth(&self, is_in_heap: bool) -> f64 {
+        if is_in_heap { self.heap_depth } else { self.depth }
     }
 
     /// The tolerances, with no distance below `least`.

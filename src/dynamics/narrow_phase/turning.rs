@@ -5,8 +5,8 @@
 
 use super::manifolds::plane_of;
 use super::prediction::{Change, Delayed, Meeting};
-use super::resting::{allowed_depth, earliest, end_of_slip, sinking};
-use super::tolerances::{PRECISION, SINK_DEPTH, SINKING, STEPPED_DEPTH};
+use super::resting::{earliest, end_of_slip, sinking};
+use super::tolerances::{LEAST_SINKING, PRECISION, SINK_DEPTH, SINKING, STEPPED_DEPTH};
 use crate::dynamics::state::{BodyId, Contact, ManifoldPoint, Placement, ReferenceFrame, State};
 use crate::geometry::{
     ContactPoint, PairQuery, Rotation, Separation, SubShape, Vector, fall_time, first_sinking,
@@ -42,7 +42,8 @@ pub(super) fn next_of_turning<V: Vector>(
     contact: &Contact<V>,
     query: &PairQuery<'_, V>,
 ) -> Option<Delayed<V>> {
-    let (regime, allowed) = (state.regime(pair), SINK_DEPTH * allowed_depth(state, pair, contact));
+    let regime = state.regime(pair);
+    let allowed = SINK_DEPTH * contact.allowed_depth(regime.is_heap());
     let mut leg = Leg {
         contact,
         query: query.touching_along(contact.normal),
@@ -80,7 +81,7 @@ impl<V: Vector> Leg<'_, V> {
     /// The gap at which it is solved again, if it now has this one.
     #[inline]
     fn floor_under(&self, gap: f64) -> f64 {
-        let step = SINKING * (self.allowed + gap.min(0.0)).max(PRECISION * self.contact.depth);
+        let step = (SINKING * (self.allowed + gap.min(0.0))).max(LEAST_SINKING * self.contact.depth);
         (gap.min(0.0) - step).min(if self.is_direct {
             0.0
         } else {
@@ -124,9 +125,7 @@ impl<V: Vector> Leg<'_, V> {
         let sinking_time = |part: SubShape, ends @ [start, _]: [Separation<V>; 2]| {
             let level = surface + self.floor_under(start.gap - surface);
             let margin = SINKING
-                * (start.gap - level)
-                    .min(self.allowed + level - surface)
-                    .max(SINKING * PRECISION * contact.depth);
+                * (start.gap - level).min(self.allowed + level - surface).max(LEAST_SINKING * contact.depth);
             (!self.stays_above(part, ends, &rotations, level + dip))
                 .then(|| first_sinking(query, part, level, margin))?
         };

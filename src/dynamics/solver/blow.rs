@@ -14,7 +14,8 @@ use super::crush::find_conflict;
 use super::island::{Island, Member, Places, Role};
 use super::outcome::{NewLeg, Outcome};
 
-use crate::dynamics::narrow_phase::{PRECISION, SINKING, STEPPED_DEPTH};
+use super::problem::MAX_PUSHES;
+use crate::dynamics::narrow_phase::{LEAST_SINKING, PRECISION, SINK_DEPTH, SINKING, STEPPED_DEPTH};
 use crate::dynamics::state::{BodyId, Regime, State, Step};
 use crate::geometry::{Path, Vector};
 
@@ -22,12 +23,8 @@ use crate::geometry::{Path, Vector};
 const OVERTIME: f64 = 0.25;
 
 /// After this many pushes for each pair, the blow is taken to be caught between great masses, and Newton steps are tried.
-/// That is done this many times, with twice the pushes between.
+/// They are tried again after each fourfold number of pushes.
 const PUSHES: usize = 100;
-const TRIES: u32 = 5;
-
-/// A lift may raise a load of this many times its pair's effective mass. One that needs more is prising a wedge open.
-const LIFTED_LOAD: f64 = 4.0;
 
 /// Buffers.
 #[derive(Default)]
@@ -38,8 +35,8 @@ pub(super) struct Worklist {
     links: Vec<(Range<usize>, bool)>,
     /// For each member: its links, and whether those are all that it has.
     members: Vec<(SmallVec<[u32; 8]>, bool)>,
-    /// The constraints that are asked to open, each with the rate.
-    lifts: Vec<(usize, f64)>,
+    /// The constraints that are asked to [rebound](super::contact_rows::ContactRows::rebound), each with the rate.
+    rebounds: Vec<(usize, f64)>,
 }
 
 pub(super) struct Blow<'a, V: Vector, const N: usize> {
@@ -60,14 +57,14 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         self.list.queue.clear();
         self.list.links.clear();
         self.list.members.clear();
-        self.list.lifts.clear();
+        self.list.rebounds.clear();
         self.expand(0);
-        if !self.list.lifts.is_empty() && (!self.propagate(PUSHES) || self.lifts_cost_too_much()) {
-            self.stop_lifting();
+        if !self.list.rebounds.is_empty() && (!self.solve(PUSHES, false) || self.rebounds_cost_too_much()) {
+            self.drop_rebounds();
         }
-        let is_solved = (0..TRIES).any(|tries| {
-            self.propagate(PUSHES << tries) || (self.converge(tries + 1 == TRIES) && self.propagate(PUSHES))
-        });
+        let more = |&pushes: &usize| Some(4 * pushes).filter(|&it| it < MAX_PUSHES);
+        let is_solved = std::iter::successors(Some(PUSHES), more)
+            .any(|pushes| self.solve(pushes, more(&pushes).is_none()));
         match is_solved {
             true => self.list_legs(outcome),
             false => find_conflict(self.state, self.island, &self.work.problem, outcome),
@@ -75,7 +72,12 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         outcome.regime = self.regime;
     }
 
-    /// Returns whether every contact came to be safe, within so many `pushes` for each.
+    /// Returns whether every contact came to be safe, by so many `pushes` for each and then Newton steps.
+    fn solve(&mut self, pushes: usize, is_last: bool) -> bool {
+        self.propagate(pushes) || (self.converge(is_last) && self.propagate(PUSHES))
+    }
+
+    /// The same by pushes alone.
     fn propagate(&mut self, pushes: usize) -> bool {
         let mut count = 0;
         while let Some(link) = self.list.queue.pop_front() {
@@ -97,22 +99,25 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         true
     }
 
-    /// Whether the blow has added more energy than its lifts would give to pairs that were free.
-    fn lifts_cost_too_much(&self) -> bool {
+    /// Whether the blow has added more energy than its rebounds would give to pairs that were free.
+    fn rebounds_cost_too_much(&self) -> bool {
         let problem = &self.work.problem;
         let gained = self.island.members.iter().zip(&problem.changes).map(|(Member { body, .. }, change)| {
             let before: [f64; N] = body.weighted([body.velocity, body.angular_velocity]);
             (0..N).map(|index| (before[index] + 0.5 * change[index]) * change[index]).sum::<f64>()
         });
-        let free =
-            self.list.lifts.iter().map(|&(index, rate)| 0.5 * problem.constraints[index].mass * rate * rate);
-        gained.sum::<f64>() > LIFTED_LOAD * free.sum::<f64>()
+        let free = self
+            .list
+            .rebounds
+            .iter()
+            .map(|&(index, rate)| 0.5 * problem.constraints[index].mass * rate * rate);
+        gained.sum::<f64>() > free.sum::<f64>()
     }
 
-    /// A contact that cannot be lifted is wedged, and is only stopped.
-    fn stop_lifting(&mut self) {
+    /// A contact that has no room to rebound is only stopped.
+    fn drop_rebounds(&mut self) {
         let problem = &mut self.work.problem;
-        for (index, rate) in self.list.lifts.drain(..) {
+        for (index, rate) in self.list.rebounds.drain(..) {
             problem.rows[problem.constraints[index].rows().start].bias += rate;
         }
         problem.unload();
@@ -180,33 +185,22 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         for contact in link.contacts.iter().filter(|contact| contact.bears()) {
             let (rows, bias) =
                 (link.rows(contact, |place| &members[place].body), state.belt(link.bodies, contact.normal));
-            let allowed = if self.regime.is_heap() { contact.heap_depth } else { contact.depth };
+            let allowed = contact.allowed_depth(self.regime.is_heap());
             let (deepest, tolerance) = (
                 (STEPPED_DEPTH - SINKING) * allowed * f64::from(contact.may_sink),
                 PRECISION * contact.depth * hurry,
             );
             for point in &contact.points {
-                let (rate, least_rate) = (
-                    -point.gap.max(0.0) * hurry,
-                    -(point.gap + deepest).max(0.0) * hurry - SINKING * tolerance,
-                );
-                // One that is too deep, and curves deeper, is thrown up as far as it has sunk. That gives back the work done on it.
-                let frame =
-                    contact.frame.as_ref().filter(|_| point.gap < -deepest && link.members.contains(&0));
-                let lift = frame.map_or(0.0, |frame| {
-                    let ([a, b], found) = (rows.bodies, frame.as_found(point, (point.arm, point.gap)));
-                    let (motion, turning) =
-                        ([contact.offset, b.velocity - a.velocity], [a.angular_velocity, b.angular_velocity]);
-                    let pressing =
-                        -found.convective_acceleration(motion, turning, contact.normal).dot(contact.normal);
-                    (2.0 * pressing.max(0.0) * (-point.gap - 0.5 * deepest))
-                        .sqrt()
-                        .min(pressing.max(0.0) / hurry)
-                });
-                self.list.lifts.extend((lift > 0.0).then_some((problem.constraints.len(), lift)));
+                let spare =
+                    if point.gap < -SINK_DEPTH * allowed { LEAST_SINKING } else { SINKING * PRECISION };
+                let room = (point.gap + deepest).max(0.0) + spare * contact.depth;
+                let (rate, least_rate) = (-point.gap.max(0.0) * hurry, -room * hurry);
+                let rebound =
+                    if link.members.contains(&0) { rows.rebound(contact, point, allowed) } else { 0.0 };
+                self.list.rebounds.extend((rebound > 0.0).then_some((problem.constraints.len(), rebound)));
                 let aim = Aim {
-                    rate: rate + lift,
-                    least_rate: least_rate + lift,
+                    rate: rate + rebound,
+                    least_rate: least_rate + rebound,
                     tolerance,
                     bias,
                     ..Aim::default()
@@ -225,14 +219,20 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
             let (member, known, gain) =
                 (&self.island.members[place], self.state.contacts.step(id), self.mean_gain(id));
             if problem.changes[place] == [0.0; N]
-                && self.state.regime([id; 2]).is_stepped()
+                && self.state.regime_of(id).is_stepped()
                 && gain == [V::ZERO; 2]
             {
                 outcome.unmoved.push(id);
                 continue;
             }
-            let mut step = known.copied().unwrap_or(Step { from: now, until: self.until, lag: [V::ZERO; 2] });
-            step.lag = [step.lag[0] + gain[0], step.lag[1] + gain[1]];
+            let known = known.copied().unwrap_or(Step::exact(now, self.until));
+            let (first_lag, last_lag) = (known.lag_at(now), known.last_lag);
+            let step = Step {
+                from: now,
+                until: known.until,
+                first_lag: [first_lag[0] - gain[0], first_lag[1] - gain[1]],
+                last_lag: [last_lag[0] + gain[0], last_lag[1] + gain[1]],
+            };
             let body = member.body.sped_up(member.body.gain(&problem.changes[place]));
             let (path, turning) =
                 (Path::straight(member.position, body.velocity), [body.angular_velocity, V::ZERO]);

@@ -11,21 +11,21 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::problem::{add_scaled, dot};
+use super::problem::{NOWHERE, add_scaled, dot};
+use crate::geometry::FEW_ULPS;
 
 /// Products of blocks that a factoring may take: this many for each body, and this many besides.
 const WORK_A_BODY: usize = 8;
 const SPARE_WORK: usize = 100_000;
-
-/// A pivot is at least this share of its first value. Below that, it is all rounding.
-const LEAST_PIVOT: f64 = 1e-14;
 
 /// A square matrix by its columns.
 #[derive(Clone, Copy)]
 struct Block<const N: usize>([[f64; N]; N]);
 
 impl<const N: usize> Block<N> {
-    const ZERO: Self = Self([[0.0; N]; N]);
+    fn zero() -> Self {
+        Self([[0.0; N]; N])
+    }
 
     /// Adds `factor` times the outer product of two vectors.
     #[inline]
@@ -129,13 +129,12 @@ impl<const N: usize> Cholesky<N> {
 
     /// Chooses the order of elimination. Returns false if factoring would cost too much.
     pub fn analyse(&mut self) -> bool {
-        const WAITING: u32 = u32::MAX;
         let count = self.neighbours.len();
         let mut work = (SPARE_WORK + WORK_A_BODY * count) as isize;
         self.pivots.clear();
         self.links.clear();
         self.turns.clear();
-        self.turns.resize(count, WAITING);
+        self.turns.resize(count, NOWHERE);
         // Leaves need no order among themselves, and most bodies become one.
         let mut leaves: Vec<u32> =
             (0..count as u32).filter(|&body| self.degrees[body as usize] <= 1).collect();
@@ -147,7 +146,7 @@ impl<const N: usize> Cholesky<N> {
             let Some(Reverse((degree, body))) = next.or_else(|| others.get_or_insert_with(all).pop()) else {
                 break;
             };
-            if self.turns[body as usize] != WAITING || degree != self.degrees[body as usize] {
+            if self.turns[body as usize] != NOWHERE || degree != self.degrees[body as usize] {
                 continue;
             }
             work -= degree as isize * degree as isize;
@@ -156,7 +155,7 @@ impl<const N: usize> Cholesky<N> {
             }
             self.turns[body as usize] = self.pivots.len() as u32;
             let first = self.links.len();
-            let waiting = |link: &&Link| self.turns[link.body as usize] == WAITING;
+            let waiting = |link: &&Link| self.turns[link.body as usize] == NOWHERE;
             self.links.extend(self.neighbours[body as usize].iter().filter(waiting));
             self.pivots.push((body, first..self.links.len()));
             for one in first..self.links.len() {
@@ -195,7 +194,7 @@ impl<const N: usize> Cholesky<N> {
         self.diagonal.clear();
         self.diagonal.resize(self.degrees.len(), identity);
         self.blocks.clear();
-        self.blocks.resize(self.block_of.len(), Block::ZERO);
+        self.blocks.resize(self.block_of.len(), Block::zero());
     }
 
     /// Adds a spring along a row. `block` is the [link](Self::link) between its bodies, if both move.
@@ -218,9 +217,8 @@ impl<const N: usize> Cholesky<N> {
 
     pub fn factor(&mut self) {
         self.least_pivots.clear();
-        self.least_pivots.extend(
-            self.diagonal.iter().map(|it| std::array::from_fn(|axis| LEAST_PIVOT * it.0[axis][axis])),
-        );
+        self.least_pivots
+            .extend(self.diagonal.iter().map(|it| std::array::from_fn(|axis| FEW_ULPS * it.0[axis][axis])));
         let mut fills = self.fills.iter();
         for &(body, ref run) in &self.pivots {
             self.diagonal[body as usize].factor(&self.least_pivots[body as usize]);

@@ -8,21 +8,12 @@ use super::contact_rows::{Aim, Axes, ContactRows, Surface};
 use super::convergence::{EXACT, Solution, Workspace};
 use super::islands::Solver;
 use super::pipeline::in_space;
-use super::problem::dot;
+use super::problem::{MAX_PUSHES, dot};
 use crate::dynamics::state::{BodyId, State};
-use crate::geometry::{Angular, Vector, VectorExt};
+use crate::geometry::{Angular, DRIFT, NEGLIGIBLE, Vector, VectorExt};
 
 /// The tolerance of a hit, as a share of its fastest point's speed. The answer is then good to 1e-13.
 const TOLERANCE: f64 = 1e-4;
-
-/// A hit keeps the energy if it changes it by less than this share of what it exchanges.
-const ROUNDING: f64 = 1e-12;
-
-/// Points that still close after this many sweeps of pushes have no room.
-const MAX_SWEEPS: u32 = 10_000;
-
-/// Halvings of the search for a bounce that adds no energy.
-const HALVINGS: u32 = 24;
 
 /// Two solids that meet.
 pub(crate) struct Strike<V> {
@@ -74,7 +65,7 @@ impl<V: Vector> Hits<'_, V> {
     fn solve<const N: usize>(&self, work: &mut Workspace<N>) -> Option<Collisions<V>> {
         self.attempt(work, 1.0).or_else(|| {
             let (mut best, mut sound, mut unsound) = (self.attempt(work, 0.0)?, 0.0, 1.0);
-            for _ in 0..HALVINGS {
+            while unsound - sound > NEGLIGIBLE {
                 let middle = 0.5 * (sound + unsound);
                 match self.attempt(work, middle) {
                     Some(better) => (best, sound) = (better, middle),
@@ -117,7 +108,7 @@ impl<V: Vector> Hits<'_, V> {
             // They overshoot, but are a better start for another search.
             let all = 0..work.problem.constraints.len();
             work.problem.unload();
-            (0..if share == 0.0 { MAX_SWEEPS } else { 0 })
+            (0..if share == 0.0 { MAX_PUSHES } else { 0 })
                 .find(|_| !work.problem.push_where_needed(all.clone()))?;
             work.try_to_solve(EXACT);
         }
@@ -139,7 +130,7 @@ impl<V: Vector> Hits<'_, V> {
             let turning = [0, 1].map(|side| rows.bodies[side].response(V::ZERO, moments[side])[1]);
             collisions.push(Collision { impulse: total, turning, loss: 0.0 });
         }
-        let is_rounding = gain.abs() <= ROUNDING * exchanged * self.fastest;
+        let is_rounding = gain.abs() <= DRIFT * exchanged * self.fastest;
         collisions[0].loss = if is_rounding { 0.0 } else { -gain };
         (collisions[0].loss >= 0.0).then_some(collisions)
     }

@@ -1,13 +1,10 @@
 //! Solving a problem to convergence: Gauss-Seidel guesses what presses and what sticks, and Newton steps finish.
 
-use super::newton::Newton;
+use super::newton::{MAX_ITERATIONS, Newton};
 use super::problem::Problem;
 
 /// A solve is exact when nothing changes by more than this share of its tolerance.
 pub(super) const EXACT: f64 = 1e-9;
-
-/// Newton steps in one solve. Two or three are usual, and more only where friction shifts the loads.
-const MAX_STEPS: usize = 40;
 
 /// Gauss-Seidel first relaxes about this many constraints, which finishes the simplest problems alone. Later it goes this
 /// many iterations at a time.
@@ -15,8 +12,7 @@ const RELAXATIONS: usize = 400;
 const ITERATIONS: usize = 16;
 
 /// Off centre, whole steps can shift a load and its friction to and fro without end. Such a problem, or one that is too
-/// large to factor, is left to this many rounds of iterations that go only this share of the way.
-const PATIENT_ROUNDS: usize = 32;
+/// large to factor, is left to iterations that go only this share of the way.
 const UNDER_RELAXATION: f64 = 0.4;
 
 /// What a solve has reached.
@@ -60,14 +56,14 @@ impl<const N: usize> Workspace<N> {
         let is_done = |problem: &Problem<N>, error: f64| error <= enough && problem.is_safe();
         let mut error = problem.iterate(iterations, EXACT.max(enough * enough), 1.0);
         if !is_done(problem, error) && newton.prepare(problem, budget.unwrap_or(usize::MAX)) {
-            for _ in 0..MAX_STEPS {
+            for _ in 0..MAX_ITERATIONS {
                 if is_done(problem, error) || !newton.step(problem) {
                     break;
                 }
                 error = problem.iterate(iterations.min(ITERATIONS), EXACT, 1.0);
             }
         }
-        let rounds = if budget.is_some() { usize::from(iterations >= ITERATIONS) } else { PATIENT_ROUNDS };
+        let rounds = if budget.is_some() { usize::from(iterations >= ITERATIONS) } else { MAX_ITERATIONS };
         for _ in 0..if is_done(problem, error) { 0 } else { rounds } {
             error = problem.iterate(iterations.max(ITERATIONS), enough, UNDER_RELAXATION);
             if problem.is_safe() && (error <= enough || iterations < RELAXATIONS / ITERATIONS) {

@@ -6,31 +6,26 @@ use super::contact_rows::{Aim, Axes};
 use super::convergence::{EXACT, Solution, Workspace};
 use super::crush::find_conflict;
 use super::island::{Island, Link, Role};
+use super::newton::MAX_ITERATIONS;
 use super::outcome::{NewLeg, Outcome};
 use super::problem::{Bound, Problem};
 use super::rattle::{Stride, curvature, finish_last_step};
 use super::span::{dampings, direct_length, free_accelerations, share_left};
-use crate::dynamics::narrow_phase::{PRECISION, SINK_DEPTH, SINKING, parts_at_once};
+use crate::dynamics::narrow_phase::{
+    PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING, SMALL_DEPTH, parts_at_once,
+};
 use crate::dynamics::state::{Contact, ContactKind, ManifoldPoint, State, Step};
-use crate::geometry::{Path, Vector, VectorExt};
+use crate::geometry::{NEGLIGIBLE, Path, Vector, VectorExt};
 
-// Depths here are shares of a pair's allowed depth.
-
-/// A contact's tolerance is the speed that covers this depth in a tick, or in `SHORTEST_TICK` seconds if that is longer.
-/// Errors may sink a contact that turns this far before it is lifted again, over `RECOVERY_SECONDS`.
-const SMALL_DEPTH: f64 = 0.25;
+/// A contact's tolerance is the speed that covers a [small depth](SMALL_DEPTH) in a tick, or in this many seconds if that
+/// is longer.
 const SHORTEST_TICK: f64 = 1.0 / 60.0;
-const RECOVERY_SECONDS: f64 = 0.25;
 
 /// The tolerance is also from this share of the island's fastest speed up to the whole of that.
 const LEAST_OF_FASTEST: f64 = 1e-3;
 
-/// A gap below this counts as closed, and a contact with no room may still sink this far in a tick. A body on the ground
-/// is still if it is slower than this share of the tolerance.
-const ROUNDING_DEPTH: f64 = 1e-6;
-
-/// A slip that covers more than this in a tick keeps its direction, and ends as an event at its true time. Its target
-/// speed is its own over this. That keeps friction at the Coulomb limit for the whole step.
+/// A slip that covers more than this share of the allowed depth in a tick keeps its direction, and ends as an event at its
+/// true time. Its target speed is its own over this. That keeps friction at the Coulomb limit for the whole step.
 const SLIP_DEPTH: f64 = 1e-3;
 
 /// The share of its tolerance that is enough for an island that moves over curves. Its normals are followed only step by
@@ -38,9 +33,8 @@ const SLIP_DEPTH: f64 = 1e-3;
 const CURVING: f64 = 1e-2;
 
 /// Where colliders turn, substeps do as well as a long search. A problem that moves gets Newton iterations on this many
-/// constraints in all, or two on each, and one that stands gets this many iterations.
+/// constraints in all, or two on each.
 const TURNING_WORK: usize = 200;
-const STANDING_ITERATIONS: usize = 32;
 
 /// The most times that the forces are found, each with the turns that the last would give.
 const MAX_ROUNDS: usize = 4;
@@ -116,13 +110,13 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         }
     }
 
-    /// What a point asks of its velocity, so as not to sink in `length` seconds.
+    /// What a point asks of its velocity, so as not to sink in `length` seconds. One with no room may still sink negligibly.
     fn aim_of(&self, link: &Link<V>, contact: &Contact<V>, point: &ManifoldPoint<V>, length: f64) -> Aim<V> {
-        let (closed, share) = if contact.turns() { (PRECISION, SINKING) } else { (ROUNDING_DEPTH, 0.5) };
+        let (closed, share) = if contact.turns() { (PRECISION, SINKING) } else { (NEGLIGIBLE, 0.5) };
         let room = share * f64::from(contact.may_sink) * (point.gap.min(0.0) + SINK_DEPTH * contact.depth);
         Aim {
             rate: if point.gap > closed * contact.depth { -point.gap / length } else { 0.0 },
-            least_rate: -(point.gap.max(0.0) + room.max(ROUNDING_DEPTH * contact.depth)) / length,
+            least_rate: -(point.gap.max(0.0) + room.max(NEGLIGIBLE * contact.depth)) / length,
             tolerance: self.tolerance_of(contact),
             bias: self.state.belt(link.bodies, contact.normal),
             ..Aim::default()
@@ -133,7 +127,7 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         let enough = if self.is_curving && self.state.laws.gravity != V::ZERO { CURVING } else { EXACT };
         let budget = self.island.has_turning_contact().then(|| match self.is_curving {
             true => (TURNING_WORK / self.work.problem.constraints.len().max(1)).max(2),
-            false => STANDING_ITERATIONS,
+            false => MAX_ITERATIONS,
         });
         self.work.solve_within(enough, budget)
     }
@@ -166,11 +160,10 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         problem.reset(self.island.members.iter().map(|member| member.body.mobility()));
         for link in &self.island.links {
             for (contact, point) in bearing(link) {
-                let (aim, arms) = (
-                    self.aim_of(link, contact, point, state.clock.dt),
-                    contact.arms(point, state.radii(link.bodies)),
-                );
-                link.rows(contact, |place| &self.island.members[place].body).add(&mut problem, arms, &aim);
+                let rows = link.rows(contact, |place| &self.island.members[place].body);
+                let mut aim = self.aim_of(link, contact, point, state.clock.dt);
+                aim.rate += rows.rebound(contact, point, contact.depth);
+                rows.add(&mut problem, contact.arms(point, state.radii(link.bodies)), &aim);
             }
         }
         self.work.problem = problem;
@@ -254,9 +247,9 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
                 };
                 // A point is followed, and lifted, with errors of about this speed.
                 let least = if contact.turns() {
-                    contact.depth / RECOVERY_SECONDS
+                    contact.depth / SETTLING_SECONDS
                 } else {
-                    ROUNDING_DEPTH * self.tolerance
+                    NEGLIGIBLE * self.tolerance
                 };
                 let near =
                     contact.points.iter().filter(|point| !point.is_lifted || point.gap <= contact.depth);
@@ -313,7 +306,7 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         let ([a, b], radii) =
             (link.members.map(|it| &self.island.members[it as usize].body), self.state.radii(link.bodies));
         // A pair that turns fast makes its errors fast, and so must make them up as it turns.
-        let share = (length / RECOVERY_SECONDS
+        let share = (length / SETTLING_SECONDS
             + (b.angular_velocity - a.angular_velocity).max_norm() * length)
             .min(1.0);
         for contact in contacts.iter_mut().filter(|contact| contact.bears()) {
@@ -360,9 +353,9 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         let (mut next, mut count, mut worst) = (0, 0, 0.0f64);
         for link in &self.island.links {
             let members = link.members.map(|place| &self.island.members[place as usize]);
+            let strides = link.members.map(|place| &strides[place as usize]);
             for (contact, point) in bearing(link) {
-                let bias = curvature(contact, point, members, link.members.map(|it| &strides[it as usize]))
-                    * (2.0 / length);
+                let bias = curvature(contact, point, members, strides) * (2.0 / length);
                 curvatures.resize(curvatures.len().max(count + 1), V::ZERO);
                 let change = bias - std::mem::replace(&mut curvatures[count], bias);
                 let constraint = problem.constraints[next];
@@ -418,11 +411,7 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         if !has_strides && self.island.turns() {
             self.find_strides(length);
         }
-        let step = (!state.clock.is_at_end(now + length)).then_some(Step {
-            from: now,
-            until: now + length,
-            lag: [V::ZERO; 2],
-        });
+        let step = (!state.clock.is_at_end(now + length)).then_some(Step::exact(now, now + length));
         for (place, id) in self.island.moving() {
             let (member, change) = (&self.island.members[place], &self.work.problem.changes[place]);
             let (start, later) =
@@ -449,10 +438,12 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
 
 /// How far a point with this `gap` should rise in a step, which makes up a `share` of its error.
 fn recovery<V: Vector>(contact: &Contact<V>, gap: f64, share: f64) -> f64 {
+    let Contact { first_gap, depth, .. } = *contact;
     // What does not turn has no errors to make up, unless it has come out of a heap.
-    let deep = contact.first_gap.min((SMALL_DEPTH - 1.0) * contact.depth);
-    let level =
-        if contact.turns() { (contact.first_gap - SMALL_DEPTH * contact.depth).max(deep) } else { deep };
+    let level = match contact.turns() {
+        true => (first_gap - SMALL_DEPTH * depth).max(first_gap.min((SMALL_DEPTH - 1.0) * depth)),
+        false => first_gap.min(-SINK_DEPTH * depth),
+    };
     (level - gap).max(0.0) * share
 }
 
@@ -465,7 +456,7 @@ fn settled<V: Vector, const N: usize>(
     tolerance: f64,
 ) -> SolverBody<V> {
     let changed = body.sped_up(body.gain(change));
-    match is_grounded && body.mobility() > 0.0 && changed.speed() <= ROUNDING_DEPTH * tolerance {
+    match is_grounded && body.mobility() > 0.0 && changed.speed() <= NEGLIGIBLE * tolerance {
         true => changed.sped_up([-changed.velocity, -changed.angular_velocity]),
         false => changed,
     }

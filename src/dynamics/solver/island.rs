@@ -5,6 +5,7 @@
 
 use super::body::SolverBody;
 use super::contact_rows::{Axes, ContactRows, Surface};
+use super::problem::NOWHERE;
 use crate::broad_phase::{Workers, prefetch_whole};
 use crate::dynamics::narrow_phase::measure;
 use crate::dynamics::state::{BodyId, Contact, ContactKind, PairId, Placement, Regime, State, Unsettled};
@@ -13,8 +14,6 @@ use crate::geometry::{Rotation, Vector};
 /// An island of up to this many bodies is solved directly. So is a larger one that has no more than this many loops of
 /// contacts and contacts over a curve, taken together.
 const SMALL: usize = 32;
-
-const NOWHERE: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -133,7 +132,7 @@ impl<V: Vector> Island<V> {
         let mut next = 0;
         while let Some(&(id, role)) = self.roster.get(next) {
             if role != Role::Ground {
-                if !whole && state.contacts.nodes[id as usize].regime.is_stepped() {
+                if !whole && state.regime_of(id).is_stepped() {
                     return Some(id);
                 }
                 self.add_links(state, places, next, hubs);
@@ -240,7 +239,7 @@ impl<V: Vector> Island<V> {
     /// Whether it is small, or else much like a tree, as stacks, rows and rafts are. Bodies that turn, and have had to be
     /// stepped, stay so while more than two are together.
     pub fn suits_direct_solve(&self, state: &State<V>) -> bool {
-        let is_stepped = |(_, id): (usize, BodyId)| state.regime([id; 2]).is_stepped();
+        let is_stepped = |(_, id): (usize, BodyId)| state.regime_of(id).is_stepped();
         if self.moving().nth(2).is_some() && self.moving().any(is_stepped) && self.has_turning_contact() {
             return false;
         }
@@ -263,7 +262,7 @@ impl<V: Vector> Island<V> {
 
     /// The shortest substep that any member last had.
     pub fn last_substep(&self, state: &State<V>) -> Option<f64> {
-        let substep = |(_, id): (usize, BodyId)| match state.contacts.nodes[id as usize].regime {
+        let substep = |(_, id): (usize, BodyId)| match state.regime_of(id) {
             Regime::Stepped { substep, .. } => Some(substep),
             Regime::Direct => None,
         };

@@ -16,9 +16,9 @@ const STIFFNESS: f64 = 1e7;
 /// is done when its slope has fallen as far.
 const BALANCE: f64 = 1e-3;
 
-/// The most Newton iterations in a step, and tries in a line search. Each iteration finds at least one contact that opens,
-/// closes, slips or sticks, and the tries can halve their way down to the stiffness.
-const MAX_ITERATIONS: usize = 64;
+/// The most turns of any loop that should converge. Two or three are usual. Each Newton iteration finds at least one
+/// contact that opens, closes, slips or sticks, and this many halvings reach far below the stiffness.
+pub(super) const MAX_ITERATIONS: usize = 40;
 
 /// Where several points of a face share a load, friction may shift it to and fro without end. Steps are given
 /// up after this many that gain little.
@@ -49,7 +49,9 @@ struct Slope {
 }
 
 impl Slope {
-    const FULL: Self = Self { share: 1.0, slipping: [0.0; MAX_ROWS] };
+    fn full() -> Self {
+        Self { share: 1.0, ..Self::default() }
+    }
 }
 
 impl Spring {
@@ -66,13 +68,13 @@ impl Spring {
         let (unloaded, mut wanted) = ((self.preload.map(|it| -it), Slope::default()), self.preload);
         add_scaled(&mut wanted, &self.stretch, 1.0);
         let Some(limit) = self.limit else {
-            return if wanted[0] >= 0.0 { (self.stretch, Slope::FULL) } else { unloaded };
+            return if wanted[0] >= 0.0 { (self.stretch, Slope::full()) } else { unloaded };
         };
         let length = dot(&wanted, &wanted).sqrt();
         if limit == 0.0 {
             unloaded
         } else if length <= limit {
-            (self.stretch, Slope::FULL)
+            (self.stretch, Slope::full())
         } else {
             let slope = Slope { share: limit / length, slipping: wanted.map(|it| it / length) };
             let added = std::array::from_fn(|row| limit * slope.slipping[row] - self.preload[row]);
@@ -88,7 +90,7 @@ impl Spring {
             None => self.preload[0] > 0.0 || self.stretch[0] >= -closed,
             Some(_) => constraint.holds,
         };
-        if is_held { (self.stretch, Slope::FULL) } else { self.response(constraint) }
+        if is_held { (self.stretch, Slope::full()) } else { self.response(constraint) }
     }
 }
 

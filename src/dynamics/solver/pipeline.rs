@@ -13,10 +13,7 @@ use super::sleep;
 use super::substeps::Substeps;
 use crate::dynamics::narrow_phase::Tolerances;
 use crate::dynamics::state::{BodyId, State, Unsettled};
-use crate::geometry::{Vector, VectorExt};
-
-/// A hub is as it was if the change would move it by no more than this share of its `slop` in a tick.
-const UNMOVED: f64 = 1e-7;
+use crate::geometry::{NEGLIGIBLE, Vector, VectorExt};
 
 /// Buffers for bodies with `N` degrees of freedom.
 #[derive(Default)]
@@ -141,7 +138,7 @@ impl<V: Vector> Solve<V> {
     ) {
         let Self { island, spaces, outcome, worklist: list, .. } = self;
         let (regime, until) =
-            (state.regime([stepped; 2]), state.contacts.step(stepped).map_or(state.clock.dt, |it| it.until));
+            (state.regime_of(stepped), state.contacts.step(stepped).map_or(state.clock.dt, |it| it.until));
         outcome.clear();
         island.begin(state, places, seed, now);
         in_space!(spaces, true, space => Blow { state, island, places, list, work: &mut space.work, regime, until }.spread(outcome));
@@ -173,7 +170,7 @@ impl<V: Vector> Solve<V> {
             known.is_some_and(|known| {
                 let change = std::mem::replace(&mut leg.path, known).seen_from(&known);
                 (change.velocity.max_norm() + change.acceleration.max_norm() * dt) * dt
-                    <= UNMOVED * Tolerances::at_least(state, [id; 2], 0.0).depth
+                    <= NEGLIGIBLE * Tolerances::at_least(state, [id; 2], 0.0).depth
             })
         })
     }

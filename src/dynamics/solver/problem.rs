@@ -6,15 +6,16 @@
 
 use std::ops::Range;
 
-/// The error of a few operations, as a share of their operands.
-const FEW_ULPS: f64 = 16.0 * f64::EPSILON;
+use crate::geometry::{FEW_ULPS, NEGLIGIBLE};
 
 /// Rounding excuses at most this share of a tolerance, or a solve that had blown up would pass.
 const MOST_NOISE: f64 = 1e-2;
 
-/// A push through a pinned body's pivot moves nothing. Its inverse effective mass is taken to be this share of the
-/// body's usual one.
-const LEAST_INVERSE_MASS: f64 = 1e-6;
+/// Constraints that still sink after this many [pushes](Problem::push_where_needed) each have no room.
+pub(super) const MAX_PUSHES: usize = 10_000;
+
+/// Stands in for a body's place, when it has none.
+pub(super) const NOWHERE: u32 = u32::MAX;
 
 /// The most rows in one constraint.
 pub(super) const MAX_ROWS: usize = 3;
@@ -118,9 +119,9 @@ impl<const N: usize> Problem<N> {
         [mobility, tolerance]: [f64; 2],
     ) {
         let rows = &self.rows[first..];
-        // Gershgorin's bound on the greatest eigenvalue.
+        // Gershgorin's bound on the greatest eigenvalue. A push through a pinned body's pivot moves nothing, and has none.
         let sum = |row: &Row<N>| rows.iter().map(|other| row.coupling(other).abs()).sum::<f64>();
-        let mass = 1.0 / rows.iter().map(sum).fold(LEAST_INVERSE_MASS * mobility, f64::max);
+        let mass = 1.0 / rows.iter().map(sum).fold(NEGLIGIBLE * mobility, f64::max);
         let (first, count) = (first as u32, rows.len() as u32);
         self.constraints.push(Constraint { bodies, first, count, bound, mass, tolerance, holds: false });
     }

@@ -4,16 +4,13 @@ use super::body::SolverBody;
 use super::contact_rows::{Aim, add_sliding};
 use super::convergence::Workspace;
 use super::crush::BYSTANDER;
-use crate::geometry::Vector;
-
-/// Impulses balance if what is left on each body is below this share of the greatest. It is also the
-/// angle, in radians, of the narrowest wedge that is told from a corridor.
-const BALANCED: f64 = 1e-6;
+use crate::geometry::{NEGLIGIBLE, Vector};
 
 /// Which of some contacts can all press with no net force on any body. Each is given as its two bodies,
 /// numbered up to `movable.len()`, and its normal.
 ///
-/// It asks every contact to open. Just those contacts cannot, and their impulses grow without end.
+/// It asks every contact to open. Just those contacts cannot, and their impulses grow without end. A wedge of a
+/// [negligible](NEGLIGIBLE) angle, in radians, counts as a corridor.
 pub(crate) fn self_stress<V: Vector>(
     movable: &[bool],
     contacts: impl Iterator<Item = ([u32; 2], V)>,
@@ -34,6 +31,7 @@ pub(crate) fn self_stress<V: Vector>(
     work.solve();
     let impulses = work.problem.rows.iter().map(|row| row.impulse);
     let greatest = impulses.clone().fold(0.0, f64::max);
-    let balances = work.problem.changes.as_flattened().iter().all(|speed| speed.abs() < BALANCED * greatest);
+    let balances =
+        work.problem.changes.as_flattened().iter().all(|speed| speed.abs() < NEGLIGIBLE * greatest);
     impulses.map(|impulse| balances && impulse > BYSTANDER * greatest).collect()
 }

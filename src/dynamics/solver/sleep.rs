@@ -2,14 +2,13 @@
 
 use super::island::{Island, Role};
 use super::outcome::{NewLeg, Outcome};
-use crate::dynamics::narrow_phase::width_of;
+use crate::dynamics::narrow_phase::{SETTLING_SECONDS, width_of};
 use crate::dynamics::state::State;
 use crate::geometry::{Vector, VectorExt};
 
 /// An island that is not solved exactly never quite stops. It sleeps once none of its bodies has strayed by more than
-/// this share of its width in this many seconds.
+/// this share of its width in [`SETTLING_SECONDS`].
 const CALM_WIDTHS: f64 = 1e-3;
-const CALM_SECONDS: f64 = 0.25;
 
 /// Wakes a solved island, or puts it to sleep and stops it dead. One that is exact sleeps as soon as it is still, which
 /// changes nothing. Only the solve with which a tick begins counts towards being calm.
@@ -34,7 +33,7 @@ pub(super) fn update<V: Vector>(
             (*seconds, *moved) = Default::default();
         }
         let is_still = leg.path.is_still() && leg.turning == [V::ZERO; 2] && !is_attracted;
-        sleeps &= if outcome.is_exact { is_still } else { is_tick && *seconds >= CALM_SECONDS };
+        sleeps &= if outcome.is_exact { is_still } else { is_tick && *seconds >= SETTLING_SECONDS };
     }
     for leg in &mut outcome.legs {
         state.contacts.node(leg.id).asleep = sleeps;

@@ -3,10 +3,8 @@
 use super::body::SolverBody;
 use super::contact_rows::{Aim, add_sliding};
 use super::convergence::{EXACT, Solution, Workspace};
+use crate::dynamics::narrow_phase::SINKING;
 use crate::geometry::Vector;
-
-/// The error allowed in a move, as a share of the depth that its pair has left to sink.
-const ERROR: f64 = 0.05;
 
 /// Two pieces that are near each other.
 pub(crate) struct Spacing<V> {
@@ -34,7 +32,7 @@ pub(crate) fn shifts<V: Vector>(
         let rate = if parts { stride.min(-gap) } else { -gap.max(0.0) };
         let room = if parts { depth } else { (depth + gap.min(0.0)).max(0.0) };
         let (tolerance, least_rate) =
-            (ERROR * depth.min(stride), rate.min(0.0) - ERROR * room - EXACT * depth);
+            (SINKING * depth.min(stride), rate.min(0.0) - SINKING * room - EXACT * depth);
         add_sliding(
             &mut work.problem,
             &bodies,

@@ -3,11 +3,8 @@
 use super::island::Island;
 use crate::dynamics::narrow_phase::{turn_a_step, width_of};
 use crate::dynamics::pendulum;
-use crate::dynamics::state::{BodyId, Contact, DECAY_A_STEP, State};
+use crate::dynamics::state::{BodyId, Contact, DECAY_A_STEP, MAX_STEPS_A_TICK, State};
 use crate::geometry::{Vector, VectorExt};
-
-/// However fast an island turns or is damped, a tick has at most this many of its steps.
-const MAX_STEPS: f64 = 1024.0;
 
 /// Contacts keep their normals and arms through a step. So it ends before a body could fall, from rest, by this share of its width.
 const FALL_A_STEP: f64 = 0.025;
@@ -45,7 +42,7 @@ pub(super) fn stepped_length<V: Vector>(state: &State<V>, island: &Island<V>) ->
 /// What is left of the tick, in equal steps at no less than some `rate`. A step that would be very short is planned
 /// longer, and the tick's end cuts it, since its forces would be all rounding.
 fn length_at(rate: f64, dt: f64, now: f64) -> f64 {
-    let longest = (1.0 / rate).clamp(dt / MAX_STEPS, dt);
+    let longest = (1.0 / rate).clamp(dt / MAX_STEPS_A_TICK, dt);
     let left = (dt - now).max(0.25 * longest);
     left / (left / longest).ceil()
 }

@@ -108,7 +108,7 @@ fn a_pyramid_is_stepped_and_its_floor_bears_its_weight() {
 fn any_vector_instructions_give_the_same_legs() {
     let legs = [Simd::Auto, Simd::Scalar].map(|simd| {
         let outcome = solve(&mut pyramid(dvec2(0.7, -0.3)), simd);
-        Vec::from_iter(outcome.legs.iter().map(|leg| (leg.path, leg.step.unwrap().lag)))
+        Vec::from_iter(outcome.legs.iter().map(|leg| (leg.path, leg.step.unwrap().last_lag)))
     });
     assert!(legs[0] == legs[1] && legs[0][0].0.velocity.x < 0.7);
 }

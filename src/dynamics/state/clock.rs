@@ -1,10 +1,12 @@
 //! Ticks and the times within them.
 
+use crate::geometry::FEW_ULPS;
+
 /// A time this share of a tick past the tick's end is on the end, but for rounding.
 const END_NOISE: f64 = 1e-10;
 
-/// The error in a tick's time since the run began, as a share of it.
-const PRODUCT_NOISE: f64 = 4.0 * f64::EPSILON;
+/// However fast a body or an island turns or is damped, a tick has about this many of its steps at most.
+pub(crate) const MAX_STEPS_A_TICK: f64 = 4096.0;
 
 /// A time in a tick, and the time that it counts as when events are put in order.
 #[derive(Clone, Copy)]
@@ -38,7 +40,7 @@ impl Clock {
 
     /// How far a time since the run began may be from a tick's end and still be on it.
     pub fn noise(&self) -> f64 {
-        (self.dt * END_NOISE).max(PRODUCT_NOISE * self.end())
+        (self.dt * END_NOISE).max(FEW_ULPS * self.end())
     }
 
     /// Whether `time` is the tick's end, but for rounding.

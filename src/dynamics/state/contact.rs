@@ -8,9 +8,6 @@ use crate::geometry::{ContactPoint, FeatureId, Rotation, SubShape, Vector};
 /// tick, so that a body that teeters cannot do so without end.
 const MAX_SLIDE_OFFS: u8 = 8;
 
-/// The same for the ends of its slips. In 3D, a slip that other contacts keep going can turn without end.
-const MAX_STOPS: u8 = u8::MAX;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ContactKind {
     /// On a flat face. The normal stays as it is, until the contact slides over the edge.
@@ -53,7 +50,7 @@ pub(crate) struct Contact<V> {
     pub wedged: bool,
     /// Counted towards [`MAX_SLIDE_OFFS`].
     pub slide_offs: u8,
-    /// Counted towards [`MAX_STOPS`].
+    /// How many of its slips have ended in this tick.
     pub stops: u8,
 }
 
@@ -171,6 +168,12 @@ impl<V: Vector> Contact<V> {
         offset.dot(self.normal) - self.reach
     }
 
+    /// How far it may sink.
+    #[inline]
+    pub fn allowed_depth(&self, is_in_heap: bool) -> f64 {
+        if is_in_heap { self.heap_depth } else { self.depth }
+    }
+
     #[inline]
     pub fn bears(&self) -> bool {
         self.kind != ContactKind::Lost
@@ -203,8 +206,9 @@ impl<V: Vector> Contact<V> {
         }
     }
 
+    /// In 3D, a slip that other contacts keep going can turn without end. So only as many are timed as can be counted.
     pub fn may_stop(&self) -> bool {
-        self.stops < MAX_STOPS
+        self.stops < u8::MAX
     }
 
     pub fn may_slide_off(&self) -> bool {

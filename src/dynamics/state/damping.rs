@@ -1,13 +1,10 @@
 //! Linear damping, under which a body's true path is no parabola. It is followed in steps.
 
 use super::{BodyId, State};
-use crate::geometry::{Path, Vector, VectorExt};
+use crate::geometry::{DRIFT, Path, Vector, VectorExt};
 
 /// The most decay in one step, as damping times seconds. Inside the step, a velocity is out by a sixth of its square.
 pub(crate) const DECAY_A_STEP: f64 = 0.125;
-
-/// A body has its terminal velocity once the drag matches the pull to this share.
-const TERMINAL: f64 = 1e-12;
 
 /// Below this decay, a series is more precise than the closed form.
 const SMALL_DECAY: f64 = 1e-3;
@@ -45,7 +42,8 @@ impl<V: Vector> State<V> {
             return of_spin;
         }
         let scale = self.free_acceleration(id).max_norm() + body.collider.bounds().max_norm() / (dt * dt);
-        match self.net_acceleration(id, body.path.velocity).max_norm() > TERMINAL * scale {
+        // At its terminal velocity, the drag matches the pull but for rounding.
+        match self.net_acceleration(id, body.path.velocity).max_norm() > DRIFT * scale {
             true => of_spin.min((body.since + DECAY_A_STEP / damping).max(body.since.next_up())),
             false => of_spin,
         }

@@ -2,10 +2,7 @@
 
 use glam::DVec3;
 
-use crate::geometry::{Vector, VectorExt};
-
-/// A normal is on a one-way body's solid side if its cosine is above this, so that rounding never makes a flank solid.
-const SOLID_COSINE: f64 = 1e-9;
+use crate::geometry::{SAME_NORMAL, Vector, VectorExt};
 
 /// Vectors are in the world's axes.
 #[derive(Clone, Copy, PartialEq)]
@@ -34,7 +31,8 @@ impl Extras {
         rolling_resistance: 0.0,
     };
 
+    /// Rounding never makes a flank solid.
     pub fn is_solid<V: Vector>(&self, outwards: V) -> bool {
-        self.one_way.is_none_or(|side| side.dot(outwards.to_3d()) > SOLID_COSINE * side.length())
+        self.one_way.is_none_or(|side| side.dot(outwards.to_3d()) > SAME_NORMAL * side.length())
     }
 }

@@ -282,7 +282,7 @@ impl<V: Vector> ContactGraph<V> {
     /// Ends every step as the tick does, and gives `make_up` each body's lag.
     pub fn end_steps(&mut self, mut make_up: impl FnMut(BodyId, [V; 2])) {
         for &id in self.stirred.ids() {
-            self.nodes[id as usize].step.take().into_iter().for_each(|step| make_up(id, step.lag));
+            self.nodes[id as usize].step.take().into_iter().for_each(|step| make_up(id, step.last_lag));
         }
     }
 

@@ -22,7 +22,7 @@ pub(crate) use bodies::{BodyId, BodySet};
 pub use body::Kind;
 pub(crate) use body::{Material, Properties, RigidBody};
 pub(crate) use clock::Clock;
-pub(super) use clock::Moment;
+pub(super) use clock::{MAX_STEPS_A_TICK, Moment};
 pub(super) use contact::{Contact, ContactKind, ManifoldPoint, Placement, ReferenceFrame};
 pub(super) use damping::DECAY_A_STEP;
 pub(super) use deferred::{Deferred, Motion};
@@ -202,11 +202,17 @@ impl<V: Vector> State<V> {
         self.bodies.pair(pair).map(RigidBody::radius)
     }
 
-    /// The regime of a pair that has a record. A heap's has precedence.
+    /// That of a body which rests on nothing, or cannot be moved, is direct.
+    #[inline]
+    pub(super) fn regime_of(&self, id: BodyId) -> Regime {
+        let node = self.contacts.nodes.get(id as usize).filter(|_| self.bodies[id].is_movable());
+        node.map_or(Regime::Direct, |node| node.regime)
+    }
+
+    /// A heap's has precedence.
     #[inline]
     pub(super) fn regime(&self, pair: [BodyId; 2]) -> Regime {
-        let (a, b) =
-            (self.contacts.nodes[pair[0] as usize].regime, self.contacts.nodes[pair[1] as usize].regime);
+        let (a, b) = (self.regime_of(pair[0]), self.regime_of(pair[1]));
         if a.is_stepped() && !b.is_heap() { a } else { b }
     }
 

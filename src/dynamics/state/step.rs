@@ -29,16 +29,28 @@ pub(crate) struct Step<V> {
     pub from: f64,
     pub until: f64,
     /// A stepped body's leg is a chord, at its mean velocity and angular velocity. This is what they lack of the true
-    /// ones at the step's end.
-    pub lag: [V; 2],
+    /// ones as the step begins, and as it ends.
+    pub first_lag: [V; 2],
+    pub last_lag: [V; 2],
 }
 
 impl<V: Vector> Step<V> {
+    /// One whose leg has the true velocities.
+    pub fn exact(from: f64, until: f64) -> Self {
+        Self { from, until, first_lag: [V::ZERO; 2], last_lag: [V::ZERO; 2] }
+    }
+
     /// What they lack at `time`, if the true ones change steadily.
     #[inline]
     pub fn lag_at(&self, time: f64) -> [V; 2] {
-        let share =
-            if time < self.until { 2.0 * (time - self.from) / (self.until - self.from) - 1.0 } else { 1.0 };
-        self.lag.map(|lag| lag * share)
+        let left = if time < self.until { (self.until - time) / (self.until - self.from) } else { 0.0 };
+        [0, 1].map(|part| self.last_lag[part] + (self.first_lag[part] - self.last_lag[part]) * left)
+    }
+
+    /// The share of a steady `acceleration` that the body's true velocity has in this step, from 0 to 1.
+    pub fn share_of(&self, acceleration: V) -> f64 {
+        let gained = (self.last_lag[0] - self.first_lag[0]).dot(acceleration);
+        let whole = acceleration.length_squared() * (self.until - self.from);
+        if gained < whole { gained.max(0.0) / whole.max(f64::MIN_POSITIVE) } else { 1.0 }
     }
 }

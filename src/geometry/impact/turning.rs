@@ -58,9 +58,10 @@ pub(crate) fn first_turning_touch<V: Vector>(
             let began_there = touched && step >= SINKING_FROM_REST * (time - clear);
             let back = if began_there { clear } else { (time - step).max(clear) };
             let touching = query.separation(subshape, back);
-            // That step is a cautious one, and at a graze falls short. The secant has the rest.
+            // That step is a cautious one, and at a graze falls short. Past a corner it may go too far. The secant has the rest.
             let rest = (surface - touching.gap) / (touching.gap - sunk.gap) * (time - back);
-            let time = if touching.gap > sunk.gap && rest > 0.0 { (back - rest).max(clear) } else { back };
+            let is_off = rest > 0.0 || touching.gap > surface + tolerance;
+            let time = if touching.gap > sunk.gap && is_off { (back - rest).max(clear) } else { back };
             // At a corner, the face that it sinks through has the better claim.
             (time, if touching.normal.dot(sunk.normal) > ONE_FACE { touching.normal } else { sunk.normal })
         }

@@ -157,9 +157,14 @@ impl<V: Vector> Faces<V> {
     }
 
     fn lowest_corner(&self, plane: &ContactPlane<'_, V>) -> ContactPoint<V> {
-        let (incident, up) = (self.in_order()[1], self.up(plane));
-        let arm = incident.corners[leader(&incident.corners, -up) as usize] - up * incident.radius;
-        self.point(plane, arm, plane.query.gap_along(self.subshape, plane.normal, 0.0), 1 - self.reference)
+        let ([reference, incident], up) = (self.in_order(), self.up(plane));
+        let gap = plane.query.gap_along(self.subshape, plane.normal, 0.0);
+        let arm = match plane.query.sides()[self.reference].collider {
+            // The normal may be a neighbour's, and a ball is still pushed through its centre.
+            Collider::Ball(radius) => reference.corners[0] + up * (radius + gap),
+            _ => incident.corners[leader(&incident.corners, -up) as usize] - up * incident.radius,
+        };
+        self.point(plane, arm, gap, 1 - self.reference)
     }
 
     /// A point for each corner of what is left of the incident face.

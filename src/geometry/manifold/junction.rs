@@ -3,7 +3,8 @@
 //! Where a body meets the rim of a piece, several normals are as good for that piece alone. One is *buried* if a
 //! neighbour at that place rises above its plane, and *exposed* if none does.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
+use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
@@ -28,6 +29,21 @@ struct Piece<'a, V> {
     /// Which of the query's colliders it belongs to.
     side: usize,
 }
+
+impl<V: Vector> Piece<'_, V> {
+    fn gap(&self, normal: V) -> f64 {
+        self.query.gap_along(self.subshape, normal, 0.0)
+    }
+}
+
+/// A normal, with how far the neighbours rise above its plane, and the pair's own gap along it.
+struct Candidate<V> {
+    normal: V,
+    rise: f64,
+    gap: f64,
+}
+
+type Candidates<V> = SmallVec<[Candidate<V>; 8]>;
 
 /// The place where one sub-shape touches at time 0, with the pieces that meet there.
 pub(crate) struct Junction<'q, 'a, V> {
@@ -72,48 +88,75 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
 
     /// The normal of the surface as a whole: the pair's own unless that is buried.
     pub fn normal(&self) -> V {
-        if self.rise(self.normal) == 0.0 { self.normal } else { self.exposed()[0] }
+        if self.is_buried() { self.exposed()[0] } else { self.normal }
     }
 
-    /// The normals that are least buried, best first. In a concave corner all are, and a true face's is taken.
+    /// Whether the pair's own normal is.
+    pub fn is_buried(&self) -> bool {
+        self.rise(self.normal) > 0.0
+    }
+
+    /// The normals that are least buried, best first.
     pub fn exposed(&self) -> Normals<V> {
-        let mut ranked: SmallVec<[(f64, f64, V); 8]> = SmallVec::new();
+        let mut ranked = Candidates::new();
         self.rank(&mut ranked, self.choices.iter().copied().chain([self.normal]));
-        if ranked.iter().all(|&(rise, ..)| rise > 0.0) {
+        if ranked.iter().all(|it| it.rise > 0.0) {
             let lent =
                 self.neighbours.iter().flat_map(|it| it.query.normals_within(it.subshape, self.within));
             self.rank(&mut ranked, lent);
         }
-        ranked.sort_by(|a, b| a.0.total_cmp(&b.0).then(b.1.total_cmp(&a.1)));
-        let is_face = |normal: V| {
-            // A neighbour's face counts only if it is here, and not on that one's far side.
-            let lends = |it: &Piece<'_, V>| {
-                it.query.has_face(it.side, it.subshape, normal)
-                    && it.query.gap_along(it.subshape, normal, 0.0) >= -self.within
-            };
-            self.neighbours.iter().any(|it| self.query.has_face(it.side, self.subshape, normal) || lends(it))
-        };
-        match ranked.first() {
-            Some(&(least, ..)) if least <= self.within => {
-                ranked.iter().take_while(|it| it.0 <= least).map(|it| it.2).collect()
+        // How deep the body is in the whole surface, along a normal.
+        let depth = |it: &Candidate<V>| it.rise + self.beyond_rounding(-it.gap);
+        ranked.sort_by(|a, b| depth(a).total_cmp(&depth(b)).then(b.gap.total_cmp(&a.gap)));
+        match ranked.iter().find(|it| it.rise <= self.within) {
+            Some(best) => {
+                let is_as_good = |it: &&Candidate<V>| it.rise <= best.rise && depth(it) <= depth(best);
+                ranked.iter().filter(is_as_good).map(|it| it.normal).collect()
             }
-            _ => Normals::from_elem(
-                ranked.iter().map(|it| it.2).find(|&it| is_face(it)).unwrap_or(self.normal),
-                1,
-            ),
+            None => Normals::from_elem(self.normal_in_corner(&ranked), 1),
         }
     }
 
-    /// Adds those of some `normals` that are new and as good, each with its rise and its gap.
-    fn rank(&self, ranked: &mut SmallVec<[(f64, f64, V); 8]>, normals: impl Iterator<Item = V>) {
+    /// In a concave corner all are buried. The best is that which the fewest pieces bury, and then the face that most
+    /// share. It may be only as deep as the body has truly sunk.
+    fn normal_in_corner(&self, ranked: &[Candidate<V>]) -> V {
+        let buriers = |normal: V| self.neighbours.iter().filter(|it| it.gap(normal) < -self.within).count();
+        let gaps = || self.neighbours.iter().map(|it| it.query.separation(it.subshape, 0.0).gap);
+        let (own, floor) =
+            (buriers(self.normal), LazyCell::new(|| NEIGHBOURHOOD * gaps().fold(0.0, f64::min)));
+        let better = ranked.iter().filter_map(|&Candidate { normal, gap, .. }| {
+            let (count, faces) = (buriers(normal), self.pieces_facing(normal));
+            let is_true = || normal == self.normal || self.beyond_rounding(*floor - gap) == 0.0;
+            ((faces > 0 || count < own) && is_true()).then_some(((count, Reverse(faces)), normal))
+        });
+        better.min_by_key(|it| it.0).map_or(self.normal, |it| it.1)
+    }
+
+    /// How many pieces have a face here with this `normal`, in a surface that also rises above it. One on a neighbour's
+    /// far side does not count.
+    fn pieces_facing(&self, normal: V) -> usize {
+        let of_side = |side: usize| {
+            let pieces = || self.neighbours.iter().filter(move |it| it.side == side);
+            let lenders = pieces()
+                .filter(|it| it.query.has_face(side, it.subshape, normal) && it.gap(normal) >= -self.within);
+            match pieces().any(|it| it.gap(normal) < -self.within) {
+                true => lenders.count() + usize::from(self.query.has_face(side, self.subshape, normal)),
+                false => 0,
+            }
+        };
+        of_side(0) + of_side(1)
+    }
+
+    /// Adds those of some `normals` that are new and as good.
+    fn rank(&self, ranked: &mut Candidates<V>, normals: impl Iterator<Item = V>) {
         for normal in normals {
             // The far side of a thin wall is near too.
-            let mut known = ranked.iter().map(|it| it.2).chain([-self.normal]);
+            let mut known = ranked.iter().map(|it| it.normal).chain([-self.normal]);
             if known.all(|known| (known - normal).max_norm() > SAME_NORMAL) {
                 let gap = self.query.gap_along(self.subshape, normal, 0.0);
                 let is_good =
                     normal == self.normal || (gap >= -self.within && !self.is_behind_neighbour(normal));
-                ranked.extend(is_good.then(|| (self.rise(normal), gap, normal)));
+                ranked.extend(is_good.then(|| Candidate { normal, rise: self.rise(normal), gap }));
             }
         }
     }
@@ -127,11 +170,15 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
 
     /// How far the neighbours rise above the piece's plane, beyond rounding.
     fn rise(&self, normal: V) -> f64 {
-        let gaps = self.neighbours.iter().map(|it| it.query.gap_along(it.subshape, normal, 0.0));
+        let gaps = self.neighbours.iter().map(|it| it.gap(normal));
         let rise = gaps
             .reduce(f64::min)
             .map_or(0.0, |least| self.query.gap_along(self.subshape, normal, 0.0) - least);
-        if rise > CORNER_ROUNDINGS * self.query.rounding.distance { rise } else { 0.0 }
+        self.beyond_rounding(rise)
+    }
+
+    fn beyond_rounding(&self, length: f64) -> f64 {
+        if length > CORNER_ROUNDINGS * self.query.rounding.distance { length } else { 0.0 }
     }
 
     fn add_seams(&mut self, side: usize) {

@@ -6,6 +6,9 @@ use super::vector::{Vector, VectorExt};
 /// The error that thousands of ticks can leave in a number, as a share of that number.
 pub(crate) const DRIFT: f64 = 1e-12;
 
+/// A share so small that its square is only [`DRIFT`]. A solve works with squares, and cannot tell it from nothing.
+pub(crate) const NEGLIGIBLE: f64 = 1e-6;
+
 /// The error of a few operations, as a share of their operands.
 pub(crate) const FEW_ULPS: f64 = 8.0 * f64::EPSILON;
 

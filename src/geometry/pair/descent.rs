@@ -132,6 +132,31 @@ impl<V: Vector> Node<V> {
     }
 }
 
+/// A quick test that a guest which is convex stays more than `margin` from all parts of a host that turns, as most do
+/// inside a drum. False settles nothing.
+#[inline]
+pub(super) fn stays_clear<V: Vector>(
+    [host, guest]: [Posed<'_, V>; 2],
+    path: &Path<V>,
+    [from, until]: [f64; 2],
+    margin: f64,
+) -> bool {
+    let (Some(parts), Some(_), None, &(Collider::Ball(reach) | Collider::Turning { reach, .. })) =
+        (host.collider.parts(), host.spin, guest.collider.parts(), guest.collider)
+    else {
+        return false;
+    };
+    let duration = until - from;
+    let travel = (path.velocity.length() + path.acceleration.length() * duration) * duration;
+    let swing = host.top_speed(until) * duration * path.position.length();
+    let area = Aabb::around([host.own(path.position, from)]).grown(reach + travel + swing + margin);
+    let mut is_clear = margin.is_finite();
+    if is_clear {
+        parts.tree().for_leaves_on(&Course::within(area), &mut |_| is_clear = false);
+    }
+    is_clear
+}
+
 /// How far a point of the second collider may stray from its chord, as the first sees it: so much, and so much more
 /// for each unit from the second's origin. A path strays by at most its acceleration times the span squared, over 8.
 pub(crate) fn sag_of<V: Vector>(

@@ -1,7 +1,7 @@
 //! Two colliders on their paths: how they are posed, and which of their sub-shapes come near.
 
 use super::convex::Convex;
-use super::descent::Descent;
+use super::descent::{Descent, stays_clear};
 use super::posed::Posed;
 use crate::geometry::math::{Path, Rotation, Rounding, Vector, VectorExt};
 use crate::geometry::shapes::{Collider, Course, Parts};
@@ -147,6 +147,9 @@ impl<'a, V: Vector> PairQuery<'a, V> {
             0 => ([self.a, self.b], path),
             _ => ([self.b, self.a], Path::default().seen_from(&path)),
         };
+        if stays_clear(sides, &path, span, margin.max(0.0) + self.rounding.clearance()) {
+            return;
+        }
         let descent = Descent::new(sides, &path, span, margin, self.rounding.clearance());
         descent.run(&mut |parts| visit(self.subshape_of([parts[host], parts[1 - host]])));
     }

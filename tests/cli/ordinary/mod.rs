@@ -132,7 +132,11 @@ fn levels_are_sound_when_their_bodies_turn() {
 #[test]
 fn scenes_are_sound_with_spin_levels_heaps_and_any_slop_mixed_in() {
     let failure = |seed| failure_of(&format!("{seed}-mixed"), scene::mixed(seed));
-    let failures: Vec<String> = seeds(MIXED_SEEDS).into_par_iter().filter_map(failure).collect();
+    let (ghost_normals, deep_sinking) = ([69, 349, 548, 995, 1953, 1958, 2619], [377, 696, 956, 2804]);
+    let (energy_gains, false_hits, lost_weight) = ([573], [1020, 1048, 1249], [2120]);
+    let once_faulty = [&ghost_normals[..], &deep_sinking, &energy_gains, &false_hits, &lost_weight].concat();
+    let failures: Vec<String> =
+        seeds(MIXED_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
 }
 

@@ -11,6 +11,9 @@ use super::shapes::Shape;
 /// How far a body's position may be beyond the room, in units: a thin one lies in the floor.
 const ESCAPE: f64 = 0.05;
 
+/// The same in a level, where the position of a body of parts may be outside them all.
+const ESCAPE_OF_PARTS: f64 = 0.3;
+
 /// The scenario of `seed`, in RON.
 ///
 /// Its dynamic solids are called `body0`, `body1` and so on. They start touching or apart, and it
@@ -154,7 +157,8 @@ impl Scene {
             let (min, max) = (room.vector(DVec3::ZERO), room.vector(room.size));
             self.fields.push(format!("arena: (min: {min}, max: {max}, {material})"));
         }
-        let (min, max) = (room.vector(DVec3::Y * -dip - ESCAPE), room.vector(room.size + ESCAPE));
+        let escape = if self.is_level { ESCAPE_OF_PARTS } else { ESCAPE };
+        let (min, max) = (room.vector(DVec3::Y * -dip - escape), room.vector(room.size + escape));
         self.fields.push(format!(r#"expect: [Inside(bodies: "body*", min: {min}, max: {max})]"#));
 
         let is_patchy = self.dice.one_in(3);

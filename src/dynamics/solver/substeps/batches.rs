@@ -1,11 +1,8 @@
 //! Constraints in single precision, laid out for vector lanes.
 
-use crate::dynamics::solver::problem::{Bound, Problem};
+use crate::dynamics::solver::problem::{Bound, NOWHERE, Problem};
 
 pub(super) const LANES: usize = 8;
-
-/// Stands for a body that nothing moves, and fills a lane that is not used.
-pub(super) const NO_BODY: u32 = u32::MAX;
 
 pub(super) type Wide = [f32; LANES];
 
@@ -41,6 +38,7 @@ pub(super) struct WideConstraint {
 /// Up to eight pairs that share no body.
 #[derive(Clone, Copy)]
 pub(super) struct Batch {
+    /// A body that nothing moves is [`NOWHERE`], as are both in a lane that is not used.
     pub bodies: [[u32; LANES]; 2],
     /// How many constraints it has.
     pub constraints: u32,
@@ -74,7 +72,7 @@ impl<const N: usize> Batches<N> {
     /// Gives a `lane` of the last batch to a pair. Lane 0 begins a batch.
     #[inline]
     pub fn seat(&mut self, lane: usize, bodies: [u32; 2]) {
-        self.batches.extend((lane == 0).then_some(Batch { bodies: [[NO_BODY; LANES]; 2], constraints: 0 }));
+        self.batches.extend((lane == 0).then_some(Batch { bodies: [[NOWHERE; LANES]; 2], constraints: 0 }));
         if let Some(batch) = self.batches.last_mut() {
             (batch.bodies[0][lane], batch.bodies[1][lane]) = bodies.into();
         }

@@ -16,17 +16,22 @@ pub(super) fn passive_share<V: Vector, const N: usize>(
     [free, ended]: [&[BodyState<N>]; 2],
     (units, count): (Units, f64),
 ) -> f64 {
-    let (scale, mut linear, mut square) = (units.root_of_mass * units.speed, 0.0, 0.0);
+    // At the end, and then at the mean velocities, which legs have. Each is a quadratic in the share.
+    let (scale, mut gains) = (units.root_of_mass * units.speed, [[0.0; 2]; 2]);
     for (place, _) in island.moving() {
-        let body = &island.members[place].body;
+        let (body, BodyState { velocity, shift, .. }) = (&island.members[place].body, &ended[place]);
         let start: [f64; N] = body.weighted([body.velocity, body.angular_velocity]);
-        let fall = free[place].velocity.map(|it| f64::from(it) * scale * count);
-        let pushed = std::array::from_fn(|it| f64::from(ended[place].velocity[it]) * scale - fall[it]);
-        linear += dot(&start, &pushed) + dot(&fall, &pushed);
-        square += dot(&pushed, &pushed);
+        let cases = [(velocity, scale, count), (shift, scale / count, 0.5 * (count + 1.0))];
+        for ([linear, square], (change, unit, substeps)) in gains.iter_mut().zip(cases) {
+            let fall = free[place].velocity.map(|it| f64::from(it) * scale * substeps);
+            let pushed = std::array::from_fn(|it| f64::from(change[it]) * unit - fall[it]);
+            *linear += dot(&start, &pushed) + dot(&fall, &pushed);
+            *square += dot(&pushed, &pushed);
+        }
     }
+    let adds_energy = |[linear, square]: &[f64; 2]| linear + 0.5 * square > 0.0;
     let mut members = island.roster.iter().zip(&island.members);
-    if linear + 0.5 * square <= 0.0 || members.any(|(entry, member)| drives(state, entry.0, member)) {
+    if !gains.iter().any(adds_energy) || members.any(|(entry, member)| drives(state, entry.0, member)) {
         return 1.0;
     }
     let lift = |(_, id): (usize, BodyId)| {
@@ -34,7 +39,9 @@ pub(super) fn passive_share<V: Vector, const N: usize>(
         weight * Tolerances::at_least(state, [id; 2], 0.0).depth
     };
     let allowed: f64 = island.moving().map(lift).sum();
-    (((linear * linear + 2.0 * square * allowed).sqrt() - linear) / square).min(1.0)
+    let share =
+        |[linear, square]: [f64; 2]| ((linear * linear + 2.0 * square * allowed).sqrt() - linear) / square;
+    gains.into_iter().filter(adds_energy).map(share).fold(1.0, f64::min)
 }
 
 /// Whether it has a motion that contacts cannot change, and so can do work.

@@ -114,13 +114,14 @@ fn push<S: Simd, const N: usize>(
     spring: Option<f32x8<S>>,
     velocities: &mut Pair<S, N>,
 ) -> f32x8<S> {
-    const LAG: f32 = 2.0 * DAMPING_RATIO + FREQUENCY;
-    const LEAK: f32 = 1.0 / (1.0 + FREQUENCY * LAG);
+    // The substeps in which the spring would close a gap, and the share of its impulse that it lets go in each.
+    let relaxation = 2.0 * DAMPING_RATIO + FREQUENCY;
+    let softness = 1.0 / (1.0 + FREQUENCY * relaxation);
     let (known, rate) = (wide(simd, impulse), wide(simd, &row.bias) + rate(simd, row, velocities));
     let closed = match spring {
         Some(most) => {
-            mass * (rate + gap * (FREQUENCY / LAG)) * (1.0 - LEAK)
-                + known.simd_lt(most).select(known, most) * LEAK
+            mass * (rate + gap * (FREQUENCY / relaxation)) * (1.0 - softness)
+                + known.simd_lt(most).select(known, most) * softness
         }
         None => mass * rate,
     };

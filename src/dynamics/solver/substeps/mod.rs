@@ -87,9 +87,9 @@ impl<const N: usize> Substeps<N> {
                 island.moving().map(|(place, id)| NewLeg::standing(id, island.members[place].position)),
             );
         } else {
-            let is_waking = island.moving().all(|(_, id)| {
-                state.contacts.nodes[id as usize].asleep || !state.regime([id; 2]).is_stepped()
-            });
+            let is_waking = island
+                .moving()
+                .all(|(_, id)| state.contacts.nodes[id as usize].asleep || !state.regime_of(id).is_stepped());
             self.warm_start(workers, level, is_waking || is_new || !island.has(Role::Ground));
             self.run(workers, level, count as u32);
             let share = energy::passive_share(state, island, [&self.free, &self.bodies], (units, count));
@@ -237,7 +237,8 @@ impl<const N: usize> Substeps<N> {
             let mean = member.body.gain(&shift.map(|it| f64::from(it) * scale / count));
             let end = member.body.gain(&velocity.map(|it| f64::from(it) * scale));
             let body = member.body.sped_up(mean);
-            let step = Some(Step { from: island.now, until, lag: [end[0] - mean[0], end[1] - mean[1]] });
+            let (first_lag, last_lag) = (mean.map(|it| -it), [end[0] - mean[0], end[1] - mean[1]]);
+            let step = Some(Step { from: island.now, until, first_lag, last_lag });
             let path = Path::straight(member.position, body.velocity);
             NewLeg { id, path, turning: [body.angular_velocity, V::ZERO], torque: None, step }
         }));

@@ -2,12 +2,12 @@
 
 use std::ops::Range;
 
-use super::batches::{Batches, LANES, NO_BODY, Units};
+use super::batches::{Batches, LANES, Units};
 
 use crate::dynamics::solver::contact_rows::{Aim, Axes, Surface};
 use crate::dynamics::solver::island::{Link, Member, Role};
-use crate::dynamics::solver::problem::Problem;
-use crate::dynamics::state::{BodyId, Contact, State};
+use crate::dynamics::solver::problem::{NOWHERE, Problem};
+use crate::dynamics::state::{BodyId, State};
 use crate::geometry::{SubShape, Vector};
 
 /// A contact gives like a spring for this share of its allowed depth, and is then rigid.
@@ -55,13 +55,6 @@ pub(super) struct Bodies<'a, V: Vector> {
     pub state: &'a State<V>,
     pub roster: &'a [(BodyId, Role)],
     pub members: &'a [Member<V>],
-}
-
-impl Span {
-    #[inline]
-    fn allowed_depth<V>(&self, contact: &Contact<V>) -> f64 {
-        if self.is_heap { contact.heap_depth } else { contact.depth }
-    }
 }
 
 impl<const N: usize> Slab<N> {
@@ -121,7 +114,8 @@ impl<const N: usize> Slab<N> {
                 contact.frame.as_ref().map_or(contact.points[0].gap, |frame| frame.gap) > contact.depth;
             self.parted.extend(has_parted.then_some((link.bodies, contact.subshape)));
             contact.solved_at = None;
-            let (normal, offset, allowed) = (contact.normal, contact.offset, span.allowed_depth(contact));
+            let (normal, offset, allowed) =
+                (contact.normal, contact.offset, contact.allowed_depth(span.is_heap));
             for point in &mut contact.points {
                 let closing = || (a.velocity_at(point.arm) - b.velocity_at(point.arm - offset)).dot(normal);
                 let stays_clear =
@@ -139,7 +133,7 @@ impl<const N: usize> Slab<N> {
     fn places<V: Vector>(&self, bodies: Bodies<'_, V>, link: &Link<V>) -> [u32; 2] {
         let place = |place: u32| {
             if bodies.roster[place as usize].1 == Role::Ground {
-                NO_BODY
+                NOWHERE
             } else {
                 place - self.members.start as u32
             }
@@ -152,7 +146,7 @@ impl<const N: usize> Slab<N> {
     fn colour(&mut self, places: [u32; 2]) -> u8 {
         let taken =
             places.iter().filter_map(|&place| self.colours.get(place as usize)).fold(0, |all, own| all | own);
-        for place in places.into_iter().filter(|&place| place != NO_BODY) {
+        for place in places.into_iter().filter(|&place| place != NOWHERE) {
             self.colours[place as usize] |= !taken & taken.wrapping_add(1);
         }
         taken.trailing_ones() as u8
@@ -174,7 +168,7 @@ impl<const N: usize> Slab<N> {
             let rows = link.rows(contact, |place| &members[place].body);
             let (radii, bias) =
                 (link.members.map(|it| members[it as usize].radius), state.belt(link.bodies, contact.normal));
-            let give = GIVE * span.allowed_depth(contact);
+            let give = GIVE * contact.allowed_depth(span.is_heap);
             // A thin wall's spring is raised, so that it has room to give.
             let unloaded = if contact.may_sink { contact.first_gap.max(-contact.depth) } else { give };
             for point in contact.points.iter().filter(|point| !point.is_lifted) {
