@@ -3,7 +3,7 @@
 //! The contact's `subshape` is the nearest of them. The others are not swept while it lasts, since they lie
 //! behind its plane, and it passes from one to the next with no event in the log.
 
-use super::tolerances::{SINK_DEPTH, TOUCHING};
+use super::tolerances::{SINK_DEPTH, SMALL_DEPTH, TOUCHING};
 use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, Kind, RigidBody, State};
 use crate::geometry::{
     CORNER_ROUNDINGS, ContactPlane, Junction, PairQuery, SAME_NORMAL, Separation, SubShape, Vector,
@@ -12,9 +12,6 @@ use crate::geometry::{
 
 /// Normals with a greater dot product than this are of one face, as it turns from solve to solve.
 pub(crate) const SAME_FACE: f64 = 0.9;
-
-/// A contact that turns takes in parts that stand out of its plane by this share of the allowed depth.
-const STEP: f64 = 0.5;
 
 /// The plane of a contact, with the parts that belong to it.
 #[inline]
@@ -37,7 +34,7 @@ pub(super) fn plane_through<'q, V: Vector>(
     match kind {
         ContactKind::Flat | ContactKind::Lost => plane,
         ContactKind::Curved => plane.widened([f64::INFINITY, surface + depth]),
-        ContactKind::Turning => plane.widened([surface - STEP * depth, surface + depth]),
+        ContactKind::Turning => plane.widened([surface - SMALL_DEPTH * depth, surface + depth]),
     }
 }
 

@@ -25,7 +25,7 @@ pub(super) use resting::{measure, new_contact, parts_at_once, passes_on, survivi
 pub(super) use seams::{junction, normal_of, rolls_onto, slides_onto};
 pub(super) use surroundings::Surroundings;
 pub(super) use tolerances::{
-    LEAST_SINKING, NO_GAP, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING, SMALL_DEPTH, STEPPED_DEPTH,
-    TOUCHING, Tolerances, width_of,
+    LEAST_SINKING, NO_GAP, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING, SLOP_OF_WIDTH, SMALL_DEPTH,
+    STEPPED_DEPTH, TOUCHING, Tolerances, width_of,
 };
 pub(super) use turning::turn_a_step;

@@ -5,13 +5,10 @@ use smallvec::smallvec;
 use super::manifolds::follow;
 use super::points::measure_points;
 use super::prediction::{Change, Delayed, Meeting};
-use super::tolerances::{PRECISION, SINK_DEPTH, SINKING, Tolerances};
+use super::tolerances::{PRECISION, SINK_DEPTH, SINKING, SMALL_DEPTH, Tolerances};
 use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, ManifoldPoint, Placement, State};
 use crate::dynamics::work;
 use crate::geometry::{PairQuery, Path, SAME_NORMAL, Separation, SubShape, Vector, VectorExt, fall_time};
-
-/// The share of the allowed depth at which a thin wall that turns counts as touching.
-const HELD_OFF: f64 = 0.3;
 
 /// A contact along `normal`, with no force yet. A pair that is too deep even for a heap is held where it is.
 pub(crate) fn new_contact<V: Vector>(
@@ -38,7 +35,7 @@ pub(crate) fn new_contact<V: Vector>(
     // The errors of turning would take a thin wall through another. So it is held a little way off, even in a heap.
     let is_held_off = query.turns() && query.has_sliver() && surface == 0.0;
     let (surface, depth, heap_depth) = match is_held_off {
-        true => (HELD_OFF * depth, (1.0 - HELD_OFF) * depth, (1.0 - HELD_OFF) * depth),
+        true => (SMALL_DEPTH * depth, (1.0 - SMALL_DEPTH) * depth, (1.0 - SMALL_DEPTH) * depth),
         false => (surface, depth, heap_depth),
     };
     let (offset, (frame, solved_at, wedged, slide_offs, stops)) =

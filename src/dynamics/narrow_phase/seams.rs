@@ -72,7 +72,7 @@ pub(crate) fn normal_of<V: Vector>(
     let rests = bodies.iter().any(|body| body.supported && body.is_movable());
     let is_at_rim = || {
         query.corner_normals(meeting.subshape, tolerances.depth).len() > 1
-            || (query.has_parts() && !query.is_flat(meeting.subshape))
+            || ((query.has_parts() || has_ground(state, pair)) && !query.is_flat(meeting.subshape))
     };
     if !rests && !meeting.already && !is_at_rim() {
         return meeting.normal;

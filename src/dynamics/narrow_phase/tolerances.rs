@@ -4,7 +4,7 @@ use crate::dynamics::state::{BodyId, Kind, RigidBody, State};
 use crate::geometry::{CORNER_ROUNDINGS, PairQuery, Vector, VectorExt};
 
 /// The default `slop`, as a share of the least width of a pair's dynamic bodies.
-const SLOP_OF_WIDTH: f64 = 0.01;
+pub(crate) const SLOP_OF_WIDTH: f64 = 0.01;
 
 /// The default `rest_speed`, in default slops a second.
 const REST_SLOPS_A_SECOND: f64 = 0.1;

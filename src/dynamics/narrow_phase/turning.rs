@@ -113,9 +113,10 @@ impl<V: Vector> Leg<'_, V> {
         let (Self { contact, query, .. }, frame) = (self, self.contact.frame.as_ref());
         let (rotations, surface) = ([first, query.rotations(query.duration)], contact.surface);
         // How far a point may stray from its chord. A direct solve has allowed for that where it would sink,
-        // but not within the little room that a thin wall has.
+        // but not within the little room that a thin wall has, or a contact that is deep.
         let sag = frame.map_or(f64::INFINITY, |frame| self.motion(frame)[1] * query.duration.powi(2) / 8.0);
-        let dip = if self.is_direct && frame.is_some() && surface <= 0.0 { 0.0 } else { sag };
+        let has_room = surface <= 0.0 && frame.is_some_and(|frame| frame.gap > -0.5 * self.allowed);
+        let dip = if self.is_direct && has_room { 0.0 } else { sag };
         let ends = |part: SubShape| {
             [
                 query.separation_at(part, 0.0, &rotations[0]),

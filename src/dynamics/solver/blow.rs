@@ -15,12 +15,10 @@ use super::island::{Island, Member, Places, Role};
 use super::outcome::{NewLeg, Outcome};
 
 use super::problem::MAX_PUSHES;
+use super::substeps::SUBSTEPS;
 use crate::dynamics::narrow_phase::{LEAST_SINKING, PRECISION, SINK_DEPTH, SINKING, STEPPED_DEPTH};
 use crate::dynamics::state::{BodyId, Regime, State, Step};
 use crate::geometry::{Path, Vector};
-
-/// A contact passes a blow on if it would be too deep by this share of a tick after the step's end.
-const OVERTIME: f64 = 0.25;
 
 /// After this many pushes for each pair, the blow is taken to be caught between great masses, and Newton steps are tried.
 /// They are tried again after each fourfold number of pushes.
@@ -181,7 +179,8 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
             .iter_mut()
             .flat_map(|contact| &mut contact.points)
             .for_each(|point| point.slips = false);
-        let hurry = 1.0 / ((self.until - *now).max(0.0) + OVERTIME * state.clock.dt);
+        // The next step needs its first substep to take over.
+        let hurry = 1.0 / ((self.until - *now).max(0.0) + state.clock.dt / SUBSTEPS[0]);
         for contact in link.contacts.iter().filter(|contact| contact.bears()) {
             let (rows, bias) =
                 (link.rows(contact, |place| &members[place].body), state.belt(link.bodies, contact.normal));

@@ -8,12 +8,9 @@ use super::contact_rows::{Aim, Axes, ContactRows, Surface};
 use super::convergence::{EXACT, Solution, Workspace};
 use super::islands::Solver;
 use super::pipeline::in_space;
-use super::problem::{MAX_PUSHES, dot};
+use super::problem::{LEAST_TOLERANCE, MAX_PUSHES, dot};
 use crate::dynamics::state::{BodyId, State};
 use crate::geometry::{Angular, DRIFT, NEGLIGIBLE, Vector, VectorExt};
-
-/// The tolerance of a hit, as a share of its fastest point's speed. The answer is then good to 1e-13.
-const TOLERANCE: f64 = 1e-4;
 
 /// Two solids that meet.
 pub(crate) struct Strike<V> {
@@ -90,7 +87,7 @@ impl<V: Vector> Hits<'_, V> {
 
     /// The hits with this `share` of their bounces, unless that has no answer or adds energy.
     fn attempt<const N: usize>(&self, work: &mut Workspace<N>, share: f64) -> Option<Collisions<V>> {
-        let tolerance = TOLERANCE * self.fastest;
+        let tolerance = LEAST_TOLERANCE * self.fastest;
         work.problem.reset(self.bodies.iter().map(SolverBody::mobility));
         for strike in self.strikes {
             let (rows, bias) = (self.rows(strike), self.state.belt(strike.pair, strike.normal));

@@ -8,7 +8,7 @@ pub(super) const EXACT: f64 = 1e-9;
 
 /// Gauss-Seidel first relaxes about this many constraints, which finishes the simplest problems alone. Later it goes this
 /// many iterations at a time.
-const RELAXATIONS: usize = 400;
+pub(super) const RELAXATIONS: usize = 200;
 const ITERATIONS: usize = 16;
 
 /// Off centre, whole steps can shift a load and its friction to and fro without end. Such a problem, or one that is too

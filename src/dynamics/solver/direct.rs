@@ -3,12 +3,12 @@
 
 use super::body::SolverBody;
 use super::contact_rows::{Aim, Axes};
-use super::convergence::{EXACT, Solution, Workspace};
+use super::convergence::{EXACT, RELAXATIONS, Solution, Workspace};
 use super::crush::find_conflict;
 use super::island::{Island, Link, Role};
-use super::newton::MAX_ITERATIONS;
+use super::newton::{MAX_ITERATIONS, MAX_STALLS};
 use super::outcome::{NewLeg, Outcome};
-use super::problem::{Bound, Problem};
+use super::problem::{Bound, CLOSE, LEAST_TOLERANCE, Problem};
 use super::rattle::{Stride, curvature, finish_last_step};
 use super::span::{dampings, direct_length, free_accelerations, share_left};
 use crate::dynamics::narrow_phase::{
@@ -21,23 +21,9 @@ use crate::geometry::{NEGLIGIBLE, Path, Vector, VectorExt};
 /// is longer.
 const SHORTEST_TICK: f64 = 1.0 / 60.0;
 
-/// The tolerance is also from this share of the island's fastest speed up to the whole of that.
-const LEAST_OF_FASTEST: f64 = 1e-3;
-
 /// A slip that covers more than this share of the allowed depth in a tick keeps its direction, and ends as an event at its
 /// true time. Its target speed is its own over this. That keeps friction at the Coulomb limit for the whole step.
 const SLIP_DEPTH: f64 = 1e-3;
-
-/// The share of its tolerance that is enough for an island that moves over curves. Its normals are followed only step by
-/// step, which is the greater error. It takes gravity to hide the energy that such a solve may make.
-const CURVING: f64 = 1e-2;
-
-/// Where colliders turn, substeps do as well as a long search. A problem that moves gets Newton iterations on this many
-/// constraints in all, or two on each.
-const TURNING_WORK: usize = 200;
-
-/// The most times that the forces are found, each with the turns that the last would give.
-const MAX_ROUNDS: usize = 4;
 
 /// An island is all but locked if a contact's impulse would give the whole of it this many times its fastest speed. Such
 /// forces balance only until it has moved. At the square of this, it has no room at all.
@@ -104,7 +90,7 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
     fn tolerance_of(&self, contact: &Contact<V>) -> f64 {
         let tolerance = SMALL_DEPTH * contact.depth / self.state.clock.dt.max(SHORTEST_TICK);
         if self.fastest > 0.0 {
-            tolerance.clamp(LEAST_OF_FASTEST * self.fastest, self.fastest)
+            tolerance.clamp(LEAST_TOLERANCE * self.fastest, self.fastest)
         } else {
             tolerance
         }
@@ -123,10 +109,14 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         }
     }
 
+    /// An island that moves over curves need only come close, since its normals are followed only step by step. It takes
+    /// gravity to hide the energy that such a solve may make. Substeps then do as well as a long search, as they do wherever
+    /// colliders turn.
     fn converge(&mut self) -> Solution {
-        let enough = if self.is_curving && self.state.laws.gravity != V::ZERO { CURVING } else { EXACT };
-        let budget = self.island.has_turning_contact().then(|| match self.is_curving {
-            true => (TURNING_WORK / self.work.problem.constraints.len().max(1)).max(2),
+        let is_rough = self.is_curving && self.state.laws.gravity != V::ZERO;
+        let enough = if is_rough { CLOSE } else { EXACT };
+        let budget = (is_rough || self.island.has_turning_contact()).then(|| match self.is_curving {
+            true => (RELAXATIONS / self.work.problem.constraints.len().max(1)).max(2),
             false => MAX_ITERATIONS,
         });
         self.work.solve_within(enough, budget)
@@ -147,7 +137,7 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
                     }
                     _ => 0.0,
                 };
-                self.is_curving |= curving.powi(2) > CURVING * aim.tolerance.powi(2);
+                self.is_curving |= curving.powi(2) > CLOSE * aim.tolerance.powi(2);
                 self.tolerance = self.tolerance.min(aim.tolerance);
                 let rate = (b.velocity_at(arms[1]) - a.velocity_at(arms[0])).dot(contact.normal);
                 closes |= rate < aim.rate - EXACT * aim.tolerance;
@@ -222,12 +212,12 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
     /// The forces change how the bodies turn, and that changes the forces.
     fn solve_with_curvature(&mut self, length: f64) -> bool {
         self.bend(length);
-        for _ in 0..MAX_ROUNDS {
+        for _ in 0..MAX_STALLS {
             let solution = self.converge();
             if solution == Solution::None {
                 return false;
             }
-            if self.bend(length) <= CURVING {
+            if self.bend(length) <= CLOSE {
                 return self.outcome.accepts(solution);
             }
         }
@@ -439,10 +429,12 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
 /// How far a point with this `gap` should rise in a step, which makes up a `share` of its error.
 fn recovery<V: Vector>(contact: &Contact<V>, gap: f64, share: f64) -> f64 {
     let Contact { first_gap, depth, .. } = *contact;
-    // What does not turn has no errors to make up, unless it has come out of a heap.
+    let deep = first_gap.min((SMALL_DEPTH - 1.0) * depth);
     let level = match contact.turns() {
-        true => (first_gap - SMALL_DEPTH * depth).max(first_gap.min((SMALL_DEPTH - 1.0) * depth)),
-        false => first_gap.min(-SINK_DEPTH * depth),
+        true => (first_gap - SMALL_DEPTH * depth).max(deep),
+        // What does not turn has no errors to make up, unless it has come out of a heap.
+        false if gap < -SINK_DEPTH * depth => deep,
+        false => gap,
     };
     (level - gap).max(0.0) * share
 }

@@ -5,15 +5,9 @@ use fearless_simd::Level;
 use super::island::Places;
 use super::outcome::Outcome;
 use super::pipeline::{Solve, Spaces};
-use crate::broad_phase::{Simd, Workers};
+use crate::broad_phase::{CROWD, Simd, Workers};
 use crate::dynamics::state::{BodyId, State};
 use crate::geometry::Vector;
-
-/// The most islands in a batch. Each has buffers of its own.
-const BATCH: usize = 64;
-
-/// With fewer pairs than this in a batch, waking another thread costs more than it saves.
-const SHARED_PAIRS: usize = 256;
 
 /// Buffers, and the choice of vector instructions. None of it changes a result.
 pub(crate) struct Solver<V: Vector> {
@@ -43,8 +37,8 @@ impl<V: Vector> Solver<V> {
         seeds: &mut impl Iterator<Item = BodyId>,
         workers: Workers,
     ) -> usize {
-        let (most, mut count, mut pairs) = (if workers.size() == 1 { 1 } else { BATCH }, 0, 0);
-        while count < most
+        let (least_pairs, mut count, mut pairs) = (if workers.size() == 1 { 0 } else { CROWD }, 0, 0);
+        while (count < workers.size() || pairs < least_pairs)
             && let Some(seed) = seeds.find(|&id| state.contacts.is_unsettled(id))
         {
             self.solves.resize_with(self.solves.len().max(count + 1), Solve::default);
@@ -53,8 +47,7 @@ impl<V: Vector> Solver<V> {
             solve.island.moving().for_each(|(_, id)| state.contacts.mark_settled(id));
             (count, pairs) = (count + 1, pairs + solve.island.links.len());
         }
-        let (workers, level) =
-            (if count > 1 && pairs >= SHARED_PAIRS { workers } else { Workers::ONE }, self.level);
+        let (workers, level) = (if count > 1 { workers } else { Workers::ONE }, self.level);
         workers.run(self.solves[..count].iter_mut(), |solve| solve.respond(state, level));
         self.solves[..count].iter_mut().for_each(|solve| solve.conclude(state, true));
         count

@@ -20,9 +20,9 @@ const BALANCE: f64 = 1e-3;
 /// contact that opens, closes, slips or sticks, and this many halvings reach far below the stiffness.
 pub(super) const MAX_ITERATIONS: usize = 40;
 
-/// Where several points of a face share a load, friction may shift it to and fro without end. Steps are given
-/// up after this many that gain little.
-const MAX_STALLS: usize = 6;
+/// Friction may shift a load to and fro without end, as may turning. A search is given up after this many rounds that
+/// do not settle.
+pub(super) const MAX_STALLS: usize = 6;
 
 /// A value for each of a constraint's rows, and zero for those that it lacks.
 type PerRow = [f64; MAX_ROWS];

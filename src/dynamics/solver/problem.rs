@@ -8,8 +8,12 @@ use std::ops::Range;
 
 use crate::geometry::{FEW_ULPS, NEGLIGIBLE};
 
-/// Rounding excuses at most this share of a tolerance, or a solve that had blown up would pass.
-const MOST_NOISE: f64 = 1e-2;
+/// A solve is close, though not exact, within this share of its tolerances. Rounding excuses no more than that, or a solve
+/// that had blown up would pass.
+pub(super) const CLOSE: f64 = 1e-2;
+
+/// A tolerance is at least this share of the fastest speed that its solve deals with.
+pub(super) const LEAST_TOLERANCE: f64 = 1e-4;
 
 /// Constraints that still sink after this many [pushes](Problem::push_where_needed) each have no room.
 pub(super) const MAX_PUSHES: usize = 10_000;
@@ -157,8 +161,7 @@ impl<const N: usize> Problem<N> {
             .iter()
             .map(|row| row.impulse * row.bias)
             .fold([0.0; 2], |[sum, size], it| [sum + it, size + it.abs()]);
-        let least: f64 =
-            self.constraints.iter().map(|it| it.mass * (MOST_NOISE * it.tolerance).powi(2)).sum();
+        let least: f64 = self.constraints.iter().map(|it| it.mass * (CLOSE * it.tolerance).powi(2)).sum();
         of_changes + of_biases <= FEW_ULPS * size + least
             && self.constraints.iter().all(|it| self.is_harmless(it))
     }
@@ -272,7 +275,7 @@ impl<const N: usize> Problem<N> {
             let slipping = |row: usize| if K == 1 { limit.copysign(wanted[0]) } else { wanted[row] * scale };
             (0..K).for_each(|row| steps[row] = slipping(row) - known[row]);
             // Friction that slips is found anew each time, with the rounding of the whole impulse.
-            noise = (FEW_ULPS * limit).min(MOST_NOISE * constraint.tolerance * constraint.mass);
+            noise = (FEW_ULPS * limit).min(CLOSE * constraint.tolerance * constraint.mass);
         }
         (squared < limit * limit, steps[..K].iter().map(|step| step.abs()).sum::<f64>() - noise)
     }

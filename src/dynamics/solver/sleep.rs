@@ -2,16 +2,13 @@
 
 use super::island::{Island, Role};
 use super::outcome::{NewLeg, Outcome};
-use crate::dynamics::narrow_phase::{SETTLING_SECONDS, width_of};
+use crate::dynamics::narrow_phase::{SETTLING_SECONDS, SLOP_OF_WIDTH, TOUCHING, width_of};
 use crate::dynamics::state::State;
 use crate::geometry::{Vector, VectorExt};
 
-/// An island that is not solved exactly never quite stops. It sleeps once none of its bodies has strayed by more than
-/// this share of its width in [`SETTLING_SECONDS`].
-const CALM_WIDTHS: f64 = 1e-3;
-
 /// Wakes a solved island, or puts it to sleep and stops it dead. One that is exact sleeps as soon as it is still, which
-/// changes nothing. Only the solve with which a tick begins counts towards being calm.
+/// changes nothing. Any other never quite stops, and sleeps once its bodies have all but stayed in place for
+/// [`SETTLING_SECONDS`]. Only the solve with which a tick begins counts towards that.
 pub(super) fn update<V: Vector>(
     state: &mut State<V>,
     island: &Island<V>,
@@ -21,7 +18,7 @@ pub(super) fn update<V: Vector>(
     let mut ground = island.roster.iter().filter(|it| it.1 == Role::Ground).map(|it| &state.bodies[it.0]);
     let (mut sleeps, dt) = (ground.all(|body| body.is_still() && !body.held), state.clock.dt);
     // An island adrift must keep its momentum.
-    let widths = if outcome.is_exact || !island.has(Role::Ground) { 0.0 } else { CALM_WIDTHS };
+    let widths = if outcome.is_exact || !island.has(Role::Ground) { 0.0 } else { TOUCHING * SLOP_OF_WIDTH };
     for (leg, (place, id)) in outcome.legs.iter().zip(island.moving()) {
         let (most, is_attracted) = (widths * width_of(&state.bodies[id]), state.bodies.traits(id).attracted);
         let (seconds, moved) = &mut state.contacts.node(id).calm;

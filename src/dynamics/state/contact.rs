@@ -4,10 +4,6 @@ use smallvec::SmallVec;
 
 use crate::geometry::{ContactPoint, FeatureId, Rotation, SubShape, Vector};
 
-/// How often in a tick a contact may slide off an edge at its true time. Any more are left to the next
-/// tick, so that a body that teeters cannot do so without end.
-const MAX_SLIDE_OFFS: u8 = 8;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ContactKind {
     /// On a flat face. The normal stays as it is, until the contact slides over the edge.
@@ -48,9 +44,8 @@ pub(crate) struct Contact<V> {
     pub solved_at: Option<f64>,
     /// Whether it is one of a set that leave no room, and so passes on no hits.
     pub wedged: bool,
-    /// Counted towards [`MAX_SLIDE_OFFS`].
+    /// How often in this tick it has slid off an edge, and how many of its slips have ended.
     pub slide_offs: u8,
-    /// How many of its slips have ended in this tick.
     pub stops: u8,
 }
 
@@ -211,7 +206,8 @@ impl<V: Vector> Contact<V> {
         self.stops < u8::MAX
     }
 
+    /// Likewise, a body that teeters can slide off without end. Any more are left to the next tick.
     pub fn may_slide_off(&self) -> bool {
-        self.slide_offs < MAX_SLIDE_OFFS
+        self.slide_offs < u8::MAX
     }
 }

@@ -27,14 +27,23 @@ impl<V: Vector> Boxes<V> {
             across(a.axis(index), own[index], ours[index] + theirs.dot(V::from_fn(|it| sizes[it][index])));
             level = across(b.axis(index), offset.dot(b.axis(index)), theirs[index] + ours.dot(sizes[index]));
         }
+        if V::DIM == 2 {
+            return;
+        }
         let noise = DRIFT * (own.sum_norm() + ours.sum_norm() + theirs.sum_norm());
-        for (i, j) in (0..if V::DIM == 3 { 9 } else { 0 }).map(|index| (index / 3, index % 3)) {
-            // This is the gap times the sine of the edges' angle. It is quick, but loses digits as that shrinks.
-            let ([i1, i2], [j1, j2]) = ([(i + 1) % 3, (i + 2) % 3], [(j + 1) % 3, (j + 2) % 3]);
-            let reaches = ours[i1] * sizes[j][i2] + ours[i2] * sizes[j][i1];
-            let reaches = reaches + theirs[j1] * sizes[j2][i] + theirs[j2] * sizes[j1][i];
-            let scaled = (own[i2] * axes[j][i1] - own[i1] * axes[j][i2]).abs() - reaches;
-            if scaled + noise < level * (axes[j][i1].powi(2) + axes[j][i2].powi(2)).sqrt() {
+        // For one axis of the second box with each of the first's: the gap times the sine of their angle, and that sine.
+        // It is quick, but loses digits as the angle shrinks.
+        let rough = [0, 1, 2].map(|j| {
+            let (next, last) =
+                (|it: V| V::from_fn(|i| it[(i + 1) % 3]), |it: V| V::from_fn(|i| it[(i + 2) % 3]));
+            let (times, [j1, j2]) = (|a: V, b: V| a.zip_with(b, |a, b| a * b), [(j + 1) % 3, (j + 2) % 3]);
+            let reaches = times(next(ours), last(sizes[j])) + times(last(ours), next(sizes[j]));
+            let reaches = reaches + sizes[j2] * theirs[j1] + sizes[j1] * theirs[j2];
+            let squares = times(axes[j], axes[j]);
+            [own.bracket(axes[j]).map(f64::abs) - reaches, (next(squares) + last(squares)).map(f64::sqrt)]
+        });
+        for (i, j) in (0..3).flat_map(|i| (0..3).map(move |j| (i, j))) {
+            if rough[j][0][i] + noise < level * rough[j][1][i] {
                 continue;
             }
             // Crossing with the difference keeps the digits that nearly parallel edges would cancel.

@@ -3,7 +3,7 @@
 //! Where a body meets the rim of a piece, several normals are as good for that piece alone. One is *buried* if a
 //! neighbour at that place rises above its plane, and *exposed* if none does.
 
-use std::cell::{LazyCell, OnceCell};
+use std::cell::OnceCell;
 use std::cmp::Reverse;
 
 use smallvec::SmallVec;
@@ -20,6 +20,9 @@ pub(crate) const CORNER_ROUNDINGS: f64 = 64.0;
 /// A piece is a neighbour only this many depths from where the body touches: one for the body's sinking,
 /// and one for the gap between the pieces.
 const NEIGHBOURHOOD: f64 = 2.0;
+
+/// A body that lies flat may still lean by this share of the depth that it is allowed.
+const LEAN: f64 = 0.01;
 
 /// One convex piece of a surface, and the body that touches it.
 #[derive(Clone, Copy)]
@@ -117,34 +120,27 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         }
     }
 
-    /// In a concave corner all are buried. The best is that which the fewest pieces bury, and then the face that most
-    /// share. It may be only as deep as the body has truly sunk.
+    /// In a concave corner all are buried. The best is that of a face, or else of an edge, since those run out into the open.
+    /// Then it is the one that the fewest pieces bury, and that most share.
     fn normal_in_corner(&self, ranked: &[Candidate<V>]) -> V {
-        let buriers = |normal: V| self.neighbours.iter().filter(|it| it.gap(normal) < -self.within).count();
-        let gaps = || self.neighbours.iter().map(|it| it.query.separation(it.subshape, 0.0).gap);
-        let (own, floor) =
-            (buriers(self.normal), LazyCell::new(|| NEIGHBOURHOOD * gaps().fold(0.0, f64::min)));
-        let better = ranked.iter().filter_map(|&Candidate { normal, gap, .. }| {
-            let (count, faces) = (buriers(normal), self.pieces_facing(normal));
-            let is_true = || normal == self.normal || self.beyond_rounding(*floor - gap) == 0.0;
-            ((faces > 0 || count < own) && is_true()).then_some(((count, Reverse(faces)), normal))
-        });
-        better.min_by_key(|it| it.0).map_or(self.normal, |it| it.1)
-    }
-
-    /// How many pieces have a face here with this `normal`, in a surface that also rises above it. One on a neighbour's
-    /// far side does not count.
-    fn pieces_facing(&self, normal: V) -> usize {
-        let of_side = |side: usize| {
-            let pieces = || self.neighbours.iter().filter(move |it| it.side == side);
-            let lenders = pieces()
-                .filter(|it| it.query.has_face(side, it.subshape, normal) && it.gap(normal) >= -self.within);
-            match pieces().any(|it| it.gap(normal) < -self.within) {
-                true => lenders.count() + usize::from(self.query.has_face(side, self.subshape, normal)),
-                false => 0,
-            }
+        let lean = (LEAN * self.within).max(self.query.rounding.distance);
+        let own = [0, 1].map(|side| Piece { query: *self.query, subshape: self.subshape, side });
+        let key = |normal: V| {
+            let buriers = || self.neighbours.iter().filter(|it| it.gap(normal) < -self.within);
+            let level = self.neighbours.iter().filter(|it| it.gap(normal) >= -self.within).chain(&own);
+            let dimensions: SmallVec<[usize; 8]> = level
+                .filter(|it| buriers().any(|burier| burier.side == it.side))
+                .map(|it| it.query.leading_dimension(it.side, it.subshape, normal, lean))
+                .collect();
+            let most = dimensions.iter().copied().max().unwrap_or(0);
+            (Reverse(most), buriers().count(), Reverse(dimensions.iter().filter(|&&it| it == most).count()))
         };
-        of_side(0) + of_side(1)
+        // Two bodies that turn are flush only by chance, so there a normal may be only as deep as they have truly sunk.
+        let is_chance = self.query.sides().iter().all(|it| it.spin.is_some()) && !self.query.has_sliver();
+        let gaps = self.neighbours.iter().map(|it| it.query.separation(it.subshape, 0.0).gap);
+        let floor = if is_chance { NEIGHBOURHOOD * gaps.fold(-lean, f64::min) } else { -self.within };
+        let as_good = ranked.iter().filter(|it| it.normal == self.normal || it.gap >= floor);
+        as_good.map(|it| it.normal).min_by_key(|&normal| key(normal)).unwrap_or(self.normal)
     }
 
     /// Adds those of some `normals` that are new and as good.

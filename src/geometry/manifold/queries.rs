@@ -71,16 +71,22 @@ impl<V: Vector> PairQuery<'_, V> {
 
     /// Whether one `side` has a face, and not just a corner or an edge, across a `normal` that points at the second.
     pub fn has_face(&self, side: usize, subshape: SubShape, normal: V) -> bool {
-        let (posed, outwards) = (self.sides()[side], [normal, -normal][side]);
+        self.leading_dimension(side, subshape, normal, self.rounding.distance) == V::DIM - 1
+    }
+
+    /// What that `side` has there, to within a `tolerance`: 0 for a corner, 1 for an edge, and 2 for a face in 3D.
+    pub fn leading_dimension(&self, side: usize, subshape: SubShape, normal: V, tolerance: f64) -> usize {
+        let posed = self.sides()[side];
+        let outwards = posed.own([normal, -normal][side], 0.0);
         if let Some(half) = posed.half_widths() {
-            let drops = posed.own(outwards, 0.0).zip_with(half, |part, half| 2.0 * (part * half).abs());
-            let steep: usize = (0..V::DIM).filter(|&axis| drops[axis] > self.rounding.distance).count();
-            return steep <= 1;
+            let drops = outwards.zip_with(half, |part, half| 2.0 * (part * half).abs());
+            return V::DIM - (0..V::DIM).filter(|&axis| drops[axis] > tolerance).count().max(1);
         }
         let hull = posed.collider.hull(self.parts(subshape)[side]);
-        matches!(posed.collider, Collider::Wall(_))
-            || Convex::new(&hull, None).leading(posed.own(outwards, 0.0), self.rounding.distance).len()
-                >= V::DIM
+        match posed.collider {
+            Collider::Wall(_) => V::DIM - 1,
+            _ => Convex::new(&hull, None).leading(outwards, tolerance).len().min(V::DIM) - 1,
+        }
     }
 
     /// Whether a sub-shape that touches along `normal` at time 0 does so from within the other's boundary.

@@ -8,9 +8,8 @@ use fearless_simd::{Level, f32x8};
 
 use super::batches::{Batch, Batches, LANES, Wide, WideBound, WideRow};
 
-/// A contact is a spring and a damper (Catto, "Soft Constraints", GDC 2011). These are its radians a substep and its
-/// damping ratio. A spring that is softer than one pass of rigid impulses can only take energy, however tall the stack.
-pub(super) const FREQUENCY: f32 = 1.0;
+/// A contact is a spring and a damper (Catto, "Soft Constraints", GDC 2011), of one radian a substep. That is softer than one
+/// pass of rigid impulses, and so can only take energy, however tall the stack.
 const DAMPING_RATIO: f32 = 10.0;
 
 /// A body's weighted change of velocity since the step began: now, a substep ago, and summed over the substeps.
@@ -80,8 +79,7 @@ impl<const N: usize> Batches<N> {
                         }
                     }
                     (_, WideBound::Push { gap, give, .. }) => {
-                        let spring = matches!(pass, Pass::Solve)
-                            .then_some(wide(simd, give) * mass * (FREQUENCY * FREQUENCY));
+                        let spring = matches!(pass, Pass::Solve).then_some(wide(simd, give) * mass);
                         load = push(
                             simd,
                             (&rows[0], &mut known[0]),
@@ -115,12 +113,12 @@ fn push<S: Simd, const N: usize>(
     velocities: &mut Pair<S, N>,
 ) -> f32x8<S> {
     // The substeps in which the spring would close a gap, and the share of its impulse that it lets go in each.
-    let relaxation = 2.0 * DAMPING_RATIO + FREQUENCY;
-    let softness = 1.0 / (1.0 + FREQUENCY * relaxation);
+    let relaxation = 2.0 * DAMPING_RATIO + 1.0;
+    let softness = 1.0 / (1.0 + relaxation);
     let (known, rate) = (wide(simd, impulse), wide(simd, &row.bias) + rate(simd, row, velocities));
     let closed = match spring {
         Some(most) => {
-            mass * (rate + gap * (FREQUENCY / relaxation)) * (1.0 - softness)
+            mass * (rate + gap * relaxation.recip()) * (1.0 - softness)
                 + known.simd_lt(most).select(known, most) * softness
         }
         None => mass * rate,

@@ -22,19 +22,17 @@ use crate::dynamics::precession::precessed;
 use crate::dynamics::state::{Regime, State, Step};
 use crate::geometry::{Path, Vector, VectorExt};
 use batches::Units;
-use lanes::{BodyState, FREQUENCY, Pass};
+use lanes::{BodyState, Pass};
 use slab::{Bodies, Slab, Span};
 
 /// The fewest and the most substeps in a step. Between those, they follow the load.
-const SUBSTEPS: [f64; 2] = [4.0, 256.0];
+pub(super) const SUBSTEPS: [f64; 2] = [4.0, 256.0];
 
 /// A body is in equilibrium if it creeps by less than this share of what it would gain by falling for a substep.
 const UNBALANCED: f32 = 0.05;
 
-/// The search for it takes up to this many substeps for each body across the island. This drag, over that number of bodies,
-/// damps the slowest wave about critically.
+/// The search for it takes up to this many substeps for each body across the island.
 const SEARCH: f32 = 128.0;
-const DRAG: f32 = 3.0;
 
 /// The fewest bodies in a slab of a crowd.
 const SLAB: usize = 512;
@@ -130,7 +128,7 @@ impl<const N: usize> Substeps<N> {
         let [sum, squares] =
             self.slabs.iter().fold([0.0; 2], |sums, slab| [0, 1].map(|it| sums[it] + slab.loads[it]));
         let load = if sum > 0.0 { squares / sum } else { 0.0 };
-        let wanted = (f64::from(FREQUENCY) / load.sqrt()).min(length / SUBSTEPS[0]);
+        let wanted = load.sqrt().recip().min(length / SUBSTEPS[0]);
         let substep = last.filter(|&last| last <= wanted && wanted < 2.0 * last);
         substep.unwrap_or(length / (length / wanted).ceil().min(SUBSTEPS[1]))
     }
@@ -144,7 +142,8 @@ impl<const N: usize> Substeps<N> {
             size(&now.velocity) <= UNBALANCED * size(&start.velocity)
         };
         self.pass(workers, level, Pass::WarmStart, |_| {});
-        let kept = 1.0 - (DRAG / across).min(0.5);
+        // The drag is the frequency of the slowest wave, which damps that about critically.
+        let kept = 1.0 - (std::f32::consts::PI / across).min(0.5);
         let balances = (0..(SEARCH * across) as u32).any(|substep| {
             self.pass(workers, level, Pass::Relax(0.0), |body| body.begin_substep(substep, kept));
             self.bodies.iter().zip(&self.free).all(is_still)
