@@ -6,9 +6,6 @@
 use super::state::Rotor;
 use crate::geometry::{Angular, Rotation, Vector, VectorExt};
 
-/// The digits of an `f64`. An iteration that gains at least one each time is done after this many.
-pub(super) const DIGITS: usize = 16;
-
 /// The torque of its `weight` about the pin, when it has this `rotation`.
 pub(super) fn torque<V: Vector>(rotor: &Rotor<V>, rotation: &Rotation<V>, weight: V) -> V {
     rotation.apply(V::from_3d(rotor.mounting.centre)).moment(weight)
@@ -25,7 +22,8 @@ pub(super) fn velocity_after<V: Vector>(rotor: &Rotor<V>, velocity: V, weight: V
     let own_torque = |at: &Rotation<V>| at.undo_angular(torque(rotor, at, weight));
     let (first, mut last) = (start.undo_angular(velocity), start.undo_angular(velocity));
     let mut end = velocity;
-    for _ in 0..DIGITS {
+    // Each iteration gains at least a digit.
+    for _ in 0..=f64::DIGITS {
         let turn = (velocity + end) * (0.5 * length);
         let (halfway, reached) = (start.turned(turn * 0.5), start.turned(turn));
         // Simpson's rule.

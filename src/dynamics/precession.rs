@@ -6,7 +6,7 @@
 
 use glam::DQuat;
 
-use super::pendulum::{self, DIGITS};
+use super::pendulum;
 use super::state::{DECAY_A_STEP, MAX_STEPS_A_TICK, Precession, Rotor};
 use crate::geometry::{Angular, Rotation, Spin, Vector, VectorExt};
 
@@ -99,8 +99,9 @@ fn step_length<V: Vector>(rotor: &Rotor<V>, speed: f64, [now, dt]: [f64; 2]) -> 
 
 /// The momentum half way through a step of `length`, in the body's own axes.
 fn midpoint<V: Vector>(rotor: &Rotor<V>, start: V, length: f64) -> V {
+    // Each iteration gains at least a digit.
     let mut middle = start;
-    for _ in 0..DIGITS {
+    for _ in 0..=f64::DIGITS {
         let next = start + middle.bracket(rotor.inverse_inertia.times(middle)) * (0.5 * length);
         // The true one is a chord's middle, so a longer one shows that the step is too long to converge.
         if next == middle || next.length_squared() > 4.0 * start.length_squared() {
@@ -127,7 +128,7 @@ fn turn_to_energy<V: Vector>(
 
     let reached = V::from_3d(by_rule.inverse() * start.to_3d());
     let mut end = reached;
-    for _ in 0..DIGITS {
+    for _ in 0..=f64::DIGITS {
         let velocity = rotor.inverse_inertia.times(end);
         let uphill = velocity - end * (velocity.dot(end) / (size * size));
         let (lack, most) = (energy - 0.5 * end.dot(velocity), MOST_NUDGE * size * turn.length());

@@ -139,7 +139,7 @@ pub(crate) fn slide_off<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], s
     }
     refine(cx, pair, subshape, |contact| {
         (contact.kind, contact.wedged, contact.slide_offs) =
-            (ContactKind::Lost, false, contact.slide_offs.saturating_add(1));
+            (ContactKind::Lost, false, contact.slide_offs + 1);
         contact.unload();
     });
 }

@@ -13,7 +13,6 @@ use super::convergence::{Solution, Workspace};
 use super::crush::find_conflict;
 use super::island::{Island, Member, Places, Role};
 use super::outcome::{NewLeg, Outcome};
-
 use super::problem::MAX_PUSHES;
 use super::substeps::SUBSTEPS;
 use crate::dynamics::narrow_phase::{LEAST_SINKING, PRECISION, SINK_DEPTH, SINKING, STEPPED_DEPTH};
@@ -190,10 +189,12 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
                 PRECISION * contact.depth * hurry,
             );
             for point in &contact.points {
+                // A point that is too deep may still sink a little, and next to nothing once its room is gone.
                 let spare =
                     if point.gap < -SINK_DEPTH * allowed { LEAST_SINKING } else { SINKING * PRECISION };
                 let room = (point.gap + deepest).max(0.0) + spare * contact.depth;
                 let (rate, least_rate) = (-point.gap.max(0.0) * hurry, -room * hurry);
+                // Only the contacts of the body that was disturbed have been seen to sink.
                 let rebound =
                     if link.members.contains(&0) { rows.rebound(contact, point, allowed) } else { 0.0 };
                 self.list.rebounds.extend((rebound > 0.0).then_some((problem.constraints.len(), rebound)));

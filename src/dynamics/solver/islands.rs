@@ -5,9 +5,12 @@ use fearless_simd::Level;
 use super::island::Places;
 use super::outcome::Outcome;
 use super::pipeline::{Solve, Spaces};
-use crate::broad_phase::{CROWD, Simd, Workers};
+use crate::broad_phase::{Simd, Workers};
 use crate::dynamics::state::{BodyId, State};
 use crate::geometry::Vector;
+
+/// The most islands in a batch. Each has buffers of its own.
+const BATCH: usize = 64;
 
 /// Buffers, and the choice of vector instructions. None of it changes a result.
 pub(crate) struct Solver<V: Vector> {
@@ -37,15 +40,15 @@ impl<V: Vector> Solver<V> {
         seeds: &mut impl Iterator<Item = BodyId>,
         workers: Workers,
     ) -> usize {
-        let (least_pairs, mut count, mut pairs) = (if workers.size() == 1 { 0 } else { CROWD }, 0, 0);
-        while (count < workers.size() || pairs < least_pairs)
+        let (most, mut count) = (if workers.size() == 1 { 1 } else { BATCH }, 0);
+        while count < most
             && let Some(seed) = seeds.find(|&id| state.contacts.is_unsettled(id))
         {
             self.solves.resize_with(self.solves.len().max(count + 1), Solve::default);
             let solve = &mut self.solves[count];
             solve.gather(state, &mut self.places, seed, 0.0);
             solve.island.moving().for_each(|(_, id)| state.contacts.mark_settled(id));
-            (count, pairs) = (count + 1, pairs + solve.island.links.len());
+            count += 1;
         }
         let (workers, level) = (if count > 1 { workers } else { Workers::ONE }, self.level);
         workers.run(self.solves[..count].iter_mut(), |solve| solve.respond(state, level));

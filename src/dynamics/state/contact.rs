@@ -4,6 +4,10 @@ use smallvec::SmallVec;
 
 use crate::geometry::{ContactPoint, FeatureId, Rotation, SubShape, Vector};
 
+/// How often in a tick a contact may slide off an edge at its true time. Any more are left to the next
+/// tick, so that a body that teeters cannot do so without end.
+const MAX_SLIDE_OFFS: u8 = 8;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum ContactKind {
     /// On a flat face. The normal stays as it is, until the contact slides over the edge.
@@ -206,8 +210,7 @@ impl<V: Vector> Contact<V> {
         self.stops < u8::MAX
     }
 
-    /// Likewise, a body that teeters can slide off without end. Any more are left to the next tick.
     pub fn may_slide_off(&self) -> bool {
-        self.slide_offs < u8::MAX
+        self.slide_offs < MAX_SLIDE_OFFS
     }
 }

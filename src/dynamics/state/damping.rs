@@ -6,9 +6,6 @@ use crate::geometry::{DRIFT, Path, Vector, VectorExt};
 /// The most decay in one step, as damping times seconds. Inside the step, a velocity is out by a sixth of its square.
 pub(crate) const DECAY_A_STEP: f64 = 0.125;
 
-/// Below this decay, a series is more precise than the closed form.
-const SMALL_DECAY: f64 = 1e-3;
-
 impl<V: Vector> State<V> {
     /// Whether a body flies with an acceleration that follows its velocity.
     #[inline]
@@ -20,8 +17,9 @@ impl<V: Vector> State<V> {
     pub(in crate::dynamics) fn acceleration_in_flight(&self, id: BodyId) -> V {
         let body = &self.bodies[id];
         let decay = self.bodies.extras(id).damping * (self.end_of_step(id) - body.since).max(0.0);
-        let share = match decay < SMALL_DECAY {
-            true => 1.0 - decay / 3.0 * (1.0 - decay / 4.0 * (1.0 - decay / 5.0)),
+        // The closed form loses digits as the decay shrinks. Within one step, its series is done by the twelfth factorial.
+        let share = match decay <= DECAY_A_STEP {
+            true => (3..=12).rev().fold(1.0, |rest, factor| 1.0 - decay / f64::from(factor) * rest),
             false => 2.0 * (decay + libm::expm1(-decay)) / (decay * decay),
         };
         self.net_acceleration(id, body.path.velocity) * share

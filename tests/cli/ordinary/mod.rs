@@ -114,7 +114,7 @@ fn ordinary_scenes_are_sound_when_their_bodies_turn() {
 #[test]
 fn levels_are_sound() {
     let failure = |seed| failure_of(&format!("{seed}-level"), scene::level(seed));
-    let once_faulty = [68, 158, 1004, 1161];
+    let once_faulty = [68, 158, 163, 193, 1004, 1161];
     let failures: Vec<String> =
         seeds(LEVEL_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
@@ -132,7 +132,7 @@ fn levels_are_sound_when_their_bodies_turn() {
 #[test]
 fn scenes_are_sound_with_spin_levels_heaps_and_any_slop_mixed_in() {
     let failure = |seed| failure_of(&format!("{seed}-mixed"), scene::mixed(seed));
-    let (ghost_normals, deep_sinking) = ([69, 349, 548, 995, 1953, 1958, 2619], [377, 696, 956, 2804]);
+    let (ghost_normals, deep_sinking) = ([69, 349, 548, 995, 1623, 1953, 1958, 2619], [377, 696, 956, 2804]);
     let (energy_gains, false_hits, lost_weight) = ([573], [1020, 1048, 1249], [2120]);
     let once_faulty = [&ghost_normals[..], &deep_sinking, &energy_gains, &false_hits, &lost_weight].concat();
     let failures: Vec<String> =
