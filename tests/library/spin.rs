@@ -245,3 +245,19 @@ fn a_gas_of_smooth_boxes_keeps_its_energy_and_shares_it_evenly() {
         assert_near(shares_of_a_gas(size, 7.5, |body| turning_of_box(body, size.into()).1), 1.0, 0.1);
     }
 }
+
+#[test]
+fn a_box_that_is_all_but_flush_with_a_post_meets_it_no_sooner_than_it_gets_there() {
+    // The least of these is within rounding, and the others are not.
+    for overlap in [1e-12, 5e-12, 8e-12, 2e-11] {
+        let run = run_2d(&format!(
+            r#"rate: 10, ticks: 3, rotates: true, bodies: [
+                (name: "post", kind: Static, shape: Box(size: (1, 1)), position: (1, 3)),
+                (name: "slider", shape: Box(size: (1, 1)), position: ({overlap:e}, 0), velocity: (0, 7), restitution: 0),
+            ]"#
+        ));
+        let first = run.times("hit").into_iter().chain(run.times("rest")).reduce(f64::min);
+        assert_eq!(first.is_some(), overlap > 1e-12);
+        first.into_iter().for_each(|time| assert_near(time, 2.0 / 7.0, 1e-9));
+    }
+}

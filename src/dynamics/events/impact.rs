@@ -14,7 +14,7 @@ use crate::dynamics::narrow_phase::{
 use crate::dynamics::solver::{Collision, Collisions};
 use crate::dynamics::state::{BodyId, Contact, Kind, PairId, Placement, RigidBody, State, Unsettled};
 use crate::dynamics::work;
-use crate::geometry::{FLUSH, Path, SubShape, Vector, VectorExt};
+use crate::geometry::{FLUSH, NEGLIGIBLE, Path, SubShape, Vector, VectorExt};
 
 /// The default `rest_speed` is too coarse for a scene in which nothing is this many times as fast.
 const SLOW_SCENE: f64 = 30.0;
@@ -134,7 +134,12 @@ fn plan<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<
     let arrives = match turning {
         Some(_) => approach.closing > tolerances.rest_speed.max(query.rounding.speed),
         None => {
-            approach.arrives(&query, if meeting.already || was_resting { tolerances.slop } else { 0.0 })
+            // A solve leaves the bodies that it holds with a negligible speed, and not with none.
+            let is_held =
+                pair.iter().any(|&id| cx.state.bodies[id].supported && cx.state.bodies[id].is_movable());
+            !(is_held && meeting.already && approach.closing <= NEGLIGIBLE * tolerances.rest_speed)
+                && approach
+                    .arrives(&query, if meeting.already || was_resting { tolerances.slop } else { 0.0 })
                 && (!query.turns() || !rolls_onto(cx.state, pair, normal, approach.closing, cx.now))
         }
     };

@@ -78,8 +78,9 @@ pub(crate) fn normal_of<V: Vector>(
         return meeting.normal;
     }
     // A flat side that rests glides over whatever lies within its allowed depth. Anything else is exact, unless
-    // it has yet to come out of something that it sank into.
-    let (glides, has_ground) = (rests && query.is_sharp(meeting.subshape), has_ground(state, pair));
+    // it has yet to come out of something that it sank into. A thin wall that touches glides too, since its depth never shows.
+    let glides = (rests || (meeting.already && query.has_sliver())) && query.is_sharp(meeting.subshape);
+    let has_ground = has_ground(state, pair);
     let sunk = if glides && !has_ground { 0.0 } else { around.sinking(pair) };
     let has_been_in_heap = state.regime(pair).is_heap() || sunk > tolerances.depth;
     let depth = tolerances.allowed_depth(has_ground && has_been_in_heap);
