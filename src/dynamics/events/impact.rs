@@ -137,7 +137,9 @@ fn plan<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<
             // A solve leaves the bodies that it holds with a negligible speed, and not with none.
             let is_held =
                 pair.iter().any(|&id| cx.state.bodies[id].supported && cx.state.bodies[id].is_movable());
-            !(is_held && meeting.already && approach.closing <= NEGLIGIBLE * tolerances.rest_speed)
+            let is_noise =
+                is_held && meeting.already && approach.closing <= NEGLIGIBLE * tolerances.rest_speed;
+            !is_noise
                 && approach
                     .arrives(&query, if meeting.already || was_resting { tolerances.slop } else { 0.0 })
                 && (!query.turns() || !rolls_onto(cx.state, pair, normal, approach.closing, cx.now))
