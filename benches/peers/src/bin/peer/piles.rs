@@ -1,5 +1,7 @@
 //! A scene in Rapier, Box2D and Box3D, each as it comes by default.
 
+use std::sync::Arc;
+
 use carom::glam::{DMat3, DQuat, DVec3};
 use carom::{Kind, Vector};
 use carom_peers::pile::scene::{DT, Scene, Solid};
@@ -87,7 +89,10 @@ impl Box2d {
     fn new(scene: &Scene) -> boxdd::Result<Self> {
         use boxdd::{BodyType, Foundation, MotionLocks, ShapeDef, SurfaceMaterial, Transform, shapes};
 
-        let (foundation, flat) = (Foundation::initialize_default()?, singles::<DVec3, 2>);
+        // Box2D's warnings would go to standard output, among this program's answers.
+        let config =
+            boxdd::FoundationConfig::default().with_log_hook(Arc::new(|it: &str| eprintln!("Box2D: {it}")));
+        let (foundation, flat) = (Foundation::initialize(config)?, singles::<DVec3, 2>);
         let mut world =
             foundation.create_world(foundation.world_builder().gravity(flat(scene.gravity)).build()?)?;
         let material = SurfaceMaterial::default()
