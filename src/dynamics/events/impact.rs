@@ -135,10 +135,8 @@ fn plan<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<
         Some(_) => approach.closing > tolerances.rest_speed.max(query.rounding.speed),
         None => {
             // A solve leaves the bodies that it holds with a negligible speed, and not with none.
-            let is_held =
-                pair.iter().any(|&id| cx.state.bodies[id].supported && cx.state.bodies[id].is_movable());
-            let is_noise =
-                is_held && meeting.already && approach.closing <= NEGLIGIBLE * tolerances.rest_speed;
+            let rests = pair.iter().any(|&id| cx.state.bodies[id].rests());
+            let is_noise = rests && meeting.already && approach.closing <= NEGLIGIBLE * tolerances.rest_speed;
             !is_noise
                 && approach
                     .arrives(&query, if meeting.already || was_resting { tolerances.slop } else { 0.0 })
@@ -192,7 +190,7 @@ fn commit<V: Vector>(cx: &mut Context<'_, V>, plans: &mut [Plan<V>], collisions:
             let (impulse, collapsed) = (collision.impulse.dot(normal), plan.outcome == Outcome::Collapses);
             cx.report(Entry::Hit { pair, point, normal, speed, impulse, tunnel, collapsed });
             if !matches!(plan.outcome, Outcome::Bounces(_))
-                || pair.iter().any(|&id| cx.state.bodies[id].supported && cx.state.bodies[id].is_movable())
+                || pair.iter().any(|&id| cx.state.bodies[id].rests())
             {
                 cx.journal.open_hit(pair);
             }
@@ -281,7 +279,6 @@ fn outcome<V: Vector>(
     let (parting, pressing) =
         (restitution * approach.closing, if is_brief { approach.falling } else { approach.pressing });
     // A straight leg hides what presses a stepped body, which would then rattle against its support without end.
-
     let pressing = if cx.state.regime(pair).is_stepped() {
         pressing.max(cx.state.laws.gravity.length())
     } else {

@@ -33,7 +33,8 @@ pub(super) fn measure_points<V: Vector>(
     }
 }
 
-/// Moves a contact's points with its bodies, and says whether they still stand for it.
+/// Moves a contact's points with its bodies, and says whether they still stand for it: whether neither body has moved by more
+/// than a small depth, as the other sees it.
 #[inline]
 fn move_points<V: Vector>(contact: &mut Contact<V>, placement: &Placement<'_, V>, time: f64) -> bool {
     contact.offset = placement.offset;

@@ -7,7 +7,6 @@ use super::one_way::parts_placed_inside;
 
 use super::prediction::{Change, Delayed, Meeting};
 use super::resting::next_of_contact;
-
 use super::tolerances::Tolerances;
 use super::turning::next_of_turning;
 use crate::dynamics::state::{BodyId, ContactPair, Open, RigidBody, State};
@@ -99,7 +98,7 @@ fn touch_at_end<V: Vector>(
     end: f64,
 ) -> Option<Delayed<V>> {
     let may_slide = |slider: &RigidBody<V>, onto: &RigidBody<V>| {
-        slider.supported && slider.is_movable() && !slider.collider.turns() && !onto.is_ball()
+        slider.rests() && !slider.collider.turns() && !onto.is_ball()
     };
     if !may_slide(a, b) && !may_slide(b, a) {
         return None;

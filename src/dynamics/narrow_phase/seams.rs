@@ -3,6 +3,8 @@
 //! The rule is that of the seams within a shape: solids that stay together make one surface. So a normal that one
 //! of them buries is no normal, and to come to the next of them at the same level is no hit.
 
+use std::cell::LazyCell;
+
 use super::prediction::Meeting;
 use super::resting::bounces;
 use super::surroundings::Surroundings;
@@ -69,7 +71,7 @@ pub(crate) fn normal_of<V: Vector>(
     let query = state.query(pair, now);
     let (leeway, tolerances) =
         (CORNER_ROUNDINGS * query.rounding.distance, Tolerances::of(state, pair, &query));
-    let rests = bodies.iter().any(|body| body.supported && body.is_movable());
+    let rests = bodies.iter().any(|body| body.rests());
     let is_at_rim = || {
         query.corner_normals(meeting.subshape, tolerances.depth).len() > 1
             || ((query.has_parts() || has_ground(state, pair)) && !query.is_flat(meeting.subshape))
@@ -80,11 +82,10 @@ pub(crate) fn normal_of<V: Vector>(
     // A flat side that rests glides over whatever lies within its allowed depth. Anything else is exact, unless
     // it has yet to come out of something that it sank into. A thin wall that touches glides too, since its depth never shows.
     let glides = (rests || (meeting.already && query.has_sliver())) && query.is_sharp(meeting.subshape);
-    let has_ground = has_ground(state, pair);
-    let sunk = if glides && !has_ground { 0.0 } else { around.sinking(pair) };
-    let has_been_in_heap = state.regime(pair).is_heap() || sunk > tolerances.depth;
-    let depth = tolerances.allowed_depth(has_ground && has_been_in_heap);
-    let within = if glides { depth } else { leeway + (2.0 * sunk).min(depth) };
+    let sunk = LazyCell::new(|| around.sinking(pair));
+    let has_been_in_heap = || state.regime(pair).is_heap() || *sunk > tolerances.depth;
+    let depth = tolerances.allowed_depth(has_ground(state, pair) && has_been_in_heap());
+    let within = if glides { depth } else { leeway + (2.0 * *sunk).min(depth) };
     junction(around, (pair, &query), meeting.subshape, meeting.normal, within).normal()
 }
 

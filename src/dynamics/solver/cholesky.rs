@@ -216,6 +216,7 @@ impl<const N: usize> Cholesky<N> {
     }
 
     pub fn factor(&mut self) {
+        // A pivot that falls to a few ulps of its first value is all rounding.
         self.least_pivots.clear();
         self.least_pivots
             .extend(self.diagonal.iter().map(|it| std::array::from_fn(|axis| FEW_ULPS * it.0[axis][axis])));

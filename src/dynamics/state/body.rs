@@ -105,6 +105,12 @@ impl<V: Vector> RigidBody<V> {
         self.kind == Kind::Dynamic && !self.held
     }
 
+    /// Whether it has a lasting contact, and so is moved by a solve.
+    #[inline]
+    pub fn rests(&self) -> bool {
+        self.supported && self.is_movable()
+    }
+
     /// Whether the two overlap with nobody pushed.
     #[inline]
     pub fn passes_through(&self, other: &Self) -> bool {

@@ -136,8 +136,7 @@ impl<V: Vector> ContactGraph<V> {
         let mut awake = self.stirred.take();
         awake.retain(|&id| {
             let (body, node) = (&bodies[id], &mut self.nodes[id as usize]);
-            let is_due =
-                body.supported && body.is_movable() && (!node.asleep || node.unsettled != Unsettled::No);
+            let is_due = body.rests() && (!node.asleep || node.unsettled != Unsettled::No);
             node.unsettled = if is_due { node.unsettled.max(Unsettled::Supports) } else { Unsettled::No };
             is_due
         });
