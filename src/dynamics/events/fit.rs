@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
 use super::pairs;
-use crate::dynamics::narrow_phase::{NO_GAP, Surroundings, junction};
+use crate::dynamics::narrow_phase::{NO_GAP, Surroundings};
 use crate::dynamics::solver::self_stress;
 use crate::dynamics::state::BodyId;
 use crate::geometry::{SAME_NORMAL, SubShape, Vector};
@@ -75,14 +75,9 @@ fn elastic_touches<V: Vector>(
     around.for_touching(id, within, |other, query, subshape| {
         let mut faces = query.corner_normals(subshape, near);
         if faces.len() > 1 {
-            faces = junction(
-                around,
-                ([other, id], query),
-                subshape,
-                query.separation(subshape, 0.0).normal,
-                near,
-            )
-            .exposed();
+            faces = around
+                .junction(([other, id], query), subshape, query.separation(subshape, 0.0).normal, near)
+                .exposed();
         }
         if let Some(line) = caught.filter(|_| faces.len() > 1) {
             faces.retain(|face| face.dot(line).abs() > 1.0 - SAME_NORMAL);

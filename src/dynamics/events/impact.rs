@@ -62,25 +62,24 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
     for (pair, meeting) in others {
         match plan(cx, pair, meeting) {
             Some(plan) if plan.logged.is_some() => plans.push(plan),
-            // One that is no hit is met again once the others are over.
-            other => {
-                other.into_iter().flat_map(|it| it.stepping).flatten().for_each(|id| cx.predict_body(id))
-            }
+            other => put_off(cx, other),
         }
     }
-    match collide(cx, &plans) {
-        Some(collisions) => commit(cx, &mut plans, &collisions),
-        None => {
-            let is_driven =
-                |plan: &&Plan<V>| cx.state.bodies.pair(plan.pair).iter().any(|it| it.kind == Kind::Kinematic);
-            let (victim, crushed) = (
-                cx.state.bodies.dynamic_of(pair),
-                Vec::from_iter(plans.iter().filter(is_driven).map(|it| it.pair)),
-            );
+    // Hits that friction locks against each other may have no common answer, and then come in turn.
+    while let Some(last) = plans.last() {
+        if let Some(collisions) = collide(cx, &plans) {
+            return commit(cx, &mut plans, &collisions);
+        } else if plans.len() == 1 {
+            let is_driven = cx.state.bodies.pair(last.pair).iter().any(|it| it.kind == Kind::Kinematic);
+            return jams::stop(cx, &[cx.state.bodies.dynamic_of(pair)], is_driven.then_some(pair).as_slice());
+        }
+        put_off(cx, plans.pop());
+    }
+}
 
-            jams::stop(cx, &[victim], &crushed);
-        }
-    }
+/// Leaves a meeting to be met again, once the hits before it are over.
+fn put_off<V: Vector>(cx: &mut Context<'_, V>, plan: Option<Plan<V>>) {
+    plan.into_iter().flat_map(|it| it.stepping).flatten().for_each(|id| cx.predict_body(id));
 }
 
 fn collide<V: Vector>(cx: &mut Context<'_, V>, plans: &[Plan<V>]) -> Option<Collisions<V>> {
@@ -111,7 +110,7 @@ fn plan<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<
     let (was_resting, turning) = (contact.is_some(), contact.filter(|contact| contact.turns()));
     let (subshape, normal) = match turning {
         Some(contact) => {
-            let (subshape, found) = follow(cx.state, pair, &query, contact);
+            let (subshape, found) = follow(cx.state, pair, &query, contact, cx.now);
             if found.gap > contact.surface + 2.0 * PRECISION * contact.depth {
                 // The point has slid off its face, and lands on nothing.
                 pairs::look_again(cx, pair, Unsettled::Supports);

@@ -177,7 +177,8 @@ pub(crate) fn look_again<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], 
 
 /// A contact has moved away from its part.
 pub(crate) fn move_apart<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
-    if !pass_on(cx, pair, subshape, |state, query, contact| next_part(state, pair, query, contact)) {
+    let now = cx.now;
+    if !pass_on(cx, pair, subshape, |state, query, contact| next_part(state, pair, query, contact, now)) {
         separate(cx, pair, subshape);
     }
 }

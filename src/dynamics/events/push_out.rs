@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::context::Context;
 use super::journal::{EndCause, LegStart};
 use super::{edits, overlaps, pairs};
-use crate::dynamics::narrow_phase::{Surroundings, TOUCHING, Tolerances, junction};
+use crate::dynamics::narrow_phase::{Surroundings, TOUCHING, Tolerances};
 use crate::dynamics::solver::{Spacing, shifts};
 use crate::dynamics::state::{BodyId, ContactPair};
 use crate::geometry::{PairQuery, Path, SubShape, Vector, VectorExt};
@@ -90,7 +90,7 @@ fn exposed_gap<'a, V: Vector>(
     let found = query.separation(subshape, 0.0);
     let exposed = (found.gap < 0.0 && !around.state.bodies[solid].is_ball()).then(|| {
         let within = 2.0 * around.sinking([id; 2]);
-        junction(around, ([solid, id], query), subshape, found.normal, within).normal()
+        around.junction(([solid, id], query), subshape, found.normal, within).normal()
     });
     exposed
         .filter(|&normal| normal != found.normal)

@@ -3,8 +3,9 @@
 //! The contact's `subshape` is the nearest of them. The others are not swept while it lasts, since they lie
 //! behind its plane, and it passes from one to the next with no event in the log.
 
-use super::tolerances::{SINK_DEPTH, SMALL_DEPTH, TOUCHING};
-use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, Kind, RigidBody, State};
+use super::surroundings::Surroundings;
+use super::tolerances::{SMALL_DEPTH, TOUCHING};
+use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, State};
 use crate::geometry::{
     CORNER_ROUNDINGS, ContactPlane, Junction, PairQuery, SAME_NORMAL, Separation, SubShape, Vector,
     VectorExt, Witness,
@@ -63,8 +64,9 @@ pub(crate) fn follow<V: Vector>(
     pair: [BodyId; 2],
     query: &PairQuery<'_, V>,
     contact: &Contact<V>,
+    now: f64,
 ) -> Witness<V> {
-    follow_among(state, pair, query, contact, &[])
+    follow_among(state, pair, query, contact, &[], now)
 }
 
 /// The same, among the `others` that the pair has so far. It leaves a part that still touches only if the plane that it then
@@ -75,10 +77,15 @@ pub(super) fn follow_among<V: Vector>(
     query: &PairQuery<'_, V>,
     contact: &Contact<V>,
     others: &[Contact<V>],
+    now: f64,
 ) -> Witness<V> {
-    let query = query.touching_along(contact.normal);
+    let (query, around) =
+        (query.touching_along(contact.normal), Surroundings { state, broad_phase: None, now });
     let on = |(subshape, found): Witness<V>| {
-        (subshape, Separation { normal: normal_on(state, pair, &query, contact, (subshape, found)), ..found })
+        (
+            subshape,
+            Separation { normal: normal_on(around, pair, &query, contact, (subshape, found)), ..found },
+        )
     };
     let own @ (_, Separation { gap, normal }) =
         on((contact.subshape, query.separation(contact.subshape, 0.0)));
@@ -98,30 +105,21 @@ pub(super) fn follow_among<V: Vector>(
 }
 
 /// The normal that a contact has on one sub-shape. At a corner several are as good, and it keeps its reference face.
-fn normal_on<V: Vector>(
-    state: &State<V>,
+fn normal_on<'a, V: Vector>(
+    around: Surroundings<'a, V>,
     pair: [BodyId; 2],
-    query: &PairQuery<'_, V>,
+    query: &PairQuery<'a, V>,
     contact: &Contact<V>,
     (subshape, found): Witness<V>,
 ) -> V {
-    let gap = |normal: V| query.gap_along(subshape, normal, 0.0) - contact.surface;
-    let depth = contact.allowed_depth(state.regime(pair).is_heap());
-    // On ground that turns, a face that stays still is the mover's, and the ground's is the better reference.
-    let is_turning_ground = |body: &RigidBody<V>| body.kind == Kind::Kinematic && body.collider.turns();
-    let bodies = state.bodies.pair(pair);
-    let stays =
-        |side: usize| !bodies[side].collider.turns() && query.has_face(side, subshape, contact.normal);
-    let keeps_face = || {
-        !bodies.into_iter().any(is_turning_ground)
-            && (0..2).any(stays)
-            && gap(contact.normal) >= -SINK_DEPTH * depth
-    };
-    if found.normal == contact.normal || (query.turns() && keeps_face()) {
+    if found.normal == contact.normal {
         return contact.normal;
     }
-    let may_be_buried = query.has_parts() && (found.normal - contact.normal).max_norm() > SAME_NORMAL;
-    let junction = may_be_buried.then(|| Junction::new(query, subshape, found.normal, depth));
+    let gap = |normal: V| query.gap_along(subshape, normal, 0.0) - contact.surface;
+    let depth = contact.allowed_depth(around.state.regime(pair).is_heap());
+    let has_seams = query.has_parts() || (query.turns() && around.state.has_ground(pair));
+    let may_be_buried = has_seams && (found.normal - contact.normal).max_norm() > SAME_NORMAL;
+    let junction = may_be_buried.then(|| around.junction((pair, query), subshape, found.normal, depth));
     if let Some(junction) = junction.filter(Junction::is_buried) {
         let nearest = |a: &V, b: &V| b.dot(contact.normal).total_cmp(&a.dot(contact.normal));
         return junction.exposed().into_iter().min_by(nearest).unwrap_or(found.normal);
@@ -140,6 +138,7 @@ pub(crate) fn next_part<V: Vector>(
     pair: [BodyId; 2],
     query: &PairQuery<'_, V>,
     contact: &Contact<V>,
+    now: f64,
 ) -> Option<SubShape> {
     // It must not end there at once.
     let within = contact.surface + (1.0 - TOUCHING) * contact.depth;
@@ -147,7 +146,7 @@ pub(crate) fn next_part<V: Vector>(
         _ if !query.has_parts() => None,
         ContactKind::Lost => None,
         ContactKind::Flat => plane_of(query, contact).nearest(within),
-        _ => Some(follow(state, pair, query, contact)),
+        _ => Some(follow(state, pair, query, contact, now)),
     }?;
     (found.gap <= within).then_some(subshape)
 }

@@ -22,7 +22,7 @@ pub(super) use one_way::{is_passed, parts_placed_inside};
 pub(super) use predict::predict;
 pub(super) use prediction::{Change, Meeting};
 pub(super) use resting::{measure, new_contact, parts_at_once, passes_on, surviving_contacts};
-pub(super) use seams::{junction, normal_of, rolls_onto, slides_onto};
+pub(super) use seams::{normal_of, rolls_onto, slides_onto};
 pub(super) use surroundings::Surroundings;
 pub(super) use tolerances::{
     LEAST_SINKING, NO_GAP, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING, SLOP_OF_WIDTH, SMALL_DEPTH,

@@ -57,7 +57,7 @@ fn find_contacts<V: Vector>(
     let (query, mut done) = (state.query(pair, now), 0);
     while done < contacts.len() {
         let (subshape, Separation { gap, normal }) =
-            follow_among(state, pair, &query, &contacts[done], &contacts[..done]);
+            follow_among(state, pair, &query, &contacts[done], &contacts[..done], now);
         if let Some(heir) = place_of(&contacts[..done], &query, subshape) {
             let merged = contacts.remove(done);
             warm_start(&mut contacts[heir].points, &merged.points, merged.depth);

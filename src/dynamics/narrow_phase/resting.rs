@@ -94,7 +94,7 @@ fn follow_curve<V: Vector>(
     now: f64,
 ) {
     let query = state.query(pair, now);
-    let (nearest, Separation { gap, normal }) = follow(state, pair, &query, &contacts[index]);
+    let (nearest, Separation { gap, normal }) = follow(state, pair, &query, &contacts[index], now);
     if contacts.iter().all(|known| known.subshape != nearest) {
         contacts[index].subshape = nearest;
     }

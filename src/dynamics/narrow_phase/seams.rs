@@ -7,52 +7,10 @@ use std::cell::LazyCell;
 
 use super::prediction::Meeting;
 use super::resting::bounces;
-use super::surroundings::Surroundings;
+use super::surroundings::{Surroundings, may_catch};
 use super::tolerances::Tolerances;
 use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, Open, RigidBody, State};
-use crate::geometry::{CORNER_ROUNDINGS, FEW_ULPS, FLUSH, Junction, PairQuery, SubShape, Vector};
-
-/// The place where a `pair` touches along `normal`, with every piece that adjoins it there.
-pub(crate) fn junction<'q, 'a, V: Vector>(
-    around: Surroundings<'a, V>,
-    (pair, query): ([BodyId; 2], &'q PairQuery<'a, V>),
-    subshape: SubShape,
-    normal: V,
-    within: f64,
-) -> Junction<'q, 'a, V> {
-    let (mut junction, state) = (Junction::new(query, subshape, normal, within), around.state);
-    for side in 0..2 {
-        let (solid, id) = (pair[side], pair[1 - side]);
-        if junction.is_at_rim(side) && may_catch(&state.bodies[id], &state.bodies[solid]) {
-            around.for_touching(id, within, |other, beside, subshape| {
-                if other != solid && stays_with(&state.bodies[other], &state.bodies[solid]) {
-                    match side {
-                        0 => junction.adjoin(side, beside, subshape),
-                        _ => junction.adjoin(
-                            side,
-                            &state.query([id, other], around.now),
-                            beside.swapped(subshape),
-                        ),
-                    }
-                }
-            });
-        }
-    }
-    junction
-}
-
-/// Whether a `body` may meet a seam between `solid` and another. What tumbles through the air is level with
-/// another only by chance.
-fn may_catch<V: Vector>(body: &RigidBody<V>, solid: &RigidBody<V>) -> bool {
-    let tumbles = solid.is_movable() && solid.spins() && !solid.supported;
-    body.is_movable() && !(solid.is_ball() || solid.is_wall() || tumbles)
-}
-
-/// Whether `other` can make one surface with `solid`. What may move away covers nothing that stays.
-fn stays_with<V: Vector>(other: &RigidBody<V>, solid: &RigidBody<V>) -> bool {
-    let moves_alike = other.path.velocity == solid.path.velocity && !other.spins() && !solid.spins();
-    solid.is_movable() || (!other.is_movable() && moves_alike)
-}
+use crate::geometry::{CORNER_ROUNDINGS, FEW_ULPS, FLUSH, SubShape, Vector};
 
 /// The normal of a meeting, taken from the surface as a whole.
 #[inline]
@@ -74,7 +32,7 @@ pub(crate) fn normal_of<V: Vector>(
     let rests = bodies.iter().any(|body| body.rests());
     let is_at_rim = || {
         query.corner_normals(meeting.subshape, tolerances.depth).len() > 1
-            || ((query.has_parts() || has_ground(state, pair)) && !query.is_flat(meeting.subshape))
+            || ((query.has_parts() || state.has_ground(pair)) && !query.is_flat(meeting.subshape))
     };
     if !rests && !meeting.already && !is_at_rim() {
         return meeting.normal;
@@ -84,13 +42,9 @@ pub(crate) fn normal_of<V: Vector>(
     let glides = (rests || (meeting.already && query.has_sliver())) && query.is_sharp(meeting.subshape);
     let sunk = LazyCell::new(|| around.sinking(pair));
     let has_been_in_heap = || state.regime(pair).is_heap() || *sunk > tolerances.depth;
-    let depth = tolerances.allowed_depth(has_ground(state, pair) && has_been_in_heap());
+    let depth = tolerances.allowed_depth(state.has_ground(pair) && has_been_in_heap());
     let within = if glides { depth } else { leeway + (2.0 * *sunk).min(depth) };
-    junction(around, (pair, &query), meeting.subshape, meeting.normal, within).normal()
-}
-
-fn has_ground<V: Vector>(state: &State<V>, pair: [BodyId; 2]) -> bool {
-    pair.iter().any(|&id| !state.bodies[id].is_movable())
+    around.junction((pair, &query), meeting.subshape, meeting.normal, within).normal()
 }
 
 /// The normal of a solid that a body has slid onto, if it is level with one that bears its weight.
@@ -132,8 +86,8 @@ pub(crate) fn rolls_onto<V: Vector>(
         (cosine > FLUSH || is_on_rim) && !bounces(state, beside.bodies, contact, speed, now)
     };
     let supports = other_supports(state, pair, normal);
-    has_ground(state, pair)
-        && supports.filter(|it| it.1.turns() && has_ground(state, it.0.bodies)).any(is_level)
+    state.has_ground(pair)
+        && supports.filter(|it| it.1.turns() && state.has_ground(it.0.bodies)).any(is_level)
 }
 
 /// The contacts that a pair's movable bodies have with others, each with the pair's `normal` as that contact would have it.

@@ -1,20 +1,47 @@
 //! What lies around a body at one instant.
 //!
-//! This looks at third bodies, so it is asked when an event comes up, never in a prediction.
+//! This looks at third bodies, so it is asked when an event comes up or in a solve, never in a prediction.
 
 use crate::broad_phase::{Bounds, BroadPhase};
-use crate::dynamics::state::{BodyId, State};
-use crate::geometry::{PairQuery, SubShape, Vector};
+use crate::dynamics::state::{BodyId, RigidBody, State};
+use crate::geometry::{Junction, PairQuery, SubShape, Vector};
 
 /// The solids around the bodies at one instant.
 #[derive(Clone, Copy)]
 pub(crate) struct Surroundings<'a, V: Vector> {
     pub state: &'a State<V>,
-    pub broad_phase: &'a BroadPhase<V>,
+    /// A solve runs without one, and knows only the ground that a body is paired with.
+    pub broad_phase: Option<&'a BroadPhase<V>>,
     pub now: f64,
 }
 
 impl<'a, V: Vector> Surroundings<'a, V> {
+    /// The place where a `pair` touches along `normal`, with every piece that adjoins it there.
+    pub fn junction<'q>(
+        &self,
+        (pair, query): ([BodyId; 2], &'q PairQuery<'a, V>),
+        subshape: SubShape,
+        normal: V,
+        within: f64,
+    ) -> Junction<'q, 'a, V> {
+        let (mut junction, state) = (Junction::new(query, subshape, normal, within), self.state);
+        for side in 0..2 {
+            let (solid, id) = (pair[side], pair[1 - side]);
+            if !junction.is_at_rim(side) || !may_catch(&state.bodies[id], &state.bodies[solid]) {
+                continue;
+            }
+            let mut others = self.solids_near(id, within);
+            others.retain(|&other| other != solid && stays_with(&state.bodies[other], &state.bodies[solid]));
+            for other in others {
+                self.for_touching_parts([other, id], within, |_, beside, subshape| match side {
+                    0 => junction.adjoin(side, beside, subshape),
+                    _ => junction.adjoin(side, &state.query([id, other], self.now), beside.swapped(subshape)),
+                });
+            }
+        }
+        junction
+    }
+
     /// Visits each sub-shape of each solid that is `within` a distance of a body, in rank order. The
     /// query has the solid first, so that its normals point at the body.
     pub fn for_touching(
@@ -23,20 +50,34 @@ impl<'a, V: Vector> Surroundings<'a, V> {
         within: f64,
         mut visit: impl FnMut(BodyId, &PairQuery<'a, V>, SubShape),
     ) {
+        for other in self.solids_near(id, within) {
+            self.for_touching_parts([other, id], within, &mut visit);
+        }
+    }
+
+    /// Those that may be, in rank order.
+    fn solids_near(&self, id: BodyId, within: f64) -> Vec<BodyId> {
         let (Self { state, now, .. }, mut nearby) = (*self, Vec::new());
         let (bodies, body) = (&state.bodies, &state.bodies[id]);
-        let reach = body.collider.bounds().moved(body.path_from(now).position).grown(within);
-        self.broad_phase.query(&Bounds::around(&reach), &mut nearby);
-        nearby.extend((0..).zip(bodies.all()).take_while(|(_, body)| body.is_wall()).map(|(wall, _)| wall));
+        if let Some(broad_phase) = self.broad_phase {
+            let reach = body.collider.bounds().moved(body.path_from(now).position).grown(within);
+            broad_phase.query(&Bounds::around(&reach), &mut nearby);
+            nearby
+                .extend((0..).zip(bodies.all()).take_while(|(_, body)| body.is_wall()).map(|(wall, _)| wall));
+        } else {
+            nearby.extend(
+                state.contacts.of_body(id).map(|pair| pair.other(id)).filter(|&it| !bodies[it].is_movable()),
+            );
+        }
         nearby.retain(|&other| {
             other != id && state.interact([other, id]) && !body.passes_through(&bodies[other])
         });
         nearby.sort_unstable_by_key(|&other| bodies[other].rank);
         nearby.dedup();
-        nearby.into_iter().for_each(|other| self.for_touching_parts([other, id], within, &mut visit));
+        nearby
     }
 
-    /// The same for just one solid, which comes first. It leaves out what is being passed through.
+    /// Visits those of just one solid, which comes first. It leaves out what is being passed through.
     fn for_touching_parts(
         &self,
         pair: [BodyId; 2],
@@ -77,4 +118,17 @@ impl<'a, V: Vector> Surroundings<'a, V> {
         }
         deepest
     }
+}
+
+/// Whether a `body` may meet a seam between `solid` and another. What tumbles through the air is level with
+/// another only by chance.
+pub(super) fn may_catch<V: Vector>(body: &RigidBody<V>, solid: &RigidBody<V>) -> bool {
+    let tumbles = solid.is_movable() && solid.spins() && !solid.supported;
+    body.is_movable() && !(solid.is_ball() || solid.is_wall() || tumbles)
+}
+
+/// Whether `other` can make one surface with `solid`. What may move away covers nothing that stays.
+fn stays_with<V: Vector>(other: &RigidBody<V>, solid: &RigidBody<V>) -> bool {
+    let moves_alike = other.path.velocity == solid.path.velocity && !other.spins() && !solid.spins();
+    solid.is_movable() || (!other.is_movable() && moves_alike)
 }

@@ -100,6 +100,14 @@ impl<V: Vector> Leg<'_, V> {
         )
     }
 
+    /// At least the second derivative of any point's gap. A plane that turns as it passes the viewer adds a Coriolis term.
+    #[inline]
+    fn bend(&self, frame: &ReferenceFrame<V>) -> f64 {
+        let ([speed, bend], duration) = (self.motion(frame), self.query.duration);
+        let turning = || self.query.sides().iter().map(|side| side.top_speed(duration)).sum::<f64>();
+        if frame.side == frame.viewer { bend } else { bend + 2.0 * turning() * speed }
+    }
+
     /// Whether the pair moves too little to need a look, after its `drift` so far.
     #[inline]
     fn stays_within(&self, frame: &ReferenceFrame<V>, drift: f64) -> bool {
@@ -114,7 +122,7 @@ impl<V: Vector> Leg<'_, V> {
         let (rotations, surface) = ([first, query.rotations(query.duration)], contact.surface);
         // How far a point may stray from its chord. A direct solve has allowed for that where it would sink,
         // but not within the little room that a thin wall has, or a contact that is deep.
-        let sag = frame.map_or(f64::INFINITY, |frame| self.motion(frame)[1] * query.duration.powi(2) / 8.0);
+        let sag = frame.map_or(f64::INFINITY, |frame| self.bend(frame) * query.duration.powi(2) / 8.0);
         let has_room = surface <= 0.0 && frame.is_some_and(|frame| frame.gap > -0.5 * self.allowed);
         let dip = if self.is_direct && has_room { 0.0 } else { sag };
         let ends = |part: SubShape| {

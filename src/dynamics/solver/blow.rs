@@ -13,7 +13,7 @@ use super::convergence::{Solution, Workspace};
 use super::crush::find_conflict;
 use super::island::{Island, Member, Places, Role};
 use super::outcome::{NewLeg, Outcome};
-use super::problem::MAX_PUSHES;
+
 use super::substeps::SUBSTEPS;
 use crate::dynamics::narrow_phase::{LEAST_SINKING, PRECISION, SINK_DEPTH, SINKING, STEPPED_DEPTH};
 use crate::dynamics::state::{BodyId, Regime, State, Step};
@@ -22,6 +22,9 @@ use crate::geometry::{Path, Vector};
 /// After this many pushes for each pair, the blow is taken to be caught between great masses, and Newton steps are tried.
 /// They are tried again after each fourfold number of pushes.
 const PUSHES: usize = 100;
+
+/// Contacts that still sink after this many have no room.
+const MAX_PUSHES: usize = 10_000;
 
 /// Buffers.
 #[derive(Default)]
@@ -32,8 +35,8 @@ pub(super) struct Worklist {
     links: Vec<(Range<usize>, bool)>,
     /// For each member: its links, and whether those are all that it has.
     members: Vec<(SmallVec<[u32; 8]>, bool)>,
-    /// The constraints that are asked to [rebound](super::contact_rows::ContactRows::rebound), each with the rate.
-    rebounds: Vec<(usize, f64)>,
+    /// The greatest share of its closing speed with which a point should [rebound](super::contact_rows::ContactRows::rebound).
+    restitution: f64,
 }
 
 pub(super) struct Blow<'a, V: Vector, const N: usize> {
@@ -54,27 +57,32 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         self.list.queue.clear();
         self.list.links.clear();
         self.list.members.clear();
-        self.list.rebounds.clear();
+        self.list.restitution = 0.0;
         self.expand(0);
-        if !self.list.rebounds.is_empty() && (!self.solve(PUSHES, false) || self.rebounds_cost_too_much()) {
-            self.drop_rebounds();
-        }
-        let more = |&pushes: &usize| Some(4 * pushes).filter(|&it| it < MAX_PUSHES);
-        let is_solved = std::iter::successors(Some(PUSHES), more)
-            .any(|pushes| self.solve(pushes, more(&pushes).is_none()));
-        match is_solved {
+        match self.solve() && (self.list.restitution == 0.0 || self.rebound()) {
             true => self.list_legs(outcome),
             false => find_conflict(self.state, self.island, &self.work.problem, outcome),
         }
-        outcome.regime = self.regime;
+        (outcome.regime, outcome.is_blow) = (self.regime, true);
     }
 
-    /// Returns whether every contact came to be safe, by so many `pushes` for each and then Newton steps.
-    fn solve(&mut self, pushes: usize, is_last: bool) -> bool {
-        self.propagate(pushes) || (self.converge(is_last) && self.propagate(PUSHES))
+    /// Returns whether every contact came to be safe. Pushes and Newton steps take turns.
+    fn solve(&mut self) -> bool {
+        let more = |&pushes: &usize| Some(4 * pushes).filter(|&it| it < MAX_PUSHES);
+        std::iter::successors(Some(PUSHES), more).any(|pushes| {
+            self.propagate(pushes) || (self.converge(more(&pushes).is_none()) && self.propagate(PUSHES))
+        })
     }
 
-    /// The same by pushes alone.
+    /// Repeats a share of the impulses so far, as in Poisson's law, but none that would add energy. Then it solves again.
+    fn rebound(&mut self) -> bool {
+        let problem = &mut self.work.problem;
+        problem.scale((1.0 + self.list.restitution).min(problem.elastic_scale()).max(1.0));
+        self.expand_moved();
+        self.solve()
+    }
+
+    /// The same by so many `pushes` for each pair.
     fn propagate(&mut self, pushes: usize) -> bool {
         let mut count = 0;
         while let Some(link) = self.list.queue.pop_front() {
@@ -96,40 +104,21 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         true
     }
 
-    /// Whether the blow has added more energy than its rebounds would give to pairs that were free.
-    fn rebounds_cost_too_much(&self) -> bool {
-        let problem = &self.work.problem;
-        let gained = self.island.members.iter().zip(&problem.changes).map(|(Member { body, .. }, change)| {
-            let before: [f64; N] = body.weighted([body.velocity, body.angular_velocity]);
-            (0..N).map(|index| (before[index] + 0.5 * change[index]) * change[index]).sum::<f64>()
-        });
-        let free = self
-            .list
-            .rebounds
-            .iter()
-            .map(|&(index, rate)| 0.5 * problem.constraints[index].mass * rate * rate);
-        gained.sum::<f64>() > free.sum::<f64>()
-    }
-
-    /// A contact that has no room to rebound is only stopped.
-    fn drop_rebounds(&mut self) {
-        let problem = &mut self.work.problem;
-        for (index, rate) in self.list.rebounds.drain(..) {
-            problem.rows[problem.constraints[index].rows().start].bias += rate;
-        }
-        problem.unload();
-        self.expand(0);
-    }
-
     /// If this fails, the pushes go on from where they were, unless it `is_last`.
     fn converge(&mut self, is_last: bool) -> bool {
         let solution = if is_last { self.work.solve_within(1.0, None) } else { self.work.try_to_solve(1.0) };
+        if solution != Solution::None {
+            self.expand_moved();
+        }
+        solution != Solution::None
+    }
+
+    fn expand_moved(&mut self) {
         for place in 0..self.island.members.len() {
-            if solution != Solution::None && self.work.problem.changes[place] != [0.0; N] {
+            if self.work.problem.changes[place] != [0.0; N] {
                 self.expand(place);
             }
         }
-        solution != Solution::None
     }
 
     /// Queues all the links of a member whose velocity has changed.
@@ -195,16 +184,11 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
                 let room = (point.gap + deepest).max(0.0) + spare * contact.depth;
                 let (rate, least_rate) = (-point.gap.max(0.0) * hurry, -room * hurry);
                 // Only the contacts of the body that was disturbed have been seen to sink.
-                let rebound =
-                    if link.members.contains(&0) { rows.rebound(contact, point, allowed) } else { 0.0 };
-                self.list.rebounds.extend((rebound > 0.0).then_some((problem.constraints.len(), rebound)));
-                let aim = Aim {
-                    rate: rate + rebound,
-                    least_rate: least_rate + rebound,
-                    tolerance,
-                    bias,
-                    ..Aim::default()
-                };
+                if link.members.contains(&0) {
+                    self.list.restitution =
+                        self.list.restitution.max(rows.rebound(contact, point, allowed)[0]);
+                }
+                let aim = Aim { rate, least_rate, tolerance, bias, ..Aim::default() };
                 rows.add(problem, contact.arms(point, state.radii(link.bodies)), &aim);
             }
         }

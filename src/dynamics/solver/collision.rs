@@ -5,10 +5,10 @@ use smallvec::SmallVec;
 
 use super::body::SolverBody;
 use super::contact_rows::{Aim, Axes, ContactRows, Surface};
-use super::convergence::{EXACT, Solution, Workspace};
+use super::convergence::{Solution, Workspace};
 use super::islands::Solver;
 use super::pipeline::in_space;
-use super::problem::{LEAST_TOLERANCE, MAX_PUSHES, dot};
+use super::problem::{LEAST_TOLERANCE, dot};
 use crate::dynamics::state::{BodyId, State};
 use crate::geometry::{Angular, DRIFT, NEGLIGIBLE, Vector, VectorExt};
 
@@ -100,14 +100,8 @@ impl<V: Vector> Hits<'_, V> {
                 );
             }
         }
-        if work.solve() == Solution::None {
-            // Where friction all but locks, the search may find nothing, though pushes alone will stop the points.
-            // They overshoot, but are a better start for another search.
-            let all = 0..work.problem.constraints.len();
-            work.problem.unload();
-            (0..if share == 0.0 { MAX_PUSHES } else { 0 })
-                .find(|_| !work.problem.push_where_needed(all.clone()))?;
-            work.try_to_solve(EXACT);
+        if work.solve() == Solution::None || (self.strikes.len() > 1 && work.problem.residual() > tolerance) {
+            return None;
         }
         let mut impulses = work.problem.rows.iter().map(|row| row.impulse);
         let mut gain: f64 = work.problem.changes.iter().map(|change| 0.5 * dot(change, change)).sum();

@@ -71,7 +71,9 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
             island.roster.iter().map(|it| state.free_acceleration(it.0).max_norm()).fold(0.0, f64::max);
         let fastest =
             island.members.iter().map(|it| it.body.speed()).fold(0.0, f64::max) + pulls * state.clock.dt;
-        finish_last_step(state, island, &mut buffers.free, fastest);
+        if !finish_last_step(state, island, &mut buffers.free, fastest) {
+            return false;
+        }
         island.links.iter_mut().for_each(|link| link.measure(state, &island.members, island.now));
         let mut this = Self {
             state,
@@ -152,7 +154,7 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
             for (contact, point) in bearing(link) {
                 let rows = link.rows(contact, |place| &self.island.members[place].body);
                 let mut aim = self.aim_of(link, contact, point, state.clock.dt);
-                aim.rate += rows.rebound(contact, point, contact.depth);
+                aim.rate += rows.rebound(contact, point, contact.depth)[1];
                 rows.add(&mut problem, contact.arms(point, state.radii(link.bodies)), &aim);
             }
         }
@@ -275,10 +277,8 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         }
         let mut problem = std::mem::take(&mut self.work.problem);
         problem.reset(self.buffers.later.iter().map(SolverBody::mobility));
-        // Among bodies that roll round each other, a slip's true end is lost in the error of their normals.
-        let times_slips = !self.is_curving || self.island.moving().count() == 1;
         for index in 0..self.island.links.len() {
-            self.pose_link(&mut problem, index, length, times_slips);
+            self.pose_link(&mut problem, index, length);
         }
         problem.warm_start();
         // A hub's acceleration had those forces in it already.
@@ -290,7 +290,7 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         self.work.problem = problem;
     }
 
-    fn pose_link(&mut self, problem: &mut Problem<N>, index: usize, length: f64, times_slips: bool) {
+    fn pose_link(&mut self, problem: &mut Problem<N>, index: usize, length: f64) {
         let mut contacts = std::mem::take(&mut self.island.links[index].contacts);
         let (link, dt) = (&self.island.links[index], self.state.clock.dt);
         let ([a, b], radii) =
@@ -318,10 +318,12 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
                         (wanted, wanted.min(0.0) + aim.least_rate + point.gap.max(0.0) / length);
                     self.outcome.is_exact &= rise <= 0.0;
                 }
-                let is_timed = times_slips && contact.may_stop() && link.surface.friction > 0.0;
-                // A point that turns is left with a little slip by each step, which is no slide.
-                let is_error =
-                    contact.turns() && self.is_curving && !point.slips && slip.max_norm() < aim.tolerance;
+                let is_timed = contact.may_stop() && link.surface.friction > 0.0;
+                // A point whose normal changes is left with a little slip by each step, which is no slide.
+                let is_error = contact.kind != ContactKind::Flat
+                    && self.is_curving
+                    && !point.slips
+                    && slip.max_norm() < aim.tolerance;
                 let slips = is_timed && !is_error && slip.max_norm() * dt > SLIP_DEPTH * contact.depth;
                 if slips {
                     aim.bias += slip * ((self.fastest / slip.max_norm()).max(1.0) / SLIP_DEPTH);

@@ -15,9 +15,6 @@ pub(super) const CLOSE: f64 = 1e-2;
 /// A tolerance is at least this share of the fastest speed that its solve deals with.
 pub(super) const LEAST_TOLERANCE: f64 = 1e-4;
 
-/// Constraints that still sink after this many [pushes](Problem::push_where_needed) each have no room.
-pub(super) const MAX_PUSHES: usize = 10_000;
-
 /// Stands in for a body's place, when it has none.
 pub(super) const NOWHERE: u32 = u32::MAX;
 
@@ -166,10 +163,16 @@ impl<const N: usize> Problem<N> {
             && self.constraints.iter().all(|it| self.is_harmless(it))
     }
 
-    /// Forgets every impulse.
-    pub fn unload(&mut self) {
-        self.rows.iter_mut().for_each(|row| row.impulse = 0.0);
-        self.changes.fill([0.0; N]);
+    /// The multiple of the impulses that would neither add energy nor take any.
+    pub fn elastic_scale(&self) -> f64 {
+        let of_changes: f64 = self.changes.iter().map(|change| 0.5 * dot(change, change)).sum();
+        -self.rows.iter().map(|row| row.impulse * row.bias).sum::<f64>() / of_changes
+    }
+
+    /// Multiplies every impulse.
+    pub fn scale(&mut self, factor: f64) {
+        self.rows.iter_mut().for_each(|row| row.impulse *= factor);
+        self.changes.as_flattened_mut().iter_mut().for_each(|change| *change *= factor);
     }
 
     /// Pushes each of some `constraints` that sinks too far, with the friction that goes with it. Returns whether any did.

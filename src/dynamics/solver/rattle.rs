@@ -13,12 +13,13 @@ use crate::geometry::{Angular, Rotation, Vector, VectorExt};
 const MOST_CORRECTION: f64 = 0.1;
 
 /// Moves half of the impulse that each point has given since its last solve, to where the point now is. `gains` is a buffer.
+/// Returns false, and changes nothing, if that is too much for a direct solve to be trusted.
 pub(super) fn finish_last_step<V: Vector>(
     state: &State<V>,
     island: &mut Island<V>,
     gains: &mut Vec<[V; 2]>,
     fastest: f64,
-) {
+) -> bool {
     let time = state.clock.start() + island.now;
     gains.clear();
     gains.resize(island.members.len(), [V::ZERO; 2]);
@@ -53,13 +54,11 @@ pub(super) fn finish_last_step<V: Vector>(
     let is_small = |(member, [linear, angular]): (&Member<V>, &[V; 2])| {
         linear.max_norm() + angular.max_norm() * member.body.reach <= MOST_CORRECTION * fastest
     };
-    if island.members.iter().zip(&*gains).all(is_small) {
-        island
-            .members
-            .iter_mut()
-            .zip(gains)
-            .for_each(|(member, gain)| member.body = member.body.sped_up(*gain));
+    let are_small = island.members.iter().zip(&*gains).all(is_small);
+    for (member, &gain) in island.members.iter_mut().zip(&*gains).filter(|_| are_small) {
+        member.body = member.body.sped_up(gain);
     }
+    are_small
 }
 
 /// How a member moves in one step.

@@ -1,7 +1,7 @@
 //! How long one step of an island may be, and what its bodies would gain in it if nothing touched them.
 
 use super::island::Island;
-use crate::dynamics::narrow_phase::{turn_a_step, width_of};
+use crate::dynamics::narrow_phase::{SLOP_OF_WIDTH, turn_a_step, width_of};
 use crate::dynamics::pendulum;
 use crate::dynamics::state::{BodyId, Contact, DECAY_A_STEP, MAX_STEPS_A_TICK, State};
 use crate::geometry::{Vector, VectorExt};
@@ -34,7 +34,8 @@ pub(super) fn direct_length<V: Vector>(state: &State<V>, island: &Island<V>) -> 
 pub(super) fn stepped_length<V: Vector>(state: &State<V>, island: &Island<V>) -> f64 {
     let rate = |(_, id): (usize, BodyId)| {
         let width = state.bodies[id].collider.bounds().size().least().max(width_of(&state.bodies[id]));
-        damping_rate(state, id).max(falling_rate(state, id, width))
+        let finer = state.laws.slop.map_or(1.0, |slop| (KS * slop / (SLOP_OF_WIDTH * width)).min(1.0));
+        damping_rate(state, id).max(falling_rate(state, id, width * finer))
     };
     length_at(island.moving().map(rate).fold(0.0, f64::max), state.clock.dt, island.now)
 }
@@ -92,3 +93,4 @@ pub(super) fn free_accelerations<V: Vector>(
     }
     [linear, angular * share_left(rotor.mounting.damping * length)]
 }
+const KS: f64 = 1.0;

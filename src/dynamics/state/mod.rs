@@ -96,6 +96,11 @@ impl<V: Vector> State<V> {
         if self.bodies.translates(id) { self.pull_on(id) } else { V::ZERO }
     }
 
+    /// The size of the force that gives it that.
+    pub(super) fn weight(&self, id: BodyId) -> f64 {
+        self.bodies.mass(id) * self.free_acceleration(id).length()
+    }
+
     /// What gravity and `attract` give to a unit of its mass.
     fn pull_on(&self, id: BodyId) -> V {
         self.laws.gravity * self.bodies.extras(id).gravity_scale + self.bodies.pull(id)
@@ -222,6 +227,12 @@ impl<V: Vector> State<V> {
         let across = |[a, b]: [V; 2]| b.at_arm(arms[1]) - a.at_arm(arms[0]);
         let velocities = pair.map(|id| self.bodies.angular_velocity(id, time));
         [across(velocities), across(pair.map(|id| self.bodies.angular_acceleration(id)))]
+    }
+
+    /// Whether either cannot be moved.
+    #[inline]
+    pub(super) fn has_ground(&self, pair: [BodyId; 2]) -> bool {
+        pair.iter().any(|&id| !self.bodies[id].is_movable())
     }
 
     #[inline]

@@ -2,14 +2,14 @@
 
 use super::batches::Units;
 use super::lanes::BodyState;
-use crate::dynamics::narrow_phase::Tolerances;
+use crate::dynamics::narrow_phase::{SETTLING_SECONDS, Tolerances};
 use crate::dynamics::solver::island::{Island, Member};
 use crate::dynamics::solver::problem::dot;
 use crate::dynamics::state::{BodyId, State};
 use crate::geometry::Vector;
 
 /// The share of what contacts have done in `count` substeps that leaves an island with no more energy than free flight
-/// would, but for lifting it by its allowed depth. `free` has what each body gains in a substep of flight.
+/// would, but for lifting it by its allowed depth in [`SETTLING_SECONDS`]. `free` has what each body gains in a substep of flight.
 pub(super) fn passive_share<V: Vector, const N: usize>(
     state: &State<V>,
     island: &Island<V>,
@@ -34,11 +34,8 @@ pub(super) fn passive_share<V: Vector, const N: usize>(
     if !gains.iter().any(adds_energy) || members.any(|(entry, member)| drives(state, entry.0, member)) {
         return 1.0;
     }
-    let lift = |(_, id): (usize, BodyId)| {
-        let weight = state.bodies.mass(id) * state.free_acceleration(id).length();
-        weight * Tolerances::at_least(state, [id; 2], 0.0).depth
-    };
-    let allowed: f64 = island.moving().map(lift).sum();
+    let lift = |(_, id): (usize, BodyId)| state.weight(id) * Tolerances::at_least(state, [id; 2], 0.0).depth;
+    let allowed = island.moving().map(lift).sum::<f64>() * (units.time * count / SETTLING_SECONDS).min(1.0);
     let share =
         |[linear, square]: [f64; 2]| ((linear * linear + 2.0 * square * allowed).sqrt() - linear) / square;
     gains.into_iter().filter(adds_energy).map(share).fold(1.0, f64::min)

@@ -54,7 +54,8 @@ impl<const N: usize> Substeps<N> {
         outcome: &mut Outcome<V>,
     ) {
         let (workers, length) = (island.workers(), stepped_length(state, island));
-        let span = Span { now: island.now, length, is_heap: !island.is_small() };
+        let weight = island.moving().map(|(_, id)| state.weight(id)).sum();
+        let span = Span { now: island.now, length, is_heap: !island.is_small(), weight };
         take_free_turns(state, island, length);
         self.cut_slabs(island);
         let units = units(state, island, length);

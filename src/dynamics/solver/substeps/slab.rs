@@ -19,6 +19,8 @@ pub(super) struct Span {
     pub now: f64,
     pub length: f64,
     pub is_heap: bool,
+    /// The weight of the whole island. A greater force comes of a wedge, which shorter substeps would only stiffen.
+    pub weight: f64,
 }
 
 /// A link that has rows, and so takes a lane.
@@ -180,8 +182,8 @@ impl<const N: usize> Slab<N> {
                     &Aim { bias, guess, ..Aim::default() },
                 );
                 self.lanes.put(&self.problem, [point.gap - unloaded, give], (&mut firsts, lane), units);
-                let load =
-                    self.problem.rows[0].impulse / (self.problem.constraints[0].mass * give * units.time);
+                let force = (self.problem.rows[0].impulse / units.time).min(span.weight * KW);
+                let load = force / (self.problem.constraints[0].mass * give);
                 self.loads = [self.loads[0] + load, self.loads[1] + load * load];
             }
         }
@@ -217,3 +219,4 @@ impl Seat {
             | u64::from(self.link)
     }
 }
+const KW: f64 = 1.0;
