@@ -22,7 +22,8 @@ pub(crate) use impact::{
     Touch, closest, fall_time, first_below, first_closer, first_farther, first_sinking, plainly_miss,
 };
 pub(crate) use manifold::{
-    CORNER_ROUNDINGS, ContactPlane, ContactPoint, FLUSH, FeatureId, Junction, Manifold, manifold, reduce,
+    CORNER_ROUNDINGS, ContactPlane, ContactPoint, FLUSH, FeatureId, Junction, Manifold, SAME_FACE, manifold,
+    reduce,
 };
 pub use math::{Aabb, Rotation, Vector};
 pub(crate) use math::{

@@ -141,12 +141,15 @@ impl<'a, V: Vector> Touch<'a, V> {
             true => self.noise + self.lean().min(0.5 * (piece.reach(normal) + piece.reach(-normal))),
             false => self.noise + self.lean(),
         };
+        let is_open = |piece: &Piece<V>, position: V, flatness: f64| {
+            let spots = piece.facet(normal, flatness).moved(position).spots_near(point, self.reach());
+            spots.into_iter().any(|spot| !solids.iter().any(|solid| self.covers(solid, spot, normal)))
+        };
         !solids.is_empty()
-            && solids.iter().all(|(figure, position)| {
-                figure.pieces_near(around.moved(-*position)).all(|piece| {
-                    let spots =
-                        piece.facet(normal, flatness(piece)).moved(*position).spots_near(point, self.reach());
-                    spots.into_iter().all(|spot| solids.iter().any(|solid| self.covers(solid, spot, normal)))
+            && !solids.iter().any(|(figure, position)| {
+                let mut near = figure.pieces_near(around.moved(-*position));
+                near.any(|piece| {
+                    is_open(piece, *position, self.noise) || is_open(piece, *position, flatness(piece))
                 })
             })
     }

@@ -1,8 +1,7 @@
 //! Where two solids meet, how fast they close there, and the impulse that answers it.
 
-use crate::dynamics::narrow_phase::NO_GAP;
 use crate::dynamics::solver::{Collision, Strike, limit_friction};
-use crate::dynamics::state::{BodyId, State};
+use crate::dynamics::state::{BodyId, NO_GAP, State};
 use crate::geometry::{CORNER_ROUNDINGS, ContactPoint, Manifold, NEGLIGIBLE, PairQuery, SubShape, Vector};
 
 pub(super) struct Approach<V> {

@@ -4,9 +4,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::context::Context;
 use super::pairs;
-use crate::dynamics::narrow_phase::{NO_GAP, Surroundings};
+use crate::dynamics::narrow_phase::Surroundings;
 use crate::dynamics::solver::self_stress;
-use crate::dynamics::state::BodyId;
+use crate::dynamics::state::{BodyId, NO_GAP};
 use crate::geometry::{SAME_NORMAL, SubShape, Vector};
 
 /// After this many hits with no gap, corners that barely touch are taken to be what is being hit.
@@ -77,7 +77,7 @@ fn elastic_touches<V: Vector>(
         if faces.len() > 1 {
             faces = around
                 .junction(([other, id], query), subshape, query.separation(subshape, 0.0).normal, near)
-                .exposed();
+                .exposed(|_| true);
         }
         if let Some(line) = caught.filter(|_| faces.len() > 1) {
             faces.retain(|face| face.dot(line).abs() > 1.0 - SAME_NORMAL);

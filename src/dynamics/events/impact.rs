@@ -8,11 +8,12 @@ use super::fit::{self, Touch};
 use super::journal::{Entry, LegStart};
 use super::{flight, jams, pairs, settle, together};
 use crate::dynamics::narrow_phase::{
-    Change, Meeting, NO_GAP, PRECISION, Tolerances, contact_of, follow, measure, normal_of, passes_on,
-    rolls_onto,
+    Change, Meeting, contact_of, follow, measure, normal_of, passes_on, rolls_onto,
 };
 use crate::dynamics::solver::{Collision, Collisions};
-use crate::dynamics::state::{BodyId, Contact, Kind, PairId, Placement, RigidBody, State, Unsettled};
+use crate::dynamics::state::{
+    BodyId, Contact, Kind, NO_GAP, PRECISION, PairId, Placement, RigidBody, State, Tolerances, Unsettled,
+};
 use crate::dynamics::work;
 use crate::geometry::{FLUSH, NEGLIGIBLE, Path, SubShape, Vector, VectorExt};
 
@@ -110,8 +111,8 @@ fn plan<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<
     let (was_resting, turning) = (contact.is_some(), contact.filter(|contact| contact.turns()));
     let (subshape, normal) = match turning {
         Some(contact) => {
-            let (subshape, found) = follow(cx.state, pair, &query, contact, cx.now);
-            if found.gap > contact.surface + 2.0 * PRECISION * contact.depth {
+            let (subshape, found) = follow(cx.surroundings(), pair, &query, contact, &[]);
+            if found.gap > 2.0 * PRECISION * contact.depth {
                 // The point has slid off its face, and lands on nothing.
                 pairs::look_again(cx, pair, Unsettled::Supports);
                 stepping.into_iter().flatten().for_each(|id| cx.predict_body(id));
@@ -123,7 +124,7 @@ fn plan<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<
     };
 
     let tolerances = Tolerances::of(cx.state, pair, &query);
-    let leeway = turning.map_or(0.0, |contact| contact.surface.max(0.0) + PRECISION * contact.depth);
+    let leeway = turning.map_or(0.0, |contact| PRECISION * contact.depth);
     let approach = Approach::of(&query, subshape, normal, leeway);
     if stepping != [None; 2] && !was_resting && approach.closing < -query.rounding.speed {
         // Only the error of a step had them closing.

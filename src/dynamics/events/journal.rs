@@ -2,9 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::dynamics::narrow_phase::SAME_FACE;
 use crate::dynamics::state::{BodyId, State};
-use crate::geometry::{Path, Spin, Vector};
+use crate::geometry::{Path, SAME_FACE, Spin, Vector};
 
 /// Why an overlap or a lasting contact ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -5,12 +5,12 @@ use super::context::Context;
 use super::journal::{EndCause, Entry, LegStart};
 use super::{jams, overlaps};
 use crate::dynamics::narrow_phase::{
-    Meeting, Tolerances, is_passed, new_contact, next_part, normal_of, part_ahead, parts_placed_inside,
-    place_of, slides_onto, surviving_contacts,
+    Meeting, is_passed, new_contact, next_part, normal_of, part_ahead, parts_placed_inside, place_of,
+    slides_onto, surviving_contacts,
 };
-use crate::dynamics::state::{BodyId, Contact, ContactKind, Kind, Open, PairId, State, Unsettled};
+use crate::dynamics::state::{BodyId, Contact, ContactKind, Kind, Open, PairId, Unsettled};
 use crate::dynamics::work;
-use crate::geometry::{PairQuery, Path, Separation, SubShape, Vector, VectorExt, penetration};
+use crate::geometry::{Path, Separation, SubShape, Vector, VectorExt, penetration};
 
 /// Opens the overlap of a body that has just been put in place.
 pub(crate) fn placed_inside<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
@@ -106,7 +106,7 @@ pub(super) fn rest<'a, V: Vector>(
     let (query, known) = (cx.query(pair), &cx.state.contacts[id]);
     let index = place_of(&known.contacts, &query, subshape).unwrap_or(known.contacts.len());
     let is_new = known.contacts.get(index).is_none_or(|old| !old.bears());
-    let new = is_new.then(|| new_contact(&query, subshape, normal, &Tolerances::of(cx.state, pair, &query)));
+    let new = is_new.then(|| new_contact(cx.state, pair, &query, subshape, normal));
     if known.open.is_none() {
         cx.report(Entry::Rest { pair, point: query.whole_contact_point(subshape, normal), normal });
         cx.state.contacts[id].open = Some(Open::Rest);
@@ -134,7 +134,7 @@ pub(crate) fn slide_onto<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], 
 
 /// A contact slides over the edge of its face. Unless another part carries it on, it bears nothing more.
 pub(crate) fn slide_off<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
-    if pass_on(cx, pair, subshape, |_, query, contact| part_ahead(query, contact)) {
+    if pass_on(cx, pair, subshape, |cx, contact| part_ahead(&cx.query(pair), contact)) {
         return;
     }
     refine(cx, pair, subshape, |contact| {
@@ -177,8 +177,9 @@ pub(crate) fn look_again<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], 
 
 /// A contact has moved away from its part.
 pub(crate) fn move_apart<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
-    let now = cx.now;
-    if !pass_on(cx, pair, subshape, |state, query, contact| next_part(state, pair, query, contact, now)) {
+    if !pass_on(cx, pair, subshape, |cx, contact| {
+        next_part(cx.surroundings(), pair, &cx.query(pair), contact)
+    }) {
         separate(cx, pair, subshape);
     }
 }
@@ -188,14 +189,12 @@ fn pass_on<V: Vector>(
     cx: &mut Context<'_, V>,
     pair: [BodyId; 2],
     subshape: SubShape,
-    next: impl FnOnce(&State<V>, &PairQuery<'_, V>, &Contact<V>) -> Option<SubShape>,
+    next: impl FnOnce(&Context<'_, V>, &Contact<V>) -> Option<SubShape>,
 ) -> bool {
     let contacts = cx.state.record(pair).map_or(&[][..], |known| &known.contacts);
     let contact_of = |part: SubShape| contacts.iter().find(|it| it.subshape == part);
     let is_vacant = |&next: &SubShape| next != subshape && contact_of(next).is_none_or(|it| !it.bears());
-    let Some(next) =
-        contact_of(subshape).and_then(|it| next(cx.state, &cx.query(pair), it)).filter(is_vacant)
-    else {
+    let Some(next) = contact_of(subshape).and_then(|it| next(cx, it)).filter(is_vacant) else {
         return false;
     };
     let id = cx.revise(pair);

@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::context::Context;
 use super::journal::{EndCause, LegStart};
 use super::{edits, overlaps, pairs};
-use crate::dynamics::narrow_phase::{Surroundings, TOUCHING, Tolerances};
+use crate::dynamics::narrow_phase::Surroundings;
 use crate::dynamics::solver::{Spacing, shifts};
-use crate::dynamics::state::{BodyId, ContactPair};
+use crate::dynamics::state::{BodyId, ContactPair, TOUCHING, Tolerances};
 use crate::geometry::{PairQuery, Path, SubShape, Vector, VectorExt};
 
 pub(crate) fn push_apart<V: Vector>(cx: &mut Context<'_, V>) {

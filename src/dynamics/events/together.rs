@@ -3,8 +3,8 @@
 
 use super::approach::Approach;
 use super::context::Context;
-use crate::dynamics::narrow_phase::{Meeting, NO_GAP, PRECISION, Tolerances, contact_of};
-use crate::dynamics::state::{BodyId, Contact};
+use crate::dynamics::narrow_phase::{Meeting, contact_of};
+use crate::dynamics::state::{BodyId, Contact, NO_GAP, PRECISION, Tolerances};
 use crate::geometry::{CORNER_ROUNDINGS, ContactPlane, PairQuery, SubShape, Vector};
 
 /// Meetings within this share of a tick are at one instant. It allows for what many bounces make of a rounding.

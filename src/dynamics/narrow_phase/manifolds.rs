@@ -4,15 +4,11 @@
 //! behind its plane, and it passes from one to the next with no event in the log.
 
 use super::surroundings::Surroundings;
-use super::tolerances::{SMALL_DEPTH, TOUCHING};
-use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, State};
+use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, SMALL_DEPTH, TOUCHING};
 use crate::geometry::{
-    CORNER_ROUNDINGS, ContactPlane, Junction, PairQuery, SAME_NORMAL, Separation, SubShape, Vector,
-    VectorExt, Witness,
+    CORNER_ROUNDINGS, ContactPlane, Junction, PairQuery, SAME_FACE, SAME_NORMAL, Separation, SubShape,
+    Vector, VectorExt, Witness,
 };
-
-/// Normals with a greater dot product than this are of one face, as it turns from solve to solve.
-pub(crate) const SAME_FACE: f64 = 0.9;
 
 /// The plane of a contact, with the parts that belong to it.
 #[inline]
@@ -59,28 +55,17 @@ pub(crate) fn contact_of<'a, V: Vector>(
 }
 
 /// Where a contact whose normal may change is at time 0: its nearest part, with that one's gap and the normal.
-pub(crate) fn follow<V: Vector>(
-    state: &State<V>,
-    pair: [BodyId; 2],
-    query: &PairQuery<'_, V>,
-    contact: &Contact<V>,
-    now: f64,
-) -> Witness<V> {
-    follow_among(state, pair, query, contact, &[], now)
-}
-
-/// The same, among the `others` that the pair has so far. It leaves a part that still touches only if the plane that it then
+///
+/// `others` are the pair's contacts that are up to date. It leaves a part that still touches only if the plane that it then
 /// belongs to holds that part, or the two would meet again at once.
-pub(super) fn follow_among<V: Vector>(
-    state: &State<V>,
+pub(crate) fn follow<'a, V: Vector>(
+    around: Surroundings<'a, V>,
     pair: [BodyId; 2],
-    query: &PairQuery<'_, V>,
+    query: &PairQuery<'a, V>,
     contact: &Contact<V>,
     others: &[Contact<V>],
-    now: f64,
 ) -> Witness<V> {
-    let (query, around) =
-        (query.touching_along(contact.normal), Surroundings { state, broad_phase: None, now });
+    let query = query.touching_along(contact.normal);
     let on = |(subshape, found): Witness<V>| {
         (
             subshape,
@@ -112,33 +97,32 @@ fn normal_on<'a, V: Vector>(
     contact: &Contact<V>,
     (subshape, found): Witness<V>,
 ) -> V {
-    if found.normal == contact.normal {
-        return contact.normal;
+    let (old, depth) = (contact.normal, contact.allowed_depth(around.state.regime(pair).is_heap()));
+    let is_same_face = |normal: &V| normal.dot(old) >= SAME_FACE;
+    let mut normal = found.normal;
+    if query.turns() && !is_same_face(&normal) {
+        let gap = |normal: V| query.gap_along(subshape, normal, 0.0) - contact.surface;
+        let faces = query.corner_normals(subshape, depth).into_iter().filter(is_same_face);
+        normal = faces
+            .filter(|&face| gap(face) >= -depth)
+            .max_by(|&a, &b| gap(a).total_cmp(&gap(b)))
+            .unwrap_or(normal);
     }
-    let gap = |normal: V| query.gap_along(subshape, normal, 0.0) - contact.surface;
-    let depth = contact.allowed_depth(around.state.regime(pair).is_heap());
+    // A solve has already looked at the old normal, as far as it knows the surroundings.
+    let is_new = around.broad_phase.is_some() || (normal - old).max_norm() > SAME_NORMAL;
     let has_seams = query.has_parts() || (query.turns() && around.state.has_ground(pair));
-    let may_be_buried = has_seams && (found.normal - contact.normal).max_norm() > SAME_NORMAL;
-    let junction = may_be_buried.then(|| around.junction((pair, query), subshape, found.normal, depth));
-    if let Some(junction) = junction.filter(Junction::is_buried) {
-        let nearest = |a: &V, b: &V| b.dot(contact.normal).total_cmp(&a.dot(contact.normal));
-        return junction.exposed().into_iter().min_by(nearest).unwrap_or(found.normal);
-    }
-    if !query.turns() || found.normal.dot(contact.normal) >= SAME_FACE {
-        return found.normal;
-    }
-    let faces = query.corner_normals(subshape, depth).into_iter();
-    let same = faces.filter(|&face| face.dot(contact.normal) >= SAME_FACE && gap(face) >= -depth);
-    same.max_by(|&a, &b| gap(a).total_cmp(&gap(b))).unwrap_or(found.normal)
+    let junction = (is_new && has_seams).then(|| around.junction((pair, query), subshape, normal, depth));
+    let Some(junction) = junction.filter(Junction::is_buried) else { return normal };
+    let exposed = junction.exposed(|other| is_same_face(other) || !is_same_face(&normal));
+    exposed.into_iter().min_by(|a, b| b.dot(old).total_cmp(&a.dot(old))).unwrap_or(normal)
 }
 
 /// The part that carries on a contact which has moved away from its own, if any does.
-pub(crate) fn next_part<V: Vector>(
-    state: &State<V>,
+pub(crate) fn next_part<'a, V: Vector>(
+    around: Surroundings<'a, V>,
     pair: [BodyId; 2],
-    query: &PairQuery<'_, V>,
+    query: &PairQuery<'a, V>,
     contact: &Contact<V>,
-    now: f64,
 ) -> Option<SubShape> {
     // It must not end there at once.
     let within = contact.surface + (1.0 - TOUCHING) * contact.depth;
@@ -146,7 +130,7 @@ pub(crate) fn next_part<V: Vector>(
         _ if !query.has_parts() => None,
         ContactKind::Lost => None,
         ContactKind::Flat => plane_of(query, contact).nearest(within),
-        _ => Some(follow(state, pair, query, contact, now)),
+        _ => Some(follow(around, pair, query, contact, &[])),
     }?;
     (found.gap <= within).then_some(subshape)
 }

@@ -13,10 +13,10 @@ mod seams;
 mod surroundings;
 #[cfg(test)]
 mod tests;
-mod tolerances;
+
 mod turning;
 
-pub(super) use manifolds::{SAME_FACE, contact_of, follow, next_part, part_ahead, place_of};
+pub(super) use manifolds::{contact_of, follow, next_part, part_ahead, place_of};
 pub(super) use one_way::{is_passed, parts_placed_inside};
 
 pub(super) use predict::predict;
@@ -24,8 +24,4 @@ pub(super) use prediction::{Change, Meeting};
 pub(super) use resting::{measure, new_contact, parts_at_once, passes_on, surviving_contacts};
 pub(super) use seams::{normal_of, rolls_onto, slides_onto};
 pub(super) use surroundings::Surroundings;
-pub(super) use tolerances::{
-    LEAST_SINKING, NO_GAP, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING, SLOP_OF_WIDTH, SMALL_DEPTH,
-    STEPPED_DEPTH, TOUCHING, Tolerances, width_of,
-};
 pub(super) use turning::turn_a_step;

@@ -1,7 +1,6 @@
 //! Which parts of a one-way body let another through.
 
-use super::tolerances::{NO_GAP, Tolerances};
-use crate::dynamics::state::{BodyId, State};
+use crate::dynamics::state::{BodyId, NO_GAP, State, Tolerances};
 use crate::geometry::{PairQuery, SubShape, Vector};
 
 /// Whether a sub-shape that is first touched along `normal` is passed through. It is also passed if it is touched

@@ -2,9 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::manifolds::{follow_among, place_of, plane_through};
-use super::tolerances::{PRECISION, SMALL_DEPTH, Tolerances};
-use crate::dynamics::state::{BodyId, Contact, ManifoldPoint, Placement, ReferenceFrame, State};
+use super::manifolds::{follow, place_of, plane_through};
+use super::surroundings::Surroundings;
+use crate::dynamics::state::{
+    BodyId, Contact, ManifoldPoint, PRECISION, Placement, ReferenceFrame, SMALL_DEPTH, State, Tolerances,
+};
 use crate::geometry::{Collider, ContactPoint, Manifold, PairQuery, Separation, Vector, manifold, reduce};
 
 type Points<V> = SmallVec<[ManifoldPoint<V>; 2]>;
@@ -57,7 +59,7 @@ fn find_contacts<V: Vector>(
     let (query, mut done) = (state.query(pair, now), 0);
     while done < contacts.len() {
         let (subshape, Separation { gap, normal }) =
-            follow_among(state, pair, &query, &contacts[done], &contacts[..done], now);
+            follow(Surroundings::in_solve(state, now), pair, &query, &contacts[done], &contacts[..done]);
         if let Some(heir) = place_of(&contacts[..done], &query, subshape) {
             let merged = contacts.remove(done);
             warm_start(&mut contacts[heir].points, &merged.points, merged.depth);
@@ -81,13 +83,13 @@ fn find_contacts<V: Vector>(
     }
 }
 
-/// The corners of a contact's patch: four at most of those that are near, and as many of those that are not. None is nearer
-/// than the true `gap`, so that nothing bears on a face which it has slid off.
+/// The corners of a contact's patch: four at most of those that are near, and as many of those that are not. Once the pair
+/// is apart, none is nearer than the true `gap`, so that nothing bears on a face which it has slid off.
 fn corners<V: Vector>(query: &PairQuery<'_, V>, contact: &Contact<V>, gap: f64) -> Manifold<V> {
     let (plane, depth) = (plane_through(query, contact, contact.subshape, contact.normal), contact.depth);
-    let mut near = manifold(&plane, PRECISION * depth, contact.surface.max(0.0) + depth);
+    let mut near = manifold(&plane, PRECISION * depth, depth);
     let lack = gap - near.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min);
-    if lack > PRECISION * depth {
+    if gap > 0.0 && lack > PRECISION * depth {
         near.iter_mut().for_each(|point| point.gap += lack);
     }
     if near.len() <= 2 {

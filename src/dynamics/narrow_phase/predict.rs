@@ -7,9 +7,8 @@ use super::one_way::parts_placed_inside;
 
 use super::prediction::{Change, Delayed, Meeting};
 use super::resting::next_of_contact;
-use super::tolerances::Tolerances;
 use super::turning::next_of_turning;
-use crate::dynamics::state::{BodyId, ContactPair, Open, RigidBody, State};
+use crate::dynamics::state::{BodyId, ContactPair, Open, RigidBody, State, Tolerances};
 use crate::geometry::{PairQuery, SubShape, Touch, Vector};
 
 /// One prediction follows a pair through this many radians at most, which bounds its work. A solve near a dead centre

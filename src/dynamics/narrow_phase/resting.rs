@@ -5,22 +5,33 @@ use smallvec::smallvec;
 use super::manifolds::follow;
 use super::points::measure_points;
 use super::prediction::{Change, Delayed, Meeting};
-use super::tolerances::{PRECISION, SINK_DEPTH, SINKING, SMALL_DEPTH, Tolerances};
-use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, ManifoldPoint, Placement, State};
+use super::surroundings::Surroundings;
+use crate::dynamics::state::{
+    BodyId, Contact, ContactKind, ContactPair, ManifoldPoint, PRECISION, Placement, SINK_DEPTH, SINKING,
+    SMALL_DEPTH, State, Tolerances,
+};
 use crate::dynamics::work;
 use crate::geometry::{PairQuery, Path, SAME_NORMAL, Separation, SubShape, Vector, VectorExt, fall_time};
 
 /// A contact along `normal`, with no force yet. A pair that is too deep even for a heap is held where it is.
 pub(crate) fn new_contact<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
     query: &PairQuery<'_, V>,
     subshape: SubShape,
     normal: V,
-    &Tolerances { depth, heap_depth, has_weight, .. }: &Tolerances,
 ) -> Contact<V> {
-    let gap = match query.turns() {
-        true => query.separation(subshape, 0.0).gap,
-        false => query.gap_along(subshape, normal, 0.0),
-    };
+    let (margin, Tolerances { depth, heap_depth, .. }) = (
+        if query.has_turning_sliver() { state.margin(pair) } else { 0.0 },
+        Tolerances::of(state, pair, query),
+    );
+    // A thin wall sinks by less than its margin, even in a heap.
+    let heap_depth = if margin > 0.0 { depth } else { heap_depth };
+    let gap = query.rounding.margin
+        + match query.turns() {
+            true => query.separation(subshape, 0.0).gap,
+            false => query.gap_along(subshape, normal, 0.0),
+        };
     let surface = if gap < -heap_depth { gap } else { 0.0 };
     // A normal that was taken from a flush neighbour is that of the flat surface that the two make.
     let is_borrowed = || (query.separation(subshape, 0.0).normal - normal).max_norm() > SAME_NORMAL;
@@ -32,12 +43,6 @@ pub(crate) fn new_contact<V: Vector>(
         ContactKind::Curved
     };
 
-    // The errors of turning would take a thin wall through another. So it is held a little way off, even in a heap.
-    let is_held_off = query.turns() && query.has_sliver() && surface == 0.0;
-    let (surface, depth, heap_depth) = match is_held_off {
-        true => (SMALL_DEPTH * depth, (1.0 - SMALL_DEPTH) * depth, (1.0 - SMALL_DEPTH) * depth),
-        false => (surface, depth, heap_depth),
-    };
     let (offset, (frame, solved_at, wedged, slide_offs, stops)) =
         (query.relative.position, Default::default());
     Contact {
@@ -48,8 +53,8 @@ pub(crate) fn new_contact<V: Vector>(
         offset,
         points: smallvec![ManifoldPoint { gap: gap - surface, ..ManifoldPoint::default() }],
         frame,
-        surface,
-        first_gap: (gap - if has_weight { surface.min(0.0) } else { surface }).min(0.0),
+        surface: surface - margin,
+        first_gap: (gap - surface).min(0.0),
         depth,
         heap_depth,
         may_sink: !query.has_sliver() || query.turns(),
@@ -94,7 +99,8 @@ fn follow_curve<V: Vector>(
     now: f64,
 ) {
     let query = state.query(pair, now);
-    let (nearest, Separation { gap, normal }) = follow(state, pair, &query, &contacts[index], now);
+    let (nearest, Separation { gap, normal }) =
+        follow(Surroundings::in_solve(state, now), pair, &query, &contacts[index], &[]);
     if contacts.iter().all(|known| known.subshape != nearest) {
         contacts[index].subshape = nearest;
     }
@@ -204,7 +210,7 @@ pub(crate) fn passes_on<V: Vector>(
 }
 
 /// Whether a contact that opens at `speed` ends now, and not when it has drifted apart. A pair does so
-/// only once at an instant, or it could rest and leave without end. A thin wall that is held off must not have sunk.
+/// only once at an instant, or it could rest and leave without end. A thin wall must not have sunk, since it will lose its margin.
 pub(crate) fn parts_at_once<V: Vector>(
     state: &State<V>,
     pair: &ContactPair<V>,
@@ -212,8 +218,9 @@ pub(crate) fn parts_at_once<V: Vector>(
     speed: f64,
     now: f64,
 ) -> bool {
-    let is_clear = contact.surface <= 0.0 || contact.points.iter().all(|it| it.gap + contact.surface >= 0.0);
-    is_clear
+    let is_thin =
+        state.bodies.pair(pair.bodies).iter().any(|it| it.collider.turns() && it.collider.skin() > 0.0);
+    (!is_thin || contact.points.iter().all(|it| it.gap >= 0.0))
         && pair.left.is_none_or(|left| now - left > state.clock.noise())
         && bounces(state, pair.bodies, contact, speed, now)
 }
@@ -235,8 +242,13 @@ pub(crate) fn surviving_contacts<V: Vector>(
             };
             // At a corner several normals are as good, and the one in use was chosen with care.
             let is_as_good = query.gap_along(subshape, old.normal, 0.0) >= gap - query.rounding.distance;
-            let mut new =
-                new_contact(query, subshape, if is_as_good { old.normal } else { normal }, &tolerances);
+            let mut new = new_contact(
+                state,
+                pair.bodies,
+                query,
+                subshape,
+                if is_as_good { old.normal } else { normal },
+            );
             (new.kind, new.points[0].force) = (if old.bears() { new.kind } else { old.kind }, old.force());
             kept.extend(state.is_solid_along(pair.bodies, new.normal).then_some(new));
         });

@@ -8,8 +8,7 @@ use std::cell::LazyCell;
 use super::prediction::Meeting;
 use super::resting::bounces;
 use super::surroundings::{Surroundings, may_catch};
-use super::tolerances::Tolerances;
-use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, Open, RigidBody, State};
+use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, Open, RigidBody, State, Tolerances};
 use crate::geometry::{CORNER_ROUNDINGS, FEW_ULPS, FLUSH, SubShape, Vector};
 
 /// The normal of a meeting, taken from the surface as a whole.

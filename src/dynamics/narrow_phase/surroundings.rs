@@ -16,6 +16,10 @@ pub(crate) struct Surroundings<'a, V: Vector> {
 }
 
 impl<'a, V: Vector> Surroundings<'a, V> {
+    pub fn in_solve(state: &'a State<V>, now: f64) -> Self {
+        Self { state, broad_phase: None, now }
+    }
+
     /// The place where a `pair` touches along `normal`, with every piece that adjoins it there.
     pub fn junction<'q>(
         &self,
@@ -24,7 +28,8 @@ impl<'a, V: Vector> Surroundings<'a, V> {
         normal: V,
         within: f64,
     ) -> Junction<'q, 'a, V> {
-        let (mut junction, state) = (Junction::new(query, subshape, normal, within), self.state);
+        let (state, within) = (self.state, within + query.rounding.margin);
+        let mut junction = Junction::new(query, subshape, normal, within);
         for side in 0..2 {
             let (solid, id) = (pair[side], pair[1 - side]);
             if !junction.is_at_rim(side) || !may_catch(&state.bodies[id], &state.bodies[solid]) {
@@ -32,11 +37,18 @@ impl<'a, V: Vector> Surroundings<'a, V> {
             }
             let mut others = self.solids_near(id, within);
             others.retain(|&other| other != solid && stays_with(&state.bodies[other], &state.bodies[solid]));
-            for other in others {
+            for &other in &others {
                 self.for_touching_parts([other, id], within, |_, beside, subshape| match side {
                     0 => junction.adjoin(side, beside, subshape),
                     _ => junction.adjoin(side, &state.query([id, other], self.now), beside.swapped(subshape)),
                 });
+            }
+            others.push(solid);
+            for beside in
+                state.contacts.of_body(id).filter(|it| query.has_sliver() && others.contains(&it.other(id)))
+            {
+                let sign = beside.sign_for(id) * [1.0, -1.0][side];
+                junction.known.extend(beside.contacts.iter().map(|contact| contact.normal * sign));
             }
         }
         junction

@@ -42,8 +42,7 @@ fn a_body_placed_inside_another_is_reported_at_once() {
 fn a_resting_pair_separates_once_it_is_slop_apart() {
     let mut state = ball_and_wall(0.5, -1.0);
     let pair = state.contacts.revise([0, 1], 0.0, &mut state.bodies);
-    let contact =
-        new_contact(&state.query([0, 1], 0.0), 0, DVec2::X, &Tolerances::at_least(&state, [0, 1], 0.0));
+    let contact = new_contact(&state, [0, 1], &state.query([0, 1], 0.0), 0, DVec2::X);
     state.contacts.edit_contacts(pair, &mut state.bodies, |contacts| contacts.push(contact));
     state.contacts[pair].open = Some(Open::Rest);
     let found = predict(&state, [0, 1], Some(&state.contacts[pair]));

@@ -6,10 +6,12 @@
 use super::manifolds::plane_of;
 use super::prediction::{Change, Delayed, Meeting};
 use super::resting::{earliest, end_of_slip, sinking};
-use super::tolerances::{LEAST_SINKING, PRECISION, SINK_DEPTH, SINKING, STEPPED_DEPTH};
-use crate::dynamics::state::{BodyId, Contact, ManifoldPoint, Placement, ReferenceFrame, State};
+use crate::dynamics::state::{
+    BodyId, Contact, LEAST_SINKING, ManifoldPoint, PRECISION, Placement, ReferenceFrame, SINK_DEPTH, SINKING,
+    STEPPED_DEPTH, State,
+};
 use crate::geometry::{
-    ContactPoint, PairQuery, Rotation, Separation, SubShape, Vector, fall_time, first_sinking,
+    ContactPoint, PairQuery, Rotation, SAME_FACE, Separation, SubShape, Vector, fall_time, first_sinking,
     relative_motion,
 };
 
@@ -123,7 +125,8 @@ impl<V: Vector> Leg<'_, V> {
         // How far a point may stray from its chord. A direct solve has allowed for that where it would sink,
         // but not within the little room that a thin wall has, or a contact that is deep.
         let sag = frame.map_or(f64::INFINITY, |frame| self.bend(frame) * query.duration.powi(2) / 8.0);
-        let has_room = surface <= 0.0 && frame.is_some_and(|frame| frame.gap > -0.5 * self.allowed);
+        let has_room =
+            query.rounding.margin == 0.0 && frame.is_some_and(|frame| frame.gap > -0.5 * self.allowed);
         let dip = if self.is_direct && has_room { 0.0 } else { sag };
         let ends = |part: SubShape| {
             [
@@ -139,7 +142,7 @@ impl<V: Vector> Leg<'_, V> {
                 .then(|| first_sinking(query, part, level, margin))?
         };
         let (own @ [start, end], others) =
-            (ends(contact.subshape), plane_of(query, contact).others(query.duration, surface.max(0.0)));
+            (ends(contact.subshape), plane_of(query, contact).others(query.duration, 0.0));
         let sinks = others.into_iter().filter_map(|part| sinking_time(part, ends(part)));
         // The search for a parting may miss a rise of `precision`.
         let precision = PRECISION * contact.depth;
@@ -147,7 +150,23 @@ impl<V: Vector> Leg<'_, V> {
         let stays_near = || self.highest_of_nearest_point(&rotations) + sag <= self.allowed;
         let parts = (start.gap.max(end.gap) > apart || !stays_near())
             .then(|| query.first_gap_of(contact.subshape, apart, precision));
-        [parts.flatten(), sinks.chain(sinking_time(contact.subshape, own)).reduce(f64::min)]
+        let in_seam =
+            (start.normal.dot(contact.normal) < SAME_FACE).then(|| self.sinking_into_seam(&rotations));
+        [
+            parts.flatten(),
+            sinks.chain(sinking_time(contact.subshape, own)).chain(in_seam.flatten()).reduce(f64::min),
+        ]
+    }
+
+    /// A sharp tip in a seam is hardly inside either piece, however far it sinks. So its depth is taken along the normal.
+    fn sinking_into_seam(&self, rotations: &[Rotations<V>; 2]) -> Option<f64> {
+        let (Self { contact, query, .. }, times) = (self, [0.0, self.query.duration]);
+        let [start, end] = [0, 1].map(|end| {
+            query.gap_along_at(contact.subshape, contact.normal, times[end], &rotations[end])
+                - contact.surface
+        });
+        let floor = self.floor_under(start);
+        (end < floor).then(|| query.duration * (start - floor) / (start - end))
     }
 
     /// The least gap that any one point is within, at both ends of the leg. A face that tips over is highest in between, so

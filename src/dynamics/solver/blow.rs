@@ -15,8 +15,9 @@ use super::island::{Island, Member, Places, Role};
 use super::outcome::{NewLeg, Outcome};
 
 use super::substeps::SUBSTEPS;
-use crate::dynamics::narrow_phase::{LEAST_SINKING, PRECISION, SINK_DEPTH, SINKING, STEPPED_DEPTH};
-use crate::dynamics::state::{BodyId, Regime, State, Step};
+use crate::dynamics::state::{
+    BodyId, LEAST_SINKING, PRECISION, Regime, SINK_DEPTH, SINKING, STEPPED_DEPTH, State, Step,
+};
 use crate::geometry::{Path, Vector};
 
 /// After this many pushes for each pair, the blow is taken to be caught between great masses, and Newton steps are tried.

@@ -2,8 +2,7 @@
 
 use super::body::SolverBody;
 use super::problem::{Bound, Problem, Row};
-use crate::dynamics::narrow_phase::SMALL_DEPTH;
-use crate::dynamics::state::{BodyId, Contact, ManifoldPoint, State};
+use crate::dynamics::state::{BodyId, Contact, ManifoldPoint, SMALL_DEPTH, State};
 use crate::geometry::{Angular, Vector, VectorExt};
 
 /// What two surfaces resist with.

@@ -11,10 +11,11 @@ use super::outcome::{NewLeg, Outcome};
 use super::problem::{Bound, CLOSE, LEAST_TOLERANCE, Problem};
 use super::rattle::{Stride, curvature, finish_last_step};
 use super::span::{dampings, direct_length, free_accelerations, share_left};
-use crate::dynamics::narrow_phase::{
-    PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING, SMALL_DEPTH, parts_at_once,
+use crate::dynamics::narrow_phase::parts_at_once;
+use crate::dynamics::state::{
+    Contact, ContactKind, ManifoldPoint, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING, SMALL_DEPTH,
+    State, Step,
 };
-use crate::dynamics::state::{Contact, ContactKind, ManifoldPoint, State, Step};
 use crate::geometry::{NEGLIGIBLE, Path, Vector, VectorExt};
 
 /// A contact's tolerance is the speed that covers a [small depth](SMALL_DEPTH) in a tick, or in this many seconds if that

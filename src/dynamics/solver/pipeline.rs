@@ -11,8 +11,7 @@ use super::island::{Island, Places, Role};
 use super::outcome::Outcome;
 use super::sleep;
 use super::substeps::Substeps;
-use crate::dynamics::narrow_phase::Tolerances;
-use crate::dynamics::state::{BodyId, State, Unsettled};
+use crate::dynamics::state::{BodyId, State, Tolerances, Unsettled};
 use crate::geometry::{NEGLIGIBLE, Vector, VectorExt};
 
 /// Buffers for bodies with `N` degrees of freedom.

@@ -2,8 +2,7 @@
 
 use super::island::{Island, Role};
 use super::outcome::{NewLeg, Outcome};
-use crate::dynamics::narrow_phase::{SETTLING_SECONDS, SLOP_OF_WIDTH, TOUCHING, width_of};
-use crate::dynamics::state::State;
+use crate::dynamics::state::{SETTLING_SECONDS, SLOP_OF_WIDTH, State, TOUCHING, width_of};
 use crate::geometry::{Vector, VectorExt};
 
 /// Wakes a solved island, or puts it to sleep and stops it dead. One that is exact sleeps as soon as it is still, which

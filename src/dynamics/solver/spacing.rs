@@ -3,7 +3,7 @@
 use super::body::SolverBody;
 use super::contact_rows::{Aim, add_sliding};
 use super::convergence::{EXACT, Solution, Workspace};
-use crate::dynamics::narrow_phase::SINKING;
+use crate::dynamics::state::SINKING;
 use crate::geometry::Vector;
 
 /// Two pieces that are near each other.

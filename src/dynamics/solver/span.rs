@@ -1,9 +1,11 @@
 //! How long one step of an island may be, and what its bodies would gain in it if nothing touched them.
 
 use super::island::Island;
-use crate::dynamics::narrow_phase::{SLOP_OF_WIDTH, turn_a_step, width_of};
+use crate::dynamics::narrow_phase::turn_a_step;
 use crate::dynamics::pendulum;
-use crate::dynamics::state::{BodyId, Contact, DECAY_A_STEP, MAX_STEPS_A_TICK, State};
+use crate::dynamics::state::{
+    BodyId, Contact, DECAY_A_STEP, MAX_STEPS_A_TICK, SLOP_OF_WIDTH, State, width_of,
+};
 use crate::geometry::{Vector, VectorExt};
 
 /// Contacts keep their normals and arms through a step. So it ends before a body could fall, from rest, by this share of its width.

@@ -11,8 +11,8 @@ use super::convergence::{Solution, Workspace};
 use super::problem::{Bound, Problem, apply, dot};
 use super::*;
 use crate::broad_phase::{Simd, Workers};
-use crate::dynamics::narrow_phase::{Tolerances, new_contact};
-use crate::dynamics::state::{BodyId, Kind, State};
+use crate::dynamics::narrow_phase::new_contact;
+use crate::dynamics::state::{BodyId, Kind, State, Tolerances};
 use crate::dynamics::tests::state_of;
 use crate::geometry::{Collider, Vector, VectorExt};
 

@@ -35,7 +35,7 @@ pub(crate) struct Contact<V> {
     pub points: SmallVec<[ManifoldPoint<V>; 2]>,
     /// Of one that turns, once its points have been found.
     pub frame: Option<ReferenceFrame<V>>,
-    /// The gap at which they count as touching: zero, unless they had sunk too deep when it began, or a thin wall is held off.
+    /// The gap at which they count as touching: zero, unless they had sunk too deep when it began, or a thin wall has a margin.
     pub surface: f64,
     /// Zero, or the overlap with which it began. No solve lifts it higher, since that would add energy.
     pub first_gap: f64,

@@ -14,6 +14,7 @@ mod id_set;
 mod overrides;
 mod rotor;
 mod step;
+mod tolerances;
 
 use rustc_hash::FxHashMap;
 
@@ -34,6 +35,10 @@ pub(crate) use overrides::{Class, Override, Overrides};
 pub(super) use rotor::Precession;
 pub(crate) use rotor::{Mounting, Rotor, Turning};
 pub(super) use step::{Regime, Step};
+pub(super) use tolerances::{
+    LEAST_SINKING, NO_GAP, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING, SLOP_OF_WIDTH, SMALL_DEPTH,
+    STEPPED_DEPTH, TOUCHING, Tolerances, width_of,
+};
 
 /// The settings that decide how bodies move.
 #[derive(Clone, Default)]
@@ -168,13 +173,26 @@ impl<V: Vector> State<V> {
     /// The pair on its paths, from `time` to the tick's end, as its contacts see it: moved apart by any penetration.
     #[inline(always)]
     pub(super) fn query(&self, pair: [BodyId; 2], time: f64) -> PairQuery<'_, V> {
-        let query = self.true_query(pair, time);
+        let mut query = self.true_query(pair, time);
+        if query.has_turning_sliver()
+            && self.bodies.pair(pair).iter().all(|it| it.supported || !it.is_movable())
+        {
+            query.rounding.margin = self.margin(pair);
+        }
         match self.penetration(pair) {
             shift if shift == V::ZERO => query,
             // The points of a contact stay on a dynamic body.
             shift if self.bodies[pair[0]].kind == Kind::Dynamic => query.displaced(1, shift),
             shift => query.displaced(0, -shift),
         }
+    }
+
+    /// What a thin wall that turns is padded by while it rests. It is more than it can sink, so it is never behind a surface.
+    #[cold]
+    pub(super) fn margin(&self, pair: [BodyId; 2]) -> f64 {
+        let [a, b] = self.bodies.pair(pair);
+        let is_exact = a.passes_through(b) || a.is_wall() || b.is_wall();
+        if is_exact { 0.0 } else { SINK_DEPTH * Tolerances::at_least(self, pair, 0.0).depth }
     }
 
     /// The second body's offset from the first as their contacts see it, given the `true_offset`.

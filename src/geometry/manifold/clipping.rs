@@ -173,8 +173,9 @@ impl<V: Vector> Faces<V> {
         // Of two that all but coincide the first is kept, and that should be the true corner.
         corners.sort_by_key(|corner| !incident.corners.contains(corner));
         for corner in corners {
-            let gap =
-                reference.plane.gap(corner) / reference.alignment - (reference.radius + incident.radius);
+            let gap = reference.plane.gap(corner) / reference.alignment
+                - (reference.radius + incident.radius)
+                - plane.query.rounding.margin;
             let owner = if incident.corners.contains(&corner) { 1 - self.reference } else { self.reference };
             add_point(
                 &mut points,

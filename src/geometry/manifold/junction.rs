@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::plane::FLUSH;
+use super::plane::SAME_FACE;
 use crate::geometry::distance::Normals;
 use crate::geometry::math::{SAME_NORMAL, Vector, VectorExt};
 use crate::geometry::pair::{PairQuery, SubShape};
@@ -60,6 +60,8 @@ pub(crate) struct Junction<'q, 'a, V> {
     is_at_rim: [bool; 2],
     points: [OnceCell<V>; 2],
     neighbours: SmallVec<[Piece<'a, V>; 2]>,
+    /// The normals of a thin wall's lasting contacts, which tell the side that it is on.
+    pub known: Normals<V>,
 }
 
 impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
@@ -68,8 +70,9 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         let choices = query.normals_within(subshape, within);
         let is_plain = choices.iter().all(|&other| (other - normal).max_norm() <= SAME_NORMAL);
         let is_at_rim = [0, 1].map(|side| !(is_plain && query.has_face(side, subshape, normal)));
-        let (points, neighbours) = Default::default();
-        let mut junction = Self { query, subshape, normal, within, choices, is_at_rim, points, neighbours };
+        let (points, neighbours, known) = Default::default();
+        let mut junction =
+            Self { query, subshape, normal, within, choices, is_at_rim, points, neighbours, known };
         for side in (0..2).filter(|&side| is_at_rim[side] && query.sides()[side].collider.has_parts()) {
             junction.add_seams(side);
         }
@@ -91,7 +94,7 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
 
     /// The normal of the surface as a whole: the pair's own unless that is buried.
     pub fn normal(&self) -> V {
-        if self.is_buried() { self.exposed()[0] } else { self.normal }
+        if self.is_buried() { self.exposed(|_| true)[0] } else { self.normal }
     }
 
     /// Whether the pair's own normal is.
@@ -99,14 +102,14 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         self.rise(self.normal) > 0.0
     }
 
-    /// The normals that are least buried, best first.
-    pub fn exposed(&self) -> Normals<V> {
+    /// Of its own normal and the others that are `wanted`, those that are least buried, best first.
+    pub fn exposed(&self, wanted: impl Fn(&V) -> bool) -> Normals<V> {
         let mut ranked = Candidates::new();
-        self.rank(&mut ranked, self.choices.iter().copied().chain([self.normal]));
+        self.rank(&mut ranked, self.choices.iter().copied().filter(&wanted).chain([self.normal]));
         if ranked.iter().all(|it| it.rise > 0.0) {
             let lent =
                 self.neighbours.iter().flat_map(|it| it.query.normals_within(it.subshape, self.within));
-            self.rank(&mut ranked, lent);
+            self.rank(&mut ranked, lent.filter(wanted));
         }
         // How deep the body is in the whole surface, along a normal.
         let depth = |it: &Candidate<V>| it.rise + self.beyond_rounding(-it.gap);
@@ -146,22 +149,29 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
     /// Adds those of some `normals` that are new and as good.
     fn rank(&self, ranked: &mut Candidates<V>, normals: impl Iterator<Item = V>) {
         for normal in normals {
-            // The far side of a thin wall is near too.
-            let mut known = ranked.iter().map(|it| it.normal).chain([-self.normal]);
-            if known.all(|known| (known - normal).max_norm() > SAME_NORMAL) {
+            if ranked.iter().all(|known| (known.normal - normal).max_norm() > SAME_NORMAL) {
                 let gap = self.query.gap_along(self.subshape, normal, 0.0);
-                let is_good =
-                    normal == self.normal || (gap >= -self.within && !self.is_behind_neighbour(normal));
+                let is_good = normal == self.normal || (gap >= -self.within && !self.is_behind(normal));
                 ranked.extend(is_good.then(|| Candidate { normal, rise: self.rise(normal), gap }));
             }
         }
     }
 
-    /// Whether a body that is thinner than the allowed depth would have to pass through a thin wall to have this normal.
-    fn is_behind_neighbour(&self, normal: V) -> bool {
-        let is_opposite =
-            |it: &Piece<'_, V>| it.query.separation(it.subshape, 0.0).normal.dot(normal) < -FLUSH;
-        self.query.has_sliver() && self.neighbours.iter().any(is_opposite)
+    /// Whether a normal is that of the far side of a thin wall, which is near too.
+    fn is_behind(&self, normal: V) -> bool {
+        let own = Piece { query: *self.query, subshape: self.subshape, side: 0 };
+        let known =
+            |piece: &Piece<'_, V>| self.known.iter().copied().find(|&it| piece.gap(it) >= -self.within);
+        let front = |piece: &Piece<'_, V>| {
+            known(piece).unwrap_or_else(|| piece.query.separation(piece.subshape, 0.0).normal)
+        };
+        let mut fronts = self
+            .neighbours
+            .iter()
+            .filter(|_| self.query.has_sliver())
+            .map(front)
+            .chain([known(&own).unwrap_or(self.normal)]);
+        fronts.any(|front| front.dot(normal) < -SAME_FACE)
     }
 
     /// How far the neighbours rise above the piece's plane, beyond rounding.

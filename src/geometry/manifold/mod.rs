@@ -11,5 +11,5 @@ mod queries;
 
 pub(crate) use clipping::manifold;
 pub(crate) use junction::{CORNER_ROUNDINGS, Junction};
-pub(crate) use plane::{ContactPlane, FLUSH};
+pub(crate) use plane::{ContactPlane, FLUSH, SAME_FACE};
 pub(crate) use points::{ContactPoint, FeatureId, Manifold, reduce};

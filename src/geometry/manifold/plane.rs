@@ -12,6 +12,9 @@ use crate::geometry::pair::{PairQuery, SubShape};
 /// Normals with a greater dot product than this face the same way, for a body that rests and may lean.
 pub(crate) const FLUSH: f64 = 0.9999;
 
+/// Normals with a greater dot product than this are of one face, as it turns from solve to solve.
+pub(crate) const SAME_FACE: f64 = 0.9;
+
 /// A pair at time 0, seen along one normal.
 #[derive(Clone, Copy)]
 pub(crate) struct ContactPlane<'q, V> {

@@ -59,7 +59,9 @@ impl<V: Vector> PairQuery<'_, V> {
         let plane = ContactPlane::new(self, subshape, normal, tolerance.max(leeway));
         let mut points = manifold(&plane, tolerance, tolerance.max(leeway));
         let lowest = points.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min);
-        points.retain(|point| point.gap <= lowest + tolerance || (point.gap <= leeway && leeway > 0.0));
+        points.retain(|point| {
+            point.gap <= lowest + tolerance || (point.gap + self.rounding.margin <= leeway && leeway > 0.0)
+        });
         points
     }
 

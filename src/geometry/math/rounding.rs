@@ -30,6 +30,8 @@ pub(crate) struct Rounding {
     pub distance: f64,
     pub speed: f64,
     pub acceleration: f64,
+    /// What a thin wall is padded by beyond that, so that the errors of lasting contact cannot carry it through another.
+    pub margin: f64,
 }
 
 impl Rounding {
@@ -45,6 +47,7 @@ impl Rounding {
             distance: (DRIFT * magnitude).min(MOST_OF_WIDTH * width).max(FEW_ULPS * (magnitude + travel)),
             speed: DRIFT * speed,
             acceleration: DRIFT * acceleration,
+            margin: 0.0,
         }
     }
 
@@ -63,13 +66,13 @@ impl Rounding {
     /// A distance that is surely beyond both rounding and padding.
     #[inline]
     pub fn clearance(&self) -> f64 {
-        2.0 * LEAST_HALF_WIDTH * self.distance
+        2.0 * (LEAST_HALF_WIDTH * self.distance + self.margin)
     }
 
     /// What a pair `width` thick is padded by, so that rounding cannot carry one through the other.
     #[inline]
     pub fn padding(&self, width: f64) -> f64 {
-        (LEAST_HALF_WIDTH * self.distance - 0.5 * width).max(0.0)
+        (LEAST_HALF_WIDTH * self.distance - 0.5 * width).max(0.0) + self.margin
     }
 }
 

@@ -237,6 +237,12 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         self.a.collider.skin() + self.b.collider.skin() > 0.0
     }
 
+    /// Whether either is one that turns.
+    #[inline(always)]
+    pub fn has_turning_sliver(&self) -> bool {
+        self.sides().iter().any(|side| side.spin.is_some() && side.collider.skin() > 0.0)
+    }
+
     pub fn is_between_balls(&self) -> bool {
         matches!((self.a.collider, self.b.collider), (Collider::Ball(_), Collider::Ball(_)))
     }

@@ -17,6 +17,9 @@ use super::tiles::rectangles_of;
 use super::tree::in_spatial_order;
 use crate::geometry::math::{Aabb, Rotation, Vector, VectorExt};
 
+/// A thin wall that turns counts as reaching this many times as far, which covers any [margin](crate::geometry::math::Rounding::margin).
+const PADDED_REACH: f64 = 1.04;
+
 /// A turned shape, ready to collide. Cloning is cheap.
 #[derive(Clone, Debug)]
 pub(crate) enum Collider<V> {
@@ -154,7 +157,10 @@ impl<V: Vector> Collider<V> {
     pub fn turning(self) -> Self {
         match self {
             Self::Ball(_) => self,
-            _ => Self::Turning { reach: self.reach(), shape: Arc::new(self) },
+            _ => Self::Turning {
+                reach: self.reach() * if self.skin() > 0.0 { PADDED_REACH } else { 1.0 },
+                shape: Arc::new(self),
+            },
         }
     }
 

@@ -2,42 +2,48 @@
 
 use super::batches::Units;
 use super::lanes::BodyState;
-use crate::dynamics::narrow_phase::{SETTLING_SECONDS, Tolerances};
 use crate::dynamics::solver::island::{Island, Member};
-use crate::dynamics::solver::problem::dot;
-use crate::dynamics::state::{BodyId, State};
+use crate::dynamics::solver::problem::{add_scaled, dot};
+use crate::dynamics::state::{BodyId, SETTLING_SECONDS, State, Tolerances};
 use crate::geometry::Vector;
 
-/// The share of what contacts have done in `count` substeps that leaves an island with no more energy than free flight
-/// would, but for lifting it by its allowed depth in [`SETTLING_SECONDS`]. `free` has what each body gains in a substep of flight.
+/// The share of what contacts have done in `count` substeps that adds no energy to an island, but for lifting it by its
+/// allowed depth in [`SETTLING_SECONDS`]. Nor may its legs be faster than free flight would make them, since hits act on
+/// those. `free` has what each body gains in a substep of flight.
 pub(super) fn passive_share<V: Vector, const N: usize>(
     state: &State<V>,
     island: &Island<V>,
     [free, ended]: [&[BodyState<N>]; 2],
     (units, count): (Units, f64),
 ) -> f64 {
-    // At the end, and then at the mean velocities, which legs have. Each is a quadratic in the share.
-    let (scale, mut gains) = (units.root_of_mass * units.speed, [[0.0; 2]; 2]);
+    // Each gain is a quadratic in the share.
+    let (scale, middle) = (units.root_of_mass * units.speed, 0.5 * (count + 1.0));
+    let (mut at_end, mut of_legs) = ([0.0; 3], [0.0; 3]);
     for (place, _) in island.moving() {
         let (body, BodyState { velocity, shift, .. }) = (&island.members[place].body, &ended[place]);
         let start: [f64; N] = body.weighted([body.velocity, body.angular_velocity]);
-        let cases = [(velocity, scale, count), (shift, scale / count, 0.5 * (count + 1.0))];
-        for ([linear, square], (change, unit, substeps)) in gains.iter_mut().zip(cases) {
-            let fall = free[place].velocity.map(|it| f64::from(it) * scale * substeps);
-            let pushed = std::array::from_fn(|it| f64::from(change[it]) * unit - fall[it]);
-            *linear += dot(&start, &pushed) + dot(&fall, &pushed);
-            *square += dot(&pushed, &pushed);
-        }
+        let pull = free[place].velocity.map(|it| f64::from(it) * scale);
+        let pushed = std::array::from_fn(|it| f64::from(velocity[it]) * scale - pull[it] * count);
+        let mean = std::array::from_fn(|it| f64::from(shift[it]) * scale / count - pull[it] * middle);
+        let of_end = dot(&start, &pushed) + count * (dot(&pull, &pushed) - dot(&pull, &mean));
+        add_scaled(&mut at_end, &[-0.5 * count * dot(&pull, &pull), of_end, dot(&pushed, &pushed)], 1.0);
+        add_scaled(
+            &mut of_legs,
+            &[0.0, dot(&start, &mean) + middle * dot(&pull, &mean), dot(&mean, &mean)],
+            1.0,
+        );
     }
-    let adds_energy = |[linear, square]: &[f64; 2]| linear + 0.5 * square > 0.0;
+    let gains = [at_end, of_legs];
+    let adds_energy = |[constant, linear, square]: &[f64; 3]| constant + linear + 0.5 * square > 0.0;
     let mut members = island.roster.iter().zip(&island.members);
     if !gains.iter().any(adds_energy) || members.any(|(entry, member)| drives(state, entry.0, member)) {
         return 1.0;
     }
     let lift = |(_, id): (usize, BodyId)| state.weight(id) * Tolerances::at_least(state, [id; 2], 0.0).depth;
     let allowed = island.moving().map(lift).sum::<f64>() * (units.time * count / SETTLING_SECONDS).min(1.0);
-    let share =
-        |[linear, square]: [f64; 2]| ((linear * linear + 2.0 * square * allowed).sqrt() - linear) / square;
+    let share = |[constant, linear, square]: [f64; 3]| {
+        ((linear * linear + 2.0 * square * (allowed - constant)).sqrt() - linear) / square
+    };
     gains.into_iter().filter(adds_energy).map(share).fold(1.0, f64::min)
 }
 

@@ -1,6 +1,6 @@
 //! How near, and how slow, counts as resting.
 
-use crate::dynamics::state::{BodyId, Kind, RigidBody, State};
+use super::{BodyId, Kind, RigidBody, State};
 use crate::geometry::{CORNER_ROUNDINGS, PairQuery, Vector, VectorExt};
 
 /// The default `slop`, as a share of the least width of a pair's dynamic bodies.
@@ -55,8 +55,6 @@ pub(crate) struct Tolerances {
     /// The same in a heap.
     pub heap_depth: f64,
     pub rest_speed: f64,
-    /// Whether there is gravity, which gives `slop` some energy to spend.
-    pub has_weight: bool,
 }
 
 impl Tolerances {
@@ -80,7 +78,7 @@ impl Tolerances {
         let rest_speed = state.laws.rest_speed.unwrap_or(REST_SLOPS_A_SECOND * SLOP_OF_WIDTH * width);
         let [depth, heap_depth] =
             [slop, HEAP_SLOPS * slop].map(|it| it.min(DEEPEST_OF_WIDTH * width).max(least));
-        Self { slop, depth, heap_depth, rest_speed, has_weight: state.laws.gravity != V::ZERO }
+        Self { slop, depth, heap_depth, rest_speed }
     }
 }
 
