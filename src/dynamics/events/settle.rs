@@ -71,7 +71,7 @@ pub(crate) fn solve_around<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     if jams::hold_if_exhausted(cx, &[id]) {
         return;
     }
-    let was_struck = cx.state.contacts.nodes[id as usize].unsettled == Unsettled::Struck;
+
     cx.solver.solve_around(cx.state, id, cx.now);
     with_outcome(cx, 0, |cx, outcome| {
         for id in outcome.legs.iter().map(|leg| leg.id).chain(outcome.unmoved.iter().copied()) {
@@ -86,18 +86,8 @@ pub(crate) fn solve_around<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
             .iter()
             .for_each(|&(pair, normal, impulse)| cx.journal.add_to_hit(pair, normal, impulse));
         follow(cx, outcome);
-        // The forces of a small island's step no longer hold once it has been struck.
-        if KE > 0.0
-            && was_struck
-            && outcome.is_blow
-            && !outcome.regime.is_heap()
-            && cx.state.bodies[id].supported
-        {
-            cx.require_solve(id, Unsettled::Island);
-        }
     });
 }
-const KE: f64 = 1.0;
 
 fn with_outcome<V: Vector>(
     cx: &mut Context<'_, V>,

@@ -84,7 +84,7 @@ pub(crate) fn follow<'a, V: Vector>(
             Some(place) => plane_of(&query, &others[place]),
             None => plane_through(&query, contact, subshape, normal),
         };
-        gap > contact.surface + TOUCHING * contact.depth || plane.holds(contact.subshape)
+        gap > TOUCHING * contact.depth || plane.holds(contact.subshape)
     };
     nearest.filter(leaves_nothing).unwrap_or(own)
 }

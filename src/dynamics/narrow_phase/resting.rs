@@ -7,8 +7,8 @@ use super::points::measure_points;
 use super::prediction::{Change, Delayed, Meeting};
 use super::surroundings::Surroundings;
 use crate::dynamics::state::{
-    BodyId, Contact, ContactKind, ContactPair, ManifoldPoint, PRECISION, Placement, SINK_DEPTH, SINKING,
-    SMALL_DEPTH, State, Tolerances,
+    BodyId, Contact, ContactKind, ContactPair, LEAST_SINKING, ManifoldPoint, Placement, SINK_DEPTH, State,
+    Tolerances,
 };
 use crate::dynamics::work;
 use crate::geometry::{PairQuery, Path, SAME_NORMAL, Separation, SubShape, Vector, VectorExt, fall_time};
@@ -120,8 +120,7 @@ pub(super) fn next_of_contact<V: Vector>(
     let (path, allowed) = (&query.relative, contact.allowed_depth(state.regime(pair).is_heap()));
     let (rate, acceleration) = (path.velocity.dot(normal), path.acceleration.dot(normal));
 
-    let left = contact.gap(path.position) + allowed;
-    let room = (left - (1.0 - SINK_DEPTH) * allowed).max(SINKING * left.max(PRECISION * depth));
+    let room = (contact.gap(path.position) + SINK_DEPTH * allowed).max(LEAST_SINKING * depth);
     let sinks = contact.bears().then(|| fall_time(room, rate, acceleration)).flatten();
 
     let stops = contact.points[0].slips.then(|| {

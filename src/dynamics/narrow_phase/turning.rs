@@ -150,8 +150,8 @@ impl<V: Vector> Leg<'_, V> {
         let stays_near = || self.highest_of_nearest_point(&rotations) + sag <= self.allowed;
         let parts = (start.gap.max(end.gap) > apart || !stays_near())
             .then(|| query.first_gap_of(contact.subshape, apart, precision));
-        let in_seam =
-            (start.normal.dot(contact.normal) < SAME_FACE).then(|| self.sinking_into_seam(&rotations));
+        let in_seam = (end.gap < 0.0 && start.normal.dot(contact.normal) < SAME_FACE)
+            .then(|| self.sinking_into_seam(&rotations));
         [
             parts.flatten(),
             sinks.chain(sinking_time(contact.subshape, own)).chain(in_seam.flatten()).reduce(f64::min),
@@ -166,7 +166,7 @@ impl<V: Vector> Leg<'_, V> {
                 - contact.surface
         });
         let floor = self.floor_under(start);
-        (end < floor).then(|| query.duration * (start - floor) / (start - end))
+        (end < floor && start > -contact.depth).then(|| query.duration * (start - floor) / (start - end))
     }
 
     /// The least gap that any one point is within, at both ends of the leg. A face that tips over is highest in between, so

@@ -16,7 +16,7 @@ use super::outcome::{NewLeg, Outcome};
 
 use super::substeps::SUBSTEPS;
 use crate::dynamics::state::{
-    BodyId, LEAST_SINKING, PRECISION, Regime, SINK_DEPTH, SINKING, STEPPED_DEPTH, State, Step,
+    BodyId, LEAST_SINKING, PRECISION, Regime, SINK_DEPTH, SINKING, SMALL_DEPTH, STEPPED_DEPTH, State, Step,
 };
 use crate::geometry::{Path, Vector};
 
@@ -36,8 +36,6 @@ pub(super) struct Worklist {
     links: Vec<(Range<usize>, bool)>,
     /// For each member: its links, and whether those are all that it has.
     members: Vec<(SmallVec<[u32; 8]>, bool)>,
-    /// The greatest share of its closing speed with which a point should [rebound](super::contact_rows::ContactRows::rebound).
-    restitution: f64,
 }
 
 pub(super) struct Blow<'a, V: Vector, const N: usize> {
@@ -58,13 +56,13 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         self.list.queue.clear();
         self.list.links.clear();
         self.list.members.clear();
-        self.list.restitution = 0.0;
+
         self.expand(0);
-        match self.solve() && (self.list.restitution == 0.0 || self.rebound()) {
+        match self.solve() {
             true => self.list_legs(outcome),
             false => find_conflict(self.state, self.island, &self.work.problem, outcome),
         }
-        (outcome.regime, outcome.is_blow) = (self.regime, true);
+        outcome.regime = self.regime;
     }
 
     /// Returns whether every contact came to be safe. Pushes and Newton steps take turns.
@@ -73,14 +71,6 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         std::iter::successors(Some(PUSHES), more).any(|pushes| {
             self.propagate(pushes) || (self.converge(more(&pushes).is_none()) && self.propagate(PUSHES))
         })
-    }
-
-    /// Repeats a share of the impulses so far, as in Poisson's law, but none that would add energy. Then it solves again.
-    fn rebound(&mut self) -> bool {
-        let problem = &mut self.work.problem;
-        problem.scale((1.0 + self.list.restitution).min(problem.elastic_scale()).max(1.0));
-        self.expand_moved();
-        self.solve()
     }
 
     /// The same by so many `pushes` for each pair.
@@ -108,18 +98,12 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
     /// If this fails, the pushes go on from where they were, unless it `is_last`.
     fn converge(&mut self, is_last: bool) -> bool {
         let solution = if is_last { self.work.solve_within(1.0, None) } else { self.work.try_to_solve(1.0) };
-        if solution != Solution::None {
-            self.expand_moved();
-        }
-        solution != Solution::None
-    }
-
-    fn expand_moved(&mut self) {
         for place in 0..self.island.members.len() {
-            if self.work.problem.changes[place] != [0.0; N] {
+            if solution != Solution::None && self.work.problem.changes[place] != [0.0; N] {
                 self.expand(place);
             }
         }
+        solution != Solution::None
     }
 
     /// Queues all the links of a member whose velocity has changed.
@@ -180,17 +164,17 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
             );
             for point in &contact.points {
                 // A point that is too deep may still sink a little, and next to nothing once its room is gone.
-                let spare =
-                    if point.gap < -SINK_DEPTH * allowed { LEAST_SINKING } else { SINKING * PRECISION };
+                let (excess, arms) =
+                    (-point.gap - SINK_DEPTH * allowed, contact.arms(point, state.radii(link.bodies)));
+                let spare = if excess > 0.0 { LEAST_SINKING } else { SINKING * PRECISION };
                 let room = (point.gap + deepest).max(0.0) + spare * contact.depth;
-                let (rate, least_rate) = (-point.gap.max(0.0) * hurry, -room * hurry);
-                // Only the contacts of the body that was disturbed have been seen to sink.
-                if link.members.contains(&0) {
-                    self.list.restitution =
-                        self.list.restitution.max(rows.rebound(contact, point, allowed)[0]);
+                let (mut rate, mut least_rate) = (-point.gap.max(0.0) * hurry, -room * hurry);
+                // If it sinks even so, it must rise, and fast enough that curves do not close it again at once.
+                if excess > 0.0 && rows.relative(arms).dot(contact.normal) < least_rate {
+                    least_rate = excess * hurry;
+                    rate = 2.0 * least_rate + rows.curving_speed(contact, SMALL_DEPTH * allowed);
                 }
-                let aim = Aim { rate, least_rate, tolerance, bias, ..Aim::default() };
-                rows.add(problem, contact.arms(point, state.radii(link.bodies)), &aim);
+                rows.add(problem, arms, &Aim { rate, least_rate, tolerance, bias, ..Aim::default() });
             }
         }
         link.members.into_iter().for_each(|place| self.list.members[place as usize].0.push(index as u32));

@@ -115,21 +115,26 @@ impl<V: Vector> ContactRows<'_, V> {
         self.bodies[1].velocity_at(arms[1]) - self.bodies[0].velocity_at(arms[0])
     }
 
-    /// The share of its closing speed with which a point that turns should open, and that rate, if little is left of its `allowed` depth.
-    ///
-    /// The curves of two paths can close a point again as soon as it is stopped, and leave it a little deeper at each solve.
-    /// So such a point is elastic, up to the speed that those curves could give it. That adds no energy, even in a wedge.
+    /// About the greatest speed with which the curves of two paths can close a point over its `allowed` depth.
     #[inline]
-    pub fn rebound(&self, contact: &Contact<V>, point: &ManifoldPoint<V>, allowed: f64) -> [f64; 2] {
-        if !contact.turns() || point.gap > (SMALL_DEPTH - 1.0) * allowed {
-            return [0.0; 2];
-        }
-        let ([a, b], closing) =
-            (self.bodies, -self.relative(contact.arms(point, [0.0; 2])).dot(contact.normal));
+    pub fn curving_speed(&self, contact: &Contact<V>, allowed: f64) -> f64 {
+        let [a, b] = self.bodies;
         let [of_a, of_b] = self.bodies.map(|body| body.angular_velocity.length());
         let speed = (b.velocity - a.velocity).length() + of_a * a.reach + of_b * b.reach;
-        let rate = closing.min((2.0 * (of_a + of_b) * speed * allowed).sqrt());
-        if rate > 0.0 { [rate / closing, rate] } else { [0.0; 2] }
+        if contact.turns() { (2.0 * (of_a + of_b) * speed * allowed).sqrt() } else { 0.0 }
+    }
+
+    /// The rate at which a point that turns should open, if little is left of its `allowed` depth.
+    ///
+    /// Curves can close a point again as soon as it is stopped, and leave it a little deeper at each solve. So such a point
+    /// is elastic, up to their speed. That adds no energy, even in a wedge.
+    #[inline]
+    pub fn rebound(&self, contact: &Contact<V>, point: &ManifoldPoint<V>, allowed: f64) -> f64 {
+        if point.gap > (SMALL_DEPTH - 1.0) * allowed {
+            return 0.0;
+        }
+        let closing = -self.relative(contact.arms(point, [0.0; 2])).dot(contact.normal);
+        closing.max(0.0).min(self.curving_speed(contact, allowed))
     }
 
     #[inline(always)]

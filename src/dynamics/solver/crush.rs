@@ -20,7 +20,10 @@ pub(super) fn find_conflict<V: Vector, const N: usize>(
         let pushes = problem.constraints.iter().filter(|it| matches!(it.bound, Bound::Push { .. }));
         pushes.map(|it| (it.bodies, problem.rows[it.rows().start].impulse))
     };
-    let least = BYSTANDER * pushes().map(|it| it.1).fold(0.0, f64::max);
+    // Bodies that have stopped may hold each other with any force, so only those that move set the scale.
+    let moves =
+        |places: &[u32; 2]| places.iter().any(|&place| island.members[place as usize].body.speed() > 0.0);
+    let least = BYSTANDER * pushes().filter(|it| moves(&it.0)).map(|it| it.1).fold(0.0, f64::max);
     for (places, _) in pushes().filter(|it| it.1 >= least) {
         let members = places.map(|place| island.roster[place as usize]);
         outcome.pressed.extend(members.iter().filter(|it| it.1 != Role::Ground).map(|it| it.0));

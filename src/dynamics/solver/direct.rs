@@ -155,7 +155,7 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
             for (contact, point) in bearing(link) {
                 let rows = link.rows(contact, |place| &self.island.members[place].body);
                 let mut aim = self.aim_of(link, contact, point, state.clock.dt);
-                aim.rate += rows.rebound(contact, point, contact.depth)[1];
+                aim.rate += rows.rebound(contact, point, contact.depth);
                 rows.add(&mut problem, contact.arms(point, state.radii(link.bodies)), &aim);
             }
         }

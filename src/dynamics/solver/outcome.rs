@@ -33,8 +33,6 @@ pub(crate) struct Outcome<V> {
     /// Of a solve that has no answer: the bodies that have no room, and the pairs in which a kinematic one presses them.
     pub pressed: Vec<BodyId>,
     pub crushed: Vec<[BodyId; 2]>,
-    /// Whether it has only passed on a blow, and left the step's forces as they were.
-    pub is_blow: bool,
     /// Whether friction is braking a slip.
     pub brakes: bool,
     /// Whether a solve that leaves the island still would always do so.
@@ -56,7 +54,7 @@ impl<V: Vector> Outcome<V> {
         self.exchanged.clear();
         self.pressed.clear();
         self.crushed.clear();
-        (self.regime, self.is_blow, self.brakes, self.is_exact) = (Regime::Direct, false, false, false);
+        (self.regime, self.brakes, self.is_exact) = (Regime::Direct, false, false);
     }
 
     /// Notes the impulses with which a `problem` has stopped an island's contacts closing. It has the points that `take_part`.

@@ -163,18 +163,6 @@ impl<const N: usize> Problem<N> {
             && self.constraints.iter().all(|it| self.is_harmless(it))
     }
 
-    /// The multiple of the impulses that would neither add energy nor take any.
-    pub fn elastic_scale(&self) -> f64 {
-        let of_changes: f64 = self.changes.iter().map(|change| 0.5 * dot(change, change)).sum();
-        -self.rows.iter().map(|row| row.impulse * row.bias).sum::<f64>() / of_changes
-    }
-
-    /// Multiplies every impulse.
-    pub fn scale(&mut self, factor: f64) {
-        self.rows.iter_mut().for_each(|row| row.impulse *= factor);
-        self.changes.as_flattened_mut().iter_mut().for_each(|change| *change *= factor);
-    }
-
     /// Pushes each of some `constraints` that sinks too far, with the friction that goes with it. Returns whether any did.
     ///
     /// No push is taken back, so unless a row is asked to open, each takes energy away. Repeated, this always comes to an

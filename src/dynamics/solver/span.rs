@@ -36,7 +36,8 @@ pub(super) fn direct_length<V: Vector>(state: &State<V>, island: &Island<V>) -> 
 pub(super) fn stepped_length<V: Vector>(state: &State<V>, island: &Island<V>) -> f64 {
     let rate = |(_, id): (usize, BodyId)| {
         let width = state.bodies[id].collider.bounds().size().least().max(width_of(&state.bodies[id]));
-        let finer = state.laws.slop.map_or(1.0, |slop| (KS * slop / (SLOP_OF_WIDTH * width)).min(1.0));
+        // A blow early in a step throws a body up by a quarter of that fall, which must be within a fine `slop` too.
+        let finer = state.laws.slop.map_or(1.0, |slop| (slop / (SLOP_OF_WIDTH * width)).min(1.0));
         damping_rate(state, id).max(falling_rate(state, id, width * finer))
     };
     length_at(island.moving().map(rate).fold(0.0, f64::max), state.clock.dt, island.now)
@@ -95,4 +96,3 @@ pub(super) fn free_accelerations<V: Vector>(
     }
     [linear, angular * share_left(rotor.mounting.damping * length)]
 }
-const KS: f64 = 1.0;

@@ -52,6 +52,8 @@ pub(super) struct Batches<const N: usize> {
     pub rows: Vec<WideRow<N>>,
     /// One for each row.
     pub impulses: Vec<Wide>,
+    /// A contact with a greater impulse is taken to have no room. It holds its depth, since pushing out would wind up without end.
+    pub wedged: f32,
 }
 
 impl WideConstraint {
@@ -138,6 +140,7 @@ impl<const N: usize> Batches<N> {
 
     /// Changes the unit of time to a substep, of which the present one has `count`.
     pub fn divide_time(&mut self, count: f32) {
+        self.wedged /= count;
         self.impulses.as_flattened_mut().iter_mut().for_each(|impulse| *impulse /= count);
         for constraint in &mut self.constraints {
             if let WideBound::Push { first_gap, gap, give } = &mut constraint.bound {

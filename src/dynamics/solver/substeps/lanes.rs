@@ -52,6 +52,7 @@ impl<const N: usize> Batches<N> {
     fn run_with<S: Simd>(&mut self, simd: S, pass: Pass, bodies: &mut [BodyState<N>]) {
         let (mut constraints, mut rows, mut impulses) =
             (&mut self.constraints[..], &self.rows[..], &mut self.impulses[..]);
+        let wedged = f32x8::splat(simd, self.wedged);
         for batch in &self.batches {
             let own = constraints.split_off_mut(..batch.constraints as usize).unwrap_or_default();
             if let Pass::Relax(elapsed) = pass {
@@ -79,7 +80,7 @@ impl<const N: usize> Batches<N> {
                         }
                     }
                     (_, WideBound::Push { gap, give, .. }) => {
-                        let spring = matches!(pass, Pass::Solve).then_some(wide(simd, give) * mass);
+                        let spring = matches!(pass, Pass::Solve).then_some([wide(simd, give) * mass, wedged]);
                         load = push(
                             simd,
                             (&rows[0], &mut known[0]),
@@ -104,12 +105,14 @@ impl<const N: usize> Batches<N> {
 }
 
 /// Solves a row that can only push, and returns its impulse. An open gap may close within the substep.
+///
+/// A `spring` has the impulse beyond which it is rigid, and that beyond which it [no longer pushes out](Batches::wedged).
 #[inline(always)]
 fn push<S: Simd, const N: usize>(
     simd: S,
     (row, impulse): (&WideRow<N>, &mut Wide),
     [mass, gap]: [f32x8<S>; 2],
-    spring: Option<f32x8<S>>,
+    spring: Option<[f32x8<S>; 2]>,
     velocities: &mut Pair<S, N>,
 ) -> f32x8<S> {
     // The substeps in which the spring would close a gap, and the share of its impulse that it lets go in each.
@@ -117,8 +120,9 @@ fn push<S: Simd, const N: usize>(
     let softness = 1.0 / (1.0 + relaxation);
     let (known, rate) = (wide(simd, impulse), wide(simd, &row.bias) + rate(simd, row, velocities));
     let closed = match spring {
-        Some(most) => {
-            mass * (rate + gap * relaxation.recip()) * (1.0 - softness)
+        Some([most, wedged]) => {
+            let overlap = known.simd_gt(most.max(wedged)).select(f32x8::splat(simd, 0.0), gap);
+            mass * (rate + overlap * relaxation.recip()) * (1.0 - softness)
                 + known.simd_lt(most).select(known, most) * softness
         }
         None => mass * rate,

@@ -54,8 +54,8 @@ impl<const N: usize> Substeps<N> {
         outcome: &mut Outcome<V>,
     ) {
         let (workers, length) = (island.workers(), stepped_length(state, island));
-        let weight = island.moving().map(|(_, id)| state.weight(id)).sum();
-        let span = Span { now: island.now, length, is_heap: !island.is_small(), weight };
+        let wedging = 2.0 * island.moving().map(|(_, id)| state.weight(id)).sum::<f64>();
+        let span = Span { now: island.now, length, is_heap: !island.is_small(), wedging };
         take_free_turns(state, island, length);
         self.cut_slabs(island);
         let units = units(state, island, length);

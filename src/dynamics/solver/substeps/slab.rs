@@ -19,8 +19,8 @@ pub(super) struct Span {
     pub now: f64,
     pub length: f64,
     pub is_heap: bool,
-    /// The weight of the whole island. A greater force comes of a wedge, which shorter substeps would only stiffen.
-    pub weight: f64,
+    /// A force beyond this is no weight of the island's, but comes of a wedge. Shorter substeps would only stiffen that.
+    pub wedging: f64,
 }
 
 /// A link that has rows, and so takes a lane.
@@ -87,6 +87,7 @@ impl<const N: usize> Slab<N> {
         let mut seats = std::mem::take(&mut self.seats);
         seats.sort_unstable_by_key(Seat::key);
         self.lanes.clear();
+        self.lanes.wedged = (span.wedging * units.time / (units.root_of_mass.powi(2) * units.speed)) as f32;
         self.homes.clear();
         self.homes.resize(links.len(), (0, 0));
         self.loads = [0.0; 2];
@@ -182,7 +183,7 @@ impl<const N: usize> Slab<N> {
                     &Aim { bias, guess, ..Aim::default() },
                 );
                 self.lanes.put(&self.problem, [point.gap - unloaded, give], (&mut firsts, lane), units);
-                let force = (self.problem.rows[0].impulse / units.time).min(span.weight * KW);
+                let force = (self.problem.rows[0].impulse / units.time).min(span.wedging);
                 let load = force / (self.problem.constraints[0].mass * give);
                 self.loads = [self.loads[0] + load, self.loads[1] + load * load];
             }
@@ -219,4 +220,3 @@ impl Seat {
             | u64::from(self.link)
     }
 }
-const KW: f64 = 1.0;
