@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::contact_rows::Aim;
+use super::contact_rows::{Aim, ContactRows};
 use super::convergence::{Solution, Workspace};
 use super::crush::find_conflict;
 use super::island::{Island, Member, Places, Role};
@@ -16,7 +16,8 @@ use super::outcome::{NewLeg, Outcome};
 
 use super::substeps::SUBSTEPS;
 use crate::dynamics::state::{
-    BodyId, LEAST_SINKING, PRECISION, Regime, SINK_DEPTH, SINKING, SMALL_DEPTH, STEPPED_DEPTH, State, Step,
+    BodyId, Contact, LEAST_SINKING, ManifoldPoint, PRECISION, Regime, SINK_DEPTH, SINKING, SMALL_DEPTH,
+    STEPPED_DEPTH, State, Step,
 };
 use crate::geometry::{Path, Vector};
 
@@ -157,23 +158,11 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         for contact in link.contacts.iter().filter(|contact| contact.bears()) {
             let (rows, bias) =
                 (link.rows(contact, |place| &members[place].body), state.belt(link.bodies, contact.normal));
-            let allowed = contact.allowed_depth(self.regime.is_heap());
-            let (deepest, tolerance) = (
-                (STEPPED_DEPTH - SINKING) * allowed * f64::from(contact.may_sink),
-                PRECISION * contact.depth * hurry,
-            );
+            let (allowed, tolerance) =
+                (contact.allowed_depth(self.regime.is_heap()), PRECISION * contact.depth * hurry);
             for point in &contact.points {
-                // A point that is too deep may still sink a little, and next to nothing once its room is gone.
-                let (excess, arms) =
-                    (-point.gap - SINK_DEPTH * allowed, contact.arms(point, state.radii(link.bodies)));
-                let spare = if excess > 0.0 { LEAST_SINKING } else { SINKING * PRECISION };
-                let room = (point.gap + deepest).max(0.0) + spare * contact.depth;
-                let (mut rate, mut least_rate) = (-point.gap.max(0.0) * hurry, -room * hurry);
-                // If it sinks even so, it must rise, and fast enough that curves do not close it again at once.
-                if excess > 0.0 && rows.relative(arms).dot(contact.normal) < least_rate {
-                    least_rate = excess * hurry;
-                    rate = 2.0 * least_rate + rows.curving_speed(contact, SMALL_DEPTH * allowed);
-                }
+                let arms = contact.arms(point, state.radii(link.bodies));
+                let [rate, least_rate] = rates(&rows, (contact, point, arms), allowed, hurry);
                 rows.add(problem, arms, &Aim { rate, least_rate, tolerance, bias, ..Aim::default() });
             }
         }
@@ -209,4 +198,27 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         }
         outcome.note_impulses(self.island, problem, |_| true);
     }
+}
+
+/// The rate at which a point should open if it is pushed, and the least with which it need not be. `hurry` is one over the
+/// time until the next step.
+#[inline]
+fn rates<V: Vector>(
+    rows: &ContactRows<'_, V>,
+    (contact, point, arms): (&Contact<V>, &ManifoldPoint<V>, [V; 2]),
+    allowed: f64,
+    hurry: f64,
+) -> [f64; 2] {
+    // One that is too deep may still sink a little, and next to nothing once its room is gone.
+    let (deepest, excess) = (
+        (STEPPED_DEPTH - SINKING) * allowed * f64::from(contact.may_sink),
+        -point.gap - SINK_DEPTH * allowed,
+    );
+    let spare = if excess > 0.0 { LEAST_SINKING } else { SINKING * PRECISION };
+    let least = -((point.gap + deepest).max(0.0) + spare * contact.depth) * hurry;
+    if excess > 0.0 && rows.relative(arms).dot(contact.normal) < least {
+        // If it sinks even so it must rise, and fast enough that curves do not close it again at once.
+        return [2.0 * excess * hurry + rows.curving_speed(contact, SMALL_DEPTH * allowed), excess * hurry];
+    }
+    [rows.rebound(contact, point, allowed) - point.gap.max(0.0) * hurry, least]
 }

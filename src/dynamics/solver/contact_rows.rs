@@ -2,7 +2,7 @@
 
 use super::body::SolverBody;
 use super::problem::{Bound, Problem, Row};
-use crate::dynamics::state::{BodyId, Contact, ManifoldPoint, SMALL_DEPTH, State};
+use crate::dynamics::state::{BodyId, Contact, ManifoldPoint, SINKING, STEPPED_DEPTH, State};
 use crate::geometry::{Angular, Vector, VectorExt};
 
 /// What two surfaces resist with.
@@ -124,13 +124,13 @@ impl<V: Vector> ContactRows<'_, V> {
         if contact.turns() { (2.0 * (of_a + of_b) * speed * allowed).sqrt() } else { 0.0 }
     }
 
-    /// The rate at which a point that turns should open, if little is left of its `allowed` depth.
+    /// The rate at which a point that turns should open, if it has used most of its `allowed` depth.
     ///
     /// Curves can close a point again as soon as it is stopped, and leave it a little deeper at each solve. So such a point
     /// is elastic, up to their speed. That adds no energy, even in a wedge.
     #[inline]
     pub fn rebound(&self, contact: &Contact<V>, point: &ManifoldPoint<V>, allowed: f64) -> f64 {
-        if point.gap > (SMALL_DEPTH - 1.0) * allowed {
+        if point.gap > (SINKING - STEPPED_DEPTH) * allowed {
             return 0.0;
         }
         let closing = -self.relative(contact.arms(point, [0.0; 2])).dot(contact.normal);
