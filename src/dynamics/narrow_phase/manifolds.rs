@@ -4,7 +4,7 @@
 //! behind its plane, and it passes from one to the next with no event in the log.
 
 use super::surroundings::Surroundings;
-use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, SMALL_DEPTH, TOUCHING};
+use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, PRECISION, SMALL_DEPTH, TOUCHING};
 use crate::geometry::{
     CORNER_ROUNDINGS, ContactPlane, Junction, PairQuery, SAME_FACE, SAME_NORMAL, Separation, SubShape,
     Vector, VectorExt, Witness,
@@ -99,9 +99,22 @@ fn normal_on<'a, V: Vector>(
 ) -> V {
     let (old, depth) = (contact.normal, contact.allowed_depth(around.state.regime(pair).is_heap()));
     let is_same_face = |normal: &V| normal.dot(old) >= SAME_FACE;
+    let gap = |normal: V| query.gap_along(subshape, normal, 0.0) - contact.surface;
+    let is_in_solve = around.broad_phase.is_none();
+    // Ground that goes on past a rim is paired only once the body has come down to it. Until then the face holds.
+    let is_ground_face = |side: usize| {
+        !around.state.bodies[pair[side]].is_movable()
+            && query.sides()[side].spin.is_none()
+            && query.has_face(side, subshape, old)
+    };
+    if is_in_solve
+        && (found.normal == old
+            || (query.turns() && (0..2).any(is_ground_face) && gap(old) >= -PRECISION * depth))
+    {
+        return old;
+    }
     let mut normal = found.normal;
     if query.turns() && !is_same_face(&normal) {
-        let gap = |normal: V| query.gap_along(subshape, normal, 0.0) - contact.surface;
         let faces = query.corner_normals(subshape, depth).into_iter().filter(is_same_face);
         normal = faces
             .filter(|&face| gap(face) >= -depth)
@@ -109,7 +122,7 @@ fn normal_on<'a, V: Vector>(
             .unwrap_or(normal);
     }
     // A solve has already looked at the old normal, as far as it knows the surroundings.
-    let is_new = around.broad_phase.is_some() || (normal - old).max_norm() > SAME_NORMAL;
+    let is_new = !is_in_solve || (normal - old).max_norm() > SAME_NORMAL;
     let has_seams = query.has_parts() || (query.turns() && around.state.has_ground(pair));
     let junction = (is_new && has_seams).then(|| around.junction((pair, query), subshape, normal, depth));
     let Some(junction) = junction.filter(Junction::is_buried) else { return normal };

@@ -297,9 +297,10 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         let ([a, b], radii) =
             (link.members.map(|it| &self.island.members[it as usize].body), self.state.radii(link.bodies));
         // A pair that turns fast makes its errors fast, and so must make them up as it turns.
-        let share = (length / SETTLING_SECONDS
-            + (b.angular_velocity - a.angular_velocity).max_norm() * length)
-            .min(1.0);
+        let (turn, has_weight) = (
+            (b.angular_velocity - a.angular_velocity).max_norm() * length,
+            self.state.laws.gravity != V::ZERO,
+        );
         for contact in contacts.iter_mut().filter(|contact| contact.bears()) {
             let rows = link.rows(contact, |place| &self.buffers.later[place]);
             for place in 0..contact.points.len() {
@@ -311,6 +312,9 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
                 let relative = b.velocity_at(arms[1]) - a.velocity_at(arms[0]);
                 let rate = relative.dot(contact.normal);
                 let slip = relative - contact.normal * rate + aim.bias;
+                // With no weight to bring it back, a body that is lifted drifts off. So it is, only if it is too deep to stay.
+                let settles = has_weight || point.gap < -SINK_DEPTH * contact.depth;
+                let share = (turn + f64::from(settles) * length / SETTLING_SECONDS).min(1.0);
                 // The mean of its rates now and at the end must take it to where it should be.
                 let rise = if point.gap > 0.0 { -point.gap } else { recovery(contact, point.gap, share) };
                 if contact.turns() || rise > 0.0 {

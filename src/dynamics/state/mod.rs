@@ -187,12 +187,13 @@ impl<V: Vector> State<V> {
         }
     }
 
-    /// What a thin wall that turns is padded by while it rests. It is more than it can sink, so it is never behind a surface.
+    /// What a thin wall that turns is padded by while it rests, against anything so thin that it could sink half way through.
+    /// It can sink by no more, so it is never behind a surface.
     #[cold]
     pub(super) fn margin(&self, pair: [BodyId; 2]) -> f64 {
-        let [a, b] = self.bodies.pair(pair);
-        let is_exact = a.passes_through(b) || a.is_wall() || b.is_wall();
-        if is_exact { 0.0 } else { SINK_DEPTH * Tolerances::at_least(self, pair, 0.0).depth }
+        let ([a, b], depth) = (self.bodies.pair(pair), Tolerances::at_least(self, pair, 0.0).depth);
+        let may_cross = 0.5 * (a.collider.width() + b.collider.width()) < depth && !a.passes_through(b);
+        if may_cross { SINK_DEPTH * depth } else { 0.0 }
     }
 
     /// The second body's offset from the first as their contacts see it, given the `true_offset`.

@@ -74,7 +74,8 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         let mut junction =
             Self { query, subshape, normal, within, choices, is_at_rim, points, neighbours, known };
         for side in (0..2).filter(|&side| is_at_rim[side] && query.sides()[side].collider.has_parts()) {
-            junction.add_seams(side);
+            let pieces = junction.across_seams(side, junction.point(side));
+            junction.neighbours.extend(pieces);
         }
         junction
     }
@@ -99,7 +100,7 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
 
     /// Whether the pair's own normal is.
     pub fn is_buried(&self) -> bool {
-        self.rise(self.normal) > 0.0
+        self.rise(self.normal, &self.neighbours) > 0.0
     }
 
     /// Of its own normal and the others that are `wanted`, those that are least buried, best first.
@@ -152,7 +153,7 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
             if ranked.iter().all(|known| (known.normal - normal).max_norm() > SAME_NORMAL) {
                 let gap = self.query.gap_along(self.subshape, normal, 0.0);
                 let is_good = normal == self.normal || (gap >= -self.within && !self.is_behind(normal));
-                ranked.extend(is_good.then(|| Candidate { normal, rise: self.rise(normal), gap }));
+                ranked.extend(is_good.then(|| Candidate { normal, rise: self.rise_for(normal), gap }));
             }
         }
     }
@@ -174,9 +175,23 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         fronts.any(|front| front.dot(normal) < -SAME_FACE)
     }
 
-    /// How far the neighbours rise above the piece's plane, beyond rounding.
-    fn rise(&self, normal: V) -> f64 {
-        let gaps = self.neighbours.iter().map(|it| it.gap(normal));
+    /// Where edges are all but parallel, another normal is that of a place far away, with other neighbours. Those count too.
+    fn rise_for(&self, normal: V) -> f64 {
+        let (here, query) = (self.rise(normal, &self.neighbours), self.query);
+        let may_differ = V::DIM == 3 && here <= self.within && normal != self.normal;
+        let sides = (0..2).filter(|&side| {
+            may_differ
+                && query.sides()[side].collider.has_parts()
+                && !query.has_face(side, self.subshape, normal)
+        });
+        let there =
+            |side: usize| self.across_seams(side, query.contact_point_on(side, self.subshape, normal));
+        sides.map(|side| self.rise(normal, &there(side))).fold(here, f64::max)
+    }
+
+    /// How far some `neighbours` rise above the piece's plane, beyond rounding.
+    fn rise(&self, normal: V, neighbours: &[Piece<'a, V>]) -> f64 {
+        let gaps = neighbours.iter().map(|it| it.gap(normal));
         let rise = gaps
             .reduce(f64::min)
             .map_or(0.0, |least| self.query.gap_along(self.subshape, normal, 0.0) - least);
@@ -187,16 +202,19 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         if length > CORNER_ROUNDINGS * self.query.rounding.distance { length } else { 0.0 }
     }
 
-    fn add_seams(&mut self, side: usize) {
+    /// The parts of one `side` whose seams with this one pass near a `point`.
+    fn across_seams(&self, side: usize, point: V) -> SmallVec<[Piece<'a, V>; 2]> {
         let (query, posed, reach) = (self.query, self.query.sides()[side], self.reach());
-        let point = posed.own(self.point(side) - query.origin() - query.relative.position * side as f64, 0.0);
+        let point = posed.own(point - query.origin() - query.relative.position * side as f64, 0.0);
         let seams = posed.collider.seams(query.parts(self.subshape)[side]).iter();
-        for seam in seams.filter(|seam| away_from_segment(seam.ends, point).length() <= reach) {
-            let subshape = query.with_part(self.subshape, side, seam.neighbour);
-            if self.neighbours.last().is_none_or(|last| last.subshape != subshape) {
-                self.neighbours.push(Piece { query: *query, subshape, side });
-            }
-        }
+        let near = seams.filter(|seam| away_from_segment(seam.ends, point).length() <= reach);
+        let mut pieces = SmallVec::from_iter(near.map(|seam| Piece {
+            query: *query,
+            subshape: query.with_part(self.subshape, side, seam.neighbour),
+            side,
+        }));
+        pieces.dedup_by_key(|piece: &mut Piece<'a, V>| piece.subshape);
+        pieces
     }
 
     fn point(&self, side: usize) -> V {
