@@ -57,7 +57,7 @@ pub(crate) fn new_contact<V: Vector>(
         first_gap: (gap - surface).min(0.0),
         depth,
         heap_depth,
-        may_sink: !query.has_sliver() || query.turns(),
+        may_sink: query.turns() || !(query.has_sliver() && state.may_cross(pair, heap_depth)),
         solved_at,
         wedged,
         slide_offs,
@@ -120,7 +120,7 @@ pub(super) fn next_of_contact<V: Vector>(
     let (path, allowed) = (&query.relative, contact.allowed_depth(state.regime(pair).is_heap()));
     let (rate, acceleration) = (path.velocity.dot(normal), path.acceleration.dot(normal));
 
-    let room = (contact.gap(path.position) + SINK_DEPTH * allowed).max(LEAST_SINKING * depth);
+    let room = (contact.gap(path.position) + contact.sinking_limit(allowed)).max(LEAST_SINKING * depth);
     let sinks = contact.bears().then(|| fall_time(room, rate, acceleration)).flatten();
 
     let stops = contact.points[0].slips.then(|| {

@@ -16,8 +16,8 @@ use super::outcome::{NewLeg, Outcome};
 
 use super::substeps::SUBSTEPS;
 use crate::dynamics::state::{
-    BodyId, Contact, LEAST_SINKING, ManifoldPoint, PRECISION, Regime, SINK_DEPTH, SINKING, SMALL_DEPTH,
-    STEPPED_DEPTH, State, Step,
+    BodyId, Contact, LEAST_SINKING, ManifoldPoint, PRECISION, Regime, SINKING, SMALL_DEPTH, STEPPED_DEPTH,
+    State, Step,
 };
 use crate::geometry::{Path, Vector};
 
@@ -210,10 +210,8 @@ fn rates<V: Vector>(
     hurry: f64,
 ) -> [f64; 2] {
     // One that is too deep may still sink a little, and next to nothing once its room is gone.
-    let (deepest, excess) = (
-        (STEPPED_DEPTH - SINKING) * allowed * f64::from(contact.may_sink),
-        -point.gap - SINK_DEPTH * allowed,
-    );
+    let limit = contact.sinking_limit(allowed);
+    let (deepest, excess) = (limit.min((STEPPED_DEPTH - SINKING) * allowed), -point.gap - limit);
     let spare = if excess > 0.0 { LEAST_SINKING } else { SINKING * PRECISION };
     let least = -((point.gap + deepest).max(0.0) + spare * contact.depth) * hurry;
     if excess > 0.0 && rows.relative(arms).dot(contact.normal) < least {

@@ -2,6 +2,7 @@
 
 use smallvec::SmallVec;
 
+use super::{SINK_DEPTH, TOUCHING};
 use crate::geometry::{ContactPoint, FeatureId, Rotation, SubShape, Vector};
 
 /// How often in a tick a contact may slide off an edge at its true time. Any more are left to the next
@@ -42,7 +43,7 @@ pub(crate) struct Contact<V> {
     /// How far they may sink, or drift apart, and still rest; and the same in a heap.
     pub depth: f64,
     pub heap_depth: f64,
-    /// Whether a solve may let it sink at all. A thin wall that did would be through the surface.
+    /// Whether a solve may let it sink at all. A thin wall with no margin would then be through the surface.
     pub may_sink: bool,
     /// When a direct solve gave it its forces, in seconds since the run began.
     pub solved_at: Option<f64>,
@@ -171,6 +172,12 @@ impl<V: Vector> Contact<V> {
     #[inline]
     pub fn allowed_depth(&self, is_in_heap: bool) -> f64 {
         if is_in_heap { self.heap_depth } else { self.depth }
+    }
+
+    /// How much of its `allowed` depth it may use before it must be lifted. A thin wall that may not sink is held a little off.
+    #[inline]
+    pub fn sinking_limit(&self, allowed: f64) -> f64 {
+        if self.may_sink { SINK_DEPTH * allowed } else { -TOUCHING * self.depth }
     }
 
     #[inline]

@@ -187,13 +187,21 @@ impl<V: Vector> State<V> {
         }
     }
 
-    /// What a thin wall that turns is padded by while it rests, against anything so thin that it could sink half way through.
-    /// It can sink by no more, so it is never behind a surface.
+    /// What a thin wall that turns is padded by while it rests, against anything that it may cross. It can sink by no more,
+    /// so it is never behind a surface.
     #[cold]
     pub(super) fn margin(&self, pair: [BodyId; 2]) -> f64 {
-        let ([a, b], depth) = (self.bodies.pair(pair), Tolerances::at_least(self, pair, 0.0).depth);
-        let may_cross = 0.5 * (a.collider.width() + b.collider.width()) < depth && !a.passes_through(b);
-        if may_cross { SINK_DEPTH * depth } else { 0.0 }
+        let ([a, b], tolerances) = (self.bodies.pair(pair), Tolerances::at_least(self, pair, 0.0));
+        if self.may_cross(pair, tolerances.heap_depth) && !a.passes_through(b) {
+            SINK_DEPTH * tolerances.depth
+        } else {
+            0.0
+        }
+    }
+
+    /// Whether a pair is so thin that at some `depth` it would be half way through.
+    pub(super) fn may_cross(&self, pair: [BodyId; 2], depth: f64) -> bool {
+        self.bodies.pair(pair).iter().map(|body| body.collider.width()).sum::<f64>() < 2.0 * depth
     }
 
     /// The second body's offset from the first as their contacts see it, given the `true_offset`.
