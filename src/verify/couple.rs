@@ -114,7 +114,7 @@ impl<'a, V: Vector> Couple<'a, V> {
     }
 
     /// If either has hits at `time` that were solved together: how far the two could close within that instant.
-    fn travel_in_instant(&self, time: f64) -> f64 {
+    pub fn travel_in_instant(&self, time: f64) -> f64 {
         let (mut speed, mut is_shared) = (0.0, false);
         for track in self.tracks {
             let first = track.legs.partition_point(|leg| leg.time < time);

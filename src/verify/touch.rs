@@ -39,7 +39,8 @@ impl<'a, V: Vector> Touch<'a, V> {
     pub fn new(couple: &'a Couple<'a, V>, time: f64) -> Option<Self> {
         let (stretch, anchor) = (couple.stretch(time, time)?, couple.tracks[0].path_from(time)?);
         let (figures, offset, noise) = (stretch.figures, stretch.path.position, stretch.noise);
-        Some(Self { couple, time, anchor, figures, offset, leeway: couple.leeway(), noise })
+        let leeway = couple.leeway() + couple.travel_in_instant(time);
+        Some(Self { couple, time, anchor, figures, offset, leeway, noise })
     }
 
     /// The pieces that touch.

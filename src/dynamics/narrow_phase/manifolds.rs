@@ -126,7 +126,9 @@ fn normal_on<'a, V: Vector>(
     let has_seams = query.has_parts() || (query.turns() && around.state.has_ground(pair));
     let junction = (is_new && has_seams).then(|| around.junction((pair, query), subshape, normal, depth));
     let Some(junction) = junction.filter(Junction::is_buried) else { return normal };
-    let exposed = junction.exposed(|other| is_same_face(other) || !is_same_face(&normal));
+    // A thin wall that left its face could come out behind a neighbour.
+    let exposed =
+        junction.exposed(|other| !query.has_sliver() || is_same_face(other) || !is_same_face(&normal));
     exposed.into_iter().min_by(|a, b| b.dot(old).total_cmp(&a.dot(old))).unwrap_or(normal)
 }
 

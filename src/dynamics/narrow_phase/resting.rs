@@ -231,7 +231,7 @@ pub(crate) fn surviving_contacts<V: Vector>(
     query: &PairQuery<'_, V>,
 ) -> Vec<Contact<V>> {
     let (tolerances, mut kept) = (Tolerances::of(state, pair.bodies, query), Vec::new());
-    let depth = tolerances.allowed_depth(state.regime(pair.bodies).is_heap());
+    let depth = if state.regime(pair.bodies).is_heap() { tolerances.heap_depth } else { tolerances.depth };
     if !query.overlap_exceeds(tolerances.slop.max(depth), 0.0) {
         // An edited shape may no longer have the sub-shape, so ask for those that are near.
         query.for_subshapes_near(0.0, 0.0, depth, |subshape| {

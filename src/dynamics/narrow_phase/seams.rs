@@ -3,8 +3,6 @@
 //! The rule is that of the seams within a shape: solids that stay together make one surface. So a normal that one
 //! of them buries is no normal, and to come to the next of them at the same level is no hit.
 
-use std::cell::LazyCell;
-
 use super::prediction::Meeting;
 use super::resting::bounces;
 use super::surroundings::{Surroundings, may_catch};
@@ -39,10 +37,8 @@ pub(crate) fn normal_of<V: Vector>(
     // A flat side that rests glides over whatever lies within its allowed depth. Anything else is exact, unless
     // it has yet to come out of something that it sank into. A thin wall that touches glides too, since its depth never shows.
     let glides = (rests || (meeting.already && query.has_sliver())) && query.is_sharp(meeting.subshape);
-    let sunk = LazyCell::new(|| around.sinking(pair));
-    let has_been_in_heap = || state.regime(pair).is_heap() || *sunk > tolerances.depth;
-    let depth = tolerances.allowed_depth(state.has_ground(pair) && has_been_in_heap());
-    let within = if glides { depth } else { leeway + (2.0 * *sunk).min(depth) };
+    let within =
+        if glides { tolerances.depth } else { leeway + (2.0 * around.sinking(pair)).min(tolerances.depth) };
     around.junction((pair, &query), meeting.subshape, meeting.normal, within).normal()
 }
 

@@ -218,5 +218,5 @@ fn rates<V: Vector>(
         // If it sinks even so it must rise, and fast enough that curves do not close it again at once.
         return [2.0 * excess * hurry + rows.curving_speed(contact, SMALL_DEPTH * allowed), excess * hurry];
     }
-    [rows.rebound(contact, point, allowed) - point.gap.max(0.0) * hurry, least]
+    [rows.rebound(contact, point, allowed) - (point.gap + limit.min(0.0)).max(0.0) * hurry, least]
 }

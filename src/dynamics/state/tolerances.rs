@@ -64,12 +64,6 @@ impl Tolerances {
         Self::at_least(state, pair, CORNER_ROUNDINGS * query.rounding.distance)
     }
 
-    /// How far the pair may sink.
-    #[inline]
-    pub fn allowed_depth(&self, is_in_heap: bool) -> f64 {
-        if is_in_heap { self.heap_depth } else { self.depth }
-    }
-
     /// The tolerances, with no distance below `least`.
     #[inline]
     pub fn at_least<V: Vector>(state: &State<V>, pair: [BodyId; 2], least: f64) -> Self {
