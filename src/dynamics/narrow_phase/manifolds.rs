@@ -124,7 +124,9 @@ fn normal_on<'a, V: Vector>(
     // A solve has already looked at the old normal, as far as it knows the surroundings.
     let is_new = !is_in_solve || (normal - old).max_norm() > SAME_NORMAL;
     let has_seams = query.has_parts() || (query.turns() && around.state.has_ground(pair));
-    let junction = (is_new && has_seams).then(|| around.junction((pair, query), subshape, normal, depth));
+    let within =
+        || if is_in_solve { depth } else { around.depth_at_seams(pair, [depth, contact.heap_depth]) };
+    let junction = (is_new && has_seams).then(|| around.junction((pair, query), subshape, normal, within()));
     let Some(junction) = junction.filter(Junction::is_buried) else { return normal };
     // A thin wall that left its face could come out behind a neighbour.
     let exposed =

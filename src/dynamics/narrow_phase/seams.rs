@@ -37,8 +37,8 @@ pub(crate) fn normal_of<V: Vector>(
     // A flat side that rests glides over whatever lies within its allowed depth. Anything else is exact, unless
     // it has yet to come out of something that it sank into. A thin wall that touches glides too, since its depth never shows.
     let glides = (rests || (meeting.already && query.has_sliver())) && query.is_sharp(meeting.subshape);
-    let within =
-        if glides { tolerances.depth } else { leeway + (2.0 * around.sinking(pair)).min(tolerances.depth) };
+    let depth = around.depth_at_seams(pair, [tolerances.depth, tolerances.heap_depth]);
+    let within = if glides { depth } else { leeway + (2.0 * around.sinking(pair)).min(depth) };
     around.junction((pair, &query), meeting.subshape, meeting.normal, within).normal()
 }
 

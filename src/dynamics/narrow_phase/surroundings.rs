@@ -120,12 +120,18 @@ impl<'a, V: Vector> Surroundings<'a, V> {
         (ranked, if ranked == pair { subshape } else { query.swapped(subshape) })
     }
 
+    /// The `depth` at which a pair may come to a seam; or the `heap_depth`, if it is on the ground and has been in a heap.
+    pub fn depth_at_seams(&self, pair: [BodyId; 2], [depth, heap_depth]: [f64; 2]) -> f64 {
+        let has_been_in_heap = || self.state.regime(pair).is_heap() || self.sinking(pair) > depth;
+        if self.state.has_ground(pair) && has_been_in_heap() { heap_depth } else { depth }
+    }
+
     /// The greatest depth to which either body is inside anything.
     pub fn sinking(&self, pair: [BodyId; 2]) -> f64 {
         let mut deepest: f64 = 0.0;
         for id in pair.into_iter().filter(|&id| self.state.bodies[id].is_movable()) {
             self.for_touching(id, 0.0, |_, query, subshape| {
-                deepest = deepest.max(-query.separation(subshape, 0.0).gap);
+                deepest = deepest.max(-query.separation(subshape, 0.0).gap - query.rounding.margin);
             });
         }
         deepest

@@ -187,12 +187,14 @@ impl<V: Vector> State<V> {
         }
     }
 
-    /// What a thin wall that turns is padded by while it rests, against anything that it may cross. It can sink by no more,
+    /// What a thin wall that turns is padded by while it rests, against ground that may have seams, and anything that it may cross. It can sink by no more,
     /// so it is never behind a surface.
     #[cold]
     pub(super) fn margin(&self, pair: [BodyId; 2]) -> f64 {
         let ([a, b], tolerances) = (self.bodies.pair(pair), Tolerances::at_least(self, pair, 0.0));
-        if self.may_cross(pair, tolerances.heap_depth) && !a.passes_through(b) {
+        let is_fixed =
+            [a, b].iter().any(|body| body.kind != Kind::Dynamic && !body.is_wall() && !body.is_ball());
+        if (is_fixed || self.may_cross(pair, tolerances.heap_depth)) && !a.passes_through(b) {
             SINK_DEPTH * tolerances.depth
         } else {
             0.0

@@ -105,14 +105,23 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
 
     /// Of its own normal and the others that are `wanted`, those that are least buried, best first.
     pub fn exposed(&self, wanted: impl Fn(&V) -> bool) -> Normals<V> {
-        // A body that has sunk into a neighbour is as deep along that one's normal.
-        let (sunk, mut ranked) = (self.sinking(), Candidates::new());
-        let floor = -self.within.max(sunk + LEAN * self.within);
-        self.rank(&mut ranked, floor, self.choices.iter().copied().filter(&wanted).chain([self.normal]));
+        let mut ranked = Candidates::new();
+        self.rank(&mut ranked, self.choices.iter().copied().filter(&wanted).chain([self.normal]));
         if ranked.iter().all(|it| it.rise > 0.0) {
             let lent =
                 self.neighbours.iter().flat_map(|it| it.query.normals_within(it.subshape, self.within));
-            self.rank(&mut ranked, floor, lent.filter(wanted));
+            self.rank(&mut ranked, lent.filter(wanted));
+        }
+        // An open face is open wherever the body touches it, and an edge may not be.
+        let is_open_face = |it: &Candidate<V>| {
+            it.rise == 0.0
+                && self
+                    .neighbours
+                    .iter()
+                    .any(|piece| self.query.has_face(piece.side, self.subshape, it.normal))
+        };
+        if ranked.iter().any(is_open_face) {
+            ranked.retain(|it| is_open_face(it));
         }
         // How deep the body is in the whole surface, along a normal.
         let depth = |it: &Candidate<V>| it.rise + self.beyond_rounding(-it.gap);
@@ -122,13 +131,13 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
                 let is_as_good = |it: &&Candidate<V>| it.rise <= best.rise && depth(it) <= depth(best);
                 ranked.iter().filter(is_as_good).map(|it| it.normal).collect()
             }
-            None => Normals::from_elem(self.normal_in_corner(&ranked, sunk), 1),
+            None => Normals::from_elem(self.normal_in_corner(&ranked), 1),
         }
     }
 
     /// In a concave corner all are buried. The best is that of a face, or else of an edge, since those run out into the open.
     /// Then it is the one that the fewest pieces bury, and that most share.
-    fn normal_in_corner(&self, ranked: &[Candidate<V>], sunk: f64) -> V {
+    fn normal_in_corner(&self, ranked: &[Candidate<V>]) -> V {
         let lean = (LEAN * self.within).max(self.query.rounding.distance);
         let own = [0, 1].map(|side| Piece { query: *self.query, subshape: self.subshape, side });
         let key = |normal: V| {
@@ -143,23 +152,18 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         };
         // Two bodies that turn are flush only by chance, so there a normal may be only as deep as they have truly sunk.
         let is_chance = self.query.sides().iter().all(|it| it.spin.is_some()) && !self.query.has_sliver();
-        let as_good = ranked
-            .iter()
-            .filter(|it| !is_chance || it.normal == self.normal || it.gap >= -NEIGHBOURHOOD * sunk.max(lean));
+        let gaps = self.neighbours.iter().map(|it| it.query.separation(it.subshape, 0.0).gap);
+        let floor = if is_chance { NEIGHBOURHOOD * gaps.fold(-lean, f64::min) } else { -self.within };
+        let as_good = ranked.iter().filter(|it| it.normal == self.normal || it.gap >= floor);
         as_good.map(|it| it.normal).min_by_key(|&normal| key(normal)).unwrap_or(self.normal)
     }
 
-    /// How deep the body is in any neighbour.
-    fn sinking(&self) -> f64 {
-        self.neighbours.iter().map(|it| -it.query.separation(it.subshape, 0.0).gap).fold(0.0, f64::max)
-    }
-
-    /// Adds those of some `normals` that are new, and have a gap above a `floor`.
-    fn rank(&self, ranked: &mut Candidates<V>, floor: f64, normals: impl Iterator<Item = V>) {
+    /// Adds those of some `normals` that are new and as good.
+    fn rank(&self, ranked: &mut Candidates<V>, normals: impl Iterator<Item = V>) {
         for normal in normals {
             if ranked.iter().all(|known| (known.normal - normal).max_norm() > SAME_NORMAL) {
                 let gap = self.query.gap_along(self.subshape, normal, 0.0);
-                let is_good = normal == self.normal || (gap >= floor && !self.is_behind(normal));
+                let is_good = normal == self.normal || (gap >= -self.within && !self.is_behind(normal));
                 ranked.extend(is_good.then(|| Candidate { normal, rise: self.rise_for(normal), gap }));
             }
         }
