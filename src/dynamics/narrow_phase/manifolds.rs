@@ -4,7 +4,9 @@
 //! behind its plane, and it passes from one to the next with no event in the log.
 
 use super::surroundings::Surroundings;
-use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, PRECISION, SMALL_DEPTH, TOUCHING};
+use crate::dynamics::state::{
+    BodyId, Contact, ContactKind, ContactPair, PRECISION, SMALL_DEPTH, State, TOUCHING,
+};
 use crate::geometry::{
     CORNER_ROUNDINGS, ContactPlane, Junction, PairQuery, SAME_FACE, SAME_NORMAL, Separation, SubShape,
     Vector, VectorExt, Witness,
@@ -89,7 +91,7 @@ pub(crate) fn follow<'a, V: Vector>(
     nearest.filter(leaves_nothing).unwrap_or(own)
 }
 
-/// The normal that a contact has on one sub-shape. At a corner several are as good, and it keeps its reference face.
+/// The normal that a contact has on one sub-shape, as part of the surface as a whole.
 fn normal_on<'a, V: Vector>(
     around: Surroundings<'a, V>,
     pair: [BodyId; 2],
@@ -97,41 +99,61 @@ fn normal_on<'a, V: Vector>(
     contact: &Contact<V>,
     (subshape, found): Witness<V>,
 ) -> V {
-    let (old, depth) = (contact.normal, contact.allowed_depth(around.state.regime(pair).is_heap()));
-    let is_same_face = |normal: &V| normal.dot(old) >= SAME_FACE;
-    let gap = |normal: V| query.gap_along(subshape, normal, 0.0) - contact.surface;
-    let is_in_solve = around.broad_phase.is_none();
-    // Ground that goes on past a rim is paired only once the body has come down to it. Until then the face holds.
-    let is_ground_face = |side: usize| {
-        !around.state.bodies[pair[side]].is_movable()
-            && query.sides()[side].spin.is_none()
-            && query.has_face(side, subshape, old)
-    };
-    if is_in_solve
-        && (found.normal == old
-            || (query.turns() && (0..2).any(is_ground_face) && gap(old) >= -PRECISION * depth))
+    let (state, old) = (around.state, contact.normal);
+    let depth = contact.allowed_depth(state.regime(pair).is_heap());
+    if around.is_in_solve() && (found.normal == old || is_above_ground(state, pair, query, contact, subshape))
     {
         return old;
     }
-    let mut normal = found.normal;
-    if query.turns() && !is_same_face(&normal) {
-        let faces = query.corner_normals(subshape, depth).into_iter().filter(is_same_face);
-        normal = faces
-            .filter(|&face| gap(face) >= -depth)
-            .max_by(|&a, &b| gap(a).total_cmp(&gap(b)))
-            .unwrap_or(normal);
+    let is_same_face = |normal: &V| normal.dot(old) >= SAME_FACE;
+    let has_jumped = query.turns() && !is_same_face(&found.normal);
+    let normal =
+        has_jumped.then(|| own_face(query, contact, subshape, depth)).flatten().unwrap_or(found.normal);
+
+    let has_seams = query.has_parts() || (query.turns() && state.has_ground(pair));
+    if !has_seams || (around.is_in_solve() && (normal - old).max_norm() <= SAME_NORMAL) {
+        return normal;
     }
-    // A solve has already looked at the old normal, as far as it knows the surroundings.
-    let is_new = !is_in_solve || (normal - old).max_norm() > SAME_NORMAL;
-    let has_seams = query.has_parts() || (query.turns() && around.state.has_ground(pair));
     let within =
-        || if is_in_solve { depth } else { around.depth_at_seams(pair, [depth, contact.heap_depth]) };
-    let junction = (is_new && has_seams).then(|| around.junction((pair, query), subshape, normal, within()));
-    let Some(junction) = junction.filter(Junction::is_buried) else { return normal };
+        if around.is_in_solve() { depth } else { around.depth_at_seams(pair, [depth, contact.heap_depth]) };
+    let junction = around.junction((pair, query), subshape, normal, within);
+    if !junction.is_buried() {
+        return normal;
+    }
     // A thin wall that left its face could come out behind a neighbour.
-    let exposed =
-        junction.exposed(|other| !query.has_sliver() || is_same_face(other) || !is_same_face(&normal));
+    let may_leave = !query.has_sliver() || !is_same_face(&normal);
+    let exposed = junction.exposed(|other| may_leave || is_same_face(other));
     exposed.into_iter().min_by(|a, b| b.dot(old).total_cmp(&a.dot(old))).unwrap_or(normal)
+}
+
+/// Whether a body that turns has yet to dip below the face of the ground that it rests on. A solve cannot tell until then
+/// whether other ground goes on past the rim, since the body is not paired with that.
+fn is_above_ground<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    query: &PairQuery<'_, V>,
+    contact: &Contact<V>,
+    subshape: SubShape,
+) -> bool {
+    let is_ground =
+        |side: usize| !state.bodies[pair[side]].is_movable() && query.sides()[side].spin.is_none();
+    query.turns()
+        && (0..2).any(|side| is_ground(side) && query.has_face(side, subshape, contact.normal))
+        && query.gap_along(subshape, contact.normal, 0.0) >= contact.surface - PRECISION * contact.depth
+}
+
+/// At a corner several normals are as good. This is that of the contact's own face, unless it is more than `depth` deep.
+fn own_face<V: Vector>(
+    query: &PairQuery<'_, V>,
+    contact: &Contact<V>,
+    subshape: SubShape,
+    depth: f64,
+) -> Option<V> {
+    let gap = |normal: V| query.gap_along(subshape, normal, 0.0) - contact.surface;
+    // The pair may be sunk along that face, and as far apart along another.
+    let faces = query.corner_normals(subshape, 2.0 * depth).into_iter();
+    let own = faces.filter(|&face| face.dot(contact.normal) >= SAME_FACE && gap(face) >= -depth);
+    own.max_by(|&a, &b| gap(a).total_cmp(&gap(b)))
 }
 
 /// The part that carries on a contact which has moved away from its own, if any does.

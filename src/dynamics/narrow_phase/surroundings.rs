@@ -20,6 +20,10 @@ impl<'a, V: Vector> Surroundings<'a, V> {
         Self { state, broad_phase: None, now }
     }
 
+    pub fn is_in_solve(&self) -> bool {
+        self.broad_phase.is_none()
+    }
+
     /// The place where a `pair` touches along `normal`, with every piece that adjoins it there.
     pub fn junction<'q>(
         &self,
