@@ -98,9 +98,9 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         if self.is_buried() { self.exposed(|_| true)[0] } else { self.normal }
     }
 
-    /// Whether the pair's own normal is.
+    /// Whether the pair's own normal is, or is that of a thin wall which has sunk through the piece.
     pub fn is_buried(&self) -> bool {
-        self.rise(self.normal, &self.neighbours) > 0.0
+        self.rise(self.normal, &self.neighbours) > 0.0 || self.has_crossed()
     }
 
     /// Of its own normal and the others that are `wanted`, those that are least buried, best first.
@@ -139,7 +139,7 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
     /// Then it is the one that the fewest pieces bury, and that most share.
     fn normal_in_corner(&self, ranked: &[Candidate<V>]) -> V {
         let lean = (LEAN * self.within).max(self.query.rounding.distance);
-        let own = [0, 1].map(|side| Piece { query: *self.query, subshape: self.subshape, side });
+        let own = [self.own(0), self.own(1)];
         let key = |normal: V| {
             let buriers = || self.neighbours.iter().filter(|it| it.gap(normal) < -self.within);
             let level = self.neighbours.iter().filter(|it| it.gap(normal) >= -self.within).chain(&own);
@@ -163,7 +163,10 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         for normal in normals {
             if ranked.iter().all(|known| (known.normal - normal).max_norm() > SAME_NORMAL) {
                 let gap = self.query.gap_along(self.subshape, normal, 0.0);
-                let is_good = normal == self.normal || (gap >= -self.within && !self.is_behind(normal));
+                let is_good = match normal == self.normal {
+                    true => !self.has_crossed(),
+                    false => gap >= -self.within && !self.is_behind(normal),
+                };
                 ranked.extend(is_good.then(|| Candidate { normal, rise: self.rise_for(normal), gap }));
             }
         }
@@ -171,19 +174,25 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
 
     /// Whether a normal is that of the far side of a thin wall, which is near too.
     fn is_behind(&self, normal: V) -> bool {
-        let own = Piece { query: *self.query, subshape: self.subshape, side: 0 };
-        let known =
-            |piece: &Piece<'_, V>| self.known.iter().copied().find(|&it| piece.gap(it) >= -self.within);
         let front = |piece: &Piece<'_, V>| {
-            known(piece).unwrap_or_else(|| piece.query.separation(piece.subshape, 0.0).normal)
+            self.known_front(piece).unwrap_or_else(|| piece.query.separation(piece.subshape, 0.0).normal)
         };
-        let mut fronts = self
-            .neighbours
-            .iter()
-            .filter(|_| self.query.has_sliver())
-            .map(front)
-            .chain([known(&own).unwrap_or(self.normal)]);
+        let own = self.known_front(&self.own(0)).unwrap_or(self.normal);
+        let mut fronts = self.neighbours.iter().filter(|_| self.query.has_sliver()).map(front).chain([own]);
         fronts.any(|front| front.dot(normal) < -SAME_FACE)
+    }
+
+    fn has_crossed(&self) -> bool {
+        self.known_front(&self.own(0)).is_some_and(|front| front.dot(self.normal) < -SAME_FACE)
+    }
+
+    /// The first of the known normals that parts a piece from the body.
+    fn known_front(&self, piece: &Piece<'_, V>) -> Option<V> {
+        self.known.iter().copied().find(|&normal| piece.gap(normal) >= -self.within)
+    }
+
+    fn own(&self, side: usize) -> Piece<'a, V> {
+        Piece { query: *self.query, subshape: self.subshape, side }
     }
 
     /// Where edges are all but parallel, another normal is that of a place far away, with other neighbours. Those count too.

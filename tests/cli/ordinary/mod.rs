@@ -105,7 +105,7 @@ fn ordinary_scenes_are_sound() {
 fn ordinary_scenes_are_sound_when_their_bodies_turn() {
     let failure = |seed| failure_of(&format!("{seed}-turning"), turning(scene(seed)));
     // Each of these once showed a kind of fault that the usual scenes do not.
-    let once_faulty = [64, 137, 141, 321, 332, 468];
+    let once_faulty = [64, 119, 134, 136, 137, 141, 186, 321, 332, 468];
     let failures: Vec<String> =
         seeds(TURNING_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
@@ -132,9 +132,12 @@ fn levels_are_sound_when_their_bodies_turn() {
 #[test]
 fn scenes_are_sound_with_spin_levels_heaps_and_any_slop_mixed_in() {
     let failure = |seed| failure_of(&format!("{seed}-mixed"), scene::mixed(seed));
-    let (ghost_normals, deep_sinking) = ([69, 349, 548, 995, 1623, 1953, 1958, 2619], [377, 696, 956, 2804]);
-    let (energy_gains, false_hits, lost_weight) = ([573], [1020, 1048, 1249], [2120]);
-    let once_faulty = [&ghost_normals[..], &deep_sinking, &energy_gains, &false_hits, &lost_weight].concat();
+    let ghost_normals = [69, 349, 548, 995, 1623, 1953, 1958, 2178, 2619, 4668, 7219];
+    let (deep_sinking, escapes) = ([377, 696, 956, 1253, 1306, 2804], [2211, 4637, 4826, 5532, 5687, 6106]);
+    let (energy_gains, false_hits, lost_weight) =
+        ([573, 3015, 6598, 8183], [1020, 1048, 1249, 4147, 6537], [2120]);
+    let once_faulty =
+        [&ghost_normals[..], &deep_sinking, &escapes, &energy_gains, &false_hits, &lost_weight].concat();
     let failures: Vec<String> =
         seeds(MIXED_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
