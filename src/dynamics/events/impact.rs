@@ -135,8 +135,9 @@ fn plan<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<
         Some(_) => approach.closing > tolerances.rest_speed.max(query.rounding.speed),
         None => {
             // A solve leaves the bodies that it holds with a negligible speed, and not with none.
-            let rests = pair.iter().any(|&id| cx.state.bodies[id].rests());
-            let is_noise = rests && meeting.already && approach.closing <= NEGLIGIBLE * tolerances.rest_speed;
+            let is_solved = cx.state.can_turn(pair) || pair.iter().any(|&id| cx.state.bodies[id].rests());
+            let is_noise =
+                is_solved && meeting.already && approach.closing <= NEGLIGIBLE * tolerances.rest_speed;
             !is_noise
                 && approach
                     .arrives(&query, if meeting.already || was_resting { tolerances.slop } else { 0.0 })

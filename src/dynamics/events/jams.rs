@@ -27,6 +27,9 @@ pub(super) fn stop<V: Vector>(cx: &mut Context<'_, V>, pressed: &[BodyId], crush
         cx.unsettle([id]);
         cx.predict_body_anew(id);
     }
+    if crushed.is_empty() {
+        cx.state.jams.wedged.extend(pressed);
+    }
     crushed.iter().for_each(|&pair| crush(cx, pair));
 }
 

@@ -25,7 +25,8 @@ pub enum JamCause {
     Limit,
     /// A kinematic body left them no room, and overlaps them.
     Crush,
-    /// Immovable bodies left them no gap, so that elastic hits would never have ended, and they rest.
+    /// Immovable bodies left them no gap, so that elastic hits would never have ended, and they rest. Or they
+    /// have locked in a wedge, and stopped.
     Fit,
 }
 

@@ -8,8 +8,8 @@ use crate::dynamics::state::{
     BodyId, Contact, ContactKind, ContactPair, PRECISION, SMALL_DEPTH, State, TOUCHING,
 };
 use crate::geometry::{
-    CORNER_ROUNDINGS, ContactPlane, Junction, PairQuery, SAME_FACE, SAME_NORMAL, Separation, SubShape,
-    Vector, VectorExt, Witness,
+    CORNER_ROUNDINGS, ContactPlane, PairQuery, SAME_FACE, SAME_NORMAL, Separation, SubShape, Vector,
+    VectorExt, Witness,
 };
 
 /// The plane of a contact, with the parts that belong to it.

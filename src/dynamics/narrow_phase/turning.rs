@@ -149,7 +149,7 @@ impl<V: Vector> Leg<'_, V> {
         let apart = surface + contact.depth - 2.0 * precision;
         let stays_near = || self.highest_of_nearest_point(&rotations) + sag <= self.allowed;
         let parts = (start.gap.max(end.gap) > apart || !stays_near())
-            .then(|| query.first_gap_of(contact.subshape, apart, precision));
+            .then(|| query.on_either_side().first_gap_of(contact.subshape, apart, precision));
         let in_seam = (end.gap < 0.0 && start.normal.dot(contact.normal) < SAME_FACE)
             .then(|| self.sinking_into_seam(&rotations));
         [

@@ -12,12 +12,12 @@ use super::problem::{Bound, Problem, apply, dot};
 use super::*;
 use crate::broad_phase::{Simd, Workers};
 use crate::dynamics::narrow_phase::new_contact;
-use crate::dynamics::state::{BodyId, Kind, State, Tolerances};
+use crate::dynamics::state::{BodyId, Kind, State};
 use crate::dynamics::tests::state_of;
 use crate::geometry::{Collider, Vector, VectorExt};
 
 fn join(state: &mut State<DVec2>, pair: [BodyId; 2]) {
-    let contact = new_contact(&state.query(pair, 0.0), 0, DVec2::Y, &Tolerances::at_least(state, pair, 0.0));
+    let contact = new_contact(state, pair, &state.query(pair, 0.0), 0, DVec2::Y);
     let pair = state.contacts.revise(pair, 0.0, &mut state.bodies);
     state.contacts.edit_contacts(pair, &mut state.bodies, |contacts| contacts.push(contact));
 }

@@ -72,6 +72,11 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         Self { side: self.has_sliver().then_some(normal), ..self }
     }
 
+    /// The same pair, which may have gone round to any side.
+    pub fn on_either_side(self) -> Self {
+        Self { side: None, ..self }
+    }
+
     /// The same pair, from `time` on.
     pub fn after(&self, time: f64) -> Self {
         let later = |side: Posed<'a, V>| Posed {
