@@ -92,3 +92,19 @@ fn a_ball_placed_in_a_gap_too_narrow_for_it_stops_and_logs_no_hit() {
     assert_eq!((run.times("enter").len(), run.times("fit ball").len(), run.events.len()), (2, 1, 3));
     assert_near(run.body("ball").position.x, 0.45, 1e-9);
 }
+
+#[test]
+fn a_crate_that_a_belt_drives_under_a_lid_locks_there_and_sinks_no_further() {
+    let run = run_2d(
+        r#"duration: 20, gravity: (0, -10), rotates: true, bodies: [
+            (name: "belt", kind: Static, shape: Box(size: (8, 1)), position: (0, -0.5), surface_velocity: (1, 0)),
+            (name: "lid", kind: Static, shape: Box(size: (4, 0.2)), position: (-1, 1.2), rotation: -5),
+            (name: "crate", shape: Box(size: (1, 1)), position: (-2, 0.5), restitution: 0, friction: 1.5),
+        ]"#,
+    );
+    let (jams, stuck) = (run.times("fit crate"), run.body("crate"));
+    assert!((1..10).contains(&jams.len()), "{jams:?}");
+    assert_near(jams[0], run.times("hit crate lid")[0], 0.1);
+    assert_eq!(stuck.velocity, DVec2::ZERO);
+    assert_near(stuck.position.y, 0.5, 0.01);
+}

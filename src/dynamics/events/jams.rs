@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::journal::{Entry, JamCause, LegStart};
-use crate::dynamics::state::{BodyId, Rotor};
+use crate::dynamics::state::{BodyId, Rotor, State, Unsettled};
 use crate::dynamics::work;
 use crate::geometry::{Path, Spin, Vector};
 
@@ -21,16 +21,32 @@ pub(super) fn hold_if_exhausted<V: Vector>(cx: &mut Context<'_, V>, ids: &[BodyI
 /// Stops the bodies that have been `pressed` into a place with no room, whether they have wedged themselves there or a
 /// kinematic body has `crushed` them.
 pub(super) fn stop<V: Vector>(cx: &mut Context<'_, V>, pressed: &[BodyId], crushed: &[[BodyId; 2]]) {
+    let was_at_rest = pressed.iter().all(|&id| began_step_at_rest(cx.state, id));
     for &id in pressed {
         stand_still(cx, id);
         work::charge_solve(cx.state, id, false, false);
         cx.unsettle([id]);
         cx.predict_body_anew(id);
     }
+    crushed.iter().for_each(|&pair| crush(cx, pair));
     if crushed.is_empty() {
         cx.state.jams.wedged.extend(pressed);
+        // What locks from rest would do so at every step, and a little deeper each time.
+        let is_alone = |&id: &BodyId| {
+            cx.state.contacts.with_touching(id).iter().all(|&it| cx.state.bodies[it].is_still())
+        };
+        if was_at_rest && pressed.iter().all(is_alone) {
+            for &id in pressed {
+                let node = cx.state.contacts.node(id);
+                (node.asleep, node.unsettled) = (true, Unsettled::No);
+            }
+        }
     }
-    crushed.iter().for_each(|&pair| crush(cx, pair));
+}
+
+fn began_step_at_rest<V: Vector>(state: &State<V>, id: BodyId) -> bool {
+    let chord = [state.bodies[id].path.velocity, state.bodies.angular_velocity(id, state.bodies[id].since)];
+    state.contacts.step(id).is_some_and(|step| step.first_lag == chord.map(|it| -it))
 }
 
 fn stand_still<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {

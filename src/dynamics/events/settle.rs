@@ -118,8 +118,8 @@ fn follow<V: Vector>(cx: &mut Context<'_, V>, outcome: &Outcome<V>) {
         .for_each(|&pair| cx.predictor.defer_pair(cx.state, cx.state.contacts[pair].bodies, cx.now));
     outcome.parted.iter().for_each(|&(pair, subshape)| pairs::separate(cx, pair, subshape));
     if !outcome.pressed.is_empty() {
-        jams::stop(cx, &outcome.pressed, &outcome.crushed);
         outcome.unmoved.iter().for_each(|&id| cx.require_solve(id, Unsettled::Supports));
+        jams::stop(cx, &outcome.pressed, &outcome.crushed);
     }
 }
 
