@@ -168,6 +168,8 @@ pub(crate) fn next_part<'a, V: Vector>(
     let (subshape, found) = match contact.kind {
         _ if !query.has_parts() => None,
         ContactKind::Lost => None,
+        // Past a sharp corner, a part's own gap may be less than that along the normal.
+        ContactKind::Flat if contact.gap(query.relative.position) > within - contact.surface => None,
         ContactKind::Flat => plane_of(query, contact).nearest(within),
         _ => Some(follow(around, pair, query, contact, &[])),
     }?;

@@ -21,17 +21,16 @@ pub(crate) fn new_contact<V: Vector>(
     subshape: SubShape,
     normal: V,
 ) -> Contact<V> {
-    let (margin, Tolerances { depth, heap_depth, .. }) = (
-        if query.has_turning_sliver() { state.margin(pair) } else { 0.0 },
-        Tolerances::of(state, pair, query),
-    );
-    // A thin wall sinks by less than its margin, even in a heap.
+    let Tolerances { depth, heap_depth, .. } = Tolerances::of(state, pair, query);
+    // A thin wall has its margin once it rests, so the `query` may lack it yet. It sinks by no more, even in a heap.
+    let margin = if query.has_turning_sliver() { state.margin(pair) } else { 0.0 };
     let heap_depth = if margin > 0.0 { depth } else { heap_depth };
-    let gap = query.rounding.margin
-        + match query.turns() {
-            true => query.separation(subshape, 0.0).gap,
-            false => query.gap_along(subshape, normal, 0.0),
-        };
+    let padded = if query.turns() {
+        query.separation(subshape, 0.0).gap
+    } else {
+        query.gap_along(subshape, normal, 0.0)
+    };
+    let gap = padded + query.rounding.margin;
     let surface = if gap < -heap_depth { gap } else { 0.0 };
     // A normal that was taken from a flush neighbour is that of the flat surface that the two make.
     let is_borrowed = || (query.separation(subshape, 0.0).normal - normal).max_norm() > SAME_NORMAL;

@@ -123,7 +123,7 @@ impl<V: Vector> Leg<'_, V> {
         let (Self { contact, query, .. }, frame) = (self, self.contact.frame.as_ref());
         let (rotations, surface) = ([first, query.rotations(query.duration)], contact.surface);
         // How far a point may stray from its chord. A direct solve has allowed for that where it would sink,
-        // but not within the little room that a thin wall has, or a contact that is deep.
+        // but not for a thin wall, which must stay within its margin, nor for a contact that is deep.
         let sag = frame.map_or(f64::INFINITY, |frame| self.bend(frame) * query.duration.powi(2) / 8.0);
         let has_room =
             query.rounding.margin == 0.0 && frame.is_some_and(|frame| frame.gap > -0.5 * self.allowed);

@@ -13,7 +13,6 @@ use super::convergence::{Solution, Workspace};
 use super::crush::find_conflict;
 use super::island::{Island, Member, Places, Role};
 use super::outcome::{NewLeg, Outcome};
-
 use super::substeps::SUBSTEPS;
 use crate::dynamics::state::{
     BodyId, Contact, LEAST_SINKING, ManifoldPoint, PRECISION, Regime, SINKING, SMALL_DEPTH, STEPPED_DEPTH,
@@ -57,7 +56,6 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         self.list.queue.clear();
         self.list.links.clear();
         self.list.members.clear();
-
         self.expand(0);
         match self.solve() {
             true => self.list_legs(outcome),

@@ -170,7 +170,8 @@ impl<V: Vector> State<V> {
         is_unfiltered || self.filters.collide(pair.map(|id| self.bodies.traits(id).filter))
     }
 
-    /// The pair on its paths, from `time` to the tick's end, as its contacts see it: moved apart by any penetration.
+    /// The pair on its paths, from `time` to the tick's end, as its contacts see it: moved apart by any penetration, and
+    /// with any [margin](Self::margin).
     #[inline(always)]
     pub(super) fn query(&self, pair: [BodyId; 2], time: f64) -> PairQuery<'_, V> {
         let mut query = self.true_query(pair, time);
@@ -185,25 +186,6 @@ impl<V: Vector> State<V> {
             shift if self.bodies[pair[0]].kind == Kind::Dynamic => query.displaced(1, shift),
             shift => query.displaced(0, -shift),
         }
-    }
-
-    /// What a thin wall that turns is padded by while it rests, against ground that may have seams, and anything that it may cross. It can sink by no more,
-    /// so it is never behind a surface.
-    #[cold]
-    pub(super) fn margin(&self, pair: [BodyId; 2]) -> f64 {
-        let ([a, b], tolerances) = (self.bodies.pair(pair), Tolerances::at_least(self, pair, 0.0));
-        let is_fixed =
-            [a, b].iter().any(|body| body.kind != Kind::Dynamic && !body.is_wall() && !body.is_ball());
-        if (is_fixed || self.may_cross(pair, tolerances.heap_depth)) && !a.passes_through(b) {
-            SINK_DEPTH * tolerances.depth
-        } else {
-            0.0
-        }
-    }
-
-    /// Whether a pair is so thin that at some `depth` it would be half way through.
-    pub(super) fn may_cross(&self, pair: [BodyId; 2], depth: f64) -> bool {
-        self.bodies.pair(pair).iter().map(|body| body.collider.width()).sum::<f64>() < 2.0 * depth
     }
 
     /// The second body's offset from the first as their contacts see it, given the `true_offset`.

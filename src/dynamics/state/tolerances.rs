@@ -85,3 +85,22 @@ pub(crate) fn width_of<V: Vector>(body: &RigidBody<V>) -> f64 {
         width => width,
     }
 }
+
+impl<V: Vector> State<V> {
+    /// What a thin wall that turns is padded by while it rests. It sinks by no more, so it is never behind a surface, nor
+    /// in a seam.
+    #[cold]
+    pub(in crate::dynamics) fn margin(&self, pair: [BodyId; 2]) -> f64 {
+        let ([a, b], tolerances) = (self.bodies.pair(pair), Tolerances::at_least(self, pair, 0.0));
+        let may_have_seams =
+            |body: &RigidBody<V>| body.kind != Kind::Dynamic && !body.is_wall() && !body.is_ball();
+        let may_be_lost =
+            may_have_seams(a) || may_have_seams(b) || self.may_cross(pair, tolerances.heap_depth);
+        if may_be_lost && !a.passes_through(b) { SINK_DEPTH * tolerances.depth } else { 0.0 }
+    }
+
+    /// Whether a pair is so thin that at some `depth` it would be half way through.
+    pub(in crate::dynamics) fn may_cross(&self, pair: [BodyId; 2], depth: f64) -> bool {
+        self.bodies.pair(pair).iter().map(|body| body.collider.width()).sum::<f64>() < 2.0 * depth
+    }
+}

@@ -136,8 +136,17 @@ fn scenes_are_sound_with_spin_levels_heaps_and_any_slop_mixed_in() {
     let (deep_sinking, escapes) = ([377, 696, 956, 1253, 1306, 2804], [2211, 4637, 4826, 5532, 5687, 6106]);
     let (energy_gains, false_hits, lost_weight) =
         ([573, 3015, 6598, 8183], [1020, 1048, 1249, 4147, 6537], [2120]);
-    let once_faulty =
-        [&ghost_normals[..], &deep_sinking, &escapes, &energy_gains, &false_hits, &lost_weight].concat();
+    let endless_events = [11101];
+    let once_faulty = [
+        &ghost_normals[..],
+        &deep_sinking,
+        &escapes,
+        &endless_events,
+        &energy_gains,
+        &false_hits,
+        &lost_weight,
+    ]
+    .concat();
     let failures: Vec<String> =
         seeds(MIXED_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
