@@ -67,11 +67,11 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
         }
     }
     // Hits that friction locks against each other may have no common answer, and then come in turn.
-    while let Some(last) = plans.last() {
+    loop {
         if let Some(collisions) = collide(cx, &plans) {
             return commit(cx, &mut plans, &collisions);
         } else if plans.len() == 1 {
-            let is_driven = cx.state.bodies.pair(last.pair).iter().any(|it| it.kind == Kind::Kinematic);
+            let is_driven = cx.state.bodies.pair(pair).iter().any(|it| it.kind == Kind::Kinematic);
             return jams::stop(cx, &[cx.state.bodies.dynamic_of(pair)], is_driven.then_some(pair).as_slice());
         }
         put_off(cx, plans.pop());

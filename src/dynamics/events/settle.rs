@@ -71,7 +71,6 @@ pub(crate) fn solve_around<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     if jams::hold_if_exhausted(cx, &[id]) {
         return;
     }
-
     cx.solver.solve_around(cx.state, id, cx.now);
     with_outcome(cx, 0, |cx, outcome| {
         for id in outcome.legs.iter().map(|leg| leg.id).chain(outcome.unmoved.iter().copied()) {

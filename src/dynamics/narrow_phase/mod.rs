@@ -13,7 +13,6 @@ mod seams;
 mod surroundings;
 #[cfg(test)]
 mod tests;
-
 mod turning;
 
 pub(super) use manifolds::{contact_of, follow, next_part, part_ahead, place_of};

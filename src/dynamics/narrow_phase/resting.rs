@@ -216,8 +216,7 @@ pub(crate) fn parts_at_once<V: Vector>(
     speed: f64,
     now: f64,
 ) -> bool {
-    let is_thin =
-        state.bodies.pair(pair.bodies).iter().any(|it| it.collider.turns() && it.collider.skin() > 0.0);
+    let is_thin = state.bodies.pair(pair.bodies).iter().any(|it| it.collider.is_turning_sliver());
     (!is_thin || contact.points.iter().all(|it| it.gap >= 0.0))
         && pair.left.is_none_or(|left| now - left > state.clock.noise())
         && bounces(state, pair.bodies, contact, speed, now)

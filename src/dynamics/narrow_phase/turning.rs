@@ -105,9 +105,8 @@ impl<V: Vector> Leg<'_, V> {
     /// At least the second derivative of any point's gap. A plane that turns as it passes the viewer adds a Coriolis term.
     #[inline]
     fn bend(&self, frame: &ReferenceFrame<V>) -> f64 {
-        let ([speed, bend], duration) = (self.motion(frame), self.query.duration);
-        let turning = || self.query.sides().iter().map(|side| side.top_speed(duration)).sum::<f64>();
-        if frame.side == frame.viewer { bend } else { bend + 2.0 * turning() * speed }
+        let [speed, bend] = self.motion(frame);
+        if frame.side == frame.viewer { bend } else { bend + 2.0 * self.query.top_angular_speed() * speed }
     }
 
     /// Whether the pair moves too little to need a look, after its `drift` so far.

@@ -118,10 +118,13 @@ impl<V: Vector> ContactRows<'_, V> {
     /// About the greatest speed with which the curves of two paths can close a point over its `allowed` depth.
     #[inline]
     pub fn curving_speed(&self, contact: &Contact<V>, allowed: f64) -> f64 {
+        if !contact.turns() {
+            return 0.0;
+        }
         let [a, b] = self.bodies;
         let [of_a, of_b] = self.bodies.map(|body| body.angular_velocity.length());
         let speed = (b.velocity - a.velocity).length() + of_a * a.reach + of_b * b.reach;
-        if contact.turns() { (2.0 * (of_a + of_b) * speed * allowed).sqrt() } else { 0.0 }
+        (2.0 * (of_a + of_b) * speed * allowed).sqrt()
     }
 
     /// The rate at which a point that turns should open, if it has used most of its `allowed` depth.

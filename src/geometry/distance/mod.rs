@@ -13,7 +13,6 @@ mod rounded_triangle;
 pub(crate) use boxes::Boxes;
 pub(crate) use minkowski::{Minkowski, Normals, Separation};
 pub(crate) use penetration::penetration;
-
 #[cfg(test)]
 pub(crate) use polytope::Polytope;
 pub(crate) use queries::{Witness, gap};

@@ -62,6 +62,5 @@ pub(crate) fn advance<V: Vector, T>(
 
 /// The bound on the steps of one search.
 pub(crate) fn most_steps<V: Vector>(query: &PairQuery<'_, V>) -> f64 {
-    let speed: f64 = query.sides().iter().map(|side| side.top_speed(query.duration)).sum();
-    MAX_STEPS + STEPS_A_RADIAN * speed * query.duration
+    MAX_STEPS + STEPS_A_RADIAN * query.top_angular_speed() * query.duration
 }

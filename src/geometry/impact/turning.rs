@@ -157,8 +157,7 @@ impl<V: Vector> Cap<V> {
     fn of(query: &PairQuery<'_, V>, side: usize, convex: Convex<'_, V>, outwards: V) -> Option<Self> {
         let (polyhedron, posed) = (convex.hull.polyhedron.as_ref()?, query.sides()[side]);
         let reach = polyhedron.diameter.max(if posed.spin.is_some() { posed.collider.reach() } else { 0.0 });
-        let speed: f64 = query.sides().iter().map(|side| side.top_speed(query.duration)).sum();
-        let height = reach * NEAR_THE_PLANE.min(2.0 * speed * query.duration);
+        let height = reach * NEAR_THE_PLANE.min(2.0 * query.top_angular_speed() * query.duration);
         let top = [convex.top(outwards)];
         Some(Self {
             vertices: convex

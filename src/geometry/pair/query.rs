@@ -215,6 +215,12 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         self.sides().iter().fold(centres, |sum, side| sum + side.rim_speed(self.duration))
     }
 
+    /// At least the sum of the two's greatest angular speeds.
+    #[inline]
+    pub fn top_angular_speed(&self) -> f64 {
+        self.sides().iter().map(|side| side.top_speed(self.duration)).sum()
+    }
+
     /// The longest side of the smaller collider's box. A wall has none.
     pub fn least_size(&self) -> f64 {
         let sizes = self.sides().map(|side| side.collider.bounds().size().max_norm());
@@ -245,7 +251,7 @@ impl<'a, V: Vector> PairQuery<'a, V> {
     /// Whether either is one that turns.
     #[inline(always)]
     pub fn has_turning_sliver(&self) -> bool {
-        self.sides().iter().any(|side| side.spin.is_some() && side.collider.skin() > 0.0)
+        self.a.collider.is_turning_sliver() || self.b.collider.is_turning_sliver()
     }
 
     pub fn is_between_balls(&self) -> bool {

@@ -169,6 +169,12 @@ impl<V: Vector> Collider<V> {
         matches!(self, Self::Turning { .. })
     }
 
+    /// Whether it is a thin wall that turns, or has one as a part.
+    #[inline(always)]
+    pub fn is_turning_sliver(&self) -> bool {
+        self.turns() && self.skin() > 0.0
+    }
+
     /// The shape in the body's own axes, if it turns.
     #[inline]
     pub fn unturned(&self) -> &Self {
