@@ -19,7 +19,8 @@ mod tests;
 
 pub(crate) use distance::{Separation, Witness, gap, penetration};
 pub(crate) use impact::{
-    Touch, closest, fall_time, first_below, first_closer, first_farther, first_sinking, plainly_miss,
+    Touch, boxes_miss, closest, fall_time, first_below, first_closer, first_farther, first_sinking,
+    plainly_miss,
 };
 pub(crate) use manifold::{
     CORNER_ROUNDINGS, ContactPlane, ContactPoint, FLUSH, FeatureId, Junction, Manifold, SAME_FACE, manifold,

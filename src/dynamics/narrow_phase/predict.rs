@@ -6,10 +6,10 @@ use super::manifolds::plane_of;
 use super::one_way::parts_placed_inside;
 
 use super::prediction::{Change, Delayed, Meeting};
-use super::resting::next_of_contact;
-use super::turning::next_of_turning;
+use super::resting::{hardly_rolls, next_of_contact};
+use super::turning::{hardly_turns, next_of_turning};
 use crate::dynamics::state::{BodyId, ContactPair, Open, RigidBody, State, Tolerances};
-use crate::geometry::{PairQuery, SubShape, Touch, Vector};
+use crate::geometry::{PairQuery, SubShape, Touch, Vector, boxes_miss};
 
 /// One prediction follows a pair through this many radians at most, which bounds its work. A solve near a dead centre
 /// can fling a body, for a moment, into more turns a tick than could ever be swept.
@@ -29,7 +29,48 @@ pub(crate) fn predict<V: Vector>(
     if (nothing_moves && !just_placed) || !state.interact(pair) {
         return None;
     }
-    let (query, end) = (state.query(pair, start), state.clock.dt - start);
+    if is_uneventful(state, pair, known, start) {
+        return None;
+    }
+    search(state, pair, known, (start, just_placed))
+}
+
+/// A quick test that settles most pairs of a heap: that they plainly miss, or rest and hardly move.
+#[inline(always)]
+fn is_uneventful<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    known: Option<&ContactPair<V>>,
+    start: f64,
+) -> bool {
+    let ([a, b], duration) = (state.bodies.pair(pair), (state.clock.horizon() - start).max(0.0));
+    let sides = || [state.bodies.posed(pair[0], start), state.bodies.posed(pair[1], start)];
+    let paths = || [a.path_from(start), b.path_from(start)];
+    let Some(known) = known.filter(|known| known.is_live()) else {
+        return (a.collider.turns() || b.collider.turns()) && boxes_miss(sides(), paths(), duration);
+    };
+    let ([contact], Some(Open::Rest), []) = (&known.contacts[..], known.open, &known.passing[..]) else {
+        return false;
+    };
+    if a.collider.has_parts() || b.collider.has_parts() {
+        return false;
+    }
+    let path = paths()[1].seen_from(&paths()[0]);
+    match contact.turns() {
+        true => hardly_turns(state, pair, contact, (sides(), &path), duration),
+        false => hardly_rolls(contact, state.regime(pair), &path, duration),
+    }
+}
+
+/// As [`predict`], by a search from the `start` of the pair's paths.
+fn search<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    known: Option<&ContactPair<V>>,
+    (start, just_placed): (f64, bool),
+) -> Option<(f64, Change<V>)> {
+    let (bodies @ [a, b], query, end) =
+        (state.bodies.pair(pair), state.query(pair, start), state.clock.dt - start);
     let pause =
         query.turns().then(|| query.time_to_turn(TURN_A_SWEEP)).flatten().filter(|&it| it < query.duration);
     let mut sweep = query;

@@ -7,8 +7,8 @@ use super::points::measure_points;
 use super::prediction::{Change, Delayed, Meeting};
 use super::surroundings::Surroundings;
 use crate::dynamics::state::{
-    BodyId, Contact, ContactKind, ContactPair, LEAST_SINKING, ManifoldPoint, Placement, SINK_DEPTH, State,
-    Tolerances,
+    BodyId, Contact, ContactKind, ContactPair, LEAST_SINKING, ManifoldPoint, Placement, Regime, SINK_DEPTH,
+    State, Tolerances,
 };
 use crate::dynamics::work;
 use crate::geometry::{PairQuery, Path, SAME_NORMAL, Separation, SubShape, Vector, VectorExt, fall_time};
@@ -108,6 +108,30 @@ fn follow_curve<V: Vector>(
     (contact.normal, contact.reach) = (normal, query.relative.position.dot(normal) - gap + contact.surface);
 }
 
+/// Whether a contact over a curve surely lasts for `duration`, and does not sink too far. `path` is that of the second body.
+#[inline]
+pub(super) fn hardly_rolls<V: Vector>(
+    contact: &Contact<V>,
+    regime: Regime,
+    path: &Path<V>,
+    duration: f64,
+) -> bool {
+    let (allowed, point) = (contact.allowed_depth(regime.is_heap()), &contact.points[0]);
+    let fall = |motion: V| (-motion.dot(contact.normal)).max(0.0);
+    let sinking = (fall(path.velocity) + fall(path.acceleration) * duration) * duration;
+    stays_near(contact, allowed, path, duration)
+        && !point.slips
+        && sinking < contact.gap(path.position) + contact.sinking_limit(allowed)
+}
+
+/// In a heap, the next solve ends a contact that has drifted only a little too far.
+#[inline]
+fn stays_near<V: Vector>(contact: &Contact<V>, allowed: f64, path: &Path<V>, duration: f64) -> bool {
+    let speed = path.velocity.length() + path.acceleration.sum_norm() * duration;
+    let travel = (path.position - contact.offset).sum_norm() + speed * duration;
+    contact.kind == ContactKind::Curved && contact.points[0].gap + travel < SINK_DEPTH * allowed
+}
+
 /// What comes next for a contact that does not turn.
 pub(super) fn next_of_contact<V: Vector>(
     state: &State<V>,
@@ -129,9 +153,7 @@ pub(super) fn next_of_contact<V: Vector>(
     let edge =
         (kind == ContactKind::Flat && contact.may_slide_off()).then(|| query.first_edge(subshape, normal));
 
-    // In a heap, the next solve ends a contact that has drifted only a little too far.
-    let travel = || (path.position - contact.offset).length() + query.top_speed() * query.duration;
-    let stays = kind == ContactKind::Curved && contact.points[0].gap + travel() < SINK_DEPTH * allowed;
+    let stays = stays_near(contact, allowed, path, query.duration);
     let parts = (!stays).then(|| query.first_gap_of(subshape, surface + depth, 0.0));
     let changes = [
         (parts.flatten(), Change::Separate(subshape)),

@@ -7,12 +7,12 @@ use super::manifolds::plane_of;
 use super::prediction::{Change, Delayed, Meeting};
 use super::resting::{earliest, end_of_slip, sinking};
 use crate::dynamics::state::{
-    BodyId, Contact, LEAST_SINKING, ManifoldPoint, PRECISION, Placement, ReferenceFrame, SINK_DEPTH, SINKING,
-    STEPPED_DEPTH, State,
+    BodyId, Contact, LEAST_SINKING, ManifoldPoint, PRECISION, Placement, ReferenceFrame, Regime, SINK_DEPTH,
+    SINKING, STEPPED_DEPTH, State, TOUCHING,
 };
 use crate::geometry::{
-    ContactPoint, PairQuery, Rotation, SAME_FACE, Separation, SubShape, Vector, fall_time, first_sinking,
-    relative_motion,
+    ContactPoint, PairQuery, Path, Posed, Rotation, SAME_FACE, Separation, SubShape, Vector, fall_time,
+    first_sinking, relative_motion,
 };
 
 /// The most radians that a pair turns in one direct step. Outside a heap, a step ends at twice that in any case.
@@ -28,13 +28,48 @@ pub(crate) fn turn_a_step(depth: f64, reach: f64) -> f64 {
     if cube < TURN_A_STEP.powi(3) { libm::cbrt(cube) } else { TURN_A_STEP }
 }
 
+/// How far a contact may sink, or drift apart, before it needs an event.
+#[derive(Clone, Copy)]
+struct Room {
+    allowed: f64,
+    /// The least that it may sink between two solves.
+    least: f64,
+    regime: Regime,
+}
+
 /// One contact, through what is left of its bodies' step.
 struct Leg<'a, V> {
     contact: &'a Contact<V>,
     query: PairQuery<'a, V>,
-    is_direct: bool,
-    /// How far it may sink, or drift apart.
-    allowed: f64,
+    room: Room,
+}
+
+/// Whether a contact that has just been solved moves too little for anything to happen to it in `duration`.
+#[inline]
+pub(super) fn hardly_turns<V: Vector>(
+    state: &State<V>,
+    pair: [BodyId; 2],
+    contact: &Contact<V>,
+    (sides, path): ([Posed<'_, V>; 2], &Path<V>),
+    duration: f64,
+) -> bool {
+    let start = state.clock.end() - duration;
+    let Some(frame) = contact.frame.as_ref().filter(|frame| frame.measured[1] >= start - state.clock.noise())
+    else {
+        return false;
+    };
+    let room = Room::of(contact, state.regime(pair));
+    let travel = travel(relative_motion(sides, path, duration, frame.viewer, frame.spread), duration);
+    let is_steady = |point: &ManifoldPoint<V>| !point.slips && (!point.is_lifted || point.gap > travel);
+    let turn = || (sides[0].top_speed(duration) + sides[1].top_speed(duration)) * duration;
+    room.holds(frame.gap, frame.measured[0], travel)
+        && (room.regime.is_heap() || (contact.points.iter().all(is_steady) && turn() < 2.0 * TURN_A_STEP))
+}
+
+/// How far a point can go in `duration`, given bounds on its speed and its acceleration.
+#[inline]
+fn travel([speed, bend]: [f64; 2], duration: f64) -> f64 {
+    (speed + 0.5 * bend * duration) * duration
 }
 
 #[inline]
@@ -44,19 +79,8 @@ pub(super) fn next_of_turning<V: Vector>(
     contact: &Contact<V>,
     query: &PairQuery<'_, V>,
 ) -> Option<Delayed<V>> {
-    let regime = state.regime(pair);
-    let allowed = SINK_DEPTH * contact.allowed_depth(regime.is_heap());
-    let mut leg = Leg {
-        contact,
-        query: query.touching_along(contact.normal),
-        is_direct: !regime.is_stepped(),
-        allowed,
-    };
-    let start = state.clock.end() - query.duration;
-    let measured = contact.frame.as_ref().filter(|frame| frame.measured[1] >= start - state.clock.noise());
-    if regime.is_heap() && measured.is_some_and(|frame| leg.stays_within(frame, frame.measured[0])) {
-        return None;
-    }
+    let room = Room::of(contact, state.regime(pair));
+    let mut leg = Leg { contact, query: query.touching_along(contact.normal), room };
     let ends = pair.iter().filter_map(|&id| state.contacts.step(id)).map(|step| step.until);
     let cut =
         ends.filter(|&until| until < state.clock.dt).reduce(f64::min).map(|it| state.clock.horizon() - it);
@@ -64,33 +88,53 @@ pub(super) fn next_of_turning<V: Vector>(
 
     let (rotations, upright) = (query.rotations(0.0), Rotation::default());
     let placement = Placement::of(query.relative.position, &rotations, &upright);
-    let has_events = !regime.is_heap() && pair.iter().any(|&id| state.bodies[id].is_movable());
+    let has_events = !room.regime.is_heap() && pair.iter().any(|&id| state.bodies[id].is_movable());
     let frame = contact.frame.as_ref();
+    let motion = frame.map_or([f64::INFINITY; 2], |frame| leg.motion(frame));
+    let reach = travel(motion, leg.query.duration);
     let first = frame
         .filter(|_| has_events)
-        .and_then(|frame| next_of_points(state, pair, (contact, frame), query, &placement));
+        .and_then(|frame| next_of_points(state, pair, (contact, frame), query, (&placement, reach)));
     let first = first.filter(|change| change.0 <= leg.query.duration);
     leg.query.duration = first.map_or(leg.query.duration, |change| change.0);
-    if frame.is_some_and(|frame| leg.stays_within(frame, frame.drift(&placement))) {
+    if frame.is_some_and(|frame| {
+        room.holds(frame.gap, frame.drift(&placement), travel(motion, leg.query.duration))
+    }) {
         return first;
     }
-    let [parts, sinks] = leg.search(rotations);
+    let [parts, sinks] = leg.search(rotations, motion);
     let changes = [(parts, Change::Separate(contact.subshape)), (sinks, sinking(state, pair, contact))];
     earliest(changes, leg.query.duration).or(first)
 }
 
-impl<V: Vector> Leg<'_, V> {
+impl Room {
+    #[inline]
+    fn of<V: Vector>(contact: &Contact<V>, regime: Regime) -> Self {
+        Self {
+            allowed: SINK_DEPTH * contact.allowed_depth(regime.is_heap()),
+            least: LEAST_SINKING * contact.depth,
+            regime,
+        }
+    }
+
     /// The gap at which it is solved again, if it now has this one.
     #[inline]
     fn floor_under(&self, gap: f64) -> f64 {
-        let step = (SINKING * (self.allowed + gap.min(0.0))).max(LEAST_SINKING * self.contact.depth);
-        (gap.min(0.0) - step).min(if self.is_direct {
-            0.0
-        } else {
-            -STEPPED_DEPTH * self.allowed / SINK_DEPTH
-        })
+        let step = (SINKING * (self.allowed + gap.min(0.0))).max(self.least);
+        let stepped =
+            if self.regime.is_stepped() { -(STEPPED_DEPTH / SINK_DEPTH) * self.allowed } else { 0.0 };
+        (gap.min(0.0) - step).min(stepped)
     }
 
+    /// Whether a pair needs no look, if it has moved by `drift` since it had some `gap`, and has yet to `travel` so far.
+    #[inline]
+    fn holds(&self, gap: f64, drift: f64, travel: f64) -> bool {
+        gap - drift - travel >= self.floor_under(gap - drift) && gap + drift + travel <= self.allowed
+    }
+}
+
+impl<V: Vector> Leg<'_, V> {
+    /// Bounds on the speed and the acceleration of one body's points, as the other sees them.
     #[inline]
     fn motion(&self, frame: &ReferenceFrame<V>) -> [f64; 2] {
         relative_motion(
@@ -104,29 +148,21 @@ impl<V: Vector> Leg<'_, V> {
 
     /// At least the second derivative of any point's gap. A plane that turns as it passes the viewer adds a Coriolis term.
     #[inline]
-    fn bend(&self, frame: &ReferenceFrame<V>) -> f64 {
-        let [speed, bend] = self.motion(frame);
+    fn bend(&self, frame: &ReferenceFrame<V>, [speed, bend]: [f64; 2]) -> f64 {
         if frame.side == frame.viewer { bend } else { bend + 2.0 * self.query.top_angular_speed() * speed }
     }
 
-    /// Whether the pair moves too little to need a look, after its `drift` so far.
-    #[inline]
-    fn stays_within(&self, frame: &ReferenceFrame<V>, drift: f64) -> bool {
-        let ([speed, bend], duration, lowest) = (self.motion(frame), self.query.duration, frame.gap - drift);
-        let travel = (speed + 0.5 * bend * duration) * duration;
-        lowest - travel >= self.floor_under(lowest) && frame.gap + drift + travel <= self.allowed
-    }
-
     /// When it is first too far apart, and when too deep.
-    fn search(&self, first: Rotations<V>) -> [Option<f64>; 2] {
-        let (Self { contact, query, .. }, frame) = (self, self.contact.frame.as_ref());
+    fn search(&self, first: Rotations<V>, motion: [f64; 2]) -> [Option<f64>; 2] {
+        let (Self { contact, query, room }, frame) = (self, self.contact.frame.as_ref());
         let (rotations, surface) = ([first, query.rotations(query.duration)], contact.surface);
         // How far a point may stray from its chord. A direct solve has allowed for that where it would sink,
         // but not for a thin wall, which must stay within its margin, nor for a contact that is deep.
-        let sag = frame.map_or(f64::INFINITY, |frame| self.bend(frame) * query.duration.powi(2) / 8.0);
+        let sag =
+            frame.map_or(f64::INFINITY, |frame| self.bend(frame, motion) * query.duration.powi(2) / 8.0);
         let has_room =
-            query.rounding.margin == 0.0 && frame.is_some_and(|frame| frame.gap > -0.5 * self.allowed);
-        let dip = if self.is_direct && has_room { 0.0 } else { sag };
+            query.rounding.margin == 0.0 && frame.is_some_and(|frame| frame.gap > -0.5 * room.allowed);
+        let dip = if !room.regime.is_stepped() && has_room { 0.0 } else { sag };
         let ends = |part: SubShape| {
             [
                 query.separation_at(part, 0.0, &rotations[0]),
@@ -134,19 +170,21 @@ impl<V: Vector> Leg<'_, V> {
             ]
         };
         let sinking_time = |part: SubShape, ends @ [start, _]: [Separation<V>; 2]| {
-            let level = surface + self.floor_under(start.gap - surface);
-            let margin = SINKING
-                * (start.gap - level).min(self.allowed + level - surface).max(LEAST_SINKING * contact.depth);
+            let level = surface + room.floor_under(start.gap - surface);
+            let margin = SINKING * (start.gap - level).min(room.allowed + level - surface).max(room.least);
             (!self.stays_above(part, ends, &rotations, level + dip))
                 .then(|| first_sinking(query, part, level, margin))?
         };
         let (own @ [start, end], others) =
             (ends(contact.subshape), plane_of(query, contact).others(query.duration, 0.0));
         let sinks = others.into_iter().filter_map(|part| sinking_time(part, ends(part)));
-        // The search for a parting may miss a rise of `precision`.
-        let precision = PRECISION * contact.depth;
-        let apart = surface + contact.depth - 2.0 * precision;
-        let stays_near = || self.highest_of_nearest_point(&rotations) + sag <= self.allowed;
+        // The search for a parting may miss a rise of `precision`. In a heap, the next solve ends what is only a little too far.
+        let (most, precision) = match room.regime.is_heap() {
+            true => (room.allowed, TOUCHING * room.allowed),
+            false => (contact.depth, PRECISION * contact.depth),
+        };
+        let apart = surface + most - 2.0 * precision;
+        let stays_near = || self.highest_of_nearest_point(&rotations) + sag <= room.allowed;
         let parts = (start.gap.max(end.gap) > apart || !stays_near())
             .then(|| query.on_either_side().first_gap_of(contact.subshape, apart, precision));
         let in_seam = (end.gap < 0.0 && start.normal.dot(contact.normal) < SAME_FACE)
@@ -164,7 +202,7 @@ impl<V: Vector> Leg<'_, V> {
             query.gap_along_at(contact.subshape, contact.normal, times[end], &rotations[end])
                 - contact.surface
         });
-        let floor = self.floor_under(start);
+        let floor = self.room.floor_under(start);
         (end < floor && start > -contact.depth).then(|| query.duration * (start - floor) / (start - end))
     }
 
@@ -209,13 +247,14 @@ impl<V: Vector> Leg<'_, V> {
     }
 }
 
-/// The first landing of a point or end of a slip, or else when the pair has turned much further than was planned.
+/// The first landing of a point or end of a slip, or else when the pair has turned much further than was planned. No point
+/// moves further than `reach`.
 fn next_of_points<V: Vector>(
     state: &State<V>,
     pair: [BodyId; 2],
     (contact, frame): (&Contact<V>, &ReferenceFrame<V>),
     query: &PairQuery<'_, V>,
-    placement: &Placement<'_, V>,
+    (placement, reach): (&Placement<'_, V>, f64),
 ) -> Option<Delayed<V>> {
     let normal = frame.normal_at(placement).unwrap_or(contact.normal);
     let located = |point: &ManifoldPoint<V>| frame.as_found(point, frame.locate(point, normal, placement));
@@ -232,11 +271,19 @@ fn next_of_points<V: Vector>(
         let convective = point.convective_acceleration([path.position, path.velocity], turning, normal);
         end_of_slip(state, pair, query, (normal, [point.arm, point.arm - path.position]), convective)
     };
-    let lands = contact.points.iter().filter(|it| it.is_lifted).map(located).filter_map(landing);
-    let stops = contact.points.iter().filter(|it| it.slips).map(located).filter_map(stop);
+    let [mut lands, mut stops] = [f64::INFINITY; 2];
+    for point in contact.points.iter().filter(|it| it.is_lifted || it.slips) {
+        let found = located(point);
+        if point.is_lifted && found.gap <= reach {
+            lands = lands.min(landing(found).unwrap_or(lands));
+        }
+        if point.slips {
+            stops = stops.min(stop(found).unwrap_or(stops));
+        }
+    }
     let changes = [
-        (lands.reduce(f64::min), Change::Meet(Meeting::at(contact.subshape, normal, false))),
-        (stops.reduce(f64::min), Change::Stick(contact.subshape)),
+        (Some(lands), Change::Meet(Meeting::at(contact.subshape, normal, false))),
+        (Some(stops), Change::Stick(contact.subshape)),
         (query.time_to_turn(2.0 * TURN_A_STEP), Change::Turn),
     ];
     earliest(changes, query.duration)

@@ -1,7 +1,7 @@
 //! The rows of a contact point: one along the normal, then those of friction, then those of rolling resistance.
 
 use super::body::SolverBody;
-use super::problem::{Bound, Problem, Row};
+use super::problem::{Bound, Constraints, Problem, Row};
 use crate::dynamics::state::{BodyId, Contact, ManifoldPoint, SINKING, STEPPED_DEPTH, State};
 use crate::geometry::{Angular, Vector, VectorExt};
 
@@ -141,39 +141,49 @@ impl<V: Vector> ContactRows<'_, V> {
     }
 
     #[inline(always)]
-    pub fn add<const N: usize>(&self, problem: &mut Problem<N>, arms: [V; 2], aim: &Aim<V>) {
-        let (Self { places, bodies: [a, b], axes, surface }, load) = (self, problem.rows.len());
+    pub fn add<const N: usize>(&self, to: &mut impl Constraints<N>, arms: [V; 2], aim: &Aim<V>) {
+        let (Self { places, bodies: [a, b], axes, surface }, load) = (self, to.next_row());
         let (relative, normal) = (self.relative(arms) + aim.bias, axes.0[0]);
         let scales = [a.mobility().powi(2) + b.mobility().powi(2), aim.tolerance];
         let pressure = aim.guess[0].dot(normal).max(0.0);
         let [guess, moment] = if pressure > 0.0 { aim.guess } else { [V::ZERO; 2] };
-        let along = |axis: V, rate: f64, impulse: f64| Row {
-            jacobian: [a.jacobian(-axis, axis.moment(arms[0])), b.jacobian(axis, arms[1].moment(axis))],
-            bias: relative.dot(axis) - rate,
-            impulse,
+        let push = Row {
+            impulse: pressure,
+            bias: relative.dot(normal) - aim.rate,
+            jacobian: self.jacobian(arms, normal),
         };
-        problem.rows.push(along(normal, aim.rate, pressure));
         let bound =
             Bound::Push { least: aim.least_rate - aim.rate, most: (-aim.rate).max(0.0) + aim.tolerance };
-        problem.close_constraint(*places, load, bound, scales);
+        to.add(*places, [push], bound, scales);
         if surface.friction > 0.0 {
-            for &axis in axes.tangents() {
-                problem.rows.push(along(axis, 0.0, guess.dot(axis)));
-            }
-            let bound = Bound::Cone { load: load as u32, coefficient: surface.friction };
-            problem.close_constraint(*places, load + 1, bound, scales);
+            let rows = axes.tangents().iter().map(
+                #[inline(always)]
+                |&axis| Row {
+                    jacobian: self.jacobian(arms, axis),
+                    bias: relative.dot(axis),
+                    impulse: guess.dot(axis),
+                },
+            );
+            to.add(*places, rows, Bound::Cone { load, coefficient: surface.friction }, scales);
         }
         // Its rates are those of the rim, so that it has the units of the other rows.
         let [coefficient, radius] = surface.rolling;
         if coefficient > 0.0 {
-            let (first, turning) = (problem.rows.len(), b.angular_velocity - a.angular_velocity);
-            problem.rows.extend(axes.angular().map(|axis| Row {
+            let turning = b.angular_velocity - a.angular_velocity;
+            let rows = axes.angular().map(|axis| Row {
                 jacobian: [a.jacobian(V::ZERO, axis * -radius), b.jacobian(V::ZERO, axis * radius)],
                 bias: turning.dot(axis) * radius,
                 impulse: moment.dot(axis) / radius,
-            }));
-            problem.close_constraint(*places, first, Bound::Cone { load: load as u32, coefficient }, scales);
+            });
+            to.add(*places, rows, Bound::Cone { load, coefficient }, scales);
         }
+    }
+
+    /// Of a push along `axis`, at the ends of some `arms`.
+    #[inline(always)]
+    fn jacobian<const N: usize>(&self, arms: [V; 2], axis: V) -> [[f64; N]; 2] {
+        let [a, b] = self.bodies;
+        [a.jacobian(-axis, axis.moment(arms[0])), b.jacobian(axis, arms[1].moment(axis))]
     }
 }
 

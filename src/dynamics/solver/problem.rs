@@ -63,6 +63,49 @@ pub(super) struct Problem<const N: usize> {
     pub constraints: Vec<Constraint>,
 }
 
+/// Where constraints are put as they are made: in a [`Problem`], or in a vector lane.
+pub(super) trait Constraints<const N: usize> {
+    /// The number of the row that will be added next.
+    fn next_row(&self) -> u32;
+
+    /// Adds one. `scales` has the sum of its bodies' squared mobilities, and its tolerance.
+    fn add(
+        &mut self,
+        bodies: [u32; 2],
+        rows: impl IntoIterator<Item = Row<N>>,
+        bound: Bound,
+        scales: [f64; 2],
+    );
+}
+
+impl<const N: usize> Constraints<N> for Problem<N> {
+    #[inline(always)]
+    fn next_row(&self) -> u32 {
+        self.rows.len() as u32
+    }
+
+    #[inline(always)]
+    fn add(
+        &mut self,
+        bodies: [u32; 2],
+        rows: impl IntoIterator<Item = Row<N>>,
+        bound: Bound,
+        [mobility, tolerance]: [f64; 2],
+    ) {
+        let first = self.next_row();
+        for row in rows {
+            self.rows.push(row);
+        }
+        // Gershgorin's bound on the greatest eigenvalue. A push through a pinned body's pivot moves nothing, and has none.
+        let (rows, mut greatest) = (&self.rows[first as usize..], NEGLIGIBLE * mobility);
+        for row in rows {
+            greatest = rows.iter().map(|other| row.coupling(other).abs()).sum::<f64>().max(greatest);
+        }
+        let (count, mass) = (rows.len() as u32, 1.0 / greatest);
+        self.constraints.push(Constraint { bodies, first, count, bound, mass, tolerance, holds: false });
+    }
+}
+
 #[inline(always)]
 pub(super) fn dot<const N: usize>(a: &[f64; N], b: &[f64; N]) -> f64 {
     (1..N).fold(a[0] * b[0], |sum, index| sum + a[index] * b[index])
@@ -108,23 +151,6 @@ impl<const N: usize> Problem<N> {
     pub fn add_body(&mut self, mobility: f64) {
         self.mobilities.push(mobility);
         self.changes.push([0.0; N]);
-    }
-
-    /// Makes a constraint of the rows from `first` on. `mobility` is the sum of its bodies' squares.
-    #[inline(always)]
-    pub fn close_constraint(
-        &mut self,
-        bodies: [u32; 2],
-        first: usize,
-        bound: Bound,
-        [mobility, tolerance]: [f64; 2],
-    ) {
-        let rows = &self.rows[first..];
-        // Gershgorin's bound on the greatest eigenvalue. A push through a pinned body's pivot moves nothing, and has none.
-        let sum = |row: &Row<N>| rows.iter().map(|other| row.coupling(other).abs()).sum::<f64>();
-        let mass = 1.0 / rows.iter().map(sum).fold(NEGLIGIBLE * mobility, f64::max);
-        let (first, count) = (first as u32, rows.len() as u32);
-        self.constraints.push(Constraint { bodies, first, count, bound, mass, tolerance, holds: false });
     }
 
     /// Applies the impulses that the rows were given, to bodies that have had none.

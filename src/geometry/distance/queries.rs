@@ -9,7 +9,7 @@ use super::minkowski::{HalfSpace, Minkowski, Normals, Separation, Upright};
 use super::polyhedra::Polyhedra;
 use super::polytope::Polytope;
 use super::rounded_triangle::RoundedTriangle;
-use crate::geometry::math::{Path, Rotation, Vector, VectorExt};
+use crate::geometry::math::{Rotation, Vector, VectorExt};
 use crate::geometry::pair::{Convex, PairQuery, SubShape};
 use crate::geometry::shapes::{Collider, Triangle};
 
@@ -148,10 +148,10 @@ impl<V: Vector> PairQuery<'_, V> {
 
     /// Whether one `side`'s part of a sub-shape comes `within` a distance of a point of the world, at time 0.
     pub fn reaches(&self, side: usize, subshape: SubShape, point: V, within: f64) -> bool {
-        let at = self.origin() + self.relative.position * side as f64;
-        let ([at, point], dot) = ([at, point].map(|it| Path::straight(it, V::ZERO)), Collider::default());
-        let query = PairQuery::between(self.sides()[side], at, (&dot).into(), point, [0.0; 2]);
-        query.separation(self.parts(subshape)[side].into(), 0.0).gap <= within + query.rounding.distance
+        let (posed, dot) = (self.sides()[side], Collider::default());
+        let own = posed.own(point - self.origin() - self.relative.position * side as f64, 0.0);
+        let query = PairQuery::standing(posed.collider.unturned(), V::ZERO, &dot, own);
+        query.separation(self.parts(subshape)[side].into(), 0.0).gap <= within + self.rounding.distance
     }
 
     /// The normals of the faces that the pair is within `depth` of meeting on, at time 0. A rounded
@@ -231,7 +231,8 @@ impl<V: Vector> PairQuery<'_, V> {
     #[inline(always)]
     pub fn boxes(&self, rotations: &[Option<Rotation<V>>; 2]) -> Option<Boxes<V>> {
         let halves = [self.a.half_widths().filter(|_| self.turns())?, self.b.half_widths()?];
-        Some(Boxes { halves, rotations: rotations.map(Option::unwrap_or_default), padding: self.padding() })
+        let rotations = [rotations[0].unwrap_or_default(), rotations[1].unwrap_or_default()];
+        Some(Boxes { halves, rotations, padding: self.padding() })
     }
 
     /// The same for a ball and a triangle.

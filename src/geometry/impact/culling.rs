@@ -1,5 +1,6 @@
 //! Quick tests that a pair stays apart, which spare most pairs a search.
 
+use super::advance::LOOK_AHEAD;
 use crate::geometry::math::{Angular, Path, Vector, VectorExt};
 use crate::geometry::pair::{Posed, relative_motion, sag_of};
 use crate::geometry::shapes::Collider;
@@ -37,17 +38,18 @@ pub(crate) fn plainly_miss<V: Vector>(
     stays_apart | ((closing < 0.0) & (stray == 0.0) & !placed & !colliders[0].turns() & !colliders[1].turns())
 }
 
-/// A quick test that two boxes stay more than `least` apart for `duration`. False settles nothing.
+/// A quick test that two boxes, of which one turns, stay well apart on their paths for `duration`. False settles nothing.
 ///
 /// It looks for a plane that turns with one box, and parts them at the start and at the end. No corner's
 /// height over it can sag far between.
-pub(crate) fn stay_apart<V: Vector>(
-    sides: [Posed<'_, V>; 2],
-    path: &Path<V>,
-    duration: f64,
-    least: f64,
-) -> bool {
-    let [Some(a), Some(b)] = sides.map(|side| side.half_widths()) else { return false };
+pub(crate) fn boxes_miss<V: Vector>(sides: [Posed<'_, V>; 2], paths: [Path<V>; 2], duration: f64) -> bool {
+    let (Some(a), Some(b)) = (sides[0].half_widths(), sides[1].half_widths()) else { return false };
+    let (path, duration) = (&paths[1].seen_from(&paths[0]), duration * (1.0 + LOOK_AHEAD));
+    let scale = |path: &Path<V>| {
+        path.position.sum_norm()
+            + (path.velocity.sum_norm() + path.acceleration.sum_norm() * duration) * duration
+    };
+    let least = WELL_APART * (scale(&paths[0]) + scale(&paths[1]) + a.sum_norm() + b.sum_norm());
     // Everything is as the first box sees it, and then as the second does.
     let seen_at = |time: f64| {
         let (ours, theirs) = (sides[0].rotation_at(time), sides[1].rotation_at(time));

@@ -12,5 +12,5 @@ mod turning;
 
 pub(crate) use cast::{Touch, fall_time};
 pub(crate) use closeness::{closest, first_below, first_closer, first_farther};
-pub(crate) use culling::plainly_miss;
+pub(crate) use culling::{boxes_miss, plainly_miss};
 pub(crate) use turning::first_sinking;

@@ -3,7 +3,6 @@
 use super::advance::{LOOK_AHEAD, most_steps};
 use super::cast::{Cast, Touch, fall_time, first_reach_of_ball, first_touch_of_ball, misses_on_first_axis};
 
-use super::culling::stay_apart;
 use super::parting::{Gap, first_opening, first_parting};
 use super::turning::first_turning_touch;
 use crate::geometry::distance::Separation;
@@ -40,7 +39,7 @@ impl<V: Vector> PairQuery<'_, V> {
                 }
                 Some((0, first_touch_of_ball(&self.relative, a + b, self.duration, &self.rounding)?))
             }
-            _ if self.turns() && self.boxes_stay_apart() => None,
+
             _ => self.first_touch_from(0.0, |_| true),
         }
     }
@@ -60,15 +59,6 @@ impl<V: Vector> PairQuery<'_, V> {
         self.difference(subshape, 0.0, |difference| {
             ask(&Cast { difference, path: &self.relative, rounding: &self.rounding })
         })
-    }
-
-    fn boxes_stay_apart(&self) -> bool {
-        stay_apart(
-            self.sides(),
-            &self.relative,
-            self.duration * (1.0 + LOOK_AHEAD),
-            self.rounding.clearance(),
-        )
     }
 
     /// The first touch of a sub-shape that is `wanted`; the lowest wins a tie.

@@ -6,6 +6,9 @@ use smallvec::{SmallVec, smallvec};
 use super::angular::Angular;
 use super::vector::{Vector, VectorExt};
 
+/// Below so many radians, six terms of a series give a turn to the last bit. Most turns within a tick are that small.
+const SMALL_ANGLE: f64 = 0.25;
+
 /// How a body's shape is turned about its position. Two are equal if they leave it the same way.
 #[derive(Clone, Copy, Debug)]
 pub struct Rotation<V> {
@@ -107,15 +110,14 @@ impl<V: Vector> Rotation<V> {
     /// This rotation and then a `turn`, as [`Angular`] holds one.
     #[inline]
     pub(crate) fn turned(&self, turn: V) -> Self {
-        let angle = turn.length();
-        if angle == 0.0 {
+        let squared = turn.length_squared();
+        if squared == 0.0 {
             return *self;
         }
-        let (unit, (sin, cos)) = (turn / angle, libm::sincos(angle));
-        let mut turned = *self;
+        let ([once, twice], mut turned) = (rodrigues(squared), *self);
         for axis in &mut turned.axes[..V::DIM] {
-            let parallel = if V::DIM == 3 { unit * unit.dot(*axis) } else { V::ZERO };
-            *axis = parallel + (*axis - parallel) * cos + unit.at_arm(*axis) * sin;
+            let swung = turn.at_arm(*axis);
+            *axis += swung * once + turn.at_arm(swung) * twice;
         }
         turned.degrees = if V::DIM == 2 { self.degrees + turn[0].to_degrees() } else { 0.0 };
         turned
@@ -179,6 +181,19 @@ impl<V: Vector> Default for Rotation<V> {
     fn default() -> Self {
         Self { axes: std::array::from_fn(|axis| V::along_axis(axis, 1.0)), degrees: 0.0 }
     }
+}
+
+/// The factors of Rodrigues' formula for an angle θ: sin θ / θ, and (1 - cos θ) / θ².
+#[inline]
+pub(super) fn rodrigues(squared: f64) -> [f64; 2] {
+    if squared < SMALL_ANGLE * SMALL_ANGLE {
+        let ratio = |term: u32| -squared * (1.0 / f64::from(term * (term + 1)));
+        let series = |first: u32| (0..5).rev().fold(1.0, |sum, term| 1.0 + ratio(first + 2 * term) * sum);
+        return [series(2), 0.5 * series(3)];
+    }
+    let angle = squared.sqrt();
+    let (sin, cos) = libm::sincos(angle);
+    [sin / angle, (1.0 - cos) / squared]
 }
 
 /// Sine and cosine, exact at right angles and the same on every platform.

@@ -1,7 +1,7 @@
 //! Turning under a constant angular acceleration.
 
 use super::angular::Angular;
-use super::rotation::Rotation;
+use super::rotation::{Rotation, rodrigues};
 use super::vector::Vector;
 
 /// Below this squared angle, the series for a turn's rate is more precise than its closed form.
@@ -64,12 +64,8 @@ impl<V: Vector> Spin<V> {
             return velocity;
         }
         let (squared, once) = (turn.length_squared(), turn.bracket(velocity));
-        let [first, second] = if squared < SMALL_ANGLE_SQUARED {
-            [0.5 - squared / 24.0, 1.0 / 6.0]
-        } else {
-            let (sin, cos) = libm::sincos(squared.sqrt());
-            [(1.0 - cos) / squared, (1.0 - sin / squared.sqrt()) / squared]
-        };
+        let [sine, first] = rodrigues(squared);
+        let second = if squared < SMALL_ANGLE_SQUARED { 1.0 / 6.0 } else { (1.0 - sine) / squared };
         velocity + once * first + turn.bracket(once) * second
     }
 

@@ -1,6 +1,7 @@
 //! Constraints in single precision, laid out for vector lanes.
 
-use crate::dynamics::solver::problem::{Bound, NOWHERE, Problem};
+use crate::dynamics::solver::problem::{Bound, Constraints, NOWHERE, Row};
+use crate::geometry::NEGLIGIBLE;
 
 pub(super) const LANES: usize = 8;
 
@@ -54,6 +55,20 @@ pub(super) struct Batches<const N: usize> {
     pub impulses: Vec<Wide>,
     /// A contact with a greater impulse is taken to have no room. It holds its depth, since pushing out would wind up without end.
     pub wedged: f32,
+    /// Of each point's load, over its effective mass and its give, with the step as the unit of time: the sum, and the sum of the squares.
+    pub loads: [f64; 2],
+}
+
+/// One lane of the last batch, as a pair's constraints are put in it. Those of a batch must be alike in kind and order, though
+/// some pairs may have more.
+pub(super) struct Lane<'a, const N: usize> {
+    batches: &'a mut Batches<N>,
+    index: usize,
+    next_constraint: usize,
+    next_row: usize,
+    units: Units,
+    /// The gap and the give of the next push.
+    pub spring: [f64; 2],
 }
 
 impl WideConstraint {
@@ -69,73 +84,61 @@ impl<const N: usize> Batches<N> {
         self.constraints.clear();
         self.rows.clear();
         self.impulses.clear();
+        self.loads = [0.0; 2];
     }
 
-    /// Gives a `lane` of the last batch to a pair. Lane 0 begins a batch.
-    #[inline]
-    pub fn seat(&mut self, lane: usize, bodies: [u32; 2]) {
-        self.batches.extend((lane == 0).then_some(Batch { bodies: [[NOWHERE; LANES]; 2], constraints: 0 }));
-        if let Some(batch) = self.batches.last_mut() {
-            (batch.bodies[0][lane], batch.bodies[1][lane]) = bodies.into();
-        }
-    }
-
-    /// Puts the constraints of one point in a `lane`, at the `next` wide constraint and row. Lane 0 makes those.
+    /// Adds a batch, of some `pairs` that each come with their two bodies. It has each of them `fill` a lane.
     #[inline(always)]
-    pub fn put(
+    pub fn add_batch<T>(
         &mut self,
-        point: &Problem<N>,
-        [gap, give]: [f64; 2],
-        (next, lane): (&mut [usize; 2], usize),
+        pairs: impl Iterator<Item = (T, [u32; 2])>,
         units: Units,
+        mut fill: impl FnMut(T, &mut Lane<'_, N>),
     ) {
-        let (Units { root_of_mass, speed, time }, lane) = (units, lane % LANES);
-        if lane == 0 {
-            self.make_room(point);
+        let (next_constraint, next_row, mut bodies) =
+            (self.constraints.len(), self.rows.len(), [[NOWHERE; LANES]; 2]);
+        for (index, (pair, places)) in (0..LANES).zip(pairs) {
+            (bodies[0][index], bodies[1][index]) = places.into();
+            fill(
+                pair,
+                &mut Lane { batches: self, index, next_constraint, next_row, units, spring: [0.0; 2] },
+            );
         }
-        let (per_mass, per_speed) = (1.0 / (root_of_mass * root_of_mass), 1.0 / speed);
-        for (constraint, wide) in point.constraints.iter().zip(&mut self.constraints[next[0]..]) {
-            wide.mass[lane] = (constraint.mass * per_mass) as f32;
-            match (&mut wide.bound, constraint.bound) {
-                (WideBound::Cone { coefficient: lanes, .. }, Bound::Cone { coefficient, .. }) => {
-                    lanes[lane] = coefficient as f32
-                }
-                (WideBound::Push { first_gap, give: gives, .. }, _) => {
-                    (first_gap[lane], gives[lane]) =
-                        ((gap * per_speed / time) as f32, (give * per_speed / time) as f32);
-                }
-                _ => {}
-            }
-        }
-        for ((row, wide), impulse) in
-            point.rows.iter().zip(&mut self.rows[next[1]..]).zip(&mut self.impulses[next[1]..])
-        {
-            for (parts, lanes) in row.jacobian.iter().zip(&mut wide.jacobian) {
-                (0..N).for_each(|index| lanes[index][lane] = (parts[index] * root_of_mass) as f32);
-            }
-            (wide.bias[lane], impulse[lane]) =
-                ((row.bias * per_speed) as f32, (row.impulse * per_mass * per_speed) as f32);
-        }
-        *next = [next[0] + point.constraints.len(), next[1] + point.rows.len()];
+        self.batches.push(Batch { bodies, constraints: (self.constraints.len() - next_constraint) as u32 });
+        self.prepare(next_constraint, next_row);
     }
 
-    fn make_room(&mut self, point: &Problem<N>) {
-        let none = [0.0; LANES];
-        self.constraints.extend(point.constraints.iter().map(|constraint| WideConstraint {
-            mass: none,
-            bound: match constraint.bound {
-                Bound::Push { .. } => WideBound::Push { first_gap: none, gap: none, give: none },
-                Bound::Cone { .. } => {
-                    WideBound::Cone { rows: constraint.rows().len() as u32, coefficient: none }
-                }
-            },
-        }));
-        self.rows.extend(point.rows.iter().map(|_| WideRow { jacobian: [[none; N]; 2], bias: none }));
-        self.impulses.resize(self.rows.len(), none);
-        self.batches
-            .last_mut()
-            .into_iter()
-            .for_each(|batch| batch.constraints += point.constraints.len() as u32);
+    #[cold]
+    fn add_row(&mut self) {
+        self.rows.push(WideRow { jacobian: [[[0.0; LANES]; N]; 2], bias: [0.0; LANES] });
+        self.impulses.push([0.0; LANES]);
+    }
+
+    /// Finds the effective masses of the last constraints, as [`Constraints::add`] does in a problem, and adds up their loads.
+    /// Until now each `mass` has held the least that its inverse may be.
+    fn prepare(&mut self, first: usize, mut row: usize) {
+        let mut loads = [[0.0; LANES]; 2];
+        for constraint in &mut self.constraints[first..] {
+            let (rows, mut greatest) = (&self.rows[row..row + constraint.rows()], constraint.mass);
+            for one in rows {
+                let sum = rows.iter().fold([0.0; LANES], |sum, other| {
+                    each(sum, one.coupling(other), |sum, it| sum + it.abs())
+                });
+                greatest = each(greatest, sum, |a, b| if a > b { a } else { b });
+            }
+            constraint.mass = greatest.map(|it| if it > 0.0 { 1.0 / it } else { 0.0 });
+            if let WideBound::Push { give, .. } = constraint.bound {
+                let per_impulse =
+                    each(greatest, give, |inverse_mass, give| inverse_mass / give.max(f32::MIN_POSITIVE));
+                let load = each(self.impulses[row], per_impulse, |impulse, it| impulse.min(self.wedged) * it);
+                loads =
+                    [each(loads[0], load, |sum, it| sum + it), each(loads[1], load, |sum, it| sum + it * it)];
+            }
+            row += rows.len();
+        }
+        for (sum, lanes) in self.loads.iter_mut().zip(loads) {
+            *sum += f64::from(lanes.iter().sum::<f32>());
+        }
     }
 
     /// Changes the unit of time to a substep, of which the present one has `count`.
@@ -149,4 +152,84 @@ impl<const N: usize> Batches<N> {
             }
         }
     }
+}
+
+impl<const N: usize> WideRow<N> {
+    /// What a unit impulse of the `other` adds to its rate.
+    #[inline(always)]
+    fn coupling(&self, other: &Self) -> Wide {
+        let parts = self.jacobian.as_flattened().iter().zip(other.jacobian.as_flattened());
+        parts.fold([0.0; LANES], |sum, (&a, &b)| each(sum, each(a, b, |a, b| a * b), |sum, it| sum + it))
+    }
+}
+
+impl<const N: usize> Lane<'_, N> {
+    /// The first wide row that it has yet to fill, and its place in that.
+    pub fn place(&self) -> [u32; 2] {
+        [self.next_row as u32, self.index as u32]
+    }
+}
+
+impl<const N: usize> Constraints<N> for Lane<'_, N> {
+    #[inline(always)]
+    fn next_row(&self) -> u32 {
+        self.next_row as u32
+    }
+
+    #[inline(always)]
+    fn add(
+        &mut self,
+        _: [u32; 2],
+        rows: impl IntoIterator<Item = Row<N>>,
+        bound: Bound,
+        [mobility, _]: [f64; 2],
+    ) {
+        let (batches, lane, first, none) =
+            (&mut *self.batches, self.index % LANES, self.next_row, [0.0; LANES]);
+        let Units { root_of_mass, speed, time } = self.units;
+        let (mass, per_speed) = (root_of_mass * root_of_mass, 1.0 / speed);
+        for row in rows {
+            if self.next_row == batches.rows.len() {
+                batches.add_row();
+            }
+            let wide = &mut batches.rows[self.next_row];
+            for (parts, lanes) in row.jacobian.iter().zip(&mut wide.jacobian) {
+                (0..N).for_each(|index| lanes[index][lane] = (parts[index] * root_of_mass) as f32);
+            }
+            wide.bias[lane] = (row.bias * per_speed) as f32;
+            batches.impulses[self.next_row][lane] = (row.impulse * (per_speed / mass)) as f32;
+            self.next_row += 1;
+        }
+        if self.next_constraint == batches.constraints.len() {
+            let bound = match bound {
+                Bound::Push { .. } => WideBound::Push { first_gap: none, gap: none, give: none },
+                Bound::Cone { .. } => {
+                    WideBound::Cone { rows: (self.next_row - first) as u32, coefficient: none }
+                }
+            };
+            batches.constraints.push(WideConstraint { mass: none, bound });
+        }
+        let wide = &mut batches.constraints[self.next_constraint];
+        wide.mass[lane] = (NEGLIGIBLE * mobility * mass) as f32;
+        match (&mut wide.bound, bound) {
+            (WideBound::Cone { coefficient: lanes, .. }, Bound::Cone { coefficient, .. }) => {
+                lanes[lane] = coefficient as f32
+            }
+            (WideBound::Push { first_gap, give, .. }, Bound::Push { .. }) => {
+                first_gap[lane] = (self.spring[0] * (per_speed / time)) as f32;
+                give[lane] = (self.spring[1] * (per_speed / time)) as f32;
+            }
+            _ => {}
+        }
+        self.next_constraint += 1;
+    }
+}
+
+/// Combines two values lane by lane.
+#[inline(always)]
+fn each(mut a: Wide, b: Wide, combine: impl Fn(f32, f32) -> f32) -> Wide {
+    for lane in 0..LANES {
+        a[lane] = combine(a[lane], b[lane]);
+    }
+    a
 }

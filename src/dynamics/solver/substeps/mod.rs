@@ -8,6 +8,7 @@
 //! and the cuts depend on the island alone, so any number of threads gives the same bits.
 
 mod batches;
+mod colouring;
 mod energy;
 mod lanes;
 mod slab;
@@ -77,7 +78,7 @@ impl<const N: usize> Substeps<N> {
             BodyState { velocity, earlier: [0.0; N], shift: [0.0; N] }
         }));
         self.free.clone_from(&self.bodies);
-        let is_new = self.slabs.iter().all(|slab| slab.loads[0] == 0.0);
+        let is_new = self.slabs.iter().all(|slab| slab.lanes.loads[0] == 0.0);
         outcome.is_exact = is_new
             && island.members.iter().all(|it| it.body.speed() == 0.0)
             && self.finds_equilibrium(workers, level);
@@ -127,9 +128,9 @@ impl<const N: usize> Substeps<N> {
     /// each change makes the heap settle anew.
     fn substep(&self, length: f64, last: Option<f64>) -> f64 {
         let [sum, squares] =
-            self.slabs.iter().fold([0.0; 2], |sums, slab| [0, 1].map(|it| sums[it] + slab.loads[it]));
+            self.slabs.iter().fold([0.0; 2], |sums, slab| [0, 1].map(|it| sums[it] + slab.lanes.loads[it]));
         let load = if sum > 0.0 { squares / sum } else { 0.0 };
-        let wanted = load.sqrt().recip().min(length / SUBSTEPS[0]);
+        let wanted = length / load.sqrt().max(SUBSTEPS[0]);
         let substep = last.filter(|&last| last <= wanted && wanted < 2.0 * last);
         substep.unwrap_or(length / (length / wanted).ceil().min(SUBSTEPS[1]))
     }
