@@ -85,8 +85,9 @@ impl<V: Vector> Predictor<V> {
                 || {
                     workers.run(shares.iter_mut().zip(proposed.zip(bodies)), |(batch, (pairs, ids))| {
                         predict_proposed(state, pairs, batch);
-                        let known = state.contacts.restless_of(ids, &state.bodies);
-                        batch.extend(known.filter_map(|pair| of_pair(state, pair.bodies, Some(pair))));
+                        state.contacts.for_restless(ids, &state.bodies, |pair| {
+                            batch.extend(of_pair(state, pair.bodies, Some(pair)))
+                        });
                     });
                 },
             );

@@ -100,7 +100,8 @@ fn with_outcome<V: Vector>(
 }
 
 fn follow<V: Vector>(cx: &mut Context<'_, V>, outcome: &Outcome<V>) {
-    for leg in &outcome.legs {
+    for (turn, leg) in outcome.legs.iter().enumerate() {
+        outcome.legs.get(turn + 4).into_iter().for_each(|coming| cx.state.prefetch(coming.id));
         let is_resting = cx.state.bodies[leg.id].supported;
         let node = cx.state.contacts.node(leg.id);
         (node.unsettled, node.step) = (Unsettled::No, leg.step.filter(|_| is_resting));

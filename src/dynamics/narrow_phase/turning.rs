@@ -8,7 +8,7 @@ use super::prediction::{Change, Delayed, Meeting};
 use super::resting::{earliest, end_of_slip, sinking};
 use crate::dynamics::state::{
     BodyId, Contact, LEAST_SINKING, ManifoldPoint, PRECISION, Placement, ReferenceFrame, Regime, SINK_DEPTH,
-    SINKING, STEPPED_DEPTH, State, TOUCHING,
+    SINKING, STEPPED_DEPTH, State,
 };
 use crate::geometry::{
     ContactPoint, PairQuery, Path, Posed, Rotation, SAME_FACE, Separation, SubShape, Vector, fall_time,
@@ -178,12 +178,11 @@ impl<V: Vector> Leg<'_, V> {
         let (own @ [start, end], others) =
             (ends(contact.subshape), plane_of(query, contact).others(query.duration, 0.0));
         let sinks = others.into_iter().filter_map(|part| sinking_time(part, ends(part)));
-        // The search for a parting may miss a rise of `precision`. In a heap, the next solve ends what is only a little too far.
-        let (most, precision) = match room.regime.is_heap() {
-            true => (room.allowed, TOUCHING * room.allowed),
-            false => (contact.depth, PRECISION * contact.depth),
-        };
-        let apart = surface + most - 2.0 * precision;
+        // The search for a parting may miss a rise of `precision`. A heap has room to spare, since its next solve ends
+        // a contact that is only a little too far apart.
+        let spare = (room.allowed - contact.depth).max(0.0);
+        let precision = PRECISION * contact.depth + 0.25 * spare;
+        let apart = surface + contact.depth + spare - 2.0 * precision;
         let stays_near = || self.highest_of_nearest_point(&rotations) + sag <= room.allowed;
         let parts = (start.gap.max(end.gap) > apart || !stays_near())
             .then(|| query.on_either_side().first_gap_of(contact.subshape, apart, precision));

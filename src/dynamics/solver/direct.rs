@@ -262,11 +262,10 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         let (state, Buffers { later, free, .. }) = (self.state, &mut *self.buffers);
         later.clear();
         free.clear();
-        for (place, (&(id, role), member)) in self.island.roster.iter().zip(&self.island.members).enumerate()
-        {
+        for (&(id, role), member) in self.island.roster.iter().zip(&self.island.members) {
             let (accelerations, body) = match role {
                 Role::Free => (
-                    free_accelerations(state, self.island, place, length),
+                    free_accelerations(state, (id, &member.body), [self.island.now, length]),
                     member.body.damped(dampings(state, id).map(|rate| share_left(rate * length))),
                 ),
                 _ => {

@@ -8,7 +8,7 @@ use super::contact_rows::{Axes, ContactRows, Surface};
 use super::problem::NOWHERE;
 use crate::broad_phase::{Workers, prefetch_whole};
 use crate::dynamics::narrow_phase::measure;
-use crate::dynamics::state::{BodyId, Contact, ContactKind, PairId, Placement, Regime, State, Unsettled};
+use crate::dynamics::state::{BodyId, Contact, ContactKind, PairId, Placement, State, Unsettled};
 use crate::geometry::{Rotation, Vector};
 
 /// An island of up to this many bodies is solved directly. So is a larger one that has no more than this many loops of
@@ -132,6 +132,9 @@ impl<V: Vector> Island<V> {
         let mut next = 0;
         while let Some(&(id, role)) = self.roster.get(next) {
             if role != Role::Ground {
+                state.contacts.prefetch(|ahead| {
+                    self.roster.get(next + ahead).filter(|it| it.1 == Role::Free).map(|it| it.0)
+                });
                 if !whole && state.regime_of(id).is_stepped() {
                     return Some(id);
                 }
@@ -199,7 +202,8 @@ impl<V: Vector> Island<V> {
         self.members.resize(self.roster.len(), Member::default());
         let length = workers.share_length(self.roster.len());
         workers.run(self.members.chunks_mut(length).zip(self.roster.chunks(length)), |(members, roster)| {
-            for (member, &(id, _)) in members.iter_mut().zip(roster) {
+            for (turn, (member, &(id, _))) in members.iter_mut().zip(roster).enumerate() {
+                roster.get(turn + 4).into_iter().for_each(|coming| state.prefetch(coming.0));
                 *member = Member::of(state, id, now);
                 state
                     .contacts
@@ -258,14 +262,5 @@ impl<V: Vector> Island<V> {
             let mut curved = self.links.iter().flat_map(|link| &link.contacts).filter(is_curved);
             loops <= SMALL && curved.nth(SMALL - loops).is_none()
         }
-    }
-
-    /// The shortest substep that any member last had.
-    pub fn last_substep(&self, state: &State<V>) -> Option<f64> {
-        let substep = |(_, id): (usize, BodyId)| match state.regime_of(id) {
-            Regime::Stepped { substep, .. } => Some(substep),
-            Regime::Direct => None,
-        };
-        self.moving().filter_map(substep).reduce(f64::min)
     }
 }

@@ -1,5 +1,6 @@
 //! How long one step of an island may be, and what its bodies would gain in it if nothing touched them.
 
+use super::body::SolverBody;
 use super::island::Island;
 use crate::dynamics::narrow_phase::turn_a_step;
 use crate::dynamics::pendulum;
@@ -32,20 +33,18 @@ pub(super) fn direct_length<V: Vector>(state: &State<V>, island: &Island<V>) -> 
     if is_steady { state.clock.dt } else { length_at(rate, state.clock.dt, island.now) }
 }
 
-/// The length of a step that is made in substeps.
-pub(super) fn stepped_length<V: Vector>(state: &State<V>, island: &Island<V>) -> f64 {
-    let rate = |(_, id): (usize, BodyId)| {
-        let width = state.bodies[id].collider.bounds().size().least().max(width_of(&state.bodies[id]));
-        // A blow early in a step throws a body up by a quarter of that fall, which must be within a fine `slop` too.
-        let finer = state.laws.slop.map_or(1.0, |slop| (slop / (SLOP_OF_WIDTH * width)).min(1.0));
-        damping_rate(state, id).max(falling_rate(state, id, width * finer))
-    };
-    length_at(island.moving().map(rate).fold(0.0, f64::max), state.clock.dt, island.now)
+/// The steps a second that a body needs, if they are made in substeps.
+#[inline]
+pub(super) fn stepping_rate<V: Vector>(state: &State<V>, id: BodyId) -> f64 {
+    let width = state.bodies[id].collider.bounds().size().least().max(width_of(&state.bodies[id]));
+    // A blow early in a step throws a body up by a quarter of that fall, which must be within a fine `slop` too.
+    let finer = state.laws.slop.map_or(1.0, |slop| (slop / (SLOP_OF_WIDTH * width)).min(1.0));
+    damping_rate(state, id).max(falling_rate(state, id, width * finer))
 }
 
 /// What is left of the tick, in equal steps at no less than some `rate`. A step that would be very short is planned
 /// longer, and the tick's end cuts it, since its forces would be all rounding.
-fn length_at(rate: f64, dt: f64, now: f64) -> f64 {
+pub(super) fn length_at(rate: f64, dt: f64, now: f64) -> f64 {
     let longest = (1.0 / rate).clamp(dt / MAX_STEPS_A_TICK, dt);
     let left = (dt - now).max(0.25 * longest);
     left / (left / longest).ceil()
@@ -73,15 +72,13 @@ pub(super) fn share_left(decay: f64) -> f64 {
     if decay == 0.0 { 1.0 } else { -libm::expm1(-decay) / decay }
 }
 
-/// The mean acceleration and angular acceleration that weight and damping give a member over a step of some `length`.
+/// The mean acceleration and angular acceleration that weight and damping give a body over a step of some `length` from `now`.
 #[inline]
 pub(super) fn free_accelerations<V: Vector>(
     state: &State<V>,
-    island: &Island<V>,
-    place: usize,
-    length: f64,
+    (id, body): (BodyId, &SolverBody<V>),
+    [now, length]: [f64; 2],
 ) -> [V; 2] {
-    let (id, body) = (island.roster[place].0, &island.members[place].body);
     let linear = if state.bodies.translates(id) {
         state.mean_acceleration(id, body.velocity, length)
     } else {
@@ -90,7 +87,7 @@ pub(super) fn free_accelerations<V: Vector>(
     let Some(rotor) = state.bodies.rotor(id) else { return [linear, V::ZERO] };
     let (mut angular, weight) = (body.angular_velocity * -rotor.mounting.damping, state.swinging_weight(id));
     if weight != V::ZERO {
-        let rotation = rotor.spin.rotation_at(island.now - state.bodies[id].since);
+        let rotation = rotor.spin.rotation_at(now - state.bodies[id].since);
         let halfway = rotation.turned(body.angular_velocity * (0.5 * length));
         angular += body.response(V::ZERO, pendulum::torque(rotor, &halfway, weight))[1];
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::anchor::Anchor;
 use super::{Class, Extras, Filter, IdSet, Kind, Material, Properties, RigidBody, Rotor, Turning};
-use crate::broad_phase::{Workers, prefetch};
+use crate::broad_phase::{Workers, prefetch, prefetch_whole};
 use crate::geometry::{Collider, Path, Posed, Rotation, Spin, Vector};
 
 /// A body's place in the arrays. The arena's walls come first: the lower and upper one of each axis.
@@ -398,6 +398,11 @@ impl<V: Vector> BodySet<V> {
             prefetch(&rotor.spin.velocity);
             prefetch(&rotor.spin.acceleration);
         }
+    }
+
+    #[inline(always)]
+    pub fn prefetch_rotor(&self, id: BodyId) {
+        self.rotors.get(id as usize).into_iter().for_each(prefetch_whole);
     }
 
     #[inline(always)]

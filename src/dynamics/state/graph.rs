@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{BodyId, BodySet, Contact, IdSet, Kind, Regime, Step};
+use crate::broad_phase::prefetch_whole;
 use crate::geometry::{SubShape, Vector};
 
 pub(crate) type PairId = u32;
@@ -117,18 +118,28 @@ impl<V: Vector> ContactGraph<V> {
         self.revised.ids().iter().map(|&id| &self[id]).filter(|pair| pair.revision != 0)
     }
 
-    /// The pairs of which one of some `ids` is the first body that moves.
-    pub fn restless_of<'a>(
-        &'a self,
-        ids: &'a [BodyId],
-        bodies: &'a BodySet<V>,
-    ) -> impl Iterator<Item = &'a ContactPair<V>> {
-        let paired = if self.by_bodies.is_empty() { &[] } else { ids };
-        let moving =
-            paired.iter().filter(|&&id| !self.ids_of_body(id).is_empty() && bodies[id].is_restless());
-        moving.flat_map(move |&id| {
-            self.of_body(id).filter(move |pair| pair.bodies[0] == id || !bodies[pair.bodies[0]].is_restless())
-        })
+    /// Visits the pairs of which one of some `ids` is the first body that moves.
+    pub fn for_restless(&self, ids: &[BodyId], bodies: &BodySet<V>, mut visit: impl FnMut(&ContactPair<V>)) {
+        let is_first =
+            |id: BodyId, pair: &ContactPair<V>| pair.bodies[0] == id || !bodies[pair.bodies[0]].is_restless();
+        for (turn, &id) in ids.iter().enumerate().take_while(|_| !self.by_bodies.is_empty()) {
+            if self.ids_of_body(id).is_empty() || !bodies[id].is_restless() {
+                continue;
+            }
+            self.prefetch(|ahead| ids.get(turn + ahead).copied());
+            if let Some(&next) = ids.get(turn + 1) {
+                let own = self.of_body(next).filter(|pair| pair.bodies[0] == next);
+                own.flat_map(|pair| pair.contacts.first()).for_each(prefetch_whole);
+            }
+            self.of_body(id).filter(|pair| is_first(id, pair)).for_each(&mut visit);
+        }
+    }
+
+    /// Starts to fetch the nodes of bodies that are so many places ahead, and then their pairs.
+    #[inline(always)]
+    pub fn prefetch(&self, coming: impl Fn(usize) -> Option<BodyId>) {
+        coming(6).and_then(|id| self.nodes.get(id as usize)).into_iter().for_each(prefetch_whole);
+        coming(3).into_iter().flat_map(|id| self.of_body(id)).for_each(prefetch_whole);
     }
 
     /// The bodies whose islands must be solved as a tick begins, which it marks as unsettled.

@@ -18,6 +18,7 @@ mod tolerances;
 
 use rustc_hash::FxHashMap;
 
+use crate::broad_phase::prefetch_whole;
 use crate::geometry::{Angular, PairQuery, Path, Vector, VectorExt};
 pub(crate) use bodies::{BodyId, BodySet};
 pub use body::Kind;
@@ -94,6 +95,15 @@ impl<V: Vector> State<V> {
             deferred,
             fastest,
         }
+    }
+
+    /// Starts to fetch all that a solve reads and writes of a body.
+    #[inline(always)]
+    pub(super) fn prefetch(&self, id: BodyId) {
+        self.bodies.prefetch(id);
+        self.bodies.prefetch_details(id);
+        self.bodies.prefetch_rotor(id);
+        self.contacts.nodes.get(id as usize).into_iter().for_each(prefetch_whole);
     }
 
     /// The acceleration of a body that touches nothing, but for its damping.

@@ -21,6 +21,11 @@ pub(super) struct BodyState<const N: usize> {
 }
 
 impl<const N: usize> BodyState<N> {
+    /// As the first substep begins.
+    pub fn moving(velocity: [f32; N]) -> Self {
+        Self { velocity, earlier: [0.0; N], shift: [0.0; N] }
+    }
+
     /// Adds gravity and the warm start, which together are what the last substep added. Before that, it keeps only the
     /// share `kept` of its velocity. The first substep begins with both in place.
     #[inline]

@@ -12,19 +12,22 @@ mod colouring;
 mod energy;
 mod lanes;
 mod slab;
+mod survey;
 
 use fearless_simd::Level;
 
-use super::island::{Island, Link, Role};
+use super::body::SolverBody;
+use super::island::{Island, Link, Member, Role};
 use super::outcome::{NewLeg, Outcome};
-use super::span::{free_accelerations, stepped_length};
+use super::span::{free_accelerations, length_at};
 use crate::broad_phase::{CROWD, Workers};
 use crate::dynamics::precession::precessed;
-use crate::dynamics::state::{Regime, State, Step};
-use crate::geometry::{Path, Vector, VectorExt};
+use crate::dynamics::state::{BodyId, Regime, State, Step};
+use crate::geometry::{Path, Vector};
 use batches::Units;
 use lanes::{BodyState, Pass};
 use slab::{Bodies, Slab, Span};
+use survey::Survey;
 
 /// The fewest and the most substeps in a step. Between those, they follow the load.
 pub(super) const SUBSTEPS: [f64; 2] = [4.0, 256.0];
@@ -54,43 +57,35 @@ impl<const N: usize> Substeps<N> {
         level: Level,
         outcome: &mut Outcome<V>,
     ) {
-        let (workers, length) = (island.workers(), stepped_length(state, island));
-        let wedging = 2.0 * island.moving().map(|(_, id)| state.weight(id)).sum::<f64>();
-        let span = Span { now: island.now, length, is_heap: !island.is_small(), wedging };
-        take_free_turns(state, island, length);
+        let workers = island.workers();
         self.cut_slabs(island);
-        let units = units(state, island, length);
+        workers
+            .run(self.slabs.iter_mut(), |slab| slab.survey = Survey::of(state, island, slab.members.clone()));
+        let survey = self.slabs.iter().map(|slab| slab.survey).fold(Survey::default(), Survey::and);
+        let length = length_at(survey.rate, state.clock.dt, island.now);
+        let span =
+            Span { now: island.now, length, is_heap: !island.is_small(), wedging: 2.0 * survey.weight };
+        let units = survey.units(state, island, length);
+        self.fly(state, island, units);
         let bodies = Bodies { state, roster: &island.roster, members: &island.members };
         workers.run(with_links(&mut self.slabs, &mut island.links), |(slab, links)| {
             slab.pack(bodies, links, span, units)
         });
 
-        let substep = self.substep(length, island.last_substep(state));
+        let substep = self.substep(length, survey.substep);
         let count = (length / substep).round().clamp(SUBSTEPS[0], SUBSTEPS[1]);
         let units = Units { time: length / count, ..units };
         workers.run(self.slabs.iter_mut(), |slab| slab.lanes.divide_time(count as f32));
-        let free = |place: usize| free_accelerations(state, island, place, length);
-        self.bodies.clear();
-        self.bodies.extend(island.members.iter().enumerate().map(|(place, member)| {
-            let gain =
-                if member.body.mobility() > 0.0 { member.body.weighted(free(place)) } else { [0.0; N] };
-            let velocity = gain.map(|it| (it * units.time / (units.root_of_mass * units.speed)) as f32);
-            BodyState { velocity, earlier: [0.0; N], shift: [0.0; N] }
-        }));
-        self.free.clone_from(&self.bodies);
+        self.free.iter_mut().for_each(|body| body.velocity = body.velocity.map(|it| it / count as f32));
+        self.bodies.clone_from(&self.free);
         let is_new = self.slabs.iter().all(|slab| slab.lanes.loads[0] == 0.0);
-        outcome.is_exact = is_new
-            && island.members.iter().all(|it| it.body.speed() == 0.0)
-            && self.finds_equilibrium(workers, level);
+        outcome.is_exact = is_new && survey.fastest == 0.0 && self.finds_equilibrium(workers, level);
         if outcome.is_exact {
             outcome.legs.extend(
                 island.moving().map(|(place, id)| NewLeg::standing(id, island.members[place].position)),
             );
         } else {
-            let is_waking = island
-                .moving()
-                .all(|(_, id)| state.contacts.nodes[id as usize].asleep || !state.regime_of(id).is_stepped());
-            self.warm_start(workers, level, is_waking || is_new || !island.has(Role::Ground));
+            self.warm_start(workers, level, survey.is_waking || is_new || !island.has(Role::Ground));
             self.run(workers, level, count as u32);
             let share = energy::passive_share(state, island, [&self.free, &self.bodies], (units, count));
             if share < 1.0 {
@@ -103,6 +98,29 @@ impl<const N: usize> Substeps<N> {
             .run(with_links(&mut self.slabs, &mut island.links), |(slab, links)| slab.unpack(links, units));
         outcome.parted.extend(self.slabs.iter().flat_map(|slab| &slab.parted));
         outcome.regime = Regime::Stepped { substep, is_heap: span.is_heap };
+    }
+
+    /// Finds what each member would gain in a whole step of free flight, and has it take its [free turn](free_turn).
+    fn fly<V: Vector>(&mut self, state: &State<V>, island: &mut Island<V>, units: Units) {
+        let (workers, span, scale) =
+            (island.workers(), [island.now, units.time], units.time / (units.root_of_mass * units.speed));
+        self.free.resize(island.members.len(), BodyState::moving([0.0; N]));
+        let length = workers.share_length(island.members.len());
+        let shares = island
+            .roster
+            .chunks(length)
+            .zip(island.members.chunks_mut(length))
+            .zip(self.free.chunks_mut(length));
+        workers.run(shares, |((roster, members), free)| {
+            for ((&(id, role), Member { body, .. }), free) in roster.iter().zip(members).zip(free) {
+                let mut gain = [0.0; N];
+                if role != Role::Ground {
+                    body.angular_velocity = free_turn(state, (id, body), span);
+                    gain = body.weighted(free_accelerations(state, (id, body), span));
+                }
+                *free = BodyState::moving(gain.map(|it| (it * scale) as f32));
+            }
+        });
     }
 
     /// In breadth-first order, what a run of bodies touches comes soon after it.
@@ -126,13 +144,13 @@ impl<const N: usize> Substeps<N> {
 
     /// The seconds of a substep in which the springs bear their loads within their give. It changes only when it must, since
     /// each change makes the heap settle anew.
-    fn substep(&self, length: f64, last: Option<f64>) -> f64 {
+    fn substep(&self, length: f64, last: f64) -> f64 {
         let [sum, squares] =
             self.slabs.iter().fold([0.0; 2], |sums, slab| [0, 1].map(|it| sums[it] + slab.lanes.loads[it]));
         let load = if sum > 0.0 { squares / sum } else { 0.0 };
         let wanted = length / load.sqrt().max(SUBSTEPS[0]);
-        let substep = last.filter(|&last| last <= wanted && wanted < 2.0 * last);
-        substep.unwrap_or(length / (length / wanted).ceil().min(SUBSTEPS[1]))
+        let still_suits = last <= wanted && wanted < 2.0 * last;
+        if still_suits { last } else { length / (length / wanted).ceil().min(SUBSTEPS[1]) }
     }
 
     /// Looks for forces that hold an island as it was placed, so that a wall or a pyramid need not sag before it sleeps. This
@@ -246,20 +264,6 @@ impl<const N: usize> Substeps<N> {
     }
 }
 
-/// Units in which an island's masses and speeds are about 1.
-fn units<V: Vector>(state: &State<V>, island: &Island<V>, time: f64) -> Units {
-    let mobilities = island.members.iter().map(|member| member.body.mobility()).filter(|&it| it > 0.0);
-    let [least, most] =
-        mobilities.fold([f64::MAX, f64::MIN_POSITIVE], |[least, most], it| [least.min(it), most.max(it)]);
-    let give = island.links.first().map_or(1.0, |link| link.contacts[0].depth) / time;
-    let speed = island
-        .members
-        .iter()
-        .map(|it| it.body.speed())
-        .fold(give + state.laws.gravity.max_norm() * time, f64::max);
-    Units { root_of_mass: 1.0 / (least * most).sqrt(), speed, time }
-}
-
 /// Each slab with its own links.
 fn with_links<'a, V: Vector, const N: usize>(
     slabs: &'a mut [Slab<N>],
@@ -271,19 +275,20 @@ fn with_links<'a, V: Vector, const N: usize>(
     })
 }
 
-/// Makes at once the changes of angular velocity that no row takes part in: precession, and the damping of what
-/// contacts cannot turn.
-fn take_free_turns<V: Vector>(state: &State<V>, island: &mut Island<V>, length: f64) {
-    for (&(id, role), member) in island.roster.iter().zip(&mut island.members) {
-        let (rotor, velocity) = (state.bodies.rotor(id), &mut { member.body.angular_velocity });
-        match rotor.filter(|_| role != Role::Ground && *velocity != V::ZERO) {
-            Some(rotor) if !member.body.is_turned() => *velocity = *velocity * rotor.decay(length),
-            Some(rotor) if rotor.precesses => {
-                let rotation = rotor.spin.rotation_at(island.now - state.bodies[id].since);
-                *velocity = precessed(rotor, &rotation, *velocity, length);
-            }
-            _ => {}
+/// A body's angular velocity after the changes that no row takes part in, which are made at once: precession, and the damping
+/// of what contacts cannot turn.
+#[inline]
+fn free_turn<V: Vector>(
+    state: &State<V>,
+    (id, body): (BodyId, &SolverBody<V>),
+    [now, length]: [f64; 2],
+) -> V {
+    let velocity = body.angular_velocity;
+    match state.bodies.rotor(id).filter(|_| velocity != V::ZERO) {
+        Some(rotor) if !body.is_turned() => velocity * rotor.decay(length),
+        Some(rotor) if rotor.precesses => {
+            precessed(rotor, &rotor.spin.rotation_at(now - state.bodies[id].since), velocity, length)
         }
-        member.body.angular_velocity = *velocity;
+        _ => velocity,
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::batches::{Batches, Lane, Units};
 use super::colouring::Colouring;
+use super::survey::Survey;
 
 use crate::dynamics::solver::contact_rows::{Aim, Axes};
 use crate::dynamics::solver::island::{Link, Member, Role};
@@ -28,6 +29,7 @@ pub(super) struct Span {
 pub(super) struct Slab<const N: usize> {
     pub members: Range<usize>,
     pub links: Range<usize>,
+    pub survey: Survey,
     pub lanes: Batches<N>,
     /// The contacts that are too far apart to last.
     pub parted: Vec<([BodyId; 2], SubShape)>,
