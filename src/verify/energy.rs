@@ -18,7 +18,7 @@ const DRIFT: f64 = 1e-9;
 
 /// A scene that has come to a stop is left with speeds that are only rounding. They are below this
 /// share of `slop` a tick.
-const IDLE_SPEED: f64 = 1e-6;
+pub(super) const IDLE_SPEED: f64 = 1e-6;
 
 /// The energy of bodies that turn in contact ripples by up to this share of their kinetic energy. What was lost before
 /// a driven tick still counts against that, since the total is then no higher than if nothing had been lost.

@@ -64,6 +64,11 @@ impl<V: Vector> Facet<V> {
             let steps = [0.0, reach, -reach].map(|length| side * length);
             spots = spots.iter().flat_map(|&spot| steps.map(|step| self.nearest(spot + step))).collect();
         }
+        // From a sharp corner, those may all be on its rim.
+        let centre = self.edges.iter().flatten().fold(V::ZERO, |sum, &end| sum + end)
+            / (2 * self.edges.len().max(1)) as f64;
+        let inwards = self.origin + centre - middle;
+        spots.push(self.nearest(middle + inwards * (reach / inwards.length()).min(1.0)));
         if let Some(normal) = self.round {
             let steps = (0..V::DIM).map(|axis| (V::along_axis(axis, 1.0) - normal * normal[axis]) * reach);
             spots.extend(steps.flat_map(|step| [middle + step, middle - step]));

@@ -8,6 +8,7 @@ use hecs::Entity;
 use rustc_hash::FxHashSet;
 
 use super::Finding;
+use super::energy::IDLE_SPEED;
 use super::ground::{Flat, Ground, NEGLIGIBLE};
 use super::groups::Group;
 use super::inertia::Inertia;
@@ -27,7 +28,7 @@ const MAX_SPELLS: usize = 8;
 const FORCE_ERROR: f64 = 1e-6;
 
 /// Without gravity, a force may be nothing but rounding. This is its error as a share of the force
-/// that would stop the body in a tick, or move it by `slop`.
+/// that would stop the body in a tick. One that stops an idle speed is rounding too.
 const IDLE_ERROR: f64 = 1e-9;
 
 /// Significant digits of a number in a fault.
@@ -66,7 +67,9 @@ impl Friction {
         spells.retain(|[from, until]| until - from > scene.tick.time_noise());
         spells.sort_by(|a, b| (b[1] - b[0]).total_cmp(&(a[1] - a[0])));
         for spell in spells.into_iter().take(MAX_SPELLS) {
-            if let Err(what) = self.judge(group, &Ground::under(&couples, spell), spell, scene) {
+            let began = group.members.iter().filter_map(|track| track.leg_at(spell[0])).map(|leg| leg.time);
+            let ground = Ground::under(&couples, began.fold(spell[0], f64::min), spell);
+            if let Err(what) = self.judge(group, &ground, spell, scene) {
                 let what = match group.members.len() as u64 - 1 {
                     0 => what,
                     others => format!("with {} {what}", counted(others, "other")),
@@ -183,8 +186,8 @@ impl<V: Vector> Force<V> {
             let gravity = scene.laws.gravity_on(track.actor);
             force.vector += (path.acceleration - gravity) * mass;
             force.noise += FORCE_ERROR * mass * (path.acceleration.length() + gravity.length());
-            let speed = path.velocity.length() + scene.laws.slop(&scene.figure(track)) / dt;
-            force.noise += IDLE_ERROR * mass * speed / dt;
+            let idle = IDLE_SPEED * scene.laws.slop(&scene.figure(track)) / dt;
+            force.noise += mass * (IDLE_ERROR * path.velocity.length() + idle) / dt;
         }
         force
     }

@@ -29,16 +29,19 @@ pub(super) struct Flat<V> {
 }
 
 impl<V: Vector> Ground<V> {
-    /// A `rest` stays open past a support's edge, so the shapes say what counts, at either end of the spell.
-    pub fn under(couples: &[Couple<'_, V>], spell: [f64; 2]) -> Self {
-        let touches =
-            couples.iter().flat_map(|couple| spell.map(|time| Some((couple, Touch::new(couple, time)?))));
+    /// A `rest` stays open past a support's edge, so the shapes say what counts, at either end of the spell. A force keeps the
+    /// normal that it had when it was `solved`, so that one counts too.
+    pub fn under(couples: &[Couple<'_, V>], solved: f64, [from, until]: [f64; 2]) -> Self {
+        let times = || [from, until].into_iter().chain((solved < from).then_some(solved));
+        let touches = couples
+            .iter()
+            .flat_map(|couple| times().map(move |time| Some((couple, Touch::new(couple, time)?))));
         let touches: Vec<_> = touches.flatten().collect();
         let contacts: Vec<_> = touches
             .iter()
             .flat_map(|(couple, touch)| touch.pieces().map(move |piece| (*couple, touch, piece)))
             .collect();
-        if contacts.is_empty() {
+        if contacts.iter().all(|(_, touch, _)| touch.time < from) {
             return Self::Nothing;
         }
         let mut shared: Option<V> = None;
@@ -51,16 +54,16 @@ impl<V: Vector> Ground<V> {
             }
         }
         let Some(normal) = shared else { return Self::Uneven };
-        let bearing = contacts
-            .iter()
-            .filter(|(couple, touch, piece)| touch.stands_on(*piece, normal, NEGLIGIBLE * couple.slop()));
+        let bearing = contacts.iter().filter(|(couple, touch, piece)| {
+            touch.time >= from && touch.stands_on(*piece, normal, NEGLIGIBLE * couple.slop())
+        });
         let flats = bearing.map(|(couple, ..)| Flat {
             normal,
             friction: [couple.scene.laws.friction(couple.tracks.map(|track| track.actor)); 2],
             rolling_resistance: couple.scene.laws.rolling_resistance(couple.tracks.map(|track| track.actor)),
-            velocity: Some(couple.tracks[0]).filter(|support| !support.turns_at(spell[0])).and_then(
-                |support| Some(support.path_from(spell[0])?.velocity + support.actor.surface_velocity()),
-            ),
+            velocity: Some(couple.tracks[0]).filter(|support| !support.turns_at(from)).and_then(|support| {
+                Some(support.path_from(from)?.velocity + support.actor.surface_velocity())
+            }),
         });
         flats.reduce(Flat::joined).map_or(Self::Uneven, Self::Flat)
     }

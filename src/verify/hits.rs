@@ -236,7 +236,8 @@ impl<V: Vector> Hit<'_, V> {
             let noise = mass * (self.least_noise + WHOLE_ERROR * speeds) + WHOLE_ERROR * logged.abs();
             let is_alone = partners.get(&entity) == Some(&2)
                 && !scene.is_scripted()
-                && scene.tick.held().next().is_none();
+                && scene.tick.held().next().is_none()
+                && scene.tick.jammed().all(|jam| jam.0 != entity);
             let is_convex =
                 |&body: &Entity| scene.track(body).is_some_and(|it| scene.figure(it).pieces.len() == 1);
             let is_struck_once = |&body: &Entity| {

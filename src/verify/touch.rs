@@ -112,10 +112,14 @@ impl<'a, V: Vector> Touch<'a, V> {
         piece.gap_along(mover, self.offset, normal) >= -self.tolerance()
     }
 
-    /// The normals with which they may push. Near a corner there is a choice.
+    /// The normals with which they may push. Near a corner there is a choice. A mover that has sunk may keep that of the
+    /// piece which it came from.
     pub fn normals(&self, pieces @ [piece, mover]: Pieces<'_, V>) -> Vec<V> {
-        let mut normals = vec![piece.gap(mover, self.offset).direction];
-        for normal in piece.flat_directions(mover) {
+        let gap = piece.gap(mover, self.offset);
+        let is_sunk = gap.distance < -self.noise;
+        let neighbours = self.figures[0].pieces_near(piece.bounds.grown(self.noise)).filter(|_| is_sunk);
+        let mut normals = vec![gap.direction];
+        for normal in [piece].into_iter().chain(neighbours).flat_map(|it| it.flat_directions(mover)) {
             if !normals.contains(&normal) && self.separates(pieces, normal) {
                 normals.push(normal);
             }

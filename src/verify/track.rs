@@ -97,7 +97,7 @@ impl<'a, V: Vector> Track<'a, V> {
         self.turning_from(time).is_some_and(|turning| !turning.is_still())
     }
 
-    fn leg_at(&self, time: f64) -> Option<&Leg<V>> {
+    pub fn leg_at(&self, time: f64) -> Option<&Leg<V>> {
         let leg = self.legs[..self.legs.partition_point(|leg| leg.time <= time)].last()?;
         (leg.start != LegStart::Gone).then_some(leg)
     }

@@ -163,12 +163,13 @@ impl<V: Vector> Journal<V> {
         self.open_hits.insert(pair, self.entries.len() - 1);
     }
 
-    pub(super) fn add_to_hit(&mut self, pair: [BodyId; 2], along: V, more: f64) {
+    /// The pair has exchanged `more` at a contact `along` some normal.
+    pub(super) fn add_to_hit(&mut self, pair: [BodyId; 2], along: V, more: V) {
         let entry = self.open_hits.get(&pair).and_then(|&place| self.entries.get_mut(place));
         if let Some((_, Entry::Hit { impulse, normal, .. })) = entry
             && normal.dot(along) > SAME_FACE
         {
-            *impulse += more * normal.dot(along);
+            *impulse += more.dot(*normal).max(0.0);
         }
     }
 

@@ -39,12 +39,26 @@ impl<'a, V: Vector> Surroundings<'a, V> {
             if !junction.is_at_rim(side) || !may_catch(&state.bodies[id], &state.bodies[solid]) {
                 continue;
             }
-            let mut others = self.solids_near(id, within);
+            // Solids that can be moved make one surface only where their faces are flush. Elsewhere they are together by chance.
+            let faces = state.bodies[solid].is_movable().then(|| junction.faces(side));
+            let mut others = if faces.as_ref().is_some_and(|it| it.is_empty()) {
+                Vec::new()
+            } else {
+                self.solids_near(id, within)
+            };
             others.retain(|&other| other != solid && stays_with(&state.bodies[other], &state.bodies[solid]));
             for &other in &others {
-                self.for_touching_parts([other, id], within, |_, beside, subshape| match side {
-                    0 => junction.adjoin(side, beside, subshape),
-                    _ => junction.adjoin(side, &state.query([id, other], self.now), beside.swapped(subshape)),
+                self.for_touching_parts([other, id], within, |_, beside, subshape| {
+                    let (beside, subshape) = match side {
+                        0 => (*beside, subshape),
+                        _ => (state.query([id, other], self.now), beside.swapped(subshape)),
+                    };
+                    if faces
+                        .as_ref()
+                        .is_none_or(|it| it.iter().any(|&face| beside.is_flush(side, subshape, face)))
+                    {
+                        junction.adjoin(side, &beside, subshape);
+                    }
                 });
             }
             others.push(solid);

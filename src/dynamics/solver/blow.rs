@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
+use super::body::SolverBody;
 use super::contact_rows::{Aim, ContactRows};
 use super::convergence::{Solution, Workspace};
 use super::crush::find_conflict;
@@ -50,18 +51,31 @@ pub(super) struct Blow<'a, V: Vector, const N: usize> {
 }
 
 impl<V: Vector, const N: usize> Blow<'_, V, N> {
-    /// Spreads it from the island's one member.
+    /// Spreads it from the island's one member. Bodies that turn out to have no room are stopped, and the others bear on them.
     pub fn spread(mut self, outcome: &mut Outcome<V>) {
+        outcome.regime = self.regime;
+        loop {
+            self.begin();
+            if self.solve() {
+                return self.list_legs(outcome);
+            }
+            let known = outcome.pressed.len();
+            self.work.problem.keep_growth(PUSHES);
+            find_conflict(self.state, self.island, &self.work.problem, outcome);
+            if outcome.pressed.len() == known || !outcome.crushed.is_empty() {
+                return;
+            }
+            self.island.ground(self.state, &outcome.pressed);
+        }
+    }
+
+    /// Starts anew from the members that the island has.
+    fn begin(&mut self) {
         self.work.problem.reset([].into_iter());
         self.list.queue.clear();
         self.list.links.clear();
         self.list.members.clear();
-        self.expand(0);
-        match self.solve() {
-            true => self.list_legs(outcome),
-            false => find_conflict(self.state, self.island, &self.work.problem, outcome),
-        }
-        outcome.regime = self.regime;
+        (0..self.island.roster.len()).for_each(|place| self.expand(place));
     }
 
     /// Returns whether every contact came to be safe. Pushes and Newton steps take turns.
@@ -133,9 +147,11 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
 
     fn add_members(&mut self) {
         for place in self.island.members.len()..self.island.roster.len() {
-            let id = self.island.roster[place].0;
+            let (id, role) = self.island.roster[place];
             let mut member = Member::of(self.state, id, self.island.now);
-            member.body = member.body.sped_up(self.mean_gain(id));
+            let is_stopped = role == Role::Ground && self.state.bodies[id].is_movable();
+            member.body =
+                if is_stopped { SolverBody::default() } else { member.body.sped_up(self.mean_gain(id)) };
             self.work.problem.add_body(member.body.mobility());
             self.island.members.push(member);
             self.list.members.push(Default::default());

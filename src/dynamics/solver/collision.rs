@@ -100,7 +100,9 @@ impl<V: Vector> Hits<'_, V> {
                 );
             }
         }
-        if work.solve() == Solution::None || (self.strikes.len() > 1 && work.problem.residual() > tolerance) {
+        if work.solve() == Solution::None
+            || (self.strikes.len() > 1 && work.problem.residual() > NEGLIGIBLE * tolerance)
+        {
             return None;
         }
         let mut impulses = work.problem.rows.iter().map(|row| row.impulse);

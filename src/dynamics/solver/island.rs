@@ -196,6 +196,13 @@ impl<V: Vector> Island<V> {
         self.links.drain(..).for_each(|link| state.contacts[link.pair].contacts = link.contacts);
     }
 
+    /// Makes ground of the members with these `ids`. It is left with no links, and its members must be read again.
+    pub fn ground(&mut self, state: &mut State<V>, ids: &[BodyId]) {
+        self.return_contacts(state);
+        self.members.clear();
+        self.roster.iter_mut().filter(|it| ids.contains(&it.0)).for_each(|it| it.1 = Role::Ground);
+    }
+
     /// Reads the members, with their true velocities.
     pub fn load(&mut self, state: &State<V>) {
         let (workers, now) = (self.workers(), self.now);

@@ -1,8 +1,9 @@
 //! What a solve has decided.
 
+use super::contact_rows::Axes;
 use super::convergence::{EXACT, Solution};
 use super::island::Island;
-use super::problem::{Bound, Problem};
+use super::problem::{Bound, Constraint, Problem};
 use crate::dynamics::state::{BodyId, ManifoldPoint, PairId, Regime, Step};
 use crate::geometry::{Path, SubShape, Vector};
 
@@ -28,8 +29,8 @@ pub(crate) struct Outcome<V> {
     pub parted: Vec<([BodyId; 2], SubShape)>,
     /// The pairs that must be predicted again, even if no leg has changed.
     pub revised: Vec<PairId>,
-    /// The contacts that have exchanged an impulse at this instant, each with its normal and the impulse along that.
-    pub exchanged: Vec<([BodyId; 2], V, f64)>,
+    /// The contacts that have exchanged an impulse at this instant, each with its normal and what the second body gains.
+    pub exchanged: Vec<([BodyId; 2], V, V)>,
     /// Of a solve that has no answer: the bodies that have no room, and the pairs in which a kinematic one presses them.
     pub pressed: Vec<BodyId>,
     pub crushed: Vec<[BodyId; 2]>,
@@ -68,10 +69,15 @@ impl<V: Vector> Outcome<V> {
         for link in &island.links {
             for contact in link.contacts.iter().filter(|contact| contact.bears()) {
                 let own = pushes.by_ref().take(contact.points.iter().filter(&take_part).count());
-                let impulses = own.map(|it| (problem.rows[it.rows().start].impulse, it.tolerance * it.mass));
-                let sum: f64 =
-                    impulses.filter(|(impulse, scale)| *impulse > EXACT.sqrt() * scale).map(|it| it.0).sum();
-                self.exchanged.extend((sum > 0.0).then_some((link.bodies, contact.normal, sum)));
+                let felt = own.filter(|it| {
+                    problem.rows[it.rows().start].impulse > EXACT.sqrt() * it.tolerance * it.mass
+                });
+                let impulse = |push: &Constraint| {
+                    let mut impulses = problem.rows[push.rows().start..].iter().map(|row| row.impulse);
+                    Axes::around(contact.normal).wrench(&link.surface, &mut impulses)[0]
+                };
+                let sum = felt.map(impulse).reduce(|sum, it| sum + it);
+                self.exchanged.extend(sum.map(|sum| (link.bodies, contact.normal, sum)));
             }
         }
     }

@@ -248,6 +248,15 @@ impl<const N: usize> Problem<N> {
         change
     }
 
+    /// Leaves each row with just what a second round of `iterations` adds to its impulse. If there is no answer, those that are
+    /// to blame go on growing, and the others have settled in the first.
+    pub fn keep_growth(&mut self, iterations: usize) {
+        self.iterate(iterations, 0.0, 1.0);
+        let known = self.rows.clone();
+        self.iterate(iterations, 0.0, 1.0);
+        self.rows.iter_mut().zip(known).for_each(|(row, known)| row.impulse -= known.impulse);
+    }
+
     /// The greatest change of velocity that any one constraint asks for.
     pub fn residual(&self) -> f64 {
         let asked = |constraint: &Constraint| {

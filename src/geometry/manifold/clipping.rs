@@ -115,9 +115,18 @@ impl<V: Vector> Faces<V> {
         let (&ContactPlane { query, normal, .. }, subshape) = (plane, self.subshape);
         let Some(sides) = self.sides(plane) else { return smallvec![self.lowest_corner(plane)] };
         let [reference, incident] = self.in_order();
-        let mut points = self.points_at(plane, within(&incident.corners, &sides, tolerance), tolerance);
+        let (mut corners, is_round) =
+            (within(&incident.corners, &sides, tolerance), reference.radius + incident.radius > 0.0);
+        // A sharp corner that has dipped beside the face bears on its rim.
+        for corner in corners.iter_mut().filter(|_| !is_round) {
+            for side in &sides {
+                *corner -=
+                    side.normal * Some(side.gap(*corner)).filter(|&gap| gap > 2.0 * tolerance).unwrap_or(0.0);
+            }
+        }
+        let mut points = self.points_at(plane, corners, tolerance);
         // Round a rounded corner, the nearest point is over no face.
-        if reference.radius + incident.radius > 0.0 {
+        if is_round {
             let gap = query.gap_along(subshape, normal, 0.0);
             let lowest = points.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min);
             let nearest = (lowest - gap > tolerance).then(|| query.separation(subshape, 0.0));

@@ -84,6 +84,15 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         self.is_at_rim[side]
     }
 
+    /// The normals that are as good and are those of faces, or nearly, of one `side`.
+    pub fn faces(&self, side: usize) -> Normals<V> {
+        self.choices
+            .iter()
+            .copied()
+            .filter(|&normal| self.query.is_flush(side, self.subshape, normal))
+            .collect()
+    }
+
     /// Adds a sub-shape of another solid, if it reaches this place. Its `query` has it on the same `side`.
     pub fn adjoin(&mut self, side: usize, query: &PairQuery<'a, V>, subshape: SubShape) {
         let touches_same_part =
@@ -138,8 +147,7 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
     /// In a concave corner all are buried. The best is that of a face, or else of an edge, since those run out into the open.
     /// Then it is the one that the fewest pieces bury, and that most share.
     fn normal_in_corner(&self, ranked: &[Candidate<V>]) -> V {
-        let lean = (LEAN * self.within).max(self.query.rounding.distance);
-        let own = [self.own(0), self.own(1)];
+        let (lean, own) = (self.lean(), [self.own(0), self.own(1)]);
         let key = |normal: V| {
             let buriers = || self.neighbours.iter().filter(|it| it.gap(normal) < -self.within);
             let level = self.neighbours.iter().filter(|it| it.gap(normal) >= -self.within).chain(&own);
@@ -204,8 +212,9 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
                 && query.sides()[side].collider.has_parts()
                 && !query.has_face(side, self.subshape, normal)
         });
-        let there =
-            |side: usize| self.across_seams(side, query.contact_point_on(side, self.subshape, normal));
+        let there = |side: usize| {
+            self.across_seams(side, query.contact_point_on(side, self.subshape, normal, self.lean()))
+        };
         sides.map(|side| self.rise(normal, &there(side))).fold(here, f64::max)
     }
 
@@ -238,7 +247,12 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
     }
 
     fn point(&self, side: usize) -> V {
-        *self.points[side].get_or_init(|| self.query.contact_point_on(side, self.subshape, self.normal))
+        *self.points[side]
+            .get_or_init(|| self.query.contact_point_on(side, self.subshape, self.normal, self.lean()))
+    }
+
+    fn lean(&self) -> f64 {
+        (LEAN * self.within).max(self.query.rounding.distance)
     }
 
     /// A round body that has sunk touches all over a disc.

@@ -2,7 +2,7 @@
 
 use super::clipping::manifold;
 use super::patch::{Patch, centre, corners_across, leading_patch, shared};
-use super::plane::ContactPlane;
+use super::plane::{ContactPlane, FLUSH};
 use super::points::{ContactPoint, Manifold};
 use crate::geometry::distance::Separation;
 use crate::geometry::math::{Angular, Vector, VectorExt};
@@ -21,17 +21,20 @@ impl<V: Vector> PairQuery<'_, V> {
             }
     }
 
-    /// The same, but on one `side`'s own part even if the normal is a little out, and corners lead that are far apart.
-    pub fn contact_point_on(&self, side: usize, subshape: SubShape, normal: V) -> V {
-        let patches = self.leading_patches(subshape, normal);
-        match patches[side][..] {
-            [corner] => self.origin() + corner,
-            [from, to] => {
-                let point = self.contact_point(subshape, normal);
-                point - away_from_segment([from, to], point - self.origin())
+    /// The same, but on one `side`'s own part even if the normal is a little out, and corners lead that are far apart. A
+    /// face that leans by no more than `lean` leads as a whole.
+    pub fn contact_point_on(&self, side: usize, subshape: SubShape, normal: V, lean: f64) -> V {
+        let patches = self.leading_patches(subshape, normal, lean);
+        let shared = |patches| centre(&self.shared_by(patches, normal), self.rounding.distance);
+        self.origin()
+            + match patches[side][..] {
+                [corner] => corner,
+                [from, to] => {
+                    let point = shared(patches);
+                    point - away_from_segment([from, to], point)
+                }
+                _ => shared(patches),
             }
-            _ => self.contact_point(subshape, normal),
-        }
     }
 
     /// Where the pair touches, with the sub-shapes that touch in one plane with this one. An outline has no seams within a plane.
@@ -76,6 +79,12 @@ impl<V: Vector> PairQuery<'_, V> {
         self.leading_dimension(side, subshape, normal, self.rounding.distance) == V::DIM - 1
     }
 
+    /// The same for a body that rests, and so may lean.
+    pub fn is_flush(&self, side: usize, subshape: SubShape, normal: V) -> bool {
+        let size = self.sides()[side].collider.unturned().bounds().size().max_norm();
+        self.leading_dimension(side, subshape, normal, (1.0 - FLUSH * FLUSH).sqrt() * size) == V::DIM - 1
+    }
+
     /// What that `side` has there, to within a `tolerance`: 0 for a corner, 1 for an edge, and 2 for a face in 3D.
     pub fn leading_dimension(&self, side: usize, subshape: SubShape, normal: V, tolerance: f64) -> usize {
         let posed = self.sides()[side];
@@ -115,7 +124,10 @@ impl<V: Vector> PairQuery<'_, V> {
 
     /// What the two share where one sub-shape touches, from the first body's position.
     fn patch(&self, subshape: SubShape, normal: V) -> Patch<V> {
-        let [of_a, of_b] = self.leading_patches(subshape, normal);
+        self.shared_by(self.leading_patches(subshape, normal, self.rounding.distance), normal)
+    }
+
+    fn shared_by(&self, [of_a, of_b]: [Patch<V>; 2], normal: V) -> Patch<V> {
         match (self.a.collider, self.b.collider) {
             (Collider::Wall(_), _) => of_b,
             (_, Collider::Wall(_)) => of_a,
@@ -123,8 +135,8 @@ impl<V: Vector> PairQuery<'_, V> {
         }
     }
 
-    fn leading_patches(&self, subshape: SubShape, normal: V) -> [Patch<V>; 2] {
-        let (offset, tolerance) = (self.relative.position, self.rounding.distance);
+    fn leading_patches(&self, subshape: SubShape, normal: V, tolerance: f64) -> [Patch<V>; 2] {
+        let offset = self.relative.position;
         self.with_hulls(subshape, &self.rotations(0.0), |[a, b]| {
             [leading_patch(a, V::ZERO, normal, tolerance), leading_patch(b, offset, -normal, tolerance)]
         })
