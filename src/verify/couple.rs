@@ -75,9 +75,9 @@ impl<'a, V: Vector> Couple<'a, V> {
         spans.into_iter().map(|[from, until]| Spell { from, until, open: open_at(from) }).collect()
     }
 
-    /// Whether they rest until `time` and one turns, so that it may have rolled round any corner of the other.
+    /// Whether they rest until `time` and one can turn, so that it may have rolled round any corner of the other.
     pub fn rolls_until(&self, time: f64) -> bool {
-        self.open_before(time) == Open::Rest && self.tracks.iter().any(|track| track.turns_at(time))
+        self.open_before(time) == Open::Rest && self.tracks.iter().any(|track| track.actor.can_turn())
     }
 
     /// Whether two solids that were placed overlapping have yet to part at `time`.

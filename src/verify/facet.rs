@@ -3,7 +3,7 @@
 use crate::geometry::{Vector, VectorExt};
 
 /// Edges are parallel if the sine of their angle is below this.
-const PARALLEL: f64 = 1e-6;
+pub(super) const PARALLEL: f64 = 1e-6;
 
 /// A point, a segment or a convex polygon.
 pub(super) struct Facet<V> {

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::couple::Couple;
+use super::facet::PARALLEL;
 use super::figure::Figure;
 use super::piece::Piece;
 use crate::geometry::{Aabb, Path, Vector, VectorExt};
@@ -142,9 +143,12 @@ impl<'a, V: Vector> Touch<'a, V> {
         let around = Aabb::around([point]).grown(2.0 * self.reach());
         let solids = self.solids_in(around);
         // However thin a solid is, its far side is no part of its facet.
-        let flatness = |piece: &Piece<V>| match piece.corners.len() > V::DIM {
-            true => self.noise + self.lean().min(0.5 * (piece.reach(normal) + piece.reach(-normal))),
-            false => self.noise + self.lean(),
+        let flatness = |piece: &Piece<V>| {
+            let lean = self.lean() + PARALLEL * piece.bounds.size().max_norm();
+            match piece.corners.len() > V::DIM {
+                true => self.noise + lean.min(0.5 * (piece.reach(normal) + piece.reach(-normal))),
+                false => self.noise + lean,
+            }
         };
         let is_open = |piece: &Piece<V>, position: V, flatness: f64| {
             let spots = piece.facet(normal, flatness).moved(position).spots_near(point, self.reach());

@@ -1,8 +1,8 @@
 //! Where two solids meet, how fast they close there, and the impulse that answers it.
 
 use crate::dynamics::solver::{Collision, Strike, limit_friction};
-use crate::dynamics::state::{BodyId, NO_GAP, State};
-use crate::geometry::{CORNER_ROUNDINGS, ContactPoint, Manifold, NEGLIGIBLE, PairQuery, SubShape, Vector};
+use crate::dynamics::state::{BodyId, NO_GAP, PRECISION, SLOP_OF_WIDTH, State};
+use crate::geometry::{CORNER_ROUNDINGS, ContactPoint, Manifold, PairQuery, SubShape, Vector};
 
 pub(super) struct Approach<V> {
     pub normal: V,
@@ -29,7 +29,8 @@ impl<V: Vector> Approach<V> {
         let mut points = query.touching_points(subshape, normal, level, leeway);
         points.sort_by(|a, b| query.opening_at(a.arm, normal).total_cmp(&query.opening_at(b.arm, normal)));
         // No solve could share a hit between points that all but coincide.
-        let (mut distinct, near) = (Manifold::<V>::new(), NEGLIGIBLE * query.least_turning_reach());
+        let (mut distinct, near) =
+            (Manifold::<V>::new(), PRECISION * SLOP_OF_WIDTH * query.least_turning_reach());
         for point in points {
             if distinct.iter().all(|faster| (faster.arm - point.arm).length() > near) {
                 distinct.push(point);

@@ -8,7 +8,7 @@ use super::prediction::{Change, Delayed, Meeting};
 use super::surroundings::Surroundings;
 use crate::dynamics::state::{
     BodyId, Contact, ContactKind, ContactPair, LEAST_SINKING, ManifoldPoint, Placement, Regime, SINK_DEPTH,
-    State, Tolerances,
+    SMALL_DEPTH, State, Tolerances,
 };
 use crate::dynamics::work;
 use crate::geometry::{PairQuery, Path, SAME_NORMAL, Separation, SubShape, Vector, VectorExt, fall_time};
@@ -53,7 +53,11 @@ pub(crate) fn new_contact<V: Vector>(
         points: smallvec![ManifoldPoint { gap: gap - surface, ..ManifoldPoint::default() }],
         frame,
         surface: surface - margin,
-        first_gap: (gap - surface).min(0.0),
+        first_gap: if gap - surface < -depth {
+            (SMALL_DEPTH - 1.0) * depth
+        } else {
+            (gap - surface).min(0.0)
+        },
         depth,
         heap_depth,
         may_sink: query.turns() || !(query.has_sliver() && state.may_cross(pair, heap_depth)),

@@ -230,7 +230,8 @@ fn rates<V: Vector>(
     let least = -((point.gap + deepest).max(0.0) + spare * contact.depth) * hurry;
     if excess > 0.0 && rows.relative(arms).dot(contact.normal) < least {
         // If it sinks even so it must rise, and fast enough that curves do not close it again at once.
-        return [2.0 * excess * hurry + rows.curving_speed(contact, SMALL_DEPTH * allowed), excess * hurry];
+        let least = excess * hurry + 0.5 * rows.curving_speed(contact, SMALL_DEPTH * allowed);
+        return [2.0 * least, least];
     }
     [rows.rebound(contact, point, allowed) - (point.gap + limit.min(0.0)).max(0.0) * hurry, least]
 }

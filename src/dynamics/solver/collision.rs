@@ -60,11 +60,16 @@ impl<V: Vector> Solver<V> {
 impl<V: Vector> Hits<'_, V> {
     /// With friction, Newton's law of restitution can add energy (Kane, 1984). The bounce is then as great as adds none.
     fn solve<const N: usize>(&self, work: &mut Workspace<N>) -> Option<Collisions<V>> {
-        self.attempt(work, 1.0).or_else(|| {
-            let (mut best, mut sound, mut unsound) = (self.attempt(work, 0.0)?, 0.0, 1.0);
+        let whole = self.attempt(work, 1.0);
+        if whole.is_none() && self.strikes.len() > 1 {
+            return None;
+        }
+        let is_sound = |collisions: &Collisions<V>| collisions[0].loss >= 0.0;
+        whole.filter(is_sound).or_else(|| {
+            let (mut best, mut sound, mut unsound) = (self.attempt(work, 0.0).filter(is_sound)?, 0.0, 1.0);
             while unsound - sound > NEGLIGIBLE {
                 let middle = 0.5 * (sound + unsound);
-                match self.attempt(work, middle) {
+                match self.attempt(work, middle).filter(is_sound) {
                     Some(better) => (best, sound) = (better, middle),
                     None => unsound = middle,
                 }
@@ -85,7 +90,7 @@ impl<V: Vector> Hits<'_, V> {
         }
     }
 
-    /// The hits with this `share` of their bounces, unless that has no answer or adds energy.
+    /// The hits with this `share` of their bounces, unless that has no answer.
     fn attempt<const N: usize>(&self, work: &mut Workspace<N>, share: f64) -> Option<Collisions<V>> {
         let tolerance = LEAST_TOLERANCE * self.fastest;
         work.problem.reset(self.bodies.iter().map(SolverBody::mobility));
@@ -100,9 +105,7 @@ impl<V: Vector> Hits<'_, V> {
                 );
             }
         }
-        if work.solve() == Solution::None
-            || (self.strikes.len() > 1 && work.problem.residual() > NEGLIGIBLE * tolerance)
-        {
+        if work.solve() == Solution::None || (self.strikes.len() > 1 && work.problem.residual() > tolerance) {
             return None;
         }
         let mut impulses = work.problem.rows.iter().map(|row| row.impulse);
@@ -125,6 +128,6 @@ impl<V: Vector> Hits<'_, V> {
         }
         let is_rounding = gain.abs() <= DRIFT * exchanged * self.fastest;
         collisions[0].loss = if is_rounding { 0.0 } else { -gain };
-        (collisions[0].loss >= 0.0).then_some(collisions)
+        Some(collisions)
     }
 }

@@ -38,7 +38,7 @@ pub(crate) struct Contact<V> {
     pub frame: Option<ReferenceFrame<V>>,
     /// The gap at which they count as touching: zero, unless they had sunk too deep when it began, or a thin wall has a margin.
     pub surface: f64,
-    /// Zero, or the overlap with which it began. No solve lifts it higher, since that would add energy.
+    /// Zero, or the overlap with which it began, as far as that is allowed outside a heap. No solve lifts it higher, since that would add energy.
     pub first_gap: f64,
     /// How far they may sink, or drift apart, and still rest; and the same in a heap.
     pub depth: f64,

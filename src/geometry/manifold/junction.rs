@@ -145,7 +145,7 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
     }
 
     /// In a concave corner all are buried. The best is that of a face, or else of an edge, since those run out into the open.
-    /// Then it is the one that the fewest pieces bury, and that most share.
+    /// Then it is the one that the fewest pieces bury, that most share, and that none lies against.
     fn normal_in_corner(&self, ranked: &[Candidate<V>]) -> V {
         let (lean, own) = (self.lean(), [self.own(0), self.own(1)]);
         let key = |normal: V| {
@@ -156,7 +156,13 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
                 .map(|it| it.query.leading_dimension(it.side, it.subshape, normal, lean))
                 .collect();
             let most = dimensions.iter().copied().max().unwrap_or(0);
-            (Reverse(most), buriers().count(), Reverse(dimensions.iter().filter(|&&it| it == most).count()))
+            let shares = dimensions.iter().filter(|&&it| it == most).count();
+            (
+                Reverse(most),
+                buriers().count(),
+                Reverse(shares),
+                buriers().any(|it| self.is_covered_by(it, normal)),
+            )
         };
         // Two bodies that turn are flush only by chance, so there a normal may be only as deep as they have truly sunk.
         let is_chance = self.query.sides().iter().all(|it| it.spin.is_some()) && !self.query.has_sliver();
@@ -164,6 +170,12 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         let floor = if is_chance { NEIGHBOURHOOD * gaps.fold(-lean, f64::min) } else { -self.within };
         let as_good = ranked.iter().filter(|it| it.normal == self.normal || it.gap >= floor);
         as_good.map(|it| it.normal).min_by_key(|&normal| key(normal)).unwrap_or(self.normal)
+    }
+
+    /// Whether a neighbour lies against the piece where that is outermost along a normal, and does not just border on it.
+    fn is_covered_by(&self, neighbour: &Piece<'_, V>, normal: V) -> bool {
+        let middle = self.query.middle_of_facet(neighbour.side, self.subshape, normal, self.lean());
+        neighbour.query.reaches(neighbour.side, neighbour.subshape, middle, self.lean())
     }
 
     /// Adds those of some `normals` that are new and as good.

@@ -37,6 +37,11 @@ impl<V: Vector> PairQuery<'_, V> {
             }
     }
 
+    /// The middle of what one `side` has outermost along the normal, to within a `lean`.
+    pub fn middle_of_facet(&self, side: usize, subshape: SubShape, normal: V, lean: f64) -> V {
+        self.origin() + centre(&self.leading_patches(subshape, normal, lean)[side], self.rounding.distance)
+    }
+
     /// Where the pair touches, with the sub-shapes that touch in one plane with this one. An outline has no seams within a plane.
     #[inline]
     pub fn whole_contact_point(&self, subshape: SubShape, normal: V) -> V {
@@ -62,6 +67,13 @@ impl<V: Vector> PairQuery<'_, V> {
         let plane = ContactPlane::new(self, subshape, normal, tolerance.max(leeway));
         let mut points = manifold(&plane, tolerance, tolerance.max(leeway));
         let lowest = points.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min);
+        // Faces that only just overlap may do so away from the corner that touches.
+        let most = 2.0 * tolerance.max(leeway);
+        if lowest > most && lowest > most + self.gap_along(subshape, normal, 0.0).abs() {
+            points.truncate(1);
+            (points[0].arm, points[0].gap) = (self.contact_point(subshape, normal) - self.origin(), 0.0);
+            return points;
+        }
         points.retain(|point| {
             point.gap <= lowest + tolerance || (point.gap + self.rounding.margin <= leeway && leeway > 0.0)
         });

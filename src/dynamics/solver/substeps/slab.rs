@@ -152,7 +152,7 @@ fn fill<V: Vector, const N: usize>(
             (link.members.map(|it| members[it as usize].radius), state.belt(link.bodies, contact.normal));
         let give = GIVE * contact.allowed_depth(is_heap);
         // A thin wall's spring is raised, so that it has room to give.
-        let unloaded = if contact.may_sink { contact.first_gap.max(-contact.depth) } else { give };
+        let unloaded = if contact.may_sink { contact.first_gap } else { give };
         for point in contact.points.iter().filter(|point| !point.is_lifted) {
             let guess = [point.force * time, point.torque * time];
             lane.spring = [point.gap - unloaded, give];
