@@ -13,7 +13,7 @@ use super::scene::Scene;
 use super::track::{Track, is_push};
 use super::turning::{Turning, axial, pose_of};
 use crate::files::{counted, rounded};
-use crate::geometry::{Vector, VectorExt};
+use crate::geometry::{FEW_ULPS, Vector, VectorExt};
 use crate::sim::{BodyState, Kind, LegStart, Name};
 
 /// The error that a tick can leave in an angular velocity, as a share of it.
@@ -175,7 +175,8 @@ impl Flight {
         }
         let axis = self.momentum(truth).direction();
         let share = STEP_TURN.max(speed * duration).powi(2) + self.damping * self.dt;
-        axis.map_or(error.length(), |axis| error.dot(axis).abs()) <= share * speed
+        // A step's turn comes from orientations, and so has their rounding, however small it is.
+        axis.map_or(error.length(), |axis| error.dot(axis).abs()) <= share * speed + FEW_ULPS / duration
     }
 
     fn momentum(&self, moment: &Moment) -> DVec3 {

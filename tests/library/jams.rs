@@ -1,5 +1,6 @@
 //! The work limit and crushing.
 
+use carom::EventKind;
 use carom::glam::DVec2;
 
 use crate::runs::*;
@@ -107,4 +108,25 @@ fn a_crate_that_a_belt_drives_under_a_lid_locks_there_and_sinks_no_further() {
     assert_near(jams[0], run.times("hit crate lid")[0], 0.1);
     assert_eq!(stuck.velocity, DVec2::ZERO);
     assert_near(stuck.position.y, 0.5, 0.01);
+}
+
+#[test]
+fn a_ball_that_strikes_a_wedged_one_logs_its_whole_momentum_and_does_not_jam() {
+    let run = run_2d(
+        r###"duration: 1.2, gravity: (0, -10), rotates: true, bodies: [
+            (name: "pit", kind: Static, shape: Tiles(size: 1, rows: ["..#", "..#", "#.#"]), position: (-1, 2),
+                friction: 0.8, surface_velocity: (1, 0)),
+            (name: "plug", shape: Ball(radius: 0.52), position: (0.48, 0.3), restitution: 0, friction: 0.8),
+            (name: "visitor", shape: Ball(radius: 0.25), position: (0.48, 4), mass: 2, restitution: 0),
+        ]"###,
+    );
+    let hit = run.events.iter().find(|event| tell(event) == "hit plug visitor").unwrap();
+    let EventKind::Hit { speed, impulse, .. } = hit.kind else { unreachable!() };
+    assert_near(impulse, 2.0 * speed, 0.02 * impulse);
+    assert!(!run.times("fit plug").is_empty());
+    assert!(
+        run.events
+            .iter()
+            .all(|event| !matches!(&event.kind, EventKind::Jam { bodies, .. } if bodies.len() > 1))
+    );
 }

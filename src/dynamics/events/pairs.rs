@@ -126,7 +126,7 @@ pub(super) fn rest<'a, V: Vector>(
 
 /// Starts a contact with something that a body has slid onto, if it is level with a support.
 pub(crate) fn slide_onto<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
-    if let Some(normal) = slides_onto(cx.state, pair, subshape, cx.now) {
+    if let Some(normal) = slides_onto(cx.surroundings(), pair, subshape) {
         rest(cx, pair, subshape, normal);
         cx.unsettle(pair);
     }

@@ -44,15 +44,15 @@ pub(crate) fn normal_of<V: Vector>(
 
 /// The normal of a solid that a body has slid onto, if it is level with one that bears its weight.
 pub(crate) fn slides_onto<V: Vector>(
-    state: &State<V>,
+    around: Surroundings<'_, V>,
     pair: [BodyId; 2],
     subshape: SubShape,
-    now: f64,
 ) -> Option<V> {
-    let query = state.query(pair, now);
+    let (state, query) = (around.state, around.state.query(pair, around.now));
     let tolerances = Tolerances::of(state, pair, &query);
     // A body that has only reached the edge is not on it yet.
-    let [normal] = query.corner_normals(subshape, tolerances.depth)[..] else { return None };
+    let depth = around.depth_at_seams(pair, [tolerances.depth, tolerances.heap_depth]);
+    let [normal] = query.corner_normals(subshape, depth)[..] else { return None };
     let is_level = |(beside, contact, normal): (&ContactPair<V>, &Contact<V>, V)| {
         let bears = beside.open == Some(Open::Rest)
             && contact.kind == ContactKind::Flat

@@ -186,7 +186,9 @@ impl<V: Vector> Leg<'_, V> {
         let stays_near = || self.highest_of_nearest_point(&rotations) + sag <= room.allowed;
         let parts = (start.gap.max(end.gap) > apart || !stays_near())
             .then(|| query.on_either_side().first_gap_of(contact.subshape, apart, precision));
-        let in_seam = (end.gap < 0.0 && start.normal.dot(contact.normal) < SAME_FACE)
+        let is_aside = |found: Separation<V>| found.normal.dot(contact.normal) < SAME_FACE;
+        let may_enter_seam = query.has_parts() || query.rounding.margin > 0.0;
+        let in_seam = (end.gap < 0.0 && (is_aside(start) || (may_enter_seam && is_aside(end))))
             .then(|| self.sinking_into_seam(&rotations));
         [
             parts.flatten(),

@@ -17,7 +17,7 @@ use super::outcome::{NewLeg, Outcome};
 use super::substeps::SUBSTEPS;
 use crate::dynamics::state::{
     BodyId, Contact, LEAST_SINKING, ManifoldPoint, PRECISION, Regime, SINKING, SMALL_DEPTH, STEPPED_DEPTH,
-    State, Step,
+    State, Step, Tolerances,
 };
 use crate::geometry::{Path, Vector};
 
@@ -37,6 +37,8 @@ pub(super) struct Worklist {
     links: Vec<(Range<usize>, bool)>,
     /// For each member: its links, and whether those are all that it has.
     members: Vec<(SmallVec<[u32; 8]>, bool)>,
+    /// The rows that are asked to open, each with its rate.
+    lifts: Vec<(usize, f64)>,
 }
 
 pub(super) struct Blow<'a, V: Vector, const N: usize> {
@@ -56,11 +58,12 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         outcome.regime = self.regime;
         loop {
             self.begin();
-            if self.solve() {
-                return self.list_legs(outcome);
+            match self.solve() {
+                true if !self.is_levered() => return self.list_legs(outcome),
+                true => {}
+                false => self.work.problem.keep_growth(PUSHES),
             }
             let known = outcome.pressed.len();
-            self.work.problem.keep_growth(PUSHES);
             find_conflict(self.state, self.island, &self.work.problem, outcome);
             if outcome.pressed.len() == known || !outcome.crushed.is_empty() {
                 return;
@@ -75,6 +78,7 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         self.list.queue.clear();
         self.list.links.clear();
         self.list.members.clear();
+        self.list.lifts.clear();
         (0..self.island.roster.len()).for_each(|place| self.expand(place));
     }
 
@@ -86,7 +90,22 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         })
     }
 
-    /// The same by so many `pushes` for each pair.
+    /// Whether the answer adds more energy than it takes to lift each member by its allowed depth, and to give it the fastest
+    /// rate that was asked for. A wedge that is all but shut can open only by flinging its bodies.
+    fn is_levered(&self) -> bool {
+        let (state, problem, lifts) = (&*self.state, &self.work.problem, &self.list.lifts);
+        let pushed =
+            lifts.iter().map(|&(row, rate)| (problem.rows[row].impulse, rate)).filter(|it| it.0 > 0.0);
+        let (work, fastest) =
+            pushed.fold((0.0, 0.0), |(work, most), (impulse, rate)| (work + impulse * rate, rate.max(most)));
+        let allowed = |(_, id): (usize, BodyId)| {
+            state.weight(id) * Tolerances::at_least(state, [id; 2], 0.0).depth
+                + state.bodies.mass(id) * fastest * fastest
+        };
+        work > 0.0 && problem.energy()[0] + work > self.island.moving().map(allowed).sum()
+    }
+
+    /// As [`solve`](Self::solve), by so many `pushes` for each pair.
     fn propagate(&mut self, pushes: usize) -> bool {
         let mut count = 0;
         while let Some(link) = self.list.queue.pop_front() {
@@ -177,6 +196,7 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
             for point in &contact.points {
                 let arms = contact.arms(point, state.radii(link.bodies));
                 let [rate, least_rate] = rates(&rows, (contact, point, arms), allowed, hurry);
+                self.list.lifts.extend((rate > 0.0).then_some((problem.rows.len(), rate)));
                 rows.add(problem, arms, &Aim { rate, least_rate, tolerance, bias, ..Aim::default() });
             }
         }
@@ -228,10 +248,11 @@ fn rates<V: Vector>(
     let (deepest, excess) = (limit.min((STEPPED_DEPTH - SINKING) * allowed), -point.gap - limit);
     let spare = if excess > 0.0 { LEAST_SINKING } else { SINKING * PRECISION };
     let least = -((point.gap + deepest).max(0.0) + spare * contact.depth) * hurry;
-    if excess > 0.0 && rows.relative(arms).dot(contact.normal) < least {
+    let closing = -rows.relative(arms).dot(contact.normal);
+    if excess > 0.0 && -closing < least {
         // If it sinks even so it must rise, and fast enough that curves do not close it again at once.
-        let least = excess * hurry + 0.5 * rows.curving_speed(contact, SMALL_DEPTH * allowed);
-        return [2.0 * least, least];
+        let curving = rows.curving_speed(contact, SMALL_DEPTH * allowed);
+        return [2.0 * excess * hurry + curving, excess * hurry + closing.min(0.5 * curving)];
     }
     [rows.rebound(contact, point, allowed) - (point.gap + limit.min(0.0)).max(0.0) * hurry, least]
 }

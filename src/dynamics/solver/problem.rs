@@ -176,17 +176,19 @@ impl<const N: usize> Problem<N> {
         error >= least && (error <= most || self.rows[constraint.first as usize].impulse == 0.0)
     }
 
-    /// Whether all are harmless, and the impulses together add no more energy than the rows' aims ask for.
-    pub fn is_safe(&self) -> bool {
+    /// What the impulses add to the energy, beyond what the rows' aims ask for; and the size of the terms in that.
+    pub fn energy(&self) -> [f64; 2] {
         let of_changes: f64 = self.changes.iter().map(|change| 0.5 * dot(change, change)).sum();
-        let [of_biases, size] = self
-            .rows
-            .iter()
-            .map(|row| row.impulse * row.bias)
-            .fold([0.0; 2], |[sum, size], it| [sum + it, size + it.abs()]);
+        let of_biases = self.rows.iter().map(|row| row.impulse * row.bias);
+        let [sum, size] = of_biases.fold([0.0; 2], |[sum, size], it| [sum + it, size + it.abs()]);
+        [of_changes + sum, size]
+    }
+
+    /// Whether all are harmless, and the impulses together add no such energy.
+    pub fn is_safe(&self) -> bool {
+        let [gain, size] = self.energy();
         let least: f64 = self.constraints.iter().map(|it| it.mass * (CLOSE * it.tolerance).powi(2)).sum();
-        of_changes + of_biases <= FEW_ULPS * size + least
-            && self.constraints.iter().all(|it| self.is_harmless(it))
+        gain <= FEW_ULPS * size + least && self.constraints.iter().all(|it| self.is_harmless(it))
     }
 
     /// Pushes each of some `constraints` that sinks too far, with the friction that goes with it. Returns whether any did.

@@ -68,10 +68,12 @@ impl<V: Vector> PairQuery<'_, V> {
         let mut points = manifold(&plane, tolerance, tolerance.max(leeway));
         let lowest = points.iter().map(|point| point.gap).fold(f64::INFINITY, f64::min);
         // Faces that only just overlap may do so away from the corner that touches.
-        let most = 2.0 * tolerance.max(leeway);
-        if lowest > most && lowest > most + self.gap_along(subshape, normal, 0.0).abs() {
+        let corner = (lowest > 2.0 * tolerance.max(leeway)).then(|| self.contact_point(subshape, normal));
+        if let Some(corner) =
+            corner.filter(|&it| (0..2).all(|side| self.reaches(side, subshape, it, 0.5 * lowest)))
+        {
             points.truncate(1);
-            (points[0].arm, points[0].gap) = (self.contact_point(subshape, normal) - self.origin(), 0.0);
+            (points[0].arm, points[0].gap) = (corner - self.origin(), 0.0);
             return points;
         }
         points.retain(|point| {

@@ -197,3 +197,84 @@ fn a_quick_slide_steps_over_no_parting() {
     }
     assert!((20..180).contains(&partings), "{partings}");
 }
+
+/// The paths and spins of two bodies that are near each other.
+fn any_motions<V: Space>(dice: &mut Dice) -> ([Path<V>; 2], [Spin<V>; 2]) {
+    let speed = dice.log_between(0.01, 30.0);
+    let paths = [0.0, 3.0].map(|reach| Path {
+        position: dice.vector(reach),
+        velocity: dice.vector(speed),
+        acceleration: dice.vector(speed),
+    });
+    let angular = |dice: &mut Dice| dice.vector::<V>(1.0).moment(dice.vector(speed));
+    (
+        paths,
+        [0; 2].map(|_| Spin {
+            rotation: V::any_rotation(dice),
+            velocity: angular(dice),
+            acceleration: angular(dice),
+        }),
+    )
+}
+
+/// Runs a quick `test` on many pairs, and looks along the paths of those that it passes.
+fn passes_only_misses<V: Space>(
+    colliders: impl Fn(&mut Dice) -> [Shape<V>; 2],
+    test: impl Fn([Posed<'_, V>; 2], [Path<V>; 2], f64) -> bool,
+) {
+    let (dice, duration, mut passed) = (&mut Dice::new(7), 0.1, 0);
+    for _ in 0..3000 {
+        let colliders =
+            colliders(dice).map(|shape| Collider::new(&shape, &Rotation::default()).unwrap().turning());
+        let (paths, spins) = any_motions::<V>(dice);
+        let sides = [0, 1].map(|side| Posed::new(&colliders[side], || (&spins[side], 0.0)));
+        if test(sides, paths, duration) {
+            let query = PairQuery::between(sides[0], paths[0], sides[1], paths[1], [0.0, duration]);
+            let gap = |time: f64| {
+                (0..query.subshape_count()).map(|it| query.separation(it, time).gap).fold(1.0, f64::min)
+            };
+            assert!((0..=20).all(|step| gap(duration * f64::from(step) / 20.0) > 0.0), "{paths:?} {spins:?}");
+            passed += 1;
+        }
+    }
+    assert!((300..2900).contains(&passed), "{passed}");
+}
+
+fn any_box<V: Space>(dice: &mut Dice) -> Shape<V> {
+    Shape::Box { size: V::from_fn(|_| dice.log_between(0.1, 4.0)) }
+}
+
+#[test]
+fn boxes_that_plainly_miss_never_touch() {
+    passes_only_misses::<DVec2>(|dice| [any_box(dice), any_box(dice)], boxes_miss);
+    passes_only_misses::<DVec3>(|dice| [any_box(dice), any_box(dice)], boxes_miss);
+}
+
+fn stays_clear_of_parts<V: Space>() {
+    let part = |dice: &mut Dice| Part { position: dice.vector(3.0), ..Part::new(any_box(dice)) };
+    passes_only_misses::<V>(
+        |dice| [Shape::Compound { parts: [part(dice), part(dice)].into() }, any_box(dice)],
+        |sides, paths, duration| {
+            let mut is_clear = true;
+            let query = PairQuery::between(sides[0], paths[0], sides[1], paths[1], [0.0, duration]);
+            query.for_subshapes_near(0.0, duration, 0.0, |_| is_clear = false);
+            is_clear
+        },
+    );
+}
+
+#[test]
+fn a_body_that_comes_near_no_part_of_a_turning_compound_never_touches_it() {
+    stays_clear_of_parts::<DVec2>();
+    stays_clear_of_parts::<DVec3>();
+}
+
+#[test]
+fn a_turn_of_any_size_is_right_to_rounding() {
+    let dice = &mut Dice::new(3);
+    for _ in 0..2000 {
+        let (axis, angle, point) = (dice.unit::<DVec3>(), dice.log_between(1e-9, 6.0), dice.unit::<DVec3>());
+        let turned = Rotation::default().turned(axis * angle).apply(point);
+        assert!((turned - glam::DQuat::from_axis_angle(axis, angle) * point).length() < FEW_ULPS, "{angle}");
+    }
+}
