@@ -7,7 +7,7 @@ use super::one_way::parts_placed_inside;
 
 use super::prediction::{Change, Delayed, Meeting};
 use super::resting::{hardly_rolls, next_of_contact};
-use super::turning::{hardly_turns, next_of_turning};
+use super::turning::{hardly_moves, next_of_turning};
 use crate::dynamics::state::{BodyId, ContactPair, Open, RigidBody, State, Tolerances};
 use crate::geometry::{PairQuery, SubShape, Touch, Vector, boxes_miss};
 
@@ -57,7 +57,7 @@ fn is_uneventful<V: Vector>(
     }
     let path = paths()[1].seen_from(&paths()[0]);
     match contact.turns() {
-        true => hardly_turns(state, pair, contact, (sides(), &path), duration),
+        true => hardly_moves(state, pair, contact, (sides(), &path), duration),
         false => hardly_rolls(contact, state.regime(pair), &path, duration),
     }
 }

@@ -42,6 +42,9 @@ pub(crate) fn new_contact<V: Vector>(
         ContactKind::Curved
     };
 
+    // What has sunk deeper in a heap must come out again.
+    let first_gap =
+        if gap - surface < -depth { (SMALL_DEPTH - 1.0) * depth } else { (gap - surface).min(0.0) };
     let (offset, (frame, solved_at, wedged, slide_offs, stops)) =
         (query.relative.position, Default::default());
     Contact {
@@ -53,11 +56,7 @@ pub(crate) fn new_contact<V: Vector>(
         points: smallvec![ManifoldPoint { gap: gap - surface, ..ManifoldPoint::default() }],
         frame,
         surface: surface - margin,
-        first_gap: if gap - surface < -depth {
-            (SMALL_DEPTH - 1.0) * depth
-        } else {
-            (gap - surface).min(0.0)
-        },
+        first_gap,
         depth,
         heap_depth,
         may_sink: query.turns() || !(query.has_sliver() && state.may_cross(pair, heap_depth)),

@@ -39,28 +39,7 @@ impl<'a, V: Vector> Surroundings<'a, V> {
             if !junction.is_at_rim(side) || !may_catch(&state.bodies[id], &state.bodies[solid]) {
                 continue;
             }
-            // Solids that can be moved make one surface only where their faces are flush. Elsewhere they are together by chance.
-            let faces = state.bodies[solid].is_movable().then(|| junction.faces(side));
-            let mut others = if faces.as_ref().is_some_and(|it| it.is_empty()) {
-                Vec::new()
-            } else {
-                self.solids_near(id, within)
-            };
-            others.retain(|&other| other != solid && stays_with(&state.bodies[other], &state.bodies[solid]));
-            for &other in &others {
-                self.for_touching_parts([other, id], within, |_, beside, subshape| {
-                    let (beside, subshape) = match side {
-                        0 => (*beside, subshape),
-                        _ => (state.query([id, other], self.now), beside.swapped(subshape)),
-                    };
-                    if faces
-                        .as_ref()
-                        .is_none_or(|it| it.iter().any(|&face| beside.is_flush(side, subshape, face)))
-                    {
-                        junction.adjoin(side, &beside, subshape);
-                    }
-                });
-            }
+            let mut others = self.adjoin_neighbours(&mut junction, pair, side, within);
             others.push(solid);
             for beside in
                 state.contacts.of_body(id).filter(|it| query.has_sliver() && others.contains(&it.other(id)))
@@ -70,6 +49,37 @@ impl<'a, V: Vector> Surroundings<'a, V> {
             }
         }
         junction
+    }
+
+    /// Gives a junction the pieces of other solids that make one surface with that on one `side`. Returns the solids that it has tried.
+    fn adjoin_neighbours(
+        &self,
+        junction: &mut Junction<'_, 'a, V>,
+        pair: [BodyId; 2],
+        side: usize,
+        within: f64,
+    ) -> Vec<BodyId> {
+        let (state, solid, id) = (self.state, pair[side], pair[1 - side]);
+        // Solids that can be moved do so only where their faces are flush. Elsewhere they are together by chance.
+        let faces = state.bodies[solid].is_movable().then(|| junction.faces(side));
+        if faces.as_ref().is_some_and(|faces| faces.is_empty()) {
+            return Vec::new();
+        }
+        let mut others = self.solids_near(id, within);
+        others.retain(|&other| other != solid && stays_with(&state.bodies[other], &state.bodies[solid]));
+        for &other in &others {
+            self.for_touching_parts([other, id], within, |_, beside, subshape| {
+                let (beside, subshape) = match side {
+                    0 => (*beside, subshape),
+                    _ => (state.query([id, other], self.now), beside.swapped(subshape)),
+                };
+                let is_flush = |&face: &V| beside.is_flush(side, subshape, face);
+                if faces.as_ref().is_none_or(|faces| faces.iter().any(is_flush)) {
+                    junction.adjoin(side, &beside, subshape);
+                }
+            });
+        }
+        others
     }
 
     /// Visits each sub-shape of each solid that is `within` a distance of a body, in rank order. The

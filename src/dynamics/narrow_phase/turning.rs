@@ -46,7 +46,7 @@ struct Leg<'a, V> {
 
 /// Whether a contact that has just been solved moves too little for anything to happen to it in `duration`.
 #[inline]
-pub(super) fn hardly_turns<V: Vector>(
+pub(super) fn hardly_moves<V: Vector>(
     state: &State<V>,
     pair: [BodyId; 2],
     contact: &Contact<V>,

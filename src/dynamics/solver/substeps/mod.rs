@@ -33,7 +33,10 @@ use survey::Survey;
 pub(super) const SUBSTEPS: [f64; 2] = [4.0, 256.0];
 
 /// A body is in equilibrium if it creeps by less than this share of what it would gain by falling for a substep.
-const UNBALANCED: f32 = 0.05;
+const CREEP: f32 = 0.05;
+
+/// Or if the drag on it is less than this share of its weight. A large island has so little drag that it creeps faster.
+const UNBALANCED: f32 = 0.004;
 
 /// The search for it takes up to this many substeps for each body across the island.
 const SEARCH: f32 = 128.0;
@@ -157,13 +160,14 @@ impl<const N: usize> Substeps<N> {
     /// is dynamic relaxation (Day, 1965): the substeps are made with the bodies held in place, and under a drag.
     fn finds_equilibrium(&mut self, workers: Workers, level: Level) -> bool {
         let across = (self.bodies.len() as f32).sqrt();
+        // The drag is the frequency of the slowest wave, which damps that about critically.
+        let drag = (std::f32::consts::PI / across).min(0.5);
+        let (kept, most) = (1.0 - drag, CREEP.max(UNBALANCED / drag));
         let is_still = |(now, start): (&BodyState<N>, &BodyState<N>)| {
             let size = |velocity: &[f32; N]| velocity.iter().map(|it| it.abs()).sum::<f32>();
-            size(&now.velocity) <= UNBALANCED * size(&start.velocity)
+            size(&now.velocity) <= most * size(&start.velocity)
         };
         self.pass(workers, level, Pass::WarmStart, |_| {});
-        // The drag is the frequency of the slowest wave, which damps that about critically.
-        let kept = 1.0 - (std::f32::consts::PI / across).min(0.5);
         let balances = (0..(SEARCH * across) as u32).any(|substep| {
             self.pass(workers, level, Pass::Relax(0.0), |body| body.begin_substep(substep, kept));
             self.bodies.iter().zip(&self.free).all(is_still)
