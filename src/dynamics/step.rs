@@ -143,7 +143,9 @@ impl<V: Vector> Pipeline<V> {
         contacts.end_steps(|id, lag| bodies.speed_up(id, lag));
     }
 
+    /// Goes on to the next tick, and leaves each body with its true velocity.
     pub fn advance_clock(&mut self) {
         (self.state.clock.ticks, self.now, self.journal.hits) = (self.state.clock.ticks + 1, 0.0, 0);
+        settle::finish_steps(&mut self.context());
     }
 }

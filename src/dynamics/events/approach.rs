@@ -19,6 +19,17 @@ impl<V: Vector> Approach<V> {
     /// Points with a gap of no more than `leeway` touch, as do those level with the lowest.
     #[inline]
     pub fn of(query: &PairQuery<'_, V>, subshape: SubShape, normal: V, leeway: f64) -> Self {
+        Self::across_seam(query, subshape, [normal; 2], leeway)
+    }
+
+    /// The same for a pair that touches along a normal of its `own`, and is pushed along that of the surface as a whole.
+    #[inline]
+    pub fn across_seam(
+        query: &PairQuery<'_, V>,
+        subshape: SubShape,
+        [own, normal]: [V; 2],
+        leeway: f64,
+    ) -> Self {
         let falling = -query.relative.acceleration.dot(normal);
         if !query.turns() {
             let closing = -query.relative.velocity.dot(normal);
@@ -26,7 +37,12 @@ impl<V: Vector> Approach<V> {
         }
         // Each of two points that are level may be found that much too deep, or too high.
         let level = 2.0 * CORNER_ROUNDINGS * query.rounding.distance;
-        let mut points = query.touching_points(subshape, normal, level, leeway);
+        let gap = |normal: V| query.gap_along(subshape, normal, 0.0);
+        // Below a neighbour's plane, the faces that look along its normal are not those that touch.
+        let mut points = match own != normal && gap(normal) < gap(own) - level {
+            true => Manifold::from_elem(query.point_across_seam(subshape, [own, normal]), 1),
+            false => query.touching_points(subshape, normal, level, leeway),
+        };
         points.sort_by(|a, b| query.opening_at(a.arm, normal).total_cmp(&query.opening_at(b.arm, normal)));
         // No solve could share a hit between points that all but coincide.
         let (mut distinct, near) =

@@ -125,8 +125,9 @@ fn plan<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<
 
     let tolerances = Tolerances::of(cx.state, pair, &query);
     let leeway = turning.map_or(0.0, |contact| PRECISION * contact.depth);
-    let approach = Approach::of(&query, subshape, normal, leeway);
-    if stepping != [None; 2] && !was_resting && approach.closing < -query.rounding.speed {
+    let own = if was_resting { normal } else { meeting.normal };
+    let approach = Approach::across_seam(&query, subshape, [own, normal], leeway);
+    if stepping != [None; 2] && !was_resting && !meeting.already && approach.closing < -query.rounding.speed {
         // Only the error of a step had them closing.
         stepping.into_iter().flatten().for_each(|id| cx.predict_body(id));
         return None;

@@ -32,6 +32,15 @@ pub(crate) fn solve_awake<V: Vector>(cx: &mut Context<'_, V>) {
     }
 }
 
+/// Gives the bodies that turn in direct contact their true velocities, once the tick is over.
+pub(crate) fn finish_steps<V: Vector>(cx: &mut Context<'_, V>) {
+    if cx.state.bodies.have_rotors() {
+        let mut seeds = cx.state.contacts.unsettle_unfinished(&cx.state.bodies);
+        seeds.sort_by_cached_key(|&id| cx.state.bodies[id].rank);
+        cx.solver.finish_steps(cx.state, seeds);
+    }
+}
+
 /// Has the bodies that have just been set down stop falling into their supports, and predicts them, ahead of their solve.
 /// What lies on them then rests in turn, so that a stack is solved once and not once for each layer.
 pub(crate) fn support<V: Vector>(cx: &mut Context<'_, V>) {

@@ -68,8 +68,18 @@ fn find_contacts<V: Vector>(
         }
         let contact = &mut contacts[done];
         (contact.subshape, contact.normal) = (subshape, normal);
-        let frame =
-            reference_frame(&query, contact, placement, [gap - contact.surface, state.clock.start() + now]);
+        // Past edges that are nearly parallel, the gap along the best axis can leap. The true distance cannot.
+        let may_leap = V::DIM == 3
+            && gap - contact.surface > SMALL_DEPTH * contact.depth
+            && !state.regime(pair).is_heap();
+        let distance =
+            if may_leap { query.distance_of(subshape, 0.0).gap - query.rounding.margin } else { gap };
+        let frame = reference_frame(
+            &query,
+            contact,
+            placement,
+            [distance.max(gap) - contact.surface, state.clock.start() + now],
+        );
         // A corner that has only now come into the manifold has yet to land, however near it is.
         let rest_speed = Tolerances::of(state, pair, &query).rest_speed;
         let lands = |arm: V| contact.frame.is_some() && -query.opening_at(arm, normal) > rest_speed;

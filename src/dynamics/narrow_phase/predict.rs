@@ -6,8 +6,8 @@ use super::manifolds::plane_of;
 use super::one_way::parts_placed_inside;
 
 use super::prediction::{Change, Delayed, Meeting};
-use super::resting::{hardly_rolls, next_of_contact};
-use super::turning::{hardly_moves, next_of_turning};
+use super::resting::{curved_contact_persists, next_of_contact};
+use super::turning::{next_of_turning, turning_contact_persists};
 use crate::dynamics::state::{BodyId, ContactPair, Open, RigidBody, State, Tolerances};
 use crate::geometry::{PairQuery, SubShape, Touch, Vector, boxes_miss};
 
@@ -57,8 +57,8 @@ fn is_uneventful<V: Vector>(
     }
     let path = paths()[1].seen_from(&paths()[0]);
     match contact.turns() {
-        true => hardly_moves(state, pair, contact, (sides(), &path), duration),
-        false => hardly_rolls(contact, state.regime(pair), &path, duration),
+        true => turning_contact_persists(state, pair, contact, (sides(), &path), duration),
+        false => curved_contact_persists(contact, state.regime(pair), &path, duration),
     }
 }
 

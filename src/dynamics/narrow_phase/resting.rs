@@ -113,7 +113,7 @@ fn follow_curve<V: Vector>(
 
 /// Whether a contact over a curve surely lasts for `duration`, and does not sink too far. `path` is that of the second body.
 #[inline]
-pub(super) fn hardly_rolls<V: Vector>(
+pub(super) fn curved_contact_persists<V: Vector>(
     contact: &Contact<V>,
     regime: Regime,
     path: &Path<V>,
@@ -122,14 +122,14 @@ pub(super) fn hardly_rolls<V: Vector>(
     let (allowed, point) = (contact.allowed_depth(regime.is_heap()), &contact.points[0]);
     let fall = |motion: V| (-motion.dot(contact.normal)).max(0.0);
     let sinking = (fall(path.velocity) + fall(path.acceleration) * duration) * duration;
-    stays_near(contact, allowed, path, duration)
+    cannot_separate(contact, allowed, path, duration)
         && !point.slips
         && sinking < contact.gap(path.position) + contact.sinking_limit(allowed)
 }
 
 /// In a heap, the next solve ends a contact that has drifted only a little too far.
 #[inline]
-fn stays_near<V: Vector>(contact: &Contact<V>, allowed: f64, path: &Path<V>, duration: f64) -> bool {
+fn cannot_separate<V: Vector>(contact: &Contact<V>, allowed: f64, path: &Path<V>, duration: f64) -> bool {
     let speed = path.velocity.length() + path.acceleration.sum_norm() * duration;
     let travel = (path.position - contact.offset).sum_norm() + speed * duration;
     contact.kind == ContactKind::Curved && contact.points[0].gap + travel < SINK_DEPTH * allowed
@@ -156,7 +156,7 @@ pub(super) fn next_of_contact<V: Vector>(
     let edge =
         (kind == ContactKind::Flat && contact.may_slide_off()).then(|| query.first_edge(subshape, normal));
 
-    let stays = stays_near(contact, allowed, path, query.duration);
+    let stays = cannot_separate(contact, allowed, path, query.duration);
     let parts = (!stays).then(|| query.first_gap_of(subshape, surface + depth, 0.0));
     let changes = [
         (parts.flatten(), Change::Separate(subshape)),

@@ -3,7 +3,7 @@
 //! This looks at third bodies, so it is asked when an event comes up or in a solve, never in a prediction.
 
 use crate::broad_phase::{Bounds, BroadPhase};
-use crate::dynamics::state::{BodyId, RigidBody, State};
+use crate::dynamics::state::{BodyId, Kind, RigidBody, State};
 use crate::geometry::{Junction, PairQuery, SubShape, Vector};
 
 /// The solids around the bodies at one instant.
@@ -61,7 +61,7 @@ impl<'a, V: Vector> Surroundings<'a, V> {
     ) -> Vec<BodyId> {
         let (state, solid, id) = (self.state, pair[side], pair[1 - side]);
         // Solids that can be moved do so only where their faces are flush. Elsewhere they are together by chance.
-        let faces = state.bodies[solid].is_movable().then(|| junction.faces(side));
+        let faces = (state.bodies[solid].kind == Kind::Dynamic).then(|| junction.faces(side));
         if faces.as_ref().is_some_and(|faces| faces.is_empty()) {
             return Vec::new();
         }
@@ -101,7 +101,12 @@ impl<'a, V: Vector> Surroundings<'a, V> {
         let (bodies, body) = (&state.bodies, &state.bodies[id]);
         if let Some(broad_phase) = self.broad_phase {
             let reach = body.collider.bounds().moved(body.path_from(now).position).grown(within);
-            broad_phase.query(&Bounds::around(&reach), &mut nearby);
+            let (reach, bounds_of) = (Bounds::around(&reach), |it: &RigidBody<V>| {
+                it.collider.bounds().moved(it.path_from(now).position)
+            });
+            broad_phase.query(&reach, &mut nearby);
+            // How loose the index's boxes are must not show.
+            nearby.retain(|&other| Bounds::around(&bounds_of(&bodies[other])).overlaps(&reach));
             nearby
                 .extend((0..).zip(bodies.all()).take_while(|(_, body)| body.is_wall()).map(|(wall, _)| wall));
         } else {
@@ -176,5 +181,5 @@ pub(super) fn may_catch<V: Vector>(body: &RigidBody<V>, solid: &RigidBody<V>) ->
 /// Whether `other` can make one surface with `solid`. What may move away covers nothing that stays.
 fn stays_with<V: Vector>(other: &RigidBody<V>, solid: &RigidBody<V>) -> bool {
     let moves_alike = other.path.velocity == solid.path.velocity && !other.spins() && !solid.spins();
-    solid.is_movable() || (!other.is_movable() && moves_alike)
+    solid.kind == Kind::Dynamic || (other.kind != Kind::Dynamic && moves_alike)
 }

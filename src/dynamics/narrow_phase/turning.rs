@@ -46,7 +46,7 @@ struct Leg<'a, V> {
 
 /// Whether a contact that has just been solved moves too little for anything to happen to it in `duration`.
 #[inline]
-pub(super) fn hardly_moves<V: Vector>(
+pub(super) fn turning_contact_persists<V: Vector>(
     state: &State<V>,
     pair: [BodyId; 2],
     contact: &Contact<V>,
@@ -183,10 +183,15 @@ impl<V: Vector> Leg<'_, V> {
         let spare = (room.allowed - contact.depth).max(0.0);
         let precision = PRECISION * contact.depth + 0.25 * spare;
         let apart = surface + contact.depth + spare - 2.0 * precision;
-        let stays_near = || self.highest_of_nearest_point(&rotations) + sag <= room.allowed;
-        let parts = (start.gap.max(end.gap) > apart || !stays_near())
-            .then(|| query.on_either_side().first_gap_of(contact.subshape, apart, precision));
         let is_aside = |found: Separation<V>| found.normal.dot(contact.normal) < SAME_FACE;
+        // Past a rim, the heights of the points say nothing of the gap.
+        let is_within_reach = || match is_aside(start) || is_aside(end) {
+            true => start.gap + end.gap + travel(motion, query.duration) <= 2.0 * apart,
+            false => self.highest_of_nearest_point(&rotations) + sag <= room.allowed,
+        };
+        let parts = (start.gap.max(end.gap) > apart || !is_within_reach())
+            .then(|| query.on_either_side().first_gap_of(contact.subshape, apart, precision));
+
         let may_enter_seam = query.has_parts() || query.rounding.margin > 0.0;
         let in_seam = (end.gap < 0.0 && (is_aside(start) || (may_enter_seam && is_aside(end))))
             .then(|| self.sinking_into_seam(&rotations));

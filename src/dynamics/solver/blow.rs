@@ -14,6 +14,7 @@ use super::convergence::{Solution, Workspace};
 use super::crush::find_conflict;
 use super::island::{Island, Member, Places, Role};
 use super::outcome::{NewLeg, Outcome};
+use super::problem::dot;
 use super::substeps::SUBSTEPS;
 use crate::dynamics::state::{
     BodyId, Contact, LEAST_SINKING, ManifoldPoint, PRECISION, Regime, SINKING, SMALL_DEPTH, STEPPED_DEPTH,
@@ -207,6 +208,7 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
     /// A body that has only now joined the island is given a chord, as the others have.
     fn list_legs(&self, outcome: &mut Outcome<V>) {
         let (problem, now) = (&self.work.problem, self.island.now);
+        let mut gained = problem.energy()[0];
         for (place, id) in self.island.moving().filter(|it| self.list.members[it.0].1) {
             let (member, known, gain) =
                 (&self.island.members[place], self.state.contacts.step(id), self.mean_gain(id));
@@ -225,10 +227,22 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
                 first_lag: [first_lag[0] - gain[0], first_lag[1] - gain[1]],
                 last_lag: [last_lag[0] + gain[0], last_lag[1] + gain[1]],
             };
+            // The planned forces go on acting, and work on what the blow adds to the leg.
+            let fall = self.state.free_acceleration(id) * (self.until - now).max(0.0);
+            gained += dot(
+                &problem.changes[place],
+                &member.body.weighted([step.last_lag[0] - fall, step.last_lag[1]]),
+            );
             let body = member.body.sped_up(member.body.gain(&problem.changes[place]));
             let (path, turning) =
                 (Path::straight(member.position, body.velocity), [body.angular_velocity, V::ZERO]);
             outcome.legs.push(NewLeg { id, path, turning, torque: None, step: Some(step) });
+        }
+        if let Regime::Stepped { surplus, .. } = &mut outcome.regime
+            && !outcome.legs.is_empty()
+        {
+            let known = outcome.legs.iter().map(|leg| self.state.regime_of(leg.id).surplus());
+            *surplus = (gained + known.sum::<f64>()) / outcome.legs.len() as f64;
         }
         outcome.note_impulses(self.island, problem, |_| true);
     }

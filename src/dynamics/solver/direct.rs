@@ -61,22 +61,21 @@ fn bearing<V: Vector>(link: &Link<V>) -> impl Iterator<Item = (&Contact<V>, &Man
 }
 
 impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
-    /// Measures the island and solves it. Returns false if it finds neither an answer nor a crush.
-    pub fn solve(
+    /// Finishes the island's last step and measures it, unless that step has gone wrong.
+    pub fn begin(
         state: &'a State<V>,
         island: &'a mut Island<V>,
         (buffers, work): (&'a mut Buffers<V>, &'a mut Workspace<N>),
         outcome: &'a mut Outcome<V>,
-    ) -> bool {
+    ) -> Option<Self> {
         let pulls =
             island.roster.iter().map(|it| state.free_acceleration(it.0).max_norm()).fold(0.0, f64::max);
         let fastest =
             island.members.iter().map(|it| it.body.speed()).fold(0.0, f64::max) + pulls * state.clock.dt;
-        if !finish_last_step(state, island, &mut buffers.free, fastest) {
-            return false;
-        }
+        finish_last_step(state, island, &mut buffers.free, fastest).then_some(())?;
         island.links.iter_mut().for_each(|link| link.measure(state, &island.members, island.now));
-        let mut this = Self {
+        outcome.is_exact = true;
+        Some(Self {
             state,
             island,
             buffers,
@@ -85,9 +84,12 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
             fastest,
             tolerance: f64::INFINITY,
             is_curving: false,
-        };
-        this.outcome.is_exact = true;
-        if this.solve_impulses() { this.solve_forces() } else { this.finds_crush() }
+        })
+    }
+
+    /// Returns false if it finds neither an answer nor a crush.
+    pub fn solve(mut self) -> bool {
+        if self.solve_impulses() { self.solve_forces() } else { self.finds_crush() }
     }
 
     fn tolerance_of(&self, contact: &Contact<V>) -> f64 {
@@ -125,7 +127,8 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         self.work.solve_within(enough, budget)
     }
 
-    fn solve_impulses(&mut self) -> bool {
+    /// Gives the members velocities with which no contact closes, and says whether it could.
+    pub fn solve_impulses(&mut self) -> bool {
         let (state, mut closes) = (self.state, false);
         for link in &self.island.links {
             let ([a, b], radii) =

@@ -3,7 +3,7 @@
 use fearless_simd::Level;
 
 use super::island::Places;
-use super::outcome::Outcome;
+use super::outcome::{NewLeg, Outcome};
 use super::pipeline::{Solve, Spaces};
 use crate::broad_phase::{Simd, Workers};
 use crate::dynamics::state::{BodyId, State};
@@ -40,6 +40,34 @@ impl<V: Vector> Solver<V> {
         seeds: &mut impl Iterator<Item = BodyId>,
         workers: Workers,
     ) -> usize {
+        let level = self.level;
+        let count = self.run_batch(state, seeds, workers, |solve, state| solve.respond(state, level));
+        self.solves[..count].iter_mut().for_each(|solve| solve.conclude(state, true));
+        count
+    }
+
+    /// As a tick ends, [finishes](super::rattle) the steps of the islands of some unsettled `seeds`.
+    pub fn finish_steps(&mut self, state: &mut State<V>, seeds: Vec<BodyId>) {
+        let (workers, mut seeds) = (Workers::for_bodies(seeds.len()), seeds.into_iter());
+        while let count @ 1.. = self.run_batch(state, &mut seeds, workers, Solve::finish_step) {
+            for Solve { island, outcome, .. } in &mut self.solves[..count] {
+                island.return_contacts(state);
+                for &NewLeg { id, path, turning, .. } in &outcome.legs {
+                    let known = [state.bodies[id].path.velocity, state.bodies.angular_velocity(id, 0.0)];
+                    state.bodies.speed_up(id, [path.velocity - known[0], turning[0] - known[1]]);
+                }
+            }
+        }
+    }
+
+    /// Gathers a batch between ticks, and does some `work` on each of its islands.
+    fn run_batch(
+        &mut self,
+        state: &mut State<V>,
+        seeds: &mut impl Iterator<Item = BodyId>,
+        workers: Workers,
+        work: impl Fn(&mut Solve<V>, &State<V>) + Sync,
+    ) -> usize {
         let (most, mut count) = (if workers.size() == 1 { 1 } else { BATCH }, 0);
         while count < most
             && let Some(seed) = seeds.find(|&id| state.contacts.is_unsettled(id))
@@ -50,9 +78,8 @@ impl<V: Vector> Solver<V> {
             solve.island.moving().for_each(|(_, id)| state.contacts.mark_settled(id));
             count += 1;
         }
-        let (workers, level) = (if count > 1 { workers } else { Workers::ONE }, self.level);
-        workers.run(self.solves[..count].iter_mut(), |solve| solve.respond(state, level));
-        self.solves[..count].iter_mut().for_each(|solve| solve.conclude(state, true));
+        let workers = if count > 1 { workers } else { Workers::ONE };
+        workers.run(self.solves[..count].iter_mut(), |solve| work(solve, state));
         count
     }
 

@@ -7,12 +7,12 @@ use fearless_simd::Level;
 use super::blow::{Blow, Worklist};
 use super::convergence::Workspace;
 use super::direct::{Buffers, Direct};
-use super::island::{Island, Places, Role};
-use super::outcome::Outcome;
+use super::island::{Island, Member, Places, Role};
+use super::outcome::{NewLeg, Outcome};
 use super::sleep;
 use super::substeps::Substeps;
 use crate::dynamics::state::{BodyId, State, Tolerances, Unsettled};
-use crate::geometry::{NEGLIGIBLE, Vector, VectorExt};
+use crate::geometry::{NEGLIGIBLE, Path, Vector, VectorExt};
 
 /// Buffers for bodies with `N` degrees of freedom.
 #[derive(Default)]
@@ -81,7 +81,25 @@ impl<V: Vector> Solve<V> {
         island.load(state);
         outcome.clear();
         island.suits_direct_solve(state)
-            && in_space!(spaces, island.turns(), space => Direct::solve(state, island, (buffers, &mut space.work), outcome))
+            && in_space!(spaces, island.turns(), space => Direct::begin(state, island, (buffers, &mut space.work), outcome).is_some_and(Direct::solve))
+    }
+
+    /// Finds the true velocities of a direct island between two steps, and lists them as legs.
+    pub fn finish_step(&mut self, state: &State<V>) {
+        let Self { island, spaces, outcome, buffers, .. } = self;
+        outcome.clear();
+        if island.moving().any(|(_, id)| state.regime_of(id).is_stepped()) {
+            return;
+        }
+        island.load(state);
+        let is_solved = in_space!(spaces, island.turns(), space => {
+            Direct::begin(state, island, (buffers, &mut space.work), outcome).is_some_and(|mut it| it.solve_impulses())
+        });
+        outcome.legs.extend(island.moving().filter(|_| is_solved).map(|(place, id)| {
+            let Member { position, body, .. } = island.members[place];
+            let (path, turning) = (Path::straight(position, body.velocity), [body.angular_velocity, V::ZERO]);
+            NewLeg { id, path, turning, ..NewLeg::default() }
+        }));
     }
 
     /// Writes the answer to the contact graph. `is_tick` says whether it is the solve with which a tick begins.

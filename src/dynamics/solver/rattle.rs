@@ -1,7 +1,7 @@
 //! What makes a direct step second order where colliders turn: RATTLE (Andersen, 1983).
 //!
 //! A steady force at each point, along its normal as the step begins, is chosen so that the point ends the step where it
-//! should. The second half of that impulse belongs where the step ends, and is moved there as the next one begins. Every
+//! should. The second half of that impulse belongs where the step ends, and is moved there before the next one begins. Every
 //! impulse is then between points that coincide, so momentum is kept, and the energy does not drift.
 
 use super::island::{Island, Member};
@@ -58,6 +58,8 @@ pub(super) fn finish_last_step<V: Vector>(
     for (member, &gain) in island.members.iter_mut().zip(&*gains).filter(|_| are_small) {
         member.body = member.body.sped_up(gain);
     }
+    let contacts = island.links.iter_mut().flat_map(|link| &mut link.contacts);
+    contacts.filter(|_| are_small).for_each(|contact| contact.solved_at = None);
     are_small
 }
 

@@ -6,10 +6,10 @@ use super::convergence::Workspace;
 use super::crush::BYSTANDER;
 use crate::geometry::{NEGLIGIBLE, Vector};
 
-/// Which of some contacts can all press with no net force on any body. Each is given as its two bodies,
+/// Which of some contacts can press with the first, and leave no net force on any body. Each is given as its two bodies,
 /// numbered up to `movable.len()`, and its normal.
 ///
-/// It asks every contact to open. Just those contacts cannot, and their impulses grow without end. A wedge of a
+/// It asks the first to open, and no other to close. If that cannot be, their impulses grow without end. A wedge of a
 /// [negligible](NEGLIGIBLE) angle, in radians, counts as a corridor.
 pub(crate) fn self_stress<V: Vector>(
     movable: &[bool],
@@ -19,13 +19,13 @@ pub(crate) fn self_stress<V: Vector>(
         movable.iter().map(|&moves| SolverBody::sliding(f64::from(moves))).collect();
     let mut work = Workspace::<3>::default();
     work.problem.reset(bodies.iter().map(SolverBody::mobility));
-    for (places, normal) in contacts {
+    for (index, (places, normal)) in contacts.enumerate() {
         add_sliding(
             &mut work.problem,
             &bodies,
             places,
             normal,
-            &Aim { rate: 1.0, tolerance: 1.0, ..Aim::default() },
+            &Aim { rate: f64::from(index == 0), tolerance: 1.0, ..Aim::default() },
         );
     }
     work.solve();

@@ -5,7 +5,7 @@ use super::island::Island;
 use crate::dynamics::narrow_phase::turn_a_step;
 use crate::dynamics::pendulum;
 use crate::dynamics::state::{
-    BodyId, Contact, DECAY_A_STEP, MAX_STEPS_A_TICK, SLOP_OF_WIDTH, State, width_of,
+    BodyId, Contact, DECAY_A_STEP, HEAP_SLOPS, MAX_STEPS_A_TICK, SLOP_OF_WIDTH, State, width_of,
 };
 use crate::geometry::{Vector, VectorExt};
 
@@ -35,10 +35,11 @@ pub(super) fn direct_length<V: Vector>(state: &State<V>, island: &Island<V>) -> 
 
 /// The steps a second that a body needs, if they are made in substeps.
 #[inline]
-pub(super) fn stepping_rate<V: Vector>(state: &State<V>, id: BodyId) -> f64 {
+pub(super) fn stepping_rate<V: Vector>(state: &State<V>, id: BodyId, is_heap: bool) -> f64 {
     let width = state.bodies[id].collider.bounds().size().least().max(width_of(&state.bodies[id]));
-    // A blow early in a step throws a body up by a quarter of that fall, which must be within a fine `slop` too.
-    let finer = state.laws.slop.map_or(1.0, |slop| (slop / (SLOP_OF_WIDTH * width)).min(1.0));
+    // A blow early in a step can lift a body by that fall for free, so the fall must be within its allowed depth.
+    let finer = state.laws.slop.map_or(1.0, |slop| (slop / (SLOP_OF_WIDTH * width)).min(1.0))
+        / if is_heap { 1.0 } else { HEAP_SLOPS };
     damping_rate(state, id).max(falling_rate(state, id, width * finer))
 }
 

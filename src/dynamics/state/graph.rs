@@ -155,6 +155,20 @@ impl<V: Vector> ContactGraph<V> {
         awake
     }
 
+    /// Likewise, those that move and have a turning contact whose direct step has yet to be finished.
+    pub fn unsettle_unfinished(&mut self, bodies: &BodySet<V>) -> Vec<BodyId> {
+        let is_unfinished = |contact: &Contact<V>| contact.turns() && contact.solved_at.is_some();
+        let is_due = |&id: &BodyId| {
+            !self.nodes[id as usize].regime.is_stepped()
+                && bodies[id].rests()
+                && !bodies[id].is_still()
+                && self.of_body(id).flat_map(|pair| &pair.contacts).any(is_unfinished)
+        };
+        let due: Vec<BodyId> = self.stirred.ids().iter().copied().filter(is_due).collect();
+        due.iter().for_each(|&id| self.nodes[id as usize].unsettled = Unsettled::Supports);
+        due
+    }
+
     pub fn unsettled(&self) -> impl Iterator<Item = BodyId> {
         self.stirred.ids().iter().copied().filter(|&id| self.is_unsettled(id))
     }

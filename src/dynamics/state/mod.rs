@@ -37,8 +37,8 @@ pub(super) use rotor::Precession;
 pub(crate) use rotor::{Mounting, Rotor, Turning};
 pub(super) use step::{Regime, Step};
 pub(super) use tolerances::{
-    LEAST_SINKING, NO_GAP, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING, SLOP_OF_WIDTH, SMALL_DEPTH,
-    STEPPED_DEPTH, TOUCHING, Tolerances, width_of,
+    HEAP_SLOPS, LEAST_SINKING, NO_GAP, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING, SLOP_OF_WIDTH,
+    SMALL_DEPTH, STEPPED_DEPTH, TOUCHING, Tolerances, width_of,
 };
 
 /// The settings that decide how bodies move.

@@ -8,7 +8,12 @@ pub(crate) enum Regime {
     #[default]
     Direct,
     /// In substeps of this many seconds. An island that is no heap is here only because its direct solve has failed.
-    Stepped { substep: f64, is_heap: bool },
+    Stepped {
+        substep: f64,
+        is_heap: bool,
+        /// The body's share of the energy that its island has gained by this step's end, and has yet to give back.
+        surplus: f64,
+    },
 }
 
 impl Regime {
@@ -20,6 +25,11 @@ impl Regime {
     #[inline]
     pub fn is_heap(self) -> bool {
         matches!(self, Self::Stepped { is_heap: true, .. })
+    }
+
+    #[inline]
+    pub fn surplus(self) -> f64 {
+        if let Self::Stepped { surplus, .. } = self { surplus } else { 0.0 }
     }
 }
 

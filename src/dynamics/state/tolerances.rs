@@ -16,7 +16,7 @@ const DEEPEST_OF_WIDTH: f64 = 0.25;
 pub(crate) const NO_GAP: f64 = 1024.0;
 
 /// Bodies in a heap may overlap by this many times `slop`.
-const HEAP_SLOPS: f64 = 3.0;
+pub(crate) const HEAP_SLOPS: f64 = 3.0;
 
 /// The share of the allowed depth that a contact may use before it must be solved again.
 pub(crate) const SINK_DEPTH: f64 = 0.95;

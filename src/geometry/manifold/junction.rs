@@ -145,14 +145,14 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
     }
 
     /// In a concave corner all are buried. The best is that of a face, or else of an edge, since those run out into the open.
-    /// Then it is the one that the fewest pieces bury, that most share, and that none lies against.
+    /// Then it is the one that the fewest pieces bury, that most share, that none lies against, and that is a face's exactly.
     fn normal_in_corner(&self, ranked: &[Candidate<V>]) -> V {
         let (lean, own) = (self.lean(), [self.own(0), self.own(1)]);
         let key = |normal: V| {
             let buriers = || self.neighbours.iter().filter(|it| it.gap(normal) < -self.within);
             let level = self.neighbours.iter().filter(|it| it.gap(normal) >= -self.within).chain(&own);
             let dimensions: SmallVec<[usize; 8]> = level
-                .filter(|it| buriers().any(|burier| burier.side == it.side))
+                .filter(|it| buriers().next().is_none() || buriers().any(|burier| burier.side == it.side))
                 .map(|it| it.query.leading_dimension(it.side, it.subshape, normal, lean))
                 .collect();
             let most = dimensions.iter().copied().max().unwrap_or(0);
@@ -162,6 +162,7 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
                 buriers().count(),
                 Reverse(shares),
                 buriers().any(|it| self.is_covered_by(it, normal)),
+                !(0..2).any(|side| self.query.has_face(side, self.subshape, normal)),
             )
         };
         // Two bodies that turn are flush only by chance, so there a normal may be only as deep as they have truly sunk.

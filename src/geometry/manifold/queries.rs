@@ -82,6 +82,17 @@ impl<V: Vector> PairQuery<'_, V> {
         points
     }
 
+    /// Where one sub-shape that touches along a normal of its `own` is pushed along another. The push goes through the core
+    /// of a ball, or else of the rounder part.
+    pub fn point_across_seam(&self, subshape: SubShape, [own, normal]: [V; 2]) -> ContactPoint<V> {
+        let colliders = self.sides().map(|side| side.collider.unturned());
+        let radii = [0, 1].map(|side| colliders[side].radius(self.part_of(side, subshape)));
+        let roundness = |side: usize| (matches!(colliders[side], Collider::Ball(_)), radii[side]);
+        let radius = if roundness(1) > roundness(0) { -radii[1] } else { radii[0] };
+        let arm = self.contact_point(subshape, own) - self.origin() + (normal - own) * radius;
+        ContactPoint { arm, radii, ..ContactPoint::default() }
+    }
+
     /// The point of each that is nearest to the other at time 0, given their distance.
     pub fn nearest_points(&self, subshape: SubShape, Separation { gap, normal }: Separation<V>) -> [V; 2] {
         let on_first = self.displaced(1, -normal * gap).contact_point(subshape, normal);

@@ -1,24 +1,30 @@
 //! Contacts may not add energy. A wedge can, as it lets go of the great forces with which it was warm started.
+//! So can a blow, since it changes a body's leg and leaves the forces that were planned for the old one. The next step
+//! takes that back.
 
 use super::batches::Units;
 use super::lanes::BodyState;
+use super::slab::GIVE;
 use crate::dynamics::solver::island::{Island, Member};
 use crate::dynamics::solver::problem::{add_scaled, dot};
 use crate::dynamics::state::{BodyId, SETTLING_SECONDS, State, Tolerances};
 use crate::geometry::Vector;
 
-/// The share of what contacts have done in `count` substeps that adds no energy to an island, but for lifting it by its
-/// allowed depth in [`SETTLING_SECONDS`]. Nor may its legs be faster than free flight would make them, since hits act on
-/// those. `free` has what each body gains in a substep of flight.
+/// The share of what contacts have done in `count` substeps that keeps an island's energy within bounds, and the `surplus`
+/// that it then has. `free` has what each body gains in a substep of flight.
+///
+/// Soft contacts may lift a small island by their give. In a heap those add up, so it may rise by its allowed depth in
+/// each [`SETTLING_SECONDS`]. Nor may legs be faster than free flight would make them, since hits act on those.
 pub(super) fn passive_share<V: Vector, const N: usize>(
     state: &State<V>,
     island: &Island<V>,
     [free, ended]: [&[BodyState<N>]; 2],
     (units, count): (Units, f64),
-) -> f64 {
+    surplus: f64,
+) -> [f64; 2] {
     // Each gain is a quadratic in the share.
     let (scale, middle) = (units.root_of_mass * units.speed, 0.5 * (count + 1.0));
-    let (mut at_end, mut of_legs) = ([0.0; 3], [0.0; 3]);
+    let (mut at_end, mut of_legs) = ([surplus.max(0.0), 0.0, 0.0], [0.0; 3]);
     for (place, _) in island.moving() {
         let (body, BodyState { velocity, shift, .. }) = (&island.members[place].body, &ended[place]);
         let start: [f64; N] = body.weighted([body.velocity, body.angular_velocity]);
@@ -34,17 +40,26 @@ pub(super) fn passive_share<V: Vector, const N: usize>(
         );
     }
     let gains = [at_end, of_legs];
-    let adds_energy = |[constant, linear, square]: &[f64; 3]| constant + linear + 0.5 * square > 0.0;
+    let gain_at =
+        |[constant, linear, square]: [f64; 3], share: f64| constant + (linear + 0.5 * square * share) * share;
     let mut members = island.roster.iter().zip(&island.members);
-    if !gains.iter().any(adds_energy) || members.any(|(entry, member)| drives(state, entry.0, member)) {
-        return 1.0;
+    if gains.iter().all(|&gain| gain_at(gain, 1.0) <= 0.0)
+        || members.any(|(entry, member)| drives(state, entry.0, member))
+    {
+        return [1.0, gain_at(at_end, 1.0).min(0.0)];
     }
     let lift = |(_, id): (usize, BodyId)| state.weight(id) * Tolerances::at_least(state, [id; 2], 0.0).depth;
-    let allowed = island.moving().map(lift).sum::<f64>() * (units.time * count / SETTLING_SECONDS).min(1.0);
-    let share = |[constant, linear, square]: [f64; 3]| {
-        ((linear * linear + 2.0 * square * (allowed - constant)).sqrt() - linear) / square
+    let lift = island.moving().map(lift).sum::<f64>();
+    let rise = lift * (units.time * count / SETTLING_SECONDS).min(1.0);
+    let held = if island.is_small() { GIVE * lift } else { 0.0 };
+    // If no share loses enough, this is the one that loses most.
+    let share = |([constant, linear, square], allowed): ([f64; 3], f64)| {
+        ((linear * linear + 2.0 * square * (allowed - constant)).max(0.0).sqrt() - linear) / square
     };
-    gains.into_iter().filter(adds_energy).map(share).fold(1.0, f64::min)
+    let bounded = gains.into_iter().zip([if island.is_small() { held } else { rise }, rise]);
+    let excessive = bounded.filter(|&(gain, allowed)| gain_at(gain, 1.0) > allowed);
+    let share = excessive.map(share).fold(1.0, f64::min).max(0.0);
+    [share, gain_at(at_end, share).min(held)]
 }
 
 /// Whether it has a motion that contacts cannot change, and so can do work.

@@ -83,6 +83,7 @@ impl<const N: usize> Substeps<N> {
         self.bodies.clone_from(&self.free);
         let is_new = self.slabs.iter().all(|slab| slab.lanes.loads[0] == 0.0);
         outcome.is_exact = is_new && survey.fastest == 0.0 && self.finds_equilibrium(workers, level);
+        let mut surplus = 0.0;
         if outcome.is_exact {
             outcome.legs.extend(
                 island.moving().map(|(place, id)| NewLeg::standing(id, island.members[place].position)),
@@ -90,20 +91,27 @@ impl<const N: usize> Substeps<N> {
         } else {
             self.warm_start(workers, level, survey.is_waking || is_new || !island.has(Role::Ground));
             self.run(workers, level, count as u32);
-            let share = energy::passive_share(state, island, [&self.free, &self.bodies], (units, count));
+            let [share, gain] = energy::passive_share(
+                state,
+                island,
+                [&self.free, &self.bodies],
+                (units, count),
+                survey.surplus,
+            );
             if share < 1.0 {
                 self.scale_back(share as f32, count as f32);
             }
             self.list_legs(state, island, (units, count), outcome);
+            surplus = gain / outcome.legs.len() as f64;
         }
 
         workers
             .run(with_links(&mut self.slabs, &mut island.links), |(slab, links)| slab.unpack(links, units));
         outcome.parted.extend(self.slabs.iter().flat_map(|slab| &slab.parted));
-        outcome.regime = Regime::Stepped { substep, is_heap: span.is_heap };
+        outcome.regime = Regime::Stepped { substep, is_heap: span.is_heap, surplus };
     }
 
-    /// Finds what each member would gain in a whole step of free flight, and has it take its [free turn](free_turn).
+    /// Finds what each member would gain in a whole step of free flight, and applies [precession](unforced_spin).
     fn fly<V: Vector>(&mut self, state: &State<V>, island: &mut Island<V>, units: Units) {
         let (workers, span, scale) =
             (island.workers(), [island.now, units.time], units.time / (units.root_of_mass * units.speed));
@@ -118,7 +126,7 @@ impl<const N: usize> Substeps<N> {
             for ((&(id, role), Member { body, .. }), free) in roster.iter().zip(members).zip(free) {
                 let mut gain = [0.0; N];
                 if role != Role::Ground {
-                    body.angular_velocity = free_turn(state, (id, body), span);
+                    body.angular_velocity = unforced_spin(state, (id, body), span);
                     gain = body.weighted(free_accelerations(state, (id, body), span));
                 }
                 *free = BodyState::moving(gain.map(|it| (it * scale) as f32));
@@ -282,7 +290,7 @@ fn with_links<'a, V: Vector, const N: usize>(
 /// A body's angular velocity after the changes that no row takes part in, which are made at once: precession, and the damping
 /// of what contacts cannot turn.
 #[inline]
-fn free_turn<V: Vector>(
+fn unforced_spin<V: Vector>(
     state: &State<V>,
     (id, body): (BodyId, &SolverBody<V>),
     [now, length]: [f64; 2],

@@ -13,7 +13,7 @@ use crate::dynamics::state::{BodyId, State};
 use crate::geometry::{SubShape, Vector};
 
 /// A contact gives like a spring for this share of its allowed depth, and is then rigid.
-const GIVE: f64 = 0.4;
+pub(super) const GIVE: f64 = 0.4;
 
 /// What the rows of a step depend on, beyond their own bodies.
 #[derive(Clone, Copy)]

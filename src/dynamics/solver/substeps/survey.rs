@@ -19,6 +19,8 @@ pub(super) struct Survey {
     /// Whether none was stepped in the last tick.
     pub is_waking: bool,
     pub fastest: f64,
+    /// The energy that they have gained, and have yet to give back.
+    pub surplus: f64,
     /// The least and the greatest that is not zero.
     mobilities: [f64; 2],
 }
@@ -27,13 +29,22 @@ impl Default for Survey {
     /// Of no bodies.
     fn default() -> Self {
         let mobilities = [f64::MAX, f64::MIN_POSITIVE];
-        Self { rate: 0.0, weight: 0.0, substep: f64::INFINITY, is_waking: true, fastest: 0.0, mobilities }
+        Self {
+            rate: 0.0,
+            weight: 0.0,
+            substep: f64::INFINITY,
+            is_waking: true,
+            fastest: 0.0,
+            surplus: 0.0,
+            mobilities,
+        }
     }
 }
 
 impl Survey {
     /// Of the members at some `places`.
     pub fn of<V: Vector>(state: &State<V>, island: &Island<V>, places: Range<usize>) -> Self {
+        let is_heap = !island.is_small();
         let of_one = |place: usize| {
             let ((id, role), body) = (island.roster[place], &island.members[place].body);
             let mut own = Self { fastest: body.speed(), ..Self::default() };
@@ -41,8 +52,9 @@ impl Survey {
                 own.mobilities = [body.mobility(); 2];
             }
             if role != Role::Ground {
-                (own.rate, own.weight) = (stepping_rate(state, id), state.weight(id));
-                if let Regime::Stepped { substep, .. } = state.regime_of(id) {
+                (own.rate, own.weight) = (stepping_rate(state, id, is_heap), state.weight(id));
+                if let Regime::Stepped { substep, surplus, .. } = state.regime_of(id) {
+                    own.surplus = surplus;
                     (own.substep, own.is_waking) = (substep, state.contacts.nodes[id as usize].asleep);
                 }
             }
@@ -59,6 +71,7 @@ impl Survey {
             substep: self.substep.min(other.substep),
             is_waking: self.is_waking && other.is_waking,
             fastest: self.fastest.max(other.fastest),
+            surplus: self.surplus + other.surplus,
             mobilities: [
                 self.mobilities[0].min(other.mobilities[0]),
                 self.mobilities[1].max(other.mobilities[1]),
