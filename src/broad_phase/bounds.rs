@@ -59,15 +59,6 @@ impl<V: Vector> Bounds<V> {
         bounds
     }
 
-    /// The box with `margin` added on every side. An empty one stays so.
-    #[inline(always)]
-    pub fn grown(mut self, margin: f32) -> Self {
-        for axis in 0..V::DIM {
-            (self.min[axis], self.max[axis]) = (self.min[axis] - margin, self.max[axis] + margin);
-        }
-        self
-    }
-
     /// A box around all that rounds to this one.
     #[inline]
     pub fn widened(&self) -> Aabb<V> {

@@ -20,6 +20,10 @@ impl<V: Vector> BoxIndex<V> for Brute<V> {
         self.boxes[id as usize] = bounds;
     }
 
+    fn moved_box(&self, id: u32) -> Option<Bounds<V>> {
+        Some(self.boxes[id as usize])
+    }
+
     fn query(&self, _: &[Bounds<V>], bounds: &Bounds<V>, found: &mut Vec<u32>) {
         found.extend(overlapping(&self.boxes, bounds));
     }

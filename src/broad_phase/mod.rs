@@ -6,10 +6,12 @@ mod adjacency;
 pub mod bare;
 mod bounds;
 mod brute;
+mod id_set;
 mod mover;
 mod movers;
 mod neighbours;
 mod pixels;
+mod proposer;
 mod skip_list;
 mod slants;
 mod sweep;
@@ -20,8 +22,10 @@ mod workers;
 
 use crate::geometry::Vector;
 pub(crate) use bounds::Bounds;
+pub(crate) use id_set::IdSet;
 pub use mover::Mover;
 pub use movers::BroadPhase;
+pub(crate) use proposer::{Bodies, Proposer};
 pub(crate) use workers::{CROWD, Workers, prefetch, prefetch_whole};
 
 /// How pairs are proposed. The choice changes the speed of a run and never its log.
@@ -75,10 +79,13 @@ pub(crate) trait BoxIndex<V: Vector>: Send + Sync {
     /// pair of two such still boxes may be left out.
     fn find_pairs(&mut self, boxes: &[Bounds<V>], moving: &[u32], pairs: &mut Vec<[u32; 2]>);
 
-    /// Gives box `id` new bounds for the rest of the tick.
+    /// Gives box `id` new bounds until the next `find_pairs`.
     fn move_box(&mut self, id: u32, bounds: Bounds<V>);
 
-    /// Appends to an empty list every box that overlaps `bounds`, in any order. It may repeat an id, and may name a
+    /// The bounds that box `id` has, unless they are those that `find_pairs` was given.
+    fn moved_box(&self, id: u32) -> Option<Bounds<V>>;
+
+    /// Appends every box that overlaps `bounds`, in any order. It may repeat an id, and may name a
     /// box for bounds that it had earlier in the tick. `boxes` are those that `find_pairs` was given.
     fn query(&self, boxes: &[Bounds<V>], bounds: &Bounds<V>, found: &mut Vec<u32>);
 

@@ -37,12 +37,23 @@ impl<V: Vector> Mover<V> {
     /// The bounds of the first `duration` seconds.
     #[inline(always)]
     pub(super) fn bounds(&self, duration: f64) -> Bounds<V> {
+        Bounds::rounded(&self.start.swept(&self.places(duration)))
+    }
+
+    /// The same with a `skin` all round its start, and a `margin` all along its path.
+    #[inline(always)]
+    pub(super) fn loose_bounds(&self, duration: f64, [skin, margin]: [f64; 2]) -> Bounds<V> {
+        let places = self.places(duration).grown(margin).union(&Aabb::new(V::splat(-skin), V::splat(skin)));
+        Bounds::rounded(&self.start.swept(&places))
+    }
+
+    #[inline(always)]
+    fn places(&self, duration: f64) -> Aabb<V> {
         let step = self.path.velocity * duration;
-        let places = match self.path.acceleration == V::ZERO {
+        match self.path.acceleration == V::ZERO {
             true => Aabb::new(step.lower(V::ZERO), step.upper(V::ZERO)),
             false => self.path.bounds(duration),
-        };
-        Bounds::rounded(&self.start.swept(&places))
+        }
     }
 
     /// Whether it is where it was, as far as it can tell.
@@ -66,6 +77,12 @@ impl<V: Vector> Mover<V> {
     #[inline]
     pub(super) fn travel(&self, duration: f64) -> f64 {
         (self.path.velocity.max_norm() + 0.5 * duration * self.path.acceleration.max_norm()) * duration
+    }
+
+    /// Whether the path makes more than one piece in `duration`.
+    #[inline]
+    pub(super) fn is_long(&self, duration: f64, typical_width: f64) -> bool {
+        self.travel(duration) > PIECE_WIDTHS * self.width().max(typical_width)
     }
 
     /// How many pieces the path makes in `duration`, not rounded.

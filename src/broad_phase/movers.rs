@@ -2,16 +2,18 @@
 
 use std::fmt;
 
-use super::adjacency::Adjacency;
 use super::bounds::PADDING;
 use super::mover::PIECE_WIDTHS;
 use super::slants::Slants;
-use super::swept::{Paths, Swept};
-use super::{Bounds, BoxIndex, CROWD, Method, Mover, Simd, Workers, new_index, prefetch};
+use super::swept::{Paths, Swept, typical_width};
+use super::{Bounds, BoxIndex, CROWD, Method, Mover, Simd, new_index};
 use crate::geometry::{Aabb, OrientedBox, Vector, VectorExt};
 
 /// The most pieces that a segment is searched in.
 const MAX_SEGMENT_PIECES: f64 = 256.0;
+
+/// A short segment finds no more bodies than this, so their list need not grow.
+const USUAL_FINDS: usize = 32;
 
 /// Proposes the pairs of moving boxes that may meet, tick after tick. It needs no simulation.
 ///
@@ -27,11 +29,10 @@ const MAX_SEGMENT_PIECES: f64 = 256.0;
 /// assert!(matches!(pairs, [[0, 2] | [2, 0]]));
 /// ```
 pub struct BroadPhase<V: Vector> {
-    swept: Swept<V>,
+    pub(super) swept: Swept<V>,
     index: Box<dyn BoxIndex<V>>,
     slants: Slants<V>,
-    pairs: Vec<[u32; 2]>,
-    adjacency: Adjacency,
+    pub(super) pairs: Vec<[u32; 2]>,
     /// The bodies that a public call looks at, in order.
     listed: Vec<u32>,
 }
@@ -45,8 +46,8 @@ impl<V: Vector> fmt::Debug for BroadPhase<V> {
 impl<V: Vector> BroadPhase<V> {
     /// A broad phase with no bodies yet.
     pub fn new(method: Method, simd: Simd) -> Self {
-        let (swept, slants, pairs, adjacency, listed) = Default::default();
-        Self { swept, index: new_index(method, simd), slants, pairs, adjacency, listed }
+        let (swept, slants, pairs, listed) = Default::default();
+        Self { swept, index: new_index(method, simd), slants, pairs, listed }
     }
 
     /// An index of bodies that stand in `boxes`, to be searched.
@@ -76,7 +77,7 @@ impl<V: Vector> BroadPhase<V> {
         changed: impl IntoIterator<Item = u32>,
         mover: impl Fn(usize) -> Mover<V> + Sync,
     ) -> &[[u32; 2]] {
-        let (Self { swept, listed, .. }, mover) = (&mut *self, |id: usize| Some(mover(id)));
+        let (Self { swept, listed, .. }, mover) = (&mut *self, |id: u32| Some(mover(id as usize)));
         let known = swept.bodies().min(count) as u32;
         listed.clear();
         listed.extend(changed.into_iter().filter(|&id| id < known));
@@ -88,7 +89,7 @@ impl<V: Vector> BroadPhase<V> {
 
         let is_crowded = listed.len() >= CROWD;
         let mut sweep = || {
-            self.swept.update(count, &self.listed, 1.0, Paths::Final, &mover);
+            self.swept.update(count, &self.listed, [1.0, typical_width(count, mover)], Paths::Final, &mover);
             self.index_boxes();
         };
         if is_crowded {
@@ -99,39 +100,14 @@ impl<V: Vector> BroadPhase<V> {
         &self.pairs
     }
 
-    /// Bounds the `listed` ones of `count` bodies over a tick of `duration`, in which hits may change their
-    /// paths. The others are as they were. The list is in order.
-    pub(crate) fn bound(
-        &mut self,
-        count: usize,
-        listed: &[u32],
-        duration: f64,
-        mover: impl Fn(usize) -> Option<Mover<V>> + Sync,
-    ) {
-        self.swept.moving.iter().for_each(|&id| self.adjacency.forget(id));
-        self.swept.update(count, listed, duration, Paths::Open, &mover);
-    }
-
-    /// The listed bodies that stand still, or that had no mover.
-    pub(crate) fn standing(&self) -> impl Iterator<Item = u32> + Clone {
-        self.swept.standing()
-    }
-
-    /// Finds the [`pairs`](Self::pairs) of what has been bounded. `slant` gives the box of a static body that
-    /// stands at a slant, in place of a mover, and whether it has just been put there.
-    pub(crate) fn sweep(&mut self, slant: impl Fn(u32) -> (Option<OrientedBox<V>>, bool)) {
+    /// Finds the pairs of what has been bounded. `slant` gives the box of a static body that stands at a slant, in
+    /// place of a mover, and whether it has just been put there.
+    pub(super) fn sweep(&mut self, slant: impl Fn(u32) -> Option<(OrientedBox<V>, bool)>) {
         for id in self.swept.standing() {
-            let (space, fresh) = slant(id);
-            self.slants.set(id, space, fresh);
+            let (space, fresh) = slant(id).unzip();
+            self.slants.set(id, space, fresh == Some(true));
         }
         self.index_boxes();
-    }
-
-    /// Lists each moving body's pairs, for [`reroute`](Self::reroute), while another thread starts on `job`.
-    pub(crate) fn list_neighbours_beside(&mut self, workers: Workers, job: impl FnOnce(&Self) + Send) {
-        let (mut adjacency, Self { swept, pairs, .. }) = (std::mem::take(&mut self.adjacency), &*self);
-        workers.join(|| adjacency.list(swept.boxes.len(), &swept.moving, pairs), || job(self));
-        self.adjacency = adjacency;
     }
 
     fn index_boxes(&mut self) {
@@ -155,78 +131,33 @@ impl<V: Vector> BroadPhase<V> {
         }
     }
 
-    pub(crate) fn pairs(&self) -> &[[u32; 2]] {
-        &self.pairs
-    }
-
-    /// The bodies that must be [rerouted](Self::reroute) before the tick ends, and by when.
-    pub(crate) fn unfinished(&self) -> &[(u32, f64)] {
-        &self.swept.unfinished
-    }
-
-    /// Each box that is not strictly inside `room`, with its body. Still bodies are left out.
-    pub(crate) fn boxes_leaving(&self, room: &Bounds<V>) -> impl Iterator<Item = (u32, &Bounds<V>)> {
-        let moving = self.swept.moving.iter().map(|&id| (id, &self.swept.boxes[id as usize]));
-        moving
-            .filter(|(_, bounds)| !room.surrounds(bounds))
-            .map(|(id, bounds)| (self.swept.owner(id), bounds))
-    }
-
-    /// Visits the bodies that moved in the last tick, some more than once, with neighbours near each other.
+    /// Visits the bodies that moved at the last sweep, some more than once, with neighbours near each other.
     pub(crate) fn in_spatial_order(&self, mut visit: impl FnMut(u32)) {
         self.index.in_spatial_order(&mut |id| visit(self.swept.owner(id)));
     }
 
-    /// Starts to fetch what [`reroute`](Self::reroute) reads first.
+    /// A body's box, or the first of those of a long path.
     #[inline]
-    pub(crate) fn prefetch(&self, id: u32) {
-        self.swept.boxes.get(id as usize).inspect(|bounds| prefetch(*bounds));
-        self.adjacency.prefetch_start(id);
+    pub(super) fn bounds_of(&self, id: u32) -> Bounds<V> {
+        self.index.moved_box(id).unwrap_or_else(|| self.swept.boxes[id as usize])
     }
 
-    #[inline]
-    pub(crate) fn prefetch_neighbours(&self, id: u32) {
-        self.adjacency.prefetch_list(id);
-    }
-
-    /// The bodies that were proposed with this one, unless it has left its box or one has come into it.
-    #[inline]
-    pub(crate) fn neighbours(&self, id: u32) -> &[u32] {
-        self.adjacency.of(id).unwrap_or_default()
-    }
-
-    /// Indexes the next piece of a body's path, of between `least` and `most` seconds, and returns
-    /// its bounds and duration. `found` becomes the other bodies that it may meet there.
-    #[inline]
-    pub(crate) fn reroute(
-        &mut self,
-        id: u32,
-        mover: &Mover<V>,
-        [least, most]: [f64; 2],
-        found: &mut Vec<u32>,
-    ) -> (Bounds<V>, f64) {
-        let duration = (most / mover.pieces(most, self.swept.typical_width)).max(least).min(most);
-        let (bounds, swept) = (mover.bounds(duration), self.swept.boxes[id as usize]);
-        if let Some(neighbours) = self.adjacency.of(id).filter(|_| swept.surrounds(&bounds)) {
-            found.clear();
-            found.extend(neighbours);
-            return (bounds, duration);
-        }
-        self.query(&bounds, found);
-        found.retain(|&other| other != id);
+    pub(super) fn move_box(&mut self, id: u32, bounds: Bounds<V>) {
         self.index.move_box(id, bounds);
-        // Those that it did not reach as the tick began do not have it in their lists.
-        let strangers = found.iter().filter(|&&other| !self.swept.boxes[other as usize].overlaps(&swept));
-        strangers.chain([&id]).for_each(|&other| self.adjacency.forget(other));
-        (bounds, duration)
     }
 
     /// `found` becomes the bodies that may be in `bounds` at this moment of the tick, perhaps repeated.
     pub(crate) fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>) {
         found.clear();
+        self.add_overlapping(bounds, found);
+    }
+
+    #[inline]
+    fn add_overlapping(&self, bounds: &Bounds<V>, found: &mut Vec<u32>) {
+        let first = found.len();
         self.index.query(&self.swept.boxes, bounds, found);
         if self.swept.has_pieces() {
-            found.iter_mut().for_each(|id| *id = self.swept.owner(*id));
+            found[first..].iter_mut().for_each(|id| *id = self.swept.owner(*id));
         }
         self.slants.query(bounds, |id| found.push(id));
     }
@@ -239,11 +170,10 @@ impl<V: Vector> BroadPhase<V> {
         // A point between the ends has the rounding of the farther.
         let padding = PADDING * (from.max_norm().max(to.max_norm()) + carried.max_norm());
         let point = |piece: u32| from + (to - from) * (f64::from(piece) / pieces);
-        let (mut all, mut found) = (Vec::new(), Vec::new());
+        let mut all = Vec::with_capacity(USUAL_FINDS);
         for piece in 0..pieces as u32 {
             let [start, end] = [piece, piece + 1].map(|end| carried.moved(point(end)));
-            self.query(&Bounds::rounded(&start.union(&end).grown(padding)), &mut found);
-            all.extend(&found);
+            self.add_overlapping(&Bounds::rounded(&start.union(&end).grown(padding)), &mut all);
         }
         all.sort_unstable();
         all.dedup();

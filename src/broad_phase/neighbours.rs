@@ -91,6 +91,10 @@ impl<V: Vector> BoxIndex<V> for Neighbours<V> {
         }
     }
 
+    fn moved_box(&self, id: u32) -> Option<Bounds<V>> {
+        Some(self.boxes[id as usize])
+    }
+
     fn query(&self, _: &[Bounds<V>], bounds: &Bounds<V>, found: &mut Vec<u32>) {
         // Widths and this difference are both rounded, so step outwards past each.
         let first = (bounds.min[self.axis] - self.max_width.next_up()).next_down();

@@ -227,6 +227,10 @@ impl<V: Vector> BoxIndex<V> for Pixels<V> {
         }
     }
 
+    fn moved_box(&self, id: u32) -> Option<Bounds<V>> {
+        Some(self.boxes[id as usize])
+    }
+
     fn query(&self, _: &[Bounds<V>], bounds: &Bounds<V>, found: &mut Vec<u32>) {
         if !bounds.is_empty() {
             self.tables.values().for_each(|table| self.search(table, bounds, |id| found.push(id)));

@@ -1,4 +1,4 @@
-//! The boxes around one tick's paths.
+//! The boxes around the bodies' paths.
 
 use smallvec::SmallVec;
 
@@ -12,19 +12,22 @@ const MAX_PIECES: f64 = 32.0;
 /// Bodies looked at to find the typical width, and the typical travel.
 const SAMPLES: usize = 31;
 
-/// A moving body's box has a margin of this share of the typical travel, so that it holds most
-/// deflections too. It is at most this share of the typical width, since each pair within it has a cost.
-const MARGIN_OF_TRAVEL: f64 = 0.8;
-const MARGIN_OF_WIDTH: f64 = 0.125;
+/// So that it holds most deflections too, a moving body's box reaches this many times the typical travel every way from its
+/// start. For each tick, that is at most this share of the typical width, since each pair within it has a cost.
+const SKIN_OF_TRAVEL: f64 = 1.3;
+const SKIN_OF_WIDTH: f64 = 0.15;
 
-/// What happens to paths inside the tick.
+/// It reaches this share of that skin beyond the rest of the path.
+const MARGIN_OF_SKIN: f64 = 0.2;
+
+/// What happens to paths while their boxes last.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Paths {
     /// Nothing. One too long for [`MAX_PIECES`] gets longer pieces.
     Final,
-    /// Hits may change them. So boxes have a margin, and of a path that is too long, only the first
-    /// piece is bounded.
-    Open,
+    /// Hits may change them, so boxes have a skin that follows the typical `travel` in a `tick`. A long path is
+    /// bounded for just one tick, and of one that is too long even so, only the first piece is.
+    Open { tick: f64, travel: f64 },
 }
 
 /// The ids that one share of the bodies has sorted out.
@@ -44,7 +47,11 @@ pub(super) struct Swept<V: Vector> {
     pub moving: Vec<u32>,
     /// Bodies whose pieces end early, and when.
     pub unfinished: Vec<(u32, f64)>,
+    /// Those that are bounded for just one tick.
+    pub fast: Vec<u32>,
     pub typical_width: f64,
+    /// How far a moving box reaches beyond its body: as its path begins, and all along it.
+    pub skin: [f64; 2],
     /// The body of each further piece.
     owners: Vec<u32>,
     shares: Vec<Share>,
@@ -62,19 +69,21 @@ impl<V: Vector> Swept<V> {
         &mut self,
         count: usize,
         listed: &[u32],
-        duration: f64,
+        [duration, typical_width]: [f64; 2],
         paths: Paths,
-        mover: &(impl Fn(usize) -> Option<Mover<V>> + Sync),
+        mover: &(impl Fn(u32) -> Option<Mover<V>> + Sync),
     ) {
-        // With no width to go by, no path is cut.
-        self.typical_width = median(count, |id| Some(mover(id)?.width())).unwrap_or(f64::INFINITY);
-        let travel = median(listed.len(), |turn| Some(mover(listed[turn] as usize)?.travel(duration)));
-        let travel = travel.filter(|_| paths == Paths::Open).unwrap_or(0.0);
-        let margin = (MARGIN_OF_TRAVEL * travel).min(MARGIN_OF_WIDTH * self.typical_width) as f32;
-
+        let skin = match paths {
+            Paths::Open { tick, travel } => {
+                (SKIN_OF_TRAVEL * travel).min(SKIN_OF_WIDTH * typical_width) * (duration / tick)
+            }
+            Paths::Final => 0.0,
+        };
+        self.skin = [skin, MARGIN_OF_SKIN * skin];
+        self.typical_width = typical_width;
         self.boxes.truncate(self.bodies());
         self.boxes.resize(count, Bounds::empty());
-        self.bound_whole_paths(listed, duration, margin, mover);
+        self.bound_whole_paths(listed, duration, self.skin, mover);
         self.cut_long_paths(duration, paths, mover);
     }
 
@@ -82,8 +91,8 @@ impl<V: Vector> Swept<V> {
         &mut self,
         listed: &[u32],
         duration: f64,
-        margin: f32,
-        mover: &(impl Fn(usize) -> Option<Mover<V>> + Sync),
+        skin: [f64; 2],
+        mover: &(impl Fn(u32) -> Option<Mover<V>> + Sync),
     ) {
         let (workers, least_piece) = (Workers::for_bodies(listed.len()), PIECE_WIDTHS * self.typical_width);
         self.shares.resize_with(workers.shares(), Share::default);
@@ -96,9 +105,9 @@ impl<V: Vector> Swept<V> {
         workers.run(shares, |((first, boxes, ids), share)| {
             for &id in ids {
                 let bounds = &mut boxes[id as usize - first];
-                match mover(id as usize) {
+                match mover(id) {
                     Some(mover) if !mover.stands() => {
-                        *bounds = mover.bounds(duration).grown(margin);
+                        *bounds = mover.loose_bounds(duration, skin);
                         share.moving.push(id);
                         if mover.travel(duration) > least_piece && !bounds.is_empty() {
                             share.long.push(id);
@@ -116,17 +125,23 @@ impl<V: Vector> Swept<V> {
         self.shares[1..].iter().for_each(|share| self.moving.extend(&share.moving));
     }
 
-    fn cut_long_paths(&mut self, duration: f64, paths: Paths, mover: &impl Fn(usize) -> Option<Mover<V>>) {
+    fn cut_long_paths(&mut self, duration: f64, paths: Paths, mover: &impl Fn(u32) -> Option<Mover<V>>) {
         self.owners.clear();
         self.unfinished.clear();
+        self.fast.clear();
+        let tick = if let Paths::Open { tick, .. } = paths { tick } else { duration };
         let long = self.shares.iter().flat_map(|share| &share.long);
-        for (id, mover) in long.filter_map(|&id| Some((id, mover(id as usize)?))) {
-            let wanted = mover.pieces(duration, self.typical_width).ceil().max(1.0);
-            let (pieces, span) = if wanted > MAX_PIECES && paths == Paths::Open {
-                self.unfinished.push((id, duration / wanted));
-                (1.0, duration / wanted)
+        for (id, mover) in long.filter_map(|&id| Some((id, mover(id)?))) {
+            if !mover.is_long(duration, self.typical_width) {
+                continue;
+            }
+            self.fast.push(id);
+            let wanted = mover.pieces(tick, self.typical_width).ceil().max(1.0);
+            let (pieces, span) = if wanted > MAX_PIECES && paths != Paths::Final {
+                self.unfinished.push((id, tick / wanted));
+                (1.0, tick / wanted)
             } else {
-                (wanted.min(MAX_PIECES), duration / wanted.min(MAX_PIECES))
+                (wanted.min(MAX_PIECES), tick / wanted.min(MAX_PIECES))
             };
             self.boxes[id as usize] = mover.bounds(span);
             for piece in 1..pieces as u32 {
@@ -147,6 +162,10 @@ impl<V: Vector> Swept<V> {
         self.boxes.len() - self.owners.len()
     }
 
+    pub fn further_pieces(&self) -> usize {
+        self.owners.len()
+    }
+
     pub fn has_pieces(&self) -> bool {
         !self.owners.is_empty()
     }
@@ -158,8 +177,13 @@ impl<V: Vector> Swept<V> {
     }
 }
 
+/// That of a few of `count` bodies. With no width to go by it is infinite, so that no path is cut.
+pub(super) fn typical_width<V: Vector>(count: usize, mover: impl Fn(u32) -> Option<Mover<V>>) -> f64 {
+    median(count, |id| Some(mover(id as u32)?.width())).unwrap_or(f64::INFINITY)
+}
+
 /// The median of a few of `count` values, if it is above zero.
-fn median(count: usize, value: impl Fn(usize) -> Option<f64>) -> Option<f64> {
+pub(super) fn median(count: usize, value: impl Fn(usize) -> Option<f64>) -> Option<f64> {
     let sampled = (0..count).step_by(count.div_ceil(SAMPLES).max(1)).filter_map(value);
     let mut values: SmallVec<[f64; 32]> = sampled.collect();
     values.sort_unstable_by(f64::total_cmp);

@@ -58,19 +58,26 @@ impl<V: Vector> Pipeline<V> {
 
     /// Returns how many pairs were proposed.
     pub fn broad_phase(&mut self) -> usize {
-        self.state.bodies.sort_active();
-        self.predictor.propose_pairs(&self.state);
-        self.index().pairs().len()
+        let (State { bodies, clock, .. }, proposer) = (&mut self.state, &mut self.predictor.proposer);
+        bodies.sort_active();
+        let edited = bodies.take_edited();
+        proposer.propose(bodies, &edited, clock.horizon());
+        proposer.pairs().len()
+    }
+
+    /// Has the next tick index every active body anew, as it must once their ids have changed.
+    pub fn expire_index(&mut self) {
+        self.predictor.proposer.expire();
     }
 
     /// The index of this tick's paths. After the tick, it holds each body where that has ended.
     pub fn index(&self) -> &BroadPhase<V> {
-        &self.predictor.broad_phase
+        &self.predictor.proposer.index
     }
 
     /// The bodies that the broad phase has found to stand still, which later ticks pass over.
     pub fn retire_standing(&mut self) -> Vec<BodyId> {
-        let standing = self.index().standing().filter(|&id| !self.state.bodies[id].is_restless());
+        let standing = self.predictor.proposer.standing().filter(|&id| !self.state.bodies[id].is_restless());
         let retired: Vec<BodyId> = standing.collect();
         self.state.bodies.retire(&retired);
         retired

@@ -86,10 +86,12 @@ impl Handles {
                 world.query_mut::<Entity>().into_iter().filter(|it| !live.contains(it)).collect();
             new.into_iter().for_each(|entity| _ = world.despawn(entity));
         }
-        gone.into_iter().for_each(|entity| world.spawn_at(entity, ()));
-
         // Ids that hecs has made since are to come last, in order, as if they were new again.
         let made = self.live.len() + self.free.len()..world.len() as usize + world.freelist().len();
+        // `spawn_at` would search the free list for each. As the next handles, they come back in constant time.
+        world.set_freelist(&gone);
+        gone.iter().for_each(|_| _ = world.spawn(()));
+
         let unused = made.rev().filter_map(|id| Entity::from_bits(FIRST_GENERATION | id as u64));
         world.set_freelist(&unused.chain(self.free.iter().copied()).collect::<Vec<Entity>>());
     }

@@ -9,10 +9,10 @@ use crate::broad_phase::CROWD;
 use crate::dynamics::state::BodyId;
 use crate::geometry::Vector;
 
-/// Bodies are renumbered once in this many ticks. That costs about one, and few stray far in the time.
-const TICKS_AN_ORDER: u64 = 128;
+/// Bodies are renumbered once in this many ticks. That costs a few, and few stray far in the time.
+const TICKS_AN_ORDER: u64 = 256;
 
-/// Deals the ids of a crowd out anew, in the order in which the last tick's sweep read them.
+/// Deals the ids of a crowd out anew, in the order in which the last sweep read them.
 pub(super) fn renumber<V: Vector>(Scene { core, registry, .. }: &mut Scene<V>) {
     if core.state.clock.ticks % TICKS_AN_ORDER != 1 || core.state.bodies.active().len() < CROWD {
         return;
@@ -45,4 +45,5 @@ pub(super) fn renumber<V: Vector>(Scene { core, registry, .. }: &mut Scene<V>) {
             id = heir;
         }
     }
+    core.expire_index();
 }

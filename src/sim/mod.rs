@@ -12,6 +12,7 @@ mod layers;
 mod locality;
 mod mass;
 mod name;
+mod order;
 mod pair_rule;
 mod pattern;
 mod probe;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use hecs::Entity;
 use rustc_hash::FxHashMap;
 
+use super::order::Order;
 use super::pattern::NameIndex;
 use super::stamp::Stamp;
 use super::{Attract, Name, Party, Pattern};
@@ -48,7 +49,7 @@ pub(super) struct Registry<V> {
     /// By the id of each body that has any.
     rare: FxHashMap<BodyId, Rare<V>>,
     /// The ids of admitted bodies, in name order.
-    order: Vec<BodyId>,
+    order: Order,
     /// Present bodies by entity number, or [`NOBODY`].
     by_entity: Vec<BodyId>,
     /// The stamp of each of those.
@@ -118,20 +119,21 @@ impl<V: Vector> Registry<V> {
 
     /// The bodies that are present or are to come in this tick, and the walls, in name order.
     pub fn admitted(&self) -> impl Iterator<Item = BodyId> {
-        self.order.iter().copied()
+        self.order.ids()
     }
 
     /// The bodies that are present, in name order.
     pub fn present(&self) -> impl Iterator<Item = BodyId> {
-        self.order.iter().copied().filter(|&id| self.is_present(id))
+        self.order.ids().filter(|&id| self.is_present(id))
     }
 
     /// The bodies that are present and match `pattern`, in name order.
     pub fn matching(&self, pattern: &Pattern) -> Vec<BodyId> {
         let Some(ranges) = pattern.ranges() else { return self.matching_wildcard(pattern) };
-        let mut runs: Vec<&[BodyId]> = ranges.map(|range| self.between(range.start(), range.end())).collect();
+        let mut runs: Vec<Vec<BodyId>> =
+            ranges.map(|range| self.between(range.start(), range.end()).collect()).collect();
         runs.sort_by_key(|run| run.first().map(|&id| &self.of(id).name));
-        let candidates = runs.into_iter().flatten().copied();
+        let candidates = runs.into_iter().flatten();
         candidates.filter(|&id| self.is_present(id) && pattern.matches(&self.of(id).name)).collect()
     }
 
@@ -146,14 +148,13 @@ impl<V: Vector> Registry<V> {
 
     /// Whether an admitted body has a name that reads the same.
     pub fn is_taken(&self, name: &Name) -> bool {
-        let has = |name: &Name| !self.between(name, name).is_empty();
+        let has = |name: &Name| self.between(name, name).next().is_some();
         has(name) || name.as_member().is_some_and(|member| has(&member))
     }
 
     /// The admitted bodies with names from `first` to `last`.
-    fn between(&self, first: &Name, last: &Name) -> &[BodyId] {
-        let from = &self.order[self.order.partition_point(|&id| self.of(id).name < *first)..];
-        &from[..from.partition_point(|&id| self.of(id).name <= *last)]
+    fn between(&self, first: &Name, last: &Name) -> impl Iterator<Item = BodyId> {
+        self.order.from(move |id| self.of(id).name < *first).take_while(move |&id| self.of(id).name <= *last)
     }
 
     /// The name of the next body that has none.
@@ -190,7 +191,7 @@ impl<V: Vector> Registry<V> {
         let rare = [b, a].map(|id| self.rare.remove(&id));
         for (id, rare) in ids.into_iter().zip(rare) {
             self.by_entity[self.identities[id as usize].entity.id() as usize] = id;
-            self.order[bodies[id].rank as usize] = id;
+            self.order.replace(bodies[id].rank, id);
             self.rare.extend(rare.map(|rare| (id, rare)));
         }
     }
@@ -212,23 +213,37 @@ impl<V: Vector> Registry<V> {
             return;
         }
         self.revision += 1;
-        self.departed.iter().for_each(|&id| self.order[bodies[id].rank as usize] = NOBODY);
-        self.order.retain(|&id| id != NOBODY);
+        let Self { order, identities, arrived, departed, .. } = self;
+        let name = |id: BodyId| &identities[id as usize].name;
+        arrived.sort_by_key(|&id| name(id));
+        if order.suits(arrived.len() + departed.len()) {
+            departed
+                .iter()
+                .for_each(|&id| order.remove(bodies[id].rank, |id, rank| bodies.set_rank(id, rank)));
+            for id in arrived.drain(..) {
+                order.insert(id, |other| name(other) <= name(id), |id, rank| bodies.set_rank(id, rank));
+            }
+        } else {
+            departed.iter().for_each(|&id| order.replace(bodies[id].rank, NOBODY));
+            let staying = order.ids().filter(|&id| id != NOBODY).collect();
+            *order = Order::of(&merged(staying, &std::mem::take(arrived), name), |id, rank| {
+                bodies.set_rank(id, rank)
+            });
+        }
         self.departed.iter().for_each(|id| _ = self.rare.remove(id));
         bodies.recycle(&mut self.departed);
-
-        // Merging from the back moves each body once, and compares few names.
-        let name = |id: BodyId| &self.identities[id as usize].name;
-        self.arrived.sort_by_key(|&id| name(id));
-        let mut unmerged = self.order.len();
-        self.order.extend(&self.arrived);
-        for (earlier, &id) in self.arrived.iter().enumerate().rev() {
-            let place = self.order[..unmerged].partition_point(|&other| name(other) <= name(id));
-            self.order.copy_within(place..unmerged, place + earlier + 1);
-            self.order[place + earlier] = id;
-            unmerged = place;
-        }
-        self.arrived = Vec::new();
-        (0..).zip(&self.order).for_each(|(rank, &id)| bodies.set_rank(id, rank));
     }
+}
+
+/// Of two lists that are in name order. Merging from the back moves each id once, and compares few names.
+fn merged<'a>(mut ids: Vec<BodyId>, arrived: &[BodyId], name: impl Fn(BodyId) -> &'a Name) -> Vec<BodyId> {
+    let mut unmerged = ids.len();
+    ids.extend(arrived);
+    for (earlier, &id) in arrived.iter().enumerate().rev() {
+        let place = ids[..unmerged].partition_point(|&other| name(other) <= name(id));
+        ids.copy_within(place..unmerged, place + earlier + 1);
+        ids[place + earlier] = id;
+        unmerged = place;
+    }
+    ids
 }

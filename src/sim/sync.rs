@@ -43,15 +43,20 @@ pub(super) fn write_motion<V: Vector>(scene: &Scene<V>, world: &World, ids: &[Bo
     }
 }
 
-/// Takes in every edit. After an error, those that remain are found again by the next call.
+/// Takes in every edit. If all are `known` to be spawns and despawns of some entities, no others are looked at.
+/// After an error, those that remain are found again by the next call.
 pub(super) fn read_edits<V: Vector>(
     scene: &mut Scene<V>,
     world: &mut World,
+    known: Option<&[Entity]>,
     report: &mut Report<V>,
 ) -> Result<(), SimError> {
     scene.new_velocities.clear();
     scene.is_indexed = false;
-    let Edits { mut changed, gone, mut new } = find_edits(scene, world);
+    let Edits { mut changed, gone, mut new } = match known {
+        Some(entities) => find_turnover(scene, world, entities),
+        None => find_edits(scene, world),
+    };
     complete(scene, world);
     complete_turning::<V>(
         world,
@@ -128,6 +133,21 @@ fn find_edits<V: Vector>(scene: &Scene<V>, world: &mut World) -> Edits {
         };
         edits.gone.extend(registry.present().filter(|&id| !is_there(registry.of(id).entity)));
     }
+    edits
+}
+
+/// The edits, if some `entities` have been spawned or despawned and nothing else has happened.
+fn find_turnover<V: Vector>(scene: &Scene<V>, world: &World, entities: &[Entity]) -> Edits {
+    let mut edits = Edits::default();
+    for &entity in entities {
+        match (scene.registry.id_of(entity), world.contains(entity)) {
+            (None, true) => edits.new.push(entity),
+            (Some(id), false) => edits.gone.push(id),
+            _ => {}
+        }
+    }
+    edits.gone.sort_unstable_by_key(|&id| scene.core.state.bodies[id].rank);
+    edits.gone.dedup();
     edits
 }
 

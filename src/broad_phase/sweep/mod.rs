@@ -117,10 +117,14 @@ impl<V: Vector> BoxIndex<V> for Sweep<V> {
         self.moved.set(id, bounds);
     }
 
+    fn moved_box(&self, id: u32) -> Option<Bounds<V>> {
+        self.moved.get(id)
+    }
+
     fn query(&self, boxes: &[Bounds<V>], bounds: &Bounds<V>, found: &mut Vec<u32>) {
-        self.active.query_in(boxes, bounds, |id| found.push(id));
-        self.query_parked(bounds, |id| found.push(id));
-        found.retain(|&id| !self.moved.has(id));
+        let mut add = |id: u32| found.extend((!self.moved.has(id)).then_some(id));
+        self.active.query_in(boxes, bounds, &mut add);
+        self.query_parked(bounds, add);
         self.moved.query(bounds, found);
     }
 

@@ -96,6 +96,11 @@ impl<V: Vector> MoveBuffer<V> {
         self.filed[id as usize / 64] >> (id % 64) & 1 == 1
     }
 
+    #[inline]
+    pub fn get(&self, id: u32) -> Option<Bounds<V>> {
+        self.has(id).then(|| self.nodes[self.node_of[&id] as usize].bounds)
+    }
+
     pub fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>) {
         let mut levels = if bounds.is_empty() { 0 } else { self.used };
         while levels != 0 {

@@ -155,13 +155,18 @@ impl Strip {
         let start_of = |row: usize| boxes[self.ids[row] as usize].min[axis];
         let first = self.rows_at(bounds.min[axis] - self.reach, start_of).start;
         let end = self.rows_at(bounds.max[axis].next_up(), start_of).end.max(first);
-        let mut offer = |id: u32| {
-            if boxes[id as usize].overlaps(bounds) {
+        let overlaps = |id: u32| boxes[id as usize].overlaps(bounds);
+        // Whether one overlaps cannot be guessed, so a run is tested with no branch.
+        for ids in self.ids[first..end].chunks(u32::BITS as usize) {
+            let mut found = ids.iter().rev().fold(0u32, |found, &id| found << 1 | u32::from(overlaps(id)));
+            while found != 0 {
+                let id = ids[found.trailing_zeros() as usize];
                 visit(id, &boxes[id as usize]);
+                found &= found - 1;
             }
-        };
-        self.ids[first..end].iter().for_each(|&id| offer(id));
-        self.long_before(first).for_each(|row| offer(self.ids[row]));
+        }
+        let long = self.long_before(first).map(|row| self.ids[row]);
+        long.filter(|&id| overlaps(id)).for_each(|id| visit(id, &boxes[id as usize]));
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use crate::dynamics::solver::{Collision, Strike, limit_friction};
 use crate::dynamics::state::{BodyId, NO_GAP, PRECISION, SLOP_OF_WIDTH, State};
-use crate::geometry::{CORNER_ROUNDINGS, ContactPoint, Manifold, PairQuery, SubShape, Vector};
+use crate::geometry::{CORNER_ROUNDINGS, ContactPoint, PairQuery, SubShape, Vector};
 
 pub(super) struct Approach<V> {
     pub normal: V,
@@ -12,7 +12,7 @@ pub(super) struct Approach<V> {
     /// The part of that acceleration that is not from turning.
     pub falling: f64,
     /// If a collider turns: the points that touch, fastest first.
-    points: Manifold<V>,
+    points: Vec<ContactPoint<V>>,
 }
 
 impl<V: Vector> Approach<V> {
@@ -33,7 +33,7 @@ impl<V: Vector> Approach<V> {
         let falling = -query.relative.acceleration.dot(normal);
         if !query.turns() {
             let closing = -query.relative.velocity.dot(normal);
-            return Self { normal, closing, pressing: falling, falling, points: Manifold::new() };
+            return Self { normal, closing, pressing: falling, falling, points: Vec::new() };
         }
         // Each of two points that are level may be found that much too deep, or too high.
         let level = 2.0 * CORNER_ROUNDINGS * query.rounding.distance;
@@ -45,8 +45,10 @@ impl<V: Vector> Approach<V> {
         };
         points.sort_by(|a, b| query.opening_at(a.arm, normal).total_cmp(&query.opening_at(b.arm, normal)));
         // No solve could share a hit between points that all but coincide.
-        let (mut distinct, near) =
-            (Manifold::<V>::new(), PRECISION * SLOP_OF_WIDTH * query.least_turning_reach());
+        let (mut distinct, near) = (
+            Vec::<ContactPoint<V>>::with_capacity(points.len()),
+            PRECISION * SLOP_OF_WIDTH * query.least_turning_reach(),
+        );
         for point in points {
             if distinct.iter().all(|faster| (faster.arm - point.arm).length() > near) {
                 distinct.push(point);

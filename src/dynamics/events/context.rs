@@ -36,7 +36,7 @@ impl<V: Vector> Context<'_, V> {
 
     #[inline]
     pub(super) fn surroundings(&self) -> Surroundings<'_, V> {
-        Surroundings { state: self.state, broad_phase: Some(&self.predictor.broad_phase), now: self.now }
+        Surroundings { state: self.state, broad_phase: Some(&self.predictor.proposer.index), now: self.now }
     }
 
     /// Puts a body on a new path, on which it turns as it did.

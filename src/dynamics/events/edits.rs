@@ -147,7 +147,8 @@ pub(crate) fn despawn<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
 pub(crate) fn is_blocked<V: Vector>(cx: &Context<'_, V>, id: BodyId) -> bool {
     let (body, mut nearby) = (&cx.state.bodies[id], Vec::new());
     cx.predictor
-        .broad_phase
+        .proposer
+        .index
         .query(&Bounds::around(&body.collider.bounds().moved(body.path.position)), &mut nearby);
     nearby.into_iter().any(|other| {
         let (bodies, standing) = (&cx.state.bodies, |position: V| Path::straight(position, V::ZERO));

@@ -11,6 +11,7 @@ pub(super) mod flight;
 pub(super) mod impact;
 pub(super) mod jams;
 mod journal;
+mod movers;
 pub(super) mod overlaps;
 pub(super) mod pairs;
 mod predictor;

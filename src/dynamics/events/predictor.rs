@@ -1,10 +1,11 @@
 //! Filling the queue: every pair at the tick's start, and one body's after its path changes.
 
+use super::movers::mover;
 use super::queue::{Prediction, Queue};
-use crate::broad_phase::{Bounds, BroadPhase, CROWD, Mover, Workers};
+use crate::broad_phase::{Bounds, BroadPhase, CROWD, Proposer, Workers};
 use crate::dynamics::narrow_phase::{Change, predict};
-use crate::dynamics::state::{BodyId, ContactPair, Kind, Moment, Motion, RigidBody, State, Turning};
-use crate::geometry::{Aabb, OrientedBox, Path, Vector, plainly_miss};
+use crate::dynamics::state::{BodyId, ContactPair, Moment, Motion, State, Turning};
+use crate::geometry::{Aabb, Vector, plainly_miss};
 
 /// Pairs are sifted this many at a time, so that those kept are still in cache.
 const SIFT: usize = 64;
@@ -19,11 +20,9 @@ const EVENTS_AHEAD: usize = 3;
 /// How many of an instant's hits are looked back over for a rebound. An earlier one waits for the solve.
 const RECENT_HITS: usize = 16;
 
-/// The broad phase and the queue. Neither holds anything that the next tick depends on.
+/// The broad phase and the queue. What they keep from tick to tick changes no result.
 pub(crate) struct Predictor<V: Vector> {
-    pub broad_phase: BroadPhase<V>,
-    /// The space in which a box is clear of the arena's walls.
-    room: Option<Bounds<V>>,
+    pub proposer: Proposer<V>,
     queue: Queue<V>,
     /// Whether the queue is in use. Whatever changes before that is predicted with everything else.
     pub is_running: bool,
@@ -37,15 +36,22 @@ pub(crate) struct Predictor<V: Vector> {
     struck: Vec<[BodyId; 2]>,
     /// Buffers that are reused, so that moving and colliding allocate nothing.
     nearby: Vec<BodyId>,
-    batches: Vec<Vec<Prediction<V>>>,
+    batches: Vec<Batch<V>>,
+}
+
+/// What one share of the first predictions has found.
+#[derive(Default)]
+struct Batch<V> {
+    predictions: Vec<Prediction<V>>,
+    /// The proposed pairs that must be looked at again in the next tick.
+    near: Vec<[BodyId; 2]>,
 }
 
 impl<V: Vector> Predictor<V> {
     pub fn new(broad_phase: BroadPhase<V>, arena: Option<Aabb<V>>) -> Self {
         let (queue, is_running, step_ends, set_down, held_back, struck, nearby, batches) = Default::default();
         Self {
-            broad_phase,
-            room: arena.as_ref().map(Bounds::within),
+            proposer: Proposer::new(broad_phase, arena),
             queue,
             is_running,
             step_ends,
@@ -57,42 +63,34 @@ impl<V: Vector> Predictor<V> {
         }
     }
 
-    /// Runs the broad phase over the active bodies.
-    pub fn propose_pairs(&mut self, state: &State<V>) {
-        let (bodies, horizon) = (state.bodies.all(), state.clock.horizon());
-        self.broad_phase.bound(bodies.len(), state.bodies.active(), horizon, |id| {
-            let body = &bodies[id];
-            let is_swept =
-                body.present && (body.kind != Kind::Static || !(body.is_wall() || slant(body).is_some()));
-            is_swept.then(|| mover(body, body.path, horizon))
-        });
-        self.broad_phase.sweep(|id| (slant(&state.bodies[id]), state.bodies[id].placed));
-    }
-
-    /// Fills the queue from the proposed pairs, the arena's walls and the contact graph.
+    /// Fills the queue from the proposed pairs and the contact graph.
     pub fn predict_all(&mut self, state: &State<V>) {
-        let Self { broad_phase, room, batches, .. } = self;
+        let Self { proposer, batches, .. } = self;
         let workers = Workers::for_bodies(state.bodies.active().len());
-        batches.resize_with(1 + workers.shares(), Vec::new);
-        batches.iter_mut().for_each(Vec::clear);
+        batches.resize_with(1 + workers.shares(), Batch::default);
+        for Batch { predictions, near } in batches.iter_mut() {
+            predictions.clear();
+            near.clear();
+        }
         let [unproposed, shares @ ..] = &mut batches[..] else { return };
-        broad_phase.list_neighbours_beside(workers, |index| {
-            let (pairs, active) = (index.pairs(), state.bodies.active());
+        proposer.list_neighbours_beside(workers, |proposer| {
+            let (pairs, active) = (proposer.pairs(), state.bodies.active());
             let proposed = pairs.chunks(workers.share_length(pairs.len())).chain(std::iter::repeat(&[][..]));
             let bodies = active.chunks(workers.share_length(active.len())).chain(std::iter::repeat(&[][..]));
             workers.join(
-                || predict_unproposed(state, index, room.as_ref(), unproposed),
+                || predict_unproposed(state, proposer, &mut unproposed.predictions),
                 || {
                     workers.run(shares.iter_mut().zip(proposed.zip(bodies)), |(batch, (pairs, ids))| {
-                        predict_proposed(state, pairs, batch);
+                        predict_proposed(state, pairs, proposer.time_left(), batch);
                         state.contacts.for_restless(ids, &state.bodies, |pair| {
-                            batch.extend(of_pair(state, pair.bodies, Some(pair)))
+                            batch.predictions.extend(of_pair(state, pair.bodies, Some(pair)))
                         });
                     });
                 },
             );
         });
-        self.queue.start(&self.batches, state.clock.dt);
+        proposer.keep(batches.iter().map(|batch| &batch.near[..]));
+        self.queue.start(batches.iter().map(|batch| &batch.predictions[..]), state.clock.dt);
         self.is_running = true;
         self.remind(state, 0, state.clock.dt, Change::PushOut);
         while let Some((id, time)) = self.step_ends.pop() {
@@ -109,7 +107,7 @@ impl<V: Vector> Predictor<V> {
     }
 
     /// Predicts a body's new path against everything.
-    pub fn predict_body(&mut self, state: &State<V>, id: BodyId, now: f64) {
+    pub fn predict_body(&mut self, state: &mut State<V>, id: BodyId, now: f64) {
         if self.is_running {
             state.contacts.of_body(id).for_each(|pair| self.predict_pair(state, pair));
             self.extend_path(state, id, now);
@@ -178,7 +176,8 @@ impl<V: Vector> Predictor<V> {
     /// Looks for what a deferred body meets at this very instant, and for nothing else.
     pub fn predict_now(&mut self, state: &State<V>, id: BodyId, now: f64) {
         let (body, mut nearby) = (&state.bodies[id], std::mem::take(&mut self.nearby));
-        self.broad_phase
+        self.proposer
+            .index
             .query(&Bounds::around(&body.collider.bounds().moved(body.path_from(now).position)), &mut nearby);
         let found =
             nearby.iter().filter(|&&other| other != id).filter_map(|&other| of_proposed(state, [id, other]));
@@ -223,28 +222,36 @@ impl<V: Vector> Predictor<V> {
     ///
     /// Two bodies that meet are both in indexed pieces at that moment, so whichever was indexed
     /// later finds the other. Pieces double in length, so that any speed takes few.
-    pub fn extend_path(&mut self, state: &State<V>, id: BodyId, now: f64) {
+    pub fn extend_path(&mut self, state: &mut State<V>, id: BodyId, now: f64) {
+        state.bodies.mark_indexed(id);
         let (body, horizon) = (&state.bodies[id], state.clock.horizon());
         // However fast the body, time must move on.
         let span @ [_, remaining] = [(now - body.since).max(now.next_up() - now), (horizon - now).max(0.0)];
-        let mover = mover(body, body.path_from(now), horizon);
-        let (bounds, duration) = self.broad_phase.reroute(id, &mover, span, &mut self.nearby);
+        let path = body.path_from(now);
+        let mover = mover(body, path, horizon + self.proposer.time_left());
+        let duration = self.proposer.reroute(id, &mover, span, &mut self.nearby);
         if duration < remaining {
             self.remind(state, id, now + duration, Change::ExtendPath);
-        }
-        if let Some(room) = self.room.filter(|room| !room.surrounds(&bounds)) {
-            self.nearby.extend(walls_reached(&bounds, &room));
         }
         let mut nearby = std::mem::take(&mut self.nearby);
         if !state.deferred.bodies.is_empty() {
             nearby.retain(|&other| !self.holds_back(state, [id, other]));
         }
-        let path = body.path_from(now);
-        let kept = sift(&mut nearby, |other| {
+        let misses = |other: BodyId, duration: f64| {
             let other = &state.bodies[other];
             let paths = [path, other.path.after(now - other.since)];
-            plainly_miss([&body.collider, &other.collider], paths, remaining, body.placed | other.placed)
-        });
+            plainly_miss([&body.collider, &other.collider], paths, duration, body.placed | other.placed)
+        };
+        let time_left = self.proposer.time_left();
+        let mut kept = sift(
+            &mut nearby,
+            #[inline(always)]
+            |other| misses(other, remaining + time_left),
+        );
+        if time_left > 0.0 {
+            self.proposer.list_pairs(id, kept);
+            kept = sift(kept, |other| misses(other, remaining));
+        }
         kept.iter()
             .filter_map(|&other| of_proposed(state, [id, other]))
             .for_each(|found| self.queue.push(found));
@@ -276,7 +283,7 @@ impl<V: Vector> Predictor<V> {
 
     #[inline]
     fn prefetch_coming(&self, State { bodies, .. }: &State<V>) {
-        let (index, coming) = (&self.broad_phase, |stage: usize| self.queue.coming(stage * EVENTS_AHEAD));
+        let (index, coming) = (&self.proposer, |stage: usize| self.queue.coming(stage * EVENTS_AHEAD));
         for id in coming(3).into_iter().flat_map(|prediction| prediction.pair) {
             bodies.prefetch(id);
             bodies.prefetch_details(id);
@@ -322,42 +329,50 @@ impl<V: Vector> Predictor<V> {
     }
 }
 
-/// Predicts some of the broad phase's pairs, as the tick begins.
-fn predict_proposed<V: Vector>(state: &State<V>, pairs: &[[BodyId; 2]], batch: &mut Vec<Prediction<V>>) {
+/// Predicts some of the broad phase's pairs, as the tick begins. One that plainly misses for the `time_left` after the tick
+/// too is not looked at again, unless a body changes.
+fn predict_proposed<V: Vector>(
+    state: &State<V>,
+    pairs: &[[BodyId; 2]],
+    time_left: f64,
+    batch: &mut Batch<V>,
+) {
     let (horizon, mut ahead) = (state.clock.horizon(), pairs.iter().skip(PAIRS_AHEAD));
+    let misses = |pair: [BodyId; 2], duration: f64| {
+        let [a, b] = state.bodies.pair(pair);
+        plainly_miss([&a.collider, &b.collider], [a.path, b.path], duration, a.placed | b.placed)
+    };
     for pairs in pairs.chunks(SIFT) {
         let mut run = [[0; 2]; SIFT];
         run[..pairs.len()].copy_from_slice(pairs);
-        let kept = sift(&mut run[..pairs.len()], |pair| {
-            ahead.next().into_iter().flatten().for_each(|&id| state.bodies.prefetch(id));
-            let [a, b] = state.bodies.pair(pair);
-            plainly_miss([&a.collider, &b.collider], [a.path, b.path], horizon, a.placed | b.placed)
-        });
+        let mut kept = sift(
+            &mut run[..pairs.len()],
+            #[inline(always)]
+            |pair| {
+                ahead.next().into_iter().flatten().for_each(|&id| state.bodies.prefetch(id));
+                misses(pair, horizon + time_left)
+            },
+        );
+        if time_left > 0.0 {
+            batch.near.extend(&*kept);
+            kept = sift(kept, |pair| misses(pair, horizon));
+        }
         if state.bodies.have_rotors() {
             kept.as_flattened().iter().for_each(|&id| state.bodies.prefetch_spin(id));
         }
-        batch.extend(kept.iter().filter_map(|&pair| of_proposed(state, pair)));
+        batch.predictions.extend(kept.iter().filter_map(|&pair| of_proposed(state, pair)));
     }
 }
 
-/// Predicts the arena's walls, the pairs that have changed but stand still, and the ends of unfinished paths and steps.
-fn predict_unproposed<V: Vector>(
-    state: &State<V>,
-    index: &BroadPhase<V>,
-    room: Option<&Bounds<V>>,
-    batch: &mut Vec<Prediction<V>>,
-) {
-    if let Some(room) = room {
-        for (id, bounds) in index.boxes_leaving(room) {
-            batch.extend(walls_reached(bounds, room).filter_map(|wall| of_proposed(state, [id, wall])));
-        }
-    }
+/// Predicts the pairs that have changed but stand still, and the ends of unfinished paths and steps.
+fn predict_unproposed<V: Vector>(state: &State<V>, proposer: &Proposer<V>, batch: &mut Vec<Prediction<V>>) {
     let known = state
         .contacts
         .revised()
         .filter(|pair| !state.bodies.pair(pair.bodies).iter().any(|it| it.is_restless()));
     batch.extend(known.filter_map(|pair| of_pair(state, pair.bodies, Some(pair))));
-    batch.extend(index.unfinished().iter().map(|&(id, time)| of_body(state, id, time, Change::ExtendPath)));
+    batch
+        .extend(proposer.unfinished().iter().map(|&(id, time)| of_body(state, id, time, Change::ExtendPath)));
     if state.bodies.have_rotors() || state.bodies.have_extras() {
         batch.extend(state.bodies.active().iter().filter_map(|&id| end_of_step(state, id)));
     }
@@ -395,30 +410,11 @@ fn of_body<V: Vector>(state: &State<V>, id: BodyId, time: f64, change: Change<V>
 /// Keeps the items that are not plain misses. With no branch to wait for, the processor works on several
 /// at once.
 #[inline(always)]
-fn sift<T: Copy>(items: &mut [T], mut misses: impl FnMut(T) -> bool) -> &[T] {
+fn sift<T: Copy>(items: &mut [T], mut misses: impl FnMut(T) -> bool) -> &mut [T] {
     let mut kept = 0;
     for index in 0..items.len() {
         items[kept] = items[index];
         kept += usize::from(!misses(items[index]));
     }
-    &items[..kept]
-}
-
-#[inline(always)]
-fn mover<V: Vector>(body: &RigidBody<V>, path: Path<V>, horizon: f64) -> Mover<V> {
-    Mover::on_path(body.collider.bounds(), path, horizon, body.placed || body.spins())
-}
-
-/// The box of a static body that an upright one would fit badly.
-#[cold]
-fn slant<V: Vector>(body: &RigidBody<V>) -> Option<OrientedBox<V>> {
-    let stands = body.present && body.kind == Kind::Static;
-    stands.then(|| OrientedBox::of_slanted(&body.collider, body.path.position))?
-}
-
-/// The ids of the walls that `bounds` reaches.
-fn walls_reached<V: Vector>(bounds: &Bounds<V>, room: &Bounds<V>) -> impl Iterator<Item = BodyId> {
-    let sides =
-        (0..V::DIM).flat_map(|axis| [bounds.min[axis] <= room.min[axis], bounds.max[axis] >= room.max[axis]]);
-    (0..).zip(sides).filter_map(|(wall, reached)| reached.then_some(wall))
+    &mut items[..kept]
 }

@@ -4,11 +4,8 @@ use std::cmp::{Ordering, Reverse};
 use std::collections::BinaryHeap;
 
 use crate::dynamics::narrow_phase::Change;
-use crate::dynamics::state::{BodyId, Moment, State};
+use crate::dynamics::state::{BodyId, Moment, RANK_BITS, State};
 use crate::geometry::Vector;
-
-/// Bits for each rank in a key, which is room for 268 million bodies.
-const RANK_BITS: u32 = 28;
 
 /// A tick is cut into spans of time with about this many first predictions each.
 const SPAN_LOAD: usize = 256;
@@ -82,10 +79,13 @@ pub(super) struct Queue<V> {
 
 impl<V: Copy> Queue<V> {
     /// Begins a tick of `duration`. The last must have emptied the queue.
-    pub fn start(&mut self, batches: &[Vec<Prediction<V>>], duration: f64) {
-        self.spans.resize_with(1 + batches.iter().map(Vec::len).sum::<usize>() / SPAN_LOAD, Vec::new);
+    pub fn start<'a>(&mut self, batches: impl Iterator<Item = &'a [Prediction<V>]> + Clone, duration: f64)
+    where
+        V: 'a,
+    {
+        self.spans.resize_with(1 + batches.clone().map(<[_]>::len).sum::<usize>() / SPAN_LOAD, Vec::new);
         (self.spans_a_second, self.begun) = (self.spans.len() as f64 / duration, 0);
-        batches.iter().flatten().for_each(|&prediction| self.push(prediction));
+        batches.flatten().for_each(|&prediction| self.push(prediction));
     }
 
     /// The prediction that is likely to come so many `places` after the next.

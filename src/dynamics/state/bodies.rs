@@ -1,11 +1,12 @@
 //! The bodies, in dense arrays.
 
+use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use super::anchor::Anchor;
-use super::{Class, Extras, Filter, IdSet, Kind, Material, Properties, RigidBody, Rotor, Turning};
-use crate::broad_phase::{Workers, prefetch, prefetch_whole};
+use super::{Class, Extras, Filter, Kind, Material, Properties, RigidBody, Rotor, Turning};
+use crate::broad_phase::{IdSet, Workers, prefetch, prefetch_whole};
 use crate::geometry::{Collider, Path, Posed, Rotation, Spin, Vector};
 
 /// A body's place in the arrays. The arena's walls come first: the lower and upper one of each axis.
@@ -27,8 +28,8 @@ pub(crate) struct Traits {
 struct Details {
     mass: f64,
     traits: Arc<Traits>,
-    /// Its place in the tick's list of work, if the entry there is its own.
-    work: u32,
+    /// Its place in the tick's list of work, counted from 1.
+    work: Option<NonZeroU32>,
 }
 
 /// What one body has cost in one tick.
@@ -62,6 +63,8 @@ pub(crate) struct BodySet<V: Vector> {
     work: Vec<(BodyId, Work)>,
     /// The bodies that move or have been changed. A tick looks at no others, unless one of these comes near.
     active: IdSet,
+    /// Those whose paths or shapes may have changed since the broad phase last looked.
+    edited: IdSet,
 }
 
 impl<V: Vector> BodySet<V> {
@@ -73,6 +76,29 @@ impl<V: Vector> BodySet<V> {
     /// The ids of those that move or have been changed. They are in order as the broad phase begins.
     pub fn active(&self) -> &[BodyId] {
         self.active.ids()
+    }
+
+    /// Those whose paths or shapes may have changed since they were last indexed, which they now count as.
+    pub(in crate::dynamics) fn take_edited(&mut self) -> Vec<BodyId> {
+        self.edited.take()
+    }
+
+    #[inline]
+    pub(in crate::dynamics) fn mark_indexed(&mut self, id: BodyId) {
+        self.edited.discard(id);
+    }
+
+    /// Changes what a body's record says of its pairs. That is no edit, or a floor would be searched whenever anything landed.
+    #[inline]
+    pub(super) fn set_paired(&mut self, id: BodyId, paired: bool) {
+        self.bodies[id as usize].paired = paired;
+    }
+
+    /// Likewise.
+    #[inline]
+    pub(super) fn set_supported(&mut self, id: BodyId, supported: bool) {
+        self.active.insert(id);
+        self.bodies[id as usize].supported = supported;
     }
 
     pub(in crate::dynamics) fn activate_all(&mut self) {
@@ -90,7 +116,7 @@ impl<V: Vector> BodySet<V> {
 
     /// Starts every path anew at the tick's end, and the count of work.
     pub(in crate::dynamics) fn advance(&mut self, dt: f64) {
-        self.work.clear();
+        self.work.drain(..).for_each(|(id, _)| self.details[id as usize].work = None);
         self.active.sort();
         self.advance_kinematic(dt);
         let workers = Workers::for_bodies(self.active.ids().len());
@@ -207,18 +233,19 @@ impl<V: Vector> BodySet<V> {
 
     #[inline]
     pub(in crate::dynamics) fn work(&self, id: BodyId) -> Work {
-        let entry = self.work.get(self.details[id as usize].work as usize).filter(|entry| entry.0 == id);
-        entry.map(|entry| entry.1).unwrap_or_default()
+        self.details[id as usize]
+            .work
+            .map_or_else(Work::default, |place| self.work[place.get() as usize - 1].1)
     }
 
     #[inline]
     pub(in crate::dynamics) fn set_work(&mut self, id: BodyId, work: Work) {
-        let place = &mut self.details[id as usize].work;
-        if let Some(entry) = self.work.get_mut(*place as usize).filter(|entry| entry.0 == id) {
-            entry.1 = work;
-        } else {
-            *place = self.work.len() as u32;
-            self.work.push((id, work));
+        match &mut self.details[id as usize].work {
+            Some(place) => self.work[place.get() as usize - 1].1 = work,
+            vacant => {
+                self.work.push((id, work));
+                *vacant = NonZeroU32::new(self.work.len() as u32);
+            }
         }
     }
 
@@ -247,7 +274,12 @@ impl<V: Vector> BodySet<V> {
 
     /// Gives a body its angular part, whose clock is that of its path; or takes that away.
     pub fn set_rotor(&mut self, id: BodyId, rotor: Option<Rotor<V>>) {
-        self[id].turning = rotor.as_ref().map_or(Turning::Never, Rotor::turning);
+        let turning = rotor.as_ref().map_or(Turning::Never, Rotor::turning);
+        self.active.insert(id);
+        // A body that turns has the same box at any angle.
+        if turning != self[id].turning {
+            self[id].turning = turning;
+        }
         if let Some(rotor) = rotor {
             self.rotors.resize(self.rotors.len().max(id as usize + 1), rotor);
             self.rotors[id as usize] = rotor;
@@ -344,6 +376,7 @@ impl<V: Vector> BodySet<V> {
             self.recent = Arc::new(traits);
         }
         self.active.insert(id);
+        self.edited.insert(id);
         let (body, details) = (&mut self.bodies[id as usize], &mut self.details[id as usize]);
         (body.kind, body.sensor) = (kind, sensor);
         (details.mass, details.traits) = (mass, self.recent.clone());
@@ -371,7 +404,7 @@ impl<V: Vector> BodySet<V> {
     pub fn insert(&mut self, collider: Collider<V>, properties: Properties, class: Class) -> BodyId {
         let id = self.vacant.pop().unwrap_or_else(|| {
             self.bodies.push(RigidBody::default());
-            self.details.push(Details { mass: 0.0, traits: self.recent.clone(), work: 0 });
+            self.details.push(Details { mass: 0.0, traits: self.recent.clone(), work: None });
             self.bodies.len() as BodyId - 1
         });
         self[id] = RigidBody::new(collider);
@@ -408,6 +441,7 @@ impl<V: Vector> BodySet<V> {
     #[inline(always)]
     pub fn prefetch_details(&self, id: BodyId) {
         prefetch(&self.details[id as usize].traits);
+        prefetch(&self.details[id as usize].work);
     }
 }
 
@@ -424,6 +458,7 @@ impl<V: Vector> IndexMut<BodyId> for BodySet<V> {
     #[inline]
     fn index_mut(&mut self, id: BodyId) -> &mut RigidBody<V> {
         self.active.insert(id);
+        self.edited.insert(id);
         &mut self.bodies[id as usize]
     }
 }

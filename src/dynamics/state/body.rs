@@ -3,6 +3,9 @@
 use super::{Extras, Filter, Turning};
 use crate::geometry::{Collider, Path, Vector};
 
+/// The bits of a body's rank. The queue's keys hold two, with a precedence.
+pub(crate) const RANK_BITS: u32 = 30;
+
 /// What moves a body.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -47,7 +50,7 @@ pub(crate) struct RigidBody<V: Vector> {
     pub collider: Collider<V>,
     /// Counts changes of path, so that a prediction can tell that it is stale.
     pub version: u32,
-    /// The body's place in name order, which settles every tie.
+    /// It rises with the body's place in name order, which settles every tie.
     pub rank: u32,
     pub kind: Kind,
     pub sensor: bool,

@@ -5,8 +5,8 @@ use std::ops::{Index, IndexMut};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{BodyId, BodySet, Contact, IdSet, Kind, Regime, Step};
-use crate::broad_phase::prefetch_whole;
+use super::{BodyId, BodySet, Contact, Kind, Regime, Step};
+use crate::broad_phase::{IdSet, prefetch_whole};
 use crate::geometry::{SubShape, Vector};
 
 pub(crate) type PairId = u32;
@@ -237,7 +237,7 @@ impl<V: Vector> ContactGraph<V> {
         });
         self.nodes.resize_with(self.nodes.len().max(pair[0].max(pair[1]) as usize + 1), Node::default);
         let places = pair.map(|body| {
-            bodies[body].paired = true;
+            bodies.set_paired(body, true);
             let is_ground =
                 bodies[body].kind == Kind::Dynamic && pair.iter().any(|&it| bodies[it].kind != Kind::Dynamic);
             self.node(body).grounds.extend(is_ground.then_some(id));
@@ -256,7 +256,7 @@ impl<V: Vector> ContactGraph<V> {
             self.node(body).grounds.retain(|listed| *listed != id);
             let listed = &mut self.node(body).pairs;
             listed.swap_remove(place as usize);
-            bodies[body].paired = !listed.is_empty();
+            bodies.set_paired(body, !listed.is_empty());
             if let Some(&moved) = listed.get(place as usize) {
                 let side = usize::from(self[moved].bodies[1] == body);
                 self[moved].places[side] = place;
@@ -285,7 +285,7 @@ impl<V: Vector> ContactGraph<V> {
         for body in self[id].bodies {
             let node = self.node(body);
             node.resting_pairs = node.resting_pairs + after - before;
-            bodies[body].supported = node.resting_pairs > 0;
+            bodies.set_supported(body, node.resting_pairs > 0);
             if node.resting_pairs == 0 {
                 (node.calm, node.asleep, node.regime) = Default::default();
             }

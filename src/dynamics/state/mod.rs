@@ -10,7 +10,7 @@ mod deferred;
 mod extras;
 mod filters;
 mod graph;
-mod id_set;
+
 mod overrides;
 mod rotor;
 mod step;
@@ -22,7 +22,7 @@ use crate::broad_phase::prefetch_whole;
 use crate::geometry::{Angular, PairQuery, Path, Vector, VectorExt};
 pub(crate) use bodies::{BodyId, BodySet};
 pub use body::Kind;
-pub(crate) use body::{Material, Properties, RigidBody};
+pub(crate) use body::{Material, Properties, RANK_BITS, RigidBody};
 pub(crate) use clock::Clock;
 pub(super) use clock::{MAX_STEPS_A_TICK, Moment};
 pub(super) use contact::{Contact, ContactKind, ManifoldPoint, Placement, ReferenceFrame};
@@ -31,7 +31,7 @@ pub(super) use deferred::{Deferred, Motion};
 pub(crate) use extras::Extras;
 pub(crate) use filters::{Filter, Filters};
 pub(super) use graph::{ContactGraph, ContactPair, Open, PairId, Unsettled};
-use id_set::IdSet;
+
 pub(crate) use overrides::{Class, Override, Overrides};
 pub(super) use rotor::Precession;
 pub(crate) use rotor::{Mounting, Rotor, Turning};

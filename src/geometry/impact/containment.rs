@@ -1,5 +1,6 @@
 //! Whether a collider holds a point, and where a segment reaches it.
 
+use super::culling::plainly_miss;
 use crate::geometry::math::{Path, Vector};
 use crate::geometry::pair::PairQuery;
 use crate::geometry::shapes::Collider;
@@ -17,6 +18,9 @@ impl<V: Vector> Collider<V> {
     /// How far along a segment it first touches the collider, standing at `position`.
     pub fn distance_along(&self, position: V, [from, to]: [V; 2]) -> Option<f64> {
         let (standing, ray) = (Path::straight(position, V::ZERO), Path::straight(from, to - from));
+        if plainly_miss([self, &Self::Ball(0.0)], [standing, ray], 1.0, true) {
+            return None;
+        }
         let share = PairQuery::new(self, standing, &Self::Ball(0.0), ray, 1.0).first_reach()?;
         Some(share * ray.velocity.length())
     }

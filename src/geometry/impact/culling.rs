@@ -8,8 +8,10 @@ use crate::geometry::shapes::Collider;
 /// A share of the numbers involved that is far beyond any rounding.
 const WELL_APART: f64 = 1e-10;
 
-/// A quick test, with no branch on its answer, that two balls, or the balls in which bodies turn, stay
-/// well apart for `duration`; or that two true balls only recede and are not `placed` where they might overlap. False settles nothing.
+/// A quick test that two colliders stay well apart for `duration`; or that two true balls only recede, and are not
+/// `placed` where they might overlap. False settles nothing.
+///
+/// Balls, and the balls in which bodies turn, are tested with no branch on the answer. Others are tested by their boxes.
 #[inline(always)]
 pub(crate) fn plainly_miss<V: Vector>(
     colliders: [&Collider<V>; 2],
@@ -21,21 +23,40 @@ pub(crate) fn plainly_miss<V: Vector>(
         Collider::Ball(radius) | Collider::Turning { reach: radius, .. } => Some(radius),
         _ => None,
     };
-    let [Some(a_radius), Some(b_radius)] = colliders.map(radius) else { return false };
+    let [Some(a_radius), Some(b_radius)] = colliders.map(radius) else {
+        return bounds_miss(colliders, [a, b], duration);
+    };
     let Path { position, velocity, acceleration } = b.seen_from(&a);
     let (closing, speed_squared) = (-position.dot(velocity), velocity.length_squared());
     // The parabola strays from its tangent by no more than this.
     let stray = acceleration.sum_norm() * (0.5 * duration * duration);
-    let scale = a.position.sum_norm() + 2.0 * a.velocity.sum_norm() * duration;
-    let reach = a_radius + b_radius + stray + WELL_APART * scale;
-    // The squared distance beyond that, less what the squares may have lost, at the start and at the end.
-    let travel_squared = speed_squared * (duration * duration);
-    let start = (1.0 - WELL_APART) * position.length_squared() - reach * reach - WELL_APART * travel_squared;
-    let end = start - 2.0 * closing * duration + travel_squared;
-    let passes_wide =
-        (closing < 0.0) | (closing > speed_squared * duration) | (closing * closing < speed_squared * start);
-    let stays_apart = (start > 0.0) & (end > 0.0) & (passes_wide | (speed_squared == 0.0));
+    let size = |vector: V| vector.map(f64::abs);
+    let scale = size(a.position) + size(position) + (size(a.velocity) * 2.0 + size(velocity)) * duration;
+    let reach = a_radius + b_radius + stray + WELL_APART * scale.sum_norm();
+    // With no speed it is NaN, which counts as zero.
+    let nearest = closing / speed_squared;
+    let nearest = if nearest > 0.0 { nearest } else { 0.0 };
+    let nearest = if nearest < duration { nearest } else { duration };
+    let stays_apart = (position + velocity * nearest).length_squared() > reach * reach;
     stays_apart | ((closing < 0.0) & (stray == 0.0) & !placed & !colliders[0].turns() & !colliders[1].turns())
+}
+
+#[inline]
+fn bounds_miss<V: Vector>(colliders: [&Collider<V>; 2], [a, b]: [Path<V>; 2], duration: f64) -> bool {
+    let ([ours, theirs], places) = (colliders.map(Collider::bounds), b.seen_from(&a).bounds(duration));
+    let travel = (a.velocity.sum_norm() + a.acceleration.sum_norm() * duration) * duration;
+    let scale = a.position.sum_norm() + travel + places.max_norm() + ours.max_norm() + theirs.max_norm();
+
+    let swept = theirs.swept(&places).grown(WELL_APART * scale);
+    let apart = [swept.min - ours.max, ours.min - swept.max];
+    let beyond = |[above, below]: [V; 2], normal: V| {
+        above.dot(normal.upper(V::ZERO)) - below.dot(normal.lower(V::ZERO))
+    };
+    match colliders {
+        [Collider::Wall(normal), _] => beyond(apart, *normal) > 0.0,
+        [_, Collider::Wall(normal)] => beyond(apart, -*normal) > 0.0,
+        _ => !swept.overlaps(&ours),
+    }
 }
 
 /// A quick test that two boxes, of which one turns, stay well apart on their paths for `duration`. False settles nothing.

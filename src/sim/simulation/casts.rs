@@ -31,7 +31,7 @@ pub struct Hit<V> {
 /// threads may ask at once. Bodies count as standing still.
 ///
 /// They see the edits that were made before the first cast since the last call of [`world`](Self::world),
-/// [`world_mut`](Self::world_mut) or [`spawn`](Self::spawn). That cast makes a pass over the bodies, and no
+/// [`world_mut`](Self::world_mut), [`spawn`](Self::spawn) or [`despawn`](Self::despawn). That cast makes a pass over the bodies, and no
 /// `Position`, `Rotation` or `Shape` may then be borrowed mutably.
 impl<V: Vector> Simulation<V> {
     /// Where a segment first touches a body. One that starts inside a body meets it at once.
@@ -130,7 +130,7 @@ impl<V: Vector> Simulation<V> {
     }
 
     fn targets(&self) -> Targets<'_, V> {
-        let edited = self.is_edited().then_some(&self.world);
+        let edited = self.edited_world();
         let build = || Arc::new(Overlay::new(&self.scene, edited));
         let is_needed = edited.is_some() || !self.scene.is_indexed;
         Targets {

@@ -70,7 +70,7 @@ impl<V: Vector> Simulation<V> {
             settings: self.settings.clone(),
             handles: Handles::of(world),
             columns: savers.map(|save| save(world)).chain([Box::new(shapes) as _]).collect(),
-            is_edited: self.is_edited(),
+            is_edited: self.edited_world().is_some(),
             scene: scene.save(),
             schedule: self.schedule.clone(),
             probes: self.probes.clone(),
@@ -94,6 +94,7 @@ impl<V: Vector> Simulation<V> {
         (self.schedule, self.probes, self.vigils) =
             (saved.schedule.clone(), saved.probes.clone(), saved.vigils.clone());
         [self.report, self.next_report] = saved.reports.clone();
+        self.turnover.clear();
         (*self.edited.get_mut(), *locked(&self.is_behind), *locked(&self.overlay)) =
             (saved.is_edited, false, None);
     }

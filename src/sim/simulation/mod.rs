@@ -9,7 +9,7 @@ use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use hecs::{Entity, EntityBuilder, World};
+use hecs::{Entity, EntityBuilder, NoSuchEntity, World};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::columns::Saver;
@@ -50,9 +50,11 @@ fn locked<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
 /// plain hecs calls, and add any components of your own; the next [`step`](Self::step) notices.
 pub struct Simulation<V: Vector> {
     world: World,
-    /// Whether the world may have changed since the core last read it.
+    /// Whether anything in the world may have changed since the core last read it.
     edited: AtomicBool,
-    /// Whether the active bodies have moved since their components were written. Never while it is edited.
+    /// The entities that are known to have come or gone since then.
+    turnover: Vec<Entity>,
+    /// Whether the active bodies have moved since their components were written. Never while it is `edited`.
     is_behind: Mutex<bool>,
     /// Built by the first cast that needs it.
     overlay: Mutex<Option<Arc<Overlay<V>>>>,
@@ -102,6 +104,7 @@ impl<V: Vector> Simulation<V> {
         Ok(Self {
             world,
             edited,
+            turnover: Vec::new(),
             is_behind,
             overlay: Mutex::default(),
             registered: Vec::new(),
@@ -156,8 +159,13 @@ impl<V: Vector> Simulation<V> {
         *locked(&self.overlay) = None;
     }
 
-    fn is_edited(&self) -> bool {
-        self.edited.load(Ordering::Acquire)
+    /// The world, with its motion written, if it has edits that the core has yet to read.
+    fn edited_world(&self) -> Option<&World> {
+        let is_edited = self.edited.load(Ordering::Acquire) || !self.turnover.is_empty();
+        is_edited.then(|| {
+            self.write_motion();
+            &self.world
+        })
     }
 
     /// The entities, to spawn, despawn and edit.
@@ -170,8 +178,25 @@ impl<V: Vector> Simulation<V> {
     pub fn spawn(&mut self, mut body: Body<V>) -> Entity {
         body.name.get_or_insert_with(|| self.scene.registry.next_number());
         body.weigh();
-        self.expect_edits();
-        self.world.spawn(body.add_to(&mut self.builder, Stamp::fresh()).build())
+        let entity = self.world.spawn(body.add_to(&mut self.builder, Stamp::fresh()).build());
+        self.note_turnover(entity);
+        entity
+    }
+
+    /// Removes an entity now. Unlike a despawn through [`world_mut`](Self::world_mut), this spares the next step a look at
+    /// every body.
+    ///
+    /// # Errors
+    /// If there is no such entity.
+    pub fn despawn(&mut self, entity: Entity) -> Result<(), NoSuchEntity> {
+        self.world.despawn(entity)?;
+        self.note_turnover(entity);
+        Ok(())
+    }
+
+    fn note_turnover(&mut self, entity: Entity) {
+        self.turnover.push(entity);
+        *locked(&self.overlay) = None;
     }
 
     /// The entity called `name`, if there is one.
@@ -289,6 +314,10 @@ impl<V: Vector> Simulation<V> {
         let tick = || Tick { world, scene, schedule, probes, vigils, report }.run(sink, &mut stopwatch);
         match &self.pool {
             _ if !is_crowded => tick(),
+            // Outside a pool, a tick stays on the calling thread anyway.
+            Some(pool) if pool.current_num_threads() == 1 && rayon::current_thread_index().is_none() => {
+                tick()
+            }
             Some(pool) => pool.install(tick),
             None => threads::in_pool(tick),
         }
@@ -309,10 +338,16 @@ impl<V: Vector> Simulation<V> {
     }
 
     fn read_edits(&mut self) -> Result<(), SimError> {
-        if self.is_edited() {
+        // Velocities that have been read but not yet given are found again only by a look at every body.
+        if !self.turnover.is_empty() && !self.scene.new_velocities.is_empty() {
+            self.expect_edits();
+        }
+        let is_edited = *self.edited.get_mut();
+        if is_edited || !self.turnover.is_empty() {
             *locked(&self.overlay) = None;
-            sync::read_edits(&mut self.scene, &mut self.world, &mut self.next_report)?;
-            *self.edited.get_mut() = false;
+            let known = (!is_edited).then_some(&self.turnover[..]);
+            sync::read_edits(&mut self.scene, &mut self.world, known, &mut self.next_report)?;
+            (*self.edited.get_mut(), self.turnover) = (false, Vec::new());
         }
         Ok(())
     }
@@ -369,25 +404,17 @@ impl<V: Vector> Simulation<V> {
     /// Every named body, in name order. A body spawned through hecs with no name gets its number
     /// at the next step, in the order of entity ids.
     pub fn bodies(&self) -> impl Iterator<Item = BodyState<V>> {
-        let known = (!self.is_edited()).then(|| self.scene.states());
-        let read_afresh = self.is_edited().then(|| self.states_in_world());
+        let read_afresh = self.edited_world().map(states_in);
+        let known = read_afresh.is_none().then(|| self.scene.states());
         known.into_iter().flatten().chain(read_afresh.into_iter().flatten())
     }
 
     /// One of those [`bodies`](Self::bodies), in constant time.
     pub fn body(&self, entity: Entity) -> Option<BodyState<V>> {
-        match self.is_edited() {
-            true => state_from(entity, self.world.query_one::<Components<'_, V>>(entity).get().ok()?),
-            false => Some(self.scene.state_of(self.scene.registry.id_of(entity)?)),
+        match self.edited_world() {
+            Some(world) => state_from(entity, world.query_one::<Components<'_, V>>(entity).get().ok()?),
+            None => Some(self.scene.state_of(self.scene.registry.id_of(entity)?)),
         }
-    }
-
-    fn states_in_world(&self) -> Vec<BodyState<V>> {
-        let mut query = self.world.query::<(Entity, Components<'_, V>)>();
-        let states = query.iter().filter_map(|(entity, components)| state_from(entity, components));
-        let mut states: Vec<BodyState<V>> = states.collect();
-        states.sort_by(|a, b| a.name.cmp(&b.name));
-        states
     }
 
     /// The bodies matching `among`, or all, as they stand now, for spatial questions and ray casts.
@@ -431,6 +458,14 @@ impl<V: Vector> Simulation<V> {
     pub(crate) fn spawned(&self) -> &[(Entity, Body<V>)] {
         &self.report.spawned
     }
+}
+
+fn states_in<V: Vector>(world: &World) -> Vec<BodyState<V>> {
+    let mut query = world.query::<(Entity, Components<'_, V>)>();
+    let states = query.iter().filter_map(|(entity, components)| state_from(entity, components));
+    let mut states: Vec<BodyState<V>> = states.collect();
+    states.sort_by(|a, b| a.name.cmp(&b.name));
+    states
 }
 
 fn state_from<V: Vector>(entity: Entity, components: Components<'_, V>) -> Option<BodyState<V>> {

@@ -23,7 +23,7 @@ impl IdSet {
         }
     }
 
-    #[cold]
+    #[inline]
     fn add(&mut self, id: u32) {
         self.members.grow_and_insert(id as usize);
         self.list.push(id);
@@ -36,9 +36,33 @@ impl IdSet {
 
     pub fn sort(&mut self) {
         if std::mem::replace(&mut self.sorted, self.list.len()) < self.list.len() {
-            // The stable sort is quick on a list that begins in order.
-            self.list.sort();
+            self.put_in_order();
         }
+    }
+
+    fn put_in_order(&mut self) {
+        if self.list.len() >= self.members.as_slice().len() {
+            // There is a member for each word of bits, so reading those is quicker.
+            self.list.clear();
+            self.list.extend(self.members.ones().map(|id| id as u32));
+        } else {
+            self.list.retain(|&id| self.members.contains(id as usize));
+            self.list.sort_unstable();
+            self.list.dedup();
+        }
+    }
+
+    /// Takes out a member that was put in since the last sort. It stays among the [`ids`](Self::ids) until the next.
+    #[inline]
+    pub fn discard(&mut self, id: u32) {
+        if self.contains(id) {
+            self.members.remove(id as usize);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.list.drain(..).for_each(|id| self.members.remove(id as usize));
+        self.sorted = 0;
     }
 
     /// Takes out some of its members.
