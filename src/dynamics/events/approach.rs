@@ -1,5 +1,7 @@
 //! Where two solids meet, how fast they close there, and the impulse that answers it.
 
+use smallvec::smallvec;
+
 use crate::dynamics::solver::{Collision, Strike, limit_friction};
 use crate::dynamics::state::{BodyId, NO_GAP, PRECISION, SLOP_OF_WIDTH, State};
 use crate::geometry::{CORNER_ROUNDINGS, ContactPoint, PairQuery, SubShape, Vector};
@@ -40,7 +42,7 @@ impl<V: Vector> Approach<V> {
         let gap = |normal: V| query.gap_along(subshape, normal, 0.0);
         // Below a neighbour's plane, the faces that look along its normal are not those that touch.
         let mut points = match own != normal && gap(normal) < gap(own) - level {
-            true => Manifold::from_elem(query.point_across_seam(subshape, [own, normal]), 1),
+            true => smallvec![query.point_across_seam(subshape, [own, normal])],
             false => query.touching_points(subshape, normal, level, leeway),
         };
         points.sort_by(|a, b| query.opening_at(a.arm, normal).total_cmp(&query.opening_at(b.arm, normal)));

@@ -187,7 +187,10 @@ impl<V: Vector> Leg<'_, V> {
         // Past a rim, the heights of the points say nothing of the gap.
         let is_within_reach = || match is_aside(start) || is_aside(end) {
             true => start.gap + end.gap + travel(motion, query.duration) <= 2.0 * apart,
-            false => self.highest_of_nearest_point(&rotations) + sag <= room.allowed,
+            false => {
+                self.highest_of_nearest_point(&rotations).max(start.gap.max(end.gap) - surface) + sag
+                    <= room.allowed
+            }
         };
         let parts = (start.gap.max(end.gap) > apart || !is_within_reach())
             .then(|| query.on_either_side().first_gap_of(contact.subshape, apart, precision));
