@@ -132,7 +132,11 @@ impl<V: Vector> BodySet<V> {
         workers.run(workers.share_out(&mut self.bodies, self.active.ids()), |(first, bodies, ids)| {
             for &id in ids {
                 let body = &mut bodies[id as usize - first];
-                (body.path, body.since, body.placed) = (body.path_from(dt), 0.0, false);
+                // One that waits to be spawned stays where it will be.
+                if body.present {
+                    body.path = body.path_from(dt);
+                }
+                (body.since, body.placed) = (0.0, false);
             }
         });
     }
