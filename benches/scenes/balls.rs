@@ -74,12 +74,25 @@ impl<V: Vector> Balls<V> {
 
     /// The gas before its first tick.
     pub fn simulation(&self, threads: usize) -> Simulation<V> {
+        self.simulation_of(threads, |_, ball| ball)
+    }
+
+    /// The same, where one ball in 100 goes 500 times as fast, and passes through the others.
+    pub fn with_bullets(&self, threads: usize) -> Simulation<V> {
+        self.simulation_of(threads, |(number, velocity), ball| match number % 100 {
+            0 => ball.velocity(velocity * 500.0).ignore("default"),
+            _ => ball,
+        })
+    }
+
+    fn simulation_of(&self, threads: usize, edit: impl Fn((usize, V), Body<V>) -> Body<V>) -> Simulation<V> {
         let mut settings = Settings::default();
         settings.arena = Some(Arena::new(V::ZERO, splat(self.arena_side)));
         settings.threads = Some(threads);
         let mut simulation = Simulation::new(settings).expect("the settings are valid");
-        for (position, velocity) in self.starts() {
-            simulation.spawn(Body::ball(RADIUS).position(position).velocity(velocity));
+        for (number, (position, velocity)) in self.starts().enumerate() {
+            simulation
+                .spawn(edit((number, velocity), Body::ball(RADIUS).position(position).velocity(velocity)));
         }
         simulation
     }

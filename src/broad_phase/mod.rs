@@ -32,7 +32,7 @@ pub(crate) use workers::{CROWD, Workers, prefetch, prefetch_whole};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// Axis lists inside strips, re-sorted every tick.
+    /// Axis lists inside strips, re-sorted whenever the boxes expire.
     #[default]
     Sweep,
     /// A skip list per axis, searched as far as the largest width.
@@ -72,7 +72,7 @@ pub enum Simd {
 ///
 /// A box may be [`Bounds::empty`], and then overlaps nothing. Others are finite.
 pub(crate) trait BoxIndex<V: Vector>: Send + Sync {
-    /// Indexes `boxes` for a new tick, forgets every move, and appends each overlapping pair to
+    /// Indexes `boxes` anew, forgets every move, and appends each overlapping pair to
     /// `pairs` once, in any order.
     ///
     /// A box that is not among the `moving` is as it was in the previous call, if it was in that. A
@@ -86,7 +86,7 @@ pub(crate) trait BoxIndex<V: Vector>: Send + Sync {
     fn moved_box(&self, id: u32) -> Option<Bounds<V>>;
 
     /// Appends every box that overlaps `bounds`, in any order. It may repeat an id, and may name a
-    /// box for bounds that it had earlier in the tick. `boxes` are those that `find_pairs` was given.
+    /// box for bounds that it had before a move. `boxes` are those that `find_pairs` was given.
     fn query(&self, boxes: &[Bounds<V>], bounds: &Bounds<V>, found: &mut Vec<u32>);
 
     /// Visits the moving boxes in the order in which it reads them, if that follows space. It may repeat an id.

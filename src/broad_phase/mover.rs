@@ -25,7 +25,7 @@ impl<V: Vector> Mover<V> {
         Self { start: bounds, path: Path::straight(V::ZERO, displacement), fresh: false }
     }
 
-    /// A body that reaches to `extent` around a path, padded for a tick of `duration`.
+    /// A body that reaches to `extent` around a path, padded for some `duration`.
     #[inline(always)]
     pub(crate) fn on_path(extent: Aabb<V>, path: Path<V>, duration: f64, fresh: bool) -> Self {
         let travel = (path.velocity.map(f64::abs) + path.acceleration.map(f64::abs) * duration) * duration;

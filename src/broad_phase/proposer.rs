@@ -13,8 +13,9 @@ use crate::geometry::{Aabb, OrientedBox, Vector};
 /// a search, which is the price of sorting about ten.
 const CHURN: f64 = 0.3;
 
-/// They last for no more than a typical body takes to move by this share of its width, since longer ones make more pairs.
-const TRAVEL_OF_WIDTH: f64 = 0.6;
+/// They last for no more than a typical body takes to move by this share of its width, since longer ones make more pairs
+/// and take more memory.
+const TRAVEL_OF_WIDTH: f64 = 0.45;
 
 /// Nor for more ticks than this, by which a sweep costs next to nothing.
 const MAX_TICKS: f64 = 16.0;

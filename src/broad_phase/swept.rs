@@ -43,7 +43,7 @@ struct Share {
 pub(super) struct Swept<V: Vector> {
     /// A box for each body, then one for each further piece of a long path.
     pub boxes: Vec<Bounds<V>>,
-    /// The boxes that move, are fresh, or are not as they were in the last tick; in order.
+    /// The boxes that move, are fresh, or are not as they were at the last sweep; in order.
     pub moving: Vec<u32>,
     /// Bodies whose pieces end early, and when.
     pub unfinished: Vec<(u32, f64)>,

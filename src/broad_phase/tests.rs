@@ -156,44 +156,104 @@ fn a_list_of_what_changed_misses_no_meeting_as_bodies_come_go_start_and_stop() {
     }
 }
 
-fn check_deflections<V: Vector>(count: usize) {
-    let (mut random, ball) = (Scatter::new(9), Aabb::around([V::ZERO]).grown(0.5));
-    let velocity = |random: &mut Scatter| {
-        random.point::<V>(Spread::Even) * [0.0, 0.01, 0.01, 0.01, 0.03][random.below(5)]
-    };
-    let mut paths: Vec<Path<V>> =
-        (0..count).map(|_| Path::straight(random.point(Spread::Even), velocity(&mut random))).collect();
-    let (mut broad_phase, all) =
-        (BroadPhase::new(Method::Sweep, Simd::Auto), Vec::from_iter(0..count as u32));
-    let (mut found, mut listed) = (Vec::new(), 0);
-    for _ in 0..3 {
-        broad_phase.bound(count, &all, 1.0, |id| Some(Mover::on_path(ball, paths[id], 1.0, false)));
-        broad_phase.sweep(|_| (None, false));
-        broad_phase.list_neighbours_beside(Workers::ONE, |_| {});
-        for turn in 0..count {
-            let (id, now) = (random.below(count), turn as f64 / count as f64);
-            let new = Path::straight(paths[id].position_at(now), velocity(&mut random));
-            paths[id] = new.after(-now);
-            broad_phase.reroute(
-                id as u32,
-                &Mover::on_path(ball, new, 1.0, false),
-                [1.0 - now; 2],
-                &mut found,
-            );
-            listed += usize::from(!broad_phase.neighbours(id as u32).is_empty());
-            let to_come = |id: usize| ball.swept(&paths[id].after(now).bounds(1.0 - now));
-            let mut near = (0..count).filter(|&other| other != id && to_come(other).overlaps(&to_come(id)));
-            assert!(near.all(|other| found.contains(&(other as u32))));
-        }
-        paths.iter_mut().for_each(|path| *path = path.after(1.0));
+/// Unit balls, each on a path from the start of the tick, or absent.
+struct Balls<V> {
+    paths: Vec<Option<Path<V>>>,
+    ids: Vec<u32>,
+}
+
+impl<V: Vector> Balls<V> {
+    fn ball() -> Aabb<V> {
+        Aabb::around([V::ZERO]).grown(0.5)
     }
-    assert!(listed > count / 2, "only {listed} deflections were answered from the lists");
+
+    /// Whether two come to overlap between some times.
+    fn meet(&self, pair: [u32; 2], [from, until]: [f64; 2]) -> bool {
+        let to_come =
+            |path: Path<V>| (Self::ball().moved(path.position_at(from)), path.velocity * (until - from));
+        let [Some(a), Some(b)] = pair.map(|id| self.paths[id as usize].map(to_come)) else { return false };
+        pair[0] != pair[1] && a.1 != b.1 && truly_meet(&a, &b)
+    }
+}
+
+impl<V: Vector> Bodies<V> for Balls<V> {
+    fn count(&self) -> usize {
+        self.paths.len()
+    }
+
+    fn active(&self) -> &[u32] {
+        &self.ids
+    }
+
+    fn mover(&self, id: u32, duration: f64) -> Option<Mover<V>> {
+        Some(Mover::on_path(Self::ball(), self.paths[id as usize]?, duration, false))
+    }
+
+    fn slant(&self, _: u32) -> Option<(OrientedBox<V>, bool)> {
+        None
+    }
+}
+
+fn check_lasting_pairs<V: Vector>(method: Method, count: u32) {
+    const TICKS: usize = 24;
+    let mut random = Scatter::new(9);
+    let velocity = |random: &mut Scatter| {
+        random.point::<V>(Spread::Even)
+            * [0.0, 0.002, 0.002, 0.002, 0.002, 0.002, 0.006, 0.03][random.below(8)]
+    };
+    let anywhere = |random: &mut Scatter| Some(Path::straight(random.point(Spread::Even), velocity(random)));
+    let mut balls =
+        Balls { paths: (0..count).map(|_| anywhere(&mut random)).collect(), ids: (0..count).collect() };
+    let mut proposer = Proposer::new(BroadPhase::new(method, Simd::Auto), None);
+    let (mut edited, mut found, mut lasted, mut listed, mut met) = (Vec::new(), Vec::new(), 0, 0, 0);
+    for _ in 0..TICKS {
+        proposer.propose(&balls, &edited, 1.0);
+        proposer.list_neighbours_beside(Workers::ONE, |_| {});
+        assert!(proposer.unfinished().is_empty());
+        let proposed = in_order(proposer.pairs());
+        for pair in balls
+            .ids
+            .iter()
+            .flat_map(|&b| (0..b).map(move |a| [a, b]))
+            .filter(|&it| balls.meet(it, [0.0, 1.0]))
+        {
+            assert!(proposed.binary_search(&pair).is_ok(), "{pair:?}");
+            met += 1;
+        }
+        lasted += usize::from(proposer.time_left() > 0.0);
+        for turn in 0..count / 40 {
+            let (id, now) = (random.below(count as usize) as u32, f64::from(turn * 40) / f64::from(count));
+            let Some(path) = &mut balls.paths[id as usize] else { continue };
+            let new = Path::straight(path.position_at(now), velocity(&mut random));
+            *path = new.after(-now);
+            let mover = Mover::on_path(Balls::ball(), new, 1.0 + proposer.time_left(), false);
+            proposer.reroute(id, &mover, [1.0 - now; 2], &mut found);
+            proposer.list_pairs(id, &found);
+            listed += usize::from(!proposer.neighbours(id).is_empty());
+            assert!(
+                balls.ids.iter().all(|other| !balls.meet([id, *other], [now, 1.0]) || found.contains(other))
+            );
+        }
+        balls.paths.iter_mut().flatten().for_each(|path| *path = path.after(1.0));
+        // One jumps, one goes and one comes.
+        edited = vec![
+            random.below(count as usize) as u32,
+            random.below(count as usize) as u32,
+            balls.ids.len() as u32,
+        ];
+        (balls.paths[edited[0] as usize], balls.paths[edited[1] as usize]) = (anywhere(&mut random), None);
+        balls.paths.push(anywhere(&mut random));
+        balls.ids.push(edited[2]);
+    }
+    assert!(lasted > TICKS / 3 && listed > TICKS && met > count, "{lasted} {listed} {met}");
 }
 
 #[test]
-fn a_deflected_body_finds_all_that_it_may_meet_in_its_list_or_by_a_search() {
-    check_deflections::<DVec2>(400);
-    check_deflections::<DVec3>(1500);
+fn pairs_that_last_miss_no_meeting_as_bodies_are_deflected_jump_come_and_go() {
+    for method in Method::ALL {
+        check_lasting_pairs::<DVec2>(method, 400);
+    }
+    check_lasting_pairs::<DVec3>(Method::Sweep, 1000);
 }
 
 fn check_slants<V: Vector>() {
@@ -209,8 +269,8 @@ fn check_slants<V: Vector>() {
     let walls: Vec<(Collider<V>, V)> = (0..300).map(&mut wall).collect();
     let spaces: Vec<_> = walls.iter().map(|(collider, at)| OrientedBox::of_slanted(collider, *at)).collect();
     let mut broad_phase = BroadPhase::new(Method::Sweep, Simd::Auto);
-    broad_phase.bound(walls.len(), &Vec::from_iter(0..300), 1.0, |_| None);
-    broad_phase.sweep(|id| (spaces[id as usize], true));
+    broad_phase.swept.update(walls.len(), &Vec::from_iter(0..300), [1.0; 2], swept::Paths::Final, &|_| None);
+    broad_phase.sweep(|id| Some((spaces[id as usize]?, true)));
 
     let (mut found, mut touching, mut proposed) = (Vec::new(), 0, 0);
     for _ in 0..200 {

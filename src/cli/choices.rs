@@ -6,7 +6,7 @@ use crate::broad_phase::{Method, Simd};
 
 pub(super) fn method() -> impl TypedValueParser<Value = Method> {
     let help = |method: Method| match method {
-        Method::Sweep => "Axis lists inside strips, re-sorted every tick",
+        Method::Sweep => "Axis lists inside strips, re-sorted as their boxes expire",
         Method::Neighbours => "A skip list per axis, searched as far as the largest width",
         Method::Pixels => "A table from each covered cell to its boxes",
         Method::Brute => "Every pair, as a reference",

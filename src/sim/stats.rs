@@ -55,7 +55,7 @@ impl Stage {
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct TickStats {
-    /// The pairs that the broad phase proposed at the tick's start.
+    /// The pairs that the broad phase proposed at the tick's start. It leaves out those that an earlier tick found to miss.
     pub pairs: usize,
     times: [Duration; Stage::ALL.len()],
 }

@@ -145,3 +145,48 @@ fn attraction_aims_at_the_nearest_other_match() {
     story(&mut simulation, 60);
     assert_near(height(&simulation, hunter), 1.0, 1e-12);
 }
+
+#[test]
+fn spawn_and_despawn_do_just_what_edits_of_the_world_do() {
+    let run = |through_world: bool| {
+        let mut settings = Settings::default();
+        settings.arena = Some(Arena::new(DVec2::ZERO, DVec2::splat(60.0)));
+        let mut simulation = Simulation::new(settings).unwrap();
+        let ball = |number: usize| {
+            let place = dvec2((number % 29) as f64, (number / 29 % 29) as f64) * 2.0 + 1.0;
+            Body::ball(0.4).position(place).velocity(DVec2::from_angle(number as f64) * 2.0)
+        };
+        let mut balls: Vec<Entity> = (0..800).map(|number| simulation.spawn(ball(number))).collect();
+        let mut shown = Vec::new();
+        for tick in 0..90 {
+            balls.push(simulation.spawn(ball(7 * tick).sensor()));
+            // Now and then it is the one that has just come.
+            let gone = balls.swap_remove(if tick % 5 == 0 { 800 } else { 31 * tick % 800 });
+            match through_world {
+                true => simulation.world_mut().despawn(gone).unwrap(),
+                false => simulation.despawn(gone).unwrap(),
+            }
+            assert!(simulation.despawn(gone).is_err());
+            let seen = (tick % 3 == 0).then(|| simulation.bodies().collect::<Vec<_>>());
+            simulation.step().unwrap();
+            shown.push((seen, simulation.events().to_vec()));
+        }
+        shown
+    };
+    let shown = run(false);
+    assert!(shown.iter().map(|tick| tick.1.len()).sum::<usize>() > 200);
+    assert!(shown == run(true));
+}
+
+#[test]
+fn a_body_that_waits_for_room_does_not_fall_meanwhile() {
+    for wait in 1..8 {
+        let (mut simulation, _, load) = shelved();
+        let late = Body::ball(0.25).name("late").position(dvec2(0.0, 0.25));
+        simulation.schedule(simulation.time(), Action::SpawnWhenClear(late.into())).unwrap();
+        story(&mut simulation, wait);
+        simulation.despawn(load).unwrap();
+        story(&mut simulation, 1);
+        assert_eq!(height(&simulation, simulation.find("late").unwrap()), 0.25);
+    }
+}

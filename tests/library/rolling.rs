@@ -179,3 +179,23 @@ fn heaps_of_tumbling_boxes_come_to_rest_and_sleep() {
     a_heap_sleeps::<DVec2>(50, 10.0);
     a_heap_sleeps::<DVec3>(20, 3.0);
 }
+
+#[test]
+fn a_sliding_ladder_ends_no_tick_moving_into_the_floor_or_the_wall() {
+    // It is 2 long, and leans at 30 degrees with its ends on a smooth floor and a smooth wall.
+    let (radius, (sin, cos)) = (0.05, 30f64.to_radians().sin_cos());
+    let ladder = scenario::<DVec2>(&format!(
+        r#"ticks: 18, gravity: (0, -10), arena: (min: (0, 0), max: (9, 9)), bodies: [(name: "ladder", rotates: true,
+        shape: Capsule(from: (0, -1), to: (0, 1), radius: {radius}), rotation: 30, position: ({}, {}), restitution: 0)]"#,
+        radius + sin,
+        radius + cos,
+    ));
+    Run::of(&ladder, |simulation: &Simulation<DVec2>| {
+        let ladder = simulation.bodies().next().unwrap();
+        let (sin, cos) = ladder.rotation.unwrap().to_degrees().to_radians().sin_cos();
+        let turning = ladder.angular_velocity.unwrap().to_degrees().to_radians();
+        for opening in [ladder.velocity.x - turning * cos, ladder.velocity.y + turning * sin] {
+            assert!((-1e-9..2e-3).contains(&opening), "{opening}");
+        }
+    });
+}

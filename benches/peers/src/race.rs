@@ -20,6 +20,11 @@ impl Plan {
     pub const QUICK: Self = Self { warm_up: 5, rounds: 8, round_ticks: 10 };
     /// For whole ticks.
     pub const TICKS: Self = Self { warm_up: SETTLING_TICKS, rounds: 8, round_ticks: 5 };
+
+    /// For a gas of `count`. It takes in the renumbering that comes once in 256 ticks.
+    pub fn gas(count: usize) -> Self {
+        Self { rounds: (400_000 / count).clamp(8, 32), round_ticks: 32, ..Self::TICKS }
+    }
 }
 
 /// Something that is timed tick by tick.
@@ -37,7 +42,7 @@ pub type Entrants = Vec<Box<dyn Entrant>>;
 
 /// What an entrant made of a race.
 pub struct Score {
-    /// Its mean milliseconds a tick, in its best round.
+    /// Its mean milliseconds a tick.
     pub time: f64,
     pub work: String,
 }
@@ -51,8 +56,9 @@ pub fn race(mut entrants: Entrants, plan: Plan) -> Vec<Score> {
     };
     round(plan.warm_up);
     let rounds = (0..plan.rounds).map(|_| round(plan.round_ticks));
-    let best = rounds.reduce(|best, next| best.into_iter().zip(next).map(|(a, b)| a.min(b)).collect());
-    let scores = best.expect("a plan has rounds").into_iter().zip(entrants);
+    let sums = rounds.reduce(|sums, next| sums.into_iter().zip(next).map(|(a, b)| a + b).collect());
+    let scores =
+        sums.expect("a plan has rounds").into_iter().map(|sum| sum / plan.rounds as f64).zip(entrants);
     scores.map(|(time, mut entrant)| Score { time, work: entrant.finish() }).collect()
 }
 

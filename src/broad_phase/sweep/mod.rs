@@ -1,4 +1,4 @@
-//! Axis lists inside strips, re-sorted every tick.
+//! Axis lists inside strips, sorted anew at each sweep.
 //!
 //! One axis is sorted and swept. The others are cut into strips, so that each box has only a few
 //! others within its length, which one vector compare can test.

@@ -1,4 +1,4 @@
-//! The bounds of paths that changed inside the tick, which the sorted strips cannot take in.
+//! The bounds of paths that have changed since the sweep, which the sorted strips cannot take in.
 //!
 //! Each box is filed once, under the cell of its least corner, in a hashed grid that suits its size.
 

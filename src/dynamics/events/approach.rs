@@ -42,7 +42,7 @@ impl<V: Vector> Approach<V> {
         let gap = |normal: V| query.gap_along(subshape, normal, 0.0);
         // Below a neighbour's plane, the faces that look along its normal are not those that touch.
         let mut points = match own != normal && gap(normal) < gap(own) - level {
-            true => smallvec![query.point_across_seam(subshape, [own, normal])],
+            true => smallvec![query.point_across_seam(subshape, normal)],
             false => query.touching_points(subshape, normal, level, leeway),
         };
         points.sort_by(|a, b| query.opening_at(a.arm, normal).total_cmp(&query.opening_at(b.arm, normal)));

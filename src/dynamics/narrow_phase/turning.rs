@@ -184,15 +184,20 @@ impl<V: Vector> Leg<'_, V> {
         let precision = PRECISION * contact.depth + 0.25 * spare;
         let apart = surface + contact.depth + spare - 2.0 * precision;
         let is_aside = |found: Separation<V>| found.normal.dot(contact.normal) < SAME_FACE;
-        // Past a rim, the heights of the points say nothing of the gap.
-        let is_within_reach = || match is_aside(start) || is_aside(end) {
-            true => start.gap + end.gap + travel(motion, query.duration) <= 2.0 * apart,
-            false => {
-                self.highest_of_nearest_point(&rotations).max(start.gap.max(end.gap) - surface) + sag
-                    <= room.allowed
-            }
+        // Along a straight line the gap is convex, so only turning and acceleration can make it peak between the ends.
+        let swing =
+            0.5 * query.duration * query.sides().iter().map(|it| it.rim_speed(query.duration)).sum::<f64>();
+        let distance =
+            |found: Separation<V>, time: f64| match V::DIM == 3 && found.gap > 0.0 && is_aside(found) {
+                true => query.distance_of(contact.subshape, time).gap,
+                false => found.gap,
+            };
+        let farthest = distance(start, 0.0).max(distance(end, query.duration));
+        let is_within_reach = || {
+            let height = room.allowed - sag;
+            farthest - surface + swing <= height || self.has_point_within(&rotations, height)
         };
-        let parts = (start.gap.max(end.gap) > apart || !is_within_reach())
+        let parts = (farthest > apart || !is_within_reach())
             .then(|| query.on_either_side().first_gap_of(contact.subshape, apart, precision));
 
         let may_enter_seam = query.has_parts() || query.rounding.margin > 0.0;
@@ -215,22 +220,25 @@ impl<V: Vector> Leg<'_, V> {
         (end < floor && start > -contact.depth).then(|| query.duration * (start - floor) / (start - end))
     }
 
-    /// The least gap that any one point is within, at both ends of the leg. A face that tips over is highest in between, so
-    /// the pair's own gap at the ends says nothing of that.
+    /// Whether one point is within a `height` of the reference body at both ends of the leg. Its distance is convex too.
     #[inline]
-    fn highest_of_nearest_point(&self, rotations: &[Rotations<V>; 2]) -> f64 {
+    fn has_point_within(&self, rotations: &[Rotations<V>; 2], height: f64) -> bool {
         let (Self { contact, query, .. }, upright) = (self, Rotation::default());
-        let Some(frame) = &contact.frame else { return f64::INFINITY };
+        let Some(frame) = &contact.frame else { return false };
         let ends = [
             Placement::of(query.relative.position, &rotations[0], &upright),
             Placement::of(query.relative.position_at(query.duration), &rotations[1], &upright),
         ];
         let normal = |end: usize| frame.normal_at(&ends[end]).unwrap_or(contact.normal);
-        let normals = [normal(0), normal(1)];
-        let highest = |point| {
-            frame.locate(point, normals[0], &ends[0]).1.max(frame.locate(point, normals[1], &ends[1]).1)
-        };
-        contact.points.iter().map(highest).fold(f64::INFINITY, f64::min)
+        let (normals, queries) = ([normal(0), normal(1)], [*query, query.after(query.duration)]);
+        contact.points.iter().any(|point| {
+            let places = [0, 1].map(|end| frame.locate(point, normals[end], &ends[end]));
+            // Its height above the plane is that distance only while it is over the face.
+            let is_near = |(query, (arm, _)): (&PairQuery<'_, V>, (V, f64))| {
+                query.reaches(frame.side, contact.subshape, query.origin() + arm, contact.surface + height)
+            };
+            places.iter().all(|place| place.1 <= height) && queries.iter().zip(places).all(is_near)
+        })
     }
 
     /// Whether the plane that parts a sub-shape at one of the `ends` keeps it above a `level` at both, as it turns with the

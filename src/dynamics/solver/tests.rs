@@ -235,3 +235,10 @@ fn a_corridor_holds_a_body_shut_and_a_narrow_wedge_does_not() {
     assert_eq!(between_walls(0.0), [true, true, false]);
     assert_eq!(between_walls(1e-4), [false; 3]);
 }
+
+#[test]
+fn a_corridor_holds_a_body_shut_though_it_is_in_a_wedge_that_is_all_but_shut_too() {
+    let normals = [DVec3::Z, -DVec3::Z, DVec3::Y, DVec3::new(-4e-7, -1.0, -5e-7).normalize(), DVec3::X];
+    let is_wedged = self_stress(&[false, true], normals.into_iter().map(|normal| ([0, 1], normal)));
+    assert_eq!(is_wedged, [true, true, false, false, false]);
+}

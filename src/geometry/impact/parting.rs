@@ -29,7 +29,9 @@ pub(crate) struct Gap<'q, 'a, V> {
 
 impl<'q, 'a, V: Vector> Gap<'q, 'a, V> {
     pub fn of_one(query: &'q PairQuery<'a, V>, subshape: SubShape, level: f64) -> Self {
-        Self { query, measure: PairQuery::separation, level, witness: Some((subshape, f64::INFINITY)) }
+        // Past edges that are nearly parallel, the gap along the best axis can leap. The true distance cannot.
+        let measure = if V::DIM == 3 && level > 0.0 { PairQuery::distance_of } else { PairQuery::separation };
+        Self { query, measure, level, witness: Some((subshape, f64::INFINITY)) }
     }
 
     pub fn of_all(query: &'q PairQuery<'a, V>, measure: Measure<'a, V>, level: f64) -> Self {

@@ -169,7 +169,9 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         let is_chance = self.query.sides().iter().all(|it| it.spin.is_some()) && !self.query.has_sliver();
         let gaps = self.neighbours.iter().map(|it| it.query.separation(it.subshape, 0.0).gap);
         let floor = if is_chance { NEIGHBOURHOOD * gaps.fold(-lean, f64::min) } else { -self.within };
-        let as_good = ranked.iter().filter(|it| it.normal == self.normal || it.gap >= floor);
+        // One that is not buried here touches elsewhere, and is buried there.
+        let is_here = |it: &Candidate<V>| self.rise(it.normal, &self.neighbours) > self.within;
+        let as_good = ranked.iter().filter(|it| it.normal == self.normal || (it.gap >= floor && is_here(it)));
         as_good.map(|it| it.normal).min_by_key(|&normal| key(normal)).unwrap_or(self.normal)
     }
 

@@ -82,9 +82,10 @@ impl<V: Vector> PairQuery<'_, V> {
         points
     }
 
-    /// Where one sub-shape that touches along a normal of its `own` is pushed along another. The push goes through the core
-    /// of a ball, or else of the rounder part.
-    pub fn point_across_seam(&self, subshape: SubShape, [own, normal]: [V; 2]) -> ContactPoint<V> {
+    /// Where one sub-shape is pushed along a `normal` that is not its own. The push goes through the core of a ball, or else
+    /// of the rounder part.
+    pub fn point_across_seam(&self, subshape: SubShape, normal: V) -> ContactPoint<V> {
+        let own = self.separation(subshape, 0.0).normal;
         let colliders = self.sides().map(|side| side.collider.unturned());
         let radii = [0, 1].map(|side| colliders[side].radius(self.part_of(side, subshape)));
         let roundness = |side: usize| (matches!(colliders[side], Collider::Ball(_)), radii[side]);

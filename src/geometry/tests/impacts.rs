@@ -151,6 +151,39 @@ fn balls_that_plainly_miss_do_miss() {
     plain_misses_are_misses::<DVec3>();
 }
 
+fn other_plain_misses_are_misses<V: Space>() {
+    let (dice, mut verdicts) = (&mut Dice::new(13), [0; 2]);
+    for round in 0..4000 {
+        let wall = Collider::Wall(V::along_axis(round % V::DIM, [1.0, -1.0][round / 3 % 2]));
+        let mut colliders = [
+            if round % 5 == 0 { wall } else { any_collider(round % 4, dice) },
+            any_collider(round / 7 % 4, dice),
+        ];
+        colliders.rotate_left(round / 5 % 2);
+        let paths @ [a, b] = colliders.each_ref().map(|collider| match collider {
+            Collider::Wall(_) => Path::straight(dice.vector(3.0), V::ZERO),
+            _ => Path {
+                position: dice.vector(3.0),
+                velocity: dice.vector(4.0),
+                acceleration: dice.vector(3.0),
+            },
+        });
+        let misses = plainly_miss(colliders.each_ref(), paths, 0.5, true);
+        assert!(
+            !misses || PairQuery::new(&colliders[0], a, &colliders[1], b, 0.5).first_reach().is_none(),
+            "{round}"
+        );
+        verdicts[usize::from(misses)] += 1;
+    }
+    assert!(verdicts.iter().all(|&count| count > 400), "{verdicts:?}");
+}
+
+#[test]
+fn other_shapes_and_walls_that_plainly_miss_do_miss() {
+    other_plain_misses_are_misses::<DVec2>();
+    other_plain_misses_are_misses::<DVec3>();
+}
+
 #[test]
 fn balls_that_barely_touch_are_no_plain_miss() {
     let (dice, ball) = (&mut Dice::new(12), &Collider::Ball(0.5));

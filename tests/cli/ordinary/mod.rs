@@ -132,12 +132,16 @@ fn levels_are_sound_when_their_bodies_turn() {
 #[test]
 fn scenes_are_sound_with_spin_levels_heaps_and_any_slop_mixed_in() {
     let failure = |seed| failure_of(&format!("{seed}-mixed"), scene::mixed(seed));
-    let ghost_normals = [69, 349, 548, 995, 1623, 1644, 1953, 1958, 2178, 2619, 3539, 4668, 7219, 7889, 8686];
+    let ghost_normals =
+        [69, 349, 548, 995, 1623, 1644, 1953, 1958, 2178, 2619, 3539, 4668, 7219, 7889, 8686, 10098];
     let (deep_sinking, escapes) =
         ([377, 696, 956, 1253, 1306, 2804, 6248], [2211, 4637, 4826, 5532, 5687, 6106, 2947]);
-    let (energy_gains, false_hits, lost_weight) =
-        ([573, 1461, 3015, 6598, 8183], [1020, 1048, 1249, 1853, 2189, 3479, 4147, 5763, 6537, 6559], [2120]);
-    let (endless_events, false_jams) = ([11101], [1770, 2785]);
+    let (energy_gains, false_hits, lost_weight) = (
+        [573, 1461, 2247, 3015, 6432, 6598, 8183, 8543],
+        [1020, 1048, 1249, 1853, 2189, 3479, 4147, 5763, 6537, 6559],
+        [2120],
+    );
+    let (endless_events, false_jams, late_partings) = ([11101], [1770, 2785], [3403, 5333, 5381]);
     let once_faulty = [
         &ghost_normals[..],
         &deep_sinking,
@@ -146,6 +150,7 @@ fn scenes_are_sound_with_spin_levels_heaps_and_any_slop_mixed_in() {
         &energy_gains,
         &false_hits,
         &false_jams,
+        &late_partings,
         &lost_weight,
     ]
     .concat();

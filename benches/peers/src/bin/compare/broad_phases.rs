@@ -34,6 +34,8 @@ pub fn six_scenes<V: Vector>(field: Field) {
     }
     let in_a_tick = Stages::entrant(Balls::<V>::gas(BODIES).simulation(1), Stage::BroadPhase);
     against_peers::<V>("gas, in a tick", in_a_tick, (Layout::Gas, BODIES), field);
+    let in_a_tick = Stages::entrant(Balls::<V>::gas(BODIES).with_bullets(1), Stage::BroadPhase);
+    against_peers::<V>("bullets, in a tick", in_a_tick, (Layout::Bullets, BODIES), field);
 }
 
 pub fn million<V: Vector>(field: Field) {

@@ -117,8 +117,8 @@ const SECTIONS: &[Section] = &[
     },
     Section {
         name: "tick",
-        title: "Whole tick, 100,000 elastic balls",
-        columns: "scene | carom | deflected | energy | Rapier | deflected | energy | Rapier / carom",
+        title: "Whole tick, elastic balls",
+        columns: "scene | bodies | carom | deflected | energy | Rapier | deflected | energy | Rapier / carom",
         rows: both_dimensions!(ticks::against_rapier),
     },
     Section {
@@ -147,8 +147,8 @@ const SECTIONS: &[Section] = &[
     },
     Section {
         name: "spin",
-        title: "Whole tick, 100,000 elastic boxes that turn",
-        columns: "scene | carom | deflected | energy | Rapier | deflected | energy | Rapier / carom",
+        title: "Whole tick, elastic boxes that turn",
+        columns: "scene | bodies | carom | deflected | energy | Rapier | deflected | energy | Rapier / carom",
         rows: both_dimensions!(spin::gas),
     },
     Section {
@@ -200,6 +200,12 @@ const SECTIONS: &[Section] = &[
         rows: both_dimensions!(scaling::statics),
     },
     Section {
+        name: "revival",
+        title: "Milliseconds for a restore that brings every body back",
+        columns: "scene | 30,000 | 300,000 | ratio a body",
+        rows: both_dimensions!(scaling::revival),
+    },
+    Section {
         name: "rays",
         title: "500 rays of length 6, in a gas of 20,000",
         columns: "scene | a tick | carom's rays | balls met | parry's rays | balls met | parry / carom",
@@ -220,7 +226,7 @@ const SECTIONS: &[Section] = &[
     Section {
         name: "dense",
         title: "Dense gas",
-        columns: "scene | balls | tick | hits a second | in the first release | gain",
+        columns: "scene | balls | tick | hits a second",
         rows: both_dimensions!(ticks::dense),
     },
     Section {
@@ -243,9 +249,7 @@ fn main() -> ExitCode {
         }
     };
 
-    println!(
-        "Times are milliseconds a tick, on one thread unless stated: the mean of each one's best round."
-    );
+    println!("Times are mean milliseconds a tick, on one thread unless stated.");
     for section in SECTIONS.iter().filter(|section| options.includes(section)) {
         println!("\n### {}", section.title);
         carom_peers::print_header(section.columns);

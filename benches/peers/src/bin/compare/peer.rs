@@ -23,21 +23,6 @@ static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
     target.join("release/peer")
 });
 
-/// The program `released`, which has carom as it was first released, in its default build.
-static RELEASED: LazyLock<PathBuf> = LazyLock::new(|| {
-    let target = std::env::current_exe().expect("the program has a path").with_file_name("first_release");
-    let script = "mkdir -p target/861697f && git -C ../.. archive 861697f | tar -x -C target/861697f \
-                  && $CARGO build --release --manifest-path released/Cargo.toml";
-    let status = Command::new("sh")
-        .args(["-c", script])
-        .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .env("CARGO", env!("CARGO"))
-        .env("CARGO_TARGET_DIR", &target)
-        .status();
-    assert!(status.is_ok_and(|status| status.success()), "the first release cannot be built");
-    target.join("release/released")
-});
-
 /// One peer at one job. It waits while the others have their turns.
 pub struct Peer {
     child: Child,
@@ -47,16 +32,7 @@ pub struct Peer {
 impl Peer {
     /// `job` is some words that the program `peer` knows.
     pub fn start<V: Vector>(job: &str) -> Self {
-        Self::of::<V>(&PROGRAM, job)
-    }
-
-    /// The first release, on a dense gas.
-    pub fn released<V: Vector>(count: usize) -> Box<dyn Entrant> {
-        Box::new(Self::of::<V>(&RELEASED, &count.to_string()))
-    }
-
-    fn of<V: Vector>(program: &Path, job: &str) -> Self {
-        let mut command = Command::new(program);
+        let mut command = Command::new(&*PROGRAM);
         command.arg(V::DIM.to_string()).args(job.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut child = command.spawn().expect("the peer starts");
         Self { answers: BufReader::new(child.stdout.take().expect("it is piped")), child }

@@ -1,11 +1,11 @@
 //! carom against itself, in the broad phase and in the whole tick.
 
-use carom::{Body, Kind, Vector};
+use carom::{Body, Kind, Simulation, Vector};
 use carom_peers::gas::Ticks;
 use carom_peers::race::{Entrants, Plan, cell, lead, race};
 use carom_peers::scenes::balls::{Balls, far_body, wide_body};
 use carom_peers::scenes::boxes::Layout;
-use carom_peers::side_of;
+use carom_peers::{side_of, timed};
 
 use crate::broad_phases::search;
 use crate::{BODIES, Field, MILLION};
@@ -43,7 +43,7 @@ pub fn statics<V: Vector>(_: Field) {
     /// A prime, so that no two balls start at one site.
     const STRIDE: usize = 7_919;
     const MOVERS: usize = 1_000;
-    let worlds = [10_000, MILLION].map(|count| {
+    let world = |count: usize| {
         let (across, movers) = (side_of::<V>(count as f64).ceil() as usize, Balls::<V>::gas(MOVERS));
         let site = |index: usize| {
             V::from_fn(|axis| ((index / across.pow(axis as u32) % across) as f64 + 0.5) * PITCH)
@@ -57,11 +57,45 @@ pub fn statics<V: Vector>(_: Field) {
                 Body::ball(0.5).position(site(index) + V::from_fn(|_| 0.5 * PITCH)).velocity(velocity),
             );
         }
-        Ticks::entrant(simulation)
+        simulation
+    };
+    for (scene, has_turnover) in [("", false), (", one comes and one goes", true)] {
+        let worlds = [10_000, MILLION].map(|count| {
+            let mut simulation = world(count);
+            if has_turnover {
+                add_turnover(&mut simulation);
+            }
+            Ticks::entrant(simulation)
+        });
+        let scores = race(worlds.into(), Plan { rounds: 30, ..Plan::TICKS });
+        let [few, many] = [scores[0].time, scores[1].time];
+        println!("| {}D{scene} | {few:.3} | {many:.3} | {:.2} |", V::DIM, many / few);
+    }
+}
+
+/// Has each tick begin by replacing a sensor.
+fn add_turnover<V: Vector>(simulation: &mut Simulation<V>) {
+    let sensor = || Body::ball(0.1).position(V::from_fn(|_| 0.5)).sensor();
+    let mut last = simulation.spawn(sensor());
+    simulation.before_step(move |simulation| {
+        simulation.despawn(last).expect("it is there");
+        last = simulation.spawn(sensor());
     });
-    let scores = race(worlds.into(), Plan { rounds: 30, ..Plan::TICKS });
-    let [few, many] = [scores[0].time, scores[1].time];
-    println!("| {}D | {few:.3} | {many:.3} | {:.2} |", V::DIM, many / few);
+}
+
+pub fn revival<V: Vector>(_: Field) {
+    const ROUNDS: u32 = 5;
+    let [few, many] = [30_000, 300_000].map(|count| {
+        let mut simulation = Balls::<V>::gas(count).simulation(1);
+        simulation.step().expect("the gas is valid");
+        let (checkpoint, bodies) = (simulation.checkpoint(), Vec::from_iter(simulation.bodies()));
+        let round = |_| {
+            bodies.iter().for_each(|body| simulation.despawn(body.entity).expect("it is there"));
+            timed(|| simulation.restore(&checkpoint)).1
+        };
+        (0..ROUNDS).map(round).sum::<f64>() / f64::from(ROUNDS)
+    });
+    println!("| {}D gas | {few:.2} | {many:.2} | {:.2} |", V::DIM, many / few / 10.0);
 }
 
 /// A row for the broad phases and one for the ticks: their times, and then the `ratios` of those.

@@ -9,12 +9,18 @@ use carom_peers::scenes::turn::Turn;
 use crate::peer::Peer;
 use crate::ticks::print_race;
 use crate::{BODIES, Field};
+use carom_peers::race::Plan;
 
 /// A dynamic thin wall's skin brings a graze forward, and nothing makes a contact later than this.
 const LATE: f64 = 1e-9;
 
 pub fn gas<V: Turn>(field: Field) {
-    print_race::<V>("boxes", Ticks::entrant(Tumblers::<V>::gas(BODIES).simulation(1)), field);
+    print_race::<V>(
+        ("boxes", BODIES),
+        Ticks::entrant(Tumblers::<V>::gas(BODIES).simulation(1)),
+        Plan::TICKS,
+        field,
+    );
 }
 
 pub fn misses<V: Turn>(field: Field) {

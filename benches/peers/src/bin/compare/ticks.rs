@@ -50,19 +50,31 @@ impl<V: Vector> Entrant for Counted<V> {
 }
 
 pub fn against_rapier<V: Vector>(field: Field) {
-    print_race::<V>("gas", Ticks::entrant(Balls::<V>::gas(BODIES).simulation(1)), field);
+    for count in [1_000, 10_000, BODIES] {
+        print_race::<V>(
+            ("gas", count),
+            Ticks::entrant(Balls::<V>::gas(count).simulation(1)),
+            Plan::gas(count),
+            field,
+        );
+    }
 }
 
 /// Races `carom` against Rapier on the gas that the peer knows as `scene`.
-pub fn print_race<V: Vector>(scene: &str, carom: Box<dyn Entrant>, field: Field) {
+pub fn print_race<V: Vector>(
+    (scene, count): (&str, usize),
+    carom: Box<dyn Entrant>,
+    plan: Plan,
+    field: Field,
+) {
     let mut engines = vec![carom];
-    engines.extend((field == Field::Everyone).then(|| Peer::entrant::<V>(&format!("{scene} {BODIES}"))));
-    let scores = race(engines, Plan::TICKS);
+    engines.extend((field == Field::Everyone).then(|| Peer::entrant::<V>(&format!("{scene} {count}"))));
+    let scores = race(engines, plan);
     let (carom, rapier) = (&scores[0], scores.get(1));
     let (time, work) = (rapier.map(|it| it.time), rapier.map_or("- | -", |it| &it.work));
     let ratio = lead(time.map(|rapier| rapier / carom.time));
     println!(
-        "| {}D {scene} | {:.2} | {} | {} | {work} | {ratio} |",
+        "| {}D {scene} | {count} | {:.3} | {} | {} | {work} | {ratio} |",
         V::DIM,
         carom.time,
         carom.work,
@@ -70,16 +82,12 @@ pub fn print_race<V: Vector>(scene: &str, carom: Box<dyn Entrant>, field: Field)
     );
 }
 
-pub fn dense<V: Vector>(field: Field) {
+pub fn dense<V: Vector>(_: Field) {
     for count in [4_000, BODIES] {
         let hits = |kind: &EventKind<V>| usize::from(matches!(kind, EventKind::Hit { .. }));
-        let mut builds = vec![Counted::entrant(Balls::<V>::dense_gas(count).simulation(1), hits)];
-        builds.extend((field == Field::Everyone).then(|| Peer::released::<V>(count)));
-        let scores = race(builds, Plan::TICKS);
-        let rate = |score: &Score| score.work.parse::<f64>().expect("a count") / score.time * 1e3;
-        let (tick, now, then) = (scores[0].time, rate(&scores[0]), scores.get(1).map(rate));
-        let (gain, then) =
-            (lead(then.map(|then| now / then)), then.map_or("-".into(), |it| format!("{it:.0}")));
-        println!("| {}D dense gas | {count} | {tick:.2} | {now:.0} | {then} | {gain} |", V::DIM);
+        let gas = Counted::entrant(Balls::<V>::dense_gas(count).simulation(1), hits);
+        let Score { time, work } = race(vec![gas], Plan::TICKS).remove(0);
+        let rate = work.parse::<f64>().expect("a count") / time * 1e3;
+        println!("| {}D dense gas | {count} | {time:.2} | {rate:.0} |", V::DIM);
     }
 }
