@@ -7,6 +7,7 @@ use hecs::Entity;
 use rustc_hash::FxHashMap;
 
 use crate::geometry::{Aabb, Collider, Rotation, Vector, VectorExt};
+use crate::joined::Joined;
 use crate::sim::{Body, BodyRef, BodyState, Components, Followed, Kind, Name, Simulation};
 
 /// A body, or one of the arena's walls.
@@ -75,6 +76,7 @@ impl<V: Vector> Actor<V> {
 
 /// Everyone who has taken part in a run, each as it was spawned or last reshaped.
 pub(crate) struct Actors<V> {
+    pub joints: Joined<V>,
     by_entity: FxHashMap<Entity, Actor<V>>,
     walls: Vec<Entity>,
 }
@@ -89,13 +91,15 @@ impl<V: Vector> Actors<V> {
             .filter_map(|(entity, found)| Some((entity, Actor::of(BodyRef::new(found).to_body())?)));
         let walls = walls_of(simulation);
         Self {
+            joints: Joined::default(),
             walls: walls.iter().map(|(entity, _)| *entity).collect(),
             by_entity: bodies.chain(walls).collect(),
         }
     }
 
-    /// Adds the bodies that the last tick spawned.
+    /// Adds the bodies that the last tick spawned, and the joints that it made.
     pub fn admit_newcomers(&mut self, simulation: &Simulation<V>) {
+        self.joints.see(simulation);
         let spawned = simulation.spawned().iter();
         self.by_entity.extend(spawned.filter_map(|(entity, body)| Some((*entity, Actor::of(body.clone())?))));
     }

@@ -39,6 +39,8 @@ mod geometry;
 mod import;
 pub mod index;
 #[cfg(not(target_os = "unknown"))]
+mod joined;
+#[cfg(not(target_os = "unknown"))]
 mod log;
 #[cfg(feature = "cli")]
 mod profile;
@@ -62,9 +64,10 @@ pub use scenario::{Scenario, ScenarioError};
 pub use sim::{
     Action, AngularDamping, AngularVelocity, Answer, Arena, Attract, Body, BodyState, CentreOfMass,
     Checkpoint, Contact, Damping, EndCause, Event, EventKind, Filter, Friction, GravityScale, Hit, Ignores,
-    Inertia, JamCause, Kind, Layer, Mass, Name, OneWay, Pair, PairRule, Party, Pattern, Pinned, Position,
-    Probe, Question, Reader, Restitution, RollingResistance, Rotates, Sensor, Settings, SimError, Simulation,
-    Snapshot, Solid, Stage, SurfaceVelocity, TickStats, Velocity,
+    Inertia, JamCause, Joint, JointKind, JointState, Kind, Layer, Lock, Locked, Mass, Motor, Name, OneWay,
+    Pair, PairRule, Party, Pattern, Pinned, Position, Probe, Question, Reader, Restitution,
+    RollingResistance, Rotates, Sensor, Settings, SimError, Simulation, Snapshot, Solid, Spring, Stage,
+    SurfaceVelocity, TickStats, Velocity,
 };
 pub use {glam, hecs};
 

@@ -1,6 +1,8 @@
 //! The stages of a tick, in the order in which they run.
 
-use super::events::{Context, Journal, Predictor, flight, impact, jams, overlaps, pairs, push_out, settle};
+use super::events::{
+    Context, Journal, Predictor, flight, impact, jams, overlaps, pairs, push_out, settle, stops,
+};
 use super::narrow_phase::Change;
 use super::solver::Solver;
 use super::state::{BodyId, State, Unsettled};
@@ -107,12 +109,14 @@ impl<V: Vector> Pipeline<V> {
                 }
                 Change::PlacedInside => pairs::placed_inside(cx, pair),
                 Change::Meet(meeting) => impact::meet(cx, pair, meeting),
+                Change::Stop => stops::stop(cx, pair),
                 Change::Separate(subshape) => pairs::move_apart(cx, pair, subshape),
                 Change::SlideOff(subshape) => pairs::slide_off(cx, pair, subshape),
                 Change::Stick(subshape) => pairs::stick(cx, pair, subshape),
                 Change::Sink => pairs::look_again(cx, pair, Unsettled::Supports),
                 Change::Turn => pairs::look_again(cx, pair, Unsettled::Island),
                 Change::Predict => cx.predictor.predict_deferred(cx.state, cx.now),
+                Change::Strain => stops::strain(cx, pair),
                 Change::EndStep => cx.require_solve(body, Unsettled::Island),
                 Change::Support => settle::support(cx),
                 Change::Solve => settle::solve_around(cx, body),

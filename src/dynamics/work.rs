@@ -11,7 +11,7 @@ const INELASTIC_EFFORT: u32 = 1 << 6;
 
 /// A body is cramped while it moves less than `slop` from hit to hit. It has collapsed once this much
 /// has been counted against it in that state: 1 for a hit from a kinematic body, which adds speed and
-/// gains no time; 1 for a hit passed on by a lasting contact, or that friction will brake; and [`LOSS`] for
+/// gains no time; 1 for a hit passed on by a lasting contact or a joint, or that friction will brake; and [`LOSS`] for
 /// one that loses energy at once.
 const COLLAPSE: u16 = 1024;
 const LOSS: u16 = COLLAPSE / 32;
@@ -54,7 +54,7 @@ pub fn charge_hit<V: Vector>(state: &mut State<V>, pair: [BodyId; 2], hit: &Hit,
         let mut work = state.bodies.work(id);
         let is_driven = other.kind == Kind::Kinematic && !other.is_still();
         let (effort, collapse) = if hit.is_elastic {
-            (1, u16::from(is_driven || hit.was_resting))
+            (1, u16::from(is_driven || hit.was_resting || state.joints.join_any(&pair)))
         } else {
             (INELASTIC_EFFORT, LOSS)
         };

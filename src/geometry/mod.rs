@@ -29,6 +29,7 @@ pub(crate) use manifold::{
 pub use math::{Aabb, Rotation, Vector};
 pub(crate) use math::{
     Angular, DRIFT, FEW_ULPS, MAX_MAGNITUDE, NEGLIGIBLE, Path, SAME_NORMAL, Spin, VectorExt, in_range, mean,
+    right_of,
 };
 pub(crate) use pair::{PairQuery, Posed, SubShape, relative_motion};
 pub(crate) use shapes::{

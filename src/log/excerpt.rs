@@ -90,10 +90,11 @@ fn bodies<V>(event: &Event<V>) -> String {
     }
 }
 
-/// The bodies of a jam or a probe.
+/// The bodies of a jam or a probe, or the joint of a stop or a break.
 pub(crate) fn crowd<V>(event: &Event<V>) -> &[Party] {
     match &event.kind {
         EventKind::Jam { bodies, .. } | EventKind::Probe { bodies, .. } => bodies,
+        EventKind::Stop { joint, .. } | EventKind::Break { joint } => std::slice::from_ref(joint),
         _ => &[],
     }
 }
@@ -121,6 +122,8 @@ fn details<V: Vector>(event: &Event<V>) -> String {
             let [since, gap, closest] = [since, gap, closest].map(|number| rounded(*number, DIGITS));
             format!("gap {gap} at time {closest}, since {since}")
         }
+        EventKind::Stop { speed, .. } => format!("speed {}", rounded(*speed, DIGITS)),
+        EventKind::Break { .. } => String::new(),
         EventKind::Jam { cause, .. } => jam_cause_name(*cause).into(),
         EventKind::Probe { name, .. } => name.clone(),
     };

@@ -54,7 +54,7 @@ impl Record {
         self.fields.text("event").unwrap_or_default()
     }
 
-    /// Who it is about: two bodies, or else a probe's name or a jam's cause, and its kind.
+    /// Who it is about: two bodies, or else a probe's or a joint's name, or a jam's cause, and its kind.
     pub(super) fn subject(&self) -> [&str; 2] {
         let text = |key| self.fields.text(key);
         match (text("a"), text("b")) {

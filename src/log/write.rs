@@ -91,6 +91,10 @@ fn write_event<V: Vector>(buffer: &mut Vec<u8>, event: &Event<V>) {
             .field("since", since)
             .field("gap", gap)
             .field("closest", closest),
+        EventKind::Stop { joint, speed, impulse } => {
+            line.field("name", joint).field("speed", speed).field("impulse", impulse)
+        }
+        EventKind::Break { joint } => line.field("name", joint),
         EventKind::Jam { cause, bodies } => line
             .field("cause", jam_cause_name(*cause))
             .field("count", bodies.len() as u64)
@@ -118,6 +122,8 @@ pub(super) fn kind_name<V>(kind: &EventKind<V>) -> &'static str {
         EventKind::Exit { .. } => "exit",
         EventKind::Rest { .. } => "rest",
         EventKind::Leave { .. } => "leave",
+        EventKind::Stop { .. } => "stop",
+        EventKind::Break { .. } => "break",
         EventKind::Jam { .. } => "jam",
         EventKind::Probe { .. } => "probe",
         EventKind::Near { .. } => "near",

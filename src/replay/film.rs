@@ -11,8 +11,9 @@ use super::legs::{Legs, Tracer};
 use super::turns::{Turner, Turns};
 use crate::actors::{Actor, Actors};
 use crate::geometry::{Path, Spin, Vector};
+use crate::joined::Joining;
 use crate::log::{Observer, crowd};
-use crate::sim::{Body, BodyState, Event, EventKind, Followed, Kind, Leg, LegStart, Simulation};
+use crate::sim::{Body, BodyState, Event, EventKind, Followed, JointKind, Kind, Leg, LegStart, Simulation};
 
 /// A page larger than this takes a browser too long to open.
 const MAX_MEGABYTES: usize = 64;
@@ -32,6 +33,18 @@ pub(super) struct Film {
     bodies: Vec<Role>,
     /// For each `near` event in turn, the ends of its least gap.
     gaps: Vec<[Vec<f64>; 2]>,
+    joints: Vec<JointRole>,
+}
+
+#[derive(Debug, Serialize)]
+struct JointRole {
+    name: String,
+    kind: &'static str,
+    /// The place of each end among the `bodies`, or none for the world, and its anchor in its own axes.
+    ends: [(Option<usize>, Vec<f64>); 2],
+    made: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gone: Option<f64>,
 }
 
 #[derive(Debug, Serialize)]
@@ -93,6 +106,7 @@ impl<'a, V: Vector> Recorder<'a, V> {
             shapes: Vec::new(),
             bodies: Vec::new(),
             gaps: Vec::new(),
+            joints: Vec::new(),
         };
         let (actors, subjects) = (Actors::of(simulation, Followed::Moving), Vec::new());
         let mut recorder =
@@ -105,8 +119,31 @@ impl<'a, V: Vector> Recorder<'a, V> {
         recorder
     }
 
-    pub(super) fn finish(self) -> Film {
+    pub(super) fn finish(mut self) -> Film {
         self.film
+            .joints
+            .iter_mut()
+            .zip(&self.actors.joints.all)
+            .for_each(|(role, joining)| role.gone = joining.gone);
+        self.film
+    }
+
+    /// Gives a role to each joint that has none.
+    fn admit_joints(&mut self) {
+        for joining @ Joining { name, joint, made, .. } in &self.actors.joints.all[self.film.joints.len()..] {
+            let role = |body: Entity| Some(self.subjects.get(body.id() as usize)?.as_ref()?.role);
+            let (roles, anchors) = ([role(joint.a), joint.b.and_then(role)], joining.anchors());
+            let kind = match joint.kind {
+                JointKind::Slider { .. } => "slider",
+                JointKind::Rod { .. } => "rod",
+                JointKind::Rope { .. } => "rope",
+                JointKind::Spring { .. } => "spring",
+                _ => "pin",
+            };
+            let ends = [0, 1].map(|side| (roles[side], anchors[side].components().to_vec()));
+            self.film.joints.push(JointRole { name: name.to_string(), kind, ends, made: *made, gone: None });
+            self.bytes += EVENT_BYTES + name.stem().len();
+        }
     }
 
     /// Fails, with advice, if the page has grown too large by the end of `tick`.
@@ -210,6 +247,7 @@ impl<V: Vector> Observer<V> for Recorder<'_, V> {
         self.actors.admit_newcomers(simulation);
         let end = simulation.time();
         simulation.legs().iter().for_each(|leg| self.follow(leg, end));
+        self.admit_joints();
         let states: Vec<BodyState<V>> = self.actors.states(simulation).collect();
         states.iter().for_each(|body| self.compare(body, end));
         self.opening = end.next_up();

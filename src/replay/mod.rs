@@ -27,6 +27,7 @@ const SCRIPT: &str = concat!(
     include_str!("player/vectors.js"),
     include_str!("player/legs.js"),
     include_str!("player/turns.js"),
+    include_str!("player/joints.js"),
     include_str!("player/run.js"),
     include_str!("player/camera.js"),
     include_str!("player/framing.js"),

@@ -1,10 +1,12 @@
 //! From a model to a simulation.
 
+use rustc_hash::FxHashSet;
+
 use super::model::{Cue, Entry, Model};
 use super::source::Source;
 use super::swarm::Crowd;
 use crate::geometry::{Vector, in_range};
-use crate::sim::{Action, Body, Kind, Pattern, PatternMap, Settings, SimError, Simulation};
+use crate::sim::{Action, Body, Kind, Name, Pattern, PatternMap, Rotates, Settings, SimError, Simulation};
 
 /// A spawn within this share of a tick before its despawn, plus [`TIME_NOISE`] of its time, is dropped. The
 /// simulation could round both to one instant, at which the despawn would come first and miss the body.
@@ -19,7 +21,7 @@ pub(super) fn simulation<V: Vector>(
     source: &Source,
 ) -> Result<Simulation<V>, SimError> {
     let mut simulation = Simulation::new(settings)?;
-    let (mut crowds, turned) = (crowds.into_iter().peekable(), Turned::by(&model.script));
+    let (mut crowds, turned) = (crowds.into_iter().peekable(), Turned::by(model));
     for entry in &model.entries {
         match crowds.next_if(|crowd| crowd.entry.name == entry.name) {
             Some(crowd) => crowd
@@ -40,6 +42,7 @@ pub(super) fn simulation<V: Vector>(
             simulation.schedule_from(Some(source.cite(entry.place)), time, despawn)?;
         }
     }
+    simulation.join_by_name(&model.joints);
     for Cue { place, time, action } in &model.script {
         simulation.schedule_from(Some(source.cite(*place)), *time, action.clone())?;
     }
@@ -50,25 +53,36 @@ pub(super) fn simulation<V: Vector>(
     Ok(simulation)
 }
 
-/// The patterns of the bodies that a script turns, each with whether it does so by a teleport.
-struct Turned(PatternMap<bool>);
+/// The bodies that must be able to turn.
+struct Turned<'a> {
+    /// The patterns of those that a script turns, each with whether it does so by a teleport.
+    scripted: PatternMap<bool>,
+    jointed: FxHashSet<&'a Name>,
+}
 
-impl Turned {
-    fn by<V>(script: &[Cue<V>]) -> Self {
+impl<'a> Turned<'a> {
+    fn by<V>(model: &'a Model<V>) -> Self {
         let mut patterns = PatternMap::default();
-        for cue in script {
+        for cue in &model.script {
             if let Action::SetAngularVelocity(bodies, _) | Action::TeleportAndTurn(bodies, ..) = &cue.action {
                 *patterns.entry(bodies) |= matches!(cue.action, Action::TeleportAndTurn(..));
             }
         }
-        Self(patterns)
+        let jointed = model.joints.iter().flat_map(|joint| std::iter::once(&joint.a).chain(&joint.b));
+        Self { scripted: patterns, jointed: jointed.collect() }
     }
 
-    /// Lets such a body turn from the start. That does not let contacts turn it.
-    fn ready<V: Vector>(&self, body: Body<V>) -> Body<V> {
-        let mut matching =
-            body.name.iter().filter(|_| !self.0.is_empty()).flat_map(|name| self.0.matching(name));
-        let is_turned = matching.any(|pattern| self.0[pattern] || body.kind != Kind::Static);
+    /// Lets such a body turn from the start. A script does not let contacts turn it.
+    fn ready<V: Vector>(&self, mut body: Body<V>) -> Body<V> {
+        if body.kind == Kind::Dynamic && body.name.as_ref().is_some_and(|name| self.jointed.contains(name)) {
+            body.rotates.get_or_insert(Rotates(true));
+        }
+        let mut matching = body
+            .name
+            .iter()
+            .filter(|_| !self.scripted.is_empty())
+            .flat_map(|name| self.scripted.matching(name));
+        let is_turned = matching.any(|pattern| self.scripted[pattern] || body.kind != Kind::Static);
         drop(matching);
         if is_turned && !body.borrowed().can_turn() {
             body.rotates(false).angular_velocity(Default::default())

@@ -118,6 +118,8 @@ pub(crate) enum EventName {
     Exit,
     Rest,
     Leave,
+    Stop,
+    Break,
     Jam,
     Probe,
     Near,

@@ -9,7 +9,7 @@ use super::expectation::{Claim, EventName, Expectation, Selector};
 use super::model::Model;
 use super::names::{members_outline, outline};
 use crate::geometry::Vector;
-use crate::sim::{Kind, Name, Pattern, PatternMap, WALL_NAMES};
+use crate::sim::{Joint, JointKind, Kind, Name, Pattern, PatternMap, WALL_NAMES};
 
 pub(super) fn warn_of_foregone<V: Vector>(all: &[Expectation], model: &Model<V>, warnings: &mut Warnings) {
     let forbidden = |claim: &Claim| match claim {
@@ -50,6 +50,9 @@ fn why_never<V>(
         a.iter().any(|a| b.iter().any(|b| a.is_other_than(b) && test(a.role, b.role)))
     };
     let has_dynamic = |cast: &Cast| cast.iter().any(|player| player.role.kind == Kind::Dynamic);
+    let is_named = |name: &Name| events.a.as_ref().is_none_or(|pattern| pattern.matches(name));
+    let any_joint =
+        |test: fn(&Joint<V>) -> bool| model.joints.iter().any(|it| test(&it.joint) && is_named(&it.name));
     match events.event {
         Some(EventName::Probe) => {
             model.probes.is_empty().then_some(("there is no probe", "add one to `probes`"))
@@ -57,6 +60,12 @@ fn why_never<V>(
         Some(EventName::Near) if model.near.is_empty() => {
             Some(("nothing is watched", "add an entry to `near`"))
         }
+        Some(EventName::Stop) => {
+            (!any_joint(|it| it.limits.is_some() || matches!(it.kind, JointKind::Rope { .. })))
+                .then_some(("no such joint can stop", "a `stop` takes a rope, or a joint with `limits`"))
+        }
+        Some(EventName::Break) => (!any_joint(|it| it.breaking_force.or(it.breaking_impulse).is_some()))
+            .then_some(("no such joint can break", "give one a `breaks_at`")),
         Some(EventName::Jam) => (!has_dynamic(&a) || !has_dynamic(&b))
             .then_some(("these bodies cannot jam", "a `jam` names only dynamic bodies")),
         _ if !any_pair(Role::meets) => Some((

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Place;
 use crate::geometry::{Aabb, Rotation, Vector};
-use crate::sim::{Action, Body, Name, Probe, Route, Settings, Vigil};
+use crate::sim::{Action, Body, Name, NamedJoint, Probe, Route, Settings, Vigil};
 
 /// The part of a scenario that depends on its number of dimensions.
 #[derive(Clone, Debug)]
@@ -12,6 +12,8 @@ pub(super) struct Model<V> {
     pub(super) settings: Settings<V>,
     /// In name order, so that nothing depends on how they were listed.
     pub(super) entries: Vec<Entry<V>>,
+    /// Likewise.
+    pub(super) joints: Vec<NamedJoint<V>>,
     /// As listed.
     pub(super) script: Vec<Cue<V>>,
     pub(super) probes: Vec<Probe<V>>,

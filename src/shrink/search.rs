@@ -11,7 +11,7 @@ use crate::scenario::Scenario;
 use crate::scenario::sketch::Sketch;
 
 /// The lists whose entries name bodies, and go when those do.
-const DEPENDENT_LISTS: [&str; 4] = ["script", "probes", "pairs", "near"];
+const DEPENDENT_LISTS: [&str; 5] = ["joints", "script", "probes", "pairs", "near"];
 const BODY_LISTS: [&str; 3] = ["bodies", "maps", "tracks"];
 
 /// The fields that say what is being checked, or that rounding would only spoil.

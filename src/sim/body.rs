@@ -7,8 +7,8 @@ use super::error::{Fault, IN_RANGE, check_material, require};
 use super::stamp::Stamp;
 use super::{
     AngularDamping, AngularVelocity, Attract, CentreOfMass, Damping, Friction, GravityScale, Ignores,
-    Inertia, Kind, Layer, Mass, Name, OneWay, Pinned, Position, Restitution, RollingResistance, Rotates,
-    Sensor, Solid, SurfaceVelocity, Velocity,
+    Inertia, Kind, Layer, Locked, Mass, Name, OneWay, Pinned, Position, Restitution, RollingResistance,
+    Rotates, Sensor, Solid, SurfaceVelocity, Velocity,
 };
 use crate::dynamics::state::{Filter, Material, Properties};
 use crate::geometry::{Collider, Rotation, Shape, ShapeError, Vector, VectorExt, in_range};
@@ -109,6 +109,7 @@ components! {
         centre_of_mass: CentreOfMass<V>,
         pinned: Pinned,
         angular_damping: AngularDamping,
+        locked: Locked,
     }
 }
 

@@ -21,13 +21,24 @@ pub enum SimError {
         /// What is wrong with it.
         reason: String,
     },
+    /// An entity's [`Joint`](crate::Joint) cannot be made.
+    #[error("joint {:?} (entity {entity:?}): {reason}", name.to_string())]
+    #[non_exhaustive]
+    InvalidJoint {
+        /// The entity.
+        entity: Entity,
+        /// Its name.
+        name: Name,
+        /// What is wrong with it.
+        reason: String,
+    },
     /// A setting, an action or a question makes no sense.
     #[error("{0}")]
     InvalidInput(String),
 }
 
 /// What is wrong with a value, in words for its author.
-pub(super) type Fault = String;
+pub(crate) type Fault = String;
 
 /// Fails with "`what` must be `wanted`" unless the condition `holds`.
 pub(super) fn require(holds: bool, what: &str, wanted: &str) -> Result<(), Fault> {

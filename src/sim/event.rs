@@ -17,13 +17,13 @@ pub struct Event<V> {
     pub kind: EventKind<V>,
 }
 
-/// A body as an event names it. The entity may since have been despawned.
+/// A body or a joint, as an event names it. The entity may since have been despawned.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Party {
-    /// The body's entity.
+    /// Its entity.
     pub entity: Entity,
-    /// The body's name.
+    /// Its name.
     pub name: Name,
 }
 
@@ -109,6 +109,22 @@ pub enum EventKind<V> {
         /// Why.
         cause: EndCause,
     },
+    /// A joint reached a limit, or a rope its end.
+    #[non_exhaustive]
+    Stop {
+        /// The joint.
+        joint: Party,
+        /// The speed of its coordinate. A hinge's is in degrees a second.
+        speed: f64,
+        /// The momentum that the limit took. A hinge's is angular.
+        impulse: f64,
+    },
+    /// A joint broke, and is gone.
+    #[non_exhaustive]
+    Break {
+        /// The joint.
+        joint: Party,
+    },
     /// Bodies reached the work limit, were crushed or had no room. Reported at the tick's end, once per cause.
     #[non_exhaustive]
     Jam {
@@ -145,7 +161,7 @@ pub enum EventKind<V> {
 }
 
 impl<V> Event<V> {
-    /// The two bodies, for every kind but a jam and a probe.
+    /// The two bodies, of an event that is about a pair.
     pub fn pair(&self) -> Option<&Pair> {
         match &self.kind {
             EventKind::Hit { pair, .. }
@@ -154,7 +170,10 @@ impl<V> Event<V> {
             | EventKind::Rest { pair, .. }
             | EventKind::Leave { pair, .. }
             | EventKind::Near { pair, .. } => Some(pair),
-            EventKind::Jam { .. } | EventKind::Probe { .. } => None,
+            EventKind::Stop { .. }
+            | EventKind::Break { .. }
+            | EventKind::Jam { .. }
+            | EventKind::Probe { .. } => None,
         }
     }
 

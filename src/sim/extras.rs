@@ -2,7 +2,7 @@
 
 use super::body::{Body, BodyRef};
 use super::error::{Fault, IN_RANGE, require};
-use crate::dynamics::state::Extras;
+use crate::dynamics::state::{Extras, Locks};
 use crate::geometry::{MIN_SIZE, Rotation, Shape, ShapeError, Shell, Vector, VectorExt, in_range};
 
 /// Makes a body solid from just one side, in the world's axes.
@@ -34,6 +34,43 @@ pub struct RollingResistance(pub f64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Solid(pub bool);
 
+/// The axes of the world along or about which a dynamic body may not move.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Locked(pub Vec<Lock>);
+
+/// One of those. 2D has only `MoveX`, `MoveY` and `TurnZ`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Lock {
+    MoveX,
+    MoveY,
+    MoveZ,
+    TurnX,
+    TurnY,
+    TurnZ,
+}
+
+impl Lock {
+    pub(crate) fn exists_in<V: Vector>(self) -> bool {
+        V::DIM == 3 || matches!(self, Self::MoveX | Self::MoveY | Self::TurnZ)
+    }
+}
+
+impl Locked {
+    /// Whether each axis is locked against moving, and each against turning.
+    pub(crate) fn axes(&self) -> Locks {
+        let mut axes = Locks::default();
+        self.0.iter().for_each(|&lock| axes.as_flattened_mut()[lock as usize] = true);
+        axes
+    }
+
+    /// The same as the core has them. In 2D, its one axis of turning comes first.
+    fn locks<V: Vector>(&self) -> Locks {
+        let [moves, turns] = self.axes();
+        [moves, if V::DIM == 2 { [turns[2], false, false] } else { turns }]
+    }
+}
+
 impl Solid {
     /// Whether a body is a mesh that has an inside, as far as it is closed.
     #[inline]
@@ -47,6 +84,12 @@ impl<V: Vector> Body<V> {
     pub fn solid(self, solid: bool) -> Self {
         Self { solid: Some(Solid(solid)), ..self }
     }
+
+    /// Sets the axes on which it is [`Locked`].
+    pub fn locked(self, locks: &[Lock]) -> Self {
+        Self { locked: Some(Locked(locks.into())), ..self }
+    }
+
     /// Makes the body [`OneWay`].
     pub fn one_way(self, side: V) -> Self {
         Self { one_way: Some(OneWay(side)), ..self }
@@ -83,6 +126,7 @@ impl<V: Vector> BodyRef<'_, V> {
             gravity_scale: self.gravity_scale.map_or(none.gravity_scale, |it| it.0),
             damping: self.damping.map_or(none.damping, |it| it.0),
             rolling_resistance: self.rolling_resistance.map_or(none.rolling_resistance, |it| it.0),
+            locks: self.locked.map_or(none.locks, Locked::locks::<V>),
         }
     }
 
@@ -103,7 +147,10 @@ impl<V: Vector> BodyRef<'_, V> {
     }
 
     pub(super) fn check_extras(&self) -> Result<(), Fault> {
-        let Extras { one_way, surface_velocity, gravity_scale, damping, rolling_resistance } = self.extras();
+        let Extras { one_way, surface_velocity, gravity_scale, damping, rolling_resistance, .. } =
+            self.extras();
+        let mut locks = self.locked.iter().flat_map(|locked| &locked.0);
+        require(locks.all(|lock| lock.exists_in::<V>()), "a lock in 2D", "`MoveX`, `MoveY` or `TurnZ`")?;
         let is_direction = |side: glam::DVec3| side.all(in_range) && side.max_norm() >= MIN_SIZE;
         require(one_way.is_none_or(is_direction), "a one-way body's side", "finite and not zero")?;
         require(surface_velocity.all(in_range), "surface velocity", IN_RANGE)?;

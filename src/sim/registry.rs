@@ -5,6 +5,7 @@ use std::sync::Arc;
 use hecs::Entity;
 use rustc_hash::FxHashMap;
 
+use super::joints::Joints;
 use super::order::Order;
 use super::pattern::NameIndex;
 use super::stamp::Stamp;
@@ -65,6 +66,7 @@ pub(super) struct Registry<V> {
     numbered: u64,
     /// Differs whenever the ids or their order do.
     pub revision: u64,
+    pub joints: Joints<V>,
 }
 
 impl<V: Vector> Registry<V> {
@@ -144,6 +146,11 @@ impl<V: Vector> Registry<V> {
         ids.retain(|&id| pattern.matches(&self.of(id).name));
         ids.sort_by_key(|&id| &self.of(id).name);
         ids
+    }
+
+    /// The body that is present with this name.
+    pub fn named(&self, name: &Name) -> Option<BodyId> {
+        self.between(name, name).find(|&id| self.is_present(id))
     }
 
     /// Whether an admitted body has a name that reads the same.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use hecs::Entity;
 
 use super::registry::Registry;
-use super::{Body, Event, EventKind, Leg, Pair, Spell, Vigil};
+use super::{Body, Event, EventKind, JointChange, Leg, Pair, Spell, Vigil};
 use crate::broad_phase::prefetch;
 use crate::dynamics::events::Entry;
 use crate::dynamics::state::BodyId;
@@ -32,6 +32,8 @@ pub(super) struct Report<V> {
     pub legs: Vec<Leg<V>>,
     /// Kept only while legs are, since a body may come and go within one tick.
     pub spawned: Vec<(Entity, Body<V>)>,
+    /// Likewise.
+    pub joints: Vec<JointChange<V>>,
     /// Those that have ended, logged or not.
     pub spells: Vec<Spell<V>>,
     /// The inquiries that have been borne out, by their numbers in their vigils.
@@ -49,6 +51,7 @@ impl<V: Vector> Report<V> {
         refill(&mut self.warnings, &mut edits.warnings);
         refill(&mut self.legs, &mut edits.legs);
         refill(&mut self.spawned, &mut edits.spawned);
+        refill(&mut self.joints, &mut edits.joints);
         self.answers.clear();
     }
 
@@ -73,6 +76,14 @@ impl<V: Vector> Report<V> {
                 Entry::Leave(pair, cause) => EventKind::Leave { pair: named(pair), cause },
                 Entry::Jam(cause, ids) => {
                     EventKind::Jam { cause, bodies: ids.iter().map(|&id| registry.party(id)).collect() }
+                }
+                Entry::Stop { joint: id, speed, impulse } => {
+                    let Some(joint) = registry.joints.party(id) else { continue };
+                    EventKind::Stop { joint, speed: speed / registry.joints.unit(id), impulse }
+                }
+                Entry::Break(id) => {
+                    let Some(joint) = registry.joints.party(id) else { continue };
+                    EventKind::Break { joint }
                 }
                 Entry::SlowScene { rest_speed, fastest } => {
                     self.warnings.push(format!(

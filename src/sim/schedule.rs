@@ -11,7 +11,7 @@ use super::scene::Scene;
 use super::stamp::Stamp;
 use super::steering::steer;
 use super::waiting::{Ticket, Waiter, Waiting};
-use super::{Action, Body, Name, Pattern, PatternMap, SimError};
+use super::{Action, Body, Name, Pattern, PatternMap, SimError, joints};
 use crate::dynamics::events::edits;
 use crate::dynamics::state::BodyId;
 use crate::files::{counted, rounded};
@@ -21,6 +21,7 @@ use crate::geometry::{Vector, in_range};
 const DIGITS: usize = 12;
 
 const NO_MATCH: &str = "had no effect: no such body existed then";
+const NO_JOINT: &str = "had no effect: no such hinge or slider existed then";
 
 /// Where an action was written, such as `level.ron:7`, if in a file.
 pub(super) type Origin = Option<String>;
@@ -186,10 +187,12 @@ impl<V: Vector> Schedule<V> {
 
     fn run(&mut self, due: Due<V>, scene: &mut Scene<V>, world: &mut World, report: &mut Report<V>) {
         let time = scene.core.state.clock.since_run_began(due.time);
-        let mut warn = |action: &str, pattern: &Pattern, outcome: &str| {
+        let describe = |action: &str, pattern: &Pattern, outcome: &str| {
             let origin = due.origin.as_ref().map_or(String::new(), |origin| format!("{origin}: "));
-            let time = rounded(time, DIGITS);
-            report.warnings.push(format!("{origin}the {action} of `{pattern}` at time {time} {outcome}"));
+            format!("{origin}the {action} of `{pattern}` at time {} {outcome}", rounded(time, DIGITS))
+        };
+        let mut warn = |action: &str, pattern: &Pattern, outcome: &str| {
+            report.warnings.push(describe(action, pattern, outcome))
         };
         let (cx, registry) = (&mut scene.core.context(), &scene.registry);
         match (due.action, due.newcomer) {
@@ -213,6 +216,11 @@ impl<V: Vector> Schedule<V> {
                 spawn(id, *body, scene, world, report)
             }
             (Action::Spawn(_) | Action::SpawnWhenClear(_), None) => {}
+            (Action::SetMotor(pattern, motor), _) => {
+                if !joints::set_motor(scene, (&pattern, motor), world, report) {
+                    report.warnings.push(describe("`SetMotor`", &pattern, NO_JOINT));
+                }
+            }
             (action, _) => {
                 let Some((name, pattern)) = action.steering() else { return };
                 let ids = registry.matching(pattern);
@@ -237,6 +245,7 @@ fn spawn<V: Vector>(
     report.spawned.extend(copy.map(|body| (entity, body)));
     scene.registry.embody(id, entity, stamp);
     edits::spawn(&mut scene.core.context(), id);
+    joints::greet(scene, id, world, report);
 }
 
 fn despawn<V: Vector>(id: BodyId, scene: &mut Scene<V>, world: &mut World) {

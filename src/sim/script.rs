@@ -2,7 +2,7 @@
 
 use super::error::{Fault, IN_RANGE, require};
 use super::turning::check_angular_velocity;
-use super::{AngularVelocity, Body, Pattern};
+use super::{AngularVelocity, Body, Motor, Pattern};
 use crate::geometry::{Rotation, Vector, VectorExt, in_range};
 
 /// A change to the world that can be scheduled for any instant, also inside a tick.
@@ -30,6 +30,8 @@ pub enum Action<V> {
     SetAngularVelocity(Pattern, AngularVelocity<V>),
     /// Gives an impulse to the matching dynamic bodies, at a point of the world or else at their centres.
     ApplyImpulse(Pattern, V, Option<V>),
+    /// Gives a motor to the hinges and sliders whose names match. If it has no `force`, each keeps the limit that it had.
+    SetMotor(Pattern, Motor),
 }
 
 impl<V: Vector> Action<V> {
@@ -50,12 +52,14 @@ impl<V: Vector> Action<V> {
             Self::Teleport(..) | Self::TeleportAndTurn(..) => 3,
             Self::SetVelocity(..) | Self::SetAngularVelocity(..) => 4,
             Self::ApplyImpulse(..) => 5,
+            Self::SetMotor(..) => 6,
         }
     }
 
     pub(super) fn check(&self) -> Result<(), Fault> {
         match self {
             Self::Despawn(_) => Ok(()),
+            Self::SetMotor(_, motor) => motor.check(),
             Self::Spawn(body) | Self::SpawnWhenClear(body) => body
                 .borrowed()
                 .check()

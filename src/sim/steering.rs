@@ -13,7 +13,7 @@ impl<V> Action<V> {
             Self::SetVelocity(bodies, _) => Some(("`SetVelocity`", bodies)),
             Self::SetAngularVelocity(bodies, _) => Some(("`SetAngularVelocity`", bodies)),
             Self::ApplyImpulse(bodies, ..) => Some(("`ApplyImpulse`", bodies)),
-            Self::Despawn(_) | Self::Spawn(_) | Self::SpawnWhenClear(_) => None,
+            Self::Despawn(_) | Self::Spawn(_) | Self::SpawnWhenClear(_) | Self::SetMotor(..) => None,
         }
     }
 }
@@ -52,7 +52,7 @@ pub(super) fn steer<V: Vector>(
         Action::ApplyImpulse(_, impulse, point) => {
             ids.iter().for_each(|&id| edits::apply_impulse(cx, id, impulse, point))
         }
-        Action::Despawn(_) | Action::Spawn(_) | Action::SpawnWhenClear(_) => {}
+        Action::Despawn(_) | Action::Spawn(_) | Action::SpawnWhenClear(_) | Action::SetMotor(..) => {}
     }
     why_idle
 }

@@ -7,7 +7,7 @@ use super::error::{Fault, NAME_TAKEN};
 use super::report::Report;
 use super::scene::Scene;
 use super::stamp::Stamp;
-use super::{AngularVelocity, Name, Position, SimError, Velocity};
+use super::{AngularVelocity, Name, Position, SimError, Velocity, joints};
 use crate::dynamics::events::edits;
 use crate::dynamics::state::{BodyId, Rotor};
 use crate::geometry::{Rotation, Shape, Spin, Vector};
@@ -53,6 +53,9 @@ pub(super) fn read_edits<V: Vector>(
 ) -> Result<(), SimError> {
     scene.new_velocities.clear();
     scene.is_indexed = false;
+    if known.is_none() {
+        joints::complete(scene, world);
+    }
     let Edits { mut changed, gone, mut new } = match known {
         Some(entities) => find_turnover(scene, world, entities),
         None => find_edits(scene, world),
@@ -69,6 +72,7 @@ pub(super) fn read_edits<V: Vector>(
         dismiss(scene, world, id);
     }
     report.take_journal(&mut scene.core, &scene.registry);
+    joints::despawn_removed(scene, world, report);
     scene.update_order();
 
     let (view, stamps) = (world.view::<Components<'_, V>>(), world.view::<&Stamp>());
@@ -106,7 +110,12 @@ pub(super) fn read_edits<V: Vector>(
         add(scene, entity, stamp, &body, is_twin).map_err(|fault| invalid(entity, &body, fault))
     });
     scene.update_order();
-    added
+    added?;
+    drop((view, stamps));
+    let joined = if known.is_none() { joints::read_edits(scene, world, report) } else { Ok(()) };
+    report.take_journal(&mut scene.core, &scene.registry);
+    joints::despawn_removed(scene, world, report);
+    joined
 }
 
 fn find_edits<V: Vector>(scene: &Scene<V>, world: &mut World) -> Edits {
@@ -248,6 +257,7 @@ fn update<V: Vector>(scene: &mut Scene<V>, id: BodyId, body: &BodyRef<'_, V>) ->
     body.check()?;
     let same_shape = has_shape(scene, id, body);
     let moved = !(same_shape && is_in_place(scene, id, body));
+    let old_axes = (scene.registry.source(id).and_then(|source| source.1), scene.core.state.bodies.pivot(id));
     let known = &mut scene.core.state.bodies[id];
     let (velocity, keeps_contacts) =
         (known.path.velocity, known.held || (known.supported && known.kind == body.kind));
@@ -268,6 +278,12 @@ fn update<V: Vector>(scene: &mut Scene<V>, id: BodyId, body: &BodyRef<'_, V>) ->
         scene.core.state.bodies[id].path.velocity = velocity;
         scene.new_velocities.push((id, body.true_velocity()));
     }
+    if !same_shape {
+        // The rotation of a body that cannot turn is compiled into its collider, and likewise into its joints.
+        let [new, old] = [body.fixed_rotation().copied(), old_axes.0].map(Option::unwrap_or_default);
+        edits::remount(&mut scene.core.state, id, &new.after(&old.inverse()), old_axes.1);
+    }
+    edits::lock(&mut scene.core.context(), id);
     edits::wake_around(&mut scene.core.state, id);
     Ok(moved)
 }
@@ -285,6 +301,7 @@ fn add<V: Vector>(
     scene.registry.embody(id, entity, stamp);
     let added = &mut scene.core.state.bodies[id];
     (added.present, added.placed) = (true, true);
+    edits::lock(&mut scene.core.context(), id);
     Ok(())
 }
 

@@ -10,7 +10,7 @@ use super::schedule::Schedule;
 use super::shapes::{along, containing};
 use super::stats::Stopwatch;
 use super::vigil::Vigils;
-use super::{Answer, Event, EventKind, Probe, Question, Stage, attract, locality, sync};
+use super::{Answer, Event, EventKind, Probe, Question, Stage, attract, joints, locality, sync};
 use crate::dynamics::events::{Leg, LegStart, edits};
 use crate::dynamics::state::BodyId;
 use crate::dynamics::step::Pause;
@@ -93,6 +93,7 @@ impl<V: Vector> Tick<'_, V> {
         }
         self.scene.core.end_events();
         self.report.take_journal(&mut self.scene.core, &self.scene.registry);
+        joints::despawn_removed(self.scene, self.world, self.report);
     }
 
     fn answer_probes(&mut self) {

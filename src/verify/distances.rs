@@ -12,6 +12,7 @@ use super::stretch::{STEP_WORK, Tally};
 use super::track::Track;
 use crate::files::{counted, rounded};
 use crate::geometry::{Aabb, Vector};
+use crate::joined::Joining;
 use crate::sim::EventKind;
 
 pub(super) struct Distances {
@@ -91,6 +92,16 @@ impl Distances {
         round: &Round<'_, V>,
     ) -> Option<Fault> {
         if !tracks[0].interacts(tracks[1]) {
+            // A joint parts them for only some of the tick in which it comes or goes.
+            let (span, pair) = (&round.scene.tick.span, tracks.map(|track| Some(track.entity)));
+            let is_passing = |(_, it): &(usize, &Joining<V>)| {
+                pair.contains(&Some(it.joint.a))
+                    && pair.contains(&it.joint.b)
+                    && (it.gone.is_some() || it.made > *span.start())
+            };
+            if round.scene.joints.iter().any(is_passing) {
+                return None;
+            }
             return meetings.next().zip(Some("they have an event, and should ignore each other"));
         }
         let couple = Couple::new(tracks, round.scene, round.links);

@@ -2,6 +2,7 @@
 
 use super::Finding;
 use super::inertia::Inertia;
+use super::joints::{Joints, Strain};
 use super::laws::Laws;
 use super::links::Links;
 use super::report::Faults;
@@ -11,6 +12,7 @@ use super::turning::{Turning, axial, pose_of};
 use crate::actors::{Actor, Actors};
 use crate::files::{counted, rounded};
 use crate::geometry::Vector;
+use crate::joined::Joining;
 use crate::sim::{BodyState, Kind, LegStart};
 
 /// The error that a long run can leave in the energy, as a share of the terms that are summed.
@@ -24,6 +26,9 @@ pub(super) const IDLE_SPEED: f64 = 1e-6;
 /// a driven tick still counts against that, since the total is then no higher than if nothing had been lost.
 const RIPPLE: f64 = 1e-3;
 
+/// That of bodies which swing on joints ripples by up to this share of the most that their motion has had.
+const JOINT_RIPPLE: f64 = 5e-3;
+
 /// Significant digits of a number in a fault.
 const DIGITS: usize = 4;
 
@@ -34,6 +39,8 @@ pub(super) struct Energy {
     /// As the last tick ended, and what had been lost by then before each driven tick.
     latest: f64,
     lost: f64,
+    /// The most that motion and springs have had, while there were joints.
+    most_swing: f64,
     checked: u64,
     driven: u64,
     faults: Faults,
@@ -74,13 +81,27 @@ impl Energy {
     pub fn new<V: Vector>(bodies: &[BodyState<V>], actors: &Actors<V>, laws: &Laws<V>) -> Self {
         let start = Total::of(bodies, actors, laws);
         let (began_in_heap, lost, checked, driven, faults) = Default::default();
-        Self { start, began_in_heap, latest: start.energy, lost, checked, driven, faults }
+        Self { start, began_in_heap, latest: start.energy, lost, most_swing: 0.0, checked, driven, faults }
     }
 
-    pub fn see<V: Vector>(&mut self, scene: &Scene<'_, V>, actors: &Actors<V>, links: &Links) {
-        let now = Total::of(&scene.tick.bodies, actors, scene.laws);
+    pub fn see<V: Vector>(
+        &mut self,
+        scene: &Scene<'_, V>,
+        actors: &Actors<V>,
+        links: &Links,
+        joints: &Joints,
+    ) {
+        let mut now = Total::of(&scene.tick.bodies, actors, scene.laws);
+        let [first, last] = spring_energies(scene, joints);
+        (self.start.energy, self.latest) = (self.start.energy + first, self.latest + first);
+        (now.energy, now.size) = (now.energy + last, now.size + last);
+        self.most_swing = if scene.tracks.iter().any(Track::is_jointed) {
+            self.most_swing.max(now.kinetic + last)
+        } else {
+            self.most_swing
+        };
         let before = std::mem::replace(&mut self.latest, now.energy);
-        if is_driven(scene, links) {
+        if is_driven(scene, links) || scene.joints.iter().any(|&joint| is_driving(scene, joint, joints)) {
             self.lost = (self.lost + self.start.energy - before).max(0.0);
             (self.start, self.driven) = (now, self.driven + 1);
             self.began_in_heap =
@@ -90,7 +111,7 @@ impl Energy {
         self.checked += 1;
         // The soft contacts of a heap hold energy, which the total leaves out, and may give it back later.
         let credit = if self.began_in_heap { self.lost } else { self.lost.min(RIPPLE * now.kinetic) };
-        let noise = DRIFT * (self.start.size + now.size) + credit;
+        let noise = DRIFT * (self.start.size + now.size) + credit + JOINT_RIPPLE * self.most_swing;
         let gain = now.energy - self.start.energy;
         if gain > noise && gain > noise + allowance(scene) {
             let [gain, allowed] = [gain, allowance(scene)].map(|energy| rounded(energy, DIGITS));
@@ -105,6 +126,33 @@ impl Energy {
         let checked = format!("no gain in {}; {} more driven", counted(self.checked, "tick"), self.driven);
         Finding { check: "energy", checked, skipped: None, faults: self.faults }
     }
+}
+
+/// What the springs that a tick makes hold as they are made, and what all hold as it ends.
+fn spring_energies<V: Vector>(scene: &Scene<'_, V>, joints: &Joints) -> [f64; 2] {
+    let mut energies = [0.0; 2];
+    for &(place, joining) in &scene.joints {
+        let Some(spring) = joining.joint.spring else { continue };
+        let energy = |coordinate: f64| 0.5 * spring.stiffness * (coordinate - joining.joint.length()).powi(2);
+        if joining.made >= *scene.tick.span.start() && scene.tick.number == 1 {
+            energies[0] += energy(Strain::of(joining, joining.placings).coordinate);
+        }
+        if joining.gone.is_none() {
+            energies[1] += energy(joints.coordinate(place));
+        }
+    }
+    energies
+}
+
+/// Whether a joint can give energy: by a motor, by an end that nothing slows, or as it draws together again.
+fn is_driving<V: Vector>(
+    scene: &Scene<'_, V>,
+    (place, joining): (usize, &Joining<V>),
+    joints: &Joints,
+) -> bool {
+    joining.joint.motor.is_some_and(|motor| motor.speed != 0.0)
+        || joints.is_torn(place, *scene.tick.span.start())
+        || scene.ends(joining).is_some_and(|ends| ends.into_iter().any(is_driver))
 }
 
 fn is_driven<V: Vector>(scene: &Scene<'_, V>, links: &Links) -> bool {

@@ -55,7 +55,9 @@ impl Friction {
         for group in groups {
             if group.is_stepped() {
                 self.stepped += 1;
-            } else if has_only_contact_forces(group, links, &held) {
+            } else if has_only_contact_forces(group, links, &held)
+                && !group.members.iter().any(|it| it.is_jointed())
+            {
                 self.check(group, scene, links);
             }
         }

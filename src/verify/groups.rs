@@ -1,4 +1,4 @@
-//! Dynamic solids that are in lasting contact with each other at some time in a tick.
+//! Dynamic solids that are joined, or in lasting contact with each other, at some time in a tick.
 
 use std::collections::BTreeMap;
 
@@ -60,13 +60,23 @@ impl<'a, V: Vector> Group<'a, V> {
     }
 }
 
-/// For the place of each dynamic solid, those of the solids that it has anything open with.
+/// For the place of each dynamic solid, those of the solids that it has anything open with, or is joined to.
 fn partners<V: Vector>(scene: &Scene<'_, V>, links: &Links) -> BTreeMap<usize, Vec<usize>> {
     let mut partners: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     let pairs = links.pairs().filter_map(|[a, b]| Some([scene.place(a)?, scene.place(b)?]));
     for [a, b] in pairs.filter(|pair| is_push(pair.map(|place| &scene.tracks[place]))) {
         for (one, other) in [(a, b), (b, a)].into_iter().filter(|&(one, _)| scene.tracks[one].is_movable()) {
             partners.entry(one).or_default().push(other);
+        }
+    }
+    for (_, joining) in &scene.joints {
+        let ends = joining.joint.b.and_then(|b| Some([scene.place(joining.joint.a)?, scene.place(b)?]));
+        for [a, b] in ends
+            .filter(|ends| ends.iter().all(|&end| scene.tracks[end].is_movable()))
+            .into_iter()
+            .flat_map(|[a, b]| [[a, b], [b, a]])
+        {
+            partners.entry(a).or_default().push(b);
         }
     }
     partners.values_mut().for_each(|others| others.sort_unstable());

@@ -40,6 +40,8 @@ pub(super) struct Hits {
 struct Motions<'a, V> {
     /// The legs that the hit began.
     pushed: &'a [Leg<V>],
+    /// Those with which joints answered it.
+    reactions: &'a [Leg<V>],
     /// Every kinematic body's leg at that moment.
     kinematic: &'a FxHashMap<Entity, &'a Leg<V>>,
     shared: &'a Shared<V>,
@@ -57,7 +59,7 @@ pub(super) struct Side<'a, V> {
     /// The leg that the hit began, or that a kinematic body is on.
     pub leg: Option<Leg<V>>,
     pub is_pushed: bool,
-    /// If the hit was solved together with others: its first and last leg in them all.
+    /// If the hit was solved together with others, or with joints: its first and last leg in them all.
     pub shared: Option<[Leg<V>; 2]>,
 }
 
@@ -91,7 +93,7 @@ impl Hits {
         }
         let mut runs = tick.legs.chunk_by(|a, b| a.start == b.start).peekable();
         let hits = tick.events.iter().filter(|event| matches!(event.kind, EventKind::Hit { .. }));
-        let shared = Motions::shared(&tick.legs);
+        let (shared, reactions) = (Motions::shared(&tick.legs), Motions::reactions(&tick.legs));
         for (number, event) in (0..).zip(hits) {
             let EventKind::Hit { ref pair, point, normal, speed, impulse, collapsed, .. } = event.kind else {
                 continue;
@@ -101,8 +103,11 @@ impl Hits {
                 kinematic.extend(moving.map(|leg| (leg.body, leg)));
             }
             let pushed = runs.next_if(|run| number_of(&run[0]) == Some(number)).unwrap_or_default();
-            let Some(sides) =
-                Motions { pushed, kinematic: &kinematic, shared: &shared }.sides(pair, normal, actors)
+            let is_jointed =
+                [&pair.a, &pair.b].iter().any(|it| scene.track(it.entity).is_some_and(|it| it.is_jointed()));
+            let reactions = reactions.get(&number).copied().unwrap_or_default();
+            let Some(sides) = Motions { pushed, reactions, kinematic: &kinematic, shared: &shared }
+                .sides(pair, normal, actors)
             else {
                 continue;
             };
@@ -133,7 +138,7 @@ impl Hits {
             };
             let held = entities.map(|entity| held.contains(&entity));
             let check_whole = |()| hit.check_whole_impulse(logged, entities, event.time, scene, &partners);
-            let check_motion = |()| match parties.iter().any(|actor| actor.can_turn()) {
+            let check_motion = |()| match parties.iter().any(|actor| actor.can_turn()) || is_jointed {
                 true => hit.check_turning(entities, event.time, scene, links).unwrap_or(Ok(())),
                 false => hit.check_balance(),
             };
@@ -173,6 +178,18 @@ impl<V: Vector> Motions<'_, V> {
         shared
     }
 
+    /// By the number of each hit that has any, the legs with which joints answered it.
+    fn reactions(legs: &[Leg<V>]) -> FxHashMap<u32, &[Leg<V>]> {
+        let runs = || legs.chunk_by(|a, b| a.start == b.start);
+        let answers = runs()
+            .zip(runs().skip(1))
+            .filter(|(hit, next)| next[0].start == LegStart::Joint && next[0].time == hit[0].time);
+        let numbers = |leg: &Leg<V>| {
+            if let LegStart::Hit { together: [first, end], .. } = leg.start { first..end } else { 0..0 }
+        };
+        answers.flat_map(|(hit, next)| numbers(&hit[0]).map(move |number| (number, next))).collect()
+    }
+
     fn sides<'a>(&self, pair: &Pair, normal: V, actors: &'a Actors<V>) -> Option<[Side<'a, V>; 2]> {
         let side = |entity: Entity| {
             let leg = self.pushed.iter().find(|leg| leg.body == entity);
@@ -181,6 +198,9 @@ impl<V: Vector> Motions<'_, V> {
             let (before, after) = leg.map_or((steady, steady), |leg| (leg.before, leg.path.velocity));
             let shared =
                 leg.and_then(first_of_set).and_then(|first| self.shared.get(&(first, entity))).copied();
+            let reaction = leg.zip(self.reactions.iter().find(|leg| leg.body == entity));
+            let shared =
+                reaction.map(|(own, last)| [shared.map_or(*own, |shared| shared[0]), *last]).or(shared);
             let (is_pushed, leg) = (leg.is_some(), leg.or(driven).copied());
             let actor = actors.get(entity)?;
             let belt = actor.surface_velocity() - normal * actor.surface_velocity().dot(normal);
@@ -235,6 +255,7 @@ impl<V: Vector> Hit<'_, V> {
             let (mass, legs) = (side.actor.body.mass.0, track.legs.iter().filter(|leg| leg.time == time));
             let noise = mass * (self.least_noise + WHOLE_ERROR * speeds) + WHOLE_ERROR * logged.abs();
             let is_alone = partners.get(&entity) == Some(&2)
+                && !track.is_jointed()
                 && !scene.is_scripted()
                 && scene.tick.held().next().is_none()
                 && scene.tick.jammed().all(|jam| jam.0 != entity);

@@ -75,6 +75,8 @@ impl Links {
                 EventKind::Rest { pair, .. } => self.change(event, pair, Open::Nothing, Open::Rest),
                 EventKind::Leave { pair, .. } => self.change(event, pair, Open::Rest, Open::Nothing),
                 EventKind::Hit { .. }
+                | EventKind::Stop { .. }
+                | EventKind::Break { .. }
                 | EventKind::Jam { .. }
                 | EventKind::Probe { .. }
                 | EventKind::Near { .. } => {}

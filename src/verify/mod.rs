@@ -15,6 +15,7 @@ mod ground;
 mod groups;
 mod hits;
 mod inertia;
+mod joints;
 mod laws;
 mod links;
 mod normals;
@@ -50,6 +51,7 @@ use energy::Energy;
 use friction::Friction;
 use groups::Group;
 use hits::Hits;
+use joints::Joints;
 use laws::Laws;
 use links::Links;
 use normals::Normals;
@@ -159,6 +161,7 @@ struct Audit<V: Vector> {
     normals: Normals,
     hits: Hits,
     spins: Spins,
+    joints: Joints,
     energy: Energy,
     friction: Friction,
     crushes: Crushes,
@@ -185,6 +188,7 @@ impl<V: Vector> Audit<V> {
             hits: Hits::default(),
             spins: Spins::new(&bodies, scenario.turned_by_routes::<V>()?.collect()),
             energy: Energy::new(&bodies, actors, &laws),
+            joints: Joints::default(),
             friction: Friction::default(),
             crushes: Crushes::default(),
             links: Links::default(),
@@ -208,7 +212,8 @@ impl<V: Vector> Audit<V> {
         self.normals.see(&scene, &self.links);
         self.hits.see(&scene, actors, &self.links);
         self.spins.see(&scene, &self.links);
-        self.energy.see(&scene, actors, &self.links);
+        self.joints.see(&scene, &self.links);
+        self.energy.see(&scene, actors, &self.links, &self.joints);
         self.friction.see(&groups, &scene, &self.links);
         self.crushes.see(&scene, &self.links);
         self.chatter.see(tick);
@@ -224,6 +229,7 @@ impl<V: Vector> Audit<V> {
             self.normals.finish(),
             self.hits.finish(),
             self.spins.finish(),
+            self.joints.finish(),
             self.energy.finish(),
             self.friction.finish(),
             self.crushes.finish(),

@@ -63,7 +63,11 @@ impl<V: Vector> Paths<V> {
         let touched: FxHashSet<Entity> = links.pairs().flatten().chain(jammed).collect();
         for state in tick.bodies.iter().filter(|state| !touched.contains(&state.entity)) {
             let Some(track @ Track { actor, legs, .. }) = scene.track(state.entity) else { continue };
-            if actor.body.kind != Kind::Dynamic || actor.body.attract.is_some() || track.is_pinned() {
+            if actor.body.kind != Kind::Dynamic
+                || actor.body.attract.is_some()
+                || track.is_pinned()
+                || track.is_jointed()
+            {
                 continue;
             }
             let (path, gravity) = (legs[0].path, scene.laws.gravity_on(actor));

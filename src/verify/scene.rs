@@ -13,6 +13,7 @@ use super::track::Track;
 use super::tree::Tree;
 use crate::actors::Actors;
 use crate::geometry::{Aabb, Vector};
+use crate::joined::Joining;
 
 /// Each body's figure, built when first needed and kept for the run.
 pub(super) type Figures<V> = RefCell<FxHashMap<Entity, Rc<Figure<V>>>>;
@@ -22,6 +23,8 @@ pub(super) struct Scene<'a, V> {
     pub laws: &'a Laws<V>,
     /// Of every wall and body, in a repeatable order.
     pub tracks: Vec<Track<'a, V>>,
+    /// Those that are there at any time in the tick, each with its place among all of the run's.
+    pub joints: Vec<(usize, &'a Joining<V>)>,
     places: FxHashMap<Entity, usize>,
     figures: &'a Figures<V>,
     immovables: OnceCell<Tree<V>>,
@@ -29,8 +32,17 @@ pub(super) struct Scene<'a, V> {
 
 impl<'a, V: Vector> Scene<'a, V> {
     pub fn new(tick: &'a Tick<V>, actors: &'a Actors<V>, laws: &'a Laws<V>, figures: &'a Figures<V>) -> Self {
-        let (tracks, places) = Track::all(tick, actors);
-        Self { tick, laws, tracks, places, figures, immovables: OnceCell::new() }
+        let (mut tracks, places) = Track::all(tick, actors);
+        let is_there = |joining: &Joining<V>| joining.gone.is_none_or(|gone| gone >= *tick.span.start());
+        let joints =
+            Vec::from_iter(actors.joints.all.iter().enumerate().filter(|(_, joining)| is_there(joining)));
+        for (_, Joining { joint, .. }) in &joints {
+            for [own, other] in [[Some(joint.a), joint.b], [joint.b, Some(joint.a)]] {
+                let track = own.and_then(|own| places.get(&own)).map(|&place| &mut tracks[place]);
+                track.into_iter().for_each(|track| track.joined.push((other, joint.collide)));
+            }
+        }
+        Self { tick, laws, tracks, joints, places, figures, immovables: OnceCell::new() }
     }
 
     /// Where a body's track is among the [`tracks`](Self::tracks).
@@ -44,6 +56,11 @@ impl<'a, V: Vector> Scene<'a, V> {
 
     pub fn pair(&self, [a, b]: [Entity; 2]) -> Option<[&Track<'a, V>; 2]> {
         Some([self.track(a)?, self.track(b)?])
+    }
+
+    /// The tracks of a joint's one or two bodies, if both have any.
+    pub fn ends(&self, Joining { joint, .. }: &Joining<V>) -> Option<Vec<&Track<'a, V>>> {
+        std::iter::once(joint.a).chain(joint.b).map(|body| self.track(body)).collect()
     }
 
     /// Whether a line of the script acts in the tick.

@@ -83,7 +83,10 @@ impl Spins {
             let weight = scene.laws.gravity_on(track.actor) * body.mass.0;
             let load = (track.actor.centre != V::ZERO).then(|| [track.actor.centre.to_3d(), weight.to_3d()]);
             let is_drawn = load.is_some() && body.attract.is_some();
-            if is_drawn || (touched.contains(&state.entity) && (inertia.is_some() || damping > 0.0)) {
+            if is_drawn
+                || track.is_jointed()
+                || (touched.contains(&state.entity) && (inertia.is_some() || damping > 0.0))
+            {
                 continue;
             }
             let flight =

@@ -16,6 +16,8 @@ pub(super) struct Track<'a, V> {
     pub legs: Vec<Leg<V>>,
     /// When the body is spawned or teleported.
     pub jumps: Vec<f64>,
+    /// The other end of each joint that it has in the tick, where `None` is the world, and whether the two may touch.
+    pub joined: Vec<(Option<Entity>, bool)>,
 }
 
 impl<'a, V: Vector> Track<'a, V> {
@@ -31,7 +33,13 @@ impl<'a, V: Vector> Track<'a, V> {
             let Some(actor) = actors.get(entity) else { continue };
             let place = *places.entry(entity).or_insert(tracks.len());
             if place == tracks.len() {
-                tracks.push(Self { entity, actor, legs: Vec::with_capacity(1), jumps: Vec::new() });
+                tracks.push(Self {
+                    entity,
+                    actor,
+                    legs: Vec::with_capacity(1),
+                    jumps: Vec::new(),
+                    joined: Vec::new(),
+                });
             }
             tracks[place].add(leg);
         }
@@ -48,6 +56,20 @@ impl<'a, V: Vector> Track<'a, V> {
 
     pub fn is_solid(&self) -> bool {
         self.actor.body.sensor.is_none()
+    }
+
+    pub fn is_dynamic(&self) -> bool {
+        self.actor.body.kind == Kind::Dynamic
+    }
+
+    /// Whether it may not move along each axis, and may not turn about each, if it has any locks.
+    pub fn locks(&self) -> Option<[[bool; 3]; 2]> {
+        Some(self.actor.body.locked.as_ref().filter(|_| self.is_dynamic())?.axes())
+    }
+
+    /// Whether a joint or a lock acts on it, with a force that nothing shows.
+    pub fn is_jointed(&self) -> bool {
+        self.is_dynamic() && (!self.joined.is_empty() || self.locks().is_some())
     }
 
     /// Whether it is a solid that contacts can move.
@@ -141,6 +163,7 @@ impl<'a, V: Vector> Track<'a, V> {
         };
         let has_wall = pair.iter().any(|actor| actor.inwards.is_some());
         pair.iter().any(|actor| actor.body.kind != Kind::Static)
+            && !self.joined.contains(&(Some(other.entity), false))
             && (has_wall || !(ignores(a, b) || ignores(b, a)))
     }
 }

@@ -147,7 +147,7 @@ impl<V: Vector> Context<'_, V> {
 
     /// Has a body that was changed from outside solved, with those that it touches.
     pub(super) fn unsettle_around(&mut self, id: BodyId) {
-        for id in self.state.contacts.with_touching(id) {
+        for id in self.state.with_neighbours(id) {
             if self.state.bodies[id].supported {
                 self.require_solve(id, Unsettled::Island);
             }

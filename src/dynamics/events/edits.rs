@@ -1,8 +1,9 @@
 //! Changes from outside: scheduled ones inside a tick, and the user's edits between ticks.
 
 use super::context::Context;
+pub(crate) use super::joints::lock;
 use super::journal::{EndCause, LegStart};
-use super::{impact, pairs};
+use super::{impact, joints, pairs};
 use crate::broad_phase::Bounds;
 use crate::dynamics::precession::released;
 use crate::dynamics::state::{BodyId, Kind, Moment, Rotor, State};
@@ -129,10 +130,12 @@ pub(crate) fn spawn<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     cx.set_motion(id, bodies[id].path, |rotor| *rotor = given.unwrap_or(*rotor), LegStart::Placed);
     (cx.state.bodies[id].present, cx.state.bodies[id].placed) = (true, true);
     cx.predict_body(id);
+    lock(cx, id);
 }
 
 pub(crate) fn despawn<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     cx.unsettle_around(id);
+    joints::release(cx, id);
     for pair in cx.state.contacts.in_rank_order(id, &cx.state.bodies) {
         cx.state.contacts[pair].passing.clear();
         pairs::close(cx, pair, EndCause::Despawn);
@@ -177,14 +180,22 @@ pub(crate) fn pause_after_instant<V: Vector>(cx: &mut Context<'_, V>) {
     cx.predictor.remind_of_actions(cx.state, Moment { order: now.order.next_up(), ..now });
 }
 
-/// Wakes a body and those that it touches, between ticks.
+/// Has a body's joints follow it, between ticks, when its own axes have been turned or its pivot moved.
+pub(crate) fn remount<V: Vector>(state: &mut State<V>, id: BodyId, turn: &Rotation<V>, old_pivot: V) {
+    for joint in state.joints.of_body(id).to_vec() {
+        state.joints[joint].remount(&state.bodies, id, turn, old_pivot);
+    }
+}
+
+/// Wakes a body and those that it touches or is joined to, between ticks.
 pub(crate) fn wake_around<V: Vector>(state: &mut State<V>, id: BodyId) {
-    state.contacts.with_touching(id).into_iter().for_each(|id| state.contacts.wake(id));
+    state.with_neighbours(id).into_iter().for_each(|id| state.contacts.wake(id));
 }
 
 /// Ends a body's contacts and takes it out, between ticks.
 pub(crate) fn remove<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     wake_around(cx.state, id);
+    joints::release(cx, id);
     for pair in cx.state.contacts.in_rank_order(id, &cx.state.bodies) {
         pairs::close(cx, pair, EndCause::Despawn);
         cx.state.contacts.remove(pair, &mut cx.state.bodies);

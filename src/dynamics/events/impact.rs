@@ -6,11 +6,11 @@ use super::approach::Approach;
 use super::context::Context;
 use super::fit::{self, Touch};
 use super::journal::{Entry, LegStart};
-use super::{flight, jams, pairs, settle, together};
+use super::{flight, jams, joints, pairs, settle, together};
 use crate::dynamics::narrow_phase::{
     Change, Meeting, contact_of, follow, measure, normal_of, passes_on, rolls_onto,
 };
-use crate::dynamics::solver::{Collision, Collisions};
+use crate::dynamics::solver::{Answer, Collision, Reactions};
 use crate::dynamics::state::{
     BodyId, Contact, Kind, NO_GAP, PRECISION, PairId, Placement, RigidBody, State, Tolerances, Unsettled,
 };
@@ -43,16 +43,16 @@ struct Plan<V> {
     arrives: bool,
     /// If it is logged: its point and speed, and whether it would have tunnelled.
     logged: Option<((V, f64), bool)>,
-    /// The bodies whose spins were only near the truth, and have now been put right.
+    /// The bodies whose velocities were only near the truth, and have now been put right.
     stepping: [Option<BodyId>; 2],
     wedged: Vec<Touch<V>>,
 }
 
 pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<V>) {
     let Some(first) = plan(cx, pair, meeting) else { return };
-    if !cx.state.can_turn(pair) {
+    if !cx.state.can_turn(pair) && !cx.state.joints.join_any(&pair) {
         let collision = first.approach.collision(cx.state, pair, first.bounce(), cx.now);
-        return commit(cx, &mut [first], &[collision]);
+        return commit(cx, &mut [first], &[collision], None);
     }
     let others = if first.logged.is_some() {
         together::meetings_with(cx, (pair, Meeting::at(first.subshape, first.approach.normal, false)))
@@ -68,8 +68,12 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
     }
     // Hits that friction locks against each other may have no common answer, and then come in turn.
     loop {
-        if let Some(collisions) = collide(cx, &plans) {
-            return commit(cx, &mut plans, &collisions);
+        if let Some((collisions, reactions)) = collide(cx, &plans) {
+            return commit(cx, &mut plans, &collisions, reactions.as_ref());
+        } else if plans.len() == 1 && cx.state.joints.join_any(&pair) {
+            // Joints leave them no way to part, so only their errors can be closing. The pair rests, and its island is solved.
+            (plans[0].outcome, plans[0].logged) = (Outcome::Rests, None);
+            return commit(cx, &mut plans, &[Collision::default()], None);
         } else if plans.len() == 1 {
             let is_driven = cx.state.bodies.pair(pair).iter().any(|it| it.kind == Kind::Kinematic);
             return jams::stop(cx, &[cx.state.bodies.dynamic_of(pair)], is_driven.then_some(pair).as_slice());
@@ -83,7 +87,7 @@ fn put_off<V: Vector>(cx: &mut Context<'_, V>, plan: Option<Plan<V>>) {
     plan.into_iter().flat_map(|it| it.stepping).flatten().for_each(|id| cx.predict_body(id));
 }
 
-fn collide<V: Vector>(cx: &mut Context<'_, V>, plans: &[Plan<V>]) -> Option<Collisions<V>> {
+fn collide<V: Vector>(cx: &mut Context<'_, V>, plans: &[Plan<V>]) -> Option<Answer<V>> {
     let strike = |plan: &Plan<V>| plan.approach.strike(cx.state, plan.pair, plan.bounce(), cx.now);
     let strikes: SmallVec<[_; 1]> = plans.iter().map(strike).collect();
     cx.solver.collide(cx.state, &strikes, cx.now)
@@ -105,7 +109,11 @@ fn plan<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<
         jams::crush(cx, pair);
         return None;
     }
-    let stepping = flight::end_steps(cx, pair);
+    let is_finished = joints::finish_steps(cx, &pair);
+    let mut stepping = flight::end_steps(cx, pair);
+    if is_finished {
+        stepping = pair.map(|id| cx.state.bodies[id].is_movable().then_some(id));
+    }
     let (query, known) = (cx.query(pair), cx.state.record(pair));
     let contact = known.and_then(|known| contact_of(known, &query, meeting.subshape));
     let (was_resting, turning) = (contact.is_some(), contact.filter(|contact| contact.turns()));
@@ -180,7 +188,12 @@ impl<V: Vector> Plan<V> {
 
 /// Logs some hits that were solved together, and has their bodies follow.
 #[inline]
-fn commit<V: Vector>(cx: &mut Context<'_, V>, plans: &mut [Plan<V>], collisions: &[Collision<V>]) {
+fn commit<V: Vector>(
+    cx: &mut Context<'_, V>,
+    plans: &mut [Plan<V>],
+    collisions: &[Collision<V>],
+    reactions: Option<&Reactions<V>>,
+) {
     let (first, count) = (cx.journal.hits, plans.iter().filter(|plan| plan.logged.is_some()).count() as u32);
     for (plan, collision) in plans.iter().zip(collisions) {
         let (pair, normal) = (plan.pair, plan.approach.normal);
@@ -204,6 +217,7 @@ fn commit<V: Vector>(cx: &mut Context<'_, V>, plans: &mut [Plan<V>], collisions:
             id.into_iter().for_each(|id| push(cx, id, [impulse, collision.turning[side]], start));
         }
     }
+    reactions.into_iter().for_each(|reactions| joints::react(cx, reactions, LegStart::Joint));
     for plan in plans.iter_mut() {
         if !matches!(plan.outcome, Outcome::Bounces(_)) {
             if !plan.arrives {
@@ -224,6 +238,11 @@ fn commit<V: Vector>(cx: &mut Context<'_, V>, plans: &mut [Plan<V>], collisions:
         moved.into_iter().flatten().for_each(|id| strike(cx, id));
         moved.into_iter().flatten().for_each(|id| cx.predict_body(id));
         cx.predictor.after_hit(cx.state, plan.pair, cx.now);
+    }
+    if let Some(Reactions { gains, loads }) = reactions {
+        let others = gains.iter().filter(|gain| plans.iter().all(|plan| !plan.pair.contains(&gain.0)));
+        others.for_each(|&(id, _)| strike(cx, id));
+        joints::remove_broken(cx, loads.iter().map(|load| load.0));
     }
 }
 

@@ -32,9 +32,8 @@ pub(super) fn stop<V: Vector>(cx: &mut Context<'_, V>, pressed: &[BodyId], crush
     if crushed.is_empty() {
         cx.state.jams.wedged.extend(pressed);
         // What locks from rest would do so at every step, and a little deeper each time.
-        let is_alone = |&id: &BodyId| {
-            cx.state.contacts.with_touching(id).iter().all(|&it| cx.state.bodies[it].is_still())
-        };
+        let is_alone =
+            |&id: &BodyId| cx.state.with_neighbours(id).iter().all(|&it| cx.state.bodies[it].is_still());
         if was_at_rest && pressed.iter().all(is_alone) {
             for &id in pressed {
                 let node = cx.state.contacts.node(id);
@@ -61,7 +60,7 @@ fn hold<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     cx.state.bodies[id].held = true;
     stand_still(cx, id);
     cx.state.contacts.mark_settled(id);
-    cx.unsettle(cx.state.contacts.with_touching(id));
+    cx.unsettle(cx.state.with_neighbours(id));
     cx.predict_body_anew(id);
 }
 

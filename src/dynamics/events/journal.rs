@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::dynamics::state::{BodyId, State};
+use crate::dynamics::state::{BodyId, JointId, State};
 use crate::geometry::{Path, SAME_FACE, Spin, Vector};
 
 /// Why an overlap or a lasting contact ended.
@@ -57,6 +57,13 @@ pub(crate) enum Entry<V> {
     },
     Leave([BodyId; 2], EndCause),
     Jam(JamCause, Vec<BodyId>),
+    /// A hinge has radians a second, and an angular impulse.
+    Stop {
+        joint: JointId,
+        speed: f64,
+        impulse: f64,
+    },
+    Break(JointId),
     /// No event, but a warning: two solids were placed overlapping by this much.
     Overlap([BodyId; 2], f64),
     /// Another warning: the default `rest_speed` stops bounces in a scene that is hardly any faster.
@@ -140,6 +147,8 @@ pub(crate) enum LegStart {
     /// A logged hit, by its number in the tick from 0. Each body that it can move gets a leg, so a dynamic body without
     /// one was being held. It was solved `together` with the hits from one number up to another.
     Hit { number: u32, together: [u32; 2] },
+    /// Joints have passed on the impulse of the last hit.
+    Joint,
     /// Anything else: a script, lasting contact, being held or crushed.
     Other,
 }

@@ -1,7 +1,7 @@
 //! Taking a tick's events in time order.
 //!
 //! The handlers are functions of a [`Context`]. Each file uses only those before it: `approach`, `pairs`,
-//! `jams`, `fit`, `flight`, `together`, `settle`, `impact`, `edits`, `push_out`.
+//! `jams`, `fit`, `flight`, `together`, `joints`, `settle`, `impact`, `stops`, `edits`, `push_out`.
 
 mod approach;
 mod context;
@@ -10,6 +10,7 @@ mod fit;
 pub(super) mod flight;
 pub(super) mod impact;
 pub(super) mod jams;
+pub(crate) mod joints;
 mod journal;
 mod movers;
 pub(super) mod overlaps;
@@ -18,6 +19,7 @@ mod predictor;
 pub(super) mod push_out;
 mod queue;
 pub(super) mod settle;
+pub(super) mod stops;
 mod together;
 
 pub(crate) use context::Context;

@@ -233,6 +233,10 @@ pub(super) fn separate<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], su
         close(cx, id, EndCause::Moved);
     }
     for (id, was_stepped) in pair.into_iter().zip(were_stepped) {
+        if cx.state.bodies[id].rests() && !cx.state.has_contact(id) {
+            // It hangs by its joints, and a thin wall has lost its margin.
+            cx.predict_body_anew(id);
+        }
         let body = &cx.state.bodies[id];
         if !body.is_movable() || (was_stepped && body.supported) {
             continue;
@@ -249,7 +253,7 @@ pub(super) fn separate<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], su
 
 /// Puts a body that rests on nothing into flight. One that was stepped gets what its contacts had yet to give it, and keeps
 /// only as much of gravity's pull as has acted so far.
-fn set_free<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
+pub(super) fn set_free<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     let (path, acceleration) = (cx.path(id), cx.state.free_acceleration(id));
     let gain = cx.state.contacts.take_step(id).map_or([V::ZERO; 2], |step| {
         let to_come = acceleration * (step.share_of(acceleration) * (step.until - cx.now).max(0.0));

@@ -26,8 +26,8 @@ pub(crate) struct Predictor<V: Vector> {
     queue: Queue<V>,
     /// Whether the queue is in use. Whatever changes before that is predicted with everything else.
     pub is_running: bool,
-    /// The ends of the steps that were planned before it was.
-    step_ends: Vec<(BodyId, f64)>,
+    /// The ends of steps, and the changes to joints, that were found before it was.
+    early: Vec<([BodyId; 2], f64, Change<V>)>,
     /// The bodies that have come to rest at this instant with no impact: each with its support, and the way up from that.
     pub set_down: Vec<([BodyId; 2], V)>,
     /// Pairs that wait for a deferred body.
@@ -49,12 +49,12 @@ struct Batch<V> {
 
 impl<V: Vector> Predictor<V> {
     pub fn new(broad_phase: BroadPhase<V>, arena: Option<Aabb<V>>) -> Self {
-        let (queue, is_running, step_ends, set_down, held_back, struck, nearby, batches) = Default::default();
+        let (queue, is_running, early, set_down, held_back, struck, nearby, batches) = Default::default();
         Self {
             proposer: Proposer::new(broad_phase, arena),
             queue,
             is_running,
-            step_ends,
+            early,
             set_down,
             held_back,
             struck,
@@ -93,16 +93,25 @@ impl<V: Vector> Predictor<V> {
         self.queue.start(batches.iter().map(|batch| &batch.predictions[..]), state.clock.dt);
         self.is_running = true;
         self.remind(state, 0, state.clock.dt, Change::PushOut);
-        while let Some((id, time)) = self.step_ends.pop() {
-            self.remind_of_step(state, id, time);
+        while let Some((pair, time, change)) = self.early.pop() {
+            self.remind_early(state, pair, time, change);
         }
     }
 
     /// Has a resting body's island solved at `time`, if its step still ends then.
     pub fn remind_of_step(&mut self, state: &State<V>, id: BodyId, time: f64) {
+        self.remind_early(state, [id; 2], time, Change::EndStep);
+    }
+
+    /// Queues a `change` to the joints of a pair, which holds if one is still due at that `time`.
+    pub fn remind_of_joint(&mut self, state: &State<V>, pair: [BodyId; 2], time: f64, change: Change<V>) {
+        self.remind_early(state, state.bodies.in_rank_order(pair), time, change);
+    }
+
+    fn remind_early(&mut self, state: &State<V>, pair: [BodyId; 2], time: f64, change: Change<V>) {
         match self.is_running {
-            true => self.queue.push(of_body(state, id, time, Change::EndStep)),
-            false => self.step_ends.push((id, time)),
+            true => self.queue.push(Prediction::new(state, state.clock.moment(time), change, pair, 0)),
+            false => self.early.push((pair, time, change)),
         }
     }
 
@@ -309,6 +318,9 @@ impl<V: Vector> Predictor<V> {
                 Change::Actions | Change::Predict | Change::Support | Change::PushOut => true,
                 Change::Solve => state.contacts.is_unsettled(pair[0]),
                 Change::EndStep => state.contacts.step(pair[0]).is_some_and(|step| step.until == time),
+                Change::Stop | Change::Strain => {
+                    state.joints.between(pair).any(|joint| joint.due == Some(time))
+                }
                 _ => {
                     pair.map(|id| state.bodies[id].version) == versions
                         && state.record(pair).map_or(0, |known| known.revision) == revision
@@ -322,7 +334,12 @@ impl<V: Vector> Predictor<V> {
                 Change::ExtendPath if state.deferred.contains(pair[0]) => {
                     state.deferred.forget_motion(pair[0])
                 }
-                Change::ExtendPath | Change::Solve | Change::Step | Change::EndStep => {}
+                Change::ExtendPath
+                | Change::Solve
+                | Change::Step
+                | Change::EndStep
+                | Change::Stop
+                | Change::Strain => {}
                 _ => _ = self.holds_back(state, pair),
             }
         }

@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::journal::LegStart;
-use super::{jams, pairs};
+use super::{jams, joints, pairs};
 use crate::broad_phase::Workers;
 use crate::dynamics::narrow_phase::Change;
 use crate::dynamics::solver::{NewLeg, Outcome};
@@ -15,27 +15,26 @@ pub(crate) fn solve_awake<V: Vector>(cx: &mut Context<'_, V>) {
     let mut awake = cx.state.contacts.unsettle_awake(&cx.state.bodies);
     while !awake.is_empty() {
         awake.sort_by_cached_key(|&id| cx.state.bodies[id].rank);
-        let (workers, mut has_jammed) = (Workers::for_bodies(awake.len()), false);
+        let (workers, mut has_upset) = (Workers::for_bodies(awake.len()), false);
         let mut seeds = std::mem::take(&mut awake).into_iter();
         while let count @ 1.. = cx.solver.solve_batch(cx.state, &mut seeds, workers) {
             for index in 0..count {
                 with_outcome(cx, index, |cx, outcome| {
-                    has_jammed |= !outcome.pressed.is_empty();
-                    follow(cx, outcome);
+                    has_upset |= !outcome.pressed.is_empty() | follow(cx, outcome);
                 });
             }
         }
-        // A jam unsettles bodies that have had their turn.
-        if has_jammed {
+        // A jam or a break unsettles bodies that have had their turn.
+        if has_upset {
             awake.extend(cx.state.contacts.unsettled());
         }
     }
 }
 
-/// Gives the bodies that turn in direct contact their true velocities, once the tick is over.
+/// Gives the bodies that turn in direct contact, or on joints, their true velocities, once the tick is over.
 pub(crate) fn finish_steps<V: Vector>(cx: &mut Context<'_, V>) {
-    if cx.state.bodies.have_rotors() {
-        let mut seeds = cx.state.contacts.unsettle_unfinished(&cx.state.bodies);
+    if cx.state.bodies.have_rotors() || !cx.state.joints.is_unused() {
+        let mut seeds = cx.state.contacts.unsettle_unfinished(&cx.state.bodies, &cx.state.joints);
         seeds.sort_by_cached_key(|&id| cx.state.bodies[id].rank);
         cx.solver.finish_steps(cx.state, seeds);
     }
@@ -108,7 +107,8 @@ fn with_outcome<V: Vector>(
     cx.solver.swap_outcome(index, &mut outcome);
 }
 
-fn follow<V: Vector>(cx: &mut Context<'_, V>, outcome: &Outcome<V>) {
+/// Returns whether a joint has broken.
+fn follow<V: Vector>(cx: &mut Context<'_, V>, outcome: &Outcome<V>) -> bool {
     for (turn, leg) in outcome.legs.iter().enumerate() {
         outcome.legs.get(turn + 4).into_iter().for_each(|coming| cx.state.prefetch(coming.id));
         let is_resting = cx.state.bodies[leg.id].supported;
@@ -121,6 +121,7 @@ fn follow<V: Vector>(cx: &mut Context<'_, V>, outcome: &Outcome<V>) {
         start_leg(cx, leg);
     }
     outcome.unmoved.iter().for_each(|&id| cx.state.contacts.mark_settled(id));
+    outcome.joints.iter().for_each(|&id| joints::predict(cx, id));
     outcome
         .revised
         .iter()
@@ -130,6 +131,7 @@ fn follow<V: Vector>(cx: &mut Context<'_, V>, outcome: &Outcome<V>) {
         outcome.unmoved.iter().for_each(|&id| cx.require_solve(id, Unsettled::Supports));
         jams::stop(cx, &outcome.pressed, &outcome.crushed);
     }
+    joints::remove_broken(cx, outcome.joints.iter().copied())
 }
 
 /// A body that is left as it was keeps its predictions.

@@ -10,6 +10,7 @@ mod predict;
 mod prediction;
 mod resting;
 mod seams;
+mod stops;
 mod surroundings;
 #[cfg(test)]
 mod tests;
@@ -22,5 +23,6 @@ pub(super) use predict::predict;
 pub(super) use prediction::{Change, Meeting};
 pub(super) use resting::{measure, new_contact, parts_at_once, passes_on, surviving_contacts};
 pub(super) use seams::{normal_of, rolls_onto, slides_onto};
+pub(super) use stops::{Limit, next_stop, next_strain};
 pub(super) use surroundings::Surroundings;
 pub(super) use turning::turn_a_step;

@@ -29,6 +29,10 @@ pub(crate) enum Change<V> {
     PlacedInside,
     /// Two solids touch, to bounce or to rest.
     Meet(Meeting<V>),
+    /// A joint reaches a limit.
+    Stop,
+    /// A soft joint is about to give too far.
+    Strain,
     /// A lasting contact moves away from its part, and ends unless another carries it on.
     Separate(SubShape),
     /// A lasting contact slides over the edge of its face.
@@ -74,16 +78,23 @@ impl<V> Change<V> {
             Self::PlacedInside => 1,
             Self::Meet(Meeting { corner: false, .. }) => 2,
             Self::Meet(_) => 3,
-            Self::Separate(_) => 4,
-            Self::SlideOff(_) | Self::Stick(_) | Self::Sink | Self::Turn | Self::EndStep | Self::Support => 5,
-            Self::Solve => 6,
-            Self::Predict => 7,
-            Self::Exit | Self::Clear(_) => 8,
-            Self::Enter(_) => 9,
-            Self::SlideOnto(_) => 10,
-            Self::ExtendPath | Self::Resume => 11,
-            Self::Step => 12,
-            Self::PushOut => 13,
+            Self::Stop => 4,
+            Self::Separate(_) => 5,
+            Self::SlideOff(_)
+            | Self::Stick(_)
+            | Self::Sink
+            | Self::Strain
+            | Self::Turn
+            | Self::EndStep
+            | Self::Support => 6,
+            Self::Solve => 7,
+            Self::Predict => 8,
+            Self::Exit | Self::Clear(_) => 9,
+            Self::Enter(_) => 10,
+            Self::SlideOnto(_) => 11,
+            Self::ExtendPath | Self::Resume => 12,
+            Self::Step => 13,
+            Self::PushOut => 14,
         }
     }
 }

@@ -16,7 +16,7 @@ pub(crate) fn normal_of<V: Vector>(
     pair: [BodyId; 2],
     meeting: &Meeting<V>,
 ) -> V {
-    let (Surroundings { state, now, .. }, bodies @ [a, b]) = (around, around.state.bodies.pair(pair));
+    let (Surroundings { state, now, .. }, [a, b]) = (around, around.state.bodies.pair(pair));
     let has_seams = |body: &RigidBody<V>, solid: &RigidBody<V>| {
         may_catch(body, solid) || (solid.collider.has_parts() && !body.is_wall())
     };
@@ -26,7 +26,7 @@ pub(crate) fn normal_of<V: Vector>(
     let query = state.query(pair, now);
     let (leeway, tolerances) =
         (CORNER_ROUNDINGS * query.rounding.distance, Tolerances::of(state, pair, &query));
-    let rests = bodies.iter().any(|body| body.rests());
+    let rests = pair.iter().any(|&id| state.bodies[id].is_movable() && state.has_contact(id));
     let is_at_rim = || {
         query.corner_normals(meeting.subshape, tolerances.depth).len() > 1
             || ((query.has_parts() || state.has_ground(pair)) && !query.is_flat(meeting.subshape))

@@ -1,6 +1,6 @@
 //! A blow to a stepped island, between two of its steps.
 //!
-//! The blow is passed from contact to contact, but only by those that would sink too far before the step ends. So it stays
+//! The blow is passed on by contacts and joints, but only by those that would sink or part too far before the step ends. So it stays
 //! local, and keeps momentum. The next step takes up whatever is left.
 
 use std::collections::VecDeque;
@@ -9,16 +9,18 @@ use std::ops::Range;
 use smallvec::SmallVec;
 
 use super::body::SolverBody;
+use super::bulk::Bulk;
 use super::contact_rows::{Aim, ContactRows};
 use super::convergence::{Solution, Workspace};
 use super::crush::find_conflict;
 use super::island::{Island, Member, Places, Role};
+use super::joint_rows::Law;
 use super::outcome::{NewLeg, Outcome};
 use super::problem::dot;
 use super::substeps::SUBSTEPS;
 use crate::dynamics::state::{
     BodyId, Contact, LEAST_SINKING, ManifoldPoint, PRECISION, Regime, SINKING, SMALL_DEPTH, STEPPED_DEPTH,
-    State, Step, Tolerances,
+    State, Step, Tolerances, give_left,
 };
 use crate::geometry::{Path, Vector};
 
@@ -32,14 +34,21 @@ const MAX_PUSHES: usize = 10_000;
 /// Buffers.
 #[derive(Default)]
 pub(super) struct Worklist {
-    /// The links that may have to push.
+    /// The edges that may have to push.
     queue: VecDeque<u32>,
-    /// For each link: its constraints, and whether it is in the queue.
-    links: Vec<(Range<usize>, bool)>,
-    /// For each member: its links, and whether those are all that it has.
+    edges: Vec<Edge>,
+    /// For each member: its edges, and whether those are all that it has.
     members: Vec<(SmallVec<[u32; 8]>, bool)>,
     /// The rows that are asked to open, each with its rate.
     lifts: Vec<(usize, f64)>,
+}
+
+/// A link or a joint.
+struct Edge {
+    members: [u32; 2],
+    constraints: Range<usize>,
+    is_joint: bool,
+    is_queued: bool,
 }
 
 pub(super) struct Blow<'a, V: Vector, const N: usize> {
@@ -60,7 +69,10 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         loop {
             self.begin();
             match self.solve() {
-                true if !self.is_levered() => return self.list_legs(outcome),
+                true if !self.is_levered() => {
+                    self.load_joints();
+                    return self.list_legs(outcome);
+                }
                 true => {}
                 false => self.work.problem.keep_growth(PUSHES),
             }
@@ -77,7 +89,7 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
     fn begin(&mut self) {
         self.work.problem.reset([].into_iter());
         self.list.queue.clear();
-        self.list.links.clear();
+        self.list.edges.clear();
         self.list.members.clear();
         self.list.lifts.clear();
         (0..self.island.roster.len()).for_each(|place| self.expand(place));
@@ -109,18 +121,13 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
     /// As [`solve`](Self::solve), by so many `pushes` for each pair.
     fn propagate(&mut self, pushes: usize) -> bool {
         let mut count = 0;
-        while let Some(link) = self.list.queue.pop_front() {
-            let (problem, (constraints, is_queued)) =
-                (&mut self.work.problem, &mut self.list.links[link as usize]);
-            let has_pushed = problem.push_where_needed(constraints.clone());
-            *is_queued = false;
-            if has_pushed {
-                self.island.links[link as usize]
-                    .members
-                    .into_iter()
-                    .for_each(|place| self.expand(place as usize));
+        while let Some(edge) = self.list.queue.pop_front() {
+            let edge = &mut self.list.edges[edge as usize];
+            edge.is_queued = false;
+            if self.work.problem.push_where_needed(edge.constraints.clone()) {
+                edge.members.into_iter().for_each(|place| self.expand(place as usize));
                 count += 1;
-                if count > pushes * self.list.links.len() {
+                if count > pushes * self.list.edges.len() {
                     return false;
                 }
             }
@@ -139,21 +146,23 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         solution != Solution::None
     }
 
-    /// Queues all the links of a member whose velocity has changed.
+    /// Queues all the edges of a member whose velocity has changed.
     #[inline]
     fn expand(&mut self, place: usize) {
         if self.island.roster[place].1 == Role::Ground {
             return;
         }
         if self.list.members.get(place).is_none_or(|it| !it.1) {
+            let known = [self.island.links.len(), self.island.joints.len()];
             self.island.add_links(self.state, self.places, place, false);
             self.add_members();
-            (self.list.links.len()..self.island.links.len()).for_each(|link| self.add_link(link));
+            (known[0]..self.island.links.len()).for_each(|link| self.add_link(link));
+            (known[1]..self.island.joints.len()).for_each(|joint| self.add_joint(joint));
             self.list.members[place].1 = true;
         }
-        for &link in &self.list.members[place].0 {
-            if !std::mem::replace(&mut self.list.links[link as usize].1, true) {
-                self.list.queue.push_back(link);
+        for &edge in &self.list.members[place].0 {
+            if !std::mem::replace(&mut self.list.edges[edge as usize].is_queued, true) {
+                self.list.queue.push_back(edge);
             }
         }
     }
@@ -179,6 +188,7 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
     }
 
     fn add_link(&mut self, index: usize) {
+        let hurry = 1.0 / self.time_left();
         let (state, problem, Island { links, members, now, .. }) =
             (&*self.state, &mut self.work.problem, &mut *self.island);
         let (link, first) = (&mut links[index], problem.constraints.len());
@@ -187,8 +197,6 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
             .iter_mut()
             .flat_map(|contact| &mut contact.points)
             .for_each(|point| point.slips = false);
-        // The next step needs its first substep to take over.
-        let hurry = 1.0 / ((self.until - *now).max(0.0) + state.clock.dt / SUBSTEPS[0]);
         for contact in link.contacts.iter().filter(|contact| contact.bears()) {
             let (rows, bias) =
                 (link.rows(contact, |place| &members[place].body), state.belt(link.bodies, contact.normal));
@@ -201,8 +209,56 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
                 rows.add(problem, arms, &Aim { rate, least_rate, tolerance, bias, ..Aim::default() });
             }
         }
-        link.members.into_iter().for_each(|place| self.list.members[place as usize].0.push(index as u32));
-        self.list.links.push((first..problem.constraints.len(), false));
+        let members = link.members;
+        self.add_edge(members, first, false);
+    }
+
+    fn add_joint(&mut self, index: usize) {
+        let (state, first, time) = (&*self.state, self.work.problem.constraints.len(), self.time_left());
+        let Island { joints, members, now, .. } = &mut *self.island;
+        joints[index].measure(state, *now);
+        let (link, rows) = (&joints[index], joints[index].rows(state, |place| members[place].body));
+        // Its rows share what it may give.
+        let (list, give) = (rows.list_passive(), give_left(rows.joint.error(&link.load.pose), link.depth));
+        let (mean_rate, tolerance) = (rows.mean_rate(time), give / (list.len() as f64).sqrt() / time);
+        for row in &list {
+            // No more is taken than the rate that it has, or a chain that is drawn straight would be flung. An open limit may close.
+            let rate = rows.rate(row);
+            let room = if row.law == Law::Fixed { 0.0 } else { rows.distance(row).max(0.0) };
+            rows.add_rigid(
+                &mut self.work.problem,
+                row,
+                [mean_rate(row).clamp(rate.min(0.0), rate.max(0.0)) + room / time, tolerance],
+                &Bulk::default(),
+            );
+        }
+        drop(mean_rate);
+        let members = link.members;
+        self.add_edge(members, first, true);
+    }
+
+    /// Its constraints are the last, from the `first` on.
+    fn add_edge(&mut self, members: [u32; 2], first: usize, is_joint: bool) {
+        let (list, constraints) = (&mut *self.list, first..self.work.problem.constraints.len());
+        members.into_iter().for_each(|place| list.members[place as usize].0.push(list.edges.len() as u32));
+        list.edges.push(Edge { members, constraints, is_joint, is_queued: false });
+    }
+
+    /// The seconds until the next step takes over, for which it needs its first substep.
+    fn time_left(&self) -> f64 {
+        (self.until - self.island.now).max(0.0) + self.state.clock.dt / SUBSTEPS[0]
+    }
+
+    /// Marks the joints that it has broken.
+    fn load_joints(&mut self) {
+        let (problem, Island { joints, members, .. }) = (&self.work.problem, &mut *self.island);
+        for (link, edge) in joints.iter_mut().zip(self.list.edges.iter().filter(|edge| edge.is_joint)) {
+            let impulses = problem.constraints[edge.constraints.clone()]
+                .iter()
+                .map(|it| problem.rows[it.rows().start].impulse);
+            let rows = link.rows(self.state, |place| members[place].body).list_passive();
+            link.load.is_broken = link.is_broken_by(&self.state.joints[link.id], &rows, impulses);
+        }
     }
 
     /// A body that has only now joined the island is given a chord, as the others have.
@@ -215,6 +271,7 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
             if problem.changes[place] == [0.0; N]
                 && self.state.regime_of(id).is_stepped()
                 && gain == [V::ZERO; 2]
+                && self.state.lock_of(id).is_none()
             {
                 outcome.unmoved.push(id);
                 continue;
@@ -244,7 +301,13 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
             let known = outcome.legs.iter().map(|leg| self.state.regime_of(leg.id).surplus());
             *surplus = (gained + known.sum::<f64>()) / outcome.legs.len() as f64;
         }
-        outcome.note_impulses(self.island, problem, |_| true);
+        let contacts = self
+            .list
+            .edges
+            .iter()
+            .filter(|edge| !edge.is_joint)
+            .flat_map(|edge| &problem.constraints[edge.constraints.clone()]);
+        outcome.note_impulses(self.island, (problem, contacts), |_| true);
     }
 }
 

@@ -51,6 +51,12 @@ impl<V: Vector> SolverBody<V> {
         if self.linear > 0.0 { self.linear } else { self.angular[0][0] * self.reach }
     }
 
+    /// Its inverse mass, and at least its greatest inverse moment of inertia.
+    #[inline]
+    pub fn inverse_masses(&self) -> [f64; 2] {
+        [self.linear * self.linear, self.angular.iter().map(|axis| axis.length_squared()).sum()]
+    }
+
     /// About the greatest speed of any of its points.
     #[inline]
     pub fn speed(&self) -> f64 {

@@ -7,6 +7,7 @@ use super::body::SolverBody;
 use super::contact_rows::{Aim, Axes, ContactRows, Surface};
 use super::convergence::{Solution, Workspace};
 use super::islands::Solver;
+use super::linkage::{Linkage, Reactions};
 use super::pipeline::in_space;
 use super::problem::{LEAST_TOLERANCE, dot};
 use crate::dynamics::state::{BodyId, State};
@@ -33,38 +34,44 @@ pub(crate) struct Collision<V> {
     pub loss: f64,
 }
 
-pub(crate) type Collisions<V> = SmallVec<[Collision<V>; 1]>;
+type Collisions<V> = SmallVec<[Collision<V>; 1]>;
+
+/// What each of some hits does, and then what any joints do.
+pub(crate) type Answer<V> = (Collisions<V>, Option<Reactions<V>>);
 
 struct Hits<'a, V: Vector> {
     state: &'a State<V>,
     strikes: &'a [Strike<V>],
     ids: SmallVec<[BodyId; 2]>,
     bodies: SmallVec<[SolverBody<V>; 2]>,
+    /// If any of those is joined to others: all of them, with those first.
+    linkage: Option<Linkage<V>>,
     fastest: f64,
 }
 
 impl<V: Vector> Solver<V> {
     /// One answer for each of the `strikes`; or `None` if nothing can stop them closing, as when a push goes through a pivot.
-    pub fn collide(&mut self, state: &State<V>, strikes: &[Strike<V>], now: f64) -> Option<Collisions<V>> {
+    pub fn collide(&mut self, state: &State<V>, strikes: &[Strike<V>], now: f64) -> Option<Answer<V>> {
         let mut ids: SmallVec<[BodyId; 2]> = strikes.iter().flat_map(|strike| strike.pair).collect();
         ids.sort_unstable_by_key(|&id| state.bodies[id].rank);
         ids.dedup();
         let bodies: SmallVec<[_; 2]> = ids.iter().map(|&id| SolverBody::of(state, id, now)).collect();
         let belts = strikes.iter().map(|strike| state.belt(strike.pair, strike.normal).max_norm());
         let fastest = bodies.iter().map(SolverBody::speed).chain(belts).fold(f64::MIN_POSITIVE, f64::max);
-        let hits = Hits { state, strikes, ids, bodies, fastest };
+        let linkage = state.joints.join_any(&ids).then(|| Linkage::measured(state, &ids, now));
+        let hits = Hits { state, strikes, ids, bodies, linkage, fastest };
         in_space!(self.spaces(), true, space => hits.solve(&mut space.work))
     }
 }
 
 impl<V: Vector> Hits<'_, V> {
     /// With friction, Newton's law of restitution can add energy (Kane, 1984). The bounce is then as great as adds none.
-    fn solve<const N: usize>(&self, work: &mut Workspace<N>) -> Option<Collisions<V>> {
+    fn solve<const N: usize>(&self, work: &mut Workspace<N>) -> Option<Answer<V>> {
         let whole = self.attempt(work, 1.0);
         if whole.is_none() && self.strikes.len() > 1 {
             return None;
         }
-        let is_sound = |collisions: &Collisions<V>| collisions[0].loss >= 0.0;
+        let is_sound = |answer: &Answer<V>| answer.0[0].loss >= 0.0;
         whole.filter(is_sound).or_else(|| {
             let (mut best, mut sound, mut unsound) = (self.attempt(work, 0.0).filter(is_sound)?, 0.0, 1.0);
             while unsound - sound > NEGLIGIBLE {
@@ -91,9 +98,10 @@ impl<V: Vector> Hits<'_, V> {
     }
 
     /// The hits with this `share` of their bounces, unless that has no answer.
-    fn attempt<const N: usize>(&self, work: &mut Workspace<N>, share: f64) -> Option<Collisions<V>> {
+    fn attempt<const N: usize>(&self, work: &mut Workspace<N>, share: f64) -> Option<Answer<V>> {
         let tolerance = LEAST_TOLERANCE * self.fastest;
-        work.problem.reset(self.bodies.iter().map(SolverBody::mobility));
+        let bodies = self.linkage.as_ref().map_or(&self.bodies[..], |linkage| &linkage.bodies);
+        work.problem.reset(bodies.iter().map(SolverBody::mobility));
         for strike in self.strikes {
             let (rows, bias) = (self.rows(strike), self.state.belt(strike.pair, strike.normal));
             for &arms in &strike.arms {
@@ -105,6 +113,8 @@ impl<V: Vector> Hits<'_, V> {
                 );
             }
         }
+        let first_joint = work.problem.constraints.len();
+        self.linkage.iter().for_each(|linkage| linkage.add_rows(self.state, &mut work.problem, self.fastest));
         if work.solve() == Solution::None || (self.strikes.len() > 1 && work.problem.residual() > tolerance) {
             return None;
         }
@@ -128,6 +138,9 @@ impl<V: Vector> Hits<'_, V> {
         }
         let is_rounding = gain.abs() <= DRIFT * exchanged * self.fastest;
         collisions[0].loss = if is_rounding { 0.0 } else { -gain };
-        Some(collisions)
+        Some((
+            collisions,
+            self.linkage.as_ref().map(|it| it.reactions(self.state, &work.problem, first_joint)),
+        ))
     }
 }

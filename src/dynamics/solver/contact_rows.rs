@@ -74,7 +74,7 @@ impl<V: Vector> Axes<V> {
     }
 
     #[inline(always)]
-    fn tangents(&self) -> &[V] {
+    pub fn tangents(&self) -> &[V] {
         &self.0[1..V::DIM]
     }
 

@@ -1,7 +1,7 @@
 //! Solving a problem to convergence: Gauss-Seidel guesses what presses and what sticks, and Newton steps finish.
 
 use super::newton::{MAX_ITERATIONS, Newton};
-use super::problem::Problem;
+use super::problem::{Bound, Problem};
 
 /// A solve is exact when nothing changes by more than this share of its tolerance.
 pub(super) const EXACT: f64 = 1e-9;
@@ -52,7 +52,11 @@ impl<const N: usize> Workspace<N> {
     /// tolerance. It may be given a `budget` of Newton iterations.
     pub fn solve_within(&mut self, enough: f64, budget: Option<usize>) -> Solution {
         let Self { problem, newton } = self;
-        let iterations = (RELAXATIONS / problem.constraints.len().max(1)).max(1);
+        // Where joints come first there are no contacts, and little to guess.
+        let has_only_joints =
+            problem.constraints.first().is_some_and(|it| !matches!(it.bound, Bound::Push { .. }));
+        let iterations = (RELAXATIONS / problem.constraints.len().max(1))
+            .clamp(1, if has_only_joints { 2 } else { usize::MAX });
         let is_done = |problem: &Problem<N>, error: f64| error <= enough && problem.is_safe();
         let mut error = problem.iterate(iterations, EXACT.max(enough * enough), 1.0);
         if !is_done(problem, error) && newton.prepare(problem, budget.unwrap_or(usize::MAX)) {

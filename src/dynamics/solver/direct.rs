@@ -1,20 +1,23 @@
-//! The direct solve: the impulses that stop an island's contacts closing now, and then the steady forces that keep them
+//! The direct solve: the impulses that stop an island's contacts closing and its joints parting now, and then the steady forces that keep them
 //! from closing over the next step. The forces are found as the impulses of that whole step.
 
 use super::body::SolverBody;
+use super::bulk::Bulk;
 use super::contact_rows::{Aim, Axes};
 use super::convergence::{EXACT, RELAXATIONS, Solution, Workspace};
 use super::crush::find_conflict;
 use super::island::{Island, Link, Role};
+use super::joint_rows::{JointLink, JointRow, JointRows, Law};
+use super::joint_steps::MAX_STIFF_STEPS;
 use super::newton::{MAX_ITERATIONS, MAX_STALLS};
 use super::outcome::{NewLeg, Outcome};
 use super::problem::{Bound, CLOSE, LEAST_TOLERANCE, Problem};
-use super::rattle::{Stride, curvature, finish_last_step};
-use super::span::{dampings, direct_length, free_accelerations, share_left};
+use super::rattle::{Stride, curvature, finish_joints, finish_last_step, moves};
+use super::span::{dampings, direct_length, free_accelerations, joint_rates, length_at, share_left};
 use crate::dynamics::narrow_phase::parts_at_once;
 use crate::dynamics::state::{
-    Contact, ContactKind, ManifoldPoint, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING, SMALL_DEPTH,
-    State, Step,
+    Contact, ContactKind, JointLoad, ManifoldPoint, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING,
+    SMALL_DEPTH, State, Step,
 };
 use crate::geometry::{NEGLIGIBLE, Path, Vector, VectorExt};
 
@@ -39,6 +42,10 @@ pub(super) struct Buffers<V: Vector> {
     strides: Vec<Stride<V>>,
     /// This has one for every point that bears: its curvature, as a bias.
     curvatures: Vec<V>,
+    /// And this for every row of a joint.
+    joint_curvatures: Vec<f64>,
+    /// And this for every joint: its load before the solve.
+    loads: Vec<JointLoad<V>>,
 }
 
 /// One direct solve.
@@ -52,6 +59,14 @@ pub(super) struct Direct<'a, V: Vector, const N: usize> {
     fastest: f64,
     tolerance: f64,
     is_curving: bool,
+}
+
+/// What has come of one try at a step's forces.
+enum Verdict {
+    Solved(Solution),
+    /// The step must have this length.
+    TooLong(f64),
+    Failed,
 }
 
 /// The points of a link that take part, each with its contact.
@@ -70,9 +85,11 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
     ) -> Option<Self> {
         let pulls =
             island.roster.iter().map(|it| state.free_acceleration(it.0).max_norm()).fold(0.0, f64::max);
-        let fastest =
-            island.members.iter().map(|it| it.body.speed()).fold(0.0, f64::max) + pulls * state.clock.dt;
+        let fastest = island.members.iter().map(|it| it.body.speed()).fold(0.0, f64::max)
+            + pulls * state.clock.dt
+            + island.joints.iter().map(|link| state.joints[link.id].motor_speed()).fold(0.0, f64::max);
         finish_last_step(state, island, &mut buffers.free, fastest).then_some(())?;
+        finish_joints(state, island);
         island.links.iter_mut().for_each(|link| link.measure(state, &island.members, island.now));
         outcome.is_exact = true;
         Some(Self {
@@ -89,16 +106,48 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
 
     /// Returns false if it finds neither an answer nor a crush.
     pub fn solve(mut self) -> bool {
-        if self.solve_impulses() { self.solve_forces() } else { self.finds_crush() }
+        if !self.solve_impulses() {
+            return self.finds_crush();
+        }
+        self.find_parting();
+        self.buffers.loads.clear();
+        self.buffers.loads.extend(self.island.joints.iter().map(|link| link.load));
+        let is_solved = self.solve_forces();
+        // Substeps must not be warm started from forces that were no answer.
+        self.island
+            .joints
+            .iter_mut()
+            .zip(&self.buffers.loads)
+            .filter(|_| !is_solved)
+            .for_each(|(link, &load)| link.load = load);
+        is_solved
     }
 
-    fn tolerance_of(&self, contact: &Contact<V>) -> f64 {
-        let tolerance = SMALL_DEPTH * contact.depth / self.state.clock.dt.max(SHORTEST_TICK);
+    fn tolerance_of(&self, depth: f64) -> f64 {
+        let tolerance = SMALL_DEPTH * depth / self.state.clock.dt.max(SHORTEST_TICK);
         if self.fastest > 0.0 {
             tolerance.clamp(LEAST_TOLERANCE * self.fastest, self.fastest)
         } else {
             tolerance
         }
+    }
+
+    /// The errors of a chain add up, so a joint has less.
+    fn joint_tolerance(&self, link: &JointLink<V>) -> f64 {
+        self.tolerance_of(PRECISION * link.depth)
+    }
+
+    fn joint_rows<'b>(&'b self, link: &'b JointLink<V>) -> JointRows<'b, V> {
+        link.rows(self.state, |place| self.island.members[place].body)
+    }
+
+    fn bulk(&self) -> Bulk {
+        Bulk::of(
+            (self.state, self.island.now),
+            (&self.island.joints, self.is_curving),
+            self.island.roster.iter().map(|it| it.0),
+            self.fastest,
+        )
     }
 
     /// What a point asks of its velocity, so as not to sink in `length` seconds. One with no room may still sink negligibly.
@@ -108,7 +157,7 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         Aim {
             rate: if point.gap > closed * contact.depth { -point.gap / length } else { 0.0 },
             least_rate: -(point.gap.max(0.0) + room.max(NEGLIGIBLE * contact.depth)) / length,
-            tolerance: self.tolerance_of(contact),
+            tolerance: self.tolerance_of(contact.depth),
             bias: self.state.belt(link.bodies, contact.normal),
             ..Aim::default()
         }
@@ -118,6 +167,9 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
     /// gravity to hide the energy that such a solve may make. Substeps then do as well as a long search, as they do wherever
     /// colliders turn.
     fn converge(&mut self) -> Solution {
+        if self.island.links.is_empty() && self.is_curving {
+            return self.work.solve_within(CLOSE, Some(MAX_ITERATIONS));
+        }
         let is_rough = self.is_curving && self.state.laws.gravity != V::ZERO;
         let enough = if is_rough { CLOSE } else { EXACT };
         let budget = (is_rough || self.island.has_turning_contact()).then(|| match self.is_curving {
@@ -149,6 +201,16 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
                 closes |= rate < aim.rate - EXACT * aim.tolerance;
             }
         }
+        for link in &self.island.joints {
+            let (rows, tolerance) = (self.joint_rows(link), self.joint_tolerance(link));
+            let is_wrong = |row: &JointRow<V>| {
+                let rate = rows.rate_to_stop(row);
+                (if matches!(row.law, Law::Limit(_)) { -rate } else { rate.abs() }) > CLOSE * tolerance
+            };
+            closes |= rows.list_rigid().iter().any(is_wrong);
+            self.is_curving |= rows.turning_rate(state) > 0.0;
+            self.tolerance = self.tolerance.min(tolerance);
+        }
         if !closes {
             return true;
         }
@@ -162,9 +224,18 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
                 rows.add(&mut problem, contact.arms(point, state.radii(link.bodies)), &aim);
             }
         }
+        let bulk = self.bulk();
+        for link in &self.island.joints {
+            let (rows, tolerance) = (self.joint_rows(link), self.joint_tolerance(link));
+            for row in &rows.list_rigid() {
+                rows.add_rigid(&mut problem, row, [rows.rate_to_stop(row), tolerance], &bulk);
+            }
+        }
         self.work.problem = problem;
         let solution = self.converge();
-        let is_solved = self.outcome.accepts(solution);
+        // Joints that give have an answer even to a crush.
+        let is_solved = self.outcome.accepts(solution)
+            && (self.island.joints.is_empty() || !self.is_locked(LOCKED * LOCKED));
         if is_solved {
             self.keep_impulses();
         }
@@ -172,18 +243,49 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
     }
 
     fn keep_impulses(&mut self) {
-        let (problem, is_grounded) = (&self.work.problem, self.island.has(Role::Ground));
+        let (problem, is_grounded) = (&self.work.problem, self.island.is_grounded());
         for (member, change) in self.island.members.iter_mut().zip(&problem.changes) {
             member.body = settled(&member.body, change, is_grounded, self.tolerance);
         }
-        self.outcome.note_impulses(self.island, problem, |point| !point.is_lifted);
+        self.outcome
+            .note_impulses(self.island, (problem, problem.constraints.iter()), |point| !point.is_lifted);
+        let mut impulses = problem.rows[self.first_joint_row()..].iter().map(|row| row.impulse);
+        for index in 0..self.island.joints.len() {
+            let link = &self.island.joints[index];
+            let is_broken = link.is_broken_by(
+                &self.state.joints[link.id],
+                &self.joint_rows(link).list_rigid(),
+                &mut impulses,
+            );
+            self.island.joints[index].load.is_broken = is_broken;
+        }
+    }
+
+    /// The rows of the joints come after those of the contacts.
+    fn first_joint_row(&self) -> usize {
+        let (links, problem) =
+            (self.island.links.iter().filter(|_| !self.island.joints.is_empty()), &self.work.problem);
+        let before = links.map(|link| bearing(link).count() * link.surface.constraints()).sum::<usize>();
+        problem.constraints.get(before).map_or(problem.rows.len(), |first| first.rows().start)
     }
 
     /// Whether any impulse would give the whole island so many `times` its fastest speed.
     fn is_locked(&self, times: f64) -> bool {
-        let problem = &self.work.problem;
-        let mass: f64 = problem.mobilities.iter().filter(|&&it| it > 0.0).map(|it| it.powi(-2)).sum();
-        problem.rows.iter().any(|row| row.impulse > times * mass * self.fastest)
+        let (problem, mass) = (&self.work.problem, self.work.problem.mass());
+        let rows = if self.island.joints.is_empty() {
+            &problem.rows[..]
+        } else {
+            &problem.rows[..self.first_joint_row()]
+        };
+        rows.iter().any(|row| row.impulse > times * mass * self.fastest)
+    }
+
+    /// The same for the joints, by their forces. Motors and springs may give them more.
+    fn is_torn(&self) -> bool {
+        let loads = || self.island.joints.iter().map(|link| &link.load);
+        let driving: f64 = loads().map(|load| load.motor.abs() + load.spring.abs()).sum();
+        let most = LOCKED * (self.work.problem.mass() * self.fastest / self.state.clock.dt + driving);
+        loads().any(|load| load.force.length() + load.limits[0] + load.limits[1] > most)
     }
 
     /// Whether the impulses have failed because a kinematic body leaves no room.
@@ -195,17 +297,15 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
     }
 
     fn solve_forces(&mut self) -> bool {
-        let (state, turns) = (self.state, self.island.has_turning_contact());
-        let length = direct_length(state, self.island);
-        self.find_parting();
-        self.pose_forces(length);
-        self.buffers.curvatures.clear();
-        let is_solved = match turns {
-            false => {
-                let solution = self.converge();
-                self.outcome.accepts(solution)
+        let turns = self.island.has_turning_contact() || !self.island.joints.is_empty();
+        let mut length = direct_length(self.state, self.island);
+        let is_solved = loop {
+            self.pose_forces(length);
+            match if turns { self.solve_with_curvature(length) } else { Verdict::Solved(self.converge()) } {
+                Verdict::Solved(solution) => break self.outcome.accepts(solution),
+                Verdict::TooLong(needed) => length = needed,
+                Verdict::Failed => break false,
             }
-            true => self.solve_with_curvature(length),
         };
         let is_solved = is_solved && !(self.is_curving && self.is_locked(LOCKED));
         if is_solved {
@@ -216,22 +316,52 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
     }
 
     /// The forces change how the bodies turn, and that changes the forces.
-    fn solve_with_curvature(&mut self, length: f64) -> bool {
+    fn solve_with_curvature(&mut self, length: f64) -> Verdict {
+        let has_joints = !self.island.joints.is_empty();
+        self.find_strides(length, has_joints);
         self.bend(length);
-        for _ in 0..MAX_STALLS {
+        for round in 0..if self.island.links.is_empty() { MAX_ITERATIONS } else { MAX_STALLS } {
             let solution = self.converge();
             if solution == Solution::None {
-                return false;
+                break;
             }
-            if self.bend(length) <= CLOSE {
-                return self.outcome.accepts(solution);
+            self.find_strides(length, false);
+            let is_done = self.bend(length) <= CLOSE;
+            if let Some(verdict) =
+                (has_joints && (is_done || round == 0)).then(|| self.judge_length(length)).flatten()
+            {
+                return verdict;
+            }
+            if is_done {
+                return Verdict::Solved(solution);
             }
         }
-        false
+        Verdict::Failed
     }
 
-    /// Ends each contact whose points all open so fast that it would rise clear.
+    /// What is wrong with the `length` of a step, if the joints need a much shorter one under the forces that have been found.
+    fn judge_length(&mut self, length: f64) -> Option<Verdict> {
+        self.keep_joint_forces(length, false);
+        let ending = |place: usize| {
+            let body = &self.buffers.later[place];
+            body.sped_up(body.gain(&self.work.problem.changes[place]))
+        };
+        let ([rate, of_loads], dt) = (joint_rates(self.state, self.island, ending), self.state.clock.dt);
+        match length_at(rate, dt, self.island.now) {
+            _ if of_loads * dt > 2.0 * MAX_STIFF_STEPS || self.is_torn() => Some(Verdict::Failed),
+            needed => (needed < 0.5 * length).then_some(Verdict::TooLong(needed)),
+        }
+    }
+
+    /// Ends each contact whose points all open so fast that it would rise clear, and likewise lets joints leave their limits.
     fn find_parting(&mut self) {
+        for (index, side) in (0..self.island.joints.len()).flat_map(|index| [(index, 0), (index, 1)]) {
+            let link = &self.island.joints[index];
+            if link.load.is_held[side] && self.joint_rows(link).leaves_limit(side) {
+                let load = &mut self.island.joints[index].load;
+                (load.is_held[side], load.limits[side]) = (false, 0.0);
+            }
+        }
         let (state, Island { links, members, now, .. }) = (self.state, &mut *self.island);
         for link in links {
             let ([a, b], radii) =
@@ -262,7 +392,10 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
     }
 
     fn pose_forces(&mut self, length: f64) {
-        let (state, Buffers { later, free, .. }) = (self.state, &mut *self.buffers);
+        let (state, Buffers { later, free, curvatures, joint_curvatures, .. }) =
+            (self.state, &mut *self.buffers);
+        curvatures.clear();
+        joint_curvatures.clear();
         later.clear();
         free.clear();
         for (&(id, role), member) in self.island.roster.iter().zip(&self.island.members) {
@@ -282,6 +415,22 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         problem.reset(self.buffers.later.iter().map(SolverBody::mobility));
         for index in 0..self.island.links.len() {
             self.pose_link(&mut problem, index, length);
+        }
+        let bulk = self.bulk();
+        let share = self
+            .island
+            .joints
+            .iter()
+            .map(|link| self.joint_rows(link).share_made_up(length))
+            .fold(1.0, f64::min);
+        for link in &self.island.joints {
+            let later = link.rows(state, |place| self.buffers.later[place]);
+            self.joint_rows(link).add_step(
+                &mut problem,
+                &later,
+                [length, self.joint_tolerance(link), share],
+                (&bulk, state.clock.dt),
+            );
         }
         problem.warm_start();
         // A hub's acceleration had those forces in it already.
@@ -344,11 +493,11 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         self.island.links[index].contacts = contacts;
     }
 
-    /// Gives each point's rows the curvature of the motion that the problem now has. Returns the greatest change that
+    /// Gives each point's rows the curvature of the strides. Returns the greatest change that
     /// this makes to a point that bears or would sink, as a share of its tolerance.
     fn bend(&mut self, length: f64) -> f64 {
-        self.find_strides(length);
-        let (problem, Buffers { strides, curvatures, .. }) = (&mut self.work.problem, &mut *self.buffers);
+        let (problem, Buffers { strides, curvatures, joint_curvatures, .. }) =
+            (&mut self.work.problem, &mut *self.buffers);
         let (mut next, mut count, mut worst) = (0, 0, 0.0f64);
         for link in &self.island.links {
             let members = link.members.map(|place| &self.island.members[place as usize]);
@@ -369,21 +518,60 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
                 (next, count) = (next + link.surface.constraints(), count + 1);
             }
         }
+        joint_curvatures.resize(problem.constraints.len() - next, 0.0);
+        let mut known = problem.constraints[next..].iter().zip(joint_curvatures);
+        for link in &self.island.joints {
+            let rows = link.rows(self.state, |place| self.island.members[place].body);
+            let curvature = rows.curvature(moves(link, strides));
+            for (row, (constraint, known)) in rows.list().iter().zip(&mut known) {
+                let bias = curvature(row) * (2.0 / length);
+                let change = bias - std::mem::replace(known, bias);
+                problem.rows[constraint.rows().start].bias += change;
+                // Its tolerance is tight already.
+                worst = worst.max(CLOSE * change.abs() / constraint.tolerance);
+            }
+        }
         worst
     }
 
-    fn find_strides(&mut self, length: f64) {
+    /// Under the forces that the problem now has; or as a `guess`, with the accelerations of the last legs. Forces that are a little
+    /// out would throw a light link far off its joints, and no curvature can be found from there.
+    fn find_strides(&mut self, length: f64, guess: bool) {
         let (Island { roster, members, now, .. }, Buffers { later, free, strides, .. }) =
             (&*self.island, &mut *self.buffers);
         strides.clear();
         strides.extend(members.iter().enumerate().map(|(place, member)| {
             let (free, forced) = (free[place], later[place].gain(&self.work.problem.changes[place]));
-            let gain = [0, 1].map(|part| free[part] * length + forced[part]);
-            Stride::of(self.state, roster[place].0, member, gain, [*now, length])
+            let (id, bodies) = (roster[place].0, &self.state.bodies);
+            let gain = match guess {
+                true => [bodies[id].path.acceleration, bodies.angular_acceleration(id)].map(|it| it * length),
+                false => [0, 1].map(|part| free[part] * length + forced[part]),
+            };
+            Stride::of(self.state, id, member, gain, [*now, length])
         }));
     }
 
+    /// Only forces that `are_final` can break a joint.
+    fn keep_joint_forces(&mut self, length: f64, are_final: bool) {
+        let mut forces =
+            self.work.problem.rows[self.first_joint_row()..].iter().map(|row| row.impulse / length);
+        for index in 0..self.island.joints.len() {
+            let (link, joint) =
+                (&self.island.joints[index], &self.state.joints[self.island.joints[index].id]);
+            let mut load = link.load_of(&self.joint_rows(link).list(), &mut forces);
+            if are_final {
+                (load.is_unfinished, load.is_starting) = (true, false);
+                // A little is taken off, so that rounding does not add a step.
+                load.step_rate =
+                    if self.island.now == 0.0 { (1.0 - NEGLIGIBLE) / length } else { load.step_rate };
+                load.is_broken |= joint.is_overloaded(&load);
+            }
+            self.island.joints[index].load = load;
+        }
+    }
+
     fn keep_forces(&mut self, length: f64) {
+        self.keep_joint_forces(length, true);
         let (problem, time) = (&self.work.problem, self.state.clock.start() + self.island.now);
         let mut impulses = problem.rows.iter().map(|row| row.impulse / length);
         for link in &mut self.island.links {
@@ -406,9 +594,9 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
     }
 
     fn list_legs(&mut self, length: f64, has_strides: bool) {
-        let (state, now, is_grounded) = (self.state, self.island.now, self.island.has(Role::Ground));
+        let (state, now, is_grounded) = (self.state, self.island.now, self.island.is_grounded());
         if !has_strides && self.island.turns() {
-            self.find_strides(length);
+            self.find_strides(length, false);
         }
         let step = (!state.clock.is_at_end(now + length)).then_some(Step::exact(now, now + length));
         for (place, id) in self.island.moving() {

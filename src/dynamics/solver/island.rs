@@ -1,19 +1,22 @@
 //! Which bodies and contacts one solve takes in.
 //!
-//! An island is all the dynamic bodies that rest on each other. While it is solved it owns their contacts, so that
+//! An island is all the dynamic bodies that rest on each other or are joined. While it is solved it owns their contacts and joints, so that
 //! islands, and parts of one, can be worked on side by side.
 
 use super::body::SolverBody;
 use super::contact_rows::{Axes, ContactRows, Surface};
+use super::joint_rows::JointLink;
 use super::problem::NOWHERE;
 use crate::broad_phase::{Workers, prefetch_whole};
 use crate::dynamics::narrow_phase::measure;
-use crate::dynamics::state::{BodyId, Contact, ContactKind, PairId, Placement, State, Unsettled};
+use crate::dynamics::state::{
+    BodyId, Contact, ContactKind, Freedom, Joint, PairId, Placement, State, TOUCHING, Unsettled,
+};
 use crate::geometry::{Rotation, Vector};
 
 /// An island of up to this many bodies is solved directly. So is a larger one that has no more than this many loops of
 /// contacts and contacts over a curve, taken together.
-const SMALL: usize = 32;
+pub(super) const SMALL: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -48,10 +51,11 @@ pub(super) struct Link<V> {
 
 #[derive(Default)]
 pub(super) struct Island<V: Vector> {
-    /// In breadth-first order. Each link comes with the earlier of its members that move.
+    /// In breadth-first order. Each link and joint comes with the earlier of its members that move.
     pub roster: Vec<(BodyId, Role)>,
     pub members: Vec<Member<V>>,
     pub links: Vec<Link<V>>,
+    pub joints: Vec<JointLink<V>>,
     pub now: f64,
 }
 
@@ -145,7 +149,7 @@ impl<V: Vector> Island<V> {
         None
     }
 
-    /// Takes in those of a member's pairs that it does not have yet, and the bodies at their other ends.
+    /// Takes in those of a member's pairs and joints that it does not have yet, and the bodies at their other ends.
     #[inline]
     pub fn add_links(&mut self, state: &mut State<V>, places: &mut Places, place: usize, hubs: bool) {
         let (id, role) = self.roster[place];
@@ -162,6 +166,13 @@ impl<V: Vector> Island<V> {
                 self.links.push(Link { pair, bodies, members, contacts, surface: Surface::default() });
             }
         }
+        for turn in 0..state.joints.of_body(id).len() {
+            let joint = state.joints.of_body(id)[turn];
+            if !std::mem::replace(&mut state.joints[joint].is_taken, true) {
+                let members = state.joints[joint].pair().map(|body| self.place_of(state, places, body, hubs));
+                self.joints.push(JointLink::new(state, joint, members));
+            }
+        }
     }
 
     /// A body's place among the members, which it joins if need be.
@@ -174,6 +185,7 @@ impl<V: Vector> Island<V> {
                 true if hubs
                     && !body.can_turn()
                     && node.pairs.len() > SMALL
+                    && state.joints.of_body(id).is_empty()
                     && node.unsettled < Unsettled::Supports =>
                 {
                     Role::Hub
@@ -191,14 +203,18 @@ impl<V: Vector> Island<V> {
         self.roster.iter().for_each(|&(id, _)| places.0[id as usize] = NOWHERE);
     }
 
-    /// Gives the contacts back to the contact graph.
-    pub fn return_contacts(&mut self, state: &mut State<V>) {
+    /// Gives the contacts back to the contact graph, and the joints their loads.
+    pub fn give_back(&mut self, state: &mut State<V>) {
         self.links.drain(..).for_each(|link| state.contacts[link.pair].contacts = link.contacts);
+        for link in self.joints.drain(..) {
+            let joint = &mut state.joints[link.id];
+            (joint.load, joint.is_taken) = (link.load, false);
+        }
     }
 
     /// Makes ground of the members with these `ids`. It is left with no links, and its members must be read again.
     pub fn ground(&mut self, state: &mut State<V>, ids: &[BodyId]) {
-        self.return_contacts(state);
+        self.give_back(state);
         self.members.clear();
         self.roster.iter_mut().filter(|it| ids.contains(&it.0)).for_each(|it| it.1 = Role::Ground);
     }
@@ -234,6 +250,11 @@ impl<V: Vector> Island<V> {
         self.roster.iter().any(|it| it.1 == role)
     }
 
+    /// Whether anything immovable holds it.
+    pub fn is_grounded(&self) -> bool {
+        self.has(Role::Ground) || self.joints.iter().any(JointLink::is_to_world)
+    }
+
     /// Whether a contact can turn any of its members.
     pub fn turns(&self) -> bool {
         self.members.iter().any(|member| member.body.is_turned())
@@ -247,6 +268,21 @@ impl<V: Vector> Island<V> {
         self.moving().nth(SMALL).is_none()
     }
 
+    /// Whether it has had to be stepped, and a loop of its joints has given. To close those up again might take any force.
+    fn is_drawn_taut(&self, state: &State<V>) -> bool {
+        let joints = || {
+            self.joints
+                .iter()
+                .map(|link| &state.joints[link.id])
+                .filter(|it| !matches!(it.freedom, Freedom::Lock(_)))
+        };
+        let has_given = |joint: &Joint<V>| {
+            state.regime(joint.pair()).is_stepped()
+                && joint.error(&joint.load.pose) > TOUCHING * state.joint_tolerances(joint).depth
+        };
+        joints().any(has_given) && joints().count() >= self.moving().count() + usize::from(self.is_grounded())
+    }
+
     /// Whether it is small, or else much like a tree, as stacks, rows and rafts are. Bodies that turn, and have had to be
     /// stepped, stay so while more than two are together.
     pub fn suits_direct_solve(&self, state: &State<V>) -> bool {
@@ -254,8 +290,12 @@ impl<V: Vector> Island<V> {
         if self.moving().nth(2).is_some() && self.moving().any(is_stepped) && self.has_turning_contact() {
             return false;
         }
-        let is_inside =
-            |link: &&Link<V>| link.members.iter().all(|&it| self.roster[it as usize].1 != Role::Ground);
+        if self.is_drawn_taut(state) {
+            return false;
+        }
+        let is_inside = |members: &[u32; 2]| {
+            members[0] != members[1] && members.iter().all(|&it| self.roster[it as usize].1 != Role::Ground)
+        };
         let is_curved = |contact: &&Contact<V>| match contact.kind {
             ContactKind::Turning => {
                 contact.frame.is_some()
@@ -264,8 +304,9 @@ impl<V: Vector> Island<V> {
             kind => kind == ContactKind::Curved,
         };
         self.is_small() || {
-            let loops =
-                (self.links.iter().filter(is_inside).count() + 1).saturating_sub(self.moving().count());
+            let edges =
+                self.links.iter().map(|link| link.members).chain(self.joints.iter().map(|link| link.members));
+            let loops = (edges.filter(is_inside).count() + 1).saturating_sub(self.moving().count());
             let mut curved = self.links.iter().flat_map(|link| &link.contacts).filter(is_curved);
             loops <= SMALL && curved.nth(SMALL - loops).is_none()
         }

@@ -51,7 +51,7 @@ impl<V: Vector> Solver<V> {
         let (workers, mut seeds) = (Workers::for_bodies(seeds.len()), seeds.into_iter());
         while let count @ 1.. = self.run_batch(state, &mut seeds, workers, Solve::finish_step) {
             for Solve { island, outcome, .. } in &mut self.solves[..count] {
-                island.return_contacts(state);
+                island.give_back(state);
                 for &NewLeg { id, path, turning, .. } in &outcome.legs {
                     let known = [state.bodies[id].path.velocity, state.bodies.angular_velocity(id, 0.0)];
                     state.bodies.speed_up(id, [path.velocity - known[0], turning[0] - known[1]]);

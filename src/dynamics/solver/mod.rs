@@ -3,14 +3,15 @@
 //! | modules | job |
 //! |---|---|
 //! | [`problem`], [`cholesky`], [`newton`], [`convergence`] | Scalar rows, and solving them. They know nothing of shapes |
-//! | [`body`], [`contact_rows`] | From bodies and contact points to rows |
+//! | [`body`], [`contact_rows`], [`joint_rows`], [`bulk`] | From bodies, contact points and joints to rows |
 //! | [`island`], [`span`], [`outcome`], [`crush`], [`sleep`] | What every solve shares |
-//! | [`rattle`], [`direct`] | The direct regime |
+//! | [`rattle`], [`joint_steps`], [`direct`] | The direct regime |
 //! | [`substeps`], [`blow`] | The stepped regime |
-//! | [`collision`], [`self_stress`], [`spacing`] | Other problems with the same rows: hits, exact fits, and pushing out |
+//! | [`linkage`], [`collision`], [`self_stress`], [`spacing`] | Other problems with the same rows: stops, hits, exact fits, and pushing out |
 
 mod blow;
 mod body;
+mod bulk;
 mod cholesky;
 mod collision;
 mod contact_rows;
@@ -19,6 +20,9 @@ mod crush;
 mod direct;
 mod island;
 mod islands;
+mod joint_rows;
+mod joint_steps;
+mod linkage;
 mod newton;
 mod outcome;
 mod pipeline;
@@ -32,10 +36,11 @@ mod substeps;
 #[cfg(test)]
 mod tests;
 
-pub(super) use collision::{Collision, Collisions, Strike};
+pub(super) use collision::{Answer, Collision, Strike};
 pub(super) use contact_rows::limit_friction;
 
 pub(crate) use islands::Solver;
+pub(super) use linkage::{Reactions, Stop};
 pub(super) use outcome::{NewLeg, Outcome};
 pub(super) use self_stress::self_stress;
 pub(super) use spacing::{Spacing, shifts};

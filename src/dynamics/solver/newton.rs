@@ -6,7 +6,7 @@
 //! new impulse.
 
 use super::cholesky::Cholesky;
-use super::problem::{Bound, Constraint, MAX_ROWS, Problem, add_scaled, apply, dot};
+use super::problem::{Constraint, MAX_ROWS, Problem, add_scaled, apply, dot};
 
 /// The springs' stiffness, as a multiple of all the mass. A step divides the error by about this,
 /// and loses as much of the precision that is left to the lightest body.
@@ -33,8 +33,10 @@ struct Spring {
     /// The impulses that it is preloaded with, and what it would add to them if it had no bound.
     preload: PerRow,
     stretch: PerRow,
-    /// Of friction: the longest impulse.
+    /// The longest impulse, unless it can only push.
     limit: Option<f64>,
+    /// Its share of the stiffness, which is all unless its constraint gives.
+    share: f64,
     /// Its block in the matrix, if both of its bodies move.
     block: Option<u32>,
 }
@@ -48,17 +50,17 @@ struct Slope {
     slipping: PerRow,
 }
 
-impl Slope {
-    fn full() -> Self {
-        Self { share: 1.0, ..Self::default() }
-    }
-}
-
 impl Spring {
+    /// Its response while it is within its bound.
+    #[inline]
+    fn held(&self) -> (PerRow, Slope) {
+        (self.stretch, Slope { share: self.share, ..Slope::default() })
+    }
+
     /// The spring once its rates have grown by `gain` times some `rates`, where the gain includes the stiffness.
     #[inline]
     fn strained(mut self, rates: &PerRow, gain: f64) -> Self {
-        add_scaled(&mut self.stretch, rates, -gain);
+        add_scaled(&mut self.stretch, rates, -gain * self.share);
         self
     }
 
@@ -68,13 +70,13 @@ impl Spring {
         let (unloaded, mut wanted) = ((self.preload.map(|it| -it), Slope::default()), self.preload);
         add_scaled(&mut wanted, &self.stretch, 1.0);
         let Some(limit) = self.limit else {
-            return if wanted[0] >= 0.0 { (self.stretch, Slope::full()) } else { unloaded };
+            return if wanted[0] >= 0.0 { self.held() } else { unloaded };
         };
         let length = dot(&wanted, &wanted).sqrt();
         if limit == 0.0 {
             unloaded
         } else if length <= limit {
-            (self.stretch, Slope::full())
+            self.held()
         } else {
             let slope = Slope { share: limit / length, slipping: wanted.map(|it| it / length) };
             let added = std::array::from_fn(|row| limit * slope.slipping[row] - self.preload[row]);
@@ -90,13 +92,15 @@ impl Spring {
             None => self.preload[0] > 0.0 || self.stretch[0] >= -closed,
             Some(_) => constraint.holds,
         };
-        if is_held { (self.stretch, Slope::full()) } else { self.response(constraint) }
+        if is_held { self.held() } else { self.response(constraint) }
     }
 }
 
 #[derive(Default)]
 pub(super) struct Newton<const N: usize> {
     matrix: Cholesky<N>,
+    /// The generation and the size of the problem that it has the pattern of, and whether that can be factored.
+    analysed: Option<((u64, usize), bool)>,
     stiffness: f64,
     /// The error before the first step.
     first_error: f64,
@@ -123,20 +127,26 @@ impl<const N: usize> Newton<N> {
         let masses = problem.mobilities.iter().filter(|&&it| it > 0.0).map(|it| 1.0 / (it * it));
         (self.stiffness, self.first_error) = (STIFFNESS * masses.sum::<f64>(), problem.residual());
         (self.least_error, self.stalls, self.budget) = (f64::INFINITY, 0, budget);
+        let key = (problem.generation, problem.constraints.len());
+        if let Some((_, is_cheap)) = self.analysed.filter(|known| known.0 == key) {
+            return is_cheap;
+        }
         self.matrix.reset(problem.mobilities.len());
         self.factored.clear();
         self.springs.clear();
         for run in problem.constraints.chunk_by(|a, b| a.bodies == b.bodies) {
-            let both_move = run[0].bodies.iter().all(|&body| problem.mobilities[body as usize] > 0.0);
+            let [a, b] = run[0].bodies;
+            let both_move = a != b && [a, b].iter().all(|&body| problem.mobilities[body as usize] > 0.0);
             let (block, none) = (both_move.then(|| self.matrix.link(run[0].bodies)), PerRow::default());
-            self.springs.extend(run.iter().map(|_| Spring {
+            self.springs.extend(run.iter().map(|constraint| Spring {
                 preload: none,
                 stretch: none,
                 limit: None,
+                share: 1.0 / (1.0 + self.stiffness * constraint.bound.compliance()),
                 block,
             }));
         }
-        self.matrix.analyse()
+        self.analysed.insert((key, self.matrix.analyse())).1
     }
 
     /// Takes a step. Returns false, and changes nothing, if it finds no balance or steps have stalled.
@@ -181,11 +191,11 @@ impl<const N: usize> Newton<N> {
         for (spring, constraint) in self.springs.iter_mut().zip(&problem.constraints) {
             for (place, row) in constraint.rows().enumerate() {
                 spring.preload[place] = problem.rows[row].impulse;
-                spring.stretch[place] = -self.stiffness * problem.error(constraint, row);
+                let error =
+                    problem.error(constraint, row) + constraint.bound.compliance() * spring.preload[place];
+                spring.stretch[place] = -self.stiffness * spring.share * error;
             }
-            if let Bound::Cone { load, coefficient } = constraint.bound {
-                spring.limit = Some(coefficient * problem.rows[load as usize].impulse);
-            }
+            spring.limit = constraint.bound.limit(&problem.rows);
         }
         self.gains.clear();
         self.gains.resize(problem.mobilities.len(), [0.0; N]);

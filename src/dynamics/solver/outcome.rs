@@ -4,7 +4,7 @@ use super::contact_rows::Axes;
 use super::convergence::{EXACT, Solution};
 use super::island::Island;
 use super::problem::{Bound, Constraint, Problem};
-use crate::dynamics::state::{BodyId, ManifoldPoint, PairId, Regime, Step};
+use crate::dynamics::state::{BodyId, JointId, ManifoldPoint, PairId, Regime, State, Step};
 use crate::geometry::{Path, SubShape, Vector};
 
 /// One body's motion from now.
@@ -29,6 +29,8 @@ pub(crate) struct Outcome<V> {
     pub parted: Vec<([BodyId; 2], SubShape)>,
     /// The pairs that must be predicted again, even if no leg has changed.
     pub revised: Vec<PairId>,
+    /// The joints that it has solved.
+    pub joints: Vec<JointId>,
     /// The contacts that have exchanged an impulse at this instant, each with its normal and what the second body gains.
     pub exchanged: Vec<([BodyId; 2], V, V)>,
     /// Of a solve that has no answer: the bodies that have no room, and the pairs in which a kinematic one presses them.
@@ -52,20 +54,21 @@ impl<V: Vector> Outcome<V> {
         self.unmoved.clear();
         self.parted.clear();
         self.revised.clear();
+        self.joints.clear();
         self.exchanged.clear();
         self.pressed.clear();
         self.crushed.clear();
         (self.regime, self.brakes, self.is_exact) = (Regime::Direct, false, false);
     }
 
-    /// Notes the impulses with which a `problem` has stopped an island's contacts closing. It has the points that `take_part`.
-    pub(super) fn note_impulses<const N: usize>(
+    /// Notes the impulses with which a `problem` has stopped an island's contacts closing. Its `constraints` are for the points that `take_part`.
+    pub(super) fn note_impulses<'a, const N: usize>(
         &mut self,
         island: &Island<V>,
-        problem: &Problem<N>,
+        (problem, constraints): (&Problem<N>, impl Iterator<Item = &'a Constraint>),
         take_part: impl Fn(&&ManifoldPoint<V>) -> bool,
     ) {
-        let mut pushes = problem.constraints.iter().filter(|it| matches!(it.bound, Bound::Push { .. }));
+        let mut pushes = constraints.filter(|it| matches!(it.bound, Bound::Push { .. }));
         for link in &island.links {
             for contact in link.contacts.iter().filter(|contact| contact.bears()) {
                 let own = pushes.by_ref().take(contact.points.iter().filter(&take_part).count());
@@ -78,6 +81,23 @@ impl<V: Vector> Outcome<V> {
                 };
                 let sum = felt.map(impulse).reduce(|sum, it| sum + it);
                 self.exchanged.extend(sum.map(|sum| (link.bodies, contact.normal, sum)));
+            }
+        }
+    }
+
+    /// Lists an island's joints, and takes the rounding of the solve out of the axes on which its bodies are locked.
+    pub(super) fn note_joints(&mut self, state: &State<V>, island: &Island<V>) {
+        if island.joints.is_empty() {
+            return;
+        }
+        self.joints.extend(island.joints.iter().map(|link| link.id));
+        for NewLeg { id, path, turning, step, .. } in
+            self.legs.iter_mut().filter(|_| state.bodies.have_extras())
+        {
+            [path.velocity, turning[0]] = state.unlocked(*id, [path.velocity, turning[0]]);
+            [path.acceleration, turning[1]] = state.unlocked(*id, [path.acceleration, turning[1]]);
+            for lag in step.iter_mut().flat_map(|step| [&mut step.first_lag, &mut step.last_lag]) {
+                *lag = state.unlocked(*id, *lag);
             }
         }
     }

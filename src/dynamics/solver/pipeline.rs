@@ -100,6 +100,7 @@ impl<V: Vector> Solve<V> {
             let (path, turning) = (Path::straight(position, body.velocity), [body.angular_velocity, V::ZERO]);
             NewLeg { id, path, turning, ..NewLeg::default() }
         }));
+        outcome.note_joints(state, island);
     }
 
     /// Writes the answer to the contact graph. `is_tick` says whether it is the solve with which a tick begins.
@@ -110,8 +111,9 @@ impl<V: Vector> Solve<V> {
         }
         let turning = island.links.iter().filter(|link| !is_tick && link.contacts[0].turns());
         outcome.revised.extend(turning.map(|link| link.pair));
-        island.return_contacts(state);
+        outcome.note_joints(state, island);
         sleep::update(state, island, is_tick, outcome);
+        island.give_back(state);
     }
 
     /// Solves as much around `seed` as a disturbance inside the tick needs.
@@ -128,7 +130,7 @@ impl<V: Vector> Solve<V> {
             let stepped = self.island.flood(state, places, false, true);
             self.island.forget_places(places);
             if let Some(stepped) = stepped {
-                self.island.return_contacts(state);
+                self.island.give_back(state);
                 return self.spread_blow(state, places, [seed, stepped], now);
             }
             if !self.island.has(Role::Hub) {
@@ -138,7 +140,7 @@ impl<V: Vector> Solve<V> {
             if self.solve_directly(state) && self.outcome.pressed.is_empty() && self.restore_hubs(state) {
                 return self.conclude(state, false);
             }
-            self.island.return_contacts(state);
+            self.island.give_back(state);
         }
         self.gather(state, places, seed, now);
         self.respond(state, level);
@@ -160,8 +162,9 @@ impl<V: Vector> Solve<V> {
         island.begin(state, places, seed, now);
         in_space!(spaces, true, space => Blow { state, island, places, list, work: &mut space.work, regime, until }.spread(outcome));
         island.forget_places(places);
-        island.return_contacts(state);
-        if !outcome.pressed.is_empty() {
+        outcome.note_joints(state, island);
+        island.give_back(state);
+        if !outcome.pressed.is_empty() || !outcome.joints.is_empty() {
             outcome.unmoved.push(seed);
         }
         outcome

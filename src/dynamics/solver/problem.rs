@@ -36,6 +36,30 @@ pub(super) enum Bound {
     Push { least: f64, most: f64 },
     /// Friction: rows whose impulses together are no longer than `coefficient` times that of the row `load`.
     Cone { load: u32, coefficient: f64 },
+    /// One row with no bound. It gives by `compliance` times its impulse, which is next to nothing.
+    Fixed { compliance: f64 },
+    /// One row whose impulse is no greater than `limit`, either way.
+    Motor { limit: f64 },
+    /// One row that gives. Its error is `compliance` times its impulse, the other way.
+    Spring { compliance: f64 },
+}
+
+impl Bound {
+    #[inline(always)]
+    pub fn compliance(self) -> f64 {
+        if let Self::Fixed { compliance } | Self::Spring { compliance } = self { compliance } else { 0.0 }
+    }
+
+    /// The longest impulse, unless it is a push. `rows` are those of the whole problem.
+    #[inline(always)]
+    pub fn limit<const N: usize>(self, rows: &[Row<N>]) -> Option<f64> {
+        match self {
+            Self::Push { .. } => None,
+            Self::Cone { load, coefficient } => Some(coefficient * rows[load as usize].impulse),
+            Self::Motor { limit } => Some(limit),
+            Self::Fixed { .. } | Self::Spring { .. } => Some(f64::INFINITY),
+        }
+    }
 }
 
 /// A few rows between two bodies, which are solved together.
@@ -61,6 +85,8 @@ pub(super) struct Problem<const N: usize> {
     pub mobilities: Vec<f64>,
     pub rows: Vec<Row<N>>,
     pub constraints: Vec<Constraint>,
+    /// How often it has been reset.
+    pub generation: u64,
 }
 
 /// Where constraints are put as they are made: in a [`Problem`], or in a vector lane.
@@ -101,7 +127,7 @@ impl<const N: usize> Constraints<N> for Problem<N> {
         for row in rows {
             greatest = rows.iter().map(|other| row.coupling(other).abs()).sum::<f64>().max(greatest);
         }
-        let (count, mass) = (rows.len() as u32, 1.0 / greatest);
+        let (count, mass) = (rows.len() as u32, 1.0 / (greatest + bound.compliance()));
         self.constraints.push(Constraint { bodies, first, count, bound, mass, tolerance, holds: false });
     }
 }
@@ -144,6 +170,7 @@ impl<const N: usize> Problem<N> {
         self.changes.clear();
         self.rows.clear();
         self.constraints.clear();
+        self.generation += 1;
         mobilities.for_each(|mobility| self.add_body(mobility));
     }
 
@@ -151,6 +178,11 @@ impl<const N: usize> Problem<N> {
     pub fn add_body(&mut self, mobility: f64) {
         self.mobilities.push(mobility);
         self.changes.push([0.0; N]);
+    }
+
+    /// That of all the bodies that can be moved.
+    pub fn mass(&self) -> f64 {
+        self.mobilities.iter().filter(|&&it| it > 0.0).map(|it| it.powi(-2)).sum()
     }
 
     /// Applies the impulses that the rows were given, to bodies that have had none.
@@ -171,9 +203,18 @@ impl<const N: usize> Problem<N> {
     /// Whether a constraint neither sinks too far, nor pushes while it opens, which would make energy.
     #[inline]
     pub fn is_harmless(&self, constraint: &Constraint) -> bool {
-        let Bound::Push { least, most } = constraint.bound else { return true };
-        let error = self.error(constraint, constraint.first as usize);
-        error >= least && (error <= most || self.rows[constraint.first as usize].impulse == 0.0)
+        let error = || self.error(constraint, constraint.first as usize);
+        match constraint.bound {
+            Bound::Push { least, most } => {
+                let error = error();
+                error >= least && (error <= most || self.rows[constraint.first as usize].impulse == 0.0)
+            }
+            Bound::Fixed { compliance } => {
+                (error() + compliance * self.rows[constraint.first as usize].impulse).abs()
+                    <= constraint.tolerance
+            }
+            _ => true,
+        }
     }
 
     /// What the impulses add to the energy, beyond what the rows' aims ask for; and the size of the terms in that.
@@ -200,8 +241,12 @@ impl<const N: usize> Problem<N> {
         let (mut pushes, mut has_pushed) = (false, false);
         for index in constraints {
             let constraint = &self.constraints[index];
-            if let Bound::Push { least, .. } = constraint.bound {
-                pushes = self.error(constraint, constraint.first as usize) < least;
+            match constraint.bound {
+                Bound::Push { least, .. } => {
+                    pushes = self.error(constraint, constraint.first as usize) < least
+                }
+                Bound::Fixed { .. } => pushes = !self.is_harmless(constraint),
+                _ => {}
             }
             if pushes {
                 self.relax(index, 1.0);
@@ -286,12 +331,15 @@ impl<const N: usize> Problem<N> {
         let first = constraint.first as usize;
         let free = |row: usize| -self.error(constraint, first + row) * (constraint.mass * relaxation);
         let known: [f64; K] = std::array::from_fn(|row| self.rows[first + row].impulse);
-        let Bound::Cone { load, coefficient } = constraint.bound else {
+        let Some(limit) = constraint.bound.limit(&self.rows) else {
             let step = free(0);
             steps[0] = if known[0] + step > 0.0 { step } else { -known[0] };
             return (known[0] + step > 0.0, steps[0].abs());
         };
-        let limit = coefficient * self.rows[load as usize].impulse;
+        if K == 1 && limit == f64::INFINITY {
+            steps[0] = free(0) - constraint.bound.compliance() * known[0] * (constraint.mass * relaxation);
+            return (true, steps[0].abs());
+        }
         let mut wanted = known;
         for row in 0..if limit > 0.0 { K } else { 0 } {
             steps[row] = free(row);

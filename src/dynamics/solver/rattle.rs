@@ -5,6 +5,7 @@
 //! impulse is then between points that coincide, so momentum is kept, and the energy does not drift.
 
 use super::island::{Island, Member};
+use super::joint_rows::{JointLink, Moves};
 use crate::dynamics::precession::free_turn;
 use crate::dynamics::state::{BodyId, Contact, ManifoldPoint, State};
 use crate::geometry::{Angular, Rotation, Vector, VectorExt};
@@ -63,6 +64,20 @@ pub(super) fn finish_last_step<V: Vector>(
     are_small
 }
 
+/// The same for the joints, which it measures. A great load moves a light link much, so no correction is too large here.
+pub(super) fn finish_joints<V: Vector>(
+    state: &State<V>,
+    Island { joints, members, now, .. }: &mut Island<V>,
+) {
+    for link in joints {
+        let gains = link.finish_step(state, *now, |place| members[place].body);
+        for (place, gain) in link.members.into_iter().zip(gains) {
+            let body = &mut members[place as usize].body;
+            *body = body.sped_up(gain);
+        }
+    }
+}
+
 /// How a member moves in one step.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Stride<V: Vector> {
@@ -94,6 +109,13 @@ impl<V: Vector> Stride<V> {
         let rotation = if body.collider.turns() { member.rotation.turned(turn) } else { member.rotation };
         Self { shift: mean.velocity * length, linear_turn, turn, rotation }
     }
+}
+
+/// The [moves](Moves) of a joint's bodies.
+pub(super) fn moves<V: Vector>(link: &JointLink<V>, strides: &[Stride<V>]) -> Moves<V> {
+    let [a, b] =
+        link.members.map(|place| &strides[place as usize]).map(|it| [it.shift, it.linear_turn, it.turn]);
+    [a, if link.is_to_world() { [V::ZERO; 3] } else { b }]
 }
 
 /// How much further a point moves in a step than the velocities at its arms say: the second body's side of it, as the

@@ -16,8 +16,11 @@ pub(super) fn update<V: Vector>(
 ) {
     let mut ground = island.roster.iter().filter(|it| it.1 == Role::Ground).map(|it| &state.bodies[it.0]);
     let (mut sleeps, dt) = (ground.all(|body| body.is_still() && !body.held), state.clock.dt);
-    // An island adrift must keep its momentum.
-    let widths = if outcome.is_exact || !island.has(Role::Ground) { 0.0 } else { TOUCHING * SLOP_OF_WIDTH };
+    // An island adrift must keep its momentum. Nor does anything stop a slow motor, or a slow swing that touches nothing.
+    let is_driven = island.joints.iter().any(|link| state.joints[link.id].laws.has_running_motor());
+    let swings = island.links.is_empty() && !outcome.regime.is_stepped();
+    let may_settle = !outcome.is_exact && island.is_grounded() && !is_driven && !swings;
+    let widths = if may_settle { TOUCHING * SLOP_OF_WIDTH } else { 0.0 };
     for (leg, (place, id)) in outcome.legs.iter().zip(island.moving()) {
         let (most, is_attracted) = (widths * width_of(&state.bodies[id]), state.bodies.traits(id).attracted);
         let (seconds, moved) = &mut state.contacts.node(id).calm;

@@ -2,20 +2,31 @@
 
 use super::body::SolverBody;
 use super::island::Island;
+use super::joint_steps::MAX_STIFF_STEPS;
 use crate::dynamics::narrow_phase::turn_a_step;
 use crate::dynamics::pendulum;
 use crate::dynamics::state::{
-    BodyId, Contact, DECAY_A_STEP, HEAP_SLOPS, MAX_STEPS_A_TICK, SLOP_OF_WIDTH, State, width_of,
+    BodyId, Contact, DECAY_A_STEP, Freedom, HEAP_SLOPS, MAX_STEPS_A_TICK, SLOP_OF_WIDTH, State, width_of,
 };
 use crate::geometry::{Vector, VectorExt};
 
 /// Contacts keep their normals and arms through a step. So it ends before a body could fall, from rest, by this share of its width.
 const FALL_A_STEP: f64 = 0.025;
 
+/// A body that swings alone towards a limit has this many times the steps. Its time of arrival is then right to about a millionth.
+const FINER_ALONE: f64 = 16.0;
+
+/// Steps keep the energy of a swing only if their length does not change with it. So joints that touch nothing keep the most steps
+/// that they have had, up to this many in a tick.
+const KEPT_STEPS: f64 = 4.0;
+
 /// The length of a direct step. Where nothing turns or is strongly damped, its forces hold for as long as its contacts do,
 /// and are found over a whole tick.
 pub(super) fn direct_length<V: Vector>(state: &State<V>, island: &Island<V>) -> f64 {
-    let mut rate = island.moving().map(|(_, id)| damping_rate(state, id)).fold(0.0, f64::max);
+    let mut rate = island
+        .moving()
+        .map(|(_, id)| damping_rate(state, id))
+        .fold(joint_rates(state, island, |place| island.members[place].body)[0], f64::max);
     for link in island.links.iter().filter(|link| link.contacts.first().is_some_and(Contact::turns)) {
         let (mut speed, mut reach): (f64, f64) = (0.0, 0.0);
         for (id, place) in
@@ -29,8 +40,28 @@ pub(super) fn direct_length<V: Vector>(state: &State<V>, island: &Island<V>) -> 
             rate = rate.max(speed / turn_a_step(link.contacts[0].depth, reach));
         }
     }
-    let is_steady = rate * state.clock.dt <= 1.0 && !island.has_turning_contact();
+    let is_steady = rate * state.clock.dt <= 1.0 && !island.has_turning_contact() && island.joints.is_empty();
     if is_steady { state.clock.dt } else { length_at(rate, state.clock.dt, island.now) }
+}
+
+/// The direct steps a second that an island's joints need, and of those, that their loads do. `body` gives a member as it moves.
+pub(super) fn joint_rates<V: Vector>(
+    state: &State<V>,
+    island: &Island<V>,
+    body: impl Fn(usize) -> SolverBody<V>,
+) -> [f64; 2] {
+    let (dt, is_free) = (state.clock.dt, island.links.is_empty());
+    let is_alone = is_free && island.moving().nth(1).is_none();
+    let (mut rate, mut of_loads): (f64, f64) = (0.0, 0.0);
+    for rows in island.joints.iter().map(|link| link.rows(state, &body)) {
+        let nears_limit =
+            is_alone && rows.joint.freedom != Freedom::Distance && rows.joint.open_limits().next().is_some();
+        let turning = rows.turning_rate(state) * if nears_limit { FINER_ALONE } else { 1.0 };
+        let kept = if is_free { rows.link.load.step_rate.min(KEPT_STEPS / dt) } else { 0.0 };
+        rate = rate.max(turning).max(kept).max(rows.spring_rate(dt)).max(rows.breaking_rate(dt));
+        of_loads = of_loads.max(rows.load_rate(state, f64::INFINITY));
+    }
+    [rate.max(of_loads.min(MAX_STIFF_STEPS / dt)), of_loads]
 }
 
 /// The steps a second that a body needs, if they are made in substeps.

@@ -178,7 +178,11 @@ impl<V: Vector> BodySet<V> {
     /// Whether nothing in the core but the body's own records holds its id between ticks.
     pub fn may_renumber(&self, id: BodyId) -> bool {
         let body = &self[id];
-        self.active.contains(id) && body.present && !body.paired && body.kind != Kind::Static
+        self.active.contains(id)
+            && body.present
+            && !body.paired
+            && !body.supported
+            && body.kind != Kind::Static
     }
 
     /// Exchanges the ids of two bodies that [may be renumbered](Self::may_renumber).

@@ -63,7 +63,7 @@ pub(crate) struct RigidBody<V: Vector> {
     pub turning: Turning,
     /// Whether it is in any pair of the contact graph.
     pub paired: bool,
-    /// Whether it has any lasting contact.
+    /// Whether it has any lasting contact or joint.
     pub supported: bool,
     _alignment: [V::Line; 0],
 }
@@ -108,7 +108,7 @@ impl<V: Vector> RigidBody<V> {
         self.kind == Kind::Dynamic && !self.held
     }
 
-    /// Whether it has a lasting contact, and so is moved by a solve.
+    /// Whether it has a lasting contact or a joint, and so is moved by a solve.
     #[inline]
     pub fn rests(&self) -> bool {
         self.supported && self.is_movable()

@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use super::Locks;
 use crate::geometry::{SAME_NORMAL, Vector, VectorExt};
 
 /// Vectors are in the world's axes.
@@ -14,6 +15,7 @@ pub(crate) struct Extras {
     /// The rate at which its velocity decays, a second.
     pub damping: f64,
     pub rolling_resistance: f64,
+    pub locks: Locks,
 }
 
 impl Default for Extras {
@@ -29,6 +31,7 @@ impl Extras {
         gravity_scale: 1.0,
         damping: 0.0,
         rolling_resistance: 0.0,
+        locks: [[false; 3]; 2],
     };
 
     /// Rounding never makes a flank solid.

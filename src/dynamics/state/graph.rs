@@ -5,7 +5,7 @@ use std::ops::{Index, IndexMut};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{BodyId, BodySet, Contact, Kind, Regime, Step};
+use super::{BodyId, BodySet, Contact, JointSet, Kind, Regime, Step};
 use crate::broad_phase::{IdSet, prefetch_whole};
 use crate::geometry::{SubShape, Vector};
 
@@ -60,8 +60,8 @@ pub(crate) struct Node<V> {
     pub pairs: SmallVec<[PairId; 6]>,
     /// Those of a dynamic body's pairs that began with one that is not, so that a raft finds them quickly.
     pub grounds: SmallVec<[PairId; 2]>,
-    /// How many of its pairs have contacts.
-    resting_pairs: u32,
+    /// How many of its pairs have contacts, and how many joints it has.
+    pub supports: u32,
     pub unsettled: Unsettled,
     pub asleep: bool,
     /// Seconds for which it has hardly moved, and how far it has moved and turned in those.
@@ -155,14 +155,15 @@ impl<V: Vector> ContactGraph<V> {
         awake
     }
 
-    /// Likewise, those that move and have a turning contact whose direct step has yet to be finished.
-    pub fn unsettle_unfinished(&mut self, bodies: &BodySet<V>) -> Vec<BodyId> {
+    /// Likewise, those that move and have a joint or a turning contact whose direct step has yet to be finished.
+    pub fn unsettle_unfinished(&mut self, bodies: &BodySet<V>, joints: &JointSet<V>) -> Vec<BodyId> {
         let is_unfinished = |contact: &Contact<V>| contact.turns() && contact.solved_at.is_some();
         let is_due = |&id: &BodyId| {
             !self.nodes[id as usize].regime.is_stepped()
                 && bodies[id].rests()
                 && !bodies[id].is_still()
-                && self.of_body(id).flat_map(|pair| &pair.contacts).any(is_unfinished)
+                && (self.of_body(id).flat_map(|pair| &pair.contacts).any(is_unfinished)
+                    || joints.of_body(id).iter().any(|&joint| joints[joint].load.is_unfinished))
         };
         let due: Vec<BodyId> = self.stirred.ids().iter().copied().filter(is_due).collect();
         due.iter().for_each(|&id| self.nodes[id as usize].unsettled = Unsettled::Supports);
@@ -188,12 +189,6 @@ impl<V: Vector> ContactGraph<V> {
     #[inline]
     fn ids_of_body(&self, id: BodyId) -> &[PairId] {
         self.nodes.get(id as usize).map_or(&[], |node| &node.pairs)
-    }
-
-    /// The bodies in lasting contact with one, and then that one.
-    pub fn with_touching(&self, id: BodyId) -> SmallVec<[BodyId; 16]> {
-        let touching = self.of_body(id).filter(|pair| !pair.contacts.is_empty());
-        touching.map(|pair| pair.other(id)).chain([id]).collect()
     }
 
     /// The node of a body that has been paired.
@@ -282,13 +277,22 @@ impl<V: Vector> ContactGraph<V> {
             self.unwedge(self[id].bodies, bodies);
         }
         let after = u32::from(!self[id].contacts.is_empty());
-        for body in self[id].bodies {
-            let node = self.node(body);
-            node.resting_pairs = node.resting_pairs + after - before;
-            bodies.set_supported(body, node.resting_pairs > 0);
-            if node.resting_pairs == 0 {
-                (node.calm, node.asleep, node.regime) = Default::default();
-            }
+        self[id].bodies.into_iter().for_each(|body| self.change_supports(body, [after, before], bodies));
+    }
+
+    /// Counts a joint that a body has `gained`, or else lost.
+    pub fn count_support(&mut self, id: BodyId, gained: bool, bodies: &mut BodySet<V>) {
+        self.nodes.resize_with(self.nodes.len().max(id as usize + 1), Node::default);
+        self.change_supports(id, [gained, !gained].map(u32::from), bodies);
+    }
+
+    #[inline]
+    fn change_supports(&mut self, id: BodyId, [gained, lost]: [u32; 2], bodies: &mut BodySet<V>) {
+        let node = self.node(id);
+        node.supports = node.supports + gained - lost;
+        bodies.set_supported(id, node.supports > 0);
+        if node.supports == 0 {
+            (node.calm, node.asleep, node.regime) = Default::default();
         }
     }
 

@@ -10,7 +10,8 @@ mod deferred;
 mod extras;
 mod filters;
 mod graph;
-
+mod joint;
+mod joints;
 mod overrides;
 mod rotor;
 mod step;
@@ -31,7 +32,9 @@ pub(super) use deferred::{Deferred, Motion};
 pub(crate) use extras::Extras;
 pub(crate) use filters::{Filter, Filters};
 pub(super) use graph::{ContactGraph, ContactPair, Open, PairId, Unsettled};
-
+pub(super) use joint::{Frame, JointLoad, JointPose, give_left, share_made_up};
+pub(crate) use joint::{Freedom, Joint, JointLaws, Locks, SpringLaw};
+pub(crate) use joints::{JointId, JointSet};
 pub(crate) use overrides::{Class, Override, Overrides};
 pub(super) use rotor::Precession;
 pub(crate) use rotor::{Mounting, Rotor, Turning};
@@ -72,6 +75,7 @@ pub(crate) struct State<V: Vector> {
     pub clock: Clock,
     pub bodies: BodySet<V>,
     pub filters: Filters,
+    pub joints: JointSet<V>,
     pub(super) contacts: ContactGraph<V>,
     /// For each pair of solids that is [stuck](ContactPair::is_stuck): the move of the second that would part them.
     pub(super) penetrations: FxHashMap<[BodyId; 2], V>,
@@ -83,12 +87,13 @@ pub(crate) struct State<V: Vector> {
 
 impl<V: Vector> State<V> {
     pub fn new(laws: Laws<V>, dt: f64) -> Self {
-        let (bodies, filters, contacts, penetrations, jams, deferred, fastest) = Default::default();
+        let (bodies, filters, joints, contacts, penetrations, jams, deferred, fastest) = Default::default();
         Self {
             laws,
             clock: Clock { ticks: 0, dt },
             bodies,
             filters,
+            joints,
             contacts,
             penetrations,
             jams,
@@ -172,12 +177,13 @@ impl<V: Vector> State<V> {
         a.present && b.present && (a.kind != Kind::Static || b.kind != Kind::Static) && self.collide(pair)
     }
 
-    /// Whether the pair's layers let it meet. None keeps a body from the arena's walls.
+    /// Whether the pair's layers and joints let it meet. None keeps a body from the arena's walls.
     #[inline]
     pub(super) fn collide(&self, pair: [BodyId; 2]) -> bool {
         let [a, b] = self.bodies.pair(pair);
         let is_unfiltered = self.filters.is_empty() || a.is_wall() || b.is_wall();
-        is_unfiltered || self.filters.collide(pair.map(|id| self.bodies.traits(id).filter))
+        (is_unfiltered || self.filters.collide(pair.map(|id| self.bodies.traits(id).filter)))
+            && !self.joints.part(pair)
     }
 
     /// The pair on its paths, from `time` to the tick's end, as its contacts see it: moved apart by any penetration, and
@@ -186,7 +192,7 @@ impl<V: Vector> State<V> {
     pub(super) fn query(&self, pair: [BodyId; 2], time: f64) -> PairQuery<'_, V> {
         let mut query = self.true_query(pair, time);
         if query.has_turning_sliver()
-            && self.bodies.pair(pair).iter().all(|it| it.supported || !it.is_movable())
+            && pair.iter().all(|&id| self.has_contact(id) || !self.bodies[id].is_movable())
         {
             query.rounding.margin = self.margin(pair);
         }

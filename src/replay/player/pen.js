@@ -10,11 +10,20 @@ const COLOURS = {
   grid: "#1a212e",
   text: "#aab4c6",
   seam: "#e8edf5",
+  joint: "#e0b080",
   chosen: "#ffffff",
   chosenLevel: "#aebbd3",
   tunnel: "#ff7a59",
 };
-const EVENT_COLOURS = { hit: "#ffe9a8", enter: COLOURS.sensor, rest: "#8f9dff", jam: "#ff5c7a", near: "#ff9df5" };
+const EVENT_COLOURS = {
+  hit: "#ffe9a8",
+  enter: COLOURS.sensor,
+  rest: "#8f9dff",
+  stop: COLOURS.joint,
+  break: "#ff5c7a",
+  jam: "#ff5c7a",
+  near: "#ff9df5",
+};
 
 /** The opacity of the shadow on a face that gets no light. */
 const SHADOW = 0.6;

@@ -66,6 +66,10 @@ class Run {
     this.arena = film.arena && boxFilling(new Bounds(...film.arena));
     this.bodies = film.bodies.map((role) => new Body(role, this.shapes, dimensions));
     this.byName = new Map(this.bodies.map((body) => [body.name, body]));
+    this.joints = film.joints.map((role) => new Joint(role, this.bodies));
+    const joints = new Map(this.joints.map((joint) => [joint.name, joint]));
+    for (const event of this.events.filter(isOfJoint))
+      event.bodies = joints.get(event.name).bodies.map((body) => body.name);
   }
 
   endOf(tick) {
@@ -89,6 +93,8 @@ class Run {
       .filter(Boolean);
   }
 }
+
+const isOfJoint = (event) => event.event === "stop" || event.event === "break";
 
 const namesOf = (event) => event.bodies ?? [event.a, event.b];
 

@@ -46,6 +46,7 @@ class Stage {
     if (this.run.arena) this.drawArena();
     for (const { body, projection } of visible)
       this.drawBody(body, projection, body === chosen || parties.has(body), isHurried);
+    if (this.run.joints.length > 0) drawJoints(pen, camera, this.run.joints, time);
     if (trail > 0) this.drawTrails(time - trail, time);
     this.drawMarks(time, afterglow);
     spotlight?.draw(pen, camera, time);

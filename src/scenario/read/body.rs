@@ -30,6 +30,7 @@ pub(super) const SHARED_FIELDS: &[&str] = &[
     "rotates",
     "inertia",
     "pinned",
+    "locked",
     "angular_damping",
     "kind",
     "mass",
@@ -82,10 +83,11 @@ impl Reader {
         arena: Option<&Arena<V>>,
     ) -> Result<Entry<V>, Fault> {
         let spawn = fields.optional("spawn", not_negative)?.unwrap_or(0.0);
+        let rotates = self.rotates || self.jointed.contains(name.stem());
         let mut entry = Entry {
             name,
             place: fields.place("name"),
-            body: with_turning(self.body(plain, fields)?, fields, self.rotates)?,
+            body: with_turning(self.body(plain, fields)?, fields, rotates)?,
             spawn,
             despawn: fields.optional("despawn", not_negative)?,
             swarm: fields.optional("swarm", |node| swarm::swarm(node, spawn, arena))?.map(Box::new),

@@ -25,6 +25,8 @@ const EVENTS: &[(&str, EventName)] = &[
     ("Exit", EventName::Exit),
     ("Rest", EventName::Rest),
     ("Leave", EventName::Leave),
+    ("Stop", EventName::Stop),
+    ("Break", EventName::Break),
     ("Jam", EventName::Jam),
     ("Probe", EventName::Probe),
     ("Near", EventName::Near),
@@ -129,8 +131,22 @@ impl Reader {
     }
 
     fn selector(&mut self, fields: &Fields) -> Result<Selector, Fault> {
+        let event = fields.optional("event", |node| choice(node, "kind of event", EVENTS))?;
+        if matches!(event, Some(EventName::Stop | EventName::Break)) {
+            if fields.has("b") {
+                return Err(fields
+                    .place("b")
+                    .fault("this kind of event has no `b`")
+                    .help("`a` is the name of its joint"));
+            }
+            return Ok(Selector {
+                event,
+                a: fields.optional("a", |node| self.joint_pattern(node, false))?,
+                b: None,
+            });
+        }
         Ok(Selector {
-            event: fields.optional("event", |node| choice(node, "kind of event", EVENTS))?,
+            event,
             a: fields.optional("a", |node| self.pattern(node, Walls::Included))?,
             b: fields.optional("b", |node| self.pattern(node, Walls::Included))?,
         })

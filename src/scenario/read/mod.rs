@@ -6,6 +6,7 @@ mod expect;
 mod figures;
 #[cfg(feature = "import")]
 mod files;
+mod joints;
 #[cfg(feature = "import")]
 mod map;
 #[cfg(not(feature = "import"))]
@@ -64,6 +65,7 @@ const FIELDS: &[&str] = &[
     "bodies",
     "maps",
     "tracks",
+    "joints",
     "near",
     "script",
     "probes",
@@ -124,6 +126,10 @@ struct Reader {
     appointments: Vec<Appointment>,
     /// Whether dynamic bodies rotate unless they say.
     rotates: bool,
+    /// The names of the bodies that have joints, and so rotate too.
+    jointed: BTreeSet<String>,
+    /// Each pattern that is for joints, with whether it is for a motor.
+    joint_patterns: Vec<(Pattern, bool, Place)>,
     /// What paths are relative to, and the files that have been read.
     folder: PathBuf,
     files: Vec<PathBuf>,
@@ -155,6 +161,7 @@ impl Reader {
             return Err(endless());
         }
         self.rotates = fields.optional("rotates", values::boolean)?.unwrap_or(false);
+        let joints = fields.list("joints", |node| self.joint(node))?;
         let mut entries = fields.list("bodies", |node| self.entry(node, settings.arena.as_ref()))?;
         entries.extend(self.maps(fields, settings.arena.as_ref())?);
         let (tracked, ticks) = self.tracks(fields, ticks, settings.dt)?;
@@ -165,11 +172,15 @@ impl Reader {
         let script = fields.list("script", |node| self.cue(node))?;
         let probes = fields.list("probes", |node| self.probe(node, settings.dt))?;
         let near = fields.list("near", |node| self.near(node))?;
-        let model = Model { settings, entries, script, probes, near };
+        let mut model = Model { settings, entries, joints: Vec::new(), script, probes, near };
+        model.joints = joints::checked(joints, &model, source)?;
         let expectations = fields.list("expect", |node| self.expectation(node, &model))?;
 
         if fields.has("start") && self.rows.is_empty() && self.cast == Cast::Listed {
             fields.warn(fields.place("start").fault("no table has rows, so `start` has no effect"));
+        }
+        if self.cast == Cast::Listed {
+            self.check_joint_patterns(&model.joints)?;
         }
         let mut warnings = warnings.take();
         self.warn_of_unknown_layers(&model.entries, &mut warnings);

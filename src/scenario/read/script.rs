@@ -1,6 +1,7 @@
 //! The entries of `script` and `probes`.
 
 use super::Reader;
+use super::joints::motor;
 use super::turning::{Turn, angular_velocity};
 use super::values::{corners, not_negative, text, vector, whole, whole_within};
 use crate::geometry::Vector;
@@ -13,15 +14,23 @@ use crate::sim::{Action, Probe, Question};
 
 impl Reader {
     pub(super) fn cue<V: Turn>(&mut self, node: Node) -> Result<Cue<V>, Fault> {
-        let line = node
-            .variant("script action", &["SetVelocity", "Teleport", "SetAngularVelocity", "ApplyImpulse"])?;
+        let line = node.variant(
+            "script action",
+            &["SetVelocity", "Teleport", "SetAngularVelocity", "ApplyImpulse", "SetMotor"],
+        )?;
         let fields = line.fields(match line.name {
             "SetVelocity" => &["at", "body", "velocity"],
             "Teleport" => &["at", "body", "position", "rotation"],
             "SetAngularVelocity" => &["at", "body", "angular_velocity"],
+            "SetMotor" => &["at", "joint", "speed", "force"],
             _ => &["at", "body", "impulse", "point"],
         })?;
         let time = fields.required("at", not_negative)?;
+        self.appoint(fields.place("at"), time, "this line never acts");
+        if line.name == "SetMotor" {
+            let joints = fields.required("joint", |node| self.joint_pattern(node, true))?;
+            return Ok(Cue { place: node.place(), time, action: Action::SetMotor(joints, motor(&fields)?) });
+        }
         let bodies = fields.required("body", |node| self.pattern(node, Walls::Excluded))?;
         let action = match line.name {
             "SetVelocity" => Action::SetVelocity(bodies, fields.required("velocity", vector)?),
@@ -40,7 +49,7 @@ impl Reader {
                 fields.optional("point", vector)?,
             ),
         };
-        self.appoint(fields.place("at"), time, "this line never acts");
+
         Ok(Cue { place: node.place(), time, action })
     }
 

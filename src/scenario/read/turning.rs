@@ -2,13 +2,14 @@
 
 use glam::{DVec2, DVec3};
 
-use super::values::{boolean, not_negative, number, positive_within, vector, vector_of};
+use super::values::{boolean, choice, not_negative, number, positive_within, vector, vector_of};
 use crate::geometry::{Rotation, Vector};
 use crate::scenario::node::{Fields, Node};
 use crate::scenario::source::Fault;
 use crate::scenario::tags;
 use crate::sim::{
-    AngularDamping, AngularVelocity, Body, INERTIA, Inertia, Kind, MAX_ANGULAR_SPEED, Pinned, Rotates,
+    AngularDamping, AngularVelocity, Body, INERTIA, Inertia, Kind, Lock, Locked, MAX_ANGULAR_SPEED, Pinned,
+    Rotates,
 };
 
 /// The parts of a scenario that are written differently in 2D and in 3D.
@@ -61,6 +62,23 @@ fn inertia<V: Turn>(node: Node) -> Result<Inertia<V>, Fault> {
     Ok(Inertia(if V::DIM == 2 { V::from_fn(|_| moments[0]) } else { moments }))
 }
 
+fn lock<V: Vector>(node: Node) -> Result<Lock, Fault> {
+    const LOCKS: [(&str, Lock); 6] = [
+        ("MoveX", Lock::MoveX),
+        ("MoveY", Lock::MoveY),
+        ("MoveZ", Lock::MoveZ),
+        ("TurnX", Lock::TurnX),
+        ("TurnY", Lock::TurnY),
+        ("TurnZ", Lock::TurnZ),
+    ];
+    let lock = choice(node, "lock", &LOCKS)?;
+    if lock.exists_in::<V>() {
+        Ok(lock)
+    } else {
+        Err(node.fault("2D has only the locks `MoveX`, `MoveY` and `TurnZ`"))
+    }
+}
+
 /// `body`, with how it turns. `by_default` is the scenario's own `rotates`.
 pub(super) fn with_turning<V: Turn>(
     body: Body<V>,
@@ -74,6 +92,7 @@ pub(super) fn with_turning<V: Turn>(
         inertia: fields.optional("inertia", inertia)?,
         pinned: fields.optional("pinned", boolean)?.unwrap_or(false).then_some(Pinned),
         angular_damping: fields.optional("angular_damping", not_negative)?.map(AngularDamping),
+        locked: Some(fields.list("locked", lock::<V>)?).filter(|locks| !locks.is_empty()).map(Locked),
         ..body
     };
     if body.kind == Kind::Static && body.angular_velocity.take().is_some_and(|given| given.0 != V::ZERO) {
@@ -99,6 +118,7 @@ fn drop_idle_fields<V: Vector>(body: &mut Body<V>, fields: &Fields) {
         let given = [
             ("rotates", body.rotates.take() == Some(Rotates(true))),
             ("pinned", body.pinned.take().is_some()),
+            ("locked", body.locked.take().is_some()),
             ("inertia", body.inertia.take().is_some()),
             ("angular_damping", body.angular_damping.take().is_some_and(|damping| damping.0 > 0.0)),
         ];

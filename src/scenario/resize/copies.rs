@@ -12,7 +12,7 @@ use super::places::{move_action, move_question};
 use crate::geometry::{Aabb, Rotation, Shape, Vector, VectorExt};
 use crate::scenario::Place;
 use crate::scenario::model::{Cue, Entry, Model};
-use crate::sim::{Action, Arena, Body, Kind, PairRule, Pattern, Probe, Vigil, WALL_NAMES};
+use crate::sim::{Action, Arena, Body, Kind, Name, NamedJoint, PairRule, Pattern, Probe, Vigil, WALL_NAMES};
 
 /// The least room between what a copy reaches and its outer walls, as a share of the widest of that.
 const MARGIN_SHARE: f64 = 0.25;
@@ -31,6 +31,7 @@ impl<V: Vector> Model<V> {
             let copy = Replica { prefix: format!("{number:0digits$}{mark}"), offset };
             let left = bodies - number * self.entries.len();
             all.entries.extend(self.entries.iter().take(left).map(|entry| copy.entry(entry)));
+            all.joints.extend(self.joints.iter().map(|joint| copy.joint(joint)));
             all.script.extend(self.script.iter().map(|cue| copy.cue(cue)));
             all.probes.extend(self.probes.iter().map(|probe| copy.probe(probe)));
 
@@ -45,7 +46,10 @@ impl<V: Vector> Model<V> {
     pub(super) fn bulk(&self) -> u64 {
         let of_entry =
             |it: &Entry<V>| bulk_of(&it.body.shape) + it.route.as_ref().map_or(0, |route| route.keys());
-        (self.entries.iter().map(of_entry).sum::<usize>() + self.script.len() + self.probes.len()) as u64
+        (self.entries.iter().map(of_entry).sum::<usize>()
+            + self.joints.len()
+            + self.script.len()
+            + self.probes.len()) as u64
     }
 
     /// One that is in no name.
@@ -103,7 +107,14 @@ impl<V: Vector> Model<V> {
                 pairs.map(|sides| Arc::new(Vigil { sides, inquiries: Vec::new(), ..Vigil::clone(vigil) })),
             );
         }
-        Self { settings, entries: Vec::new(), script: Vec::new(), probes: Vec::new(), near }
+        Self {
+            settings,
+            entries: Vec::new(),
+            joints: Vec::new(),
+            script: Vec::new(),
+            probes: Vec::new(),
+            near,
+        }
     }
 }
 
@@ -133,6 +144,12 @@ impl<V: Vector> Replica<V> {
         entry
     }
 
+    fn joint(&self, NamedJoint { name, a, b, joint }: &NamedJoint<V>) -> NamedJoint<V> {
+        let (copied, mut joint) = (|name: &Name| self.name(name.stem()), joint.clone());
+        joint.kind = joint.kind.moved(|point| self.point(point));
+        NamedJoint { name: copied(name), a: copied(a), b: b.as_ref().map(copied), joint }
+    }
+
     fn cue(&self, original: &Cue<V>) -> Cue<V> {
         let mut cue = original.clone();
         move_action(&mut cue.action, |point| self.point(point));
@@ -142,7 +159,8 @@ impl<V: Vector> Replica<V> {
             | Action::TeleportAndTurn(bodies, ..)
             | Action::SetVelocity(bodies, _)
             | Action::SetAngularVelocity(bodies, _)
-            | Action::ApplyImpulse(bodies, ..) => *bodies = self.name(bodies.text()),
+            | Action::ApplyImpulse(bodies, ..)
+            | Action::SetMotor(bodies, _) => *bodies = self.name(bodies.text()),
             // A script has none of these.
             Action::Spawn(_) | Action::SpawnWhenClear(_) => {}
         }

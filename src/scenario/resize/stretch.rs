@@ -37,6 +37,7 @@ impl<V: Vector> Model<V> {
             }
         }
         model.entries.retain(|entry| entry.count() > 0);
+        model.joints.iter_mut().for_each(|named| named.joint.kind = named.joint.kind.moved(place));
         model.script.iter_mut().for_each(|cue| move_action(&mut cue.action, place));
         model.probes.iter_mut().for_each(|probe| move_question(&mut probe.ask, place));
         model

@@ -14,7 +14,7 @@ use crate::sim::report::Report;
 use crate::sim::scene::SavedScene;
 use crate::sim::schedule::Schedule;
 use crate::sim::vigil::Vigils;
-use crate::sim::{Probe, Settings};
+use crate::sim::{Joint, Probe, Settings};
 
 /// A simulation as it was between two ticks, in memory. Cloning it is cheap.
 #[derive(Clone)]
@@ -54,7 +54,7 @@ impl<V: Vector> Simulation<V> {
         }
     }
 
-    /// Saves all that the run depends on: the clock, contacts, sleep, the schedule, probes, the entities and the
+    /// Saves all that the run depends on: the clock, contacts, joints, sleep, the schedule, probes, the entities and the
     /// handles that come next, carom's components and those that are [registered](Self::register).
     ///
     /// The geometry of a body that has been stepped is shared, not copied.
@@ -64,7 +64,10 @@ impl<V: Vector> Simulation<V> {
         let shared =
             |(entity, shape): (Entity, &Shape<V>)| (entity, scene.share(scene.registry.id_of(entity), shape));
         let shapes = SharedShapes(world.query::<(Entity, &Shape<V>)>().iter().map(shared).collect());
-        let savers = savers::<V>().into_iter().chain(self.registered.iter().map(|(_, saver)| *saver));
+        let savers = savers::<V>()
+            .into_iter()
+            .chain([saver::<Joint<V>> as _])
+            .chain(self.registered.iter().map(|(_, saver)| *saver));
         Checkpoint(Arc::new(Saved {
             tick: self.tick(),
             settings: self.settings.clone(),

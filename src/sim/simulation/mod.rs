@@ -3,6 +3,7 @@
 mod casts;
 mod checkpoint;
 mod contacts;
+mod joints;
 
 use std::any::TypeId;
 use std::fmt;
@@ -189,6 +190,9 @@ impl<V: Vector> Simulation<V> {
     /// # Errors
     /// If there is no such entity.
     pub fn despawn(&mut self, entity: Entity) -> Result<(), NoSuchEntity> {
+        if self.scene.registry.joints.id_of(entity).is_some() {
+            self.expect_edits();
+        }
         self.world.despawn(entity)?;
         self.note_turnover(entity);
         Ok(())
@@ -286,7 +290,7 @@ impl<V: Vector> Simulation<V> {
     /// Runs one tick, with the systems around it.
     ///
     /// # Errors
-    /// If an edit left a body invalid, or a scheduled spawn has a name in use, which drops that
+    /// If an edit left a body or a joint invalid, or a scheduled spawn has a name in use, which drops that
     /// spawn. The clock has then not moved.
     pub fn step(&mut self) -> Result<(), SimError> {
         self.run_tick(None)

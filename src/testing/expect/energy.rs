@@ -13,14 +13,14 @@ use crate::sim::{BodyRef, Components, Kind, Simulation};
 struct Reading {
     tick: u64,
     total: f64,
-    /// Zero at the origin.
+    /// Of gravity, which is zero at the origin, and of springs.
     potential: f64,
 }
 
 impl Reading {
     fn of<V: Vector>(simulation: &Simulation<V>) -> Self {
         let gravity = simulation.settings().gravity;
-        let (mut kinetic, mut potential) = (0.0, 0.0);
+        let (mut kinetic, mut potential) = (0.0, simulation.spring_energy());
         let mut bodies = simulation.read().query::<Components<'_, V>>();
         for body in bodies.iter().map(BodyRef::new).filter(|body| body.kind == Kind::Dynamic) {
             kinetic += 0.5 * body.mass.0 * body.velocity.0.length_squared() + body.turning_energy();

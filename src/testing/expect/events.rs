@@ -183,6 +183,8 @@ fn name_of<V>(event: &Event<V>) -> EventName {
         EventKind::Exit { .. } => EventName::Exit,
         EventKind::Rest { .. } => EventName::Rest,
         EventKind::Leave { .. } => EventName::Leave,
+        EventKind::Stop { .. } => EventName::Stop,
+        EventKind::Break { .. } => EventName::Break,
         EventKind::Jam { .. } => EventName::Jam,
         EventKind::Probe { .. } => EventName::Probe,
         EventKind::Near { .. } => EventName::Near,

@@ -4,6 +4,7 @@
 
 mod container;
 mod dice;
+mod joints;
 mod parts;
 mod restores;
 mod room;
@@ -29,6 +30,7 @@ const USUAL_SEEDS: Range<u64> = 0..300;
 const TURNING_SEEDS: Range<u64> = 0..60;
 
 const MIXED_SEEDS: Range<u64> = 0..40;
+const JOINTED_SEEDS: Range<u64> = 0..40;
 const LEVEL_SEEDS: Range<u64> = 0..60;
 const TURNING_LEVEL_SEEDS: Range<u64> = 0..20;
 
@@ -138,10 +140,10 @@ fn scenes_are_sound_with_spin_levels_heaps_and_any_slop_mixed_in() {
         ([377, 696, 956, 1253, 1306, 2804, 6248], [2211, 4637, 4826, 5532, 5687, 6106, 2947]);
     let (energy_gains, false_hits, lost_weight) = (
         [573, 1461, 2247, 3015, 6432, 6598, 8183, 8543],
-        [1020, 1048, 1249, 1853, 2189, 3479, 4147, 5763, 6537, 6559],
+        [1020, 1048, 1249, 1853, 2189, 3479, 4147, 5763, 5861, 6537, 6559],
         [2120],
     );
-    let (endless_events, false_jams, late_partings) = ([11101], [1770, 2785], [3403, 5333, 5381]);
+    let (endless_events, false_jams, late_partings) = ([11101], [1770, 2785], [3403, 5333, 5381, 5474, 9089]);
     let once_faulty = [
         &ghost_normals[..],
         &deep_sinking,
@@ -156,6 +158,13 @@ fn scenes_are_sound_with_spin_levels_heaps_and_any_slop_mixed_in() {
     .concat();
     let failures: Vec<String> =
         seeds(MIXED_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
+}
+
+#[test]
+fn scenes_with_joints_are_sound() {
+    let failure = |seed| failure_of(&format!("{seed}-jointed"), scene::jointed(seed));
+    let failures: Vec<String> = seeds(JOINTED_SEEDS).into_par_iter().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
 }
 

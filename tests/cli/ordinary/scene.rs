@@ -4,9 +4,9 @@ use glam::{DVec3, dvec3};
 
 use super::container::{self, DEEPEST_DIP};
 use super::dice::Dice;
-use super::parts;
 use super::room::Room;
 use super::shapes::Shape;
+use super::{joints, parts};
 
 /// How far a body's position may be beyond the room, in units: a thin one lies in the floor.
 const ESCAPE: f64 = 0.05;
@@ -44,6 +44,14 @@ pub fn mixed(seed: u64) -> String {
     furnished(scene)
 }
 
+/// A scene or a level whose bodies turn, and have joints and locks.
+pub fn jointed(seed: u64) -> String {
+    let mut scene =
+        Scene { is_level: Dice::new(!seed).one_in(4), to_join: Some(Vec::new()), ..Scene::new(seed) };
+    scene.fields.extend((!scene.dice.one_in(4)).then(|| "rotates: true".into()));
+    furnished(scene)
+}
+
 fn furnished(mut scene: Scene) -> String {
     scene.enclose();
     // One body goes in before the room can fill up, so that scripts and patterns have someone to name.
@@ -56,6 +64,7 @@ fn furnished(mut scene: Scene) -> String {
     scene.add_sensor();
     scene.add_script();
     scene.add_pairs();
+    scene.add_joints();
     scene.text()
 }
 
@@ -81,6 +90,8 @@ struct Scene {
     is_heap: bool,
     /// Whether its bodies have rolling resistance.
     rolls_badly: bool,
+    /// If it is to have joints, the name and the position of each body so far.
+    to_join: Option<Vec<(String, DVec3)>>,
     dice: Dice,
     room: Room,
     duration: f64,
@@ -131,6 +142,7 @@ impl Scene {
             is_level: false,
             is_heap: false,
             rolls_badly: false,
+            to_join: None,
             dice,
             room,
             duration,
@@ -257,6 +269,9 @@ impl Scene {
                 ", gravity_scale: 2, damping: 0.5",
             ]);
         }
+        if self.to_join.is_some() {
+            fields += joints::locks(&self.room, &mut self.dice);
+        }
         self.place(&format!("body{number}"), &shape, &fields);
     }
 
@@ -312,6 +327,13 @@ impl Scene {
         }
     }
 
+    fn add_joints(&mut self) {
+        if let Some(bodies) = &self.to_join {
+            let joints = joints::between(bodies, &self.room, &mut self.dice);
+            self.fields.push(format!("joints: [\n        {},\n    ]", joints.join(",\n        ")));
+        }
+    }
+
     fn shape(&mut self) -> Shape {
         let (room, dice) = (&self.room, &mut self.dice);
         let width = dice.between(0.5, 1.2);
@@ -357,6 +379,9 @@ impl Scene {
     }
 
     fn add(&mut self, name: &str, shape: &Shape, position: DVec3, fields: &str) {
+        if let Some(bodies) = self.to_join.as_mut().filter(|_| name.starts_with("body")) {
+            bodies.push((name.into(), position));
+        }
         let position = self.room.vector(position);
         self.bodies.push(format!(r#"(name: "{name}", {}, position: {position}, {fields})"#, shape.fields));
     }

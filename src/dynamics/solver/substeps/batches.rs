@@ -28,6 +28,12 @@ pub(super) enum WideBound {
     Push { first_gap: Wide, gap: Wide, give: Wide },
     /// So many `rows`, which the last push bounds.
     Cone { rows: u32, coefficient: Wide },
+    /// A joint's error, likewise. It is a spring either way, and should give by no more than its `give`.
+    Fixed { first_gap: Wide, gap: Wide, give: Wide },
+    /// A true spring's stretch, likewise.
+    Spring { first_gap: Wide, gap: Wide, stiffness: Wide, damping: Wide },
+    /// The greatest impulse, either way.
+    Motor { limit: Wide },
 }
 
 #[derive(Clone, Copy)]
@@ -55,6 +61,8 @@ pub(super) struct Batches<const N: usize> {
     pub impulses: Vec<Wide>,
     /// A contact with a greater impulse is taken to have no room. It holds its depth, since pushing out would wind up without end.
     pub wedged: f32,
+    /// A joint is no stiffer than bears this impulse within its give. In a wedge, it would otherwise pull harder with each shorter step.
+    pub torn: f32,
     /// Of each point's load, over its effective mass and its give, with the step as the unit of time: the sum, and the sum of the squares.
     pub loads: [f64; 2],
 }
@@ -67,8 +75,10 @@ pub(super) struct Lane<'a, const N: usize> {
     next_constraint: usize,
     next_row: usize,
     units: Units,
-    /// The gap and the give of the next push.
+    /// The gap and the give of the next row.
     pub spring: [f64; 2],
+    /// Its stiffness and its damping, if it is a true spring.
+    pub elastic: [f64; 2],
 }
 
 impl WideConstraint {
@@ -101,7 +111,15 @@ impl<const N: usize> Batches<N> {
             (bodies[0][index], bodies[1][index]) = places.into();
             fill(
                 pair,
-                &mut Lane { batches: self, index, next_constraint, next_row, units, spring: [0.0; 2] },
+                &mut Lane {
+                    batches: self,
+                    index,
+                    next_constraint,
+                    next_row,
+                    units,
+                    spring: [0.0; 2],
+                    elastic: [0.0; 2],
+                },
             );
         }
         self.batches.push(Batch { bodies, constraints: (self.constraints.len() - next_constraint) as u32 });
@@ -127,10 +145,12 @@ impl<const N: usize> Batches<N> {
                 greatest = each(greatest, sum, |a, b| if a > b { a } else { b });
             }
             constraint.mass = greatest.map(|it| if it > 0.0 { 1.0 / it } else { 0.0 });
-            if let WideBound::Push { give, .. } = constraint.bound {
+            if let WideBound::Push { give, .. } | WideBound::Fixed { give, .. } = constraint.bound {
                 let per_impulse =
                     each(greatest, give, |inverse_mass, give| inverse_mass / give.max(f32::MIN_POSITIVE));
-                let load = each(self.impulses[row], per_impulse, |impulse, it| impulse.min(self.wedged) * it);
+                let most =
+                    if matches!(constraint.bound, WideBound::Push { .. }) { self.wedged } else { self.torn };
+                let load = each(self.impulses[row], per_impulse, |impulse, it| impulse.abs().min(most) * it);
                 loads =
                     [each(loads[0], load, |sum, it| sum + it), each(loads[1], load, |sum, it| sum + it * it)];
             }
@@ -143,12 +163,24 @@ impl<const N: usize> Batches<N> {
 
     /// Changes the unit of time to a substep, of which the present one has `count`.
     pub fn divide_time(&mut self, count: f32) {
-        self.wedged /= count;
+        (self.wedged, self.torn) = (self.wedged / count, self.torn / count);
         self.impulses.as_flattened_mut().iter_mut().for_each(|impulse| *impulse /= count);
         for constraint in &mut self.constraints {
-            if let WideBound::Push { first_gap, gap, give } = &mut constraint.bound {
-                first_gap.iter_mut().chain(give).for_each(|length| *length *= count);
-                *gap = *first_gap;
+            let scale = |values: &mut Wide, factor: f32| values.iter_mut().for_each(|value| *value *= factor);
+            match &mut constraint.bound {
+                WideBound::Push { first_gap, gap, give } | WideBound::Fixed { first_gap, gap, give } => {
+                    scale(first_gap, count);
+                    scale(give, count);
+                    *gap = *first_gap;
+                }
+                WideBound::Spring { first_gap, gap, stiffness, damping } => {
+                    scale(first_gap, count);
+                    scale(stiffness, (count * count).recip());
+                    scale(damping, count.recip());
+                    *gap = *first_gap;
+                }
+                WideBound::Motor { limit } => scale(limit, count.recip()),
+                WideBound::Cone { .. } => {}
             }
         }
     }
@@ -206,6 +238,11 @@ impl<const N: usize> Constraints<N> for Lane<'_, N> {
                 Bound::Cone { .. } => {
                     WideBound::Cone { rows: (self.next_row - first) as u32, coefficient: none }
                 }
+                Bound::Fixed { .. } => WideBound::Fixed { first_gap: none, gap: none, give: none },
+                Bound::Spring { .. } => {
+                    WideBound::Spring { first_gap: none, gap: none, stiffness: none, damping: none }
+                }
+                Bound::Motor { .. } => WideBound::Motor { limit: none },
             };
             batches.constraints.push(WideConstraint { mass: none, bound });
         }
@@ -215,9 +252,17 @@ impl<const N: usize> Constraints<N> for Lane<'_, N> {
             (WideBound::Cone { coefficient: lanes, .. }, Bound::Cone { coefficient, .. }) => {
                 lanes[lane] = coefficient as f32
             }
-            (WideBound::Push { first_gap, give, .. }, Bound::Push { .. }) => {
+            (WideBound::Push { first_gap, give, .. } | WideBound::Fixed { first_gap, give, .. }, _) => {
                 first_gap[lane] = (self.spring[0] * (per_speed / time)) as f32;
                 give[lane] = (self.spring[1] * (per_speed / time)) as f32;
+            }
+            (WideBound::Spring { first_gap, stiffness, damping, .. }, _) => {
+                first_gap[lane] = (self.spring[0] * (per_speed / time)) as f32;
+                stiffness[lane] = (self.elastic[0] * time * time / mass) as f32;
+                damping[lane] = (self.elastic[1] * time / mass) as f32;
+            }
+            (WideBound::Motor { limit: lanes }, Bound::Motor { limit }) => {
+                lanes[lane] = (limit * (per_speed / mass)) as f32
             }
             _ => {}
         }

@@ -5,13 +5,15 @@
 use super::batches::Units;
 use super::lanes::BodyState;
 use super::slab::GIVE;
+use crate::dynamics::solver::bulk::Bulk;
 use crate::dynamics::solver::island::{Island, Member};
+use crate::dynamics::solver::joint_rows::{JointRows, Law};
 use crate::dynamics::solver::problem::{add_scaled, dot};
 use crate::dynamics::state::{BodyId, SETTLING_SECONDS, State, Tolerances};
 use crate::geometry::Vector;
 
 /// The share of what contacts have done in `count` substeps that keeps an island's energy within bounds, and the `surplus`
-/// that it then has. `free` has what each body gains in a substep of flight.
+/// that it then has. `free` has what each body gains in a substep of flight. It begins with a `surplus`, less any work that it may be given.
 ///
 /// Soft contacts may lift a small island by their give. In a heap those add up, so it may rise by its allowed depth in
 /// each [`SETTLING_SECONDS`]. Nor may legs be faster than free flight would make them, since hits act on those.
@@ -24,7 +26,7 @@ pub(super) fn passive_share<V: Vector, const N: usize>(
 ) -> [f64; 2] {
     // Each gain is a quadratic in the share.
     let (scale, middle) = (units.root_of_mass * units.speed, 0.5 * (count + 1.0));
-    let (mut at_end, mut of_legs) = ([surplus.max(0.0), 0.0, 0.0], [0.0; 3]);
+    let (mut at_end, mut of_legs) = ([surplus, 0.0, 0.0], [surplus.min(0.0), 0.0, 0.0]);
     for (place, _) in island.moving() {
         let (body, BodyState { velocity, shift, .. }) = (&island.members[place].body, &ended[place]);
         let start: [f64; N] = body.weighted([body.velocity, body.angular_velocity]);
@@ -60,6 +62,18 @@ pub(super) fn passive_share<V: Vector, const N: usize>(
     let excessive = bounded.filter(|&(gain, allowed)| gain_at(gain, 1.0) > allowed);
     let share = excessive.map(share).fold(1.0, f64::min).max(0.0);
     [share, gain_at(at_end, share).min(held)]
+}
+
+/// At least the work that an island's motors and springs can do in a step of some `length`.
+pub(super) fn most_work<V: Vector>(state: &State<V>, island: &Island<V>, bulk: &Bulk, length: f64) -> f64 {
+    let work = |rows: JointRows<'_, V>| {
+        let row = rows.along(Law::Spring);
+        let pull = rows.spring()[0] * rows.distance(&row).abs();
+        let of_spring = pull * (rows.rate(&row).abs() + pull * rows.inverse_mass(&row) * length);
+        (of_spring + rows.motor_force(bulk, state.clock.dt) * rows.motor()[0].abs()) * length
+    };
+    let driving = island.joints.iter().filter(|link| state.joints[link.id].laws.drives());
+    driving.map(|link| work(link.rows(state, |place| island.members[place].body))).sum()
 }
 
 /// Whether it has a motion that contacts cannot change, and so can do work.

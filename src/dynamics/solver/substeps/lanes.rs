@@ -57,13 +57,16 @@ impl<const N: usize> Batches<N> {
     fn run_with<S: Simd>(&mut self, simd: S, pass: Pass, bodies: &mut [BodyState<N>]) {
         let (mut constraints, mut rows, mut impulses) =
             (&mut self.constraints[..], &self.rows[..], &mut self.impulses[..]);
-        let wedged = f32x8::splat(simd, self.wedged);
+        let (wedged, torn) = (f32x8::splat(simd, self.wedged), f32x8::splat(simd, self.torn));
         for batch in &self.batches {
             let own = constraints.split_off_mut(..batch.constraints as usize).unwrap_or_default();
             if let Pass::Relax(elapsed) = pass {
                 let (shifts, mut rows) = (gather(simd, batch, bodies, |body| &body.shift), rows);
                 for constraint in &mut *own {
-                    if let WideBound::Push { first_gap, gap, .. } = &mut constraint.bound {
+                    if let WideBound::Push { first_gap, gap, .. }
+                    | WideBound::Fixed { first_gap, gap, .. }
+                    | WideBound::Spring { first_gap, gap, .. } = &mut constraint.bound
+                    {
                         let moved = wide(simd, &rows[0].bias) * elapsed + rate(simd, &rows[0], &shifts);
                         *gap = (wide(simd, first_gap) + moved).to_array();
                     }
@@ -93,6 +96,26 @@ impl<const N: usize> Batches<N> {
                             spring,
                             &mut velocities,
                         );
+                    }
+                    (Pass::Solve, WideBound::Fixed { gap, give, .. }) => {
+                        let stiffness =
+                            (mass * wide(simd, give)).simd_gt(torn).select(torn / wide(simd, give), mass);
+                        let law = [wide(simd, gap), stiffness, mass * (2.0 * DAMPING_RATIO)];
+                        pull(simd, (&rows[0], &mut known[0]), mass, law, &mut velocities);
+                    }
+                    (Pass::Solve, WideBound::Spring { gap, stiffness, damping, .. }) => {
+                        let law = [wide(simd, gap), wide(simd, stiffness), wide(simd, damping)];
+                        pull(simd, (&rows[0], &mut known[0]), mass, law, &mut velocities);
+                    }
+                    (_, WideBound::Spring { .. }) => {}
+                    (_, WideBound::Fixed { .. }) => resist::<S, N, 1>(
+                        simd,
+                        (rows, known),
+                        [mass, f32x8::splat(simd, f32::MAX)],
+                        &mut velocities,
+                    ),
+                    (_, WideBound::Motor { limit }) => {
+                        resist::<S, N, 1>(simd, (rows, known), [mass, wide(simd, limit)], &mut velocities)
                     }
                     (_, WideBound::Cone { coefficient, .. }) => {
                         let bounds = [mass, wide(simd, coefficient) * load];
@@ -137,6 +160,23 @@ fn push<S: Simd, const N: usize>(
     apply(simd, row, step, velocities);
     *impulse = (known + step).to_array();
     known + step
+}
+
+/// Solves a row that is a spring either way, by the implicit Euler method.
+#[inline(always)]
+fn pull<S: Simd, const N: usize>(
+    simd: S,
+    (row, impulse): (&WideRow<N>, &mut Wide),
+    mass: f32x8<S>,
+    [stretch, stiffness, damping]: [f32x8<S>; 3],
+    velocities: &mut Pair<S, N>,
+) {
+    let (known, rate) = (wide(simd, impulse), wide(simd, &row.bias) + rate(simd, row, velocities));
+    let resistance = stiffness + damping;
+    let step =
+        -(stiffness * stretch + resistance * rate + known) * (mass / (mass + resistance + f32::MIN_POSITIVE));
+    apply(simd, row, step, velocities);
+    *impulse = (known + step).to_array();
 }
 
 /// Solves the rows of friction, whose impulses together are no longer than `limit`.

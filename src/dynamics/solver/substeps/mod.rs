@@ -10,6 +10,7 @@
 mod batches;
 mod colouring;
 mod energy;
+mod joint_lanes;
 mod lanes;
 mod slab;
 mod survey;
@@ -17,7 +18,10 @@ mod survey;
 use fearless_simd::Level;
 
 use super::body::SolverBody;
+use super::bulk::Bulk;
 use super::island::{Island, Link, Member, Role};
+use super::joint_rows::JointLink;
+use super::joint_steps::MAX_STIFF_STEPS;
 use super::outcome::{NewLeg, Outcome};
 use super::span::{free_accelerations, length_at};
 use crate::broad_phase::{CROWD, Workers};
@@ -40,6 +44,9 @@ const UNBALANCED: f32 = 0.004;
 
 /// The search for it takes up to this many substeps for each body across the island.
 const SEARCH: f32 = 128.0;
+
+/// A bridge that is drawn nearly straight pulls with up to this many times its weight.
+const TEARING: f64 = 16.0;
 
 /// The fewest bodies in a slab of a crowd.
 const SLAB: usize = 512;
@@ -65,15 +72,26 @@ impl<const N: usize> Substeps<N> {
         workers
             .run(self.slabs.iter_mut(), |slab| slab.survey = Survey::of(state, island, slab.members.clone()));
         let survey = self.slabs.iter().map(|slab| slab.survey).fold(Survey::default(), Survey::and);
-        let length = length_at(survey.rate, state.clock.dt, island.now);
-        let span =
-            Span { now: island.now, length, is_heap: !island.is_small(), wedging: 2.0 * survey.weight };
+        let driving: f64 =
+            island.joints.iter().map(|link| link.load.motor.abs() + link.load.spring.abs()).sum();
+        let tearing = TEARING * survey.weight + 2.0 * driving + survey.momentum / state.clock.dt;
+        let length =
+            length_at(survey.rate.max(measure_joints(state, island, tearing)), state.clock.dt, island.now);
         let units = survey.units(state, island, length);
+        let bulk = Bulk::of(
+            (state, island.now),
+            (&island.joints, false),
+            island.roster.iter().map(|it| it.0),
+            units.speed,
+        );
+        let (wedging, is_heap) = (2.0 * survey.weight, !island.is_small());
+        let span = Span { now: island.now, length, is_heap, wedging, tearing, bulk };
         self.fly(state, island, units);
         let bodies = Bodies { state, roster: &island.roster, members: &island.members };
-        workers.run(with_links(&mut self.slabs, &mut island.links), |(slab, links)| {
-            slab.pack(bodies, links, span, units)
-        });
+        workers.run(
+            with_edges(&mut self.slabs, &mut island.links, &mut island.joints),
+            |(slab, links, joints)| slab.pack(bodies, (links, joints), span, units),
+        );
 
         let substep = self.substep(length, survey.substep);
         let count = (length / substep).round().clamp(SUBSTEPS[0], SUBSTEPS[1]);
@@ -82,21 +100,24 @@ impl<const N: usize> Substeps<N> {
         self.free.iter_mut().for_each(|body| body.velocity = body.velocity.map(|it| it / count as f32));
         self.bodies.clone_from(&self.free);
         let is_new = self.slabs.iter().all(|slab| slab.lanes.loads[0] == 0.0);
-        outcome.is_exact = is_new && survey.fastest == 0.0 && self.finds_equilibrium(workers, level);
+        outcome.is_exact = is_new
+            && survey.fastest == 0.0
+            && island.joints.is_empty()
+            && self.finds_equilibrium(workers, level);
         let mut surplus = 0.0;
         if outcome.is_exact {
             outcome.legs.extend(
                 island.moving().map(|(place, id)| NewLeg::standing(id, island.members[place].position)),
             );
         } else {
-            self.warm_start(workers, level, survey.is_waking || is_new || !island.has(Role::Ground));
+            self.warm_start(workers, level, survey.is_waking || is_new || !island.is_grounded());
             self.run(workers, level, count as u32);
             let [share, gain] = energy::passive_share(
                 state,
                 island,
                 [&self.free, &self.bodies],
                 (units, count),
-                survey.surplus,
+                survey.surplus.max(0.0) - energy::most_work(state, island, &bulk, length),
             );
             if share < 1.0 {
                 self.scale_back(share as f32, count as f32);
@@ -105,8 +126,14 @@ impl<const N: usize> Substeps<N> {
             surplus = gain / outcome.legs.len() as f64;
         }
 
-        workers
-            .run(with_links(&mut self.slabs, &mut island.links), |(slab, links)| slab.unpack(links, units));
+        let bodies = Bodies { state, roster: &island.roster, members: &island.members };
+        workers.run(
+            with_edges(&mut self.slabs, &mut island.links, &mut island.joints),
+            |(slab, links, joints)| {
+                slab.unpack(links, units);
+                slab.joint_lanes.unpack(&slab.lanes, bodies, joints, units);
+            },
+        );
         outcome.parted.extend(self.slabs.iter().flat_map(|slab| &slab.parted));
         outcome.regime = Regime::Stepped { substep, is_heap: span.is_heap, surplus };
     }
@@ -135,19 +162,32 @@ impl<const N: usize> Substeps<N> {
     }
 
     /// In breadth-first order, what a run of bodies touches comes soon after it.
-    fn cut_slabs<V: Vector>(&mut self, Island { roster, links, .. }: &Island<V>) {
+    fn cut_slabs<V: Vector>(&mut self, Island { roster, links, joints, .. }: &Island<V>) {
         let least = if roster.len() < CROWD { roster.len() } else { SLAB };
-        let moving = |link: &Link<V>| {
-            link.members.into_iter().map(|it| it as usize).filter(|&it| roster[it].1 != Role::Ground)
+        let moving = |members: [u32; 2]| {
+            members.into_iter().map(|it| it as usize).filter(|&it| roster[it].1 != Role::Ground)
         };
-        let (mut count, mut start, mut next, mut reached) = (0, 0, 0, 0);
+        let edge = |kind: usize, index: usize| {
+            if kind == 0 {
+                links.get(index).map(|it| it.members)
+            } else {
+                joints.get(index).map(|it| it.members)
+            }
+        };
+        let (mut count, mut start, mut next, mut reached) = (0, 0, [0; 2], 0);
         while start < roster.len() {
             let (end, first) = ((start + least).max(reached).min(roster.len()), next);
-            while let Some(link) = links.get(next).filter(|link| moving(link).any(|place| place < end)) {
-                (reached, next) = (moving(link).fold(reached, |most, place| most.max(place + 1)), next + 1);
+            for (kind, next) in next.iter_mut().enumerate() {
+                while let Some(members) =
+                    edge(kind, *next).filter(|&members| moving(members).any(|place| place < end))
+                {
+                    (reached, *next) =
+                        (moving(members).fold(reached, |most, place| most.max(place + 1)), *next + 1);
+                }
             }
             self.slabs.resize_with(self.slabs.len().max(count + 1), Slab::default);
-            (self.slabs[count].members, self.slabs[count].links) = (start..end, first..next);
+            let slab = &mut self.slabs[count];
+            (slab.members, slab.links, slab.joints) = (start..end, first[0]..next[0], first[1]..next[1]);
             (count, start) = (count + 1, end);
         }
         self.slabs.truncate(count);
@@ -276,15 +316,32 @@ impl<const N: usize> Substeps<N> {
     }
 }
 
-/// Each slab with its own links.
-fn with_links<'a, V: Vector, const N: usize>(
+/// Each slab with its own links and joints.
+fn with_edges<'a, V: Vector, const N: usize>(
     slabs: &'a mut [Slab<N>],
     mut links: &'a mut [Link<V>],
-) -> impl Iterator<Item = (&'a mut Slab<N>, &'a mut [Link<V>])> {
+    mut joints: &'a mut [JointLink<V>],
+) -> impl Iterator<Item = (&'a mut Slab<N>, &'a mut [Link<V>], &'a mut [JointLink<V>])> {
     slabs.iter_mut().map(move |slab| {
-        let own = links.split_off_mut(..slab.links.len()).unwrap_or_default();
-        (slab, own)
+        let own_links = links.split_off_mut(..slab.links.len()).unwrap_or_default();
+        let own_joints = joints.split_off_mut(..slab.joints.len()).unwrap_or_default();
+        (slab, own_links, own_joints)
     })
+}
+
+/// Measures an island's joints. Returns the steps a second that they need, under loads of up to a `tearing` force.
+fn measure_joints<V: Vector>(state: &State<V>, island: &mut Island<V>, tearing: f64) -> f64 {
+    let (workers, dt, Island { joints, members, now, .. }) = (island.workers(), state.clock.dt, island);
+    let mut rates = vec![0.0; joints.len().div_ceil(SLAB)];
+    workers.run(joints.chunks_mut(SLAB).zip(&mut rates), |(joints, rate)| {
+        for link in joints {
+            link.measure(state, *now);
+            let rows = link.rows(state, |place| members[place].body);
+            let of_load = rows.load_rate(state, tearing).min(MAX_STIFF_STEPS / dt);
+            *rate = rows.chord_rate(state).max(of_load).max(rows.breaking_rate(dt)).max(*rate);
+        }
+    });
+    rates.into_iter().fold(0.0, f64::max)
 }
 
 /// A body's angular velocity after the changes that no row takes part in, which are made at once: precession, and the damping

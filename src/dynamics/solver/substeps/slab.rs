@@ -4,10 +4,12 @@ use std::ops::Range;
 
 use super::batches::{Batches, Lane, Units};
 use super::colouring::Colouring;
+use super::joint_lanes::JointLanes;
 use super::survey::Survey;
-
+use crate::dynamics::solver::bulk::Bulk;
 use crate::dynamics::solver::contact_rows::{Aim, Axes};
 use crate::dynamics::solver::island::{Link, Member, Role};
+use crate::dynamics::solver::joint_rows::JointLink;
 use crate::dynamics::solver::problem::NOWHERE;
 use crate::dynamics::state::{BodyId, State};
 use crate::geometry::{SubShape, Vector};
@@ -23,19 +25,25 @@ pub(super) struct Span {
     pub is_heap: bool,
     /// A force beyond this is no weight of the island's, but comes of a wedge. Shorter substeps would only stiffen that.
     pub wedging: f64,
+    /// The same for a joint, which also bears the island's swings and what drives it.
+    pub tearing: f64,
+    pub bulk: Bulk,
 }
 
 #[derive(Default)]
 pub(super) struct Slab<const N: usize> {
     pub members: Range<usize>,
     pub links: Range<usize>,
+    pub joints: Range<usize>,
     pub survey: Survey,
     pub lanes: Batches<N>,
     /// The contacts that are too far apart to last.
     pub parted: Vec<([BodyId; 2], SubShape)>,
     /// For each link, its first wide row and its lane.
     homes: Vec<[u32; 2]>,
-    colouring: Colouring,
+    /// By friction and rolling resistance.
+    colouring: Colouring<2>,
+    pub joint_lanes: JointLanes,
 }
 
 /// An island, as far as a slab only reads it.
@@ -46,12 +54,23 @@ pub(super) struct Bodies<'a, V: Vector> {
     pub members: &'a [Member<V>],
 }
 
+impl<V: Vector> Bodies<'_, V> {
+    /// The places of two `members`, counted from a slab's `first`.
+    #[inline]
+    pub fn places(&self, members: [u32; 2], first: usize) -> [u32; 2] {
+        let place = |place: u32| {
+            if self.roster[place as usize].1 == Role::Ground { NOWHERE } else { place - first as u32 }
+        };
+        [place(members[0]), if members[0] == members[1] { NOWHERE } else { place(members[1]) }]
+    }
+}
+
 impl<const N: usize> Slab<N> {
     /// Measures its `links`, colours them greedily, and fills the lanes colour by colour.
     pub fn pack<V: Vector>(
         &mut self,
         bodies: Bodies<'_, V>,
-        links: &mut [Link<V>],
+        (links, joints): (&mut [Link<V>], &mut [JointLink<V>]),
         span: Span,
         units: Units,
     ) {
@@ -63,11 +82,20 @@ impl<const N: usize> Slab<N> {
             link.measure(bodies.state, bodies.members, span.now);
             let points = self.choose_points(bodies, link, span);
             if points > 0 {
-                self.colouring.add(index as u32, self.places(bodies, link), &link.surface, points);
+                let kind =
+                    u32::from(link.surface.friction > 0.0) << 1 | u32::from(link.surface.rolling[0] > 0.0);
+                self.colouring.add(
+                    index as u32,
+                    bodies.places(link.members, self.members.start),
+                    kind,
+                    points,
+                );
             }
         }
         self.lanes.clear();
-        self.lanes.wedged = (span.wedging * units.time / (units.root_of_mass.powi(2) * units.speed)) as f32;
+        [self.lanes.wedged, self.lanes.torn] = [span.wedging, span.tearing]
+            .map(|force| (force * units.time / (units.root_of_mass.powi(2) * units.speed)) as f32);
+        self.joint_lanes.pack(&mut self.lanes, (bodies, self.members.start), joints, span, units);
         self.homes.clear();
         self.homes.resize(links.len(), [0; 2]);
         let (order, batches) = self.colouring.batches();
@@ -102,19 +130,6 @@ impl<const N: usize> Slab<N> {
             }
         }
         count
-    }
-
-    /// A link's bodies, counted from the slab's first.
-    #[inline]
-    fn places<V: Vector>(&self, bodies: Bodies<'_, V>, link: &Link<V>) -> [u32; 2] {
-        let place = |place: u32| {
-            if bodies.roster[place as usize].1 == Role::Ground {
-                NOWHERE
-            } else {
-                place - self.members.start as u32
-            }
-        };
-        [place(link.members[0]), place(link.members[1])]
     }
 
     /// Gives its `links` the forces of the last substep.

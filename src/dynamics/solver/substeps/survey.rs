@@ -14,6 +14,8 @@ pub(super) struct Survey {
     pub rate: f64,
     /// Of them all together.
     pub weight: f64,
+    /// The sum of the sizes of their momenta, if there are joints.
+    pub momentum: f64,
     /// The shortest substep that any last had, or infinity.
     pub substep: f64,
     /// Whether none was stepped in the last tick.
@@ -31,7 +33,9 @@ impl Default for Survey {
         let mobilities = [f64::MAX, f64::MIN_POSITIVE];
         Self {
             rate: 0.0,
+
             weight: 0.0,
+            momentum: 0.0,
             substep: f64::INFINITY,
             is_waking: true,
             fastest: 0.0,
@@ -53,6 +57,8 @@ impl Survey {
             }
             if role != Role::Ground {
                 (own.rate, own.weight) = (stepping_rate(state, id, is_heap), state.weight(id));
+                own.momentum =
+                    if island.joints.is_empty() { 0.0 } else { state.bodies.mass(id) * own.fastest };
                 if let Regime::Stepped { substep, surplus, .. } = state.regime_of(id) {
                     own.surplus = surplus;
                     (own.substep, own.is_waking) = (substep, state.contacts.nodes[id as usize].asleep);
@@ -67,7 +73,9 @@ impl Survey {
     pub fn and(self, other: Self) -> Self {
         Self {
             rate: self.rate.max(other.rate),
+
             weight: self.weight + other.weight,
+            momentum: self.momentum + other.momentum,
             substep: self.substep.min(other.substep),
             is_waking: self.is_waking && other.is_waking,
             fastest: self.fastest.max(other.fastest),
@@ -81,7 +89,8 @@ impl Survey {
 
     /// Units in which the island's masses and speeds are about 1, in a step that takes some `time`.
     pub fn units<V: Vector>(&self, state: &State<V>, island: &Island<V>, time: f64) -> Units {
-        let give = island.links.first().map_or(1.0, |link| link.contacts[0].depth) / time;
+        let depth = island.links.first().map(|link| link.contacts[0].depth);
+        let give = depth.or(island.joints.first().map(|link| link.depth)).unwrap_or(1.0) / time;
         let speed = self.fastest.max(give + state.laws.gravity.max_norm() * time);
         Units { root_of_mass: 1.0 / (self.mobilities[0] * self.mobilities[1]).sqrt(), speed, time }
     }

@@ -1,0 +1,43 @@
+//! A joint reaches a limit, a rope its end, or a soft joint the end of its give.
+
+use super::context::Context;
+use super::journal::{Entry, LegStart};
+use super::{impact, jams, joints};
+use crate::dynamics::solver::Stop;
+use crate::dynamics::state::{BodyId, Unsettled};
+use crate::dynamics::work::{self, Hit};
+use crate::geometry::Vector;
+
+/// All the limits that the linkage of a `pair` reaches at this instant are one impact.
+pub(crate) fn stop<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
+    let Some(seed) = pair.into_iter().find(|&id| cx.state.bodies[id].is_movable()) else { return };
+    if jams::hold_if_exhausted(cx, &pair) {
+        return;
+    }
+    joints::finish_steps(cx, &[seed]);
+    let (stops, reactions) = cx.solver.stop(cx.state, &[seed], cx.now);
+    for Stop { joint, speed, impulse } in stops {
+        cx.report(Entry::Stop { joint, speed, impulse });
+        let (pair, slop) =
+            (cx.state.joints[joint].pair(), cx.state.joint_tolerances(&cx.state.joints[joint]).slop);
+        work::charge_hit(
+            cx.state,
+            pair,
+            &Hit { is_elastic: false, was_resting: false, slop, no_time: 0.0 },
+            cx.now,
+        );
+    }
+    for id in cx.state.joints.of_body(seed).to_vec() {
+        cx.state.joints[id].due.take_if(|time| *time <= cx.now);
+    }
+    joints::react(cx, &reactions, LegStart::Other);
+    reactions.gains.iter().for_each(|&(id, _)| impact::strike(cx, id));
+    cx.require_solve(seed, Unsettled::Struck);
+    joints::remove_broken(cx, reactions.loads.iter().map(|load| load.0));
+}
+
+/// A soft joint of a `pair` is about to give too far. Its island takes a new step, which follows its arc more closely and its
+/// load more stiffly.
+pub(crate) fn strain<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
+    pair.into_iter().for_each(|id| cx.require_solve(id, Unsettled::Island));
+}

@@ -1,0 +1,118 @@
+//! When a joint next reaches a limit, by conservative advancement along its bodies' legs; and when a soft one gives too far.
+
+use crate::dynamics::state::{
+    Freedom, HEAP_SLOPS, Joint, JointPose, PRECISION, SETTLING_SECONDS, STEPPED_DEPTH, State, give_left,
+};
+use crate::geometry::{DRIFT, NEGLIGIBLE, Vector, VectorExt, fall_time};
+
+/// A search that takes more strides than this pauses, and goes on as an event. Three or four are usual.
+const MAX_STRIDES: usize = 64;
+
+/// One limit of a joint, at one instant. Its numbers are distances and speeds, also for a hinge.
+pub(crate) struct Limit {
+    pub gap: f64,
+    /// The rate at which the gap opens.
+    pub rate: f64,
+    /// Whether the gap is shut and all but stays so, or closes.
+    pub is_reached: bool,
+}
+
+impl Limit {
+    /// The lower one, which is `side` 0, or the upper. `velocities` are those of the joint's bodies.
+    #[inline]
+    pub fn of<V: Vector>(
+        state: &State<V>,
+        (joint, pose): (&Joint<V>, &JointPose<V>),
+        side: usize,
+        velocities: [[V; 2]; 2],
+    ) -> Self {
+        let (gap, depth) = (joint.gap(side, pose), state.joint_tolerances(joint).depth);
+        let rate = joint.rate(pose, velocities) * joint.scale() * [1.0, -1.0][side];
+        let size = state.bodies[joint.a].path.position.max_norm() + (pose.coordinate * joint.scale()).abs();
+        let shut = (NEGLIGIBLE * depth).max(DRIFT * size).max(-rate * state.clock.noise());
+        Self { gap, rate, is_reached: gap <= shut && rate <= PRECISION * depth / SETTLING_SECONDS }
+    }
+}
+
+/// The first time from `now` to `until` at which a joint reaches a limit that it does not rest on.
+pub(crate) fn next_stop<V: Vector>(
+    state: &State<V>,
+    joint: &Joint<V>,
+    [now, until]: [f64; 2],
+) -> Option<f64> {
+    joint.open_limits().next()?;
+    let (mut time, mut angle) = (now, state.angle_near(joint, now));
+    for _ in 0..MAX_STRIDES {
+        let (pose, motions) =
+            (joint.pose(&joint.frames(&state.bodies, time), angle), state.joint_motions(joint, time));
+        let (bend, mut stride) = (most_bend(joint, &pose, motions, until - time), f64::INFINITY);
+        for side in joint.open_limits() {
+            let Limit { gap, rate, is_reached } = Limit::of(state, (joint, &pose), side, motions[0]);
+            if is_reached {
+                let rest = if rate < 0.0 && gap > 0.0 { gap / -rate } else { 0.0 };
+                return Some(if time + rest <= until { time + rest } else { time });
+            }
+            // A distance bends sharply where it is short. Its square does not.
+            let [gap, rate] = match (joint.freedom, joint.laws.limits[1]) {
+                (Freedom::Distance, length) => {
+                    [gap * 0.5 * (1.0 + pose.coordinate / length), rate * pose.coordinate / length]
+                }
+                _ => [gap, rate],
+            };
+            stride = stride.min(fall_time(gap.max(0.0), rate, -bend).unwrap_or(f64::INFINITY));
+        }
+        if time + stride > until {
+            return None;
+        }
+        angle = pose.coordinate
+            + joint.rate(&pose, motions[0]) * stride
+            + 0.5 * joint.rate(&pose, motions[1]) * stride * stride;
+        time = (time + stride).max(time.next_up());
+    }
+    Some(time)
+}
+
+/// When a soft joint has used too much of its room, if that is by `until`.  It may be early.
+pub(crate) fn next_strain<V: Vector>(
+    state: &State<V>,
+    joint: &Joint<V>,
+    [now, until]: [f64; 2],
+) -> Option<f64> {
+    let (first, depth) = (joint.error(&joint.load.pose), state.joint_tolerances(joint).depth);
+    let most = (STEPPED_DEPTH * HEAP_SLOPS * depth).max(first + give_left(first, depth));
+    // A chord is furthest from its arc half way, and there it has come half as fast as it began.
+    [(0.5, 0.25), (1.0, 1.0)].into_iter().find_map(|(share, pace)| {
+        let elapsed = share * (until - now);
+        let error =
+            joint.error(&joint.pose(&joint.frames(&state.bodies, now + elapsed), joint.angle_after(elapsed)));
+        (error > most).then(|| now + pace * (until - now) * (most - first) / (error - first))
+    })
+}
+
+/// At least the second derivative of a limit's gap, for some `duration`.
+fn most_bend<V: Vector>(
+    joint: &Joint<V>,
+    pose: &JointPose<V>,
+    [velocities, accelerations]: [[[V; 2]; 2]; 2],
+    duration: f64,
+) -> f64 {
+    let spin_up = accelerations.map(|[_, angular]| angular.length());
+    let spin = [0, 1].map(|side| velocities[side][1].length() + spin_up[side] * duration);
+    if joint.freedom == Freedom::Hinge {
+        let gyration = if V::DIM == 2 { 0.0 } else { spin[0] * spin[1] };
+        return (spin_up[0] + spin_up[1] + gyration) * joint.lever;
+    }
+    let arms = pose.arms.map(|arm| arm.length());
+    let falling = (accelerations[0][0] - accelerations[1][0]).length();
+    let speed = (velocities[0][0] - velocities[1][0]).length() + falling * duration + spin[0] * arms[0];
+    let turning = |side: usize, arm: f64| (spin_up[side] + spin[side] * spin[side]) * arm;
+    match joint.freedom {
+        Freedom::Slider => {
+            falling + turning(0, arms[0]) + turning(1, arms[1] + speed * duration) + 2.0 * spin[1] * speed
+        }
+        _ => {
+            let speed = speed + spin[1] * arms[1];
+            falling + turning(0, arms[0]) + turning(1, arms[1]) + speed * speed / joint.laws.limits[1]
+        }
+    }
+}

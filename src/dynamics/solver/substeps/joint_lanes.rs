@@ -1,0 +1,117 @@
+//! A slab's joints: from rows to lanes, and back.
+//!
+//! A row keeps its Jacobian through the step, and aims for the chord of the arc that its anchors would follow. That is SHAKE
+//! (Ryckaert and others, 1977), which neither gains energy nor loses it as a joint turns.
+
+use super::batches::{Batches, Lane, Units};
+use super::colouring::Colouring;
+use super::slab::{Bodies, GIVE, Span};
+use crate::dynamics::solver::joint_rows::{JointLink, JointRows, Law};
+use crate::dynamics::solver::problem::Bound;
+use crate::dynamics::state::{HEAP_SLOPS, share_made_up};
+use crate::geometry::Vector;
+
+#[derive(Default)]
+pub(super) struct JointLanes {
+    /// By motor, spring and the number of limits.
+    colouring: Colouring<4>,
+    /// For each joint, its first wide row and its lane.
+    homes: Vec<[u32; 2]>,
+}
+
+impl JointLanes {
+    /// Colours some `joints`, which have been measured, and fills the `lanes`. The slab begins with the member at `first`.
+    pub fn pack<V: Vector, const N: usize>(
+        &mut self,
+        lanes: &mut Batches<N>,
+        (bodies, first): (Bodies<'_, V>, usize),
+        joints: &[JointLink<V>],
+        span: Span,
+        units: Units,
+    ) {
+        self.homes.clear();
+        if joints.is_empty() {
+            return;
+        }
+        self.homes.resize(joints.len(), [0; 2]);
+        self.colouring.reset(bodies.members.len() - first);
+        for (index, link) in (0..).zip(joints) {
+            let rows = rows_of(bodies, link).list();
+            let kind = rows.iter().map(|row| match row.law {
+                Law::Motor => 8,
+                Law::Spring => 4,
+                Law::Limit(_) => 1,
+                Law::Fixed => 0,
+            });
+            if !rows.is_empty() {
+                self.colouring.add(
+                    index,
+                    bodies.places(link.members, first),
+                    kind.sum(),
+                    rows.len().div_ceil(2) as u32,
+                );
+            }
+        }
+        let (order, batches) = self.colouring.batches();
+        for batch in batches {
+            lanes.add_batch(
+                batch.map(|turn| (order[turn].link as usize, order[turn].bodies)),
+                units,
+                |index, lane| {
+                    self.homes[index] = lane.place();
+                    fill(lane, &rows_of(bodies, &joints[index]), span, bodies.state.clock.dt);
+                },
+            );
+        }
+    }
+
+    /// Gives the `joints` the forces of the last substep.
+    pub fn unpack<V: Vector, const N: usize>(
+        &self,
+        lanes: &Batches<N>,
+        bodies: Bodies<'_, V>,
+        joints: &mut [JointLink<V>],
+        units: Units,
+    ) {
+        let scale = units.root_of_mass.powi(2) * units.speed / units.time;
+        for (link, &[first, lane]) in joints.iter_mut().zip(&self.homes) {
+            let forces =
+                lanes.impulses[first as usize..].iter().map(|row| f64::from(row[lane as usize]) * scale);
+            link.load = link.load_of(&rows_of(bodies, link).list(), forces);
+            link.load.is_starting = false;
+            link.load.is_broken |= bodies.state.joints[link.id].is_overloaded(&link.load);
+        }
+    }
+}
+
+#[inline]
+fn rows_of<'a, V: Vector>(bodies: Bodies<'a, V>, link: &'a JointLink<V>) -> JointRows<'a, V> {
+    link.rows(bodies.state, |place| bodies.members[place].body)
+}
+
+#[inline(always)]
+fn fill<V: Vector, const N: usize>(lane: &mut Lane<'_, N>, rows: &JointRows<'_, V>, span: Span, dt: f64) {
+    let (mean_rate, depth) = (rows.mean_rate(span.length), rows.link.depth);
+    let near = |error: f64| error * share_made_up(error, HEAP_SLOPS * depth, span.length);
+    // A few bodies can afford the substeps of stiffer joints.
+    let give = GIVE * depth / if span.is_heap { 1.0 } else { HEAP_SLOPS };
+    for row in &rows.list() {
+        let (distance, mut bias) = (rows.distance(row), mean_rate(row));
+        let (bound, gap) = match row.law {
+            Law::Fixed => (Bound::Fixed { compliance: 0.0 }, near(distance)),
+            Law::Limit(_) => {
+                (Bound::Push { least: 0.0, most: 0.0 }, near(distance.min(0.0)) + distance.max(0.0))
+            }
+            Law::Spring => {
+                lane.elastic = rows.spring();
+                (Bound::Spring { compliance: 0.0 }, distance)
+            }
+            Law::Motor => {
+                bias -= rows.motor()[0];
+                (Bound::Motor { limit: rows.motor_force(&span.bulk, dt) * span.length }, 0.0)
+            }
+        };
+        lane.spring = [gap, give];
+        rows.add(lane, row, bound, [bias, rows.force(row) * span.length, 0.0]);
+    }
+}
