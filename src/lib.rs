@@ -80,6 +80,10 @@ struct Readme;
 struct LibraryPage;
 
 #[cfg(doctest)]
+#[doc = include_str!("../docs/joints.md")]
+struct JointsPage;
+
+#[cfg(doctest)]
 #[doc = include_str!("../docs/index.md")]
 struct IndexPage;
 

@@ -71,8 +71,13 @@ fn turning_cases_pass() {
 }
 
 #[test]
-fn seam_and_turning_cases_pass_at_240_ticks_a_second() {
-    for case in ["seams", "turning"].into_iter().flat_map(cases_in) {
+fn joint_cases_pass() {
+    check_folder("joints");
+}
+
+#[test]
+fn seam_turning_and_joint_cases_pass_at_240_ticks_a_second() {
+    for case in ["seams", "turning", "joints"].into_iter().flat_map(cases_in) {
         let project = Project::with("case.ron", at_240_ticks_a_second(&fs::read_to_string(&case).unwrap()));
         project.write("case.json", fs::read(case.with_extension("json")).unwrap());
         assert_eq!(check(&project.path("case.ron")), Ok(()), "{}", case.display());

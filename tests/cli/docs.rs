@@ -77,6 +77,13 @@ fn the_page_on_rare_failures_works_as_typed() {
 }
 
 #[test]
+fn the_scenario_on_the_page_on_joints_meets_its_expectations() {
+    let page = read("docs/joints.md");
+    let (_, scenario) = code_blocks(&page).find(|(language, _)| *language == "ron").unwrap();
+    Project::new().carom_reading("run -", scenario).exits(0).warns_of_nothing();
+}
+
+#[test]
 #[ignore = "needs pandas and ase"]
 fn state_files_load_in_pandas_and_ase() {
     let project = Project::with("x.ron", crate::states::AWKWARD);

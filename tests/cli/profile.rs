@@ -84,6 +84,14 @@ fn a_scenario_without_a_swarm_is_copied_and_its_walls_are_not_counted() {
 }
 
 #[test]
+fn each_copy_has_its_joints() {
+    let tethered = r#"(dimensions: 2, duration: 1, bodies: [(name: "bob", shape: Ball(radius: 0.1), velocity: (9, 0))],
+        joints: [Rope(name: "line", a: "bob", from: (0, 0), to: (0, 0), length: 2)])"#;
+    let runs = &report(&Project::with("gas.ron", tethered), "--ticks 50 --counts 1,100")["runs"];
+    assert_eq!([&runs[0]["events_per_tick"], &runs[1]["events_per_tick"]], [&json!(0.02), &json!(2.0)]);
+}
+
+#[test]
 #[cfg(feature = "import")]
 fn each_copy_of_a_fleet_follows_its_tracks() {
     let fleet = r#"(dimensions: 2, duration: 1, near: [(within: 0.5)],

@@ -231,3 +231,18 @@ fn what_does_not_fail_is_not_shrunk() {
     project.carom("shrink x.ron -o y.ron --verify").exits(2).says("finds no fault");
     assert_eq!(project.list(""), ["x.ron"]);
 }
+
+#[test]
+fn joints_that_play_no_part_are_dropped() {
+    let ropes = [1, 2, 3]
+        .map(|n| format!(r#"Rope(name: "line{n}", a: "bob", from: (0, 0), to: (0, 0), length: {n}),"#));
+    let scenario = format!(
+        r#"(dimensions: 2, duration: 1, bodies: [(name: "bob", shape: Ball(radius: 0.1), velocity: (9, 0))],
+        joints: [{}], expect: [Never(event: Stop, a: "line*")])"#,
+        ropes.concat()
+    );
+    let project = Project::with("x.ron", scenario);
+    project.carom("shrink x.ron -o small.ron").exits(0);
+    assert_eq!(project.read("small.ron").matches("Rope").count(), 1);
+    project.carom("test small.ron").exits(1);
+}

@@ -12,6 +12,7 @@ mod gas;
 mod golden;
 mod heaps;
 mod jams;
+mod joints;
 mod levels;
 mod mass;
 mod near;

@@ -192,6 +192,7 @@ fn pushes_alone_come_to_an_end_with_friction_in_its_cone_and_no_energy_made() {
                 Bound::Cone { load, coefficient } => {
                     assert!(length <= coefficient * problem.rows[load as usize].impulse * (1.0 + 1e-12))
                 }
+                _ => unreachable!("the problem has no joints"),
             }
         }
     }

@@ -6,6 +6,7 @@ mod energy;
 mod forgery;
 mod friction;
 mod jams;
+mod joints;
 mod normals;
 mod placing;
 mod turning;

@@ -39,7 +39,7 @@ fn pick(page: &mut Chromium, point: &[f64]) -> Option<String> {
     page.eval("player.body?.name").as_str().map(Into::into)
 }
 
-/// Whether the pale mark of turning passes within a pixel of a point, on a ball of the first colour, blue.
+/// Whether a pale line passes within a pixel of a point, on the background or on a ball of the first colour, blue.
 fn is_marked(page: &mut Chromium, point: &[f64]) -> bool {
     let pixels = format!(
         "player.stage.pen.context.getImageData(...add(player.camera.toPixels({point:?}), [-1, -1]), 3, 3).data"

@@ -1,7 +1,7 @@
 //! The shapes that levels are made of: where they are painted, and that a click finds them.
 
 use super::chromium::Chromium;
-use super::{is_painted, open, pick};
+use super::{is_marked, is_painted, open, pick};
 
 /// Checks that a body is at `point`, and that its quarter turn a second about z carries it off.
 /// `centre` is its position.
@@ -75,4 +75,17 @@ fn a_body_under_a_mesh_is_picked_and_the_mesh_is_drawn_once() {
     page.eval("Mesh.prototype.paint = () => { throw 'drawn again' }");
     page.click("#scrub", 1.0 - 1e-3);
     assert!(is_painted(&mut page, &[1.0, 0.0, 0.0]) && is_painted(&mut page, &[0.0, -3.0, 2.0]));
+}
+
+#[test]
+#[ignore = "needs chromium"]
+fn a_joint_is_drawn_until_it_goes() {
+    let mut page = open(
+        r#"(dimensions: 2, duration: 1, arena: (min: (-3, -3), max: (3, 3)),
+        bodies: [(name: "bob", shape: Ball(radius: 0.2), position: (1.7, 1.3), despawn: 0.5)],
+        joints: [Rod(name: "rod", a: "bob", from: (1.7, 1.3), to: (-1.1, 0.5))])"#,
+    );
+    assert!(is_marked(&mut page, &[0.3, 0.9]));
+    page.click("#scrub", 0.9);
+    assert!(!is_marked(&mut page, &[0.3, 0.9]));
 }

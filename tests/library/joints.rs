@@ -1,0 +1,241 @@
+//! Joints against closed forms, and from Rust.
+
+use std::f64::consts::PI;
+
+use carom::glam::{DVec2, DVec3, dvec2};
+use carom::*;
+
+use crate::runs::*;
+
+/// The time, speed and impulse of each `stop`.
+fn stops<V: Vector>(run: &Run<V>) -> Vec<[f64; 3]> {
+    let stop = |event: &Event<V>| match event.kind {
+        EventKind::Stop { speed, impulse, .. } => Some([event.time, speed, impulse]),
+        _ => None,
+    };
+    run.events.iter().filter_map(stop).collect()
+}
+
+fn falling() -> Simulation<DVec2> {
+    let mut settings = Settings::default();
+    settings.gravity = dvec2(0.0, -10.0);
+    Simulation::new(settings).unwrap()
+}
+
+fn step(simulation: &mut Simulation<DVec2>, ticks: u32) {
+    (0..ticks).try_for_each(|_| simulation.step()).unwrap();
+}
+
+#[test]
+fn a_pendulum_keeps_its_energy_and_its_length_for_a_minute() {
+    let fields = r#"duration: 60, gravity: (0, -10), bodies: [(name: "bob", shape: Ball(radius: 0.1), position: (2, 0))],
+        joints: [Rod(name: "rod", a: "bob", from: (2, 0), to: (0, 0))]"#;
+    Run::<DVec2>::of(&scenario::<DVec2>(fields), |simulation| {
+        let bob = simulation.bodies().next().unwrap();
+        assert_near(0.5 * bob.velocity.length_squared() + 10.0 * bob.position.y, 0.0, 0.01 * 20.0);
+        assert_near(bob.position.length(), 2.0, 1e-6);
+    });
+}
+
+#[test]
+fn a_rope_goes_taut_at_its_true_time_however_fast() {
+    for speed in [3.0, 3e3, 3e6] {
+        let run = run_3d(&format!(
+            r#"duration: 2, bodies: [(name: "bob", shape: Ball(radius: 0.1), position: (0, 3, 0), velocity: (0, 0, {speed}), mass: 2, despawn: {})],
+            joints: [Rope(name: "line", a: "bob", from: (0, 3, 0), to: (0, 0, 0), length: 5)]"#,
+            4.1 / speed
+        ));
+        let [[time, along, impulse]] = stops(&run)[..] else { panic!("{:?}", run.events) };
+        assert_near(time * speed, 4.0, 1e-8);
+        assert_near(along / speed, 0.8, 1e-8);
+        assert_near(impulse / speed, 1.6, 1e-8);
+    }
+}
+
+#[test]
+fn a_wheel_bounces_between_its_limits_after_whole_turns() {
+    let run = run_2d(
+        r#"duration: 0.5, bodies: [(name: "wheel", shape: Ball(radius: 1), angular_velocity: 9000, inertia: 2)],
+        joints: [Hinge(name: "axle", a: "wheel", at: (0, 0), limits: (-90, 900), restitution: 0.5)]"#,
+    );
+    let [first, second] = stops(&run)[..] else { panic!("{:?}", run.events) };
+    assert_near(first[0], 0.1, 1e-7);
+    assert_near(second[0], 0.1 + 990.0 / 4500.0, 1e-7);
+    assert_near(second[1], 4500.0, 1e-3);
+    assert_near(first[2], 1.5 * 2.0 * 50.0 * PI, 1e-4);
+}
+
+#[test]
+fn a_bullet_meets_the_effective_mass_of_a_door() {
+    for arm in [0.3, 1.0, 1.9f64] {
+        let run = run_3d(&format!(
+            r#"duration: 0.05, bodies: [
+                (name: "bullet", shape: Ball(radius: 0.01), position: ({arm}, 0.4, -5), velocity: (0, 0, 900), mass: 0.1),
+                (name: "door", shape: Box(size: (2, 3, 0.1)), position: (1, 0, 0), mass: 30, inertia: (20, 10, 30)),
+            ], joints: [Hinge(name: "hinge", a: "door", at: (0, 0, 0), axis: (0, 1, 0))]"#
+        ));
+        let EventKind::Hit { impulse, .. } = run.events[0].kind else { panic!("{:?}", run.events) };
+        assert_near(impulse, 2.0 * 900.0 / (1.0 / 0.1 + arm * arm / 40.0), 1e-5);
+    }
+}
+
+#[test]
+fn a_chain_holds_a_thousand_times_a_links_weight() {
+    let mut simulation = falling();
+    let (mut above, mut hinges) = (None, Vec::new());
+    for link in 0..10 {
+        let mass = if link == 9 { 1000.0 } else { 1.0 };
+        let top = dvec2(0.0, -f64::from(link));
+        let body = simulation.spawn(Body::cuboid(dvec2(0.1, 1.0)).position(top - DVec2::Y * 0.5).mass(mass));
+        let mut hinge = Joint::hinge(body, top);
+        hinge.b = above.replace(body);
+        hinges.push(simulation.join(format!("hinge {link}"), hinge));
+    }
+    step(&mut simulation, 60);
+    assert_near(simulation.body(above.unwrap()).unwrap().position.y, -9.5, 1e-6);
+    assert_near(simulation.joint(hinges[0]).unwrap().force.y, 10_090.0, 0.01);
+}
+
+#[test]
+fn a_parallelogram_with_a_link_too_many_swings_as_one_pendulum() {
+    let rods =
+        [-1, 0, 1].map(|x| format!(r#"Rod(name: "rod {x}", a: "seat", from: ({x}, 0), to: ({x}, 2)),"#));
+    let run = run_2d(&format!(
+        r#"ticks: 120, dt: {}, gravity: (0, -10), joints: [{}],
+        bodies: [(name: "seat", shape: Box(size: (2, 0.2)), velocity: (0.05, 0))]"#,
+        PI * 0.2f64.sqrt() / 120.0,
+        rods.concat()
+    ));
+    assert_near(run.body("seat").velocity.x, -0.05, 1e-5);
+    assert_near(run.body("seat").rotation.unwrap().to_degrees(), 0.0, 1e-4);
+}
+
+#[test]
+fn a_motor_gives_no_more_than_its_force_and_keeps_that_when_the_script_sets_its_speed() {
+    let run = run_2d(
+        r#"duration: 1.5, bodies: [(name: "cart", shape: Box(size: (1, 1)), mass: 2)],
+        joints: [Slider(name: "rail", a: "cart", axis: (1, 0), motor: (speed: 9, force: 6))],
+        script: [SetMotor(at: 1, joint: "rail", speed: -9)]"#,
+    );
+    assert_near(run.body("cart").velocity.x, 1.5, 1e-6);
+    assert_near(run.body("cart").position.x, 1.5 + 1.5 - 0.375, 1e-3);
+}
+
+#[test]
+fn a_joint_breaks_only_past_its_impulse() {
+    for (strength, breaks) in [(19, 1), (21, 0)] {
+        let run = run_2d(&format!(
+            r#"duration: 1, bodies: [(name: "bob", shape: Ball(radius: 0.1), position: (1, 0), velocity: (10, 0), mass: 2)],
+            joints: [Rope(name: "line", a: "bob", from: (1, 0), to: (0, 0), length: 2, breaks_at: (impulse: {strength}))]"#
+        ));
+        let times =
+            run.events.iter().filter(|it| matches!(it.kind, EventKind::Break { .. })).map(|it| it.time);
+        assert_eq!(times.inspect(|&time| assert_near(time, 0.1, 1e-9)).count(), breaks);
+        assert_eq!(run.simulation.world().query::<&Joint<DVec2>>().iter().count(), 1 - breaks);
+    }
+}
+
+#[test]
+fn joined_bodies_touch_only_if_asked_to() {
+    for (collide, hits) in [(false, 0), (true, 1)] {
+        let run = run_2d(&format!(
+            r#"duration: 1, joints: [Slider(name: "rail", a: "a", b: "b", axis: (1, 0), collide: {collide})], bodies: [
+                (name: "a", shape: Ball(radius: 0.5), velocity: (4, 0)), (name: "b", shape: Ball(radius: 0.5), position: (2, 0))]"#
+        ));
+        assert_eq!((run.events.len(), run.times("hit").len()), (hits, hits));
+    }
+}
+
+#[test]
+fn a_locked_body_stays_in_its_plane() {
+    let run = run_3d(
+        r#"duration: 1, rotates: true, bodies: [
+            (name: "ball", shape: Ball(radius: 0.5), position: (-3, 0.3, -3), velocity: (9, 0, 9), friction: 0.5),
+            (name: "box", shape: Ball(radius: 0.5), locked: [MoveZ, TurnX, TurnY])]"#,
+    );
+    let (body, spin) = (run.body("box"), run.body("box").angular_velocity.unwrap().to_vector());
+    assert!(body.velocity.x > 1.0 && DVec3::new(body.position.z, spin.x, spin.y).length() < 1e-9, "{body:?}");
+}
+
+#[test]
+fn a_joint_is_made_when_both_bodies_exist_and_goes_with_either() {
+    let run = run_2d(
+        r#"duration: 3, joints: [Weld(name: "weld", a: "early", b: "late")], bodies: [
+            (name: "early", shape: Ball(radius: 0.5), velocity: (4, 0)),
+            (name: "late", shape: Ball(radius: 0.5), position: (9, 0), mass: 3, spawn: 1.01, despawn: 2)]"#,
+    );
+    assert_near(run.body("early").position.x, 4.04 + 1.99, 1e-6);
+    assert_eq!(run.simulation.world().query::<&Joint<DVec2>>().iter().count(), 0);
+}
+
+#[test]
+fn a_joint_is_read_edited_and_despawned_as_an_entity() {
+    let mut simulation = falling();
+    let wheel = simulation.spawn(Body::ball(1.0).mass(3.0));
+    let axle = simulation.join("axle", Joint::hinge(wheel, DVec2::ZERO).motor(720.0, None));
+    step(&mut simulation, 60);
+    assert_near(simulation.joint(axle).unwrap().coordinate, 720.0, 1e-4);
+    assert_near(simulation.joint(axle).unwrap().force.y, 30.0, 1e-4);
+
+    simulation.world_mut().get::<&mut Joint<DVec2>>(axle).unwrap().motor =
+        Some(Motor { speed: -90.0, force: None });
+    step(&mut simulation, 60);
+    assert_near(simulation.joint(axle).unwrap().coordinate, 630.0, 1e-4);
+
+    simulation.world_mut().despawn(axle).unwrap();
+    step(&mut simulation, 60);
+    assert_near(simulation.body(wheel).unwrap().position.y, -5.0, 1e-6);
+    assert!(simulation.joint(axle).is_none());
+}
+
+#[test]
+fn a_bad_joint_is_an_error_that_can_be_mended() {
+    let mut simulation = falling();
+    let bob = simulation.spawn(Body::ball(1.0));
+    let hinge = simulation.join("hinge", Joint::hinge(bob, DVec2::ZERO).to(bob));
+    let error = simulation.step().unwrap_err().to_string();
+    assert!(error.contains("hinge") && error.contains("itself"), "{error}");
+    simulation.world_mut().get::<&mut Joint<DVec2>>(hinge).unwrap().b = None;
+    step(&mut simulation, 9);
+    assert_near(simulation.body(bob).unwrap().position.y, 0.0, 1e-9);
+}
+
+#[test]
+fn a_restore_mends_a_broken_joint_and_it_breaks_again_in_the_same_way() {
+    let mut simulation = falling();
+    let bob = simulation.spawn(Body::ball(0.1).position(DVec2::X));
+    let rod = Joint::new(bob, JointKind::Rod { from: DVec2::X, to: DVec2::ZERO });
+    let rod = simulation.join("rod", rod.breaks_at(Some(25.0), None));
+    step(&mut simulation, 9);
+    let checkpoint = simulation.checkpoint();
+    let [first, second] = [(); 2].map(|()| {
+        simulation.restore(&checkpoint);
+        assert!(simulation.joint(rod).is_some());
+        step(&mut simulation, 60);
+        assert!(!simulation.world().contains(rod));
+        simulation.body(bob)
+    });
+    assert_eq!(first, second);
+}
+
+#[test]
+fn bad_joints_are_refused_at_their_line() {
+    for (joint, words) in [
+        (r#"Weld(name: "j", a: "bobb")"#, "there is no body called `bobb`"),
+        (r#"Weld(name: "j", a: "bob", b: "bob")"#, "joined to itself"),
+        (r#"Weld(name: "j", a: "post")"#, "needs a dynamic body"),
+        (r#"Weld(name: "j", a: "bob"), Weld(name: "j", a: "bob")"#, "duplicate joint name"),
+        (r#"Slider(name: "j", a: "bob", axis: (0, 0))"#, "not zero"),
+        (r#"Hinge(name: "j", a: "bob", at: (0, 0), limits: (10, 20))"#, "where the joint starts"),
+        (r#"Socket(name: "j", a: "bob", at: (0, 0))"#, "is for 3D"),
+        (r#"Rope(name: "j", a: "bob", from: (0, 0), to: (0, 2), length: 1)"#, "at least the 2"),
+    ] {
+        let text = format!(
+            r#"(dimensions: 2, ticks: 1, bodies: [(name: "bob", shape: Ball(radius: 1)),
+            (name: "post", kind: Static, shape: Ball(radius: 1), position: (5, 0))],
+            joints: [{joint}])"#
+        );
+        let error = Scenario::parse(&text).err().unwrap().to_string();
+        assert!(error.contains(words) && error.contains(":3:"), "{error}");
+    }
+}
