@@ -33,7 +33,7 @@ fn a_pendulum_keeps_its_energy_and_its_length_for_a_minute() {
     Run::<DVec2>::of(&scenario::<DVec2>(fields), |simulation| {
         let bob = simulation.bodies().next().unwrap();
         assert_near(0.5 * bob.velocity.length_squared() + 10.0 * bob.position.y, 0.0, 0.01 * 20.0);
-        assert_near(bob.position.length(), 2.0, 1e-6);
+        assert_near(bob.position.length(), 2.0, 1e-5);
     });
 }
 

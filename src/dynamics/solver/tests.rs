@@ -143,8 +143,9 @@ fn any_problem<V: Vector>(
 }
 
 fn meets_the_conditions_of_contact<V: Vector>() {
-    let (random, mut work) = (&mut Pcg64::seed_from_u64(1), Workspace::default());
+    let random = &mut Pcg64::seed_from_u64(1);
     for round in 0..300 {
+        let mut work = Workspace::default();
         work.problem = any_problem::<V>(random, [8, 10], 3.0, 0.0);
         assert!(work.solve() == Solution::Exact, "round {round}");
         let (problem, mut replayed) = (&work.problem, [[0.0; 3]; 8]);

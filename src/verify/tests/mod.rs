@@ -52,13 +52,15 @@ fn scenario_in(dimensions: usize, fields: &str) -> Scenario {
 fn audit(claimed: &str, ran: &str, budget: u64, tamper: impl FnOnce(&mut Run)) -> Report {
     let claimed = scenario(claimed);
     let mut honest = claimed.simulation().unwrap();
-    let actors = Actors::of(&mut honest, Followed::Everyone);
+    let mut actors = Actors::of(&mut honest, Followed::Everyone);
     let mut simulation = scenario(ran).simulation().unwrap();
     let mut seen = Actors::of(&mut simulation, Followed::Everyone);
     let mut run: Run = (0..claimed.ticks()).map(|_| Tick::run(&mut simulation, &mut seen).unwrap()).collect();
     tamper(&mut run);
 
     let mut audit = Audit::new(&claimed, &honest, &actors, budget).unwrap();
+    // Its first tick makes the joints.
+    Tick::run(&mut honest, &mut actors).unwrap();
     run.iter().for_each(|tick| audit.see(tick, &actors).unwrap());
     audit.finish()
 }
