@@ -1,14 +1,13 @@
 //! A platformer's hero, driven by recorded input: `cargo run --example platformer`.
 //!
-//! The hero is an ordinary dynamic body. One system turns input into its velocity, and another asks what it
-//! touches. It runs up a ramp, jumps at a wall and slides down, drops through a ledge, rides a lift, and waits
-//! for its moment to pass a blade.
+//! The hero is a `Character`, whose walk and jump one system sets from the input. It runs up a ramp, jumps at a wall and
+//! slides down, drops through a ledge, rides a lift, and waits for its moment to pass a blade.
 
 use std::error::Error;
 
 use carom::glam::{DVec2, dvec2};
 use carom::hecs::Entity;
-use carom::{AngularVelocity, Body, Filter, Ignores, Kind, Position, Settings, Shape, Simulation, Velocity};
+use carom::{AngularVelocity, Body, Character, Ignores, Kind, Settings, Shape, Simulation, Velocity};
 
 type Game = Simulation<DVec2>;
 
@@ -37,12 +36,6 @@ const LIFT: f64 = 2.0;
 /// Where the lift's middle stops, with its top level with the upper floor.
 const LIFT_TOP: f64 = 1.75;
 
-/// Ground is no steeper than 45 degrees.
-const GROUND_COSINE: f64 = 0.7;
-
-/// How far the ground may fall away in a tick, and the hero still keep to it.
-const STEP_DOWN: f64 = 0.2;
-
 const TICKS: u64 = 660;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -66,19 +59,6 @@ const RECORDING: Recording = [
     (554, Input::Run),
     (642, Input::Wait),
 ];
-
-/// What the hero touched as the last tick ended.
-#[derive(Clone, Copy, Debug, Default)]
-struct Footing {
-    ground: Option<Ground>,
-    is_at_wall: bool,
-}
-
-#[derive(Clone, Copy, Debug)]
-struct Ground {
-    entity: Entity,
-    normal: DVec2,
-}
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (mut game, _) = new_game(RECORDING)?;
@@ -116,57 +96,37 @@ fn new_game(recording: Recording) -> Result<(Game, Entity), Box<dyn Error>> {
     game.spawn(blade.position(dvec2(25.0, 4.2)).angular_velocity(AngularVelocity::degrees(90.0)));
     let lift = game
         .spawn(Body::cuboid(dvec2(1.9, 0.5)).name("lift").kind(Kind::Kinematic).position(dvec2(20.0, -2.25)));
-    let hero = game.spawn(Body::new(HERO).name("hero").position(dvec2(1.0, 0.5)).restitution(0.0));
-    game.world_mut().insert(hero, (Footing::default(), Ignores::default()))?;
+    let hero =
+        game.spawn(Body::new(HERO).name("hero").position(dvec2(1.0, 0.5)).character(Character::default()));
 
-    game.before_step(move |game| _ = drive_lift(game, lift));
+    game.before_step(move |game| _ = drive_lift(game, lift, hero));
     game.before_step(move |game| {
         let held = recording.iter().rfind(|(from, _)| *from <= game.tick());
         steer(game, hero, held.map_or(Input::Wait, |(_, input)| *input));
     });
-    game.after_step(move |game| _ = find_footing(game, hero));
+
     Ok((game, hero))
 }
 
-/// The lift rises while something stands on it.
-fn drive_lift(game: &mut Game, lift: Entity) -> Option<()> {
-    let is_loaded = game.contacts(lift).any(|contact| contact.normal.y < -GROUND_COSINE);
+/// The lift rises while the hero stands on it.
+fn drive_lift(game: &mut Game, lift: Entity, hero: Entity) -> Option<()> {
+    let is_loaded =
+        game.read().get::<Character<DVec2>>(hero).ok()?.ground.is_some_and(|ground| ground.entity == lift);
     let to_top = (LIFT_TOP - game.body(lift)?.position.y) / game.settings().dt;
     let speed = if is_loaded { to_top.min(LIFT) } else { 0.0 };
     game.world_mut().insert_one(lift, Velocity(DVec2::Y * speed)).ok()
 }
 
 fn steer(game: &mut Game, hero: Entity, input: Input) -> Option<()> {
-    let (footing, fall) = (*game.read().get::<Footing>(hero).ok()?, game.body(hero)?.velocity.y);
-    let run = if matches!(input, Input::Run | Input::Jump) && !footing.is_at_wall { RUN } else { 0.0 };
-    let ground = footing.ground.filter(|_| input != Input::Jump);
-    let velocity = match ground {
-        Some(Ground { entity, normal }) => game.body(entity)?.velocity - normal.perp() * run,
-        None if footing.ground.is_some() => dvec2(run, JUMP),
-        None if footing.is_at_wall => dvec2(run, fall.max(-WALL_SLIDE)),
-        None => dvec2(run, fall),
-    };
-    let ignores = Ignores(Vec::from_iter((input == Input::Drop).then(|| "ledges".into())));
-    let ground = ground.filter(|_| input != Input::Drop);
-    game.world_mut().insert(hero, (Velocity(velocity), ignores, Footing { ground, ..footing })).ok()
-}
-
-fn find_footing(game: &mut Game, hero: Entity) -> Option<()> {
-    let underfoot = game.contacts(hero).find(|contact| contact.normal.y > GROUND_COSINE);
-    let mut ground = underfoot.map(|it| Ground { entity: it.entity, normal: it.normal });
-    if ground.is_none() && game.read().get::<Footing>(hero).ok()?.ground.is_some() {
-        ground = keep_to_ground(game, hero);
+    let character = game.world_mut().query_one_mut::<&mut Character<DVec2>>(hero).ok()?;
+    character.walk.x = if matches!(input, Input::Run | Input::Jump) { RUN } else { 0.0 };
+    if input == Input::Jump && character.is_grounded() {
+        character.rise = JUMP;
+    } else if character.wall.is_some() {
+        character.rise = character.rise.max(-WALL_SLIDE);
     }
-    let is_at_wall = game.contacts(hero).any(|contact| contact.normal.x < -GROUND_COSINE);
-    game.world_mut().insert_one(hero, Footing { ground, is_at_wall }).ok()
-}
-
-/// Left to itself, a body that runs over a crest takes off.
-fn keep_to_ground(game: &mut Game, hero: Entity) -> Option<Ground> {
-    let (from, solids) = (game.body(hero)?.position, Filter::new().solids().except(hero));
-    let below = game.cast_shape(&HERO, from, from - DVec2::Y * STEP_DOWN, solids).ok()??;
-    game.world_mut().insert_one(hero, Position(from - DVec2::Y * below.distance)).ok()?;
-    Some(Ground { entity: below.entity, normal: below.normal })
+    let ignores = Ignores(Vec::from_iter((input == Input::Drop).then(|| "ledges".into())));
+    game.world_mut().insert_one(hero, ignores).ok()
 }
 
 #[cfg(test)]
@@ -179,11 +139,11 @@ mod tests {
     const UNHARMED: &str = r#"Never(a: "hero", b: "blade")"#;
 
     /// The hero as each tick ends.
-    fn play() -> Vec<(BodyState<DVec2>, Footing)> {
+    fn play() -> Vec<(BodyState<DVec2>, Character<DVec2>)> {
         let (mut game, hero) = new_game(RECORDING).unwrap();
         let step = |_| {
             game.step().unwrap();
-            (game.body(hero).unwrap(), *game.read().get::<Footing>(hero).unwrap())
+            (game.body(hero).unwrap(), *game.read().get::<Character<DVec2>>(hero).unwrap())
         };
         (0..TICKS).map(step).collect()
     }
@@ -193,9 +153,18 @@ mod tests {
         Trial::new(&mut new_game(RECORDING).unwrap().0, TICKS)
             .expect(UNHARMED)
             .expect(r#"Count(event: Enter, a: "hero", b: "goal", is: 1)"#)
-            .expect(r#"Count(event: Rest, a: "hero", b: "ledge", is: 1), Count(a: "hero", b: "lift", at_least: 1)"#)
             .golden("examples/platformer.log.jsonl")
             .assert();
+    }
+
+    #[test]
+    fn the_hero_stands_on_the_ledge_and_rides_the_lift() {
+        let (game, _) = new_game(RECORDING).unwrap();
+        let mut grounds =
+            Vec::from_iter(play().iter().filter_map(|(_, footing)| Some(footing.ground?.entity)));
+        grounds.dedup();
+        let route = ["level", "ramp", "level", "ledge", "level", "lift", "level"];
+        assert_eq!(grounds, route.map(|name| game.find(name).unwrap()));
     }
 
     #[test]
@@ -211,14 +180,14 @@ mod tests {
     fn the_hero_keeps_to_the_ramp_and_its_crest() {
         for (hero, footing) in &play()[..108] {
             let ground = ((hero.position.x + 0.3 - 8.0) / 3f64.sqrt() + 2.0).clamp(0.0, 2.0);
-            assert!(footing.ground.is_some() && (hero.position.y - 0.5 - ground).abs() < 1e-9, "{hero:?}");
+            assert!(footing.ground.is_some() && (hero.position.y - 0.5 - ground).abs() < 0.02, "{hero:?}");
         }
     }
 
     #[test]
     fn the_hero_slides_slowly_down_the_wall() {
         let sliding =
-            play().into_iter().filter(|(_, footing)| footing.is_at_wall && footing.ground.is_none());
+            play().into_iter().filter(|(_, footing)| footing.wall.is_some() && footing.ground.is_none());
         let speeds: Vec<f64> = sliding.map(|(hero, _)| -hero.velocity.y).collect();
         assert!(speeds.len() > 60 && speeds[1..].iter().all(|&speed| speed < WALL_SLIDE + 0.6), "{speeds:?}");
     }

@@ -99,7 +99,7 @@ impl<V: Vector> Actors<V> {
 
     /// Adds the bodies that the last tick spawned, and the joints that it made.
     pub fn admit_newcomers(&mut self, simulation: &Simulation<V>) {
-        self.joints.see(simulation);
+        self.joints.see(simulation, &self.walls);
         let spawned = simulation.spawned().iter();
         self.by_entity.extend(spawned.filter_map(|(entity, body)| Some((*entity, Actor::of(body.clone())?))));
     }

@@ -12,8 +12,9 @@ pub(crate) type Placing<V> = (V, Rotation<V>);
 /// One joint, from when it was made.
 pub(crate) struct Joining<V> {
     pub name: Name,
-    /// As it was last changed.
+    /// As it was last changed. A wall of the arena that it holds a body to counts as the world.
     pub joint: Joint<V>,
+    wall: Option<Entity>,
     /// When it was made, last changed, and removed.
     pub made: f64,
     pub changed: f64,
@@ -30,6 +31,11 @@ pub(crate) struct Joined<V> {
 }
 
 impl<V: Vector> Joining<V> {
+    /// The bodies or the wall that it joins.
+    pub fn ends(&self) -> [Option<Entity>; 2] {
+        [Some(self.joint.a), self.joint.b.or(self.wall)]
+    }
+
     /// Each end's anchor, in the axes of the body that has it.
     pub fn anchors(&self) -> [V; 2] {
         let (anchors, _) = self.joint.geometry(self.placings[0].0);
@@ -39,7 +45,7 @@ impl<V: Vector> Joining<V> {
 
 impl<V: Vector> Joined<V> {
     /// Takes in what the last tick has made, changed and removed.
-    pub fn see(&mut self, simulation: &Simulation<V>) {
+    pub fn see(&mut self, simulation: &Simulation<V>, walls: &[Entity]) {
         if simulation.joint_changes().is_empty() {
             return;
         }
@@ -63,12 +69,20 @@ impl<V: Vector> Joined<V> {
                         Some(despawns.chain(breaks.get(&party.entity).copied()).fold(time, f64::min));
                     self.present.remove(&party.entity);
                 }
-                (None, Some(joint)) => {
-                    let placings = [Some(joint.a), joint.b].map(|body| placing_at(of_body(body), time));
+                (None, Some(mut joint)) => {
+                    let wall = joint.b.take_if(|body| walls.contains(body));
+                    // A body that stands still may have no leg in this tick.
+                    let standing = |body: Option<Entity>| {
+                        simulation.body(body?).map(|it| (it.position, it.rotation.unwrap_or_default()))
+                    };
+                    let placings = [Some(joint.a), joint.b].map(|body| {
+                        placing_at(of_body(body), time).or_else(|| standing(body)).unwrap_or_default()
+                    });
                     self.present.insert(party.entity, self.all.len());
                     self.all.push(Joining {
                         name: party.name,
                         joint,
+                        wall,
                         made: time,
                         changed: time,
                         gone: None,
@@ -82,9 +96,8 @@ impl<V: Vector> Joined<V> {
 }
 
 /// From the first of a body's `legs` that reaches `time`, since a teleport at that instant comes after the joint.
-fn placing_at<V: Vector>(legs: &[&Leg<V>], time: f64) -> Placing<V> {
-    legs.get(legs.partition_point(|leg| leg.time < time).saturating_sub(1))
-        .map_or_else(Default::default, |leg| placing(leg, time))
+fn placing_at<V: Vector>(legs: &[&Leg<V>], time: f64) -> Option<Placing<V>> {
+    legs.get(legs.partition_point(|leg| leg.time < time).saturating_sub(1)).map(|leg| placing(leg, time))
 }
 
 pub(crate) fn placing<V: Vector>(leg: &Leg<V>, time: f64) -> Placing<V> {

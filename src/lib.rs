@@ -19,7 +19,7 @@
 //! ```
 //!
 //! Start at [`Simulation`], which is generic over [`glam::DVec2`] and [`glam::DVec3`], or load one
-//! from a [`Scenario`]. [`testing`] checks either against a golden log. [`index`] and
+//! from a [`Scenario`]. [`testing`] checks either against a golden log, and [`profile`] times it. [`index`] and
 //! [`broad_phase`] work without a simulation.
 
 // Some of the core and the loader serve only the commands or the file readers. The default build still warns.
@@ -40,10 +40,12 @@ mod import;
 pub mod index;
 #[cfg(not(target_os = "unknown"))]
 mod joined;
+#[cfg(feature = "import")]
+pub mod level;
 #[cfg(not(target_os = "unknown"))]
 mod log;
-#[cfg(feature = "cli")]
-mod profile;
+#[cfg(not(target_os = "unknown"))]
+pub mod profile;
 #[cfg(not(target_os = "unknown"))]
 mod replay;
 mod scenario;
@@ -63,13 +65,14 @@ pub use geometry::{Aabb, Part, Rotation, Shape, Vector};
 pub use scenario::{Scenario, ScenarioError};
 pub use sim::{
     Action, AngularDamping, AngularVelocity, Answer, Arena, Attract, Body, BodyState, CentreOfMass,
-    Checkpoint, Contact, Damping, EndCause, Event, EventKind, Filter, Friction, GravityScale, Hit, Ignores,
-    Inertia, JamCause, Joint, JointKind, JointState, Kind, Layer, Lock, Locked, Mass, Motor, Name, OneWay,
-    Pair, PairRule, Party, Pattern, Pinned, Position, Probe, Question, Reader, Restitution,
-    RollingResistance, Rotates, Sensor, Settings, SimError, Simulation, Snapshot, Solid, Spring, Stage,
-    SurfaceVelocity, TickStats, Velocity,
+    Character, Checkpoint, Contact, Damping, EndCause, Event, EventKind, Filter, Force, Friction,
+    GravityScale, Hit, Hooked, Ignores, IgnoresEntities, Impact, Inertia, JamCause, Joint, JointKind,
+    JointState, Kind, Layer, Lock, Locked, Mass, Motor, Name, OnHit, OneWay, Pair, PairRule, Party, Pattern,
+    Pinned, Position, Probe, Question, Reader, Response, Restitution, RollingResistance, Rotates, Sensor,
+    Settings, SimError, Simulation, Snapshot, Solid, Spring, Stage, Surface, SurfaceVelocity, TickStats,
+    Torque, Velocity,
 };
-pub use {glam, hecs};
+pub use {glam, hecs, serde_json};
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]

@@ -74,27 +74,23 @@ pub(super) fn run(args: &Args) -> Outcome {
     // Whatever can be refused is refused before the long part.
     let baseline = args.baseline.as_deref().map(Baseline::load).transpose()?;
     let plan = Plan::new(&scenario, &args.request(baseline.as_ref()))?;
-    baseline.as_ref().map(|baseline| baseline.check(&plan)).transpose()?;
+    baseline.as_ref().map(|baseline| plan.check(baseline)).transpose()?;
     let plot = args.plot.as_deref().map(Output::create).transpose()?;
 
     let report = measure(&plan)?;
-    terminal::print(if args.json {
-        serde_json::to_string_pretty(&report)?
-    } else {
-        profile::table(&report)
-    })?;
+    terminal::print(if args.json { report.to_json() } else { report.to_string() })?;
     report.warnings().for_each(terminal::warning);
     if let Some(mut output) = plot {
         output.write_all(profile::plot(&report)?.as_bytes())?;
         output.commit()?;
     }
     let Some(baseline) = baseline else { return Ok(Status::Passed) };
-    baseline.warnings(&report).into_iter().for_each(terminal::warning);
-    let comparison = baseline.compare(&report, args.margin.into());
+    let comparison = baseline.compare(&report, args.margin.into())?;
+    comparison.warnings.iter().for_each(terminal::warning);
     if args.json {
-        terminal::note(&comparison.text);
+        terminal::note(&comparison);
     } else {
-        terminal::print(format_args!("\n{}", comparison.text))?;
+        terminal::print(format_args!("\n{comparison}"))?;
     }
     Ok(Status::passed_if(!comparison.is_slower))
 }

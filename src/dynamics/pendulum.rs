@@ -1,19 +1,20 @@
-//! How a pinned body swings under its own weight.
+//! How a body turns under a torque: a steady one, or that of its own weight about a pin.
 //!
 //! Each step has a steady angular acceleration, which the implicit midpoint rule finds from Euler's equations. The
 //! torque is the mean over the step's arc, so a swing about one axis keeps its energy (Gonzalez, 1996).
 
-use super::state::Rotor;
+use super::state::{Mounting, Rotor};
 use crate::geometry::{Angular, Rotation, Vector, VectorExt};
 
-/// The torque of its `weight` about the pin, when it has this `rotation`.
+/// The whole torque on it, when it has this `rotation`.
 pub(super) fn torque<V: Vector>(rotor: &Rotor<V>, rotation: &Rotation<V>, weight: V) -> V {
-    rotation.apply(V::from_3d(rotor.mounting.centre)).moment(weight)
+    rotation.apply(V::from_3d(rotor.mounting.centre)).moment(weight) + V::from_3d(rotor.mounting.torque)
 }
 
 /// About the radians a second of its small swings.
 pub(super) fn frequency<V: Vector>(rotor: &Rotor<V>, weight: V) -> f64 {
-    (rotor.mounting.centre.length() * weight.length() / rotor.mounting.inertia.mean()).sqrt()
+    let Mounting { centre, torque, inertia, .. } = rotor.mounting;
+    ((centre.length() * weight.length() + torque.length()) / inertia.mean()).sqrt()
 }
 
 /// Its angular velocity after a step of `length`, from the start of its spin's clock.

@@ -21,7 +21,7 @@ const MOST_NUDGE: f64 = 0.5;
 /// [pendulum's](State::swinging_weight).
 pub(super) fn released<V: Vector>(rotor: &Rotor<V>, velocity: V, weight: V, [now, dt]: [f64; 2]) -> Rotor<V> {
     let spin = Spin::steady(rotor.spin.rotation, velocity);
-    if weight != V::ZERO {
+    if rotor.has_torque(weight) {
         let length = step_length(rotor, velocity.length() + pendulum::frequency(rotor, weight), [now, dt]);
         return accelerated(
             rotor,

@@ -1,7 +1,8 @@
 //! The stages of a tick, in the order in which they run.
 
 use super::events::{
-    Context, Journal, Predictor, flight, impact, jams, overlaps, pairs, push_out, settle, stops,
+    Context, Journal, Judge, Predictor, flight, fractures, impact, jams, overlaps, pairs, push_out, rules,
+    settle, stops,
 };
 use super::narrow_phase::Change;
 use super::solver::Solver;
@@ -90,7 +91,7 @@ impl<V: Vector> Pipeline<V> {
     }
 
     /// Takes the predicted changes in time order, until the caller is needed.
-    pub fn resolve(&mut self) -> Pause {
+    pub fn resolve(&mut self, judge: &mut dyn Judge<V>) -> Pause {
         let cx = &mut self.context();
         let pause = loop {
             let Some((time, pair @ [body, _], change)) = cx.predictor.pop(cx.state) else {
@@ -107,8 +108,9 @@ impl<V: Vector> Pipeline<V> {
                     cx.journal.close_hits();
                     break Pause::Actions;
                 }
-                Change::PlacedInside => pairs::placed_inside(cx, pair),
-                Change::Meet(meeting) => impact::meet(cx, pair, meeting),
+                Change::PlacedInside => rules::placed_inside(cx, judge, pair),
+                Change::Fracture => fractures::break_body(cx, judge, pair),
+                Change::Meet(meeting) => impact::meet(cx, judge, pair, meeting),
                 Change::Stop => stops::stop(cx, pair),
                 Change::Separate(subshape) => pairs::move_apart(cx, pair, subshape),
                 Change::SlideOff(subshape) => pairs::slide_off(cx, pair, subshape),
@@ -122,8 +124,8 @@ impl<V: Vector> Pipeline<V> {
                 Change::Solve => settle::solve_around(cx, body),
                 Change::Exit => pairs::exit(cx, pair),
                 Change::Clear(subshape) => pairs::clear(cx, pair, subshape),
-                Change::Enter(meeting) => pairs::enter(cx, pair, meeting, false),
-                Change::SlideOnto(subshape) => pairs::slide_onto(cx, pair, subshape),
+                Change::Enter(meeting) => rules::enter(cx, judge, pair, meeting),
+                Change::SlideOnto(subshape) => rules::slide_onto(cx, judge, pair, subshape),
                 Change::ExtendPath => cx.predictor.extend_path(cx.state, body, cx.now),
                 Change::Resume => pairs::resume(cx, pair),
                 Change::Step => flight::step(cx, body),
@@ -142,6 +144,7 @@ impl<V: Vector> Pipeline<V> {
     pub fn end_events(&mut self) {
         (self.now, self.predictor.is_running) = (self.state.clock.dt, false);
         self.journal.close_hits();
+        self.state.verdicts.waiting.clear();
         jams::end_tick(&mut self.context());
         self.state.contacts.end_tick(self.now, &mut self.state.bodies);
     }
@@ -158,5 +161,6 @@ impl<V: Vector> Pipeline<V> {
     pub fn advance_clock(&mut self) {
         (self.state.clock.ticks, self.now, self.journal.hits) = (self.state.clock.ticks + 1, 0.0, 0);
         settle::finish_steps(&mut self.context());
+        flight::keep_locks(&mut self.state);
     }
 }

@@ -3,12 +3,13 @@
 use super::state::{BodyId, Contact, ContactKind, ContactPair, Open, State};
 use crate::geometry::{FLUSH, Vector, mean};
 
-/// One place. Its normal and its force point at the body that was asked about.
+/// One place. Its vectors point at the body that was asked about.
 pub(crate) struct Touch<V> {
     pub other: BodyId,
     pub point: V,
     pub normal: V,
     pub force: V,
+    pub impulse: V,
 }
 
 impl<V: Vector> State<V> {
@@ -24,7 +25,7 @@ impl<V: Vector> State<V> {
             let (subshape, found) = query.nearest(0.0);
             let (point, normal) =
                 (query.contact_point(subshape, found.normal), found.normal * pair.sign_for(id));
-            Touch { other: pair.other(id), point, normal, force: V::ZERO }
+            Touch { other: pair.other(id), point, normal, force: V::ZERO, impulse: V::ZERO }
         };
         self.pairs_of(id, Open::Enter).map(deepest).collect()
     }
@@ -62,6 +63,9 @@ impl<V: Vector> State<V> {
                 point,
                 normal: normal * sign,
                 force: group.iter().fold(V::ZERO, |sum, contact| sum + contact.force()) * sign,
+                impulse: group.iter().fold(V::ZERO, |sum, it| {
+                    sum + it.impulse(self.clock.ticks.wrapping_sub(1), self.clock.dt)
+                }) * sign,
             }
         };
         groups.into_iter().map(place).collect()

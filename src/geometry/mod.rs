@@ -17,7 +17,7 @@ mod shapes;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use distance::{Separation, Witness, gap, penetration};
+pub(crate) use distance::{Separation, Witness, gap, least_move, penetration};
 pub(crate) use impact::{
     Touch, boxes_miss, closest, fall_time, first_below, first_closer, first_farther, first_sinking,
     plainly_miss,
@@ -33,7 +33,7 @@ pub(crate) use math::{
 };
 pub(crate) use pair::{PairQuery, Posed, SubShape, relative_motion};
 pub(crate) use shapes::{
-    Collider, ConvexHull, MIN_SIZE, OrientedBox, ShapeError, Shell, Tensor, self_crossing, volume_of,
+    Collider, ConvexHull, Face, MIN_SIZE, OrientedBox, ShapeError, Shell, Tensor, self_crossing, volume_of,
 };
 #[cfg_attr(not(feature = "import"), allow(unused_imports))]
 pub(crate) use shapes::{MAX_PARTS, merged, rectangles_of};

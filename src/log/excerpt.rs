@@ -1,12 +1,13 @@
 //! The first of many events, as a table for people to read.
 
+use std::borrow::Cow;
 use std::fmt::{self, Display};
 
 use super::Observer;
 use super::write::{end_cause_name, jam_cause_name, kind_name};
 use crate::files::{printable, rounded, rounded_vector};
 use crate::geometry::Vector;
-use crate::sim::{Event, EventKind, Party};
+use crate::sim::{Event, EventKind, Name, Party};
 
 const HEADINGS: [&str; 5] = ["tick", "time", "event", "bodies", "details"];
 
@@ -90,13 +91,23 @@ fn bodies<V>(event: &Event<V>) -> String {
     }
 }
 
-/// The bodies of a jam or a probe, or the joint of a stop or a break.
+/// The bodies of a jam, a probe or a despawn, or the joint of a stop or a break.
 pub(crate) fn crowd<V>(event: &Event<V>) -> &[Party] {
     match &event.kind {
         EventKind::Jam { bodies, .. } | EventKind::Probe { bodies, .. } => bodies,
-        EventKind::Stop { joint, .. } | EventKind::Break { joint } => std::slice::from_ref(joint),
+        EventKind::Stop { joint: party, .. }
+        | EventKind::Break { joint: party }
+        | EventKind::Despawn { body: party } => std::slice::from_ref(party),
         _ => &[],
     }
+}
+
+/// All the names that an event has: of bodies, of a joint, or of a note.
+pub(crate) fn names_of<V>(event: &Event<V>) -> impl Iterator<Item = Cow<'_, Name>> {
+    let parties = event.pair().into_iter().flat_map(|pair| [&pair.a, &pair.b]).chain(crowd(event));
+    let note =
+        if let EventKind::Note { name, .. } = &event.kind { Some(Cow::Owned(Name::new(name))) } else { None };
+    parties.map(|party| Cow::Borrowed(&party.name)).chain(note)
 }
 
 fn listed(bodies: &[Party]) -> String {
@@ -123,7 +134,8 @@ fn details<V: Vector>(event: &Event<V>) -> String {
             format!("gap {gap} at time {closest}, since {since}")
         }
         EventKind::Stop { speed, .. } => format!("speed {}", rounded(*speed, DIGITS)),
-        EventKind::Break { .. } => String::new(),
+        EventKind::Break { .. } | EventKind::Despawn { .. } => String::new(),
+        EventKind::Note { name, value } => format!("{name}: {value}"),
         EventKind::Jam { cause, .. } => jam_cause_name(*cause).into(),
         EventKind::Probe { name, .. } => name.clone(),
     };

@@ -2,6 +2,8 @@
 //!
 //! A busy run spends much of its time here, which is why events do not go through `serde`.
 
+use serde_json::Value;
+
 use crate::sim::{Name, Party};
 
 /// An object being written. Keys come out in the order given, and must need no escaping.
@@ -25,6 +27,11 @@ impl<'a> Line<'a> {
             Some(value) => self.field(key, value),
             None => self,
         }
+    }
+
+    /// Closes an object that is inside another.
+    pub(super) fn close(self) {
+        self.0.push(b'}');
     }
 
     pub(super) fn end(self) {
@@ -103,6 +110,12 @@ impl Json for str {
             buffer.extend_from_slice(self.as_bytes());
             buffer.push(b'"');
         }
+    }
+}
+
+impl Json for Value {
+    fn write(&self, buffer: &mut Vec<u8>) {
+        serde_json::to_writer(buffer, self).expect("JSON can always be written to memory");
     }
 }
 

@@ -13,7 +13,7 @@ mod state;
 mod write;
 
 pub(crate) use diff::{Diff, Tolerance, diff};
-pub(crate) use excerpt::{Excerpt, crowd};
+pub(crate) use excerpt::{Excerpt, crowd, names_of};
 pub(crate) use read::{LogReader, ReadError};
 pub(crate) use run::{Observer, run};
 pub(crate) use state::write_state;

@@ -174,7 +174,7 @@ fn check_event(event: &Record) -> Result<(), String> {
         "start" => return Err("it has a second `start` line".into()),
         "hit" | "enter" | "exit" | "rest" | "leave" => &["a", "b"],
         "jam" => &["cause"],
-        "probe" | "stop" | "break" => &["name"],
+        "probe" | "stop" | "break" | "despawn" | "note" => &["name"],
         _ => return require(&["event"], Value::is_string, "text"),
     };
     require(&["tick", "time"], Value::is_number, "a number")?;

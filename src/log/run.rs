@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use super::state;
+use super::state::Ending;
 use super::write::LogWriter;
 use crate::geometry::Vector;
 use crate::sim::{Event, SimError, Simulation};
@@ -74,7 +74,7 @@ pub(crate) fn run<V: Vector>(
         observer.see_events(&last);
         observer.see_end(simulation);
     }
-    Ok(log.finish(ticks, state::hash(simulation.bodies()))?)
+    Ok(log.finish(ticks, Ending::of(simulation))?)
 }
 
 fn step<V: Vector>(

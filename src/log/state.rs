@@ -1,30 +1,75 @@
-//! The bodies at a tick's end: as lines, and as the hash that closes a log.
+//! The bodies at a tick's end: as lines, and as they close a log.
 
 use std::hash::Hasher;
 use std::io::{self, Write};
 
 use fnv::FnvHasher;
+use serde_json::Value;
 use smallvec::SmallVec;
 
 use super::line::{Json, Line, unsigned_zero};
 use crate::geometry::Vector;
-use crate::sim::{AngularVelocity, BodyState, Simulation};
+use crate::sim::{AngularVelocity, BodyState, Kind, Simulation};
+
+/// A log ends with the bodies that are not static, if there are no more than this.
+const MAX_FINAL: usize = 1000;
 
 /// Writes a line for each body, in name order.
 pub(crate) fn write_state<V: Vector>(simulation: &Simulation<V>, output: &mut impl Write) -> io::Result<()> {
     let mut buffer = Vec::new();
     simulation.bodies().try_for_each(|body| {
         buffer.clear();
-        Line::begin(&mut buffer, "tick", simulation.tick())
+        let line = Line::begin(&mut buffer, "tick", simulation.tick())
             .field("time", simulation.time())
-            .field("name", &body.name)
-            .field("position", body.position.components())
-            .field("velocity", body.velocity.components())
-            .optional("rotation", body.rotation.map(|it| Angle(it.numbers())))
-            .optional("angular_velocity", body.angular_velocity.map(|it| Angle(degrees_of(it))))
-            .end();
+            .field("name", &body.name);
+        with_motion(line.field("position", body.position.components()), &body).end();
         output.write_all(&buffer)
     })
+}
+
+/// Adds all that follows a body's position.
+fn with_motion<'a, V: Vector>(line: Line<'a>, body: &BodyState<V>) -> Line<'a> {
+    line.field("velocity", body.velocity.components())
+        .optional("rotation", body.rotation.map(|it| Angle(it.numbers())))
+        .optional("angular_velocity", body.angular_velocity.map(|it| Angle(degrees_of(it))))
+}
+
+/// How a run has ended.
+pub(super) struct Ending<V> {
+    pub hash: u64,
+    pub bodies: Option<Final<V>>,
+    /// The components that the program records, if there are any.
+    pub components: Option<Value>,
+}
+
+/// The bodies that are not static, which are written as an object by their names.
+pub(super) struct Final<V>(Vec<BodyState<V>>);
+
+impl<V: Vector> Ending<V> {
+    pub fn of(simulation: &Simulation<V>) -> Self {
+        let world = simulation.read();
+        let is_static =
+            |body: &BodyState<V>| world.get::<Kind>(body.entity).is_ok_and(|kind| *kind == Kind::Static);
+        let bodies = Vec::from_iter(simulation.bodies().filter(|body| !is_static(body)).take(MAX_FINAL + 1));
+        Self {
+            hash: hash(simulation.bodies()),
+            bodies: (bodies.len() <= MAX_FINAL).then_some(Final(bodies)),
+            components: simulation.recorded(),
+        }
+    }
+}
+
+impl<V: Vector> Json for Final<V> {
+    fn write(&self, buffer: &mut Vec<u8>) {
+        buffer.push(b'{');
+        for (place, body) in self.0.iter().enumerate() {
+            buffer.extend((place > 0).then_some(b','));
+            body.name.write(buffer);
+            buffer.push(b':');
+            with_motion(Line::begin(buffer, "position", body.position.components()), body).close();
+        }
+        buffer.push(b'}');
+    }
 }
 
 /// One number in 2D, and a list in 3D.
@@ -42,7 +87,7 @@ fn degrees_of<V: Vector>(velocity: AngularVelocity<V>) -> SmallVec<[f64; 4]> {
 
 /// 64-bit FNV-1a over each body's name as a JSON string, then the numbers of its line from its position on,
 /// as little-endian doubles. Golden logs hold this, so it must never change.
-pub(super) fn hash<V: Vector>(bodies: impl Iterator<Item = BodyState<V>>) -> u64 {
+fn hash<V: Vector>(bodies: impl Iterator<Item = BodyState<V>>) -> u64 {
     let (mut hasher, mut bytes) = (FnvHasher::default(), Vec::new());
     for body in bodies {
         bytes.clear();

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::line::Line;
+use super::state::Ending;
 use super::{FORMAT, VERSION};
 use crate::geometry::Vector;
 use crate::sim::{EndCause, Event, EventKind, JamCause, Pair};
@@ -52,12 +53,17 @@ impl<W: Write> LogWriter<W> {
         self.output.flush()
     }
 
-    /// Closes the log with the hash of the final `state`.
-    pub(crate) fn finish(mut self, ticks: u64, state: u64) -> io::Result<()> {
+    pub(super) fn finish<V: Vector>(
+        mut self,
+        ticks: u64,
+        Ending { hash, bodies, components }: Ending<V>,
+    ) -> io::Result<()> {
         Line::begin(&mut self.buffer, "event", "finish")
             .field("ticks", ticks)
             .field("events", self.events)
-            .field("state", format!("{state:016x}").as_str())
+            .field("state", format!("{hash:016x}").as_str())
+            .optional("final", bodies)
+            .optional("components", components)
             .end();
         self.flush()
     }
@@ -94,7 +100,8 @@ fn write_event<V: Vector>(buffer: &mut Vec<u8>, event: &Event<V>) {
         EventKind::Stop { joint, speed, impulse } => {
             line.field("name", joint).field("speed", speed).field("impulse", impulse)
         }
-        EventKind::Break { joint } => line.field("name", joint),
+        EventKind::Break { joint: party } | EventKind::Despawn { body: party } => line.field("name", party),
+        EventKind::Note { name, value } => line.field("name", name.as_str()).field("value", value),
         EventKind::Jam { cause, bodies } => line
             .field("cause", jam_cause_name(*cause))
             .field("count", bodies.len() as u64)
@@ -124,6 +131,8 @@ pub(super) fn kind_name<V>(kind: &EventKind<V>) -> &'static str {
         EventKind::Leave { .. } => "leave",
         EventKind::Stop { .. } => "stop",
         EventKind::Break { .. } => "break",
+        EventKind::Despawn { .. } => "despawn",
+        EventKind::Note { .. } => "note",
         EventKind::Jam { .. } => "jam",
         EventKind::Probe { .. } => "probe",
         EventKind::Near { .. } => "near",
@@ -189,7 +198,7 @@ mod tests {
         let mut log = Vec::new();
         let mut writer = LogWriter::start::<DVec2>(&mut log, 0.1, 6);
         writer.write(&events).unwrap();
-        writer.finish(6, 0xabc).unwrap();
+        writer.finish::<DVec2>(6, Ending { hash: 0xabc, bodies: None, components: None }).unwrap();
         let saved = include_str!("../../tests/fixtures/log-v1.jsonl");
         assert_eq!(Vec::from_iter(str::from_utf8(&log).unwrap().lines()), Vec::from_iter(saved.lines()));
     }

@@ -1,13 +1,14 @@
 //! Comparing a profile with a saved one.
 
+use std::fmt;
 use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::report::{Case, FORMAT, Report, Run, TickTimes, VERSION};
+use super::Clock;
+use super::report::{Case, FORMAT, Report, Run, Subject, TickTimes, VERSION};
 use super::table::{figure, grouped};
-use super::{Clock, Failure, Plan};
 use crate::files::{counted, input_name, printable, read_text};
 
 /// Far more than any profile takes.
@@ -19,9 +20,10 @@ const NOISE_FLOOR_MS: f64 = 0.002;
 /// One run can be slow by ill luck, so a verdict rests on this many unless the user says otherwise.
 const LEAST_REPEAT: u32 = 3;
 
-/// What is needed of a saved `--json`. The first release saved no hash, clock or repeats.
-#[derive(Deserialize)]
-pub(crate) struct Baseline {
+/// A saved [`Report`], to compare later ones with.
+// The first release saved no hash, clock or repeats.
+#[derive(Debug, Deserialize)]
+pub struct Baseline {
     /// What messages call the file.
     #[serde(skip)]
     name: String,
@@ -35,7 +37,7 @@ pub(crate) struct Baseline {
     runs: Vec<SavedRun>,
 }
 
-#[derive(Deserialize)]
+#[derive(Debug, Deserialize)]
 struct SavedRun {
     #[serde(flatten)]
     case: Case,
@@ -43,16 +45,37 @@ struct SavedRun {
     tick_ms: TickTimes,
 }
 
-/// A line for each run, and the verdict.
-pub(crate) struct Comparison {
-    pub(crate) text: String,
-    pub(crate) is_slower: bool,
+/// The verdict on a report. It displays as a line for each run.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Comparison {
+    text: String,
+    /// Whether any run's median or mean tick is slower by more than the margin.
+    pub is_slower: bool,
+    /// Each way in which the report was not taken as the baseline was.
+    pub warnings: Vec<String>,
 }
 
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.text)
+    }
+}
+
+/// Why a baseline cannot be read, or compared with a report.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct BaselineError(String);
+
 impl Baseline {
-    pub(crate) fn load(path: &Path) -> Result<Self, Failure> {
-        let name = input_name(path);
-        let baseline = Self::parse(&read_text(path, MAX_BYTES)?).map_err(|why| format!("{name}: {why}"))?;
+    /// Reads what [`Report::to_json`] or `carom profile --json` gave.
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is not such a report.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, BaselineError> {
+        let name = input_name(path.as_ref());
+        let text = read_text(path.as_ref(), MAX_BYTES).map_err(|error| BaselineError(error.to_string()))?;
+        let baseline = Self::parse(&text).map_err(|why| BaselineError(format!("{name}: {why}")))?;
         Ok(Self { name, ..baseline })
     }
 
@@ -68,41 +91,44 @@ impl Baseline {
         }
     }
 
-    pub(crate) fn clock(&self) -> Clock {
+    /// What its ticks were timed by.
+    pub fn clock(&self) -> Clock {
         self.clock
     }
 
     /// How many times to make a run that is to be compared with this.
-    pub(crate) fn repeat(&self) -> u32 {
+    pub fn repeat(&self) -> u32 {
         self.repeat.max(LEAST_REPEAT)
     }
 
-    /// Refuses a plan whose runs could not be compared with these.
-    pub(crate) fn check(&self, plan: &Plan) -> Result<(), String> {
-        let dimensions = plan.scenario.dimensions();
+    /// Refuses runs that could not be compared with these.
+    pub(super) fn check<'a>(
+        &self,
+        subject: &Subject,
+        mut cases: impl Iterator<Item = &'a Case>,
+    ) -> Result<(), BaselineError> {
+        let Subject { scenario, dimensions, .. } = subject;
         let why = match self.dimensions {
-            Some(saved) if saved != dimensions => {
-                format!(
-                    "this baseline is of a {saved}D scenario, and {} is {dimensions}D",
-                    plan.scenario.name()
-                )
+            Some(saved) if saved != *dimensions => {
+                format!("this baseline is of a {saved}D scenario, and {scenario} is {dimensions}D")
             }
-            _ if plan.cases.iter().all(|case| self.run(case).is_none()) => {
+            _ if cases.all(|case| self.run(case).is_none()) => {
                 "no run in this baseline has the bodies, broad phase and threads of one asked for".to_owned()
             }
             _ => return Ok(()),
         };
-        Err(format!("{}: {why}", self.name))
+        Err(BaselineError(format!("{}: {why}", self.name)))
     }
 
-    /// Each way in which `report` was not taken as this was.
-    pub(crate) fn warnings(&self, report: &Report) -> Vec<String> {
+    fn warnings(&self, report: &Report) -> Vec<String> {
         let scenario = match (&self.scenario, &self.scenario_hash) {
-            (Some(saved), _) if Path::new(saved).file_name() != Path::new(&report.scenario).file_name() => {
+            (Some(saved), _)
+                if Path::new(saved).file_name() != Path::new(&report.subject.scenario).file_name() =>
+            {
                 Some(format!("is of another scenario, {}", printable(saved)))
             }
-            (_, Some(hash)) if *hash != report.scenario_hash => {
-                Some(format!("is of another scenario, or {} has been edited since", report.scenario))
+            (_, Some(hash)) if Some(hash) != report.subject.scenario_hash.as_ref() => {
+                Some(format!("is of another scenario, or {} has been edited since", report.subject.scenario))
             }
             _ => None,
         };
@@ -121,19 +147,27 @@ impl Baseline {
     }
 
     /// Judges each run's median and mean tick. Up to `margin` percent slower counts as noise.
-    pub(crate) fn compare(&self, report: &Report, margin: f64) -> Comparison {
+    ///
+    /// # Errors
+    /// If the two have other dimensions, or no run in common.
+    pub fn compare(&self, report: &Report, margin: f64) -> Result<Comparison, BaselineError> {
+        self.check(&report.subject, report.runs.iter().map(|run| &run.case))?;
         let mut lines = vec![format!("A tick against the baseline, with a noise margin of {margin}%:")];
         let mut is_slower = false;
         for run in &report.runs {
             let Case { bodies, broad_phase, threads } = &run.case;
-            let case =
-                format!("{broad_phase}, {} bodies, {}", grouped(*bodies), counted(*threads as u64, "thread"));
+            let case = format!(
+                "{broad_phase}, {} {}, {}",
+                grouped(*bodies),
+                report.subject.noun,
+                counted(*threads as u64, "thread")
+            );
             for (verdict, slower) in self.judge(run, margin) {
                 lines.push(format!("  {case}: {verdict}"));
                 is_slower |= slower;
             }
         }
-        Comparison { text: lines.join("\n"), is_slower }
+        Ok(Comparison { text: lines.join("\n"), is_slower, warnings: self.warnings(report) })
     }
 
     /// A verdict for each figure that both have, and whether it is a slowdown.

@@ -5,9 +5,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::sim::{Timer, wall_time};
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+/// What a tick is timed by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[non_exhaustive]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum Clock {
+pub enum Clock {
     /// The time that passes, which other programs add to
     #[default]
     Wall,

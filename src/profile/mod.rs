@@ -1,134 +1,46 @@
-//! What a scenario's tick costs, by number of bodies and by broad phase.
+//! What a tick costs, as the number of bodies grows.
 //!
-//! Each run is timed in a process of its own. That is the only way to stop a tick that would take
-//! minutes, and to see the peak memory of one run apart from the others.
+//! A [`Profiler`] times a simulation of your own, systems and all. Its [`Report`] is that of `carom profile`, and a
+//! [`Baseline`] compares it with a saved one.
+//!
+//! ```
+//! use carom::glam::dvec2;
+//! use carom::profile::Profiler;
+//! use carom::{Body, Settings, SimError, Simulation};
+//!
+//! let report = Profiler::new("row", [10, 100]).ticks(5).run(|count| {
+//!     let mut simulation = Simulation::new(Settings::default())?;
+//!     (0..count).for_each(|x| _ = simulation.spawn(Body::ball(0.4).position(dvec2(x as f64, 0.0))));
+//!     Ok::<_, SimError>(simulation)
+//! })?;
+//! println!("{report}");
+//! # Ok::<(), SimError>(())
+//! ```
 
 mod baseline;
 mod clock;
 mod growth;
+#[cfg(feature = "cli")]
+mod plan;
+#[cfg(feature = "cli")]
 mod plot;
+mod profiler;
 mod report;
+mod sample;
+#[cfg(feature = "cli")]
 mod supervisor;
 mod table;
 mod timing;
+#[cfg(feature = "cli")]
 mod worker;
 
-use std::error::Error;
-use std::process::Command;
-use std::time::Duration;
-
-use crate::broad_phase::Method;
-use crate::scenario::{Scenario, ScenarioError};
-use crate::threads;
-pub(crate) use baseline::Baseline;
-pub(crate) use clock::Clock;
+pub use baseline::{Baseline, BaselineError, Comparison};
+pub use clock::Clock;
+#[cfg(feature = "cli")]
+pub(crate) use plan::{Failure, Plan, Request};
+#[cfg(feature = "cli")]
 pub(crate) use plot::plot;
-use report::Case;
-pub(crate) use report::Report;
-pub(crate) use table::table;
-use timing::Timing;
-use worker::Job;
+pub use profiler::Profiler;
+pub use report::Report;
+#[cfg(feature = "cli")]
 pub(crate) use worker::work;
-
-pub(crate) type Failure = Box<dyn Error + Send + Sync>;
-
-/// The sizes tried beside the scenario's own, unless others are asked for.
-const USUAL_COUNTS: [u64; 3] = [1_000, 10_000, 100_000];
-
-/// Those sizes are left out where copies of the scenario would have more corners, keys and the like than this.
-/// It keeps their loading to seconds.
-const USUAL_BULK: u64 = 2_000_000;
-
-/// Unless told, a run is as long as the scenario, but long enough for a median and no longer than needed.
-const USUAL_TICKS: [u64; 2] = [30, 600];
-
-/// What the user asks for. An empty list or `None` leaves the choice open.
-pub(crate) struct Request {
-    pub(crate) counts: Vec<u64>,
-    pub(crate) methods: Vec<Method>,
-    pub(crate) ticks: Option<u64>,
-    pub(crate) threads: Option<usize>,
-    pub(crate) clock: Clock,
-    /// How many times each run is made.
-    pub(crate) repeat: u32,
-    /// How long one run may tick before it is cut short.
-    pub(crate) time_limit: Duration,
-}
-
-/// The runs that will answer a [`Request`].
-pub(crate) struct Plan<'a> {
-    scenario: &'a Scenario,
-    /// By broad phase, then from few bodies to many.
-    cases: Vec<Case>,
-    own_count: u64,
-    ticks: u64,
-    clock: Clock,
-    repeat: u32,
-    time_limit: Duration,
-}
-
-impl<'a> Plan<'a> {
-    pub(crate) fn new(scenario: &'a Scenario, request: &Request) -> Result<Self, ScenarioError> {
-        let census = scenario.census();
-        let own_count = census.listed + census.in_swarms;
-        let mut counts = request.counts.clone();
-        counts.iter().try_for_each(|&count| scenario.check_count(count))?;
-        if counts.is_empty() {
-            let adds_news = |&count: &u64| count > 2 * census.listed && count.abs_diff(own_count) > count / 2;
-            let is_cheap = |&count: &u64| own_count > 0 && scenario.copied_bulk(count) <= USUAL_BULK;
-            counts.extend(USUAL_COUNTS.into_iter().filter(adds_news).filter(is_cheap));
-            counts.push(own_count);
-        }
-        counts.sort_unstable();
-        counts.dedup();
-
-        let methods = if request.methods.is_empty() { &[Method::default()] } else { &request.methods[..] };
-        let distinct =
-            methods.iter().enumerate().filter(|&(index, method)| !methods[..index].contains(method));
-        let threads = request.threads.unwrap_or_else(threads::count);
-        let cases = distinct
-            .flat_map(|(_, &method)| counts.iter().map(move |&bodies| Case::new(bodies, method, threads)));
-        let ticks = request.ticks.unwrap_or(scenario.ticks().clamp(USUAL_TICKS[0], USUAL_TICKS[1]));
-        request.ticks.map(|ticks| scenario.check_ticks(ticks)).transpose()?;
-        let &Request { clock, repeat, time_limit, .. } = request;
-        Ok(Self { scenario, cases: cases.collect(), own_count, ticks, clock, repeat, time_limit })
-    }
-
-    /// How many runs there are, repeats included.
-    pub(crate) fn len(&self) -> usize {
-        self.cases.len().saturating_mul(self.repeat as usize)
-    }
-
-    /// Times every run. `worker` makes a command that calls [`work`]; `done` is called after each run.
-    pub(crate) fn measure(&self, worker: impl Fn() -> Command, done: impl Fn()) -> Result<Report, Failure> {
-        let mut timings: Vec<Timing> = self.cases.iter().map(|_| Timing::default()).collect();
-        // In rounds, so that one busy spell of the machine does not spoil every repeat of a case.
-        for _ in 0..self.repeat {
-            // If not one tick of fewer bodies ended in time, none of more will.
-            let mut hopeless: Option<&str> = None;
-            for (case, timing) in self.cases.iter().zip(&mut timings) {
-                if !timing.cut_short && hopeless != Some(&case.broad_phase) {
-                    timing.merge(supervisor::supervise(worker(), &self.job(case))?);
-                }
-                hopeless = timing.samples.is_empty().then_some(&case.broad_phase);
-                done();
-            }
-        }
-        let runs =
-            self.cases.iter().zip(timings).map(|(case, timing)| timing.into_run(case.clone(), self.ticks));
-        Ok(Report::new(self, runs.collect()))
-    }
-
-    fn job(&self, case: &Case) -> Job {
-        Job {
-            name: self.scenario.name().to_owned(),
-            text: self.scenario.text().to_owned(),
-            folder: self.scenario.folder().as_os_str().into(),
-            case: case.clone(),
-            resize: case.bodies != self.own_count,
-            ticks: self.ticks,
-            clock: self.clock,
-            time_limit: self.time_limit,
-        }
-    }
-}

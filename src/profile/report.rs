@@ -1,14 +1,13 @@
 //! The figures of a profile, as `--json` writes them.
 
 use std::collections::BTreeMap;
-use std::hash::Hasher;
+use std::fmt;
 
-use fnv::FnvHasher;
 use serde::{Deserialize, Serialize};
 
 use super::growth::Growth;
-use super::worker::Sample;
-use super::{Clock, Plan};
+use super::sample::Sample;
+use super::{Clock, table};
 use crate::broad_phase::Method;
 use crate::files::rounded;
 use crate::sim::Stage;
@@ -19,14 +18,13 @@ pub(super) const VERSION: u64 = 1;
 /// With a smaller share of its bodies present, a run says little about that many.
 const FULL_SHARE: f64 = 0.9;
 
+/// The figures of every run. It displays as tables. `docs/profiling.md` says what each figure means.
 #[derive(Serialize)]
-pub(crate) struct Report {
+pub struct Report {
     format: &'static str,
     version: u64,
-    pub(super) scenario: String,
-    /// FNV-1a of its text, in hexadecimal.
-    pub(super) scenario_hash: String,
-    pub(super) dimensions: usize,
+    #[serde(flatten)]
+    pub(super) subject: Subject,
     pub(super) clock: Clock,
     pub(super) repeat: u32,
     /// By broad phase, then from few bodies to many.
@@ -35,23 +33,41 @@ pub(crate) struct Report {
     pub(super) growth: Vec<Growth>,
 }
 
+/// What was timed.
+#[derive(Serialize)]
+pub(super) struct Subject {
+    pub(super) scenario: String,
+    /// FNV-1a of its text, if it has any, in hexadecimal.
+    pub(super) scenario_hash: Option<String>,
+    pub(super) dimensions: usize,
+    /// What the counts are of.
+    #[serde(skip)]
+    pub(super) noun: String,
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&table::table(self))
+    }
+}
+
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.to_json())
+    }
+}
+
 impl Report {
-    pub(super) fn new(&Plan { scenario, clock, repeat, .. }: &Plan, runs: Vec<Run>) -> Self {
-        let mut hash = FnvHasher::default();
-        hash.write(scenario.text().as_bytes());
-        let mut report = Self {
-            format: FORMAT,
-            version: VERSION,
-            scenario: scenario.name().to_owned(),
-            scenario_hash: format!("{:016x}", hash.finish()),
-            dimensions: scenario.dimensions(),
-            clock,
-            repeat,
-            runs,
-            growth: Vec::new(),
-        };
+    pub(super) fn new(subject: Subject, clock: Clock, repeat: u32, runs: Vec<Run>) -> Self {
+        let mut report =
+            Self { format: FORMAT, version: VERSION, subject, clock, repeat, runs, growth: Vec::new() };
         report.growth = report.series().filter_map(Growth::of).collect();
         report
+    }
+
+    /// The object that `carom profile --json` prints. Save it as a [`Baseline`](super::Baseline).
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("every key is text")
     }
 
     /// One for each count whose bodies were not there to be timed. Every broad phase has the same.
@@ -73,7 +89,7 @@ impl Report {
 }
 
 /// What tells one run from another.
-#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Case {
     pub(super) bodies: u64,
     /// By name, so that a saved profile can hold one that this release lacks.
@@ -101,13 +117,16 @@ pub(super) struct Run {
     pub(super) tick_ms: TickTimes,
     /// The median of each stage.
     pub(super) stages_ms: BTreeMap<&'static str, Option<f64>>,
+    /// The mean of each system that has a name. Many work in only a few ticks, which a median would hide.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) systems_ms: BTreeMap<String, f64>,
     pub(super) ns_per_body: Option<f64>,
     pub(super) pairs_per_tick: Option<f64>,
     pub(super) events_per_tick: Option<f64>,
     pub(super) peak_memory_bytes: Option<u64>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Debug, Serialize, Deserialize)]
 pub(super) struct TickTimes {
     pub(super) median: Option<f64>,
     /// The first release did not save it.
@@ -122,6 +141,10 @@ impl Run {
         let mean = |figure: fn(&Sample) -> f64| {
             (!samples.is_empty()).then(|| samples.iter().map(figure).sum::<f64>() / samples.len() as f64)
         };
+        let mut systems_ms = BTreeMap::new();
+        for (name, ms) in samples.iter().flat_map(|sample| &sample.systems_ms) {
+            *systems_ms.entry(name.clone()).or_default() += ms / samples.len() as f64;
+        }
         let bodies_present = mean(|sample| sample.bodies as f64);
         Self {
             ticks: samples.len(),
@@ -133,6 +156,7 @@ impl Run {
                 .enumerate()
                 .map(|(index, each)| (each.name(), stage(index)))
                 .collect(),
+            systems_ms,
             ns_per_body: tick(0.5)
                 .zip(bodies_present.filter(|&bodies| bodies > 0.0))
                 .map(|(ms, bodies)| ms * 1e6 / bodies),

@@ -6,8 +6,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 
 use super::Failure;
+use super::sample::{Sample, WARM_UP_TICKS};
 use super::timing::Timing;
-use super::worker::{Job, Message, Sample, WARM_UP_TICKS};
+use super::worker::{Job, Message};
 
 /// Has `worker` do `job`, for at most its `time_limit` from its first tick.
 pub(super) fn supervise(mut worker: Command, job: &Job) -> Result<Timing, Failure> {

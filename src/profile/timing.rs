@@ -1,7 +1,7 @@
 //! The ticks of one case, at their best over its repeats.
 
 use super::report::{Case, Run};
-use super::worker::{Sample, WARM_UP_TICKS};
+use super::sample::{Sample, WARM_UP_TICKS};
 
 #[derive(Default)]
 pub(super) struct Timing {

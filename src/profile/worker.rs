@@ -8,14 +8,11 @@ use glam::{DVec2, DVec3};
 use serde::{Deserialize, Serialize};
 
 use super::report::Case;
+use super::sample::{Sample, WARM_UP_TICKS};
 use super::{Clock, Failure};
 use crate::broad_phase::Method;
 use crate::geometry::Vector;
 use crate::scenario::Scenario;
-use crate::sim::Stage;
-
-/// The first ticks read every body in and size every buffer, so they are not counted.
-pub(super) const WARM_UP_TICKS: usize = 3;
 
 /// What a worker reads on standard input.
 #[derive(Serialize, Deserialize)]
@@ -43,27 +40,6 @@ pub(super) enum Message {
     Failed(String),
 }
 
-/// The cost of one tick.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Sample {
-    pub(super) ms: f64,
-    /// In the order of [`Stage::ALL`].
-    pub(super) stages_ms: Vec<f64>,
-    /// Those present as it ended.
-    pub(super) bodies: usize,
-    pub(super) pairs: usize,
-    pub(super) events: usize,
-    /// Of the process so far, where the system tells.
-    pub(super) peak_bytes: Option<u64>,
-}
-
-#[cfg(test)]
-impl Sample {
-    pub(super) fn taking(ms: f64) -> Self {
-        Self { ms, stages_ms: vec![0.0; Stage::ALL.len()], ..Self::default() }
-    }
-}
-
 /// Does the job on standard input.
 pub(crate) fn work() -> io::Result<()> {
     match read_and_run() {
@@ -87,16 +63,11 @@ fn run<V: Vector>(mut scenario: Scenario, job: Job) -> Result<(), Failure> {
     let mut simulation = scenario.simulation::<V>()?;
     let now = job.clock.timer();
     drop((scenario, job));
-    simulation.time_with(now);
+
     send(&Message::Ready)?;
-    let milliseconds = |time: Duration| time.as_secs_f64() * 1e3;
     for _ in 0..ticks {
-        let (mut events, start) = (0, now());
-        simulation.step_into(&mut |batch| events += batch.len())?;
-        let (ms, stats) = (milliseconds(now().saturating_sub(start)), simulation.stats());
-        let stages_ms = Stage::ALL.iter().map(|&stage| milliseconds(stats.time(stage))).collect();
-        let (bodies, pairs) = (simulation.population() - walls, stats.pairs);
-        send(&Message::Tick(Sample { ms, stages_ms, bodies, pairs, events, peak_bytes: peak_bytes() }))?;
+        let sample = Sample::of_step(&mut simulation, now)?;
+        send(&Message::Tick(Sample { bodies: sample.bodies - walls, peak_bytes: peak_bytes(), ..sample }))?;
     }
     Ok(())
 }

@@ -51,8 +51,13 @@ impl Claim {
         }
     }
 
-    /// Each once.
+    /// Those for bodies or joints, each once.
     pub(crate) fn patterns(&self) -> Vec<&Pattern> {
+        let is_of_notes = |events: &Selector| events.event == Some(EventName::Note);
+        if matches!(self, Self::Count { events, .. } | Self::Never(events) | Self::First { events, .. } if is_of_notes(events))
+        {
+            return Vec::new();
+        }
         let mut patterns = Vec::from_iter(self.sides().into_iter().flatten());
         patterns.dedup();
         patterns
@@ -120,6 +125,8 @@ pub(crate) enum EventName {
     Leave,
     Stop,
     Break,
+    Despawn,
+    Note,
     Jam,
     Probe,
     Near,

@@ -9,7 +9,7 @@ use super::expectation::{Claim, EventName, Expectation, Selector};
 use super::model::Model;
 use super::names::{members_outline, outline};
 use crate::geometry::Vector;
-use crate::sim::{Joint, JointKind, Kind, Name, Pattern, PatternMap, WALL_NAMES};
+use crate::sim::{Joint, JointKind, Kind, Name, OnHit, Pattern, PatternMap, WALL_NAMES};
 
 pub(super) fn warn_of_foregone<V: Vector>(all: &[Expectation], model: &Model<V>, warnings: &mut Warnings) {
     let forbidden = |claim: &Claim| match claim {
@@ -66,6 +66,11 @@ fn why_never<V>(
         }
         Some(EventName::Break) => (!any_joint(|it| it.breaking_force.or(it.breaking_impulse).is_some()))
             .then_some(("no such joint can break", "give one a `breaks_at`")),
+        Some(EventName::Despawn) => {
+            (!model.settings.pairs.iter().any(|rule| rule.on_hit.is_some_and(|it| it != OnHit::Stick)))
+                .then_some(("no rule removes a body", "only an `on_hit` logs a `despawn`"))
+        }
+        Some(EventName::Note) => Some(("a scenario has no notes", "a program's systems emit them")),
         Some(EventName::Jam) => (!has_dynamic(&a) || !has_dynamic(&b))
             .then_some(("these bodies cannot jam", "a `jam` names only dynamic bodies")),
         _ if !any_pair(Role::meets) => Some((

@@ -105,6 +105,11 @@ pub struct ScenarioError {
 }
 
 impl ScenarioError {
+    /// One for which no line is to blame.
+    pub(crate) fn of(cause: impl Display) -> Self {
+        Self { message: cause.to_string(), line: None }
+    }
+
     /// The line at fault, counted from 1, if one is.
     pub fn line(&self) -> Option<usize> {
         self.line
@@ -115,8 +120,7 @@ impl Scenario {
     /// Reads a file in UTF-8, or in UTF-16 with a byte order mark. The path `-` is standard input.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
         let path = path.as_ref();
-        let text = files::read_text(path, limits::MAX_FILE_BYTES)
-            .map_err(|error| ScenarioError { message: error.to_string(), line: None })?;
+        let text = files::read_text(path, limits::MAX_FILE_BYTES).map_err(ScenarioError::of)?;
         Self::named(files::input_name(path), text, path.parent().unwrap_or(path).into())
     }
 
@@ -140,6 +144,29 @@ impl Scenario {
         let text = format!("(dimensions: {}, ticks: 0, start: {start}, expect: [\n{rules}\n])", V::DIM);
         let source = Arc::new(Source::new("rules".into(), text, PathBuf::new()));
         read::scenario(&source, Cast::Unknown).map_err(|fault| source.error(&fault))
+    }
+
+    /// The bodies that one entry of `maps` gives.
+    #[cfg(feature = "import")]
+    pub(crate) fn bodies_of_map<V: Vector>(
+        name: &str,
+        path: &Path,
+        scale: f64,
+        layers: &[&str],
+    ) -> Result<Vec<crate::sim::Body<V>>, ScenarioError> {
+        let file = path.file_name().unwrap_or_default().to_string_lossy();
+        let layers = Vec::from_iter(layers.iter().map(|layer| format!("{layer:?}: ()")));
+        let layers = if layers.is_empty() { "None".into() } else { format!("{{{}}}", layers.join(", ")) };
+        let entry = format!("(name: {name:?}, file: {file:?}, scale: {scale:?}, layers: {layers})");
+        let text = format!("(dimensions: {}, ticks: 0, maps: [{entry}])", V::DIM);
+        let source = Arc::new(Source::new(String::new(), text, path.parent().unwrap_or(path).into()));
+        let scenario = read::scenario(&source, Cast::Listed).map_err(ScenarioError::of)?;
+        Ok(scenario
+            .model::<V>()?
+            .entries
+            .iter()
+            .map(|entry| entry.body.clone().name(entry.name.clone()))
+            .collect())
     }
 
     /// Places the swarms and builds the world at time 0.
@@ -292,6 +319,6 @@ impl Scenario {
 
     /// An error for which no one place is to blame.
     fn error(&self, cause: impl Display) -> ScenarioError {
-        ScenarioError { message: format!("{}: {cause}", self.name()), line: None }
+        ScenarioError::of(format_args!("{}: {cause}", self.name()))
     }
 }

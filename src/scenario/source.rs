@@ -36,6 +36,14 @@ impl Place {
     }
 }
 
+/// Without its place.
+impl std::fmt::Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let help = self.help.as_ref().map_or(String::new(), |help| format!("; {help}"));
+        f.write_str(&printable(&format!("{}{help}", self.message)))
+    }
+}
+
 impl Fault {
     pub(super) fn place(&self) -> Place {
         self.place

@@ -1,17 +1,35 @@
 //! A body's components, listed once: to build them, to spawn them and to read them back.
 
-use hecs::EntityBuilder;
+use std::any::{TypeId, type_name};
+use std::fmt;
+use std::sync::Arc;
+
+use hecs::{Component, Entity, EntityBuilder};
 
 use super::columns::{Saver, saver};
 use super::error::{Fault, IN_RANGE, check_material, require};
 use super::stamp::Stamp;
 use super::{
-    AngularDamping, AngularVelocity, Attract, CentreOfMass, Damping, Friction, GravityScale, Ignores,
-    Inertia, Kind, Layer, Locked, Mass, Name, OneWay, Pinned, Position, Restitution, RollingResistance,
-    Rotates, Sensor, Solid, SurfaceVelocity, Velocity,
+    AngularDamping, AngularVelocity, Attract, CentreOfMass, Character, Damping, Force, Friction,
+    GravityScale, Hooked, Ignores, IgnoresEntities, Inertia, Kind, Layer, Locked, Mass, Name, OneWay, Pinned,
+    Position, Restitution, RollingResistance, Rotates, Sensor, Solid, SurfaceVelocity, Torque, Velocity,
 };
 use crate::dynamics::state::{Filter, Material, Properties};
 use crate::geometry::{Collider, Rotation, Shape, ShapeError, Vector, VectorExt, in_range};
+
+/// A component of the user's own, which a body is spawned with.
+#[derive(Clone)]
+pub(crate) struct Luggage {
+    id: TypeId,
+    name: &'static str,
+    add_to: Arc<dyn Fn(&mut EntityBuilder) + Send + Sync>,
+}
+
+impl fmt::Debug for Luggage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
 
 /// Declares [`Body`], [`BodyRef`] and [`Components`], and the copying between them. A `defaulted`
 /// component is always spawned, and reads as its default when it is missing. An `optional` one may be
@@ -27,6 +45,7 @@ macro_rules! components {
             pub(crate) position: V,
             /// What its mass follows, if its shape changes before it is spawned.
             pub(crate) density: Option<f64>,
+            pub(crate) luggage: Vec<Luggage>,
             $(pub(crate) $field: $Field,)*
             $($(pub(crate) $option: Option<$Option>,)*)*
         }
@@ -48,10 +67,16 @@ macro_rules! components {
             vec![saver::<Stamp>, saver::<Position<V>>, $(saver::<$Field>,)* $($(saver::<$Option>,)*)*]
         }
 
+        /// Whether a type is one of those components, or the shape.
+        pub(super) fn is_of_body<V: Vector>(id: TypeId) -> bool {
+            let own = [TypeId::of::<Shape<V>>(), TypeId::of::<Position<V>>(), $(TypeId::of::<$Field>(),)* $($(TypeId::of::<$Option>(),)*)*];
+            own.contains(&id)
+        }
+
         impl<V: Vector> Body<V> {
             /// A body of any shape.
             pub fn new(shape: Shape<V>) -> Self {
-                Self { shape, position: V::ZERO, density: None, $($field: Default::default(),)* $($($option: None,)*)* }
+                Self { shape, position: V::ZERO, density: None, luggage: Vec::new(), $($field: Default::default(),)* $($($option: None,)*)* }
             }
 
             pub(crate) fn borrowed(&self) -> BodyRef<'_, V> {
@@ -62,7 +87,9 @@ macro_rules! components {
             pub(super) fn add_to(self, entity: &mut EntityBuilder, stamp: Stamp) -> &mut EntityBuilder {
                 let body = self.completed();
                 $($(body.$option.map(|component| entity.add(component));)*)*
-                entity.add(stamp).add(body.shape).add(Position(body.position))$(.add(body.$field))*
+                entity.add(stamp).add(body.shape).add(Position(body.position))$(.add(body.$field))*;
+                body.luggage.iter().for_each(|component| (component.add_to)(entity));
+                entity
             }
         }
 
@@ -74,7 +101,7 @@ macro_rules! components {
 
             pub fn to_body(&self) -> Body<V> {
                 let Self { shape, position, $($field,)* $($($option,)*)* } = *self;
-                Body { shape: shape.clone(), position, density: None, $($field,)* $($($option: $option.cloned(),)*)* }
+                Body { shape: shape.clone(), position, density: None, luggage: Vec::new(), $($field,)* $($($option: $option.cloned(),)*)* }
             }
         }
     };
@@ -110,6 +137,11 @@ components! {
         pinned: Pinned,
         angular_damping: AngularDamping,
         locked: Locked,
+        force: Force<V>,
+        torque: Torque<V>,
+        hooked: Hooked,
+        ignores_entities: IgnoresEntities,
+        character: Character<V>,
     }
 }
 
@@ -180,6 +212,34 @@ impl<V: Vector> Body<V> {
         self
     }
 
+    /// Adds a body to those that it [ignores](IgnoresEntities).
+    pub fn ignore_entity(mut self, entity: Entity) -> Self {
+        self.ignores_entities.get_or_insert_default().0.push(entity);
+        self
+    }
+
+    /// Makes the body [`Hooked`].
+    pub fn hooked(self) -> Self {
+        Self { hooked: Some(Hooked), ..self }
+    }
+
+    /// Adds a component of your own, which the body has from the instant that it is spawned.
+    pub fn with<T: Component + Clone>(mut self, component: T) -> Self {
+        let add_to = Arc::new(move |entity: &mut EntityBuilder| _ = entity.add(component.clone()));
+        self.luggage.push(Luggage { id: TypeId::of::<T>(), name: type_name::<T>(), add_to });
+        self
+    }
+
+    /// Checks one that is to be spawned inside a tick, when its entity is not read.
+    pub(super) fn check_scheduled(&self) -> Result<(), Fault> {
+        if let Some(own) = self.luggage.iter().find(|it| is_of_body::<V>(it.id)) {
+            return Err(format!(
+                "`with` is for components of your own; give `{own:?}` through its own method"
+            ));
+        }
+        self.borrowed().check().and(self.borrowed().collider().map(drop).map_err(|error| error.to_string()))
+    }
+
     /// Sets what the body is drawn to.
     pub fn attract(self, attract: Attract) -> Self {
         Self { attract: Some(attract), ..self }
@@ -198,7 +258,17 @@ impl<V: Vector> BodyRef<'_, V> {
         let material =
             Material { mass: self.mass.0, restitution: self.restitution.0, friction: self.friction.0 };
         let (sensor, attracted) = (self.sensor.is_some(), self.attract.is_some());
-        Properties { kind: self.kind, sensor, material, filter, attracted, extras: self.extras() }
+        let (hooked, is_character) = (self.hooked.is_some(), self.character.is_some());
+        Properties {
+            kind: self.kind,
+            sensor,
+            material,
+            filter,
+            attracted,
+            hooked,
+            is_character,
+            extras: self.extras(),
+        }
     }
 
     /// Checks everything but the shape.
@@ -210,8 +280,19 @@ impl<V: Vector> BodyRef<'_, V> {
         require(self.attract.is_none_or(|attract| in_range(attract.strength)), "strength", IN_RANGE)?;
         require(self.centre_of_mass.is_none_or(|it| it.0.all(in_range)), "centre of mass", IN_RANGE)?;
         self.check_turning()?;
+        check_material(&self.properties(Filter::default()).material)?;
         self.check_extras()?;
-        check_material(&self.properties(Filter::default()).material)
+        self.check_character()
+    }
+
+    #[inline]
+    pub(super) fn check_character(&self) -> Result<(), Fault> {
+        self.character.map_or(Ok(()), |character| character.check(self.kind))
+    }
+
+    #[inline]
+    pub(super) fn ignored_entities(&self) -> &[Entity] {
+        self.ignores_entities.map_or(&[], |it| &it.0)
     }
 
     /// Checks and compiles the shape, with the point that the body turns about as its origin.

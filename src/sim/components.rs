@@ -3,6 +3,8 @@
 //! Any entity with a [`Position`] and a [`Shape`](crate::Shape) is a body. Every other component is
 //! optional, and its absence means its default.
 
+use hecs::Entity;
+
 use super::Pattern;
 
 /// Where a body is. This is also its pivot and its centre of mass. Writing it is a teleport.
@@ -37,6 +39,10 @@ pub struct Layer(pub String);
 /// The layers that a body passes through in silence. A pair is skipped when either side says so.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Ignores(pub Vec<String>);
+
+/// The bodies that a body passes through in silence, such as the one that fired it. Either side may say so.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct IgnoresEntities(pub Vec<Entity>);
 
 /// Accelerates a dynamic body towards the nearest other matching body, chosen anew each tick.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,6 +1,7 @@
 //! What a tick reports.
 
 use hecs::Entity;
+use serde_json::Value;
 
 use super::{EndCause, JamCause, Name};
 
@@ -125,6 +126,20 @@ pub enum EventKind<V> {
         /// The joint.
         joint: Party,
     },
+    /// A rule or a hook has removed a body. It follows the event that caused it, and comes before the body's contacts end.
+    #[non_exhaustive]
+    Despawn {
+        /// The body.
+        body: Party,
+    },
+    /// What a system or a hook has [emitted](crate::Simulation::emit).
+    #[non_exhaustive]
+    Note {
+        /// What it is about.
+        name: String,
+        /// Any JSON.
+        value: Value,
+    },
     /// Bodies reached the work limit, were crushed or had no room. Reported at the tick's end, once per cause.
     #[non_exhaustive]
     Jam {
@@ -172,6 +187,8 @@ impl<V> Event<V> {
             | EventKind::Near { pair, .. } => Some(pair),
             EventKind::Stop { .. }
             | EventKind::Break { .. }
+            | EventKind::Despawn { .. }
+            | EventKind::Note { .. }
             | EventKind::Jam { .. }
             | EventKind::Probe { .. } => None,
         }

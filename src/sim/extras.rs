@@ -16,6 +16,10 @@ pub struct OneWay<V>(pub V);
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct SurfaceVelocity<V>(pub V);
 
+/// A steady force on a dynamic body's centre of mass, in the world's axes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Force<V>(pub V);
+
 /// The share of gravity that a dynamic body feels. 1 by default.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GravityScale(pub f64);
@@ -100,6 +104,11 @@ impl<V: Vector> Body<V> {
         Self { surface_velocity: Some(SurfaceVelocity(velocity)), ..self }
     }
 
+    /// Sets a steady [`Force`].
+    pub fn force(self, force: V) -> Self {
+        Self { force: Some(Force(force)), ..self }
+    }
+
     /// Sets the [`GravityScale`].
     pub fn gravity_scale(self, scale: f64) -> Self {
         Self { gravity_scale: Some(GravityScale(scale)), ..self }
@@ -124,6 +133,7 @@ impl<V: Vector> BodyRef<'_, V> {
             one_way: self.one_way.map(|side| side.0.to_3d()),
             surface_velocity: self.surface_velocity.map_or(none.surface_velocity, |it| it.0.to_3d()),
             gravity_scale: self.gravity_scale.map_or(none.gravity_scale, |it| it.0),
+            acceleration: self.force.map_or(none.acceleration, |it| it.0.to_3d() / self.mass.0),
             damping: self.damping.map_or(none.damping, |it| it.0),
             rolling_resistance: self.rolling_resistance.map_or(none.rolling_resistance, |it| it.0),
             locks: self.locked.map_or(none.locks, Locked::locks::<V>),
@@ -147,14 +157,22 @@ impl<V: Vector> BodyRef<'_, V> {
     }
 
     pub(super) fn check_extras(&self) -> Result<(), Fault> {
-        let Extras { one_way, surface_velocity, gravity_scale, damping, rolling_resistance, .. } =
-            self.extras();
+        let Extras {
+            one_way,
+            surface_velocity,
+            gravity_scale,
+            acceleration,
+            damping,
+            rolling_resistance,
+            ..
+        } = self.extras();
         let mut locks = self.locked.iter().flat_map(|locked| &locked.0);
         require(locks.all(|lock| lock.exists_in::<V>()), "a lock in 2D", "`MoveX`, `MoveY` or `TurnZ`")?;
         let is_direction = |side: glam::DVec3| side.all(in_range) && side.max_norm() >= MIN_SIZE;
         require(one_way.is_none_or(is_direction), "a one-way body's side", "finite and not zero")?;
         require(surface_velocity.all(in_range), "surface velocity", IN_RANGE)?;
         require(in_range(gravity_scale), "gravity scale", IN_RANGE)?;
+        require(acceleration.all(in_range), "force over mass", IN_RANGE)?;
         require(
             rolling_resistance >= 0.0 && in_range(rolling_resistance),
             "rolling resistance",

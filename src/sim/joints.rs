@@ -5,12 +5,13 @@ use rustc_hash::FxHashMap;
 
 use super::body::{BodyRef, Components};
 use super::error::Fault;
+use super::registry::Registry;
 use super::report::Report;
 use super::scene::Scene;
-use super::{Joint, Kind, Motor, Name, Party, Pattern, Rotates, SimError};
-use crate::dynamics::events::joints;
-use crate::dynamics::state::{self, BodyId, JointId};
-use crate::geometry::Vector;
+use super::{Joint, JointKind, Kind, Motor, Name, Party, Pattern, Rotates, SimError};
+use crate::dynamics::events::{Context, joints};
+use crate::dynamics::state::{self, BodyId, Freedom, JointId};
+use crate::geometry::{Vector, VectorExt};
 
 /// Who each of the core's joints is, and those that wait for their bodies.
 #[derive(Clone, Default)]
@@ -42,6 +43,11 @@ pub(crate) struct JointChange<V> {
 impl<V: Vector> Joints<V> {
     pub fn party(&self, id: JointId) -> Option<Party> {
         Some(self.known.get(&id)?.0.clone())
+    }
+
+    fn insert(&mut self, id: JointId, party: Party, joint: Joint<V>) {
+        self.by_entity.insert(party.entity, id);
+        self.known.insert(id, (party, joint));
     }
 
     pub fn id_of(&self, entity: Entity) -> Option<JointId> {
@@ -159,10 +165,34 @@ fn make<V: Vector>(
     let made =
         state::Joint::new((&cx.state.bodies, cx.now), (a, b), (joint.freedom(), joint.laws()), anchors, axis);
     let id = joints::make(cx, made);
-    note(scene, &party, Some(&joint), report);
-    scene.registry.joints.by_entity.insert(party.entity, id);
-    scene.registry.joints.known.insert(id, (party, joint));
+    note(cx, &party, Some(&joint), report);
+    scene.registry.joints.insert(id, party, joint);
     Ok(())
+}
+
+/// Gives an entity to the joint with which the core has stuck a `pair` together.
+pub(super) fn adopt<V: Vector>(
+    cx: &Context<'_, V>,
+    (pair, id): ([BodyId; 2], JointId),
+    registry: &mut Registry<V>,
+    world: &mut World,
+    report: &mut Report<V>,
+) {
+    let (made, name) = (
+        &cx.state.joints[id],
+        Name::from(format!("{}+{}", registry.of(pair[0]).name, registry.of(pair[1]).name)),
+    );
+    let at = cx.state.bodies[made.a].path_from(cx.now).position;
+    let kind = match made.freedom {
+        Freedom::Weld => JointKind::Weld,
+        _ if V::DIM == 2 => JointKind::Hinge { at, axis: V::along_axis(0, 1.0) },
+        _ => JointKind::Socket { at },
+    };
+    let [a, b] = made.pair().map(|body| registry.of(body).entity);
+    let joint = Joint { collide: made.laws.collide, ..Joint::new(a, kind).to(b) };
+    let party = Party { entity: world.spawn((name.clone(), joint.clone())), name };
+    note(cx, &party, Some(&joint), report);
+    registry.joints.insert(id, party, joint);
 }
 
 /// Refuses a joint whose ends `are_one` body, or whose bodies are of `kinds` that cannot be moved.
@@ -177,7 +207,7 @@ pub(crate) fn check_bodies(are_one: bool, kinds: [Option<Kind>; 2]) -> Result<()
 fn change<V: Vector>(scene: &mut Scene<V>, id: JointId, joint: Joint<V>, report: &mut Report<V>) {
     joints::set_laws(&mut scene.core.context(), id, joint.laws());
     if let Some(party) = scene.registry.joints.party(id) {
-        note(scene, &party, Some(&joint), report);
+        note(&scene.core.context(), &party, Some(&joint), report);
         scene.registry.joints.known.insert(id, (party, joint));
     }
 }
@@ -190,12 +220,11 @@ fn forget<V: Vector>(
 ) -> Option<(Entity, Joint<V>)> {
     let (party, joint) = scene.registry.joints.known.remove(&id)?;
     scene.registry.joints.by_entity.remove(&party.entity);
-    note(scene, &party, None, report);
+    note(&scene.core.context(), &party, None, report);
     Some((party.entity, joint))
 }
 
-fn note<V: Vector>(scene: &mut Scene<V>, party: &Party, joint: Option<&Joint<V>>, report: &mut Report<V>) {
-    let cx = scene.core.context();
+fn note<V: Vector>(cx: &Context<'_, V>, party: &Party, joint: Option<&Joint<V>>, report: &mut Report<V>) {
     if cx.journal.legs.is_some() {
         let time = cx.state.clock.since_run_began(cx.now);
         report.joints.push(JointChange { time, party: party.clone(), joint: joint.cloned() });
@@ -237,7 +266,7 @@ pub(super) fn set_motor<V: Vector>(
     report: &mut Report<V>,
 ) -> bool {
     let mut ids =
-        scene.registry.joints.in_order(|party, joint| joint.has_coordinate() && pattern.matches(&party.name));
+        scene.registry.joints.in_order(|party, joint| joint.has_coordinate() && pattern.chooses(party));
     ids.retain(|&id| scene.core.state.joints.contains(id));
     for &id in &ids {
         let (party, known) = scene.registry.joints.known[&id].clone();

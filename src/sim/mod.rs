@@ -2,12 +2,14 @@
 
 mod attract;
 mod body;
+mod character;
 mod columns;
 mod components;
 mod error;
 mod event;
 mod extras;
 mod filter;
+mod hook;
 mod joint;
 mod joints;
 mod layers;
@@ -19,6 +21,7 @@ mod pair_rule;
 mod pattern;
 mod probe;
 mod reader;
+mod referee;
 mod registry;
 mod report;
 mod route;
@@ -45,16 +48,22 @@ pub use crate::dynamics::events::{EndCause, JamCause};
 pub use crate::dynamics::state::Kind;
 pub use body::Body;
 pub(crate) use body::{BodyRef, Components};
-pub use components::{Attract, Friction, Ignores, Layer, Mass, Position, Restitution, Sensor, Velocity};
+pub use character::{Character, Surface};
+pub use components::{
+    Attract, Friction, Ignores, IgnoresEntities, Layer, Mass, Position, Restitution, Sensor, Velocity,
+};
 pub use error::SimError;
 pub use event::{Event, EventKind, Pair, Party};
-pub use extras::{Damping, GravityScale, Lock, Locked, OneWay, RollingResistance, Solid, SurfaceVelocity};
+pub use extras::{
+    Damping, Force, GravityScale, Lock, Locked, OneWay, RollingResistance, Solid, SurfaceVelocity,
+};
 pub use filter::Filter;
+pub use hook::{Hooked, Impact, Response};
 pub use joint::{Joint, JointKind, JointState, Motor, Spring};
 pub(crate) use joints::{JointChange, NamedJoint, check_bodies};
 pub use mass::CentreOfMass;
 pub use name::Name;
-pub use pair_rule::PairRule;
+pub use pair_rule::{OnHit, PairRule};
 pub use pattern::Pattern;
 pub(crate) use pattern::{Matches, PatternMap, WALL_NAMES};
 pub use probe::{Probe, Question};
@@ -69,9 +78,8 @@ pub use settings::{Arena, Settings};
 pub use simulation::{Checkpoint, Contact, Hit, Simulation};
 pub use snapshot::{Answer, BodyState, Snapshot};
 pub use stats::{Stage, TickStats};
-#[cfg(feature = "cli")]
 pub(crate) use stats::{Timer, wall_time};
-pub use turning::{AngularDamping, AngularVelocity, Inertia, Pinned, Rotates};
+pub use turning::{AngularDamping, AngularVelocity, Inertia, Pinned, Rotates, Torque};
 pub(crate) use turning::{INERTIA, MAX_ANGULAR_SPEED};
 pub(crate) use vigil::*;
 

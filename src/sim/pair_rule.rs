@@ -1,12 +1,14 @@
-//! Restitution, friction and rolling resistance that are set for chosen pairs of bodies.
+//! Rules for chosen pairs of bodies.
 
 use rustc_hash::FxHashMap;
 
+use super::error::{Fault, check_material, require};
 use super::{Name, Pattern, PatternMap};
-use crate::dynamics::state::{Class, Overrides};
+use crate::dynamics::state::{Class, Material, Override, Overrides};
+use crate::geometry::in_range;
 
 /// Sets the restitution, the friction or the rolling resistance between matching bodies, in place of what their own
-/// would give. See [`Settings::pairs`](crate::Settings::pairs).
+/// would give; or says what happens when they meet. See [`Settings::pairs`](crate::Settings::pairs).
 ///
 /// ```
 /// use carom::{PairRule, Settings, glam::DVec2};
@@ -18,7 +20,7 @@ use crate::dynamics::state::{Class, Overrides};
 #[non_exhaustive]
 #[must_use]
 pub struct PairRule {
-    /// One of the two bodies, in either order. It may match the arena's walls.
+    /// One of the two bodies, in either order. It may match the arena's walls, which are never removed.
     pub a: Pattern,
     /// The other.
     pub b: Pattern,
@@ -28,12 +30,38 @@ pub struct PairRule {
     pub friction: Option<f64>,
     /// Zero or more.
     pub rolling_resistance: Option<f64>,
+    /// Whether the two pass through each other in silence.
+    pub ignore: Option<bool>,
+    /// What happens to the body that matches `a`. Each body takes the last rule with this or `ignore` in which it does.
+    pub on_hit: Option<OnHit>,
+}
+
+/// What a [`PairRule`] does to a body, at the instant that a contact begins.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum OnHit {
+    /// The hit takes place, and the body is gone.
+    Despawn,
+    /// A hit of up to some impulse is an ordinary one. In a harder one that much is exchanged, but no more than brings the two
+    /// to one speed, and the body is gone. A blow that reaches it through a lasting contact counts too.
+    Break {
+        /// The most that it survives.
+        impulse: f64,
+    },
+    /// The body passes through, with an `enter` and an `exit`.
+    Pierce {
+        /// How often. The next time is as `Despawn`.
+        times: u32,
+    },
+    /// A dead hit, after which a [`Joint`](crate::Joint) named `a+b` holds the two together.
+    Stick,
 }
 
 impl PairRule {
     /// A rule that sets nothing yet.
     pub fn new(a: impl Into<Pattern>, b: impl Into<Pattern>) -> Self {
-        Self { a: a.into(), b: b.into(), restitution: None, friction: None, rolling_resistance: None }
+        let (restitution, friction, rolling_resistance, ignore, on_hit) = Default::default();
+        Self { a: a.into(), b: b.into(), restitution, friction, rolling_resistance, ignore, on_hit }
     }
 
     /// Sets the restitution.
@@ -50,6 +78,39 @@ impl PairRule {
     pub fn rolling_resistance(self, resistance: f64) -> Self {
         Self { rolling_resistance: Some(resistance), ..self }
     }
+
+    /// Has the two ignore each other.
+    pub fn ignore(self) -> Self {
+        Self { ignore: Some(true), ..self }
+    }
+
+    /// Sets what happens to the body that matches `a`.
+    pub fn on_hit(self, on_hit: OnHit) -> Self {
+        Self { on_hit: Some(on_hit), ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<(), Fault> {
+        let is_amount = |amount: f64| amount >= 0.0 && in_range(amount);
+        let [restitution, friction] = [self.restitution, self.friction].map(Option::unwrap_or_default);
+        check_material(&Material { mass: 1.0, restitution, friction })?;
+        require(self.rolling_resistance.is_none_or(is_amount), "rolling resistance", "from 0 to 1e15")?;
+        require(self.a.entity().or(self.b.entity()).is_none(), "patterns", "of names, and not of entities")?;
+        require(
+            self.ignore != Some(true) || self.on_hit.is_none(),
+            "`on_hit`",
+            "left out if the pair is ignored",
+        )?;
+        let is_sound = !matches!(self.on_hit, Some(OnHit::Break { impulse }) if !is_amount(impulse));
+        require(is_sound, "breaking impulse", "from 0 to 1e15")
+    }
+}
+
+/// The rules as the core has them, with no class yet.
+pub(super) fn overrides_of(rules: &[PairRule]) -> Overrides {
+    let of_rule = |&PairRule { restitution, friction, rolling_resistance, ignore, on_hit, .. }: &PairRule| {
+        Override { restitution, friction, rolling_resistance, ignores: ignore.or(on_hit.map(|_| false)) }
+    };
+    Overrides::new(rules.iter().map(of_rule).collect())
 }
 
 /// Sorts bodies into the core's classes, by which sides of which rules match their names.

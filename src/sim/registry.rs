@@ -49,6 +49,8 @@ pub(super) struct Registry<V> {
     pub identities: Vec<Identity>,
     /// By the id of each body that has any.
     rare: FxHashMap<BodyId, Rare<V>>,
+    /// The same for the entities that a body ignores. Each tick reads all of these.
+    pub ignoring: FxHashMap<BodyId, Vec<Entity>>,
     /// The ids of admitted bodies, in name order.
     order: Order,
     /// Present bodies by entity number, or [`NOBODY`].
@@ -66,6 +68,8 @@ pub(super) struct Registry<V> {
     numbered: u64,
     /// Differs whenever the ids or their order do.
     pub revision: u64,
+    /// Whether a rule or a hook has ever removed a body.
+    pub has_lost_any: bool,
     pub joints: Joints<V>,
 }
 
@@ -91,6 +95,19 @@ impl<V: Vector> Registry<V> {
 
     pub fn attract(&self, id: BodyId) -> Option<&Attract> {
         self.rare(id)?.attract.as_ref()
+    }
+
+    #[inline]
+    pub fn ignored_by(&self, id: BodyId) -> &[Entity] {
+        self.ignoring.get(&id).map_or(&[], |entities| entities)
+    }
+
+    pub fn set_ignored(&mut self, id: BodyId, entities: &[Entity]) {
+        _ = if entities.is_empty() {
+            self.ignoring.remove(&id)
+        } else {
+            self.ignoring.insert(id, entities.into())
+        };
     }
 
     pub fn set_rare(&mut self, id: BodyId, rare: Rare<V>) {
@@ -131,6 +148,9 @@ impl<V: Vector> Registry<V> {
 
     /// The bodies that are present and match `pattern`, in name order.
     pub fn matching(&self, pattern: &Pattern) -> Vec<BodyId> {
+        if let Some(entity) = pattern.entity() {
+            return Vec::from_iter(self.id_of(entity));
+        }
         let Some(ranges) = pattern.ranges() else { return self.matching_wildcard(pattern) };
         let mut runs: Vec<Vec<BodyId>> =
             ranges.map(|range| self.between(range.start(), range.end()).collect()).collect();
@@ -195,11 +215,12 @@ impl<V: Vector> Registry<V> {
         bodies.swap(a, b);
         self.revision += 1;
         self.identities.swap(a as usize, b as usize);
-        let rare = [b, a].map(|id| self.rare.remove(&id));
-        for (id, rare) in ids.into_iter().zip(rare) {
+        let rare = [b, a].map(|id| (self.rare.remove(&id), self.ignoring.remove(&id)));
+        for (id, (rare, ignored)) in ids.into_iter().zip(rare) {
             self.by_entity[self.identities[id as usize].entity.id() as usize] = id;
             self.order.replace(bodies[id].rank, id);
             self.rare.extend(rare.map(|rare| (id, rare)));
+            self.ignoring.extend(ignored.map(|ignored| (id, ignored)));
         }
     }
 
@@ -237,7 +258,7 @@ impl<V: Vector> Registry<V> {
                 bodies.set_rank(id, rank)
             });
         }
-        self.departed.iter().for_each(|id| _ = self.rare.remove(id));
+        self.departed.iter().for_each(|id| _ = (self.rare.remove(id), self.ignoring.remove(id)));
         bodies.recycle(&mut self.departed);
     }
 }

@@ -1,5 +1,6 @@
 //! What a tick has to tell, with names.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use hecs::Entity;
@@ -28,6 +29,8 @@ pub(crate) enum Followed {
 pub(super) struct Report<V> {
     pub events: Vec<Event<V>>,
     pub warnings: Vec<String>,
+    /// Those of hooks, until the journal gives each its place among the events.
+    pub notes: VecDeque<EventKind<V>>,
     /// Every body's true path, in time order, if the core records them.
     pub legs: Vec<Leg<V>>,
     /// Kept only while legs are, since a body may come and go within one tick.
@@ -84,6 +87,11 @@ impl<V: Vector> Report<V> {
                 Entry::Break(id) => {
                     let Some(joint) = registry.joints.party(id) else { continue };
                     EventKind::Break { joint }
+                }
+                Entry::Despawn(id) => EventKind::Despawn { body: registry.party(id) },
+                Entry::Note => {
+                    let Some(note) = self.notes.pop_front() else { continue };
+                    note
                 }
                 Entry::SlowScene { rest_speed, fastest } => {
                     self.warnings.push(format!(

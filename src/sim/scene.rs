@@ -7,16 +7,17 @@ use hecs::{Entity, World};
 use super::body::BodyRef;
 use super::error::Fault;
 use super::layers::Layers;
-use super::pair_rule::Classifier;
+use super::pair_rule::{Classifier, overrides_of};
 use super::registry::{Identity, Rare, Registry};
 use super::report::Followed;
 use super::shapes::{Shapes, Standing};
 use super::snapshot::Placed;
 use super::stamp::Stamp;
 use super::strays::Strays;
-use super::{Arena, BodyState, Name, Party, Pattern, Settings, Snapshot};
+use super::{Arena, BodyState, Name, PairRule, Party, Pattern, Settings, Snapshot};
 use crate::broad_phase::BroadPhase;
-use crate::dynamics::state::{BodyId, Kind, Laws, Override, Overrides, Properties, State};
+use crate::dynamics::events::edits;
+use crate::dynamics::state::{BodyId, Kind, Laws, Properties, State};
 use crate::dynamics::step::Pipeline;
 use crate::geometry::{Aabb, Collider, Path, Rotation, Shape, Vector};
 
@@ -60,12 +61,7 @@ impl<V: Vector> Scene<V> {
         let &Settings {
             gravity, slop, rest_speed, push_out, dt, arena, ref pairs, broad_phase, simd, ..
         } = settings;
-        let rules = pairs.iter().map(|rule| Override {
-            restitution: rule.restitution,
-            friction: rule.friction,
-            rolling_resistance: rule.rolling_resistance,
-        });
-        let laws = Laws { gravity, slop, rest_speed, push_out, overrides: Overrides::new(rules.collect()) };
+        let laws = Laws { gravity, slop, rest_speed, push_out, overrides: overrides_of(pairs) };
         let core =
             Pipeline::new(State::new(laws, dt), BroadPhase::new(broad_phase, simd), simd, room_of(settings));
         let (classifier, (registry, layers, walls, strays, new_velocities, attracting, followed)) =
@@ -157,6 +153,45 @@ impl<V: Vector> Scene<V> {
         }
     }
 
+    /// Tells the core which bodies ignore each other, by the ids that they have now.
+    pub fn list_ignored(&mut self) {
+        let mut ignored = std::mem::take(&mut self.core.state.verdicts.ignored);
+        ignored.clear();
+        for (&id, entities) in &self.registry.ignoring {
+            ignored.extend(
+                entities
+                    .iter()
+                    .filter_map(|&entity| self.id_of(entity))
+                    .map(|other| [id.min(other), id.max(other)]),
+            );
+        }
+        self.core.state.verdicts.ignored = ignored;
+    }
+
+    /// Replaces the rules for pairs, between ticks.
+    pub fn set_rules(&mut self, rules: &[PairRule]) {
+        let ids = Vec::from_iter(self.registry.admitted());
+        let state = &mut self.core.state;
+        let may_ignore = std::mem::replace(&mut state.laws.overrides, overrides_of(rules)).have_rules()
+            || state.laws.overrides.have_rules();
+        self.classifier = Classifier::new(rules);
+        for &id in &ids {
+            state.bodies.set_class(
+                id,
+                self.classifier.class_of(&self.registry.of(id).name, &mut state.laws.overrides),
+            );
+        }
+        self.list_ignored();
+        for id in ids.into_iter().filter(|_| may_ignore) {
+            // A pair that is no longer ignored may overlap.
+            let body = &mut self.core.state.bodies[id];
+            body.placed |= body.kind != Kind::Static;
+            edits::review(&mut self.core.context(), id);
+        }
+        edits::follow_laws(&mut self.core.state);
+        self.is_indexed = false;
+    }
+
     pub fn update_order(&mut self) {
         self.registry.update_order(&mut self.core.state.bodies);
     }
@@ -197,6 +232,7 @@ impl<V: Vector> Scene<V> {
             .then(|| (self.share(Some(id), body.shape), body.fixed_rotation().copied()));
         self.registry
             .set_rare(id, Rare { source, is_filled: body.is_filled(), attract: body.attract.cloned() });
+        self.registry.set_ignored(id, body.ignored_entities());
         self.attracting |= body.attract.is_some();
     }
 
@@ -249,7 +285,7 @@ impl<V: Vector> Shapes<V> for Live<'_, V> {
     fn standing(&self, id: BodyId) -> Option<Standing<'_, V>> {
         let body = &self.scene.core.state.bodies[id];
         let answers =
-            body.present && self.among.is_none_or(|among| among.matches(&self.scene.registry.of(id).name));
+            body.present && self.among.is_none_or(|among| among.chooses(&self.scene.registry.party(id)));
         answers.then_some(Standing {
             rank: body.rank,
             position: body.path.position,

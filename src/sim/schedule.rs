@@ -119,7 +119,9 @@ impl<V: Vector> Schedule<V> {
         let mut despawns = PatternMap::<Vec<u64>>::default();
         for (key, action) in due() {
             if let Action::Despawn(pattern) = action {
-                despawns.entry(pattern).push(key.0);
+                let chosen = pattern.entity().and_then(|entity| scene.registry.id_of(entity));
+                let by_name = chosen.map(|id| Pattern::from(scene.registry.of(id).name.to_string()));
+                despawns.entry(by_name.as_ref().unwrap_or(pattern)).push(key.0);
             }
         }
         let is_freed = |name: &Name, after: Option<u64>, by: u64| {
@@ -196,12 +198,13 @@ impl<V: Vector> Schedule<V> {
         };
         let (cx, registry) = (&mut scene.core.context(), &scene.registry);
         match (due.action, due.newcomer) {
+            // What it does not find may have been removed by a rule.
             (Action::Despawn(pattern), _) => {
                 let (present, waiting) = (registry.matching(&pattern), self.waiting.cancel(&pattern));
                 if !waiting.is_empty() {
                     let bodies = counted(waiting.len() as u64, "body");
                     warn("despawn", &pattern, &format!("cancelled {bodies} whose place never came free"));
-                } else if present.is_empty() {
+                } else if present.is_empty() && !registry.has_lost_any {
                     warn("despawn", &pattern, NO_MATCH);
                 }
                 present.into_iter().for_each(|id| despawn(id, scene, world));

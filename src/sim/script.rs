@@ -7,6 +7,8 @@ use crate::geometry::{Rotation, Vector, VectorExt, in_range};
 
 /// A change to the world that can be scheduled for any instant, also inside a tick.
 ///
+/// A [`Pattern`] may be made from an entity, for an action on just that one.
+///
 /// Actions for one instant run in the order of the variants below, unless one says otherwise: spawns by name, and the others
 /// as they were scheduled.
 #[derive(Clone, Debug)]
@@ -60,10 +62,7 @@ impl<V: Vector> Action<V> {
         match self {
             Self::Despawn(_) => Ok(()),
             Self::SetMotor(_, motor) => motor.check(),
-            Self::Spawn(body) | Self::SpawnWhenClear(body) => body
-                .borrowed()
-                .check()
-                .and(body.borrowed().collider().map(drop).map_err(|error| error.to_string())),
+            Self::Spawn(body) | Self::SpawnWhenClear(body) => body.check_scheduled(),
             Self::Teleport(_, position) => require(position.all(in_range), "position", IN_RANGE),
             Self::SetVelocity(_, velocity) => require(velocity.all(in_range), "velocity", IN_RANGE),
             Self::TeleportAndTurn(_, position, rotation) => require(

@@ -32,7 +32,7 @@ pub struct Settings<V> {
     pub slop: Option<f64>,
     /// Solids that were placed overlapping are moved apart at this speed, and gain no velocity by it. Zero by default.
     pub push_out: f64,
-    /// Restitution, friction and rolling resistance for chosen pairs. For each figure, the last rule that matches counts.
+    /// Rules for chosen pairs. For each figure, the last rule that matches counts.
     pub pairs: Vec<PairRule>,
     /// How pairs are proposed.
     pub broad_phase: Method,
@@ -72,13 +72,7 @@ impl<V: Vector> Settings<V> {
             "threads",
             "from 1 to 1024",
         )?;
-        for &PairRule { restitution, friction, rolling_resistance, .. } in &self.pairs {
-            let is_valid = rolling_resistance.is_none_or(|it| it >= 0.0 && in_range(it));
-            require(is_valid, "a pair's rolling resistance", "from 0 to 1e15")?;
-            let (restitution, friction) = (restitution.unwrap_or_default(), friction.unwrap_or_default());
-            check_material(&Material { mass: 1.0, restitution, friction })
-                .map_err(|fault| format!("a pair's {fault}"))?;
-        }
+        self.pairs.iter().try_for_each(PairRule::check).map_err(|fault| format!("a pair's {fault}"))?;
         let Some(arena) = &self.arena else { return Ok(()) };
         require(arena.min.all(in_range) && arena.max.all(in_range), "the arena's corners", IN_RANGE)?;
         require((arena.max - arena.min).least() > 0.0, "the arena's max", "above its min on every axis")?;

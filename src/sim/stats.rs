@@ -1,6 +1,6 @@
 //! What a tick cost.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 /// A part of a tick.
@@ -11,7 +11,7 @@ pub enum Stage {
     Systems,
     /// Reading edits from the world, and aiming `attract`.
     Gather,
-    /// Solving lasting contacts.
+    /// Solving lasting contacts, and moving characters.
     Contacts,
     /// Everything from swept bounds to proposed pairs, sorting included.
     BroadPhase,
@@ -58,12 +58,18 @@ pub struct TickStats {
     /// The pairs that the broad phase proposed at the tick's start. It leaves out those that an earlier tick found to miss.
     pub pairs: usize,
     times: [Duration; Stage::ALL.len()],
+    systems: Vec<(Arc<str>, Duration)>,
 }
 
 impl TickStats {
     /// The time spent in one stage.
     pub fn time(&self, stage: Stage) -> Duration {
         self.times[stage as usize]
+    }
+
+    /// The time of each system that has a name, in the order in which they ran. Those with one name count as one.
+    pub fn systems(&self) -> impl Iterator<Item = (&str, Duration)> {
+        self.systems.iter().map(|(name, time)| (&**name, *time))
     }
 
     /// The time of the whole tick.
@@ -91,6 +97,17 @@ pub(super) struct Stopwatch {
 impl Stopwatch {
     pub fn start(timer: Timer) -> Self {
         Self { stats: TickStats::default(), timer, last: timer() }
+    }
+
+    /// The same as a lap of [`Stage::Systems`], for one that may have a `name`.
+    pub fn lap_system(&mut self, name: Option<&Arc<str>>) {
+        let start = self.last;
+        self.lap(Stage::Systems);
+        let (Some(name), time) = (name, self.last.saturating_sub(start)) else { return };
+        match self.stats.systems.iter_mut().find(|known| known.0 == *name) {
+            Some(known) => known.1 += time,
+            None => self.stats.systems.push((name.clone(), time)),
+        }
     }
 
     /// Charges `stage` with the time since the last lap.

@@ -10,7 +10,9 @@ use glam::{DVec2, DVec3, Vec2, Vec3, Vec3A};
 use hecs::{Archetype, World};
 use rustc_hash::FxHashMap;
 
-use super::{AngularVelocity, CentreOfMass, Inertia, Name, OneWay, Position, SurfaceVelocity, Velocity};
+use super::{
+    AngularVelocity, CentreOfMass, Force, Inertia, Name, OneWay, Position, SurfaceVelocity, Velocity,
+};
 use crate::files::counted;
 use crate::geometry::{Rotation, Shape, Vector};
 
@@ -28,7 +30,7 @@ static FORMS: LazyLock<FxHashMap<TypeId, Form>> = LazyLock::new(|| {
     vectors.into_iter().chain(plain.into_iter().flatten()).flatten().collect()
 });
 
-type Forms = [(TypeId, Form); 9];
+type Forms = [(TypeId, Form); 10];
 
 fn forms<T: 'static>() -> Forms {
     let components = [
@@ -40,6 +42,7 @@ fn forms<T: 'static>() -> Forms {
         (TypeId::of::<CentreOfMass<T>>(), "CentreOfMass"),
         (TypeId::of::<OneWay<T>>(), "OneWay"),
         (TypeId::of::<SurfaceVelocity<T>>(), "SurfaceVelocity"),
+        (TypeId::of::<Force<T>>(), "Force"),
         (TypeId::of::<Shape<T>>(), "Shape"),
     ];
     let (vector, vector_name) = (TypeId::of::<T>(), short_name::<T>());

@@ -93,6 +93,7 @@ pub(super) fn read_edits<V: Vector>(
         moved.extend(update(scene, id, &body).map_err(|fault| invalid(entity, &body, fault))?.then_some(id));
         Ok(())
     });
+    scene.list_ignored();
     // Only now, since two bodies that were moved together may still be in contact.
     moved.into_iter().for_each(|id| edits::review(&mut scene.core.context(), id));
     report.take_journal(&mut scene.core, &scene.registry);
@@ -217,6 +218,7 @@ fn is_current<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) ->
         && known.path.velocity == body.true_velocity()
         && properties == body.properties(properties.filter)
         && scene.registry.attract(id) == body.attract
+        && body.check_character().is_ok()
         && scene.core.state.bodies.rotor(id).is_none_or(|rotor| {
             let is_complete = body.rotation.is_some() && body.angular_velocity.is_some();
             is_complete
@@ -232,6 +234,8 @@ fn is_in_place<V: Vector>(scene: &Scene<V>, id: BodyId, body: &BodyRef<'_, V>) -
     (scene.core.state.bodies.origin(id), known.kind, known.sensor)
         == (body.position, body.kind, body.sensor.is_some())
         && scene.core.state.bodies.extras(id).one_way == body.extras().one_way
+        && scene.core.state.bodies.traits(id).is_character == body.character.is_some()
+        && scene.registry.ignored_by(id) == body.ignored_entities()
         && scene.layers.describes(filter, body.layer, body.ignores)
         && scene.core.state.bodies.rotor(id).map(|rotor| rotor.spin.rotation)
             == body.spin().map(|spin| spin.rotation)

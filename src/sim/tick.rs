@@ -4,13 +4,17 @@ use std::collections::BTreeMap;
 
 use hecs::World;
 
+use super::hook::{Hook, Requests};
+use super::referee::Referee;
 use super::report::{Followed, Report, Sink};
 use super::scene::{Live, Scene};
 use super::schedule::Schedule;
 use super::shapes::{along, containing};
 use super::stats::Stopwatch;
 use super::vigil::Vigils;
-use super::{Answer, Event, EventKind, Probe, Question, Stage, attract, joints, locality, sync};
+use super::{
+    Answer, Event, EventKind, PairRule, Probe, Question, Stage, attract, character, joints, locality, sync,
+};
 use crate::dynamics::events::{Leg, LegStart, edits};
 use crate::dynamics::state::BodyId;
 use crate::dynamics::step::Pause;
@@ -23,6 +27,9 @@ pub(super) struct Tick<'a, V: Vector> {
     /// In name order.
     pub probes: &'a [Probe<V>],
     pub vigils: &'a mut Vigils<V>,
+    pub rules: &'a [PairRule],
+    pub hooks: &'a mut [Hook<V>],
+    pub requests: &'a mut Requests<V>,
     pub report: &'a mut Report<V>,
 }
 
@@ -30,6 +37,7 @@ impl<V: Vector> Tick<'_, V> {
     /// Runs the tick, once edits have been read and its spawns admitted.
     pub fn run(mut self, sink: Option<&mut Sink<'_, V>>, stopwatch: &mut Stopwatch) {
         locality::renumber(self.scene);
+        self.scene.list_ignored();
         attract::aim(self.scene);
         stopwatch.lap(Stage::Gather);
 
@@ -47,6 +55,9 @@ impl<V: Vector> Tick<'_, V> {
 
         self.scene.core.narrow_phase();
         stopwatch.lap(Stage::NarrowPhase);
+
+        character::move_all(self.scene, self.world);
+        stopwatch.lap(Stage::Contacts);
 
         // Spells are found afterwards, and must go in among the events.
         self.resolve(sink.filter(|_| self.vigils.is_empty()));
@@ -79,7 +90,9 @@ impl<V: Vector> Tick<'_, V> {
         }
         self.schedule.pause_for_next(self.scene);
         loop {
-            match self.scene.core.resolve() {
+            let Self { world, scene: Scene { core, registry, .. }, rules, hooks, requests, report, .. } =
+                self;
+            match core.resolve(&mut Referee { world, registry, rules, hooks, requests, report }) {
                 Pause::Actions => self.schedule.run_due(self.scene, self.world, self.report),
                 Pause::JournalFull => {
                     self.report.take_journal(&mut self.scene.core, &self.scene.registry);

@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3};
 
 use super::Kind;
 use super::body::{Body, BodyRef};
-use super::error::{Fault, require};
+use super::error::{Fault, IN_RANGE, require};
 use crate::dynamics::state::{Mounting, Rotor};
 use crate::geometry::{Collider, Spin, Vector, VectorExt, in_range};
 
@@ -82,7 +82,25 @@ impl Inertia<DVec3> {
     }
 }
 
-/// Whether contacts can turn a dynamic body. By default they can if it has an [`AngularVelocity`] or is [`Pinned`].
+/// A steady torque on a dynamic body.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Torque<V>(pub(crate) V);
+
+impl Torque<DVec2> {
+    /// Anticlockwise.
+    pub fn moment(moment: f64) -> Self {
+        Self(DVec2::new(moment, 0.0))
+    }
+}
+
+impl Torque<DVec3> {
+    /// About each of the world's axes, right-handed.
+    pub fn about(moments: DVec3) -> Self {
+        Self(moments)
+    }
+}
+
+/// Whether contacts can turn a dynamic body. By default they can if it has an [`AngularVelocity`] or a [`Torque`], or is [`Pinned`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rotates(pub bool);
 
@@ -98,6 +116,11 @@ impl<V: Vector> Body<V> {
     /// Sets the [`AngularVelocity`].
     pub fn angular_velocity(self, angular_velocity: AngularVelocity<V>) -> Self {
         Self { angular_velocity: Some(angular_velocity), ..self }
+    }
+
+    /// Sets a steady [`Torque`].
+    pub fn torque(self, torque: Torque<V>) -> Self {
+        Self { torque: Some(torque), ..self }
     }
 
     /// Sets whether it [`Rotates`].
@@ -138,7 +161,7 @@ impl<V: Vector> BodyRef<'_, V> {
 
     #[inline]
     pub fn is_turned_by_contacts(&self) -> bool {
-        let by_default = self.angular_velocity.is_some() || self.pinned.is_some();
+        let by_default = self.angular_velocity.is_some() || self.pinned.is_some() || self.torque.is_some();
         self.kind == Kind::Dynamic && self.rotates.map_or(by_default, |rotates| rotates.0)
     }
 
@@ -157,7 +180,9 @@ impl<V: Vector> BodyRef<'_, V> {
     pub(super) fn mounting(&self, collider: &Collider<V>) -> Mounting {
         let damping = self.angular_damping.filter(|_| self.kind == Kind::Dynamic).map_or(0.0, |it| it.0);
         let (inertia, centre) = (self.inertia_tensor(collider), self.centre(collider).to_3d());
-        Mounting { inertia, pinned: self.is_pinned(), damping, centre }
+        let torque =
+            self.torque.filter(|_| self.is_turned_by_contacts()).map_or(DVec3::ZERO, |it| it.0.to_3d());
+        Mounting { inertia, pinned: self.is_pinned(), damping, centre, torque }
     }
 
     pub(super) fn rotor(&self, collider: &Collider<V>) -> Option<Rotor<V>> {
@@ -174,6 +199,7 @@ impl<V: Vector> BodyRef<'_, V> {
         require(self.rotation.is_none_or(|it| it.is_finite()), "rotation", "finite")?;
         let is_inertia = |given: &Inertia<V>| given.0.all(|moment| INERTIA.contains(&moment));
         require(self.inertia.is_none_or(is_inertia), "inertia", "from 1e-27 to 1e27")?;
+        require(self.torque.is_none_or(|it| it.0.all(in_range)), "torque", IN_RANGE)?;
         let is_damping = |given: &AngularDamping| given.0 >= 0.0 && in_range(given.0);
         require(self.angular_damping.is_none_or(is_damping), "angular damping", "from 0 to 1e15")?;
         require(!self.is_pinned() || self.is_turned_by_contacts(), "a pinned body", "one that rotates")

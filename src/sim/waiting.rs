@@ -103,8 +103,8 @@ fn spot<V: Vector>(body: &Body<V>) -> [u64; 3] {
 
 /// Whether two bodies at one position overlap, and collide with, the same others.
 fn are_blocked_alike<V: Vector>(a: &Body<V>, b: &Body<V>) -> bool {
-    (&a.shape, a.rotation, a.kind, a.sensor, &a.layer, &a.ignores)
-        == (&b.shape, b.rotation, b.kind, b.sensor, &b.layer, &b.ignores)
+    (&a.shape, a.rotation, a.kind, a.sensor, &a.layer, &a.ignores, &a.ignores_entities)
+        == (&b.shape, b.rotation, b.kind, b.sensor, &b.layer, &b.ignores, &b.ignores_entities)
 }
 
 #[cfg(test)]

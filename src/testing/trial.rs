@@ -140,9 +140,8 @@ impl<'a, V: Vector> Jury<'a, V> {
 impl<V: Vector> Observer<V> for Jury<'_, V> {
     fn see_events(&mut self, events: &[Event<V>]) {
         // A body may come and go within one tick.
-        for pair in events.iter().filter_map(Event::pair) {
-            self.unmatched
-                .retain(|(pattern, _)| !pattern.matches(&pair.a.name) && !pattern.matches(&pair.b.name));
+        for name in events.iter().flat_map(log::names_of) {
+            self.unmatched.retain(|(pattern, _)| !pattern.matches(&name));
         }
         self.judge.see_events(events);
     }

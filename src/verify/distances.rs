@@ -95,9 +95,8 @@ impl Distances {
             // A joint parts them for only some of the tick in which it comes or goes.
             let (span, pair) = (&round.scene.tick.span, tracks.map(|track| Some(track.entity)));
             let is_passing = |(_, it): &(usize, &Joining<V>)| {
-                pair.contains(&Some(it.joint.a))
-                    && pair.contains(&it.joint.b)
-                    && (it.gone.is_some() || it.made > *span.start())
+                it.ends().iter().all(|end| pair.contains(end))
+                    && (it.gone.is_some() || it.made >= *span.start())
             };
             if round.scene.joints.iter().any(is_passing) {
                 return None;

@@ -8,12 +8,13 @@ use super::blow::Blow;
 use super::couple::Couple;
 use super::links::{Links, Open};
 use super::report::Faults;
+use super::rules::has_gone;
 use super::scene::Scene;
 use super::touch::Touch;
 use crate::actors::{Actor, Actors};
 use crate::files::{counted, rounded};
 use crate::geometry::Vector;
-use crate::sim::{EventKind, Kind, Leg, LegStart, Pair};
+use crate::sim::{Event, EventKind, Kind, Leg, LegStart, OnHit, Pair};
 
 /// The error of a hit's arithmetic, as a share of the speeds that go into it.
 pub(super) const ROUNDING: f64 = 1e-11;
@@ -93,6 +94,7 @@ impl Hits {
         }
         let mut runs = tick.legs.chunk_by(|a, b| a.start == b.start).peekable();
         let hits = tick.events.iter().filter(|event| matches!(event.kind, EventKind::Hit { .. }));
+        let broken = times_of_breaks(scene);
         let (shared, reactions) = (Motions::shared(&tick.legs), Motions::reactions(&tick.legs));
         for (number, event) in (0..).zip(hits) {
             let EventKind::Hit { ref pair, point, normal, speed, impulse, collapsed, .. } = event.kind else {
@@ -115,7 +117,17 @@ impl Hits {
             let entities = [pair.a.entity, pair.b.entity];
             let rests = links.states(entities).iter().any(|state| state.1 != Open::Nothing);
             let parties = sides.each_ref().map(|side| side.actor);
-            let restitution = if collapsed { 0.0 } else { laws.restitution(parties) };
+
+            // A break cuts short all the hits of its instant, which `rules` checks.
+            if broken.contains(&event.time) {
+                continue;
+            }
+            let restitution =
+                if collapsed || laws.rules(parties).any(|rule| rule.on_hit == Some(OnHit::Stick)) {
+                    0.0
+                } else {
+                    laws.restitution(parties)
+                };
             let friction = laws.friction(parties);
             let (logged, own) = (
                 impulse,
@@ -153,6 +165,19 @@ impl Hits {
         let checked = format!("momentum, energy and friction in {}", counted(self.count, "hit"));
         Finding { check: "hits", checked, skipped: None, faults: self.faults }
     }
+}
+
+/// When a hit has broken a body in the tick.
+fn times_of_breaks<V: Vector>(scene: &Scene<'_, V>) -> Vec<f64> {
+    let breaks = |event: &&Event<V>| {
+        let tracks = event.pair().and_then(|pair| scene.pair([pair.a.entity, pair.b.entity]));
+        tracks.into_iter().flat_map(|[a, b]| [[a, b], [b, a]]).any(|[own, other]| {
+            let rule = || scene.laws.rule_for(own.actor, other.actor).and_then(|found| found.1.on_hit);
+            has_gone(scene, own.entity, event.time) && matches!(rule(), Some(OnHit::Break { .. }))
+        })
+    };
+    let hits = scene.tick.events.iter().filter(|event| matches!(event.kind, EventKind::Hit { .. }));
+    hits.filter(breaks).map(|event| event.time).collect()
 }
 
 fn number_of<V>(leg: &Leg<V>) -> Option<u32> {

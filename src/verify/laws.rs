@@ -56,6 +56,21 @@ impl<V: Vector> Laws<V> {
         self.ruled(pair, |rule| rule.rolling_resistance).unwrap_or(a.max(b))
     }
 
+    /// The last entry of `pairs` that says what a body does when it meets an `other`, and its number.
+    pub fn rule_for(&self, own: &Actor<V>, other: &Actor<V>) -> Option<(usize, &PairRule)> {
+        let says = |rule: &PairRule| rule.ignore.is_some() || rule.on_hit.is_some();
+        self.settings
+            .pairs
+            .iter()
+            .enumerate()
+            .rfind(|(_, rule)| says(rule) && rule.a.matches(&own.name) && rule.b.matches(&other.name))
+    }
+
+    /// Those of the two bodies of a pair.
+    pub fn rules(&self, [a, b]: [&Actor<V>; 2]) -> impl Iterator<Item = &PairRule> {
+        self.rule_for(a, b).into_iter().chain(self.rule_for(b, a)).map(|found| found.1)
+    }
+
     /// A figure from the last entry of `pairs` that matches and sets it.
     fn ruled(&self, [a, b]: [&Actor<V>; 2], figure: fn(&PairRule) -> Option<f64>) -> Option<f64> {
         let matches = |rule: &&PairRule| {

@@ -77,6 +77,8 @@ impl Links {
                 EventKind::Hit { .. }
                 | EventKind::Stop { .. }
                 | EventKind::Break { .. }
+                | EventKind::Despawn { .. }
+                | EventKind::Note { .. }
                 | EventKind::Jam { .. }
                 | EventKind::Probe { .. }
                 | EventKind::Near { .. } => {}

@@ -24,6 +24,7 @@ mod piece;
 mod placing;
 mod reference;
 mod report;
+mod rules;
 mod scene;
 mod spins;
 mod stretch;
@@ -60,6 +61,7 @@ use placing::Placing;
 use reference::Reference;
 use report::Finding;
 pub(crate) use report::Report;
+use rules::Rules;
 use scene::{Figures, Scene};
 use spins::Spins;
 
@@ -162,6 +164,7 @@ struct Audit<V: Vector> {
     hits: Hits,
     spins: Spins,
     joints: Joints,
+    rules: Rules,
     energy: Energy,
     friction: Friction,
     crushes: Crushes,
@@ -189,6 +192,7 @@ impl<V: Vector> Audit<V> {
             spins: Spins::new(&bodies, scenario.turned_by_routes::<V>()?.collect()),
             energy: Energy::new(&bodies, actors, &laws),
             joints: Joints::default(),
+            rules: Rules::default(),
             friction: Friction::default(),
             crushes: Crushes::default(),
             links: Links::default(),
@@ -213,6 +217,7 @@ impl<V: Vector> Audit<V> {
         self.hits.see(&scene, actors, &self.links);
         self.spins.see(&scene, &self.links);
         self.joints.see(&scene, &self.links);
+        self.rules.see(&scene);
         self.energy.see(&scene, actors, &self.links, &self.joints);
         self.friction.see(&groups, &scene, &self.links);
         self.crushes.see(&scene, &self.links);
@@ -230,6 +235,7 @@ impl<V: Vector> Audit<V> {
             self.hits.finish(),
             self.spins.finish(),
             self.joints.finish(),
+            self.rules.finish(),
             self.energy.finish(),
             self.friction.finish(),
             self.crushes.finish(),

@@ -32,12 +32,13 @@ pub(super) struct Scene<'a, V> {
 
 impl<'a, V: Vector> Scene<'a, V> {
     pub fn new(tick: &'a Tick<V>, actors: &'a Actors<V>, laws: &'a Laws<V>, figures: &'a Figures<V>) -> Self {
-        let (mut tracks, places) = Track::all(tick, actors);
+        let (mut tracks, places) = Track::all(tick, actors, laws);
         let is_there = |joining: &Joining<V>| joining.gone.is_none_or(|gone| gone >= *tick.span.start());
         let joints =
             Vec::from_iter(actors.joints.all.iter().enumerate().filter(|(_, joining)| is_there(joining)));
-        for (_, Joining { joint, .. }) in &joints {
-            for [own, other] in [[Some(joint.a), joint.b], [joint.b, Some(joint.a)]] {
+        for (_, joining @ Joining { joint, .. }) in &joints {
+            let [a, b] = joining.ends();
+            for [own, other] in [[a, b], [b, a]] {
                 let track = own.and_then(|own| places.get(&own)).map(|&place| &mut tracks[place]);
                 track.into_iter().for_each(|track| track.joined.push((other, joint.collide)));
             }

@@ -178,14 +178,18 @@ impl<'a, V: Vector> Touch<'a, V> {
         let Couple { scene, tracks: [anchor, mover], .. } = self.couple;
         let near = scene.immovables_near(bounds.moved(self.anchor.position));
         let near = near.filter(|track| track.one_way().or(anchor.one_way()).is_none());
-        let placed = near.filter(|track| track.interacts(mover)).filter_map(|track| {
-            let path = track.path_from(self.time)?.seen_from(&self.anchor);
-            if track.entity == anchor.entity {
-                return Some((self.figures[0].clone(), V::ZERO));
-            }
-            let turns = [track, anchor].iter().any(|track| track.turns_at(self.time));
-            (path.velocity == V::ZERO && !turns).then(|| (scene.figure_at(track, self.time), path.position))
-        });
+        // One that the mover sticks to counts as joined for the whole tick.
+        let placed = near
+            .filter(|track| track.interacts(mover) || track.entity == self.couple.tracks[0].entity)
+            .filter_map(|track| {
+                let path = track.path_from(self.time)?.seen_from(&self.anchor);
+                if track.entity == anchor.entity {
+                    return Some((self.figures[0].clone(), V::ZERO));
+                }
+                let turns = [track, anchor].iter().any(|track| track.turns_at(self.time));
+                (path.velocity == V::ZERO && !turns)
+                    .then(|| (scene.figure_at(track, self.time), path.position))
+            });
         placed.collect()
     }
 

@@ -4,6 +4,7 @@ use hecs::Entity;
 use rustc_hash::FxHashMap;
 
 use super::Tick;
+use super::laws::Laws;
 use super::turning::Turning;
 use crate::actors::{Actor, Actors};
 use crate::geometry::{Aabb, Path, Shape, Vector, VectorExt};
@@ -12,6 +13,7 @@ use crate::sim::{Kind, Layer, Leg, LegStart};
 pub(super) struct Track<'a, V> {
     pub entity: Entity,
     pub actor: &'a Actor<V>,
+    laws: &'a Laws<V>,
     /// In time order. A wall has one, on which it stands still.
     pub legs: Vec<Leg<V>>,
     /// When the body is spawned or teleported.
@@ -22,7 +24,11 @@ pub(super) struct Track<'a, V> {
 
 impl<'a, V: Vector> Track<'a, V> {
     /// The track of every wall and body, in a repeatable order, and the place of each in that order.
-    pub fn all(tick: &Tick<V>, actors: &'a Actors<V>) -> (Vec<Self>, FxHashMap<Entity, usize>) {
+    pub fn all(
+        tick: &Tick<V>,
+        actors: &'a Actors<V>,
+        laws: &'a Laws<V>,
+    ) -> (Vec<Self>, FxHashMap<Entity, usize>) {
         let standing = |(entity, wall): (Entity, &Actor<V>)| {
             let leg =
                 Leg::placed(entity, *tick.span.start(), Path::straight(wall.body.position, V::ZERO), None);
@@ -36,6 +42,7 @@ impl<'a, V: Vector> Track<'a, V> {
                 tracks.push(Self {
                     entity,
                     actor,
+                    laws,
                     legs: Vec::with_capacity(1),
                     jumps: Vec::new(),
                     joined: Vec::new(),
@@ -165,6 +172,7 @@ impl<'a, V: Vector> Track<'a, V> {
         pair.iter().any(|actor| actor.body.kind != Kind::Static)
             && !self.joined.contains(&(Some(other.entity), false))
             && (has_wall || !(ignores(a, b) || ignores(b, a)))
+            && self.laws.rules(pair).all(|rule| rule.ignore != Some(true))
     }
 }
 

@@ -76,6 +76,11 @@ fn joint_cases_pass() {
 }
 
 #[test]
+fn rule_cases_pass() {
+    check_folder("rules");
+}
+
+#[test]
 fn seam_turning_and_joint_cases_pass_at_240_ticks_a_second() {
     for case in ["seams", "turning", "joints"].into_iter().flat_map(cases_in) {
         let project = Project::with("case.ron", at_240_ticks_a_second(&fs::read_to_string(&case).unwrap()));

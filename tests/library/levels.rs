@@ -212,3 +212,25 @@ fn a_crate_rocks_on_a_fine_smooth_mesh_without_a_jam() {
     assert!(!run.events.iter().any(|event| matches!(event.kind, EventKind::Jam { .. })));
     assert_near(run.body("crate").position.y, 0.4, 0.03);
 }
+
+#[cfg(feature = "import")]
+#[test]
+fn a_mesh_or_a_map_loads_without_a_scenario() {
+    use carom::level;
+
+    let Ok(carom::Shape::Mesh { points, .. }) = level::mesh("examples/shooter.obj", 0.5) else {
+        panic!("it is a mesh")
+    };
+    assert_eq!(points.iter().map(|point| point.x).reduce(f64::max), Some(10.0));
+    let names = |layers: &[&str]| {
+        let mut simulation = carom::Simulation::<carom::glam::DVec3>::new(Default::default()).unwrap();
+        level::map("yard", "examples/shooter.obj", 1.0, layers)?
+            .into_iter()
+            .for_each(|body| _ = simulation.spawn(body));
+        Ok::<_, carom::ScenarioError>(Vec::from_iter(simulation.bodies().map(|body| body.name.to_string())))
+    };
+    assert_eq!(names(&[]).unwrap(), ["yard.floor", "yard.stairs", "yard.terrace", "yard.walls"]);
+    assert_eq!(names(&["stairs"]).unwrap(), ["yard.stairs"]);
+    assert!(names(&["roof"]).unwrap_err().to_string().contains("roof"));
+    assert!(level::mesh("absent.obj", 1.0).unwrap_err().to_string().contains("cannot read absent.obj"));
+}

@@ -1,6 +1,7 @@
 //! Tests of the public library, one file per behaviour.
 
 mod casts;
+mod characters;
 mod checkpoints;
 mod constructed;
 mod contact;
@@ -11,16 +12,19 @@ mod free_flight;
 mod gas;
 mod golden;
 mod heaps;
+mod hooks;
 mod jams;
 mod joints;
 mod levels;
 mod mass;
 mod near;
 mod placed;
+mod profiles;
 mod questions;
 mod repeatable;
 mod resting;
 mod rolling;
+mod rules;
 mod runs;
 mod scenarios;
 mod spawn_order;

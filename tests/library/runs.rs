@@ -66,6 +66,8 @@ pub fn tell<V>(event: &Event<V>) -> String {
         EventKind::Jam { cause: JamCause::Crush, bodies, .. } => ("crush", format!(" {}", bodies[0].name)),
         EventKind::Jam { cause: JamCause::Fit, bodies, .. } => ("fit", format!(" {}", bodies[0].name)),
         EventKind::Jam { bodies, .. } => ("limit", format!(" {}", bodies[0].name)),
+        EventKind::Despawn { body, .. } => ("despawn", format!(" {}", body.name)),
+        EventKind::Note { name, value, .. } => ("note", format!(" {name} {value}")),
         _ => ("other", String::new()),
     };
     let pair = event.pair().map(|pair| format!(" {} {}", pair.a.name, pair.b.name));

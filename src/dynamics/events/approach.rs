@@ -86,24 +86,42 @@ impl<V: Vector> Approach<V> {
 
     /// The hit that parts a pair which can turn with the share `bounce` of its speed.
     #[inline]
-    pub fn strike(&self, state: &State<V>, pair: [BodyId; 2], bounce: f64, now: f64) -> Strike<V> {
+    pub fn strike(
+        &self,
+        state: &State<V>,
+        pair: [BodyId; 2],
+        [bounce, friction]: [f64; 2],
+        now: f64,
+    ) -> Strike<V> {
         let (normal, [a, b], radii) = (self.normal, state.bodies.pair(pair), state.radii(pair));
         let offset = state.offset(pair, b.path_from(now).position - a.path_from(now).position);
         let arms = |point: &ContactPoint<V>| [point.arm, point.arm - offset];
         let of_balls = self.points.is_empty().then_some([normal * radii[0], normal * -radii[1]]);
-        Strike { pair, normal, arms: self.points.iter().map(arms).chain(of_balls).collect(), bounce }
+        Strike {
+            pair,
+            normal,
+            arms: self.points.iter().map(arms).chain(of_balls).collect(),
+            bounce,
+            friction,
+        }
     }
 
     /// What that hit does to a pair which cannot.
     #[inline]
-    pub fn collision(&self, state: &State<V>, pair: [BodyId; 2], bounce: f64, now: f64) -> Collision<V> {
+    pub fn collision(
+        &self,
+        state: &State<V>,
+        pair: [BodyId; 2],
+        [bounce, friction]: [f64; 2],
+        now: f64,
+    ) -> Collision<V> {
         let (normal, [a, b]) = (self.normal, state.bodies.pair(pair));
         let relative = b.path_from(now).seen_from(&a.path_from(now));
         let mass = 1.0 / (state.bodies.inverse_mass(pair[0]) + state.bodies.inverse_mass(pair[1]));
         let rate = relative.velocity.dot(normal);
         let push = (-(1.0 + bounce) * rate * mass).max(0.0);
         let stop = normal * rate - relative.velocity - state.belt(pair, normal);
-        let friction = limit_friction(stop * mass, state.friction(pair) * push);
+        let friction = limit_friction(stop * mass, friction * push);
         Collision { impulse: normal * push + friction, ..Collision::default() }
     }
 }

@@ -23,6 +23,11 @@ impl<V: Vector> Context<'_, V> {
         self.journal.entries.push((self.state.clock.since_run_began(self.now), entry));
     }
 
+    /// Keeps the place of a note among the events.
+    pub fn report_note(&mut self) {
+        self.report(Entry::Note);
+    }
+
     /// A body's path, with its clock started now.
     #[inline]
     pub(super) fn path(&self, id: BodyId) -> Path<V> {
@@ -100,6 +105,14 @@ impl<V: Vector> Context<'_, V> {
     /// The pair's record, marked as changed, which voids its predictions.
     pub(super) fn revise(&mut self, pair: [BodyId; 2]) -> PairId {
         self.state.contacts.revise(pair, self.now, &mut self.state.bodies)
+    }
+
+    /// Counts an `impulse` on the second body of a pair towards what its lasting contact `along` some normal has carried.
+    pub(super) fn carry(&mut self, pair: [BodyId; 2], along: V, impulse: V) {
+        let (State { contacts, bodies, clock, .. }, now) = (&mut *self.state, self.now);
+        let own = contacts.find(pair, bodies).map_or(&mut [][..], |id| &mut contacts[id].contacts);
+        let nearest = own.iter_mut().max_by(|a, b| a.normal.dot(along).total_cmp(&b.normal.dot(along)));
+        nearest.into_iter().for_each(|contact| contact.carry(clock.ticks, now, impulse));
     }
 
     /// Predicts a body's new path against everything. One that was resting waits for this instant's solves.

@@ -3,6 +3,7 @@
 use super::context::Context;
 pub(crate) use super::joints::lock;
 use super::journal::{EndCause, LegStart};
+pub(crate) use super::rules::despawn;
 use super::{impact, joints, pairs};
 use crate::broad_phase::Bounds;
 use crate::dynamics::precession::released;
@@ -94,7 +95,7 @@ pub(crate) fn teleport<V: Vector>(
         let turn = |rotor: &mut Rotor<V>| {
             let Some(rotation) = rotation else { return };
             (rotor.spin.rotation, rotor.precession) = (rotation, None);
-            if rotor.step_ends.is_some() || weight != V::ZERO {
+            if rotor.step_ends.is_some() || rotor.has_torque(weight) {
                 *rotor = released(rotor, velocity, weight, span);
             }
         };
@@ -131,19 +132,6 @@ pub(crate) fn spawn<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     (cx.state.bodies[id].present, cx.state.bodies[id].placed) = (true, true);
     cx.predict_body(id);
     lock(cx, id);
-}
-
-pub(crate) fn despawn<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
-    cx.unsettle_around(id);
-    joints::release(cx, id);
-    for pair in cx.state.contacts.in_rank_order(id, &cx.state.bodies) {
-        cx.state.contacts[pair].passing.clear();
-        pairs::close(cx, pair, EndCause::Despawn);
-    }
-    cx.set_path(id, cx.path(id), LegStart::Gone);
-    cx.state.bodies[id].present = false;
-    cx.state.contacts.mark_settled(id);
-    cx.state.contacts.take_step(id);
 }
 
 /// Whether an absent body would overlap a solid that it collides with.
@@ -216,5 +204,15 @@ pub(crate) fn review<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
 fn restore_free_fall<V: Vector>(state: &mut State<V>, id: BodyId) {
     if !state.bodies[id].supported {
         state.bodies[id].path.acceleration = state.free_acceleration(id);
+    }
+}
+
+/// Has every body follow laws that have been changed between ticks.
+pub(crate) fn follow_laws<V: Vector>(state: &mut State<V>) {
+    for id in 0..state.bodies.all().len() as BodyId {
+        if state.bodies[id].kind == Kind::Dynamic {
+            state.bodies[id].path.acceleration = state.free_acceleration(id);
+            state.contacts.wake(id);
+        }
     }
 }

@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::journal::LegStart;
 use crate::dynamics::precession::stepped;
-use crate::dynamics::state::{BodyId, State, Turning};
+use crate::dynamics::state::{BodyId, Rotor, State, Turning};
 use crate::geometry::Vector;
 
 /// Begins the tick's first step for each free body that precesses, swings or is damped.
@@ -13,8 +13,9 @@ pub(crate) fn begin_steps<V: Vector>(state: &mut State<V>) {
         let id = state.bodies.active()[turn];
         let (body, weight) = (&state.bodies[id], state.swinging_weight(id));
         let is_free = body.present && body.is_movable() && !body.supported;
-        let changes = is_free && (body.turning == Turning::Changing || weight != V::ZERO);
-        if let Some(rotor) = state.bodies.rotor(id).filter(|_| changes) {
+        let changes =
+            |rotor: &&Rotor<V>| is_free && (body.turning == Turning::Changing || rotor.has_torque(weight));
+        if let Some(rotor) = state.bodies.rotor(id).filter(changes) {
             state.bodies.set_rotor(id, Some(stepped(rotor, weight, [0.0, state.clock.dt])));
         }
         if state.is_damped_in_flight(id) {
@@ -63,5 +64,21 @@ pub(super) fn write_off<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, loss: f6
         let actual = rotor.energy(rotor.spin.velocity, 0.0);
         rotor.precession.iter_mut().for_each(|step| step.energy = actual.min(step.energy + loss));
         cx.state.bodies.set_rotor(id, Some(rotor));
+    }
+}
+
+/// Takes what a step has left on them out of the axes on which bodies are locked, once the tick is over.
+pub(crate) fn keep_locks<V: Vector>(state: &mut State<V>) {
+    for turn in 0..if state.bodies.have_extras() && !state.joints.is_unused() {
+        state.bodies.active().len()
+    } else {
+        0
+    } {
+        let id = state.bodies.active()[turn];
+        let motion = [state.bodies[id].path.velocity, state.bodies.angular_velocity(id, 0.0)];
+        let allowed = state.unlocked(id, motion);
+        if allowed != motion && state.bodies[id].is_movable() {
+            state.bodies.speed_up(id, [allowed[0] - motion[0], allowed[1] - motion[1]]);
+        }
     }
 }

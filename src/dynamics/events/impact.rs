@@ -6,6 +6,7 @@ use super::approach::Approach;
 use super::context::Context;
 use super::fit::{self, Touch};
 use super::journal::{Entry, LegStart};
+use super::rules::{self, Arrival, Judge};
 use super::{flight, jams, joints, pairs, settle, together};
 use crate::dynamics::narrow_phase::{
     Change, Meeting, contact_of, follow, measure, normal_of, passes_on, rolls_onto,
@@ -13,6 +14,7 @@ use crate::dynamics::narrow_phase::{
 use crate::dynamics::solver::{Answer, Collision, Reactions};
 use crate::dynamics::state::{
     BodyId, Contact, Kind, NO_GAP, PRECISION, PairId, Placement, RigidBody, State, Tolerances, Unsettled,
+    Verdict,
 };
 use crate::dynamics::work;
 use crate::geometry::{FLUSH, NEGLIGIBLE, Path, SubShape, Vector, VectorExt};
@@ -46,34 +48,46 @@ struct Plan<V> {
     /// The bodies whose velocities were only near the truth, and have now been put right.
     stepping: [Option<BodyId>; 2],
     wedged: Vec<Touch<V>>,
+    /// If the pair needs one.
+    verdict: Option<Box<Verdict>>,
 }
 
-pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<V>) {
-    let Some(first) = plan(cx, pair, meeting) else { return };
-    if !cx.state.can_turn(pair) && !cx.state.joints.join_any(&pair) {
-        let collision = first.approach.collision(cx.state, pair, first.bounce(), cx.now);
-        return commit(cx, &mut [first], &[collision], None);
+pub(crate) fn meet<V: Vector>(
+    cx: &mut Context<'_, V>,
+    judge: &mut dyn Judge<V>,
+    pair: [BodyId; 2],
+    meeting: Meeting<V>,
+) {
+    let Some(first) = plan(cx, judge, pair, meeting) else { return };
+    if first.verdict.is_none() && !needs_solver(cx.state, pair) {
+        let collision = first.approach.collision(cx.state, pair, first.surface(cx.state), cx.now);
+        return commit(cx, judge, &mut [first], &[collision], None);
     }
-    let others = if first.logged.is_some() {
+    let others = if first.logged.is_some() && needs_solver(cx.state, pair) {
         together::meetings_with(cx, (pair, Meeting::at(first.subshape, first.approach.normal, false)))
     } else {
         Vec::new()
     };
     let mut plans = SmallVec::<[Plan<V>; 1]>::from_buf([first]);
     for (pair, meeting) in others {
-        match plan(cx, pair, meeting) {
+        // A verdict on one that passes may have removed a body.
+        match cx.state.interact(pair).then(|| plan(cx, judge, pair, meeting)).flatten() {
             Some(plan) if plan.logged.is_some() => plans.push(plan),
             other => put_off(cx, other),
         }
     }
+    while let Some(place) = plans.iter().position(|plan| !cx.state.interact(plan.pair)) {
+        put_off(cx, Some(plans.remove(place)));
+    }
     // Hits that friction locks against each other may have no common answer, and then come in turn.
-    loop {
-        if let Some((collisions, reactions)) = collide(cx, &plans) {
-            return commit(cx, &mut plans, &collisions, reactions.as_ref());
+    while let Some(&Plan { pair, .. }) = plans.first() {
+        if let Some(answer) = collide(cx, &plans) {
+            let (collisions, reactions) = cut_short(cx, &mut plans, answer);
+            return commit(cx, judge, &mut plans, &collisions, reactions.as_ref());
         } else if plans.len() == 1 && cx.state.joints.join_any(&pair) {
             // Joints leave them no way to part, so only their errors can be closing. The pair rests, and its island is solved.
             (plans[0].outcome, plans[0].logged) = (Outcome::Rests, None);
-            return commit(cx, &mut plans, &[Collision::default()], None);
+            return commit(cx, judge, &mut plans, &[Collision::default()], None);
         } else if plans.len() == 1 {
             let is_driven = cx.state.bodies.pair(pair).iter().any(|it| it.kind == Kind::Kinematic);
             return jams::stop(cx, &[cx.state.bodies.dynamic_of(pair)], is_driven.then_some(pair).as_slice());
@@ -84,24 +98,69 @@ pub(crate) fn meet<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meetin
 
 /// Leaves a meeting to be met again, once the hits before it are over.
 fn put_off<V: Vector>(cx: &mut Context<'_, V>, plan: Option<Plan<V>>) {
-    plan.into_iter().flat_map(|it| it.stepping).flatten().for_each(|id| cx.predict_body(id));
+    let Some(Plan { pair, stepping, verdict, .. }) = plan else { return };
+    stepping.into_iter().flatten().for_each(|id| cx.predict_body(id));
+    cx.state.verdicts.waiting.extend(verdict.map(|verdict| (pair, *verdict)));
+}
+
+/// Whether a pair's hit has no closed form.
+#[inline]
+fn needs_solver<V: Vector>(state: &State<V>, pair: [BodyId; 2]) -> bool {
+    state.can_turn(pair) || state.joints.join_any(&pair)
 }
 
 fn collide<V: Vector>(cx: &mut Context<'_, V>, plans: &[Plan<V>]) -> Option<Answer<V>> {
-    let strike = |plan: &Plan<V>| plan.approach.strike(cx.state, plan.pair, plan.bounce(), cx.now);
+    if let [plan] = plans
+        && !needs_solver(cx.state, plan.pair)
+    {
+        let collision = plan.approach.collision(cx.state, plan.pair, plan.surface(cx.state), cx.now);
+        return Some((SmallVec::from_buf([collision]), None));
+    }
+    let strike = |plan: &Plan<V>| plan.approach.strike(cx.state, plan.pair, plan.surface(cx.state), cx.now);
     let strikes: SmallVec<[_; 1]> = plans.iter().map(strike).collect();
     cx.solver.collide(cx.state, &strikes, cx.now)
 }
 
-impl<V> Plan<V> {
-    fn bounce(&self) -> f64 {
-        if let Outcome::Bounces(share) = self.outcome { share } else { 0.0 }
+/// What comes of some hits in place of their `answer`, if any is more than a body survives. Such a hit is dead, and all are
+/// cut short where the first reaches that strength.
+fn cut_short<V: Vector>(cx: &mut Context<'_, V>, plans: &mut [Plan<V>], answer: Answer<V>) -> Answer<V> {
+    let share_survived = |plan: &Plan<V>, collision: &Collision<V>| {
+        let strength = plan.verdict.as_ref().map_or(f64::INFINITY, |verdict| verdict.strength());
+        let impulse = collision.impulse.dot(plan.approach.normal);
+        if impulse > strength { strength / impulse } else { 1.0 }
+    };
+    let breaking =
+        Vec::from_iter((0..plans.len()).filter(|&it| share_survived(&plans[it], &answer.0[it]) < 1.0));
+    if breaking.is_empty() {
+        return answer;
     }
+    breaking.iter().for_each(|&it| plans[it].outcome = Outcome::Bounces(0.0));
+    let (mut collisions, mut reactions) = collide(cx, plans).unwrap_or(answer);
+    let share = plans.iter().zip(&collisions).map(|(plan, it)| share_survived(plan, it)).fold(1.0, f64::min);
+    for (place, (plan, collision)) in plans.iter_mut().zip(&collisions).enumerate() {
+        let own = share_survived(plan, collision);
+        if own <= share * (1.0 + NEGLIGIBLE) && (own < 1.0 || breaking.contains(&place)) {
+            plan.verdict.iter_mut().for_each(|verdict| verdict.break_weakest());
+            let place = plan.approach.place(&cx.query(plan.pair), plan.subshape);
+            (plan.outcome, plan.arrives) = (Outcome::Bounces(0.0), true);
+            plan.logged = plan.logged.or(Some((place, false)));
+        }
+    }
+    for Collision { impulse, turning, .. } in &mut collisions {
+        (*impulse, *turning) = (*impulse * share, turning.map(|it| it * share));
+    }
+    reactions.iter_mut().flat_map(|it| &mut it.gains).for_each(|(_, gain)| *gain = gain.map(|it| it * share));
+    (collisions, reactions)
 }
 
 /// `None` if there turns out to be no hit.
 #[inline]
-fn plan<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<V>) -> Option<Plan<V>> {
+fn plan<V: Vector>(
+    cx: &mut Context<'_, V>,
+    judge: &mut dyn Judge<V>,
+    pair: [BodyId; 2],
+    meeting: Meeting<V>,
+) -> Option<Plan<V>> {
     if pairs::lets_pass(cx, pair, &meeting) || jams::hold_if_exhausted(cx, &pair) {
         return None;
     }
@@ -153,7 +212,7 @@ fn plan<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<
                 && (!query.turns() || !rolls_onto(cx.state, pair, normal, approach.closing, cx.now))
         }
     };
-    let mut outcome = if arrives { outcome(cx, pair, &approach, &tolerances) } else { Outcome::Rests };
+
     // An open `enter` stands for the surface that a body is stuck in, and not for the walls of the same level.
     let is_stuck_in = known.is_some_and(|known| known.is_stuck())
         && (!query.has_parts()
@@ -162,6 +221,35 @@ fn plan<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<
         (arrives && !is_stuck_in).then(|| (approach.place(&query, subshape), cx.would_tunnel(&query)));
 
     let no_time = NO_GAP * query.rounding.distance / approach.closing;
+
+    let mut verdict = None;
+    if cx.state.needs_verdict(pair) {
+        let begins = logged.is_some() || known.is_none_or(|known| known.open.is_none());
+        let (point, speed) = approach.place(&query, subshape);
+        let given = match begins {
+            true => rules::ask(
+                cx,
+                judge,
+                &Arrival { pair, point, normal, speed: speed.max(0.0), is_overlap: false },
+            ),
+            false => cx.state.verdicts.standing(pair, cx.journal.impulse_of_open_hit(pair)),
+        };
+        if given.passes {
+            stepping.into_iter().flatten().for_each(|id| cx.predict_body(id));
+            rules::pass(cx, judge, pair, Meeting::at(subshape, normal, false), &given);
+            return None;
+        }
+        verdict = Some(Box::new(given));
+    }
+    let restitution =
+        verdict.as_ref().and_then(|it| it.restitution).unwrap_or_else(|| cx.state.restitution(pair));
+    let mut outcome = match &verdict {
+        _ if !arrives => Outcome::Rests,
+        Some(verdict) if verdict.is_final() => {
+            Outcome::Bounces(if verdict.sticks { 0.0 } else { restitution })
+        }
+        _ => outcome(cx, pair, &approach, (restitution, &tolerances)),
+    };
     let hit = work::Hit {
         is_elastic: outcome == Outcome::Bounces(1.0),
         was_resting,
@@ -174,15 +262,24 @@ fn plan<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], meeting: Meeting<
         outcome = if wedged.is_empty() { outcome } else { Outcome::Rests };
     }
     watch_speeds(cx, approach.closing, (outcome == Outcome::TooSlow).then_some(tolerances.rest_speed));
-    Some(Plan { pair, subshape, approach, outcome, arrives, logged, stepping, wedged })
+    Some(Plan { pair, subshape, approach, outcome, arrives, logged, stepping, wedged, verdict })
 }
 
 impl<V: Vector> Plan<V> {
+    /// The share of its closing speed with which the pair parts, and its friction.
+    #[inline]
+    fn surface(&self, state: &State<V>) -> [f64; 2] {
+        let friction =
+            self.verdict.as_ref().and_then(|it| it.friction).unwrap_or_else(|| state.friction(self.pair));
+        [if let Outcome::Bounces(share) = self.outcome { share } else { 0.0 }, friction]
+    }
+
     /// The bodies that it moves. A touch that changes no velocity leaves their other meetings of this instant standing.
     #[inline]
     fn moved(&self, state: &State<V>, collision: &Collision<V>) -> [Option<BodyId>; 2] {
         let is_felt = self.arrives || collision.impulse != V::ZERO || self.stepping != [None; 2];
-        self.pair.map(|id| (is_felt && state.bodies[id].is_movable()).then_some(id))
+        self.pair
+            .map(|id| (is_felt && state.bodies[id].is_movable() && state.bodies[id].present).then_some(id))
     }
 }
 
@@ -190,6 +287,7 @@ impl<V: Vector> Plan<V> {
 #[inline]
 fn commit<V: Vector>(
     cx: &mut Context<'_, V>,
+    judge: &mut dyn Judge<V>,
     plans: &mut [Plan<V>],
     collisions: &[Collision<V>],
     reactions: Option<&Reactions<V>>,
@@ -218,12 +316,19 @@ fn commit<V: Vector>(
         }
     }
     reactions.into_iter().for_each(|reactions| joints::react(cx, reactions, LegStart::Joint));
-    for plan in plans.iter_mut() {
+    for plan in plans.iter().filter(|plan| plan.logged.is_some()) {
+        plan.verdict.iter().for_each(|verdict| rules::remove(cx, judge, plan.pair, verdict));
+    }
+    for (plan, collision) in plans.iter_mut().zip(collisions) {
+        if plan.pair.iter().any(|&id| !cx.state.bodies[id].present) {
+            continue;
+        }
         if !matches!(plan.outcome, Outcome::Bounces(_)) {
             if !plan.arrives {
                 settle::set_down(cx, plan.pair, plan.approach.normal);
             }
             pairs::rest(cx, plan.pair, plan.subshape, plan.approach.normal);
+            cx.carry(plan.pair, plan.approach.normal, collision.impulse);
             plan.pair.into_iter().for_each(|id| cx.require_solve(id, Unsettled::Struck));
         }
         if cx.state.can_turn(plan.pair) {
@@ -243,6 +348,9 @@ fn commit<V: Vector>(
         let others = gains.iter().filter(|gain| plans.iter().all(|plan| !plan.pair.contains(&gain.0)));
         others.for_each(|&(id, _)| strike(cx, id));
         joints::remove_broken(cx, loads.iter().map(|load| load.0));
+    }
+    for plan in plans {
+        plan.verdict.iter().for_each(|verdict| rules::carry_out(cx, judge, plan.pair, verdict));
     }
 }
 
@@ -291,9 +399,8 @@ fn outcome<V: Vector>(
     cx: &Context<'_, V>,
     pair: [BodyId; 2],
     approach: &Approach<V>,
-    tolerances: &Tolerances,
+    (restitution, tolerances): (f64, &Tolerances),
 ) -> Outcome {
-    let restitution = cx.state.restitution(pair);
     // Turning presses two free bodies together only for a moment, which is no reason to stop an elastic bounce.
     let is_free = |body: &RigidBody<V>| body.kind != Kind::Kinematic && !body.supported;
     let is_brief = restitution == 1.0 && cx.state.bodies.pair(pair).into_iter().all(is_free);

@@ -126,7 +126,8 @@ pub(super) fn react<V: Vector>(cx: &mut Context<'_, V>, reactions: &Reactions<V>
 
 /// Logs and removes those of some joints that have broken, and returns whether any has.
 pub(super) fn remove_broken<V: Vector>(cx: &mut Context<'_, V>, ids: impl Iterator<Item = JointId>) -> bool {
-    let broken = Vec::from_iter(ids.filter(|&id| cx.state.joints[id].load.is_broken));
+    let broken =
+        Vec::from_iter(ids.filter(|&id| cx.state.joints[id].load.is_broken && cx.state.joints.contains(id)));
     for &id in &broken {
         cx.report(Entry::Break(id));
         remove(cx, id);

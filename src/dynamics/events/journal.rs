@@ -64,6 +64,10 @@ pub(crate) enum Entry<V> {
         impulse: f64,
     },
     Break(JointId),
+    /// By a verdict.
+    Despawn(BodyId),
+    /// The place of the next note that a [`Judge`](super::Judge) holds.
+    Note,
     /// No event, but a warning: two solids were placed overlapping by this much.
     Overlap([BodyId; 2], f64),
     /// Another warning: the default `rest_speed` stops bounces in a scene that is hardly any faster.
@@ -180,6 +184,31 @@ impl<V: Vector> Journal<V> {
         {
             *impulse += more.dot(*normal).max(0.0);
         }
+    }
+
+    /// What the pair's hit of this instant has exchanged so far, if it has one that is open.
+    pub(super) fn impulse_of_open_hit(&self, pair: [BodyId; 2]) -> f64 {
+        match self.open_hits.get(&pair).and_then(|&place| self.entries.get(place)) {
+            Some(&(_, Entry::Hit { impulse, .. })) => impulse,
+            _ => 0.0,
+        }
+    }
+
+    /// Drops the last entry if it is the `rest` that has followed a pair's open hit, and says whether it was.
+    pub(super) fn take_back_rest(&mut self, pair: [BodyId; 2]) -> bool {
+        let follows_hit = self.open_hits.get(&pair).is_some_and(|place| place + 2 == self.entries.len());
+        self.entries
+            .pop_if(|last| follows_hit && matches!(last.1, Entry::Rest { pair: it, .. } if it == pair))
+            .is_some()
+    }
+
+    /// Gives a pair's open hit its `whole` impulse, and says whether that hit is the last entry.
+    pub(super) fn complete_hit(&mut self, pair: [BodyId; 2], whole: f64) -> bool {
+        let Some(&place) = self.open_hits.get(&pair) else { return false };
+        if let Some((_, Entry::Hit { impulse, .. })) = self.entries.get_mut(place) {
+            *impulse = whole;
+        }
+        place + 1 == self.entries.len()
     }
 
     #[inline]

@@ -1,13 +1,14 @@
 //! Taking a tick's events in time order.
 //!
 //! The handlers are functions of a [`Context`]. Each file uses only those before it: `approach`, `pairs`,
-//! `jams`, `fit`, `flight`, `together`, `joints`, `settle`, `impact`, `stops`, `edits`, `push_out`.
+//! `jams`, `fit`, `flight`, `together`, `joints`, `rules`, `fractures`, `settle`, `impact`, `stops`, `edits`, `push_out`.
 
 mod approach;
 mod context;
 pub(crate) mod edits;
 mod fit;
 pub(super) mod flight;
+pub(super) mod fractures;
 pub(super) mod impact;
 pub(super) mod jams;
 pub(crate) mod joints;
@@ -18,6 +19,7 @@ pub(super) mod pairs;
 mod predictor;
 pub(super) mod push_out;
 mod queue;
+pub(super) mod rules;
 pub(super) mod settle;
 pub(super) mod stops;
 mod together;
@@ -26,3 +28,4 @@ pub(crate) use context::Context;
 pub use journal::{EndCause, JamCause};
 pub(crate) use journal::{Entry, Journal, Leg, LegStart};
 pub(super) use predictor::Predictor;
+pub(crate) use rules::{Arrival, Judge};

@@ -6,18 +6,20 @@ use super::journal::{EndCause, Entry, LegStart};
 use super::{jams, overlaps};
 use crate::dynamics::narrow_phase::{
     Meeting, is_passed, new_contact, next_part, normal_of, part_ahead, parts_placed_inside, place_of,
-    slides_onto, surviving_contacts,
+    surviving_contacts,
 };
 use crate::dynamics::state::{BodyId, Contact, ContactKind, Kind, Open, PairId, Unsettled};
 use crate::dynamics::work;
 use crate::geometry::{Path, Separation, SubShape, Vector, VectorExt, penetration};
 
-/// Opens the overlap of a body that has just been put in place.
-pub(crate) fn placed_inside<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
-    if cx.state.is_one_way(pair) {
-        let inside = parts_placed_inside(cx.state, pair, &cx.query(pair));
-        return edit_passing(cx, pair, |passing| *passing = inside);
-    }
+/// A body has just been put into a one-way body, and passes through the parts that it is in.
+pub(super) fn placed_in_one_way<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
+    let inside = parts_placed_inside(cx.state, pair, &cx.query(pair));
+    edit_passing(cx, pair, |passing| *passing = inside);
+}
+
+/// Where a body that has just been put in place overlaps another, and how deeply.
+pub(super) fn way_out<V: Vector>(cx: &Context<'_, V>, pair: [BodyId; 2]) -> (Meeting<V>, f64) {
     let (query, pushes) =
         (cx.query(pair), !cx.state.bodies[pair[0]].passes_through(&cx.state.bodies[pair[1]]));
     let (subshape, mut found) = query.nearest(0.0);
@@ -25,24 +27,27 @@ pub(crate) fn placed_inside<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2
         let way_out = penetration(&[query], found.normal);
         found = way_out.direction().map_or(found, |normal| Separation { gap: -way_out.length(), normal });
     }
+    (Meeting::at(subshape, found.normal, true), -found.gap)
+}
+
+/// Opens such an overlap.
+pub(super) fn placed_inside<V: Vector>(cx: &mut Context<'_, V>, id: PairId, meeting: Meeting<V>, depth: f64) {
+    let (pair, pushes) = (cx.state.contacts[id].bodies, !cx.state.contacts[id].passes_through);
     if pushes && cx.state.laws.push_out == 0.0 {
-        cx.report(Entry::Overlap(pair, -found.gap));
+        cx.report(Entry::Overlap(pair, depth));
     }
-    enter(cx, pair, Meeting::at(subshape, found.normal, true), true);
+    enter(cx, pair, meeting, true);
     if pushes {
         overlaps::measure(cx, pair);
     }
 }
 
-pub(crate) fn enter<V: Vector>(
+pub(super) fn enter<V: Vector>(
     cx: &mut Context<'_, V>,
     pair: [BodyId; 2],
     meeting: Meeting<V>,
     initial: bool,
 ) {
-    if lets_pass(cx, pair, &meeting) {
-        return;
-    }
     let (query, normal) = (cx.query(pair), meeting.normal);
     let (point, speed) = Approach::of(&query, meeting.subshape, normal, 0.0).place(&query, meeting.subshape);
     let (speed, tunnel) = (speed.max(0.0), cx.would_tunnel(&query));
@@ -113,7 +118,7 @@ pub(super) fn rest<'a, V: Vector>(
     }
     if let Some(new) = new {
         cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, |contacts| match contacts.get_mut(index) {
-            Some(old) => *old = Contact { slide_offs: old.slide_offs, ..new },
+            Some(old) => *old = Contact { slide_offs: old.slide_offs, carried: old.carried, ..new },
             None => {
                 contacts.reserve_exact(1);
                 contacts.push(new);
@@ -122,14 +127,6 @@ pub(super) fn rest<'a, V: Vector>(
     }
     cx.predictor.defer_pair(cx.state, pair, cx.now);
     &mut cx.state.contacts[id].contacts[index]
-}
-
-/// Starts a contact with something that a body has slid onto, if it is level with a support.
-pub(crate) fn slide_onto<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], subshape: SubShape) {
-    if let Some(normal) = slides_onto(cx.surroundings(), pair, subshape) {
-        rest(cx, pair, subshape, normal);
-        cx.unsettle(pair);
-    }
 }
 
 /// A contact slides over the edge of its face. Unless another part carries it on, it bears nothing more.
@@ -267,9 +264,11 @@ pub(super) fn set_free<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
 /// Logs the ending of whatever a pair has open, and empties it.
 pub(super) fn close<V: Vector>(cx: &mut Context<'_, V>, id: PairId, cause: EndCause) {
     let pair = cx.state.contacts[id].bodies;
+    cx.state.contacts[id].is_pierced = false;
     cx.revise(pair);
     cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, Vec::clear);
     cx.state.penetrations.remove(&pair);
+    cx.state.verdicts.strengths.remove(&pair);
     let was_crushed = std::mem::take(&mut cx.state.contacts[id].crushed);
     match cx.state.contacts[id].open.take() {
         Some(Open::Enter) => cx.report(Entry::Exit(pair, cause)),
@@ -305,7 +304,8 @@ pub(super) fn review<V: Vector>(cx: &mut Context<'_, V>, id: PairId, cause: EndC
     cx.state.contacts[id].passing.clear();
     let pair = &cx.state.contacts[id];
     let [a, b] = cx.state.bodies.pair(pair.bodies);
-    let is_alike = cx.state.interact(pair.bodies) && pair.passes_through == a.passes_through(b);
+    let is_alike =
+        cx.state.interact(pair.bodies) && pair.passes_through == (pair.is_pierced || a.passes_through(b));
     if !is_alike || (pair.crushed && ![a.kind, b.kind].contains(&Kind::Kinematic)) {
         return close(cx, id, cause);
     }

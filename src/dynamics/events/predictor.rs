@@ -26,7 +26,7 @@ pub(crate) struct Predictor<V: Vector> {
     queue: Queue<V>,
     /// Whether the queue is in use. Whatever changes before that is predicted with everything else.
     pub is_running: bool,
-    /// The ends of steps, and the changes to joints, that were found before it was.
+    /// The ends of steps, the fractures and the changes to joints that were found before it was.
     early: Vec<([BodyId; 2], f64, Change<V>)>,
     /// The bodies that have come to rest at this instant with no impact: each with its support, and the way up from that.
     pub set_down: Vec<([BodyId; 2], V)>,
@@ -106,6 +106,10 @@ impl<V: Vector> Predictor<V> {
     /// Queues a `change` to the joints of a pair, which holds if one is still due at that `time`.
     pub fn remind_of_joint(&mut self, state: &State<V>, pair: [BodyId; 2], time: f64, change: Change<V>) {
         self.remind_early(state, state.bodies.in_rank_order(pair), time, change);
+    }
+
+    pub fn remind_of_fracture(&mut self, state: &State<V>, pair: [BodyId; 2], time: f64) {
+        self.remind_early(state, pair, time, Change::Fracture);
     }
 
     fn remind_early(&mut self, state: &State<V>, pair: [BodyId; 2], time: f64, change: Change<V>) {
@@ -315,7 +319,9 @@ impl<V: Vector> Predictor<V> {
                 self.prefetch_coming(state);
             }
             let holds = match change {
-                Change::Actions | Change::Predict | Change::Support | Change::PushOut => true,
+                Change::Actions | Change::Fracture | Change::Predict | Change::Support | Change::PushOut => {
+                    true
+                }
                 Change::Solve => state.contacts.is_unsettled(pair[0]),
                 Change::EndStep => state.contacts.step(pair[0]).is_some_and(|step| step.until == time),
                 Change::Stop | Change::Strain => {

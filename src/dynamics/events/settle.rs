@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use super::journal::LegStart;
-use super::{jams, joints, pairs};
+use super::{fractures, jams, joints, pairs};
 use crate::broad_phase::Workers;
 use crate::dynamics::narrow_phase::Change;
 use crate::dynamics::solver::{NewLeg, Outcome};
@@ -103,6 +103,7 @@ fn with_outcome<V: Vector>(
 ) {
     let mut outcome = Outcome::default();
     cx.solver.swap_outcome(index, &mut outcome);
+    fractures::cut_short(cx, &mut outcome);
     work(cx, &outcome);
     cx.solver.swap_outcome(index, &mut outcome);
 }
@@ -121,6 +122,7 @@ fn follow<V: Vector>(cx: &mut Context<'_, V>, outcome: &Outcome<V>) -> bool {
         start_leg(cx, leg);
     }
     outcome.unmoved.iter().for_each(|&id| cx.state.contacts.mark_settled(id));
+    outcome.exchanged.iter().for_each(|&(pair, normal, impulse)| cx.carry(pair, normal, impulse));
     outcome.joints.iter().for_each(|&id| joints::predict(cx, id));
     outcome
         .revised

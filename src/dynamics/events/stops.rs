@@ -4,7 +4,7 @@ use super::context::Context;
 use super::journal::{Entry, LegStart};
 use super::{impact, jams, joints};
 use crate::dynamics::solver::Stop;
-use crate::dynamics::state::{BodyId, Unsettled};
+use crate::dynamics::state::{BodyId, Joint, Unsettled, excess_error};
 use crate::dynamics::work::{self, Hit};
 use crate::geometry::Vector;
 
@@ -37,7 +37,13 @@ pub(crate) fn stop<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
 }
 
 /// A soft joint of a `pair` is about to give too far. Its island takes a new step, which follows its arc more closely and its
-/// load more stiffly.
+/// load more stiffly. If it has next to no room left, a blow draws it together, or else finds what jams it.
 pub(crate) fn strain<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
-    pair.into_iter().for_each(|id| cx.require_solve(id, Unsettled::Island));
+    let has_excess = |joint: &Joint<V>| {
+        excess_error(joint.error(&cx.state.joint_pose(joint, cx.now)), cx.state.joint_tolerances(joint).depth)
+            > 0.0
+    };
+    let why =
+        if cx.state.joints.between(pair).any(has_excess) { Unsettled::Supports } else { Unsettled::Island };
+    pair.into_iter().for_each(|id| cx.require_solve(id, why));
 }

@@ -27,6 +27,8 @@ pub(crate) enum Change<V> {
     Actions,
     /// A body has been put where it overlaps another.
     PlacedInside,
+    /// A lasting contact breaks one of its bodies.
+    Fracture,
     /// Two solids touch, to bounce or to rest.
     Meet(Meeting<V>),
     /// A joint reaches a limit.
@@ -75,7 +77,7 @@ impl<V> Change<V> {
     pub fn precedence(&self) -> u8 {
         match self {
             Self::Actions => 0,
-            Self::PlacedInside => 1,
+            Self::PlacedInside | Self::Fracture => 1,
             Self::Meet(Meeting { corner: false, .. }) => 2,
             Self::Meet(_) => 3,
             Self::Stop => 4,

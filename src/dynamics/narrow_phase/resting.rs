@@ -45,7 +45,7 @@ pub(crate) fn new_contact<V: Vector>(
     // What has sunk deeper in a heap must come out again.
     let first_gap =
         if gap - surface < -depth { (SMALL_DEPTH - 1.0) * depth } else { (gap - surface).min(0.0) };
-    let (offset, (frame, solved_at, wedged, slide_offs, stops)) =
+    let (offset, (frame, solved_at, wedged, slide_offs, stops, carried)) =
         (query.relative.position, Default::default());
     Contact {
         subshape,
@@ -64,6 +64,7 @@ pub(crate) fn new_contact<V: Vector>(
         wedged,
         slide_offs,
         stops,
+        carried,
     }
 }
 

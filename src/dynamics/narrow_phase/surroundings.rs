@@ -115,7 +115,10 @@ impl<'a, V: Vector> Surroundings<'a, V> {
             );
         }
         nearby.retain(|&other| {
-            other != id && state.interact([other, id]) && !body.passes_through(&bodies[other])
+            other != id
+                && state.interact([other, id])
+                && !body.passes_through(&bodies[other])
+                && !state.is_pierced([other, id])
         });
         nearby.sort_unstable_by_key(|&other| bodies[other].rank);
         nearby.dedup();

@@ -20,7 +20,7 @@ use super::problem::dot;
 use super::substeps::SUBSTEPS;
 use crate::dynamics::state::{
     BodyId, Contact, LEAST_SINKING, ManifoldPoint, PRECISION, Regime, SINKING, SMALL_DEPTH, STEPPED_DEPTH,
-    State, Step, Tolerances, give_left,
+    State, Step, Tolerances, excess_error, give_left,
 };
 use crate::geometry::{Path, Vector};
 
@@ -39,7 +39,7 @@ pub(super) struct Worklist {
     edges: Vec<Edge>,
     /// For each member: its edges, and whether those are all that it has.
     members: Vec<(SmallVec<[u32; 8]>, bool)>,
-    /// The rows that are asked to open, each with its rate.
+    /// The rows that are asked to win back depth, each with its rate.
     lifts: Vec<(usize, f64)>,
 }
 
@@ -108,9 +108,9 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
     fn is_levered(&self) -> bool {
         let (state, problem, lifts) = (&*self.state, &self.work.problem, &self.list.lifts);
         let pushed =
-            lifts.iter().map(|&(row, rate)| (problem.rows[row].impulse, rate)).filter(|it| it.0 > 0.0);
-        let (work, fastest) =
-            pushed.fold((0.0, 0.0), |(work, most), (impulse, rate)| (work + impulse * rate, rate.max(most)));
+            lifts.iter().map(|&(row, rate)| (problem.rows[row].impulse, rate)).filter(|it| it.0 * it.1 > 0.0);
+        let (work, fastest) = pushed
+            .fold((0.0, 0.0), |(work, most), (impulse, rate)| (work + impulse * rate, rate.abs().max(most)));
         let allowed = |(_, id): (usize, BodyId)| {
             state.weight(id) * Tolerances::at_least(state, [id; 2], 0.0).depth
                 + state.bodies.mass(id) * fastest * fastest
@@ -218,19 +218,27 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         let Island { joints, members, now, .. } = &mut *self.island;
         joints[index].measure(state, *now);
         let (link, rows) = (&joints[index], joints[index].rows(state, |place| members[place].body));
-        // Its rows share what it may give.
-        let (list, give) = (rows.list_passive(), give_left(rows.joint.error(&link.load.pose), link.depth));
-        let (mean_rate, tolerance) = (rows.mean_rate(time), give / (list.len() as f64).sqrt() / time);
+        let (list, error) = (rows.list_passive(), rows.joint.error(&link.load.pose));
+        // As a contact does, it wins back twice its excess. Otherwise its rows share what it may give.
+        let (mean_rate, excess) = (rows.mean_rate(time), excess_error(error, link.depth));
+        let give = if excess > 0.0 {
+            0.5 * excess.max(LEAST_SINKING * link.depth)
+        } else {
+            give_left(error, link.depth)
+        };
+        let tolerance = give / (list.len() as f64).sqrt() / time;
         for row in &list {
-            // No more is taken than the rate that it has, or a chain that is drawn straight would be flung. An open limit may close.
-            let rate = rows.rate(row);
-            let room = if row.law == Law::Fixed { 0.0 } else { rows.distance(row).max(0.0) };
-            rows.add_rigid(
-                &mut self.work.problem,
-                row,
-                [mean_rate(row).clamp(rate.min(0.0), rate.max(0.0)) + room / time, tolerance],
-                &Bulk::default(),
-            );
+            let (rate, distance) = (rows.rate(row), rows.distance(row));
+            let room = if row.law == Law::Fixed { 0.0 } else { distance.max(0.0) };
+            let bias = if excess > 0.0 {
+                let wanted = (room - distance) * (2.0 * excess / error) / time;
+                self.list.lifts.push((self.work.problem.rows.len(), wanted));
+                mean_rate(row) - wanted
+            } else {
+                // No more is taken than the rate that it has, or a chain that is drawn straight would be flung.
+                mean_rate(row).clamp(rate.min(0.0), rate.max(0.0))
+            };
+            rows.add_rigid(&mut self.work.problem, row, [bias + room / time, tolerance], &Bulk::default());
         }
         drop(mean_rate);
         let members = link.members;

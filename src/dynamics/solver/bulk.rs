@@ -17,7 +17,7 @@ const STALL: f64 = 4.0;
 /// The bodies of a solve, taken together.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Bulk {
-    mass: f64,
+    pub mass: f64,
     centre: DVec3,
     /// At least their moment of inertia about that.
     inertia: f64,

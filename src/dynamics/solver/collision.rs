@@ -6,6 +6,7 @@ use smallvec::SmallVec;
 use super::body::SolverBody;
 use super::contact_rows::{Aim, Axes, ContactRows, Surface};
 use super::convergence::{Solution, Workspace};
+use super::direct::LOCKED;
 use super::islands::Solver;
 use super::linkage::{Linkage, Reactions};
 use super::pipeline::in_space;
@@ -21,6 +22,7 @@ pub(crate) struct Strike<V> {
     pub arms: SmallVec<[[V; 2]; 2]>,
     /// Each point parts with this share of its closing speed, or less if that would add energy.
     pub bounce: f64,
+    pub friction: f64,
 }
 
 /// What a hit does.
@@ -88,7 +90,7 @@ impl<V: Vector> Hits<'_, V> {
     fn rows(&self, strike: &Strike<V>) -> ContactRows<'_, V> {
         let rank = |id: BodyId| self.state.bodies[id].rank;
         let places = strike.pair.map(|id| self.ids.partition_point(|&other| rank(other) < rank(id)) as u32);
-        let surface = Surface { friction: self.state.friction(strike.pair), ..Surface::default() };
+        let surface = Surface { friction: strike.friction, ..Surface::default() };
         ContactRows {
             places,
             bodies: places.map(|it| &self.bodies[it as usize]),
@@ -116,6 +118,15 @@ impl<V: Vector> Hits<'_, V> {
         let first_joint = work.problem.constraints.len();
         self.linkage.iter().for_each(|linkage| linkage.add_rows(self.state, &mut work.problem, self.fastest));
         if work.solve() == Solution::None || (self.strikes.len() > 1 && work.problem.residual() > tolerance) {
+            return None;
+        }
+        // Joints that give have an answer even where they leave the bodies no way to part.
+        let most =
+            self.linkage.as_ref().map_or(f64::INFINITY, |_| LOCKED * work.problem.mass() * self.fastest);
+        if work.problem.constraints[..first_joint]
+            .iter()
+            .any(|it| work.problem.rows[it.rows().start].impulse > most)
+        {
             return None;
         }
         let mut impulses = work.problem.rows.iter().map(|row| row.impulse);

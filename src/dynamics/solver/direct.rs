@@ -31,7 +31,7 @@ const SLIP_DEPTH: f64 = 1e-3;
 
 /// An island is all but locked if a contact's impulse would give the whole of it this many times its fastest speed. Such
 /// forces balance only until it has moved. At the square of this, it has no room at all.
-const LOCKED: f64 = 30.0;
+pub(super) const LOCKED: f64 = 30.0;
 
 /// Buffers, each with an entry for every member.
 #[derive(Default)]
@@ -90,6 +90,7 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
             + island.joints.iter().map(|link| state.joints[link.id].motor_speed()).fold(0.0, f64::max);
         finish_last_step(state, island, &mut buffers.free, fastest).then_some(())?;
         finish_joints(state, island);
+        let fastest = fastest + island.mending_speed(state);
         island.links.iter_mut().for_each(|link| link.measure(state, &island.members, island.now));
         outcome.is_exact = true;
         Some(Self {

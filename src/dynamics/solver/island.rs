@@ -10,7 +10,8 @@ use super::problem::NOWHERE;
 use crate::broad_phase::{Workers, prefetch_whole};
 use crate::dynamics::narrow_phase::measure;
 use crate::dynamics::state::{
-    BodyId, Contact, ContactKind, Freedom, Joint, PairId, Placement, State, TOUCHING, Unsettled,
+    BodyId, Contact, ContactKind, Freedom, Joint, PairId, Placement, SETTLING_SECONDS, State, TOUCHING,
+    Unsettled, is_torn,
 };
 use crate::geometry::{Rotation, Vector};
 
@@ -159,8 +160,11 @@ impl<V: Vector> Island<V> {
             else {
                 break;
             };
-            let (bodies, contacts) =
+            let (bodies, mut contacts) =
                 (state.contacts[pair].bodies, std::mem::take(&mut state.contacts[pair].contacts));
+            if self.now > 0.0 {
+                contacts.iter_mut().for_each(|contact| contact.carry(state.clock.ticks, self.now, V::ZERO));
+            }
             if !contacts.is_empty() {
                 let members = bodies.map(|body| self.place_of(state, places, body, hubs));
                 self.links.push(Link { pair, bodies, members, contacts, surface: Surface::default() });
@@ -196,6 +200,16 @@ impl<V: Vector> Island<V> {
             self.roster.push((id, role));
         }
         places.0[id as usize]
+    }
+
+    /// The speed at which its worst torn joint draws together, if it has any. They must have been measured.
+    pub fn mending_speed(&self, state: &State<V>) -> f64 {
+        let errors =
+            self.joints.iter().map(|link| (state.joints[link.id].error(&link.load.pose), link.depth));
+        errors
+            .filter(|&(error, depth)| is_torn(error, depth))
+            .map(|(error, _)| error / SETTLING_SECONDS)
+            .fold(0.0, f64::max)
     }
 
     /// Lets another island be gathered.

@@ -163,7 +163,7 @@ impl<V: Vector> Linkage<V> {
         arrivals
     }
 
-    /// The impact of some `arrivals`, which is none if it has no answer.
+    /// The impact of some `arrivals`, and of any joint that has just been made. It is none if it has no answer.
     fn stop<const N: usize>(
         &mut self,
         state: &State<V>,
@@ -186,6 +186,7 @@ impl<V: Vector> Linkage<V> {
                         -(1.0 + arrival.bounce) * arrival.closing
                     }
                     (Law::Limit(_), _) => rows.rate(row).max(0.0),
+                    (Law::Fixed, _) if rows.link.load.is_starting => rows.rate(row),
                     // It gives way to its own limit.
                     (Law::Motor, _) if own().next().is_some() => {
                         rows.add(&mut work.problem, row, Bound::Motor { limit: 0.0 }, [0.0, 0.0, tolerance]);
@@ -196,7 +197,8 @@ impl<V: Vector> Linkage<V> {
                 rows.add_rigid(&mut work.problem, row, [bias, tolerance], &bulk);
             }
         }
-        if arrivals.is_empty() || work.solve() == Solution::None {
+        let is_idle = arrivals.is_empty() && !self.joints.iter().any(|link| link.load.is_starting);
+        if is_idle || work.solve() == Solution::None {
             work.problem.rows.iter_mut().for_each(|row| row.impulse = 0.0);
         }
         let mut reactions = self.reactions(state, &work.problem, 0);

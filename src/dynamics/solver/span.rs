@@ -118,7 +118,7 @@ pub(super) fn free_accelerations<V: Vector>(
     };
     let Some(rotor) = state.bodies.rotor(id) else { return [linear, V::ZERO] };
     let (mut angular, weight) = (body.angular_velocity * -rotor.mounting.damping, state.swinging_weight(id));
-    if weight != V::ZERO {
+    if rotor.has_torque(weight) {
         let rotation = rotor.spin.rotation_at(now - state.bodies[id].since);
         let halfway = rotation.turned(body.angular_velocity * (0.5 * length));
         angular += body.response(V::ZERO, pendulum::torque(rotor, &halfway, weight))[1];

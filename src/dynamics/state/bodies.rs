@@ -19,6 +19,8 @@ pub(crate) struct Traits {
     pub friction: f64,
     pub filter: Filter,
     pub attracted: bool,
+    pub hooked: bool,
+    pub is_character: bool,
     pub extras: Extras,
     pub class: Class,
 }
@@ -52,6 +54,8 @@ pub(crate) struct BodySet<V: Vector> {
     recent: Arc<Traits>,
     /// Whether any body has ever had [`Extras`].
     have_extras: bool,
+    /// Or has ever been hooked.
+    have_hooks: bool,
     /// Each body's acceleration from `attract`, as far as the last that ever had one.
     pulls: Vec<V>,
     /// As far as the last body that could ever turn.
@@ -228,6 +232,11 @@ impl<V: Vector> BodySet<V> {
         self.have_extras
     }
 
+    #[inline]
+    pub fn have_hooks(&self) -> bool {
+        self.have_hooks
+    }
+
     /// In a world where no body has any, this reads nothing of the body.
     #[inline]
     pub fn extras(&self, id: BodyId) -> &Extras {
@@ -363,23 +372,41 @@ impl<V: Vector> BodySet<V> {
 
     #[inline]
     pub fn properties(&self, id: BodyId) -> Properties {
-        let Traits { restitution, friction, filter, attracted, extras, .. } = *self.traits(id);
+        let Traits { restitution, friction, filter, attracted, hooked, is_character, extras, .. } =
+            *self.traits(id);
         let material = Material { mass: self.mass(id), restitution, friction };
-        Properties { kind: self[id].kind, sensor: self[id].sensor, material, filter, attracted, extras }
+        Properties {
+            kind: self[id].kind,
+            sensor: self[id].sensor,
+            material,
+            filter,
+            attracted,
+            hooked,
+            is_character,
+            extras,
+        }
     }
 
     pub fn set_properties(&mut self, id: BodyId, properties: Properties) {
         self.describe(id, properties, self.traits(id).class);
     }
 
+    pub fn set_class(&mut self, id: BodyId, class: Class) {
+        if class != self.traits(id).class {
+            self.describe(id, self.properties(id), class);
+        }
+    }
+
     fn describe(&mut self, id: BodyId, properties: Properties, class: Class) {
-        let Properties { kind, sensor, material, filter, attracted, extras } = properties;
+        let Properties { kind, sensor, material, filter, attracted, hooked, is_character, extras } =
+            properties;
         let Material { mass, restitution, friction } = material;
-        let traits = Traits { restitution, friction, filter, attracted, extras, class };
+        let traits = Traits { restitution, friction, filter, attracted, hooked, is_character, extras, class };
         if kind == Kind::Kinematic {
             self.anchors.resize(self.anchors.len().max(id as usize + 1), None);
         }
         self.have_extras |= extras != Extras::NONE;
+        self.have_hooks |= hooked;
         if *self.recent != traits {
             self.recent = Arc::new(traits);
         }

@@ -36,6 +36,9 @@ pub(crate) struct Properties {
     pub filter: Filter,
     /// Whether it has an `attract`, which keeps it awake.
     pub attracted: bool,
+    /// Whether its contacts need a [`Verdict`](super::Verdict).
+    pub hooked: bool,
+    pub is_character: bool,
     pub extras: Extras,
 }
 

@@ -52,6 +52,15 @@ pub(crate) struct Contact<V> {
     /// How often in this tick it has slid off an edge, and how many of its slips have ended.
     pub slide_offs: u8,
     pub stops: u8,
+    pub carried: Carried<V>,
+}
+
+/// The impulse that a contact has given its second body in one tick, up to some time. Its force has been steady since.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Carried<V> {
+    tick: u64,
+    until: f64,
+    impulse: V,
 }
 
 /// In a contact that turns, a point is a ball or a corner of the incident body over a plane of the reference body.
@@ -204,6 +213,19 @@ impl<V: Vector> Contact<V> {
     #[inline]
     pub fn force(&self) -> V {
         self.points.iter().fold(V::ZERO, |sum, point| sum + point.force)
+    }
+
+    /// The impulse that it has given the second body in a `tick`, by `now`.
+    #[inline]
+    pub fn impulse(&self, tick: u64, now: f64) -> V {
+        let known = if self.carried.tick == tick { self.carried } else { Carried::default() };
+        known.impulse + self.force() * (now - known.until)
+    }
+
+    /// Notes that, and `more` that it gives at this instant. This must be done before its force changes.
+    #[inline]
+    pub fn carry(&mut self, tick: u64, now: f64, more: V) {
+        self.carried = Carried { tick, until: now, impulse: self.impulse(tick, now) + more };
     }
 
     pub fn unload(&mut self) {

@@ -12,6 +12,8 @@ pub(crate) struct Extras {
     pub one_way: Option<DVec3>,
     pub surface_velocity: DVec3,
     pub gravity_scale: f64,
+    /// What a steady force gives it.
+    pub acceleration: DVec3,
     /// The rate at which its velocity decays, a second.
     pub damping: f64,
     pub rolling_resistance: f64,
@@ -29,6 +31,7 @@ impl Extras {
         one_way: None,
         surface_velocity: DVec3::ZERO,
         gravity_scale: 1.0,
+        acceleration: DVec3::ZERO,
         damping: 0.0,
         rolling_resistance: 0.0,
         locks: [[false; 3]; 2],

@@ -38,6 +38,8 @@ pub(crate) struct ContactPair<V> {
     pub open: Option<Open>,
     /// Whether nobody in the pair can be pushed.
     pub passes_through: bool,
+    /// Whether that is by a verdict, which holds until they have parted.
+    pub is_pierced: bool,
     /// Whether a kinematic body is passing into the other for lack of room.
     pub crushed: bool,
     /// Several only where one has parts. A solve takes them out while it works on them.
@@ -221,7 +223,7 @@ impl<V: Vector> ContactGraph<V> {
         self.revised.insert(id);
         self.revisions = self.revisions.wrapping_add(1).max(1);
         (self[id].since, self[id].revision) = (now, self.revisions);
-        self[id].passes_through = bodies[pair[0]].passes_through(&bodies[pair[1]]);
+        self[id].passes_through = self[id].is_pierced || bodies[pair[0]].passes_through(&bodies[pair[1]]);
         id
     }
 

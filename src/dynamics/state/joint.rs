@@ -1,6 +1,6 @@
 //! One joint: what it holds, how its bodies lie, and what it bears.
 
-use super::{BodyId, BodySet, HEAP_SLOPS, PRECISION, SETTLING_SECONDS, SMALL_DEPTH};
+use super::{BodyId, BodySet, HEAP_SLOPS, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SMALL_DEPTH};
 use crate::geometry::{Angular, Rotation, Vector, VectorExt, right_of};
 
 /// What a joint leaves free.
@@ -305,6 +305,18 @@ impl<V: Vector> Joint<V> {
 pub(crate) fn give_left(error: f64, depth: f64) -> f64 {
     let room = HEAP_SLOPS * depth - error;
     (SMALL_DEPTH * if room > 0.0 { room.min(depth) } else { depth }).max(PRECISION * depth)
+}
+
+/// How far a soft joint's `error` is into the last of its room, which a blow must win back. One that has been torn apart has none.
+#[inline]
+pub(crate) fn excess_error(error: f64, depth: f64) -> f64 {
+    if is_torn(error, depth) { 0.0 } else { (error - SINK_DEPTH * HEAP_SLOPS * depth).max(0.0) }
+}
+
+/// Whether a joint has more `error` than any solve leaves, as after a teleport.
+#[inline]
+pub(crate) fn is_torn(error: f64, depth: f64) -> bool {
+    error > HEAP_SLOPS * depth
 }
 
 /// The share of a joint's `error` that a step of some `length` makes up: all of one within the allowed `depth`. A larger one, as

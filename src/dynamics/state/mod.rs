@@ -16,6 +16,7 @@ mod overrides;
 mod rotor;
 mod step;
 mod tolerances;
+mod verdict;
 
 use rustc_hash::FxHashMap;
 
@@ -32,7 +33,7 @@ pub(super) use deferred::{Deferred, Motion};
 pub(crate) use extras::Extras;
 pub(crate) use filters::{Filter, Filters};
 pub(super) use graph::{ContactGraph, ContactPair, Open, PairId, Unsettled};
-pub(super) use joint::{Frame, JointLoad, JointPose, give_left, share_made_up};
+pub(super) use joint::{Frame, JointLoad, JointPose, excess_error, give_left, is_torn, share_made_up};
 pub(crate) use joint::{Freedom, Joint, JointLaws, Locks, SpringLaw};
 pub(crate) use joints::{JointId, JointSet};
 pub(crate) use overrides::{Class, Override, Overrides};
@@ -43,6 +44,9 @@ pub(super) use tolerances::{
     HEAP_SLOPS, LEAST_SINKING, NO_GAP, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING, SLOP_OF_WIDTH,
     SMALL_DEPTH, STEPPED_DEPTH, TOUCHING, Tolerances, width_of,
 };
+
+pub(super) use verdict::Fracture;
+pub(crate) use verdict::{Verdict, Verdicts};
 
 /// The settings that decide how bodies move.
 #[derive(Clone, Default)]
@@ -76,6 +80,7 @@ pub(crate) struct State<V: Vector> {
     pub bodies: BodySet<V>,
     pub filters: Filters,
     pub joints: JointSet<V>,
+    pub verdicts: Verdicts<V>,
     pub(super) contacts: ContactGraph<V>,
     /// For each pair of solids that is [stuck](ContactPair::is_stuck): the move of the second that would part them.
     pub(super) penetrations: FxHashMap<[BodyId; 2], V>,
@@ -87,13 +92,15 @@ pub(crate) struct State<V: Vector> {
 
 impl<V: Vector> State<V> {
     pub fn new(laws: Laws<V>, dt: f64) -> Self {
-        let (bodies, filters, joints, contacts, penetrations, jams, deferred, fastest) = Default::default();
+        let (bodies, filters, joints, verdicts, contacts, penetrations, jams, deferred, fastest) =
+            Default::default();
         Self {
             laws,
             clock: Clock { ticks: 0, dt },
             bodies,
             filters,
             joints,
+            verdicts,
             contacts,
             penetrations,
             jams,
@@ -121,9 +128,10 @@ impl<V: Vector> State<V> {
         self.bodies.mass(id) * self.free_acceleration(id).length()
     }
 
-    /// What gravity and `attract` give to a unit of its mass.
+    /// What gravity, `attract` and any steady force give to a unit of its mass.
     fn pull_on(&self, id: BodyId) -> V {
-        self.laws.gravity * self.bodies.extras(id).gravity_scale + self.bodies.pull(id)
+        let Extras { gravity_scale, acceleration, .. } = *self.bodies.extras(id);
+        self.laws.gravity * gravity_scale + (self.bodies.pull(id) + V::from_3d(acceleration))
     }
 
     /// The force that swings a body which is pinned away from its centre of mass. For any other it is zero.
@@ -174,16 +182,21 @@ impl<V: Vector> State<V> {
     #[inline]
     pub(super) fn interact(&self, pair: [BodyId; 2]) -> bool {
         let [a, b] = self.bodies.pair(pair);
-        a.present && b.present && (a.kind != Kind::Static || b.kind != Kind::Static) && self.collide(pair)
+        a.present
+            && b.present
+            && (a.kind != Kind::Static || b.kind != Kind::Static)
+            && self.collide(pair)
+            && !self.is_left_to_mover(pair)
     }
 
-    /// Whether the pair's layers and joints let it meet. None keeps a body from the arena's walls.
+    /// Whether the pair's layers, joints and rules let it meet. No layer keeps a body from the arena's walls.
     #[inline]
-    pub(super) fn collide(&self, pair: [BodyId; 2]) -> bool {
+    pub fn collide(&self, pair: [BodyId; 2]) -> bool {
         let [a, b] = self.bodies.pair(pair);
         let is_unfiltered = self.filters.is_empty() || a.is_wall() || b.is_wall();
         (is_unfiltered || self.filters.collide(pair.map(|id| self.bodies.traits(id).filter)))
             && !self.joints.part(pair)
+            && !self.is_ignored(pair)
     }
 
     /// The pair on its paths, from `time` to the tick's end, as its contacts see it: moved apart by any penetration, and

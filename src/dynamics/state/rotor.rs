@@ -28,6 +28,8 @@ pub(crate) struct Mounting {
     pub damping: f64,
     /// From the origin of its shape to its centre of mass, in its own axes.
     pub centre: DVec3,
+    /// A steady torque, in the world's axes.
+    pub torque: DVec3,
 }
 
 impl Mounting {
@@ -89,12 +91,21 @@ impl<V: Vector> Rotor<V> {
 
     #[inline]
     pub(super) fn turning(&self) -> Turning {
-        let is_left_alone = !self.precesses && self.mounting.damping == 0.0 && !self.mounting.is_pendulum();
+        let is_left_alone = !self.precesses
+            && self.mounting.damping == 0.0
+            && !self.mounting.is_pendulum()
+            && self.mounting.torque == DVec3::ZERO;
         match self.spin.acceleration == V::ZERO {
             true if self.spin.velocity == V::ZERO => Turning::Still,
             true if is_left_alone => Turning::Steady,
             _ => Turning::Changing,
         }
+    }
+
+    /// Whether anything but contacts and damping turns it. `weight` is a [pendulum's](super::State::swinging_weight).
+    #[inline]
+    pub fn has_torque(&self, weight: V) -> bool {
+        weight != V::ZERO || self.mounting.torque != DVec3::ZERO
     }
 
     /// Its angular momentum at some angular `velocity`, as it is turned by `rotation`.

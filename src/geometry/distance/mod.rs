@@ -12,7 +12,7 @@ mod rounded_triangle;
 
 pub(crate) use boxes::Boxes;
 pub(crate) use minkowski::{Minkowski, Normals, Separation};
-pub(crate) use penetration::penetration;
+pub(crate) use penetration::{least_move, penetration};
 #[cfg(test)]
 pub(crate) use polytope::Polytope;
 pub(crate) use queries::{Witness, gap};

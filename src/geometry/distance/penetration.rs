@@ -147,7 +147,7 @@ fn lengthened<V: Vector>(queries: &[PairQuery<'_, V>], shift: V) -> V {
 
 /// The point nearest to `start` that is beyond all `planes`, if one can be reached at right angles to the
 /// orthonormal `fixed` directions. A plane that the best point so far violates must hold the answer (Seidel, 1991).
-fn least_move<V: Vector>(planes: &[Face<V>], start: V, fixed: &[V], tolerance: f64) -> Option<V> {
+pub(crate) fn least_move<V: Vector>(planes: &[Face<V>], start: V, fixed: &[V], tolerance: f64) -> Option<V> {
     planes.iter().enumerate().try_fold(start, |best, (index, plane)| {
         if plane.gap(best) >= -tolerance {
             return Some(best);

@@ -61,6 +61,17 @@ impl Comparison {
         self.differing(a, b).map(change).collect()
     }
 
+    /// How two values of a `field` differ, if they do beyond the tolerance.
+    pub(super) fn change(self, field: String, [a, b]: [Option<&Value>; 2]) -> Option<FieldChange> {
+        let by = a.zip(b).map(|(a, b)| gap(a, b)).filter(|gap| gap.is_finite());
+        by.is_none_or(|by| by > self.tolerance.value).then(|| FieldChange {
+            field,
+            a: a.cloned(),
+            b: b.cloned(),
+            by,
+        })
+    }
+
     /// The keys that differ beyond the tolerance, in A's order and then B's.
     fn differing<'a>(self, a: &'a Record, b: &'a Record) -> impl Iterator<Item = &'a str> {
         let changed = a.fields.iter().filter(move |&(key, value)| {

@@ -5,6 +5,7 @@
 
 mod account;
 mod compare;
+mod finish;
 mod report;
 #[cfg(test)]
 mod tests;
@@ -86,7 +87,8 @@ impl Diff {
     fn new(a: &LogReader, b: &LogReader, comparison: Comparison, account: Account) -> Self {
         let source = |log: &LogReader| Source { file: log.name().into(), events: log.events() };
         let start = comparison.changes(a.start(), b.start());
-        let finish = a.finish().zip(b.finish()).map_or(Vec::new(), |(a, b)| comparison.changes(a, b));
+        let finish =
+            a.finish().zip(b.finish()).map_or(Vec::new(), |(a, b)| finish::changes(comparison, a, b));
         let same = start.is_empty() && account.first.is_none() && finish.is_empty();
         Self { same, a: source(a), b: source(b), start, account, finish }
     }

@@ -19,12 +19,16 @@ const FROM_B: Style = AnsiColor::Green.on_default();
 /// Characters of a line or value that are shown. A 3D hit fits; a probe's thousand names do not.
 const MAX_SHOWN: usize = 360;
 
+/// How many changed fields a list shows. A whole heap may end elsewhere.
+const MAX_CHANGES: usize = 12;
+
 /// Two hashes tell nobody anything.
 const STATE_ALONE: &str = "\
 `state` is a hash of every body's name, position and velocity at the end of the run. So a body was added,
 removed or renamed, or ends elsewhere or at another speed, if only in the last digit, and no event shows it.
 To find it, give `carom run` the flag `--state FILE` before the change and after, and compare the two files,
-which have a line for each body. With `--tolerance`, the state is not compared.";
+which have a line for each body. With `--tolerance`, the state is not compared. A log that ends with `final` names
+the body instead.";
 
 impl Display for Diff {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
@@ -41,7 +45,10 @@ impl Display for Diff {
             Some(_) => "The final state differs too:",
         };
         write_section(f, heading, &self.finish)?;
-        if self.start.is_empty() && self.account.first.is_none() {
+        if self.start.is_empty()
+            && self.account.first.is_none()
+            && self.finish.iter().any(|it| it.field == "state")
+        {
             writeln!(f, "{STATE_ALONE}\n")?;
         }
         for (style, sign, log) in [(FROM_A, '-', &self.a), (FROM_B, '+', &self.b)] {
@@ -67,13 +74,22 @@ fn write_section(f: &mut Formatter<'_>, heading: &str, changes: &[FieldChange]) 
 }
 
 fn write_changes(f: &mut Formatter<'_>, changes: &[FieldChange]) -> fmt::Result {
-    let width = changes.iter().map(|change| change.field.len()).max().unwrap_or(0).min(MAX_SHOWN);
-    for FieldChange { field, a, b, by } in changes {
+    let width = changes
+        .iter()
+        .take(MAX_CHANGES)
+        .map(|change| change.field.chars().count())
+        .max()
+        .unwrap_or(0)
+        .min(MAX_SHOWN);
+    for FieldChange { field, a, b, by } in changes.iter().take(MAX_CHANGES) {
         let [a, b] = [a, b].map(|value| value.as_ref().map_or("absent".into(), shown));
         let by = by.map_or(String::new(), |by| format!("  (by {})", rounded(by, 3)));
         write_line(f, Style::new(), format_args!("  {field:width$}  {a} -> {b}{by}"))?;
     }
-    Ok(())
+    match changes.len().saturating_sub(MAX_CHANGES) {
+        0 => Ok(()),
+        more => writeln!(f, "  ... and {more} more"),
+    }
 }
 
 fn write_divergence(f: &mut Formatter<'_>, first: &Divergence) -> fmt::Result {

@@ -21,6 +21,7 @@ const EVENT_COLOURS = {
   rest: "#8f9dff",
   stop: COLOURS.joint,
   break: "#ff5c7a",
+  despawn: "#ff5c7a",
   jam: "#ff5c7a",
   near: "#ff9df5",
 };

@@ -70,6 +70,8 @@ class Run {
     const joints = new Map(this.joints.map((joint) => [joint.name, joint]));
     for (const event of this.events.filter(isOfJoint))
       event.bodies = joints.get(event.name).bodies.map((body) => body.name);
+    for (const event of this.events.filter(({ event }) => event === "despawn" || event === "note"))
+      event.bodies = event.event === "despawn" ? [event.name] : [];
   }
 
   endOf(tick) {

@@ -41,6 +41,8 @@ const sizeOf = (body) => body?.shape.size || 1;
 
 function bodiesText(event) {
   if (!event.bodies) return `${event.a} / ${event.b}`;
+  if (event.event === "despawn") return event.name;
+  if (event.event === "note") return `${event.name}: ${JSON.stringify(event.value)}`;
   const more = (event.count ?? event.bodies.length) - NAMES_SHOWN;
   const names = event.bodies.slice(0, NAMES_SHOWN).join(", ") || "none";
   return `${event.name ?? event.cause}: ${names}${more > 0 ? ` and ${more} more` : ""}`;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Reader;
-use super::values::{choice, corners, not_negative, positive, whole};
+use super::values::{choice, corners, not_negative, positive, text, whole};
 use crate::geometry::{Aabb, Vector, VectorExt};
 use crate::scenario::expectation::{Claim, EventName, Expectation, Selector};
 use crate::scenario::model::Model;
@@ -27,6 +27,8 @@ const EVENTS: &[(&str, EventName)] = &[
     ("Leave", EventName::Leave),
     ("Stop", EventName::Stop),
     ("Break", EventName::Break),
+    ("Despawn", EventName::Despawn),
+    ("Note", EventName::Note),
     ("Jam", EventName::Jam),
     ("Probe", EventName::Probe),
     ("Near", EventName::Near),
@@ -132,18 +134,25 @@ impl Reader {
 
     fn selector(&mut self, fields: &Fields) -> Result<Selector, Fault> {
         let event = fields.optional("event", |node| choice(node, "kind of event", EVENTS))?;
-        if matches!(event, Some(EventName::Stop | EventName::Break)) {
+        let subject = match event {
+            Some(EventName::Stop | EventName::Break) => Some("joint"),
+            Some(EventName::Despawn) => Some("body"),
+            Some(EventName::Note) => Some("note"),
+            _ => None,
+        };
+        if let Some(subject) = subject {
             if fields.has("b") {
                 return Err(fields
                     .place("b")
                     .fault("this kind of event has no `b`")
-                    .help("`a` is the name of its joint"));
+                    .help(format!("`a` is the name of its {subject}")));
             }
-            return Ok(Selector {
-                event,
-                a: fields.optional("a", |node| self.joint_pattern(node, false))?,
-                b: None,
-            });
+            let a = fields.optional("a", |node| match subject {
+                "joint" => self.joint_pattern(node, false),
+                "body" => self.pattern(node, Walls::Excluded),
+                _ => text(node).map(Pattern::from),
+            })?;
+            return Ok(Selector { event, a, b: None });
         }
         Ok(Selector {
             event,

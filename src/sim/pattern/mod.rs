@@ -10,7 +10,9 @@ use std::fmt;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::Name;
+use hecs::Entity;
+
+use super::{Name, Party};
 pub(crate) use map::{Matches, PatternMap};
 pub(super) use name_index::NameIndex;
 
@@ -19,19 +21,23 @@ pub(crate) const WALL_NAMES: [&str; 6] =
     ["arena.x-", "arena.x+", "arena.y-", "arena.y+", "arena.z-", "arena.z+"];
 
 /// A body's name, a swarm's name, `arena` for its walls, or text in which `*` stands for anything.
+///
+/// One that is made from an [`Entity`] chooses just that, in an action, a probe or an `Attract`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Pattern(Arc<str>);
+pub struct Pattern(Arc<str>, Option<Entity>);
 
 impl Pattern {
     /// The pattern that `text` spells.
     pub fn new(text: &str) -> Self {
-        Self(text.into())
+        Self(text.into(), None)
     }
 
     /// Whether the pattern chooses the body called `name`.
     pub fn matches(&self, name: &Name) -> bool {
         let pattern = &*self.0;
-        if pattern.contains('*') {
+        if self.1.is_some() {
+            return false;
+        } else if pattern.contains('*') {
             return match name.number() {
                 None => wildcard_matches(pattern, name.stem()),
                 Some(_) => pattern == "*" || wildcard_matches(pattern, &name.to_string()),
@@ -40,6 +46,15 @@ impl Pattern {
         name.stem() == pattern
             || *name == pattern
             || (pattern == "arena" && WALL_NAMES.contains(&name.stem()))
+    }
+
+    /// The same for a body or a joint that is known as an entity too.
+    pub(super) fn chooses(&self, party: &Party) -> bool {
+        self.1 == Some(party.entity) || self.matches(&party.name)
+    }
+
+    pub(super) fn entity(&self) -> Option<Entity> {
+        self.1
     }
 
     /// Runs of the name order that hold every match but the arena's walls; `None` for a wildcard.
@@ -64,7 +79,13 @@ impl From<&str> for Pattern {
 
 impl From<String> for Pattern {
     fn from(text: String) -> Self {
-        Self(text.into())
+        Self(text.into(), None)
+    }
+}
+
+impl From<Entity> for Pattern {
+    fn from(entity: Entity) -> Self {
+        Self(format!("entity {entity:?}").into(), Some(entity))
     }
 }
 

@@ -27,7 +27,7 @@ pub struct Hit<V> {
     pub distance: f64,
 }
 
-/// Each of these finds the nearest body that a [`Filter`] admits, and of equals the first by name. Any number of
+/// These look among the bodies that a [`Filter`] admits. Of two that are as near, they find the first by name. Any number of
 /// threads may ask at once. Bodies count as standing still.
 ///
 /// They see the edits that were made before the first cast since the last call of [`world`](Self::world),
@@ -97,13 +97,26 @@ impl<V: Vector> Simulation<V> {
             (reach < within).then(|| (WIDENING * reach).clamp(f64::EPSILON, within.max(f64::EPSILON)))
         };
         Ok(std::iter::successors(Some(size.min(within)), wider).find_map(|reach| {
-            self.nearest([at; 2], &collider, reach, filter, |target| {
-                let query = target.query(&collider, Path::straight(at, V::ZERO));
-                let (subshape, found) = query.distance(0.0, reach)?;
-                let [point, _] = query.nearest_points(subshape, found);
-                Some(Hit { entity: target.entity, point, normal: found.normal, distance: found.gap })
-            })
+            self.nearest([at; 2], &collider, reach, filter, |target| gap_to(target, &collider, at, reach))
         }))
+    }
+
+    /// Every body that a shape touches or overlaps as it stands `at` a place, in name order. Each hit is at its deepest place.
+    ///
+    /// # Errors
+    /// If the shape is invalid, or the place is not finite.
+    pub fn overlapping(&self, shape: &Shape<V>, at: V, filter: Filter<'_>) -> Result<Vec<Hit<V>>, SimError> {
+        check(&[at])?;
+        let (collider, mut hits) = (compile(shape)?, Vec::new());
+        self.targets().for_each_along([at; 2], &collider.bounds(), |target| {
+            let hit = filter.admits(target).then(|| gap_to(target, &collider, at, 0.0)).flatten();
+            hits.extend(
+                hit.filter(|hit| filter.admits_along(target, hit.normal))
+                    .map(|hit| (Name::clone(&target.name), hit)),
+            );
+        });
+        hits.sort_by(|a, b| a.0.cmp(&b.0));
+        Ok(hits.into_iter().map(|(_, hit)| hit).collect())
     }
 
     /// The nearest of the hits on what comes within a `margin` of a collider, on its way between two `ends`.
@@ -138,6 +151,14 @@ impl<V: Vector> Simulation<V> {
             overlay: is_needed.then(|| locked(&self.overlay).get_or_insert_with(build).clone()),
         }
     }
+}
+
+/// Where a collider is nearest to a target, if that is `within` a distance.
+fn gap_to<V: Vector>(target: &Target<'_, V>, collider: &Collider<V>, at: V, within: f64) -> Option<Hit<V>> {
+    let query = target.query(collider, Path::straight(at, V::ZERO));
+    let (subshape, found) = query.distance(0.0, within)?;
+    let [point, _] = query.nearest_points(subshape, found);
+    Some(Hit { entity: target.entity, point, normal: found.normal, distance: found.gap })
 }
 
 fn check<V: Vector>(points: &[V]) -> Result<(), SimError> {

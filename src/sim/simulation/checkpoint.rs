@@ -10,6 +10,7 @@ use super::{Simulation, locked};
 use crate::geometry::{Shape, Vector};
 use crate::sim::body::savers;
 use crate::sim::columns::{Column, Handles, SharedShapes, saver};
+use crate::sim::referee::Pierced;
 use crate::sim::report::Report;
 use crate::sim::scene::SavedScene;
 use crate::sim::schedule::Schedule;
@@ -66,7 +67,7 @@ impl<V: Vector> Simulation<V> {
         let shapes = SharedShapes(world.query::<(Entity, &Shape<V>)>().iter().map(shared).collect());
         let savers = savers::<V>()
             .into_iter()
-            .chain([saver::<Joint<V>> as _])
+            .chain([saver::<Joint<V>> as _, saver::<Pierced> as _])
             .chain(self.registered.iter().map(|(_, saver)| *saver));
         Checkpoint(Arc::new(Saved {
             tick: self.tick(),
@@ -84,7 +85,7 @@ impl<V: Vector> Simulation<V> {
 
     /// Goes back to a checkpoint, from which the run goes on with exactly the events that it would have had.
     ///
-    /// Systems stay as they are, so keep their state in registered components. Other components stay on the
+    /// Systems and hooks stay as they are, so keep their state in registered components. Other components stay on the
     /// entities that live on, and an entity that comes back lacks them. The checkpoint may be another
     /// simulation's, and then brings its settings, but for `threads`, `broad_phase` and `simd`.
     pub fn restore(&mut self, checkpoint: &Checkpoint<V>) {

@@ -19,6 +19,8 @@ pub struct Contact<V> {
     pub normal: V,
     /// The force on the body that was asked about, friction included. It is zero for an overlap.
     pub force: V,
+    /// The momentum that it has given that body over the last tick, by hits and by forces. It is zero for an overlap too.
+    pub impulse: V,
 }
 
 impl<V: Vector> Simulation<V> {
@@ -41,9 +43,9 @@ impl<V: Vector> Simulation<V> {
         find: fn(&State<V>, BodyId) -> Vec<Touch<V>>,
     ) -> std::vec::IntoIter<Contact<V>> {
         let id = self.scene.id_of(entity).filter(|_| self.world.contains(entity));
-        let named = |Touch { other, point, normal, force }: Touch<V>| {
+        let named = |Touch { other, point, normal, force, impulse }: Touch<V>| {
             let entity = self.scene.registry.of(other).entity;
-            self.world.contains(entity).then_some(Contact { entity, point, normal, force })
+            self.world.contains(entity).then_some(Contact { entity, point, normal, force, impulse })
         };
         let touches = id.into_iter().flat_map(|id| find(&self.scene.core.state, id));
         touches.filter_map(named).collect::<Vec<Contact<V>>>().into_iter()

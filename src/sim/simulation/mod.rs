@@ -4,8 +4,11 @@ mod casts;
 mod checkpoint;
 mod contacts;
 mod joints;
+mod laws;
+mod systems;
 
 use std::any::TypeId;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -15,6 +18,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::columns::Saver;
 use super::error::require;
+use super::hook::{Hook, Requests};
 use super::report::{Followed, Report, Sink};
 use super::scene::Scene;
 use super::schedule::{Origin, Schedule};
@@ -35,10 +39,7 @@ pub use casts::Hit;
 pub use checkpoint::Checkpoint;
 pub use contacts::Contact;
 
-type System<V> = Box<dyn FnMut(&mut Simulation<V>) + Send>;
-
-/// Only a step touches them. The lock is what lets threads share a simulation.
-type Systems<V> = Mutex<Vec<System<V>>>;
+use systems::{Recorder, Systems};
 
 /// No lock guards anything that a panic could leave half made.
 fn locked<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -61,6 +62,8 @@ pub struct Simulation<V: Vector> {
     overlay: Mutex<Option<Arc<Overlay<V>>>>,
     /// The user's components that a checkpoint covers.
     registered: Vec<(TypeId, Saver)>,
+    /// Those that a log ends with, by their labels.
+    recorded: BTreeMap<String, Recorder>,
     settings: Settings<V>,
     scene: Scene<V>,
     schedule: Schedule<V>,
@@ -70,6 +73,9 @@ pub struct Simulation<V: Vector> {
     pool: Option<ThreadPool>,
     before: Systems<V>,
     after: Systems<V>,
+    hooks: Mutex<Vec<Hook<V>>>,
+    /// Whether the `after` systems are running.
+    is_ending_step: bool,
     /// Of the last tick, and of the one to come, which edits may already have added to.
     report: Report<V>,
     next_report: Report<V>,
@@ -109,6 +115,7 @@ impl<V: Vector> Simulation<V> {
             is_behind,
             overlay: Mutex::default(),
             registered: Vec::new(),
+            recorded: BTreeMap::new(),
             settings,
             scene,
             schedule,
@@ -117,6 +124,8 @@ impl<V: Vector> Simulation<V> {
             pool,
             before,
             after,
+            hooks: Mutex::default(),
+            is_ending_step: false,
             report,
             next_report,
             stats,
@@ -277,16 +286,6 @@ impl<V: Vector> Simulation<V> {
         &mut self.vigils
     }
 
-    /// Adds a system that runs at the start of every step, after those added before it.
-    pub fn before_step(&mut self, system: impl FnMut(&mut Self) + Send + 'static) {
-        locked(&self.before).push(Box::new(system));
-    }
-
-    /// Adds a system that runs at the end of every step, when the tick's events are ready.
-    pub fn after_step(&mut self, system: impl FnMut(&mut Self) + Send + 'static) {
-        locked(&self.after).push(Box::new(system));
-    }
-
     /// Runs one tick, with the systems around it.
     ///
     /// # Errors
@@ -307,15 +306,20 @@ impl<V: Vector> Simulation<V> {
 
     fn run_tick(&mut self, sink: Option<&mut Sink<'_, V>>) -> Result<(), SimError> {
         let mut stopwatch = Stopwatch::start(self.timer);
-        self.run_systems(|simulation| &simulation.before);
-        stopwatch.lap(Stage::Systems);
+        self.run_systems(|simulation| &simulation.before, &mut stopwatch);
         self.read_edits()?;
         self.schedule.begin_tick(&mut self.scene)?;
 
-        let Self { world, scene, schedule, probes, vigils, report, next_report, .. } = self;
+        let Self { world, settings, scene, schedule, probes, vigils, hooks, report, next_report, .. } = self;
+        let (rules, hooks) = (&settings.pairs, hooks.get_mut().unwrap_or_else(PoisonError::into_inner));
+        let mut requested = Requests::default();
         report.restart_from(next_report);
         let is_crowded = scene.core.state.bodies.active().len() >= CROWD;
-        let tick = || Tick { world, scene, schedule, probes, vigils, report }.run(sink, &mut stopwatch);
+        let requests = &mut requested;
+        let tick = || {
+            Tick { world, scene, schedule, probes, vigils, rules, hooks, requests, report }
+                .run(sink, &mut stopwatch)
+        };
         match &self.pool {
             _ if !is_crowded => tick(),
             // Outside a pool, a tick stays on the calling thread anyway.
@@ -326,19 +330,14 @@ impl<V: Vector> Simulation<V> {
             None => threads::in_pool(tick),
         }
         (*locked(&self.is_behind), *locked(&self.overlay)) = (true, None);
+        self.grant(requested);
         stopwatch.lap(Stage::WriteBack);
 
-        self.run_systems(|simulation| &simulation.after);
-        stopwatch.lap(Stage::Systems);
+        self.is_ending_step = true;
+        self.run_systems(|simulation| &simulation.after, &mut stopwatch);
+        self.is_ending_step = false;
         self.stats = stopwatch.stats;
         Ok(())
-    }
-
-    fn run_systems(&mut self, list: fn(&Self) -> &Systems<V>) {
-        let mut systems = std::mem::take(&mut *locked(list(self)));
-        systems.iter_mut().for_each(|system| system(self));
-        // A system may have added others.
-        locked(list(self)).splice(..0, systems);
     }
 
     fn read_edits(&mut self) -> Result<(), SimError> {
@@ -430,10 +429,11 @@ impl<V: Vector> Simulation<V> {
         Ok(self.scene.snapshot(among))
     }
 
-    /// Whether the last tick ended with a body or a wall that matches.
+    /// Whether the last tick ended with a body, a joint or a wall that matches.
     pub(crate) fn has_match(&self, pattern: &Pattern) -> bool {
         let registry = &self.scene.registry;
         !registry.matching(pattern).is_empty()
+            || !registry.joints.in_order(|joint, _| pattern.matches(&joint.name)).is_empty()
             || self.scene.walls().any(|id| pattern.matches(&registry.of(id).name))
     }
 

@@ -185,6 +185,8 @@ fn name_of<V>(event: &Event<V>) -> EventName {
         EventKind::Leave { .. } => EventName::Leave,
         EventKind::Stop { .. } => EventName::Stop,
         EventKind::Break { .. } => EventName::Break,
+        EventKind::Despawn { .. } => EventName::Despawn,
+        EventKind::Note { .. } => EventName::Note,
         EventKind::Jam { .. } => EventName::Jam,
         EventKind::Probe { .. } => EventName::Probe,
         EventKind::Near { .. } => EventName::Near,

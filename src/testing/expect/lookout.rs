@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::events::{Sightings, Watch};
 use crate::geometry::Vector;
-use crate::log::crowd;
+use crate::log::names_of;
 use crate::sim::{Event, Matches, PatternMap};
 
 /// Keeps the sightings of many watches. Equal watches share theirs.
@@ -95,10 +95,9 @@ impl<'a> Lookout<'a> {
         }
     }
 
-    /// A jam or a probe involves a post's bodies if each side matches any of its crowd.
+    /// An event that is not of a pair involves a post's bodies if each side matches any of its names.
     fn see_crowd<V: Vector>(&mut self, event: &Event<V>) {
-        let mut matches: Matches =
-            crowd(event).iter().flat_map(|body| self.followers.matching(&body.name)).collect();
+        let mut matches: Matches = names_of(event).flat_map(|name| self.followers.matching(&name)).collect();
         matches.sort_unstable();
         matches.dedup();
         for &place in matches.iter().flat_map(|&number| &self.followers[number].first_side) {

@@ -31,6 +31,7 @@ const TURNING_SEEDS: Range<u64> = 0..60;
 
 const MIXED_SEEDS: Range<u64> = 0..40;
 const JOINTED_SEEDS: Range<u64> = 0..40;
+const RULED_SEEDS: Range<u64> = 0..40;
 const LEVEL_SEEDS: Range<u64> = 0..60;
 const TURNING_LEVEL_SEEDS: Range<u64> = 0..20;
 
@@ -165,6 +166,13 @@ fn scenes_are_sound_with_spin_levels_heaps_and_any_slop_mixed_in() {
 fn scenes_with_joints_are_sound() {
     let failure = |seed| failure_of(&format!("{seed}-jointed"), scene::jointed(seed));
     let failures: Vec<String> = seeds(JOINTED_SEEDS).into_par_iter().filter_map(failure).collect();
+    assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
+}
+
+#[test]
+fn scenes_with_rules_are_sound() {
+    let failure = |seed| failure_of(&format!("{seed}-ruled"), scene::ruled(seed));
+    let failures: Vec<String> = seeds(RULED_SEEDS).into_par_iter().filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
 }
 

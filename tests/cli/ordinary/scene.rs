@@ -52,6 +52,36 @@ pub fn jointed(seed: u64) -> String {
     furnished(scene)
 }
 
+/// A mixed scene in which chosen pairs ignore each other, despawn, break, pierce and stick.
+pub fn ruled(seed: u64) -> String {
+    let (text, mut dice) = (mixed(seed), Dice::new(seed.rotate_left(32)));
+    let rules = [
+        "on_hit: Despawn",
+        "on_hit: Break(impulse: 1)",
+        "on_hit: Break(impulse: 8)",
+        "on_hit: Stick",
+        "on_hit: Pierce(times: 2)",
+        "ignore: true",
+    ];
+    let rule = |_| {
+        let says = dice.pick(&rules);
+        // Nothing may pass through the container.
+        let b = if says.contains("Pierce") || says.contains("ignore") {
+            "body*"
+        } else {
+            dice.pick(&["*", "body*"])
+        };
+        let a = format!("body{}", dice.whole(0, 9));
+        let a = if text.contains(&format!("{a:?}")) { a + "*" } else { "body0".into() };
+        format!("(a: {a:?}, b: {b:?}, {says}),")
+    };
+    let rules = String::from_iter((0..4).map(rule));
+    match text.contains("pairs: [") {
+        true => text.replacen("pairs: [", &format!("pairs: [{rules}"), 1),
+        false => text.replacen("(\n", &format!("(\n    pairs: [{rules}],\n"), 1),
+    }
+}
+
 fn furnished(mut scene: Scene) -> String {
     scene.enclose();
     // One body goes in before the room can fill up, so that scripts and patterns have someone to name.

@@ -64,8 +64,11 @@ pub(super) fn passive_share<V: Vector, const N: usize>(
     [share, gain_at(at_end, share).min(held)]
 }
 
-/// At least the work that an island's motors and springs can do in a step of some `length`.
+/// At least the work that an island's motors and springs can do in a step of some `length`. A torn joint may do any.
 pub(super) fn most_work<V: Vector>(state: &State<V>, island: &Island<V>, bulk: &Bulk, length: f64) -> f64 {
+    if island.mending_speed(state) > 0.0 {
+        return f64::INFINITY;
+    }
     let work = |rows: JointRows<'_, V>| {
         let row = rows.along(Law::Spring);
         let pull = rows.spring()[0] * rows.distance(&row).abs();

@@ -84,6 +84,7 @@ impl<const N: usize> Substeps<N> {
             island.roster.iter().map(|it| it.0),
             units.speed,
         );
+        let tearing = tearing + bulk.mass * island.mending_speed(state) / state.clock.dt;
         let (wedging, is_heap) = (2.0 * survey.weight, !island.is_small());
         let span = Span { now: island.now, length, is_heap, wedging, tearing, bulk };
         self.fly(state, island, units);

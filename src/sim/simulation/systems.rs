@@ -1,0 +1,111 @@
+//! The user's own code: systems around a tick, hooks inside it, and what they put in the log.
+
+use std::any::type_name;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use hecs::{Component, Entity, World};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Simulation, locked};
+use crate::geometry::Vector;
+use crate::sim::hook::Requests;
+use crate::sim::stats::Stopwatch;
+use crate::sim::{Event, EventKind, Impact, Name, Response};
+
+pub(super) struct System<V: Vector> {
+    name: Option<Arc<str>>,
+    run: Box<dyn FnMut(&mut Simulation<V>) + Send>,
+}
+
+/// Only a step touches them. The lock is what lets threads share a simulation.
+pub(super) type Systems<V> = Mutex<Vec<System<V>>>;
+
+/// Gives every component of one type as JSON, by the name of its entity.
+pub(super) type Recorder = fn(&World) -> Value;
+
+impl<V: Vector> Simulation<V> {
+    /// Adds a system that runs at the start of every step, after those added before it. A function is timed under its
+    /// name, in [`stats`](Self::stats) and in profiles.
+    pub fn before_step<F: FnMut(&mut Self) + Send + 'static>(&mut self, system: F) {
+        locked(&self.before).push(System { name: name_of::<F>(), run: Box::new(system) });
+    }
+
+    /// Likewise, one that runs at the end of every step, when the tick's events are ready.
+    pub fn after_step<F: FnMut(&mut Self) + Send + 'static>(&mut self, system: F) {
+        locked(&self.after).push(System { name: name_of::<F>(), run: Box::new(system) });
+    }
+
+    /// As [`before_step`](Self::before_step), with a name to time it under. A closure has none of its own.
+    pub fn before_step_as(&mut self, name: &str, system: impl FnMut(&mut Self) + Send + 'static) {
+        locked(&self.before).push(System { name: Some(name.into()), run: Box::new(system) });
+    }
+
+    /// The same for [`after_step`](Self::after_step).
+    pub fn after_step_as(&mut self, name: &str, system: impl FnMut(&mut Self) + Send + 'static) {
+        locked(&self.after).push(System { name: Some(name.into()), run: Box::new(system) });
+    }
+
+    /// Adds a hook, which decides what comes of each contact of a [`Hooked`](crate::Hooked) body at its own instant.
+    ///
+    /// It is called before each `hit` and `enter`, and before a `rest` that no hit leads to: once for each hooked body of
+    /// the pair, in name order. Calls come one at a time, in the order of the log.
+    pub fn on_hit(&mut self, hook: impl FnMut(&mut Impact<'_, V>) -> Response + Send + 'static) {
+        locked(&self.hooks).push(Box::new(hook));
+    }
+
+    /// Logs a [note](EventKind::Note) of the game's own, so that a golden log pins it. That of an `after_step` system is
+    /// among the events of the tick that has just ended, and any other among those of the next.
+    pub fn emit(&mut self, name: impl Into<String>, value: impl Into<Value>) {
+        let (time, kind) = (self.time(), EventKind::Note { name: name.into(), value: value.into() });
+        match (self.is_ending_step, self.tick()) {
+            (true, tick) => self.report.events.push(Event { tick, time, kind }),
+            (false, tick) => self.next_report.events.push(Event { tick: tick + 1, time, kind }),
+        }
+    }
+
+    /// [Registers](Self::register) a component of your own, and has a log end with each entity's, under a `label`.
+    pub fn record<T: Component + Clone + Serialize>(&mut self, label: impl Into<String>) {
+        self.register::<T>();
+        self.recorded.insert(label.into(), recorder::<T>);
+    }
+
+    /// Those components by their labels, if there are any.
+    pub(crate) fn recorded(&self) -> Option<Value> {
+        let labelled = self.recorded.iter().map(|(label, recorder)| (label.as_str(), recorder(&self.world)));
+        (!self.recorded.is_empty()).then(|| labelled.collect())
+    }
+
+    pub(super) fn run_systems(&mut self, list: fn(&Self) -> &Systems<V>, stopwatch: &mut Stopwatch) {
+        let mut systems = std::mem::take(&mut *locked(list(self)));
+        for System { name, run } in &mut systems {
+            run(self);
+            stopwatch.lap_system(name.as_ref());
+        }
+        // A system may have added others.
+        locked(list(self)).splice(..0, systems);
+    }
+
+    /// Makes the edits that hooks have left for the tick's end.
+    pub(super) fn grant(&mut self, Requests { commands, spawns, .. }: Requests<V>) {
+        commands.into_iter().for_each(|mut commands| commands.run_on(self.world_mut()));
+        spawns.into_iter().for_each(|body| _ = self.spawn(body));
+    }
+}
+
+/// The last part of a function's path. A closure or a pointer has none.
+fn name_of<F>() -> Option<Arc<str>> {
+    let name = type_name::<F>().split('<').next()?.rsplit("::").next()?;
+    (size_of::<F>() == 0 && !name.starts_with('{')).then(|| name.into())
+}
+
+fn recorder<T: Component + Serialize>(world: &World) -> Value {
+    let entry = |(entity, name, component): (Entity, Option<&Name>, &T)| {
+        let value = serde_json::to_value(component).unwrap_or_else(|error| error.to_string().into());
+        (name.map_or_else(|| format!("entity {}", entity.id()), Name::to_string), value)
+    };
+    let by_name: BTreeMap<String, Value> =
+        world.query::<(Entity, Option<&Name>, &T)>().iter().map(entry).collect();
+    Value::from_iter(by_name)
+}
