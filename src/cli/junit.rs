@@ -6,9 +6,9 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use crate::files::Output;
 use crate::testing::Verdict;
-use crate::testing::suite::Case;
+use crate::testing::suite::Checked;
 
-pub(super) fn write(cases: &[Case], mut output: Output) -> io::Result<()> {
+pub(super) fn write(cases: &[Checked], mut output: Output) -> io::Result<()> {
     let mut suite = TestSuite::new("scenarios");
     suite.set_time(cases.iter().map(|case| case.time).sum()).add_test_cases(cases.iter().map(test_case));
     let mut report = Report::new("carom");
@@ -17,10 +17,10 @@ pub(super) fn write(cases: &[Case], mut output: Output) -> io::Result<()> {
     output.commit()
 }
 
-fn test_case(case @ Case { report, time, .. }: &Case) -> TestCase {
+fn test_case(Checked { run, report, time }: &Checked) -> TestCase {
     let non_success = |kind| {
-        let (mut status, text) = (TestCaseStatus::non_success(kind), report.to_string());
-        status.set_message(text.lines().next().unwrap_or_default()).set_description(text);
+        let mut status = TestCaseStatus::non_success(kind);
+        status.set_message(report.gist()).set_description(report.to_string());
         status
     };
     let status = match report.verdict {
@@ -28,7 +28,7 @@ fn test_case(case @ Case { report, time, .. }: &Case) -> TestCase {
         Verdict::Failed => non_success(NonSuccessKind::Failure),
         Verdict::Broken => non_success(NonSuccessKind::Error),
     };
-    let mut case = TestCase::new(case.name(), status);
+    let mut case = TestCase::new(run.name(), status);
     case.set_classname("carom").set_time(*time);
     if !report.warnings.is_empty() {
         case.set_system_err(report.warnings.join("\n"));

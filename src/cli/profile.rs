@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use super::overrides::Variation;
 use super::{Outcome, Status, choices, terminal, values};
 use crate::broad_phase::Method;
 use crate::files::{Output, check_distinct};
 use crate::profile::{self, Baseline, Clock, Plan, Report, Request};
-use crate::scenario::Scenario;
 
 /// The hidden command that calls [`work`].
 pub(super) const WORKER: &str = "profile-worker";
@@ -28,6 +28,8 @@ Examples:
 pub(super) struct Args {
     /// The scenario, or - for standard input
     scenario: PathBuf,
+    #[command(flatten)]
+    variation: Variation,
     /// Numbers of bodies, such as 1k,10k,1m [default: the scenario's own, 1k, 10k and 100k]
     #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = count)]
     counts: Vec<u64>,
@@ -68,7 +70,7 @@ pub(super) fn run(args: &Args) -> Outcome {
         [&args.scenario].into_iter().chain(&args.baseline).map(PathBuf::as_path).collect();
     let outputs: Vec<&Path> = args.plot.as_deref().into_iter().chain([Path::new("-")]).collect();
     check_distinct(&inputs, &outputs)?;
-    let scenario = Scenario::load(&args.scenario)?;
+    let scenario = args.variation.load(&args.scenario)?;
     check_distinct(&scenario.files(), &outputs)?;
     scenario.warnings().iter().for_each(terminal::warning);
     // Whatever can be refused is refused before the long part.

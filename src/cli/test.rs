@@ -1,15 +1,17 @@
 //! `carom test`.
 
 use std::collections::BTreeSet;
-use std::io;
+
 use std::path::{Path, PathBuf};
 
 use anstyle::AnsiColor;
 
-use super::{Outcome, Status, junit, terminal, values};
-use crate::files::{Output, check_distinct, counted, is_dash, is_stdout, printable_path};
-use crate::testing::suite::{Case, Seeds, Shard, Suite, check_all};
-use crate::testing::{Checker, Verdict};
+use super::overrides::Variation;
+use super::pages::Pages;
+use super::{Outcome, Status, junit, report, terminal, values};
+use crate::files::{Output, check_distinct, counted, is_stdout, printable, printable_path};
+use crate::testing::suite::{Checked, Seeds, Shard, Suite, check_all};
+use crate::testing::{Checker, Keep, Run, Verdict};
 use crate::threads;
 
 const EXAMPLES: &str = "\
@@ -17,12 +19,13 @@ Examples:
   carom test --accept
   carom test
   carom test levels/ --shard 2/4 --junit report.xml
+  carom test --pages failures --report report.json
   carom test gas.ron --seeds 1..500";
 
 /// How many failing seeds get their whole report. The others get a line.
 const SEEDS_REPORTED: usize = 3;
 
-/// Check scenarios against their expectations and golden logs
+/// Check scenarios and their cases against their expectations and golden logs
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(super) struct Args {
@@ -30,7 +33,7 @@ pub(super) struct Args {
     #[arg(value_name = "PATH", default_value = "scenarios")]
     paths: Vec<PathBuf>,
     /// Make each new log the golden one, unless an expectation fails
-    #[arg(long)]
+    #[arg(long, conflicts_with = "set")]
     accept: bool,
     /// Compare logs as `carom diff --tolerance` does
     #[arg(long, value_name = "X", value_parser = values::tolerance, allow_hyphen_values = true)]
@@ -38,6 +41,14 @@ pub(super) struct Args {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Also write every verdict and finding as JSON
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// Write a replay page here for each run that fails
+    #[arg(long, value_name = "FOLDER")]
+    pages: Option<PathBuf>,
+    #[command(flatten)]
+    variation: Variation,
     /// Run each scenario with each of these seeds, and judge it by `expect` alone
     #[arg(long, value_name = "FIRST..LAST", conflicts_with_all = ["accept", "tolerance"])]
     seeds: Option<Seeds>,
@@ -59,29 +70,45 @@ pub(super) fn run(args: Args) -> Outcome {
         let paths: Vec<_> = args.paths.iter().map(|path| printable_path(path)).collect();
         return Err(format!("found no scenario (.ron file) in {}", paths.join(", ")).into());
     }
-    if args.seeds.is_some() && suite.scenarios.iter().any(|path| is_dash(path)) {
-        return Err("standard input can be read only once, so --seeds needs a file".into());
-    }
-    let junit = args.junit.as_deref().map(|path| create_junit(path, &suite)).transpose()?;
-    let xml_has_stdout = args.junit.as_deref().is_some_and(is_stdout);
+    let runs = suite
+        .runs(args.variation.case.as_deref())?
+        .into_iter()
+        .map(|run| Run { fields: &args.variation.set, ..run });
+    let runs = args.shard.of(runs.collect(), args.seeds.clone());
+    let outputs: Vec<&Path> = args.junit.iter().chain(&args.report).map(PathBuf::as_path).collect();
+    check_distinct(&Vec::from_iter(suite.files().iter().map(PathBuf::as_path)), &outputs)?;
+    let [junit, json] =
+        [&args.junit, &args.report].map(|path| path.as_deref().map(Output::create).transpose());
+    let (junit, json, is_stdout_taken) = (junit?, json?, outputs.iter().any(|path| is_stdout(path)));
+    let pages =
+        args.pages.as_deref().map(|folder| Pages::create(folder, &suite, args.tolerance)).transpose()?;
+    let keep = if json.is_some() { Keep::All } else { Keep::First };
+    let checker = Checker::from_flags(args.accept, args.tolerance, !args.variation.set.is_empty(), keep);
+    let check = |run: Run| {
+        let mut report = checker.report_on(run);
+        if let (Some(pages), Verdict::Failed) = (&pages, report.verdict) {
+            pages.add(run, &mut report);
+        }
+        report
+    };
 
-    let runs = suite.runs(args.seeds.as_ref(), args.shard);
     let (total, is_search) = (runs.len() as u64, args.seeds.is_some());
     let progress = is_search.then(|| terminal::progress_bar(total, "runs"));
-    let (mut cases, mut printed, mut warned, mut read) =
+    let (mut results, mut printed, mut warned, mut read) =
         (Vec::new(), Ok(()), BTreeSet::new(), BTreeSet::new());
     let mut failures = 0;
-    check_all(Checker::from_flags(args.accept, args.tolerance), runs, |mut case| {
-        let is_bad = case.report.verdict >= Verdict::Failed;
+    check_all(runs, &check, |mut checked| {
+        let is_bad = checked.report.verdict.is_bad();
         failures += usize::from(is_bad);
         let mut tell = || {
             // A search would repeat them for every seed.
-            let is_first = !case.report.warnings.is_empty() && warned.insert(case.path);
-            for warning in case.report.warnings.iter().filter(|_| is_first) {
-                terminal::warning(format_args!("{}: {warning}", case.name()));
+            let is_first = !checked.report.warnings.is_empty()
+                && warned.insert((&checked.run.file.path, checked.run.case));
+            for warning in checked.report.warnings.iter().filter(|_| is_first) {
+                terminal::warning(format_args!("{}: {warning}", checked.run.name()));
             }
-            let description = describe(&case, is_bad && (!is_search || failures <= SEEDS_REPORTED));
-            match (is_bad || !is_search, xml_has_stdout) {
+            let description = describe(&checked, is_bad && (!is_search || failures <= SEEDS_REPORTED));
+            match (is_bad || !is_search, is_stdout_taken) {
                 (true, true) => terminal::note(description),
                 (true, false) if printed.is_ok() => printed = terminal::print(description),
                 _ => {}
@@ -94,26 +121,22 @@ pub(super) fn run(args: Args) -> Outcome {
             }
             None => tell(),
         }
-        read.extend(std::mem::take(&mut case.report.files));
-        if !is_search || is_bad || junit.is_some() {
-            cases.push(case);
+        read.extend(std::mem::take(&mut checked.report.files));
+        if !is_search || is_bad || !outputs.is_empty() {
+            results.push(checked);
         }
     });
     drop(progress);
-    check_distinct(&Vec::from_iter(read.iter().map(PathBuf::as_path)), args.junit.as_deref().as_slice())?;
-    junit.map(|output| junit::write(&cases, output)).transpose()?;
+    check_distinct(&Vec::from_iter(read.iter().map(PathBuf::as_path)), &outputs)?;
+    junit.map(|output| junit::write(&results, output)).transpose()?;
+    json.map(|output| report::write_test(output, &results)).transpose()?;
     printed?;
-    terminal::note(summarise(&cases, total, is_search));
-    Ok(match cases.iter().map(|case| case.report.verdict).max().unwrap_or_default() {
+    terminal::note(summarise(&results, total, is_search));
+    Ok(match results.iter().map(|checked| checked.report.verdict).max().unwrap_or_default() {
         Verdict::Passed | Verdict::Accepted => Status::Passed,
         Verdict::Failed => Status::Failed,
         Verdict::Broken => Status::Broken,
     })
-}
-
-fn create_junit(path: &Path, suite: &Suite) -> io::Result<Output> {
-    check_distinct(&Vec::from_iter(suite.files().iter().map(PathBuf::as_path)), &[path])?;
-    Output::create(path)
 }
 
 fn label(verdict: Verdict) -> (&'static str, AnsiColor) {
@@ -126,30 +149,36 @@ fn label(verdict: Verdict) -> (&'static str, AnsiColor) {
 }
 
 /// A line with the verdict, and perhaps the report below it.
-fn describe(case: &Case, with_report: bool) -> String {
-    let (word, colour) = label(case.report.verdict);
+fn describe(checked: &Checked, with_report: bool) -> String {
+    let (word, colour) = label(checked.report.verdict);
     let style = colour.on_default().bold();
-    let heading = format!("{style}{word:8}{style:#}  {}", case.name());
-    if with_report { format!("{heading}\n\n{:#}\n", case.report) } else { heading }
+    let heading = format!("{style}{word:8}{style:#}  {}", checked.run.name());
+    if with_report { format!("{heading}\n\n{:#}\n", checked.report) } else { heading }
 }
 
-/// The totals, and again the runs that need a look. Those of the `total` that are not among the `cases` passed.
-fn summarise(cases: &[Case], total: u64, is_search: bool) -> String {
-    let mut summary = counted(total, if is_search { "run" } else { "scenario" });
+/// The totals, and a line for each run that needs a look. Those of the `total` that are not among the `results` passed.
+fn summarise(results: &[Checked], total: u64, is_search: bool) -> String {
+    let mut summary = counted(
+        total,
+        if is_search || results.iter().any(|it| it.run.case.is_some()) { "run" } else { "scenario" },
+    );
     for verdict in [Verdict::Passed, Verdict::Accepted, Verdict::Failed, Verdict::Broken] {
-        let unlisted = if verdict == Verdict::Passed { total as usize - cases.len() } else { 0 };
-        match unlisted + cases.iter().filter(|case| case.report.verdict == verdict).count() {
+        let unlisted = if verdict == Verdict::Passed { total as usize - results.len() } else { 0 };
+        match unlisted + results.iter().filter(|checked| checked.report.verdict == verdict).count() {
             0 => {}
             count => summary += &format!(", {count} {}", label(verdict).0.to_lowercase()),
         }
     }
-    for case in cases.iter().filter(|case| case.report.verdict >= Verdict::Failed) {
-        let path = printable_path(case.path);
-        let run = match case.seed {
-            Some(seed) => format!("carom run {} --seed {seed}", shlex::try_quote(&path).unwrap_or_default()),
-            None => path,
-        };
-        summary += &format!("\n  {}  {run}", label(case.report.verdict).0);
+    for checked in results.iter().filter(|checked| checked.report.verdict.is_bad()) {
+        let name = if is_search { command_for(&checked.run) } else { checked.run.name() };
+        summary += &format!("\n  {}  {name}  # {}", label(checked.report.verdict).0, checked.report.gist());
     }
     summary
+}
+
+/// What to type to make a run again.
+fn command_for(run: &Run) -> String {
+    let (path, flags) = (printable_path(&run.file.path), run.flags());
+    let words = ["carom", "run", &path].into_iter().chain(flags.iter().map(String::as_str));
+    printable(&shlex::try_join(words).unwrap_or_default()).into_owned()
 }

@@ -12,11 +12,12 @@ mod run;
 mod state;
 mod write;
 
-pub(crate) use diff::{Diff, Tolerance, diff};
+pub(crate) use diff::{Diff, Tolerance, diff, listed_diff};
 pub(crate) use excerpt::{Excerpt, crowd, names_of};
 pub(crate) use read::{LogReader, ReadError};
-pub(crate) use run::{Observer, run};
+pub(crate) use run::{Observer, RunError, run};
 pub(crate) use state::write_state;
+pub(crate) use write::kind_name;
 
 /// The `format` of a `start` line.
 const FORMAT: &str = "carom-log";

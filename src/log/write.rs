@@ -122,7 +122,7 @@ fn contact<'a, V: Vector>(line: Line<'a>, pair: &Pair, point: &V, normal: &V) ->
 }
 
 /// The `event` of a line.
-pub(super) fn kind_name<V>(kind: &EventKind<V>) -> &'static str {
+pub(crate) fn kind_name<V>(kind: &EventKind<V>) -> &'static str {
     match kind {
         EventKind::Hit { .. } => "hit",
         EventKind::Enter { .. } => "enter",

@@ -126,9 +126,7 @@ impl<'a> Plan<'a> {
 
     fn job(&self, case: &Case) -> Job {
         Job {
-            name: self.scenario.name().to_owned(),
-            text: self.scenario.text().to_owned(),
-            folder: self.scenario.folder().as_os_str().into(),
+            draft: self.scenario.draft(),
             case: case.clone(),
             resize: case.bodies != self.own_count,
             ticks: self.ticks,

@@ -1,6 +1,5 @@
 //! The process that runs one case, and reports each tick as it ends.
 
-use std::ffi::OsString;
 use std::io::{self, Write};
 use std::time::Duration;
 
@@ -12,15 +11,12 @@ use super::sample::{Sample, WARM_UP_TICKS};
 use super::{Clock, Failure};
 use crate::broad_phase::Method;
 use crate::geometry::Vector;
-use crate::scenario::Scenario;
+use crate::scenario::{Draft, Scenario};
 
 /// What a worker reads on standard input.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Job {
-    /// The scenario's name, text and folder.
-    pub(super) name: String,
-    pub(super) text: String,
-    pub(super) folder: OsString,
+    pub(super) draft: Draft,
     pub(super) case: Case,
     /// Whether the case has another number of bodies than the scenario.
     pub(super) resize: bool,
@@ -50,7 +46,7 @@ pub(crate) fn work() -> io::Result<()> {
 
 fn read_and_run() -> Result<(), Failure> {
     let job: Job = serde_json::from_reader(io::stdin().lock())?;
-    let mut scenario = Scenario::named(job.name.clone(), job.text.clone(), job.folder.clone().into())?;
+    let mut scenario = job.draft.clone().read()?;
     scenario.set_threads(job.case.threads);
     let method = Method::ALL.into_iter().find(|method| method.name() == job.case.broad_phase);
     scenario.set_broad_phase(method.ok_or("unknown broad phase")?);

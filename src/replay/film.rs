@@ -8,6 +8,7 @@ use serde::Serialize;
 use super::accuracy::Tolerance;
 use super::drawing::Drawing;
 use super::legs::{Legs, Tracer};
+use super::misses::{Miss, Tunnels};
 use super::turns::{Turner, Turns};
 use crate::actors::{Actor, Actors};
 use crate::geometry::{Path, Spin, Vector};
@@ -33,6 +34,8 @@ pub(super) struct Film {
     bodies: Vec<Role>,
     /// For each `near` event in turn, the ends of its least gap.
     gaps: Vec<[Vec<f64>; 2]>,
+    /// For each event that tunnels in turn, where its bodies would have gone.
+    misses: Vec<Vec<Miss>>,
     joints: Vec<JointRole>,
 }
 
@@ -82,6 +85,7 @@ pub(crate) struct Recorder<'a, V> {
     actors: Actors<V>,
     /// By entity number, which is much the order that a tick's legs come in.
     subjects: Vec<Option<Subject<V>>>,
+    tunnels: Tunnels,
     /// The speed that gravity gives in a tick.
     fall: f64,
     /// The first time that belongs to the coming tick.
@@ -106,11 +110,21 @@ impl<'a, V: Vector> Recorder<'a, V> {
             shapes: Vec::new(),
             bodies: Vec::new(),
             gaps: Vec::new(),
+            misses: Vec::new(),
             joints: Vec::new(),
         };
         let (actors, subjects) = (Actors::of(simulation, Followed::Moving), Vec::new());
-        let mut recorder =
-            Self { film, actors, subjects, fall, opening: 0.0, bytes: 0, largest: (0, 0), progress };
+        let mut recorder = Self {
+            film,
+            actors,
+            subjects,
+            tunnels: Tunnels::default(),
+            fall,
+            opening: 0.0,
+            bytes: 0,
+            largest: (0, 0),
+            progress,
+        };
         // So that a run of no ticks still shows its bodies.
         for body in recorder.actors.states(simulation).collect::<Vec<_>>() {
             let (path, spin) = motion_of(&body);
@@ -131,7 +145,7 @@ impl<'a, V: Vector> Recorder<'a, V> {
     /// Gives a role to each joint that has none.
     fn admit_joints(&mut self) {
         for joining @ Joining { name, joint, made, .. } in &self.actors.joints.all[self.film.joints.len()..] {
-            let role = |body: Entity| Some(self.subjects.get(body.id() as usize)?.as_ref()?.role);
+            let role = |body: Entity| self.role_of(body);
             let (roles, anchors) = ([role(joint.a), joint.b.and_then(role)], joining.anchors());
             let kind = match joint.kind {
                 JointKind::Slider { .. } => "slider",
@@ -199,6 +213,10 @@ impl<'a, V: Vector> Recorder<'a, V> {
         self.bytes += NUMBER_BYTES * numbers;
     }
 
+    fn role_of(&self, body: Entity) -> Option<usize> {
+        Some(self.subjects.get(body.id() as usize)?.as_ref()?.role)
+    }
+
     fn subject(&mut self, body: Entity) -> Option<(&mut Subject<V>, &mut Role)> {
         let subject = self.subjects.get_mut(body.id() as usize)?.as_mut().filter(|it| it.body == body)?;
         let role = &mut self.film.bodies[subject.role];
@@ -233,6 +251,7 @@ impl<'a, V: Vector> Recorder<'a, V> {
 impl<V: Vector> Observer<V> for Recorder<'_, V> {
     fn see_events(&mut self, events: &[Event<V>]) {
         for event in events {
+            self.tunnels.see(event);
             if let EventKind::Near { points, .. } = &event.kind {
                 self.film.gaps.push(points.map(|point| point.components().to_vec()));
             }
@@ -248,6 +267,10 @@ impl<V: Vector> Observer<V> for Recorder<'_, V> {
         let end = simulation.time();
         simulation.legs().iter().for_each(|leg| self.follow(leg, end));
         self.admit_joints();
+        let misses =
+            std::mem::take(&mut self.tunnels).misses(simulation.legs(), end, |body| self.role_of(body));
+        self.bytes += NUMBER_BYTES * misses.iter().flatten().map(Miss::numbers).sum::<usize>();
+        self.film.misses.extend(misses);
         let states: Vec<BodyState<V>> = self.actors.states(simulation).collect();
         states.iter().for_each(|body| self.compare(body, end));
         self.opening = end.next_up();
@@ -291,13 +314,15 @@ mod tests {
     use crate::replay::Replay;
     use crate::scenario::Scenario;
 
-    fn legs_and_end(fields: &str) -> (Vec<Vec<f64>>, Option<f64>) {
+    fn film(fields: &str) -> super::Film {
         let scenario = Scenario::parse(&format!("(dimensions: 2, {fields})")).unwrap();
-        let role = Replay::record::<DVec2>(&scenario, "", &|| {}, &mut None::<crate::replay::Recorder<_>>)
+        Replay::record::<DVec2>(&mut scenario.simulation().unwrap(), scenario.ticks(), "", &|| {}, &mut [])
             .unwrap()
             .film
-            .bodies
-            .remove(0);
+    }
+
+    fn legs_and_end(fields: &str) -> (Vec<Vec<f64>>, Option<f64>) {
+        let role = film(fields).bodies.remove(0);
         (role.legs.numbers.chunks(7).map(<[f64]>::to_vec).collect(), role.gone)
     }
 
@@ -335,10 +360,7 @@ mod tests {
     }
 
     fn turns(fields: &str) -> serde_json::Value {
-        let scenario = Scenario::parse(&format!("(dimensions: 2, duration: 2, {fields})")).unwrap();
-        let film = Replay::record::<DVec2>(&scenario, "", &|| {}, &mut None::<crate::replay::Recorder<_>>)
-            .unwrap()
-            .film;
+        let film = film(&format!("duration: 2, {fields}"));
         serde_json::to_value(&film.bodies[0]).unwrap()["turns"]["numbers"].take()
     }
 
@@ -364,6 +386,27 @@ mod tests {
             script: [SetAngularVelocity(at: 1, body: "fan", angular_velocity: 1440)]"#,
         );
         assert_eq!((turns[4].as_f64(), turns[6].as_f64()), (Some(1.0), Some(1440f64.to_radians())));
+    }
+
+    #[test]
+    fn a_miss_goes_on_from_what_else_happened_at_its_instant() {
+        let ends = |fields: &str| {
+            let misses = serde_json::to_value(film(&format!("rate: 1, ticks: 1, {fields}")).misses).unwrap();
+            Vec::from_iter(
+                misses.as_array().unwrap().iter().map(|event| event[0]["arc"][2][0].as_f64().unwrap()),
+            )
+        };
+        let [ball, wall] = ["shape: Ball(radius: 0.5)", "kind: Static, shape: Box(size: (1, 9))"];
+        let scripted = format!(
+            r#"bodies: [(name: "a", {ball}), (name: "wall", {wall}, position: (1, 0))],
+            script: [SetVelocity(at: 0.5, body: "a", velocity: (100, 0))]"#
+        );
+        assert_eq!(ends(&scripted), [50.0]);
+        let cradle = format!(
+            r#"bodies: [(name: "a", {ball}, position: (-51, 0), velocity: (100, 0)), (name: "b", {ball}),
+            (name: "c", {ball}, position: (1, 0))]"#
+        );
+        assert_eq!(ends(&cradle), [49.0, 50.0]);
     }
 
     #[test]

@@ -7,14 +7,18 @@ mod accuracy;
 mod drawing;
 mod film;
 mod legs;
+mod misses;
 mod turns;
 
 use std::io::{self, Write};
 
+use serde::Serialize;
+
 use crate::files::counted;
 use crate::geometry::Vector;
-use crate::log::{self, Observer};
+use crate::log::{self, Observer, RunError};
 use crate::scenario::Scenario;
+use crate::sim::Simulation;
 use film::Film;
 pub(crate) use film::Recorder;
 
@@ -29,6 +33,7 @@ const SCRIPT: &str = concat!(
     include_str!("player/turns.js"),
     include_str!("player/joints.js"),
     include_str!("player/run.js"),
+    include_str!("player/checks.js"),
     include_str!("player/camera.js"),
     include_str!("player/framing.js"),
     include_str!("player/projection.js"),
@@ -43,8 +48,11 @@ const SCRIPT: &str = concat!(
     include_str!("player/spotlight.js"),
     include_str!("player/stage.js"),
     include_str!("player/text.js"),
+    include_str!("player/clock.js"),
     include_str!("player/list.js"),
+    include_str!("player/panel.js"),
     include_str!("player/controls.js"),
+    include_str!("player/address.js"),
     include_str!("player/pointer.js"),
     include_str!("player/keys.js"),
     include_str!("player/player.js"),
@@ -65,37 +73,47 @@ impl Replay {
         Self { film: recorder.finish(), log }
     }
 
-    /// Runs a scenario. `progress` is called as each tick ends.
-    ///
-    /// It fails if the run does, or is too large for a page; the message then says how to cut it down.
+    /// Refuses a scenario with too many bodies, before they are built.
+    pub(crate) fn check_census(scenario: &Scenario) -> Result<(), String> {
+        let bodies = scenario.census().listed + scenario.census().in_swarms;
+        if bodies <= MAX_BODIES {
+            return Ok(());
+        }
+        let (name, bodies) = (scenario.name(), counted(bodies, "body"));
+        Err(format!(
+            "{name} is too large for a page: it has {bodies}, and a page takes {MAX_BODIES}. \
+             Lower the `count` of its swarms, and shrink the arena to keep the density"
+        ))
+    }
+
+    /// Runs so many `ticks`, which some `observers` see too. `progress` is called as each ends.
     pub(crate) fn record<V: Vector>(
-        scenario: &Scenario,
+        simulation: &mut Simulation<V>,
+        ticks: u64,
         title: &str,
         progress: &(dyn Fn() + Sync),
-        warnings: &mut dyn Observer<V>,
-    ) -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
-        let bodies = scenario.census().listed + scenario.census().in_swarms;
-        if bodies > MAX_BODIES {
-            let (name, bodies) = (scenario.name(), counted(bodies, "body"));
-            return Err(format!(
-                "{name} is too large for a page: it has {bodies}, and a page takes {MAX_BODIES}. \
-                 Lower the `count` of its swarms, and shrink the arena to keep the density"
-            )
-            .into());
-        }
-        let mut simulation = scenario.simulation::<V>()?;
-        let (mut recorder, mut log) = (Recorder::new(title, &mut simulation, progress), Vec::new());
+        observers: &mut [&mut dyn Observer<V>],
+    ) -> Result<Self, RunError> {
+        let (mut recorder, mut log) = (Recorder::new(title, simulation, progress), Vec::new());
         recorder.check_size(0)?;
-        log::run(&mut simulation, scenario.ticks(), &mut log, &mut [&mut recorder, warnings])?;
+        let mut all: Vec<&mut dyn Observer<V>> = vec![&mut recorder];
+        all.extend(observers.iter_mut().map(|observer| &mut **observer as &mut dyn Observer<V>));
+        log::run(simulation, ticks, &mut log, &mut all)?;
         Ok(Self::of(recorder, log))
     }
 
-    pub(crate) fn write_page(&self, output: &mut impl Write) -> io::Result<()> {
+    pub(crate) fn log(&self) -> &[u8] {
+        &self.log
+    }
+
+    /// `checks` is what `player/checks.js` reads.
+    pub(crate) fn write_page(&self, checks: &impl Serialize, output: &mut impl Write) -> io::Result<()> {
         writeln!(output, "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">")?;
         writeln!(output, "<meta http-equiv=\"Content-Security-Policy\" content=\"{POLICY}\">")?;
         writeln!(output, "<style>\n{STYLE}</style>\n{MARKUP}")?;
         embed(output, "film", &serde_json::to_vec(&self.film)?)?;
         embed(output, "log", &self.log)?;
+        embed(output, "checks-data", &serde_json::to_vec(checks)?)?;
         writeln!(output, "<script>\n\"use strict\";\n{SCRIPT}</script>\n</html>")
     }
 }

@@ -27,6 +27,8 @@ pub(crate) enum Claim {
     First { events: Selector, time: f64, within: f64 },
     /// The bodies' positions are in a box along their whole paths. In 2D, its z is zero.
     Inside { bodies: Pattern, bounds: Aabb<DVec3> },
+    /// The bodies' last states are as wanted.
+    Ends(Ending),
     /// Kinetic plus potential energy changes by at most this share.
     Energy { drift: f64 },
     /// No such event has `tunnel` set.
@@ -37,6 +39,16 @@ pub(crate) enum Claim {
     Reported(Arc<Vigil>),
 }
 
+/// How some bodies should end. In 2D, each z is zero.
+#[derive(Clone, Debug)]
+pub(crate) struct Ending {
+    pub(crate) bodies: Pattern,
+    pub(crate) position: Option<DVec3>,
+    pub(crate) velocity: Option<DVec3>,
+    /// How far from each of those they may be.
+    pub(crate) within: f64,
+}
+
 impl Claim {
     /// The patterns of the two bodies that it is about, where `None` is any. One about single bodies has theirs twice.
     fn sides(&self) -> [Option<&Pattern>; 2] {
@@ -45,7 +57,7 @@ impl Claim {
             | Self::Never(events)
             | Self::First { events, .. }
             | Self::NoTunnelling(events) => [events.a.as_ref(), events.b.as_ref()],
-            Self::Inside { bodies, .. } => [Some(bodies); 2],
+            Self::Inside { bodies, .. } | Self::Ends(Ending { bodies, .. }) => [Some(bodies); 2],
             Self::Clearance(vigil) | Self::Reported(vigil) => vigil.sides.each_ref().map(Some),
             Self::Energy { .. } => [None; 2],
         }
@@ -113,6 +125,22 @@ pub(crate) struct Selector {
     pub(crate) a: Option<Pattern>,
     /// The other body; `None` means any.
     pub(crate) b: Option<Pattern>,
+    /// If this is given, only events with such an impulse are chosen.
+    pub(crate) min_impulse: Option<Threshold>,
+}
+
+/// A number that is never NaN, and so can be hashed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Threshold(u64);
+
+impl Threshold {
+    pub(super) fn new(value: f64) -> Self {
+        Self(value.to_bits())
+    }
+
+    pub(crate) fn get(self) -> f64 {
+        f64::from_bits(self.0)
+    }
 }
 
 /// The kinds of event that an expectation can name.

@@ -15,7 +15,7 @@ pub(super) fn warn_of_foregone<V: Vector>(all: &[Expectation], model: &Model<V>,
     let forbidden = |claim: &Claim| match claim {
         Claim::Clearance(vigil) => {
             let [a, b] = vigil.sides.clone().map(Some);
-            Some(Selector { event: None, a, b })
+            Some(Selector { event: None, a, b, min_impulse: None })
         }
         claim => claim.capped().cloned(),
     };

@@ -131,7 +131,9 @@ pub(crate) fn may_be_solid<V>(body: &Body<V>) -> bool {
 /// Whether a claim is about the shape of a body, and that looks different once turned.
 fn feels_turning<V>(claim: &Claim, entry: &Entry<V>) -> bool {
     let is_round = matches!(entry.body.shape, Shape::Ball { .. }) && entry.body.one_way.is_none();
-    !is_round && !matches!(claim, Claim::Inside { .. } | Claim::Energy { .. }) && claim.concerns(&entry.name)
+    !is_round
+        && !matches!(claim, Claim::Inside { .. } | Claim::Ends(_) | Claim::Energy { .. })
+        && claim.concerns(&entry.name)
 }
 
 /// Whether a claim may be about a body that others can push.

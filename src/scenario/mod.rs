@@ -1,7 +1,9 @@
 //! Scenarios: RON text, to a checked model, to a simulation.
 
 mod build;
+mod cases;
 mod doubts;
+mod draft;
 mod expectation;
 mod foregone;
 mod guess;
@@ -14,6 +16,7 @@ mod resize;
 #[cfg(feature = "cli")]
 pub(crate) mod sketch;
 mod source;
+mod splice;
 mod split;
 mod swarm;
 mod syntax;
@@ -28,12 +31,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::broad_phase::{Method, Simd};
-use crate::files;
+
 use crate::geometry::Vector;
 use crate::sim::{Name, Settings, Simulation};
+#[cfg(feature = "cli")]
+pub(crate) use cases::no_such_case;
 use doubts::Doubts;
 pub(crate) use doubts::is_reached;
-pub(crate) use expectation::{Claim, EventName, Expectation, Selector};
+pub(crate) use draft::{Change, Draft};
+pub(crate) use expectation::{Claim, Ending, EventName, Expectation, Selector};
 pub(crate) use guess::{Guess, Rows, Topic, User, may_be_solid};
 use model::{Census, Model};
 use read::Cast;
@@ -63,6 +69,9 @@ use timestamp::Timestamp;
 #[derive(Clone, Debug)]
 pub struct Scenario {
     source: Arc<Source>,
+    /// What made that source from the one that was written.
+    changes: Vec<Change>,
+    cases: Vec<String>,
     /// The meshes, maps and tables that it has read.
     files: Vec<PathBuf>,
     /// Of each entry of `tracks`, as listed.
@@ -119,20 +128,12 @@ impl ScenarioError {
 impl Scenario {
     /// Reads a file in UTF-8, or in UTF-16 with a byte order mark. The path `-` is standard input.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, ScenarioError> {
-        let path = path.as_ref();
-        let text = files::read_text(path, limits::MAX_FILE_BYTES).map_err(ScenarioError::of)?;
-        Self::named(files::input_name(path), text, path.parent().unwrap_or(path).into())
+        Draft::load(path.as_ref())?.read()
     }
 
     /// Reads RON text. The files that it names are relative to the current folder.
     pub fn parse(text: &str) -> Result<Self, ScenarioError> {
-        Self::named("scenario".into(), text.into(), PathBuf::new())
-    }
-
-    /// Reads RON text that messages call `name`, and whose paths are relative to `folder`.
-    pub(crate) fn named(name: String, text: String, folder: PathBuf) -> Result<Self, ScenarioError> {
-        let source = Arc::new(Source::new(name, text, folder));
-        read::scenario(&source, Cast::Listed).map_err(|fault| source.error(&fault))
+        Draft::new("scenario".into(), text.into(), PathBuf::new()).read()
     }
 
     /// A scenario of nothing but the entries of an `expect`, about the bodies of a `simulation`.
@@ -141,8 +142,8 @@ impl Scenario {
         rules: &str,
     ) -> Result<Self, ScenarioError> {
         let start = Self::of(simulation).map(|origin| origin.start).unwrap_or_default();
-        let text = format!("(dimensions: {}, ticks: 0, start: {start}, expect: [\n{rules}\n])", V::DIM);
-        let source = Arc::new(Source::new("rules".into(), text, PathBuf::new()));
+        let opening = format!("(dimensions: {}, ticks: 0, start: {start}, expect: [", V::DIM);
+        let source = Arc::new(Source::enclosed("rules", [&opening, rules, "])"]));
         read::scenario(&source, Cast::Unknown).map_err(|fault| source.error(&fault))
     }
 
@@ -310,6 +311,11 @@ impl Scenario {
     /// A one-line `message`, then the file, the line and a caret under `place`. It ends without a newline.
     pub(crate) fn point_at(&self, place: Place, message: &str) -> String {
         self.source.render(&place.fault(message))
+    }
+
+    /// The line on which a `place` was written, and its text.
+    pub(crate) fn quote(&self, place: Place) -> (usize, &str) {
+        (self.source.line_of(place), &self.source.text[place.start..place.end])
     }
 
     fn model<V: Vector>(&self) -> Result<&Model<V>, ScenarioError> {

@@ -89,6 +89,11 @@ impl<'a> Node<'a> {
         Fields::of(self, known)
     }
 
+    /// The same, where the tag is another's to check.
+    pub(super) fn fields_under_any_tag(self, known: &[&str]) -> Result<Fields<'a>, Fault> {
+        Fields::of(self, known)
+    }
+
     /// The keys and values of `{"a": 1, "b": 2}`. `expected` describes the value, in case it is not that.
     pub(super) fn entries(self, expected: &str) -> Result<Vec<(Self, Self)>, Fault> {
         let entry = |part: Self| {
@@ -101,9 +106,19 @@ impl<'a> Node<'a> {
         parts.and_then(Iterator::collect).ok_or_else(|| self.must(format!("be {expected}")))
     }
 
-    /// One field, before the others have been checked.
+    /// One field, before the others have been checked. `None` and `Some` are seen through.
     pub(super) fn peek(self, name: &str) -> Option<Self> {
-        self.parts()?.map_while(Self::as_field).find(|(key, _)| key.text == name)?.1.unwrapped()
+        self.field(name)?.unwrapped()
+    }
+
+    /// One field, just as it is written.
+    pub(super) fn field(self, name: &str) -> Option<Self> {
+        Some(self.parts()?.map_while(Self::as_field).find(|(key, _)| key.text == name)?.1)
+    }
+
+    /// The empty place just inside the value's opening bracket.
+    pub(super) fn opening(self) -> Place {
+        Place::at(self.after_tag().start + 1)
     }
 
     /// Whether the value starts as `(name: ...` does.

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::fmt::{self, Display};
 
 use super::node::Node;
-use super::{Scenario, ScenarioError, swarm};
+use super::{Draft, Scenario, ScenarioError, swarm};
 use crate::geometry::Vector;
 use crate::sim::Name;
 
@@ -168,7 +168,7 @@ impl Scenario {
 
     /// Reads other text as if it stood in its file.
     pub(crate) fn with_text(&self, text: String) -> Result<Self, ScenarioError> {
-        Self::named(self.name().into(), text, self.folder().into())
+        Draft::new(self.name().into(), text, self.folder().into()).read()
     }
 
     /// Its text, with its seed, its start and its length as they are now, and the ids of its tracks.
@@ -180,6 +180,7 @@ impl Scenario {
         sketch.edit(|fields| length.into_iter().for_each(|place| fields[place].0 = Some("ticks".into())));
         sketch.set("ticks", Some(Sketch::word(self.ticks)));
         sketch.set("seed", Some(Sketch::word(self.seed)));
+        sketch.set("cases", None);
         if let Some(tracks) = sketch.place_of("tracks") {
             // Left out, it would follow the length of the run and the ids that are left.
             sketch.set("start", Some(Sketch::word(self.start)));

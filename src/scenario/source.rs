@@ -1,11 +1,12 @@
 //! A scenario's text, and messages that point into it.
 
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use super::ScenarioError;
+use super::splice::{Edit, Splice};
 use crate::files::printable;
 
 /// A range of bytes in a scenario's text.
@@ -26,6 +27,11 @@ pub(super) struct Fault {
 }
 
 impl Place {
+    /// The empty range at an offset.
+    pub(super) fn at(offset: usize) -> Self {
+        Self { start: offset, end: offset }
+    }
+
     pub(super) fn fault(self, message: impl Into<String>) -> Fault {
         Fault { place: self, message: message.into(), help: None, needs_subject: false }
     }
@@ -103,6 +109,10 @@ pub(super) struct Source {
     pub(super) folder: PathBuf,
     /// Where each line but the last ends. The first message finds them.
     newlines: OnceLock<Vec<usize>>,
+    /// The number that messages give to the first line.
+    first_line: usize,
+    /// If the text was made from others, messages point into those.
+    splice: Option<Splice>,
 }
 
 impl Source {
@@ -110,7 +120,31 @@ impl Source {
         if text.starts_with('\u{feff}') || text.contains('\r') {
             text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self { name, text, folder, newlines: OnceLock::new() }
+        Self { name, text, folder, newlines: OnceLock::new(), first_line: 1, splice: None }
+    }
+
+    /// A user's text, from line 1, between an opening and a closing line.
+    pub(super) fn enclosed(name: &str, lines: [&str; 3]) -> Self {
+        Self { first_line: 0, ..Self::new(name.into(), lines.join("\n"), PathBuf::new()) }
+    }
+
+    /// The text of `base` after some `edits` that quote `patch`.
+    pub(super) fn spliced(base: &Arc<Self>, patch: &Arc<Self>, edits: Vec<Edit>) -> Self {
+        let (text, splice) = Splice::apply(base, patch, edits);
+        Self { splice: Some(splice), ..Self::new(base.name.clone(), text, base.folder.clone()) }
+    }
+
+    /// The source before any splice.
+    pub(super) fn unchanged(&self) -> &Self {
+        self.splice.as_ref().map_or(self, |splice| splice.base.unchanged())
+    }
+
+    /// Where a `place` was written.
+    fn origin(&self, place: Place) -> (&Self, Place) {
+        self.splice
+            .as_ref()
+            .map(|splice| splice.origin(place))
+            .map_or((self, place), |(source, place)| source.origin(place))
     }
 
     pub(super) fn error(&self, fault: &Fault) -> ScenarioError {
@@ -119,14 +153,14 @@ impl Source {
 
     /// The message, then the file, the line with a caret under the place, and any advice.
     pub(super) fn render(&self, fault: &Fault) -> String {
-        let Place { start, end } = fault.place;
-        let line_start = self.text[..start].rfind('\n').map_or(0, |newline| newline + 1);
-        let line = self.text[line_start..].split('\n').next().unwrap_or_default();
+        let (source, Place { start, end }) = self.origin(fault.place);
+        let line_start = source.text[..start].rfind('\n').map_or(0, |newline| newline + 1);
+        let line = source.text[line_start..].split('\n').next().unwrap_or_default();
         let too_far = (start - line_start + LONGEST_QUOTE..line.len()).find(|&at| line.is_char_boundary(at));
         let line = &line[..too_far.unwrap_or(line.len())];
         let caret = start - line_start..(end - line_start).min(line.len());
         let snippet = Snippet::source(if line.is_empty() { " " } else { line })
-            .path(&self.name)
+            .path(&source.name)
             .line_start(self.line_of(fault.place))
             .annotation(AnnotationKind::Primary.span(caret));
         let help = fault.help.as_deref().map(|help| Level::HELP.message(printable(help)));
@@ -136,13 +170,14 @@ impl Source {
 
     /// The file and the line of `place`, as in `level.ron:7`.
     pub(super) fn cite(&self, place: Place) -> String {
-        format!("{}:{}", self.name, self.line_of(place))
+        format!("{}:{}", self.origin(place).0.name, self.line_of(place))
     }
 
     /// The line on which `place` starts, counted from 1.
     pub(super) fn line_of(&self, place: Place) -> usize {
+        let (source, place) = self.origin(place);
         let newlines =
-            self.newlines.get_or_init(|| self.text.match_indices('\n').map(|(at, _)| at).collect());
-        1 + newlines.partition_point(|&newline| newline < place.start)
+            source.newlines.get_or_init(|| source.text.match_indices('\n').map(|(at, _)| at).collect());
+        source.first_line + newlines.partition_point(|&newline| newline < place.start)
     }
 }

@@ -128,7 +128,7 @@ fn first_verdict(scenario: &Scenario, request: &Request) -> Result<(Scenario, Ve
 fn opening(scenario: &Scenario, ticks: u64) -> Result<Scenario, Failure> {
     let awaits_events = |claim: &Claim| match claim {
         Claim::Count { allowed, .. } => !allowed.contains(&0),
-        claim => matches!(claim, Claim::First { .. }),
+        claim => matches!(claim, Claim::First { .. } | Claim::Ends(_)),
     };
     let mut sketch = scenario.sketch()?;
     sketch.set("ticks", Some(Sketch::word(ticks)));

@@ -1,7 +1,7 @@
 //! The process that runs one scenario, and says which checks fail.
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
+
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 use std::{process, thread};
@@ -12,17 +12,15 @@ use serde::{Deserialize, Serialize};
 use super::Failure;
 use crate::geometry::Vector;
 use crate::log::{self, Observer};
-use crate::scenario::Scenario;
+use crate::scenario::{Draft, Scenario};
 use crate::sim::{Event, EventKind};
-use crate::testing::Judge;
+use crate::testing::{Judge, Keep};
 use crate::verify::verify;
 
 /// The line that a worker reads on standard input.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Job {
-    name: String,
-    text: String,
-    folder: OsString,
+    draft: Draft,
     /// Flags may have changed these from what the text says.
     ticks: u64,
     seed: u64,
@@ -56,19 +54,12 @@ impl Check {
 
 impl Job {
     pub fn of(scenario: &Scenario, audits: bool) -> Self {
-        Self {
-            name: scenario.name().into(),
-            text: scenario.text().into(),
-            folder: scenario.folder().into(),
-            ticks: scenario.ticks(),
-            seed: scenario.seed(),
-            audits,
-        }
+        Self { draft: scenario.draft(), ticks: scenario.ticks(), seed: scenario.seed(), audits }
     }
 
     fn run(self) -> Result<Verdict, Failure> {
         let (started, mut overlaps) = (Instant::now(), Overlaps::default());
-        let mut scenario = Scenario::named(self.name, self.text, self.folder.into())?;
+        let mut scenario = self.draft.read()?;
         scenario.set_ticks(self.ticks);
         scenario.set_seed(self.seed);
         let run = if scenario.dimensions() == 2 { failed_checks::<DVec2> } else { failed_checks::<DVec3> };
@@ -101,7 +92,7 @@ fn failed_checks<V: Vector>(
         return Ok(report.failed_checks().map(|name| Check::Audit(name.into())).collect());
     }
     let mut simulation = scenario.simulation::<V>()?;
-    let mut judge = Judge::new(scenario, &mut simulation);
+    let mut judge = Judge::new(scenario, &mut simulation, Keep::First);
     log::run(&mut simulation, scenario.ticks(), io::sink(), &mut [&mut judge, overlaps])?;
     let check = |number: usize| Check::Expectation { number, is_settled: !judge.is_unsettled(number) };
     Ok(judge.first_failure().map(check).into_iter().collect())

@@ -6,9 +6,10 @@ use std::path::Path;
 
 use glam::{DVec2, DVec3};
 
-use super::golden::{GoldenLog, Mismatch, golden_path};
+use super::golden::{GoldenLog, Mismatch};
 use super::report::{Failure, Report, Verdict};
-use super::{Judge, Warnings};
+use super::run::{Run, ScenarioFile};
+use super::{Judge, Keep, Warnings};
 use crate::files::{check_distinct, is_dash, printable_path};
 use crate::geometry::Vector;
 use crate::log::{self, Tolerance};
@@ -32,8 +33,9 @@ const LOG_IN_MEMORY: usize = 8 << 20;
 pub struct Checker {
     tolerance: Option<f64>,
     accept: bool,
-    /// What a report tells the user to do to accept.
-    how_to_accept: &'static str,
+    /// What a report says of a new log whose expectations hold.
+    advice: &'static str,
+    keep: Keep,
 }
 
 impl Default for Checker {
@@ -46,13 +48,24 @@ impl Checker {
     /// Compares exactly. It accepts if the environment variable `CAROM_ACCEPT` is `1` or `true`.
     pub fn new() -> Self {
         let accept = std::env::var_os(ACCEPT_VARIABLE).is_some_and(|value| value == "1" || value == "true");
-        Self { tolerance: None, accept, how_to_accept: "CAROM_ACCEPT=1" }
+        Self {
+            tolerance: None,
+            accept,
+            advice: "If it is right, run again with CAROM_ACCEPT=1.",
+            keep: Keep::First,
+        }
     }
 
     /// The checker of `carom test`, which only its flags steer.
     #[cfg(feature = "cli")]
-    pub(crate) fn from_flags(accept: bool, tolerance: Option<f64>) -> Self {
-        Self { tolerance, accept, how_to_accept: "--accept" }
+    pub(crate) fn from_flags(accept: bool, tolerance: Option<f64>, has_set: bool, keep: Keep) -> Self {
+        let advice = match has_set {
+            true => {
+                "It is of a run with --set, and cannot be accepted. To judge by `expect` alone, add --set 'golden: false'."
+            }
+            false => "If it is right, run again with --accept.",
+        };
+        Self { tolerance, accept, advice, keep }
     }
 
     /// Lets numbers differ by this much, as `carom diff --tolerance` does.
@@ -73,9 +86,13 @@ impl Checker {
     }
 
     /// Runs the scenario `x.ron` at `path` against its `expect` and, unless it says
-    /// `golden: false`, against `x.log.jsonl`.
+    /// `golden: false`, against `x.log.jsonl`. So it does with each case, whose log is `x.CASE.log.jsonl`.
     pub fn scenario(&self, path: impl AsRef<Path>) -> Result<(), Failure> {
-        self.report_on(path.as_ref(), None).into_result(&printable_path(path.as_ref()))
+        let file = ScenarioFile::load(path.as_ref());
+        let failures = Vec::from_iter(
+            file.runs().filter_map(|run| Some(self.report_on(run).into_result(&run.name()).err()?.0)),
+        );
+        if failures.is_empty() { Ok(()) } else { Err(Failure(failures.join("\n\n"))) }
     }
 
     /// Steps `simulation` `ticks` times, and compares its log with the one at `golden`.
@@ -90,12 +107,11 @@ impl Checker {
             .into_result(&printable_path(golden))
     }
 
-    /// With a `seed` in place of its own, a scenario is judged by its `expect` alone.
-    pub(crate) fn report_on(&self, path: &Path, seed: Option<u64>) -> Report {
+    /// With a seed in place of its own, a scenario is judged by its `expect` alone.
+    pub(crate) fn report_on(&self, run: Run) -> Report {
         reporting(|report| {
-            let mut scenario = Scenario::load(path)?;
-            if let Some(seed) = seed {
-                scenario.set_seed(seed);
+            let (scenario, path, seed) = (run.read()?, run.file.path.as_path(), run.seed);
+            if seed.is_some() {
                 let lacks = [
                     (scenario.expectations().is_empty(), "it has no `expect`, so no seed can fail"),
                     (scenario.census().in_swarms == 0, "it has no swarm, so every seed gives the same run"),
@@ -104,8 +120,8 @@ impl Checker {
             }
             report.warnings.extend_from_slice(scenario.warnings());
             report.files.extend(scenario.files().into_iter().map(Path::to_path_buf));
-            let golden = golden_path(path);
-            if !scenario.golden() && golden.exists() {
+            let golden = run.golden_path();
+            if !scenario.golden() && run.fields.is_empty() && golden.exists() {
                 report.warnings.push(format!(
                     "{} is orphaned: its scenario says `golden: false`",
                     printable_path(&golden)
@@ -144,15 +160,19 @@ impl Checker {
         golden: Option<&Path>,
         report: &mut Report,
     ) -> Result<(), Box<dyn Error>> {
-        let mut judge = scenario.map(|scenario| Judge::new(scenario, simulation));
+        let mut judge = scenario.map(|scenario| Judge::new(scenario, simulation, self.keep));
         let mut warnings = Warnings::default();
         let mut new_log = tempfile::spooled_tempfile(LOG_IN_MEMORY);
         let output: &mut (dyn io::Write + Send) =
             if golden.is_some() { &mut new_log } else { &mut io::sink() };
         log::run(simulation, ticks, output, &mut [&mut judge, &mut warnings])?;
         report.warnings.extend(warnings.into_lines());
-        judge.iter().flat_map(Judge::failures).for_each(|failure| report.add(Verdict::Failed, failure));
+        report.add_outcomes(judge.iter().flat_map(Judge::outcomes).collect());
         golden.map_or(Ok(()), |golden| self.settle(&GoldenLog::at(golden), &mut new_log, report))
+    }
+
+    pub(super) fn allowance(&self) -> Tolerance {
+        Tolerance::new(self.tolerance, None)
     }
 
     /// Compares `new_log` with the golden one, and accepts it or leaves it pending if they differ.
@@ -163,7 +183,7 @@ impl Checker {
         report: &mut Report,
     ) -> Result<(), Box<dyn Error>> {
         let met_expectations = report.verdict == Verdict::Passed;
-        let Some(mismatch) = golden.compare(new_log, Tolerance::new(self.tolerance, None))? else {
+        let Some(mismatch) = golden.compare(new_log, self.allowance())? else {
             return Ok(golden.clear_pending()?);
         };
         if self.accept && met_expectations {
@@ -179,12 +199,9 @@ impl Checker {
             Mismatch::Differs(diff) => report.add_diff(*diff),
         }
         golden.leave_pending(new_log)?;
-        let advice = if met_expectations {
-            format!("If it is right, run again with {}.", self.how_to_accept)
-        } else {
-            "It cannot be accepted while an expectation fails.".into()
-        };
-        report.add(Verdict::Failed, format_args!("The new log is {}. {advice}", golden.pending_name()));
+        let advice =
+            if met_expectations { self.advice } else { "It cannot be accepted while an expectation fails." };
+        report.add_advice(format_args!("The new log is {}. {advice}", golden.pending_name()));
         Ok(())
     }
 }

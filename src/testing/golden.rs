@@ -10,11 +10,6 @@ use crate::log::{self, Diff, LogReader, ReadError, Tolerance};
 /// What takes the place of a scenario's `ron`.
 pub(super) const GOLDEN_EXTENSION: &str = "log.jsonl";
 
-/// Where the golden log of the scenario at `scenario` is kept.
-pub(super) fn golden_path(scenario: &Path) -> PathBuf {
-    scenario.with_extension(GOLDEN_EXTENSION)
-}
-
 /// Why a new log does not pass.
 pub(super) enum Mismatch {
     Missing,

@@ -23,7 +23,9 @@
 mod check;
 mod expect;
 mod golden;
+mod page;
 mod report;
+mod run;
 #[cfg(feature = "cli")]
 pub(crate) mod suite;
 mod trial;
@@ -34,14 +36,20 @@ use std::path::Path;
 use crate::geometry::Vector;
 use crate::sim::Simulation;
 pub use check::Checker;
-pub(crate) use expect::Judge;
+pub(crate) use expect::{Judge, Keep};
 pub use report::Failure;
-#[cfg(feature = "cli")]
-pub(crate) use report::{Report, Verdict};
 pub use trial::Trial;
 pub(crate) use warnings::Warnings;
+#[cfg(feature = "cli")]
+pub(crate) use {
+    expect::Outcome,
+    page::{Page, file_title},
+    report::{Report, Verdict},
+    run::Run,
+};
 
-/// Runs the scenario `x.ron` at `path` against its `expect` and its golden log, `x.log.jsonl`.
+/// Runs the scenario `x.ron` at `path` against its `expect` and its golden log, `x.log.jsonl`. So it does with each
+/// case, whose log is `x.CASE.log.jsonl`.
 ///
 /// # Panics
 ///

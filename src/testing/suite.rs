@@ -1,9 +1,9 @@
 //! Many scenarios: finding them, sharing them out, and checking them side by side.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::ops::RangeInclusive;
-use std::panic::catch_unwind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::{Arc, Mutex, mpsc};
@@ -12,46 +12,49 @@ use std::time::{Duration, Instant};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::golden::{GOLDEN_EXTENSION, golden_path};
-use super::{Checker, Report, Verdict};
+use super::golden::GOLDEN_EXTENSION;
+use super::run::ScenarioFile;
+use super::{Report, Run, Verdict};
 use crate::files::{cannot, is_dash, printable_path};
+use crate::scenario::no_such_case;
 use crate::threads;
 
 /// The scenarios under some paths.
-#[derive(Default)]
 pub(crate) struct Suite {
     /// In order of path, each once.
-    pub(crate) scenarios: Vec<PathBuf>,
+    pub(crate) scenarios: Vec<ScenarioFile>,
     /// Every golden log that was come across, with a scenario or without.
     golden_logs: BTreeSet<PathBuf>,
 }
 
-/// One checked scenario.
-pub(crate) struct Case<'a> {
-    pub(crate) path: &'a Path,
-    pub(crate) seed: Option<u64>,
+/// The files that a search has found so far.
+#[derive(Default)]
+struct Found {
+    scenarios: BTreeSet<PathBuf>,
+    golden_logs: BTreeSet<PathBuf>,
+}
+
+/// One run, and what came of it.
+pub(crate) struct Checked<'a> {
+    pub(crate) run: Run<'a>,
     pub(crate) report: Report,
     pub(crate) time: Duration,
 }
 
-impl Suite {
-    /// Finds each `.ron` file under the folders among `roots`. Any other root is taken as a scenario.
-    pub(crate) fn find(roots: &[PathBuf]) -> io::Result<Self> {
-        let mut suite = Self::default();
+impl Found {
+    fn under(roots: &[PathBuf]) -> io::Result<Self> {
+        let mut found = Self::default();
         for root in roots {
             if !is_dash(root)
                 && root.metadata().map_err(|error| cannot("read", &printable_path(root), &error))?.is_dir()
             {
-                suite.search(root)?;
+                found.search(root)?;
             } else if !is_log(root) {
                 // A shell's `scenarios/*` names the logs too.
-                suite.scenarios.push(root.clone());
+                found.scenarios.insert(root.clone());
             }
         }
-        suite.scenarios.sort();
-        let mut seen = BTreeSet::new();
-        suite.scenarios.retain(|path| seen.insert(identity(path)));
-        Ok(suite)
+        Ok(found)
     }
 
     fn search(&mut self, folder: &Path) -> io::Result<()> {
@@ -79,50 +82,86 @@ impl Suite {
             return;
         }
         if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) {
-            self.scenarios.push(file.into());
+            self.scenarios.insert(file.into());
         } else if is_golden(file) {
             self.golden_logs.insert(file.into());
         }
     }
+}
+
+impl Suite {
+    /// Finds each `.ron` file under the folders among `roots`. Any other root is taken as a scenario.
+    pub(crate) fn find(roots: &[PathBuf]) -> io::Result<Self> {
+        let (Found { scenarios, golden_logs }, mut seen) = (Found::under(roots)?, BTreeSet::new());
+        let scenarios =
+            scenarios.iter().filter(|path| seen.insert(identity(path))).map(|path| ScenarioFile::load(path));
+        Ok(Self { scenarios: scenarios.collect(), golden_logs })
+    }
+
+    fn all_runs(&self) -> impl Iterator<Item = Run<'_>> {
+        self.scenarios.iter().flat_map(ScenarioFile::runs)
+    }
 
     /// Every file that a run may read, or accept a log into.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
-        let golden_logs = self.scenarios.iter().map(|scenario| golden_path(scenario));
-        self.scenarios.iter().chain(&self.golden_logs).cloned().chain(golden_logs).collect()
+        let found = self.scenarios.iter().map(|file| &file.path).chain(&self.golden_logs);
+        found.cloned().chain(self.all_runs().map(|run| run.golden_path())).collect()
     }
 
-    /// The golden logs that belong to no scenario.
+    /// The golden logs that belong to no scenario or case.
     pub(crate) fn orphans(&self) -> impl Iterator<Item = &PathBuf> {
-        let owned: BTreeSet<_> =
-            self.scenarios.iter().map(|scenario| identity(&golden_path(scenario))).collect();
+        let owned = BTreeSet::from_iter(self.all_runs().map(|run| identity(&run.golden_path())));
         self.golden_logs.iter().filter(move |log| !owned.contains(&identity(log)))
     }
 
-    /// The runs of `shard`: each scenario as it is, or with each of some `seeds`.
-    pub(crate) fn runs(
-        &self,
-        seeds: Option<&Seeds>,
-        shard: Shard,
-    ) -> impl ExactSizeIterator<Item = Run<'_>> + Send {
-        let each = seeds.map_or(1, |seeds| (seeds.0.end() - seeds.0.start()) as usize + 1);
-        let run = move |number: usize| {
-            (&*self.scenarios[number / each], seeds.map(|seeds| seeds.0.start() + (number % each) as u64))
-        };
-        (shard.index..self.scenarios.len() * each).step_by(shard.count).map(run)
+    /// Each scenario and each case, or only the cases of one name.
+    pub(crate) fn runs<'a>(&'a self, case: Option<&'a str>) -> Result<Vec<Run<'a>>, String> {
+        let mut owners = BTreeMap::new();
+        for run in self.all_runs() {
+            if let Some(other) = owners
+                .insert(identity(&run.golden_path()), run)
+                .filter(|other| other.case.or(run.case).is_some())
+            {
+                let log = printable_path(&run.golden_path());
+                return Err(format!(
+                    "{} and {} would share the golden log {log}; rename one",
+                    other.name(),
+                    run.name()
+                ));
+            }
+        }
+        let Some(case) = case else { return Ok(self.all_runs().collect()) };
+        // A file at fault may have the case too, and its run will say what is wrong.
+        let files = self.scenarios.iter().filter(|file| file.may_have(case));
+        let runs = Vec::from_iter(files.map(|file| Run { file, case: Some(case), fields: &[], seed: None }));
+        let known = BTreeSet::from_iter(self.all_runs().filter_map(|run| run.case));
+        if runs.is_empty() { Err(no_such_case(case, &Vec::from_iter(known))) } else { Ok(runs) }
     }
 }
 
-/// A scenario, and a seed in place of its own.
-pub(crate) type Run<'a> = (&'a Path, Option<u64>);
+impl Shard {
+    /// Its share of some `runs`, each as it is or with each of some `seeds`.
+    pub(crate) fn of<'a>(
+        self,
+        runs: Vec<Run<'a>>,
+        seeds: Option<Seeds>,
+    ) -> impl ExactSizeIterator<Item = Run<'a>> + Send {
+        let each = seeds.as_ref().map_or(1, |seeds| (seeds.0.end() - seeds.0.start()) as usize + 1);
+        let seed = move |number: usize| seeds.as_ref().map(|seeds| seeds.0.start() + (number % each) as u64);
+        (self.index..runs.len() * each)
+            .step_by(self.count)
+            .map(move |number| Run { seed: seed(number), ..runs[number / each] })
+    }
+}
 
 /// Runs may finish this far ahead of the one that is awaited.
 const RUNS_AHEAD: usize = 4096;
 
 /// Checks some `runs` in parallel, and hands each to `see` in order, as soon as it can.
 pub(crate) fn check_all<'a>(
-    checker: Checker,
     runs: impl ExactSizeIterator<Item = Run<'a>> + Send,
-    mut see: impl FnMut(Case<'a>),
+    check: &(dyn Fn(Run) -> Report + Sync),
+    mut see: impl FnMut(Checked<'a>),
 ) {
     let (wanted, (awaited, in_order)) = (threads::count().min(runs.len()), mpsc::sync_channel(RUNS_AHEAD));
     // Each job says, in its turn, where its result will come.
@@ -137,7 +176,7 @@ pub(crate) fn check_all<'a>(
             let jobs = jobs.clone();
             let work = move || {
                 while let Some((run, sender)) = jobs.lock().ok().and_then(|mut jobs| jobs.next()) {
-                    sender.send(Case::check(checker, run)).ok();
+                    sender.send(Checked::of(run, check)).ok();
                 }
             };
             thread::Builder::new().spawn_scoped(scope, work).ok()
@@ -145,7 +184,7 @@ pub(crate) fn check_all<'a>(
         if (0..wanted).map_while(start).count() == 0 {
             while let Some((run, _)) = jobs.lock().ok().and_then(|mut jobs| jobs.next()) {
                 in_order.recv().ok();
-                see(Case::check(checker, run));
+                see(Checked::of(run, check));
             }
         }
         drop(jobs);
@@ -153,20 +192,15 @@ pub(crate) fn check_all<'a>(
     });
 }
 
-impl<'a> Case<'a> {
-    fn check(checker: Checker, (path, seed): Run<'a>) -> Self {
+impl<'a> Checked<'a> {
+    fn of(run: Run<'a>, check: &(dyn Fn(Run) -> Report + Sync)) -> Self {
         let started = Instant::now();
-        let report = catch_unwind(|| checker.report_on(path, seed)).unwrap_or_else(|_| {
+        let report = catch_unwind(AssertUnwindSafe(|| check(run))).unwrap_or_else(|_| {
             let mut report = Report::default();
             report.add(Verdict::Broken, "carom panicked on this scenario, which is a bug in carom.");
             report
         });
-        Self { path, seed, report, time: started.elapsed() }
-    }
-
-    /// It is safe to print.
-    pub(crate) fn name(&self) -> String {
-        printable_path(self.path) + &self.seed.map_or(String::new(), |seed| format!(" --seed {seed}"))
+        Self { run, report, time: started.elapsed() }
     }
 }
 

@@ -5,14 +5,16 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::check::reporting;
+use super::expect::Outcome;
 use super::golden::GoldenLog;
-use super::report::{Report, Verdict};
-use super::{Checker, Failure, Judge, Warnings};
+use super::page::Page;
+use super::report::Report;
+use super::{Checker, Failure, Judge, Keep, Warnings};
 use crate::files::{Output, check_distinct, printable_path};
 use crate::geometry::Vector;
-use crate::log::{self, Observer};
+use crate::log::{self, LogReader, Observer};
 use crate::replay::{Recorder, Replay};
-use crate::scenario::{Place, Scenario};
+use crate::scenario::Scenario;
 use crate::sim::{Event, Pattern, Simulation};
 
 /// One run of a simulation, systems and all, judged by rules, by a golden log or by both.
@@ -54,7 +56,8 @@ impl<'a, V: Vector> Trial<'a, V> {
         Self { golden: Some(path.as_ref().into()), ..self }
     }
 
-    /// Writes a replay page of the run to `path`, whether it passes or not.
+    /// Writes a replay page of the run to `path`, whether it passes or not. The page shows each rule's verdict, and
+    /// where the run parts from its golden log.
     pub fn page(self, path: impl AsRef<Path>) -> Self {
         Self { page: Some(path.as_ref().into()), ..self }
     }
@@ -89,7 +92,9 @@ impl<'a, V: Vector> Trial<'a, V> {
         let rules: Vec<Scenario> =
             self.rules.iter().map(|it| Scenario::of_rules(simulation, it)).collect::<Result<_, _>>()?;
         check_distinct(&[], &Vec::from_iter(golden.iter().chain(&page).map(PathBuf::as_path)))?;
-        let mut juries: Vec<Jury<'_, V>> = rules.iter().map(|rules| Jury::new(rules, simulation)).collect();
+        let keep = if page.is_some() { Keep::All } else { Keep::First };
+        let mut juries: Vec<Jury<'_, V>> =
+            rules.iter().map(|rules| Jury::new(rules, simulation, keep)).collect();
         let title = page.as_deref().and_then(Path::file_stem).map(|stem| stem.to_string_lossy());
         let mut recorder = title.map(|title| Recorder::new(&title, simulation, &|| {}));
 
@@ -99,15 +104,19 @@ impl<'a, V: Vector> Trial<'a, V> {
         log::run(simulation, ticks, &mut log, &mut observers)?;
 
         report.warnings.extend(warnings.into_lines());
-        juries.iter().flat_map(Jury::failures).for_each(|failure| report.add(Verdict::Failed, failure));
-        if let Some(golden) = golden {
-            checker.settle(&GoldenLog::at(&golden), &mut io::Cursor::new(&log), report)?;
+        report.add_outcomes(juries.iter().flat_map(Jury::outcomes).collect());
+        if let Some(golden) = &golden {
+            checker.settle(&GoldenLog::at(golden), &mut io::Cursor::new(&log), report)?;
         }
-        if let Some((path, recorder)) = page.as_ref().zip(recorder) {
-            let mut output = Output::create(path)?;
-            Replay::of(recorder, log).write_page(&mut output)?;
+        if let Some((path, recorder)) = page.zip(recorder) {
+            let mut page = Page::new(Replay::of(recorder, log), std::mem::take(&mut report.outcomes));
+            if let Some(golden) = golden.filter(|_| report.diff().is_some()) {
+                page.compare(LogReader::open(&golden)?, checker.allowance())?;
+            }
+            let mut output = Output::create(&path)?;
+            page.write(&mut output)?;
             output.commit()?;
-            report.add(Verdict::Passed, format_args!("To watch the run, open {}.", printable_path(path)));
+            report.add_page(path);
         }
         Ok(())
     }
@@ -117,23 +126,29 @@ impl<'a, V: Vector> Trial<'a, V> {
 struct Jury<'a, V: Vector> {
     rules: &'a Scenario,
     judge: Judge<'a, V>,
-    unmatched: Vec<(&'a Pattern, Place)>,
+    /// Each with the number of its rule.
+    unmatched: Vec<(&'a Pattern, usize)>,
 }
 
 impl<'a, V: Vector> Jury<'a, V> {
-    fn new(rules: &'a Scenario, simulation: &mut Simulation<V>) -> Self {
-        let patterns = rules
-            .expectations()
-            .iter()
-            .flat_map(|rule| rule.claim.patterns().into_iter().map(|it| (it, rule.place)));
-        Self { rules, judge: Judge::of_program(rules, simulation), unmatched: patterns.collect() }
+    fn new(rules: &'a Scenario, simulation: &mut Simulation<V>, keep: Keep) -> Self {
+        let numbered = rules.expectations().iter().enumerate();
+        let patterns =
+            numbered.flat_map(|(number, rule)| rule.claim.patterns().into_iter().map(move |it| (it, number)));
+        Self { rules, judge: Judge::of_program(rules, simulation, keep), unmatched: patterns.collect() }
     }
 
-    fn failures(&self) -> impl Iterator<Item = String> {
-        let unmatched = self.unmatched.iter().map(|(pattern, place)| {
-            self.rules.point_at(*place, &format!("the pattern `{pattern}` matched no body in the run"))
-        });
-        unmatched.chain(self.judge.failures())
+    fn outcomes(&self) -> Vec<Outcome> {
+        let mut outcomes = self.judge.outcomes();
+        for &(pattern, number) in &self.unmatched {
+            let (outcome, message) =
+                (&mut outcomes[number], format!("the pattern `{pattern}` matched no body in the run"));
+            let report = self.rules.point_at(self.rules.expectations()[number].place, &message);
+            outcome.report =
+                Some(Vec::from_iter([report].into_iter().chain(outcome.report.take())).join("\n\n"));
+            (outcome.passed, outcome.message) = (false, message);
+        }
+        outcomes
     }
 }
 

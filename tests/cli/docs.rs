@@ -72,11 +72,6 @@ fn the_page_on_recorded_motion_works_as_typed() {
 }
 
 #[test]
-fn the_page_on_rare_failures_works_as_typed() {
-    assert!(follow("docs/seeds.md", Blocks::Plain, &Project::new()) >= 2);
-}
-
-#[test]
 fn the_scenario_on_the_page_on_joints_meets_its_expectations() {
     let page = read("docs/joints.md");
     let (_, scenario) = code_blocks(&page).find(|(language, _)| *language == "ron").unwrap();
@@ -126,6 +121,42 @@ for row, line in zip(rows, wanted):
     let recipes: Vec<_> = code_blocks(&page).filter(|(language, _)| *language == "python").collect();
     assert_eq!(recipes.len(), 2);
     recipes.iter().for_each(|(_, recipe)| _ = python(&format!("{recipe}{check}"), &project));
+}
+
+/// The anchor that GitHub gives to a heading.
+fn anchor_of(heading: &str) -> String {
+    let kept = heading.trim().chars().filter(|it| it.is_alphanumeric() || " -_".contains(*it));
+    String::from_iter(kept).to_lowercase().replace(' ', "-")
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let manual = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = manual.chain(["README.md", "CHANGELOG.md"].map(repository));
+    let (mut count, mut broken) = (0, Vec::new());
+    for page in pages.filter(|path| path.extension().is_some_and(|it| it == "md")) {
+        let text = fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+        for link in links.filter(|link| !link.starts_with("http")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading =
+                |text: String| text.lines().any(|line| line.starts_with('#') && anchor_of(line) == anchor);
+            if !target.exists()
+                || !(anchor.is_empty()
+                    || fs::read_to_string(target).is_ok_and(|text| has_heading(text.replace("# ", "#"))))
+            {
+                broken.push(format!("{}: {link}", page.display()));
+            }
+            count += 1;
+        }
+    }
+    assert!(count > 100 && broken.is_empty(), "{broken:#?}");
+}
+
+#[test]
+fn the_page_on_tests_works_as_typed() {
+    assert!(follow("docs/testing.md", Blocks::Plain, &Project::new()) >= 4);
 }
 
 #[test]

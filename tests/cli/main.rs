@@ -7,6 +7,7 @@ mod cases;
 mod diff;
 mod docs;
 mod expect;
+mod failures;
 mod golden;
 #[cfg(feature = "import")]
 mod levels;
@@ -24,6 +25,7 @@ mod search;
 mod states;
 mod support;
 mod usage;
+mod variations;
 mod verify;
 mod view;
 mod warnings;

@@ -17,7 +17,7 @@ fn failing(project: &Project, flags: &str) -> Vec<u64> {
     let ran = project.carom(&format!("test x.ron --seeds 1..24 {flags}"));
     let repeats =
         ran.stderr.lines().filter_map(|line| line.strip_prefix("  FAILED  carom run x.ron --seed "));
-    let seeds: Vec<u64> = repeats.map(|seed| seed.parse().unwrap()).collect();
+    let seeds: Vec<u64> = repeats.map(|seed| seed.split(' ').next().unwrap().parse().unwrap()).collect();
     ran.exits(i32::from(!seeds.is_empty()));
     seeds
 }

@@ -13,6 +13,9 @@ const CONTEXT_EVENTS: usize = 3;
 /// How many pairs get counts of their own. Once a gas diverges, every pair differs.
 const MAX_PAIRS: usize = 20;
 
+/// How many differences are listed, where they are: as many as a page has room for.
+const MAX_LISTED: usize = 100_000;
+
 /// How an event differs, from A's point of view.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -75,6 +78,16 @@ pub(super) struct Divergence {
     rank: u64,
 }
 
+/// A difference as a page marks it.
+#[derive(Debug, Serialize)]
+struct Mark {
+    kind: Kind,
+    /// The event in A, and its line in B.
+    a: Option<Record>,
+    line: Option<u64>,
+    fields: Vec<FieldChange>,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 pub(super) struct Counts {
     pub(super) missing: u64,
@@ -109,14 +122,25 @@ pub(super) struct Account {
     /// The first pairs found to differ.
     pub(super) pairs: Vec<PairCounts>,
     pub(super) other_pairs: Counts,
+    /// In the order in which they were found, if they are listed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    marks: Option<Vec<Mark>>,
 }
 
 impl Account {
+    pub(super) fn listing() -> Self {
+        Self { marks: Some(Vec::new()), ..Self::default() }
+    }
+
     pub(super) fn add(&mut self, finding: Finding, comparison: Comparison) {
         let Finding { kind, a, b, context } = finding;
         let Some(event) = a.as_ref().or(b.as_ref()) else { return };
         self.total.add(kind);
         self.counts_of(event.subject()).add(kind);
+        let fields = || a.as_ref().zip(b.as_ref()).map_or(Vec::new(), |(a, b)| comparison.changes(a, b));
+        if let Some(marks) = self.marks.as_mut().filter(|marks| marks.len() < MAX_LISTED) {
+            marks.push(Mark { kind, a: a.clone(), line: b.as_ref().map(|b| b.line), fields: fields() });
+        }
         if self.first.as_ref().is_none_or(|first| context.rank < first.rank) {
             self.first = Some(Divergence {
                 kind,
@@ -124,7 +148,7 @@ impl Account {
                 tick: event.fields.number("tick").map(|tick| tick as u64),
                 event: event.kind().into(),
                 pair: event.subject().map(String::from),
-                fields: a.as_ref().zip(b.as_ref()).map_or(Vec::new(), |(a, b)| comparison.changes(a, b)),
+                fields: fields(),
                 a,
                 b,
                 context: context.matched.into_iter().flatten().map(Rc::unwrap_or_clone).collect(),

@@ -29,10 +29,20 @@ impl Tolerance {
 #[derive(Clone, Debug, Serialize)]
 pub(super) struct FieldChange {
     pub(super) field: String,
+    /// Whose it is, if it is part of how a run ends.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) body: Option<String>,
     pub(super) a: Option<Value>,
     pub(super) b: Option<Value>,
     /// The largest gap between their numbers, where nothing else differs.
     pub(super) by: Option<f64>,
+}
+
+impl FieldChange {
+    /// The field, and whose it is.
+    pub(super) fn label(&self) -> String {
+        self.body.as_ref().map_or(self.field.clone(), |body| format!("{} of {body}", self.field))
+    }
 }
 
 /// The rules by which the lines of two logs are compared.
@@ -56,16 +66,17 @@ impl Comparison {
         let change = |key: &str| {
             let (a, b) = (a.fields.get(key), b.fields.get(key));
             let by = a.zip(b).map(|(a, b)| gap(a, b)).filter(|gap| gap.is_finite());
-            FieldChange { field: key.into(), a: a.cloned(), b: b.cloned(), by }
+            FieldChange { field: key.into(), body: None, a: a.cloned(), b: b.cloned(), by }
         };
         self.differing(a, b).map(change).collect()
     }
 
-    /// How two values of a `field` differ, if they do beyond the tolerance.
-    pub(super) fn change(self, field: String, [a, b]: [Option<&Value>; 2]) -> Option<FieldChange> {
+    /// How two values of a `body`'s `field` differ, if they do beyond the tolerance.
+    pub(super) fn change(self, body: &str, field: &str, [a, b]: [Option<&Value>; 2]) -> Option<FieldChange> {
         let by = a.zip(b).map(|(a, b)| gap(a, b)).filter(|gap| gap.is_finite());
         by.is_none_or(|by| by > self.tolerance.value).then(|| FieldChange {
-            field,
+            field: field.into(),
+            body: Some(body.into()),
             a: a.cloned(),
             b: b.cloned(),
             by,

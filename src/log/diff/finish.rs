@@ -14,18 +14,15 @@ pub(super) fn changes(comparison: Comparison, a: &Record, b: &Record) -> Vec<Fie
     let mut changes = Vec::new();
     for (body, states) in members(both("final")).filter(|_| have_final) {
         match states.contains(&None) {
-            true => changes.extend(comparison.change(format!("body {body}"), states)),
-            false => changes.extend(
-                members(states).filter_map(|(field, it)| comparison.change(format!("{field} of {body}"), it)),
-            ),
+            true => changes.extend(comparison.change(body, "state", states)),
+            false => {
+                changes.extend(members(states).filter_map(|(field, it)| comparison.change(body, field, it)))
+            }
         }
     }
     changes.sort_by(|a, b| b.by.unwrap_or(f64::INFINITY).total_cmp(&a.by.unwrap_or(f64::INFINITY)));
     for (label, entities) in members(both("components")) {
-        changes.extend(
-            members(entities)
-                .filter_map(|(entity, it)| comparison.change(format!("{label} of {entity}"), it)),
-        );
+        changes.extend(members(entities).filter_map(|(entity, it)| comparison.change(entity, label, it)));
     }
     let is_told = |field: &str| field == "final" || field == "components" || (field == "state" && have_final);
     changes.extend(comparison.changes(a, b).into_iter().filter(|change| !is_told(&change.field)));

@@ -62,9 +62,20 @@ impl Side {
 
 /// Compares two logs. Both are read to the end, so damage anywhere is an error.
 pub(crate) fn diff(a: LogReader, b: LogReader, tolerance: Tolerance) -> Result<Diff, ReadError> {
+    compare(a, b, tolerance, Account::default())
+}
+
+/// The same for a page, with a list of the differences, and the logs' names without their folders.
+pub(crate) fn listed_diff(a: LogReader, b: LogReader, tolerance: Tolerance) -> Result<Diff, ReadError> {
+    let mut diff = compare(a, b, tolerance, Account::listing())?;
+    diff.a.file = diff.a.file.rsplit(std::path::is_separator).next().unwrap_or_default().into();
+    Ok(diff)
+}
+
+fn compare(a: LogReader, b: LogReader, tolerance: Tolerance, account: Account) -> Result<Diff, ReadError> {
     let comparison = Comparison::new(tolerance, a.start());
     let (mut a, mut b) = (Lookahead::new(a)?, Lookahead::new(b)?);
-    let mut window = Window::new(comparison);
+    let mut window = Window::new(comparison, account);
     loop {
         let (due_a, due_b) = (a.due(), b.due());
         window.make_room(due_a.min(due_b));

@@ -22,6 +22,10 @@ const MAX_SHOWN: usize = 360;
 /// How many changed fields a list shows. A whole heap may end elsewhere.
 const MAX_CHANGES: usize = 12;
 
+/// How many changed fields a gist names, and the significant digits of its time.
+const GIST_CHANGES: usize = 2;
+const GIST_DIGITS: usize = 9;
+
 /// Two hashes tell nobody anything.
 const STATE_ALONE: &str = "\
 `state` is a hash of every body's name, position and velocity at the end of the run. So a body was added,
@@ -47,7 +51,7 @@ impl Display for Diff {
         write_section(f, heading, &self.finish)?;
         if self.start.is_empty()
             && self.account.first.is_none()
-            && self.finish.iter().any(|it| it.field == "state")
+            && self.finish.iter().any(|it| it.label() == "state")
         {
             writeln!(f, "{STATE_ALONE}\n")?;
         }
@@ -55,6 +59,46 @@ impl Display for Diff {
             write_line(f, style, format_args!("{sign} is {} ({})", log.file, counted(log.events, "event")))?;
         }
         Ok(())
+    }
+}
+
+impl Diff {
+    /// The first difference on one line: when, of whom, and what changed. It is safe to print.
+    pub(crate) fn gist(&self) -> String {
+        let gist = match (&self.start[..], &self.account.first) {
+            ([], Some(Divergence { time, pair, kind, event, fields, .. })) => {
+                format!(
+                    "time {}, {}: {kind} {event}{}",
+                    rounded(*time, GIST_DIGITS),
+                    pair.join(" / "),
+                    in_brief(fields)
+                )
+            }
+            ([], None) => format!("the final state differs{}", in_brief(&self.finish)),
+            (start, _) => format!("the runs were set up differently{}", in_brief(start)),
+        };
+        printable(&gist).into_owned()
+    }
+}
+
+/// The first few `changes` in brackets, after a space, if there are any.
+fn in_brief(changes: &[FieldChange]) -> String {
+    let one = |change: &FieldChange| {
+        change.label() + &change.by.map_or(String::new(), |by| format!(" by {}", rounded(by, 3)))
+    };
+    let more = (changes.len() > GIST_CHANGES).then(|| format!("{} more", changes.len() - GIST_CHANGES));
+    let parts = Vec::from_iter(changes.iter().take(GIST_CHANGES).map(one).chain(more));
+    if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
+}
+
+impl Display for Kind {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Missing => "missing",
+            Self::Extra => "extra",
+            Self::Changed => "changed",
+            Self::Moved => "moved",
+        })
     }
 }
 
@@ -77,11 +121,12 @@ fn write_changes(f: &mut Formatter<'_>, changes: &[FieldChange]) -> fmt::Result 
     let width = changes
         .iter()
         .take(MAX_CHANGES)
-        .map(|change| change.field.chars().count())
+        .map(|change| change.label().chars().count())
         .max()
         .unwrap_or(0)
         .min(MAX_SHOWN);
-    for FieldChange { field, a, b, by } in changes.iter().take(MAX_CHANGES) {
+    for change @ FieldChange { a, b, by, .. } in changes.iter().take(MAX_CHANGES) {
+        let field = change.label();
         let [a, b] = [a, b].map(|value| value.as_ref().map_or("absent".into(), shown));
         let by = by.map_or(String::new(), |by| format!("  (by {})", rounded(by, 3)));
         write_line(f, Style::new(), format_args!("  {field:width$}  {a} -> {b}{by}"))?;
@@ -95,12 +140,7 @@ fn write_changes(f: &mut Formatter<'_>, changes: &[FieldChange]) -> fmt::Result 
 fn write_divergence(f: &mut Formatter<'_>, first: &Divergence) -> fmt::Result {
     let Divergence { time, event, pair, .. } = first;
     let tick = first.tick.map_or(String::new(), |tick| format!(", tick {tick}"));
-    let how = match first.kind {
-        Kind::Missing => "missing",
-        Kind::Extra => "extra",
-        Kind::Changed => "changed",
-        Kind::Moved => "moved",
-    };
+    let how = first.kind;
     let pair = pair.join(" / ");
     write_line(f, HEADING, format_args!("First difference at time {time:?}{tick}: {how} {event}, {pair}"))?;
     write_changes(f, &first.fields)?;

@@ -54,14 +54,14 @@ pub(super) struct Window {
 }
 
 impl Window {
-    pub(super) fn new(comparison: Comparison) -> Self {
+    pub(super) fn new(comparison: Comparison, account: Account) -> Self {
         Self {
             comparison,
             waiting: FxHashMap::default(),
             arrivals: VecDeque::new(),
             furthest: Default::default(),
             context: Context::default(),
-            account: Account::default(),
+            account,
         }
     }
 

@@ -16,6 +16,7 @@ function bindControls(player) {
   element("on").onclick = () => player.stepTick(1);
   element("fit").onclick = () => player.fit();
   element("trails").oninput = element("names").oninput = () => player.draw();
+  element("goto").oninput = ({ target }) => target.setCustomValidity("");
   element("scrub").oninput = ({ target }) => player.hold(+target.value);
   element("within").oninput = ({ target }) => player.holdInTick(+target.value);
 }

@@ -23,11 +23,12 @@ class Joint {
       if (!body) return camera.toPixels(anchor);
       const { position, pose } = body.placeAt(time);
       const pixel = camera.toPixels(add(position, pose?.(anchor) ?? anchor));
-      if (this.kind === "pin" && body.kind === "dynamic") polyline([camera.toPixels(position), pixel], lines.pin);
+      if (this.kind === "pin" && body.kind === "dynamic")
+        polyline([camera.toPixels(position), pixel], lines.pin);
       return pixel;
     });
     for (const pixel of pixels) rings.addPath(disc(pixel, ANCHOR_RADIUS));
-    polyline(pixels, lines[this.kind]);
+    polyline(pixels, lines[Math.hypot(...add(...pixels, -1)) > LONGEST_DASHED ? "rod" : this.kind]);
   }
 }
 
@@ -35,6 +36,7 @@ function drawJoints(pen, camera, joints, time) {
   const lines = Object.fromEntries(Object.keys(JOINT_DASHES).map((kind) => [kind, new Path2D()]));
   const paths = { rings: new Path2D(), lines };
   for (const joint of joints) if (joint.existsAt(time)) joint.trace(time, camera, paths);
-  for (const [kind, dashes] of Object.entries(JOINT_DASHES)) pen.stroke(lines[kind], COLOURS.joint, 1.2, 0.8, dashes);
+  for (const [kind, dashes] of Object.entries(JOINT_DASHES))
+    pen.stroke(lines[kind], COLOURS.joint, 1.2, 0.8, dashes);
   pen.stroke(paths.rings, COLOURS.joint, 1.2);
 }

@@ -3,6 +3,12 @@
 /** One press zooms by this factor, and with shift moves the time by this share of a tick. */
 const [KEY_ZOOM, FINE_STEP] = [1.5, 0.05];
 
+/** What is typed next replaces the field's old text. */
+function typeIn(id) {
+  element(id).focus();
+  element(id).select();
+}
+
 function bindKeys(player) {
   const step = (direction) => (press) =>
     press.shiftKey ? player.stepInTick(direction * FINE_STEP) : player.stepTick(direction);
@@ -18,7 +24,8 @@ function bindKeys(player) {
     "=": () => player.zoomOnChosen(KEY_ZOOM),
     "-": () => player.zoomOnChosen(1 / KEY_ZOOM),
     f: () => player.fit(),
-    "/": () => element("search").focus(),
+    "/": () => typeIn("search"),
+    g: () => typeIn("goto"),
   };
   const inFilter = {
     ...stepping,
@@ -32,7 +39,9 @@ function bindKeys(player) {
   /** A control keeps the keys that work it. */
   const actionsAt = (target, key) => {
     if (target.matches("#search")) return inFilter;
-    return target.matches("select") || (key === " " && target.matches("button, [type=checkbox]"))
+    if (target.matches("#goto"))
+      return { enter: () => player.goTo(target), escape: () => element("list").focus() };
+    return target.matches("select") || (key === " " && target.matches("button, summary, [type=checkbox]"))
       ? {}
       : anywhere;
   };

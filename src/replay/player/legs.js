@@ -14,11 +14,6 @@ class Legs {
     return Math.max(0, partitionPoint(this.count, (leg) => this.startOf(leg) <= time) - 1);
   }
 
-  /** The leg that leads up to `time`, before anything that happens then. It is -1 if there is none. */
-  before(time) {
-    return partitionPoint(this.count, (leg) => this.startOf(leg) < time) - 1;
-  }
-
   /** The most by which the place and the rate at `time` may differ from the run's. */
   doubtsAt(time) {
     return this.doubts[this.at(time)].map((exponent) => 2 ** exponent);

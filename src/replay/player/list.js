@@ -2,8 +2,12 @@
 
 const ROW_HEIGHT = 24;
 
-/** The test of whether a name holds some text, in any letter case. `*` stands for any text or none. */
-function matcherOf(text) {
+/**
+ * The test of whether a name holds some text, in any letter case. `*` stands for any text or none. Text that is
+ * one of the `whole` names means that one alone.
+ */
+function matcherOf(text, whole) {
+  if (whole.has(text.trim())) return (name) => name === text.trim();
   const pieces = text.trim().toLowerCase().split("*");
   return (name) => {
     let rest = name.toLowerCase();
@@ -14,8 +18,6 @@ function matcherOf(text) {
     });
   };
 }
-
-const isOfKind = (event, kind) => !kind || (kind === "tunnel" ? event.tunnel : event.event === kind);
 
 function span(className, textContent) {
   return Object.assign(document.createElement("span"), { className, textContent });
@@ -32,25 +34,35 @@ class EventList {
   inSight = new Map();
 
   /** `onChoose` is given the event whose row is clicked. */
-  constructor(events, timeText, onChoose) {
-    Object.assign(this, { events, timeText, onChoose, list: element("list"), rows: element("rows") });
-    const kinds = ["", "tunnel", ...new Set(events.map((event) => event.event))];
-    element("kind").append(...kinds.map((kind) => new Option("", kind)));
+  constructor(checks, clock, onChoose) {
+    const events = checks.rows;
+    Object.assign(this, { events, clock, onChoose, list: element("list"), rows: element("rows") });
+    this.names = new Set([...checks.run.byName.keys(), ...events.flatMap(namesOf)]);
+    const kinds = [...new Set(events.map((event) => event.event))];
+    /** Each a value, a label and the test of a row. */
+    this.filters = [
+      ["", "all", () => true],
+      ...filtersOf(checks),
+      ["tunnel", "tunnel", (event) => event.tunnel],
+      ...kinds.map((kind) => [kind, kind, (event) => event.event === kind]),
+    ];
+    element("kind").append(...this.filters.map(([value]) => new Option("", value)));
     element("kind").oninput = element("search").oninput = () => this.filter();
-    this.list.onpointerdown = () => (this.isFollowing = false);
+    this.list.addEventListener("pointerdown", () => (this.isFollowing = false));
     this.list.onscroll = () => this.show(this.time, this.chosen);
     this.filter();
   }
 
   filter() {
-    this.matches = matcherOf(element("search").value);
+    this.matches = matcherOf(element("search").value, this.names);
     const named = this.events.filter(
       (event) => namesOf(event).some(this.matches) || this.matches(event.name ?? ""),
     );
-    const ofKind = (kind) => named.filter((event) => isOfKind(event, kind));
-    for (const option of element("kind").options)
-      option.text = `${option.value || "all"} (${ofKind(option.value).length})`;
-    this.shown = ofKind(element("kind").value);
+    const { options, selectedIndex } = element("kind");
+    this.filters.forEach(
+      ([, label, test], index) => (options[index].text = `${label} (${named.filter(test).length})`),
+    );
+    this.shown = named.filter(this.filters[selectedIndex][2]);
     this.rows.style.height = `${this.shown.length * ROW_HEIGHT}px`;
     this.follow();
     this.show(this.time, this.chosen);
@@ -101,17 +113,28 @@ class EventList {
       if (!row.parentNode) this.rows.insertBefore(row, this.rows.children[offset] ?? null);
       row.style.top = `${(first + offset) * ROW_HEIGHT}px`;
       row.classList.toggle("chosen", event === this.chosen);
+      row.ariaSelected = event === this.chosen;
+      Object.assign(row, { ariaPosInSet: first + offset + 1, ariaSetSize: this.shown.length });
       row.classList.toggle("ahead", event.moment > this.time);
     });
+    this.list.setAttribute("aria-activedescendant", rows.get(this.chosen)?.id ?? "");
   }
 
   row(event) {
     const [row, kind] = [document.createElement("div"), span("kind", event.event)];
-    Object.assign(row, { className: "row", onclick: () => this.onChoose(event) });
+    Object.assign(row, {
+      className: "row",
+      id: `row-${event.index}`,
+      role: "option",
+      onclick: () => this.onChoose(event),
+    });
     row.style.height = `${ROW_HEIGHT}px`;
     kind.style.setProperty("--kind", EVENT_COLOURS[event.event] ?? "");
-    row.append(span("time", this.timeText(event.time)), kind, span("bodies", bodiesText(event)));
+    row.append(span("time", this.clock.alignedTextOfRow(event)), kind, span("bodies", bodiesText(event)));
+    if (event.change) row.append(span("fault", event.change.kind));
+    if (event.fails) row.append(span("fault", "fails"));
     if (event.tunnel) row.append(span("tunnel", "tunnel"));
+    row.title = row.ariaLabel = Array.from(row.children, (part) => part.textContent.trim()).join(", ");
     return row;
   }
 }

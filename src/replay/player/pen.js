@@ -14,20 +14,26 @@ const COLOURS = {
   chosen: "#ffffff",
   chosenLevel: "#aebbd3",
   tunnel: "#ff7a59",
+  fault: "#ff5c7a",
 };
 const EVENT_COLOURS = {
   hit: "#ffe9a8",
   enter: COLOURS.sensor,
   rest: "#8f9dff",
   stop: COLOURS.joint,
-  break: "#ff5c7a",
-  despawn: "#ff5c7a",
-  jam: "#ff5c7a",
+  break: COLOURS.fault,
+  despawn: COLOURS.fault,
+  jam: COLOURS.fault,
   near: "#ff9df5",
 };
 
 /** The opacity of the shadow on a face that gets no light. */
 const SHADOW = 0.6;
+
+/** A browser works out every dash of a line, in sight or not. So one longer than this many pixels is drawn whole. */
+const LONGEST_DASHED = 20000;
+
+const dashesFor = (length, dashes) => (length > LONGEST_DASHED ? [] : dashes);
 
 class Pen {
   constructor(canvas) {

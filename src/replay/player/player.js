@@ -6,8 +6,6 @@ const AFTERGLOW = 0.4;
 /** A zoom is over after this many milliseconds with no more of it. */
 const ZOOM_SETTLES = 150;
 
-const FIGURE_SPACE = "\u2007";
-
 class Player {
   time = 0;
   playing = false;
@@ -18,22 +16,24 @@ class Player {
   /** What a fitted view shows beside the scene. */
   extras = [];
 
-  constructor(run) {
-    const decimals = clamp(3 - Math.floor(Math.log10(run.dt)), 3, 15);
+  constructor(run, checks) {
     Object.assign(this, {
       run,
+      checks,
       scene: sceneOf(run),
       views: viewsOf(run),
-      timeText: (time) => time.toFixed(decimals),
+      clock: new Clock(run, checks.rows),
     });
     this.camera = new Camera(Object.values(this.views)[0]);
     this.stage = new Stage(element("stage"), run, this.camera);
-    const aligned = (time) => this.timeText(time).padStart(this.timeText(run.duration).length, FIGURE_SPACE);
-    this.list = new EventList(run.events, aligned, (event) => this.choose(event));
+    this.list = new EventList(checks, this.clock, (event) => this.choose(event));
+    this.address = new Address(this);
+    bindPanel(this);
     bindControls(this);
     bindPointer(element("stage"), this);
     bindKeys(this);
     this.resize();
+    if (!this.address.read() && checks.opening) this.choose(checks.opening);
     new ResizeObserver(() => this.resize()).observe(element("stage"));
   }
 
@@ -58,7 +58,8 @@ class Player {
 
   seek(time, spotlight) {
     this.time = clamp(time, 0, this.run.duration);
-    this.spotlight = spotlight?.event.tick === this.tick ? spotlight : undefined;
+    this.spotlight = spotlight?.tick === this.tick ? spotlight : undefined;
+    this.address.writeSoon();
     this.draw();
   }
 
@@ -106,7 +107,27 @@ class Player {
     this.extras = spotlight.balls;
     if (this.camera.isFitted) this.refit();
     else if (spotlight.focus) this.camera.reveal(spotlight.focus);
-    this.hold((event.scene ?? event).moment, spotlight);
+    this.hold(spotlight.moment, spotlight);
+  }
+
+  /** Goes to the time or the tick that is typed in a `field`. */
+  goTo(field) {
+    const time = this.clock.parse(field.value);
+    field.setCustomValidity(
+      Number.isFinite(time) ? "" : "Type seconds, as in 1.5, or a tick, as in tick 90.",
+    );
+    if (!field.reportValidity()) return;
+    this.hold(time);
+    field.value = "";
+    element("list").focus();
+  }
+
+  /** Lists just the rows of one of the list's filters, and goes to the first. */
+  showOnly(filter) {
+    [element("kind").value, element("search").value] = [filter, ""];
+    this.list.filter();
+    this.choose(this.list.shown[0]);
+    element("list").focus();
   }
 
   stepEvent(direction) {
@@ -116,6 +137,7 @@ class Player {
 
   chooseBody(body) {
     this.body = body;
+    this.address.writeSoon();
     this.draw();
   }
 
@@ -126,7 +148,7 @@ class Player {
     const index = bodies.indexOf(this.body);
     this.body = bodies.at(index < 0 ? Math.min(direction, 0) : (index + direction) % bodies.length);
     if (this.focus) this.camera.reveal(this.focus);
-    this.draw();
+    this.chooseBody(this.body);
   }
 
   /**
@@ -184,7 +206,10 @@ class Player {
 
   draw(isHurried = false) {
     const { run, time, body, spotlight, focus } = this;
-    const captions = [spotlight ? describeEvent(spotlight) : "", body ? describeBody(body, time) : ""];
+    const captions = [
+      spotlight ? describeEvent(spotlight, this.clock) : "",
+      body ? describeBody(body, time) : "",
+    ];
     const covered = showCaption(...captions, focus && this.camera.toPixels(focus));
     const [trail, afterglow] = [element("trails").value * run.duration, AFTERGLOW * this.speed];
     this.stage.draw({
@@ -201,9 +226,16 @@ class Player {
 
     element("scrub").value = time;
     element("within").value = this.share;
-    element("time").value = `${this.timeText(time)} s`;
+    element("time").value =
+      `${time === spotlight?.event.moment ? this.clock.textOfRow(spotlight.event) : this.clock.text(time)} s`;
     element("tick").value = `tick ${this.tick} of ${run.ticks}`;
   }
 }
 
-const player = new Player(new Run(JSON.parse(element("film").textContent), element("log").textContent));
+function openPlayer() {
+  const [film, checks] = ["film", "checks-data"].map((id) => JSON.parse(element(id).textContent));
+  const run = new Run(film, element("log").textContent);
+  return new Player(run, new Checks(run, checks));
+}
+
+const player = openPlayer();

@@ -52,26 +52,34 @@ class Run {
     const [{ dimensions, dt, ticks }, { title, gravity }] = [lines[0], film];
     Object.assign(this, { title, gravity, dimensions, dt, ticks, duration: dt * ticks });
     this.events = lines.slice(1, -1);
-    this.events.forEach((event, index) =>
-      Object.assign(event, { index, moment: this.inTick(event.tick, event.time) }),
-    );
-    this.events
-      .filter((event) => event.event === "near")
-      .forEach((event, index) => {
-        // It is shown when the two are closest, which may be ticks before its spell ends.
-        const tick = this.tickAt(event.closest);
-        event.scene = { tick, moment: this.inTick(tick, event.closest), gap: film.gaps[index] };
-      });
     this.shapes = film.shapes.map(shapeOf);
     this.arena = film.arena && boxFilling(new Bounds(...film.arena));
     this.bodies = film.bodies.map((role) => new Body(role, this.shapes, dimensions));
     this.byName = new Map(this.bodies.map((body) => [body.name, body]));
     this.joints = film.joints.map((role) => new Joint(role, this.bodies));
-    const joints = new Map(this.joints.map((joint) => [joint.name, joint]));
-    for (const event of this.events.filter(isOfJoint))
-      event.bodies = joints.get(event.name).bodies.map((body) => body.name);
-    for (const event of this.events.filter(({ event }) => event === "despawn" || event === "note"))
-      event.bodies = event.event === "despawn" ? [event.name] : [];
+    this.jointsByName = new Map(this.joints.map((joint) => [joint.name, joint]));
+    this.events.forEach((event) => this.placed(event));
+    this.events
+      .filter((event) => event.tunnel)
+      .forEach((event, index) => (event.misses = film.misses[index]));
+    this.events
+      .filter((event) => event.event === "near")
+      .forEach((event, index) => {
+        // It is shown when the two are closest, which may be ticks before its spell ends.
+        const tick = this.tickAt(event.closest);
+        event.scene = { tick, moment: this.inTick(tick, event.closest) };
+        event.points = film.gaps[index];
+      });
+  }
+
+  /** Gives an event, or a row that is like one, its `moment`, and its `bodies` if it has no `a` and `b`. */
+  placed(event) {
+    event.tick = Math.min(event.tick ?? this.tickAt(event.time), this.ticks);
+    event.moment = this.inTick(event.tick, event.time);
+    if (isOfJoint(event)) event.bodies = this.jointsByName.get(event.name)?.bodies.map((body) => body.name);
+    if (event.event === "despawn") event.bodies = [event.name];
+    if (event.a === undefined) event.bodies ??= [];
+    return event;
   }
 
   endOf(tick) {

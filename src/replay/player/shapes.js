@@ -66,7 +66,10 @@ class Shape {
   }
 
   paint(pen, projection, style) {
-    pen.paint(this.figure(projection), style);
+    pen.paint(this.figure(projection), {
+      ...style,
+      dashes: dashesFor(this.size * projection.scale, style.dashes),
+    });
   }
 
   covers(pixel, projection, pen) {

@@ -14,56 +14,55 @@ const GAP_END = 3;
 
 const GHOST_DASHES = [3, 3];
 
-const colourOf = (event) => (event.tunnel ? COLOURS.tunnel : (EVENT_COLOURS[event.event] ?? COLOURS.text));
+function colourOf({ change, fails, tunnel, event }) {
+  return change || fails ? COLOURS.fault : tunnel ? COLOURS.tunnel : (EVENT_COLOURS[event] ?? COLOURS.text);
+}
 
 class Spotlight {
   constructor(run, event) {
-    Object.assign(this, { run, event, bodies: run.bodiesOf(event) });
-    const { tick, gap } = event.scene ?? event;
+    const { tick, moment } = event.scene ?? event;
+    Object.assign(this, { run, event, tick, moment, bodies: run.bodiesOf(event) });
     this.ends = [run.inTick(tick, 0), run.endOf(tick)];
-    /** The ends of a near miss's gap. */
-    this.gap = event.scene && gap;
+    /** The ends of a gap, or of the way between where something is and where it should be. */
+    this.points = event.points ?? [];
     [this.smallest] = this.bodies.toSorted((a, b) => a.shape.size - b.shape.size);
     /** The point to keep in sight. A probe that found nothing has none. */
-    this.focus = event.point ?? this.gap?.[0] ?? this.smallest?.middleAt(this.smallest.placeAt(event.moment));
-    this.misses = event.tunnel ? this.bodies.flatMap((body) => this.missOf(body) ?? []) : [];
-  }
-
-  /**
-   * The `place` that a moving body would have had at the tick's end but for the event, and the `arc` to
-   * it.
-   */
-  missOf(body) {
-    const [{ path, turns }, { moment }, end] = [body, this.event, this.ends[1]];
-    const leg = path.before(moment);
-    if (leg < 0) return undefined;
-    const [arc, spin] = [path.arc(leg, moment, end), turns?.before(moment)];
-    const moves = !areEqual(arc[0], arc[2]) || turns?.motion(moment, spin).velocity.some(Boolean);
-    return moves ? { body, arc, place: { position: arc[2], pose: turns?.poseAt(end, spin) } } : undefined;
+    this.focus = event.point ?? this.points[0] ?? this.smallest?.middleAt(this.smallest.placeAt(moment));
+    /** The `place` that each moving body would have had at the tick's end but for the event, and the `arc` to it. */
+    this.misses = (event.misses ?? []).map(({ body, arc, rotation }) => ({
+      body: run.bodies[body],
+      arc,
+      place: { position: arc[2], pose: rotation && poseOf(rotation) },
+    }));
   }
 
   /** What a fitted view must show of it. */
   get balls() {
     return [
-      ...ballsAt(this.focus ? [this.focus] : []),
+      ...ballsAt(this.focus ? [this.focus, ...this.points] : []),
       ...this.misses.flatMap(({ body, place }) => body.ballsAt(place)),
     ];
   }
 
   /** The point and normal, the bodies' paths through the tick, and their ghosts at its two ends. */
   draw(pen, camera, time) {
-    const ghost = (body, place) => body.shape.figure(Projection.of(place, camera)).edges;
+    const ghost = ({ shape }, place, ...style) =>
+      pen.stroke(
+        shape.figure(Projection.of(place, camera)).edges,
+        ...style,
+        dashesFor(shape.size * camera.scale, GHOST_DASHES),
+      );
     for (const body of this.bodies.filter((body) => body.kind !== "static" || !body.existsAt(time))) {
       pen.stroke(trailOf(body, ...this.ends, MAX_ARCS, camera), COLOURS.chosen, 1.2, 0.7);
-      for (const end of this.ends)
-        pen.stroke(ghost(body, body.placeAt(end)), COLOURS.chosen, 1, 0.5, GHOST_DASHES);
+      for (const end of this.ends) ghost(body, body.placeAt(end), COLOURS.chosen, 1, 0.5);
     }
     for (const { body, arc, place } of this.misses) {
-      pen.stroke(curveOf([arc], camera), COLOURS.tunnel, 1, 0.8, GHOST_DASHES);
-      pen.stroke(ghost(body, place), COLOURS.tunnel, 1.5, 1, GHOST_DASHES);
+      const length = Math.hypot(...Bounds.around(ballsAt(arc), arc[0].length).size) * camera.scale;
+      pen.stroke(curveOf([arc], camera), COLOURS.tunnel, 1, 0.8, dashesFor(length, GHOST_DASHES));
+      ghost(body, place, COLOURS.tunnel, 1.5, 1);
     }
-    if (this.gap) {
-      const ends = this.gap.map((end) => camera.toPixels(end));
+    if (this.points.length > 0) {
+      const ends = this.points.map((end) => camera.toPixels(end));
       const line = polyline(ends);
       ends.forEach((end) => line.addPath(disc(end, GAP_END)));
       pen.stroke(line, COLOURS.stage, 4);
@@ -79,7 +78,7 @@ class Spotlight {
 
   /** The bounds of the mark, if there is one, for tags to keep clear of. */
   covered(camera) {
-    const marks = (this.gap ?? [this.event.point]).filter(Boolean);
+    const marks = [...this.points, this.event.point].filter(Boolean);
     const balls = marks.map((point) => [camera.toPixels(point), MARK_RADIUS]);
     return marks.length ? [Bounds.around(balls, 2)] : [];
   }
@@ -94,12 +93,17 @@ class Spotlight {
       const anchor = Projection.of(place, camera).topOf(body.shape);
       return { name: `${body.name}, if missed`, anchor, colour: COLOURS.tunnel };
     });
-    const gap = this.gap && {
-      name: `gap ${quantity([this.event.gap], sizeOf(this.smallest))}`,
-      anchor: add(camera.toPixels(this.focus), [BESIDE, 0]),
+    const { gap, change } = this.event;
+    const remark = (name, point) => ({
+      name,
+      anchor: add(camera.toPixels(point), [BESIDE, 0]),
       colour: colourOf(this.event),
-    };
-    return [...parties, ...misses, ...(gap ? [gap] : [])];
+    });
+    const remarks = [
+      gap !== undefined && remark(`gap ${quantity([gap], sizeOf(this.smallest))}`, this.focus),
+      change && this.points.length > 0 && gap === undefined && remark("was here", this.points[0]),
+    ];
+    return [...parties, ...misses, ...remarks.filter(Boolean)];
   }
 
   /** The top of a small body. A wall or a large body is tagged beside the event, on its own side of it. */

@@ -44,8 +44,11 @@ class Stage {
     pen.clear();
     drawGrid(pen, camera);
     if (this.run.arena) this.drawArena();
-    for (const { body, projection } of visible)
-      this.drawBody(body, projection, body === chosen || parties.has(body), isHurried);
+    const isChosen = (body) => body === chosen || parties.has(body);
+    // What is chosen goes in front of the rest of its layer, so that nothing dims it.
+    const rank = ({ body }) => 2 * body.layer + isChosen(body);
+    for (const { body, projection } of visible.toSorted((a, b) => rank(a) - rank(b)))
+      this.drawBody(body, projection, isChosen(body), isHurried);
     if (this.run.joints.length > 0) drawJoints(pen, camera, this.run.joints, time);
     if (trail > 0) this.drawTrails(time - trail, time);
     this.drawMarks(time, afterglow);
@@ -81,7 +84,7 @@ class Stage {
       if (camera.window.holds(projection.origin, body.shape.reach * camera.scale + LEAST_RADIUS))
         placed.push({ body, projection, depth: dot(place.position, camera.view.towards) });
     }
-    return placed.sort((a, b) => a.body.layer - b.body.layer || a.depth - b.depth);
+    return placed.sort((a, b) => a.depth - b.depth);
   }
 
   drawArena() {

@@ -45,18 +45,41 @@ function bodiesText(event) {
   if (event.event === "note") return `${event.name}: ${JSON.stringify(event.value)}`;
   const more = (event.count ?? event.bodies.length) - NAMES_SHOWN;
   const names = event.bodies.slice(0, NAMES_SHOWN).join(", ") || "none";
-  return `${event.name ?? event.cause}: ${names}${more > 0 ? ` and ${more} more` : ""}`;
+  const label = event.name ?? event.cause;
+  return `${label ? `${label}: ` : ""}${names}${more > 0 ? ` and ${more} more` : ""}`;
 }
 
-function describeEvent({ event, smallest, misses }) {
+/** How many characters of a changed value are shown. */
+const LONGEST_VALUE = 70;
+
+/** One field that differs from the other log's. */
+function describeField({ field, a, b, by }) {
+  const digits = (_, part) => (typeof part === "number" ? +part.toPrecision(TRUSTED_DIGITS - 6) : part);
+  const shown = (value) =>
+    value === null ? "absent" : JSON.stringify(value, digits).slice(0, LONGEST_VALUE);
+  return `${field} ${shown(a)} → ${shown(b)}${by ? ` (by ${+by.toPrecision(3)})` : ""}`;
+}
+
+const CHANGES = {
+  missing: "missing: only the other log has it",
+  extra: "extra: the other log does not have it",
+  changed: "changed from the other log:",
+  was: "the other log has it here, and it has changed:",
+  moved: "moved: the other log has it elsewhere in the order",
+};
+
+function describeEvent({ event, smallest, misses }, clock) {
   const size = sizeOf(smallest);
   // An impulse has a mass in it, so the body's size says nothing of its digits.
   const facts = [
+    `time ${clock.textOfRow(event)} s`,
     event.point && `at ${quantity(event.point, size)}`,
     event.speed !== undefined && `speed ${quantity([event.speed], size)}`,
     event.impulse !== undefined && `impulse ${quantity([event.impulse], event.impulse || 1)}`,
     event.scene && `least gap ${quantity([event.gap], size)} at ${quantity([event.closest], 1)} s`,
     event.scene && `near from ${quantity([event.since], 1)} to ${quantity([event.time], 1)} s`,
+    !event.scene && event.gap !== undefined && `gap ${quantity([event.gap], size)}`,
+    event.detail,
     event.initial && "placed overlapping",
     event.collapsed && "bounce cut to end a collapse",
     !event.bodies && event.cause && `cause: ${event.cause}`,
@@ -69,6 +92,8 @@ function describeEvent({ event, smallest, misses }) {
     `${event.event} · ${bodiesText(event)}`,
     facts.filter(Boolean).join(" · "),
     event.tunnel && tunnel.filter(Boolean).join(", with "),
+    event.change && [CHANGES[event.change.kind], ...event.change.fields.map(describeField)].join("\n"),
+    ...Array.from(event.fails ?? [], ({ line, message }) => `fails line ${line}: ${message}`),
   ]
     .filter(Boolean)
     .join("\n");

@@ -29,7 +29,8 @@ class Turns extends Legs {
   }
 
   /** The `rotation` and `velocity` that a leg gives at `time`, as a state file has them. */
-  motion(time, leg = this.at(time)) {
+  motion(time) {
+    const leg = this.at(time);
     const [since, ...rest] = this.numbers.slice(leg * this.stride, (leg + 1) * this.stride);
     const [axes, elapsed] = [this.dimensions === 2 ? 1 : 3, time - since];
     const [first, velocity, acceleration] = [
@@ -46,9 +47,13 @@ class Turns extends Legs {
   }
 
   /** The function from the body's own axes to the world's. */
-  poseAt(time, leg = this.at(time)) {
-    const { rotation } = this.motion(time, leg);
-    const quaternion = this.dimensions === 2 ? quaternionOf([0, 0, (rotation[0] % 360) * DEGREE]) : rotation;
-    return (point) => rotated(quaternion, point);
+  poseAt(time) {
+    return poseOf(this.motion(time).rotation);
   }
+}
+
+/** The same for a `rotation` as a state file has it. */
+function poseOf(rotation) {
+  const quaternion = rotation.length === 1 ? quaternionOf([0, 0, (rotation[0] % 360) * DEGREE]) : rotation;
+  return (point) => rotated(quaternion, point);
 }

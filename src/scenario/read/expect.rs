@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Reader;
-use super::values::{choice, corners, not_negative, positive, text, whole};
+use super::values::{choice, corners, not_negative, positive, text, vector, whole};
 use crate::geometry::{Aabb, Vector, VectorExt};
-use crate::scenario::expectation::{Claim, EventName, Expectation, Selector};
+use crate::scenario::expectation::{Claim, Ending, EventName, Expectation, Selector, Threshold};
 use crate::scenario::model::Model;
 use crate::scenario::names::Walls;
 use crate::scenario::node::{Fields, Node, Variant};
@@ -13,11 +13,11 @@ use crate::scenario::source::{Fault, Place};
 use crate::scenario::tags;
 use crate::sim::{Depths, Pattern, Vigil};
 
-/// How far `First` may be from its time, in seconds, and how far `Energy` may drift, unless they say.
+/// How far `First`, `Ends` and `Energy` may be out, unless they say.
 const DEFAULT_TOLERANCE: f64 = 1e-9;
 
 const CLAIMS: &[&str] =
-    &["Count", "Never", "First", "Inside", "Energy", "NoTunnelling", "Clearance", "Reported"];
+    &["Count", "Never", "First", "Inside", "Ends", "Energy", "NoTunnelling", "Clearance", "Reported"];
 
 const EVENTS: &[(&str, EventName)] = &[
     ("Hit", EventName::Hit),
@@ -43,9 +43,12 @@ impl Reader {
         let written = node.variant("kind of expectation", CLAIMS)?;
         let claim = match written.name {
             "Count" => self.count(written, node.place())?,
-            "Never" => Claim::Never(self.selector(&written.fields(&["event", "a", "b"])?)?),
+            "Never" => {
+                Claim::Never(self.selector(&written.fields(&["event", "a", "b", "min_impulse"])?)?)
+            }
             "First" => self.first(written)?,
             "Inside" => self.inside::<V>(written)?,
+            "Ends" => self.ends::<V>(written, node.place())?,
             "Energy" => {
                 let drift = written.fields(&["drift"])?.optional("drift", not_negative)?;
                 Claim::Energy { drift: drift.unwrap_or(DEFAULT_TOLERANCE) }
@@ -55,7 +58,7 @@ impl Reader {
                 Claim::Clearance(self.vigil(&fields, "at_least", false)?)
             }
             "Reported" => self.reported(written, node.place(), model)?,
-            _ => Claim::NoTunnelling(self.selector(&written.fields(&["a", "b"])?)?),
+            _ => Claim::NoTunnelling(self.selector(&written.fields(&["a", "b", "min_impulse"])?)?),
         };
         Ok(Expectation { place: node.place(), claim })
     }
@@ -99,7 +102,7 @@ impl Reader {
     }
 
     fn count(&mut self, written: Variant, place: Place) -> Result<Claim, Fault> {
-        let fields = written.fields(&["event", "a", "b", "is", "at_least", "at_most"])?;
+        let fields = written.fields(&["event", "a", "b", "min_impulse", "is", "at_least", "at_most"])?;
         let bound = |name| fields.optional(name, whole);
         let allowed = match (bound("is")?, bound("at_least")?, bound("at_most")?) {
             (None, None, None) => return Err(place.fault("`Count` needs `is`, `at_least` or `at_most`")),
@@ -114,7 +117,7 @@ impl Reader {
     }
 
     fn first(&mut self, written: Variant) -> Result<Claim, Fault> {
-        let fields = written.fields(&["event", "a", "b", "time", "within"])?;
+        let fields = written.fields(&["event", "a", "b", "min_impulse", "time", "within"])?;
         Ok(Claim::First {
             events: self.selector(&fields)?,
             time: fields.required("time", not_negative)?,
@@ -132,8 +135,26 @@ impl Reader {
         })
     }
 
+    fn ends<V: Vector>(&mut self, written: Variant, place: Place) -> Result<Claim, Fault> {
+        let fields = written.fields(&["body", "position", "velocity", "within"])?;
+        if !fields.has("position") && !fields.has("velocity") {
+            return Err(place.fault("`Ends` needs `position` or `velocity`"));
+        }
+        Ok(Claim::Ends(Ending {
+            bodies: fields.required("body", |node| self.pattern(node, Walls::Excluded))?,
+            position: fields.optional("position", vector::<V>)?.map(V::to_3d),
+            velocity: fields.optional("velocity", vector::<V>)?.map(V::to_3d),
+            within: fields.optional("within", not_negative)?.unwrap_or(DEFAULT_TOLERANCE),
+        }))
+    }
+
     fn selector(&mut self, fields: &Fields) -> Result<Selector, Fault> {
         let event = fields.optional("event", |node| choice(node, "kind of event", EVENTS))?;
+        let min_impulse = fields.optional("min_impulse", not_negative)?.map(Threshold::new);
+        if min_impulse.is_some() && !matches!(event, None | Some(EventName::Hit | EventName::Stop)) {
+            let fault = fields.place("min_impulse").fault("this kind of event has no impulse");
+            return Err(fault.help("only a `Hit` and a `Stop` have one"));
+        }
         let subject = match event {
             Some(EventName::Stop | EventName::Break) => Some("joint"),
             Some(EventName::Despawn) => Some("body"),
@@ -152,10 +173,11 @@ impl Reader {
                 "body" => self.pattern(node, Walls::Excluded),
                 _ => text(node).map(Pattern::from),
             })?;
-            return Ok(Selector { event, a, b: None });
+            return Ok(Selector { event, a, b: None, min_impulse });
         }
         Ok(Selector {
             event,
+            min_impulse,
             a: fields.optional("a", |node| self.pattern(node, Walls::Included))?,
             b: fields.optional("b", |node| self.pattern(node, Walls::Included))?,
         })

@@ -41,12 +41,13 @@ use super::model::{Entry, Model};
 use super::names::{Mentions, Names, Walls};
 use super::node::{Fields, Node};
 use super::source::{Fault, Place, Source};
-use super::{Machine, Scenario, Timestamp, syntax, tags};
+use super::{Machine, Scenario, Timestamp, cases, syntax, tags};
 use crate::sim::{Layer, Pattern};
 pub(super) use path::on_route;
 use turning::Turn;
+pub(super) use values::text;
 
-const FIELDS: &[&str] = &[
+pub(super) const FIELDS: &[&str] = &[
     "version",
     "dimensions",
     "rate",
@@ -71,6 +72,7 @@ const FIELDS: &[&str] = &[
     "probes",
     "expect",
     "golden",
+    "cases",
 ];
 
 /// Where a scenario's bodies come from.
@@ -109,10 +111,11 @@ fn from_root(
         root.variant("outer name", tags::SCENARIO.own)?;
     }
     let reader = Reader { cast, folder: source.folder.clone(), ..Reader::default() };
-    match fields.required("dimensions", settings::dimensions)? {
+    let scenario = match fields.required("dimensions", settings::dimensions)? {
         2 => reader.scenario::<DVec2>(&fields, warnings, source),
         _ => reader.scenario::<DVec3>(&fields, warnings, source),
-    }
+    }?;
+    Ok(Scenario { cases: cases::checked_names(root)?, ..scenario })
 }
 
 /// What is gathered along the way, to be checked or reported once everything is read.
@@ -191,6 +194,8 @@ impl Reader {
         let (doubts, dt) = (Doubts { warnings, appointments: self.appointments }, model.settings.dt);
         Ok(Scenario {
             source: source.clone(),
+            changes: Vec::new(),
+            cases: Vec::new(),
             files: self.files,
             track_ids: self.track_ids,
             start: self.start,

@@ -105,7 +105,7 @@ pub(super) fn boolean(node: Node) -> Result<bool, Fault> {
     }
 }
 
-pub(super) fn text(node: Node) -> Result<String, Fault> {
+pub(in crate::scenario) fn text(node: Node) -> Result<String, Fault> {
     ron::from_str(node.text()).map_err(|_| node.must("be text in double quotes"))
 }
 

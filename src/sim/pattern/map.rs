@@ -40,6 +40,10 @@ impl<T: Default> PatternMap<T> {
         &mut self[number]
     }
 
+    pub fn get(&self, pattern: &Pattern) -> Option<&T> {
+        Some(&self[*self.numbers.get(pattern)?])
+    }
+
     pub fn contains(&self, pattern: &Pattern) -> bool {
         self.numbers.contains_key(pattern)
     }

@@ -453,6 +453,13 @@ impl<V: Vector> Simulation<V> {
         self.scene.core.journal.legs.get_or_insert_default();
     }
 
+    /// The same, for one who needs none of the present bodies among those that are [`spawned`](Self::spawned).
+    pub(crate) fn follow_known_bodies(&mut self, followed: Followed) {
+        // Bodies that the core has yet to read would each be copied as a newcomer. A fault in one stops the next step.
+        let _ = self.snapshot(Some(&Pattern::new("")));
+        self.record_legs(followed);
+    }
+
     /// Every body's true path through the last tick, in time order.
     pub(crate) fn legs(&self) -> &[Leg<V>] {
         &self.report.legs

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{DIGITS, Shortfall};
+use super::{DIGITS, Finding, Shortfall};
 use crate::files::rounded;
 use crate::geometry::Vector;
 use crate::log::Observer;
@@ -12,6 +12,7 @@ use crate::sim::{BodyRef, Components, Kind, Simulation};
 #[derive(Clone, Copy)]
 struct Reading {
     tick: u64,
+    time: f64,
     total: f64,
     /// Of gravity, which is zero at the origin, and of springs.
     potential: f64,
@@ -26,7 +27,7 @@ impl Reading {
             kinetic += 0.5 * body.mass.0 * body.velocity.0.length_squared() + body.turning_energy();
             potential -= body.mass.0 * body.extras().gravity_scale * gravity.dot(body.centre_in_world());
         }
-        Self { tick: simulation.tick(), total: kinetic + potential, potential }
+        Self { tick: simulation.tick(), time: simulation.time(), total: kinetic + potential, potential }
     }
 }
 
@@ -62,6 +63,10 @@ impl Energy {
                     "It began at {start} and was {worst} at the end of tick {}.",
                     self.worst.tick
                 )),
+                findings: vec![
+                    Finding::new("energy", None::<&str>, self.worst.time)
+                        .detail(format!("it began at {start}, and is {worst}")),
+                ],
             }
         })
     }

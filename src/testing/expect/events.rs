@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::pairs::ByPair;
-use super::{DIGITS, Shortfall};
+use super::{DIGITS, Finding, Keep, Shortfall};
 use crate::files::{counted, rounded};
 use crate::geometry::Vector;
 use crate::log::Excerpt;
@@ -24,6 +24,8 @@ pub(super) struct Watch<'a> {
 enum Interest {
     First,
     Number,
+    /// Every event of the bodies, of whatever kind.
+    AnyKind,
     /// The number for each pair, which is worth its cost where there should be none.
     Pairs,
 }
@@ -42,6 +44,10 @@ impl<'a> Watch<'a> {
         Self { selector, interest: Interest::Pairs }
     }
 
+    pub fn any_kind(selector: &'a Selector) -> Self {
+        Self { selector, interest: Interest::AnyKind }
+    }
+
     pub fn until_first(selector: &'a Selector) -> Self {
         Self { selector, interest: Interest::First }
     }
@@ -51,27 +57,39 @@ impl<'a> Watch<'a> {
 pub(super) struct Sightings<'a> {
     watch: Watch<'a>,
     chosen: Excerpt,
-    first_time: Option<f64>,
+    keep: Keep,
+    /// Of the chosen events.
+    findings: Vec<Finding>,
     by_pair: ByPair,
-    /// Of the right bodies and another kind.
+    /// Of the right bodies, and another kind or too little impulse.
     other_kinds: Excerpt,
     /// The first few between one of the bodies and a stranger.
     other_bodies: Excerpt,
 }
 
 impl<'a> Sightings<'a> {
-    pub fn new(watch: Watch<'a>) -> Self {
+    pub fn new(watch: Watch<'a>, keep: Keep) -> Self {
         let [chosen, other_kinds, other_bodies] = [EVENTS_SHOWN; 3].map(Excerpt::new);
-        Self { watch, chosen, first_time: None, by_pair: ByPair::default(), other_kinds, other_bodies }
+        Self {
+            watch,
+            chosen,
+            keep,
+            findings: Vec::new(),
+            by_pair: ByPair::default(),
+            other_kinds,
+            other_bodies,
+        }
     }
 
     /// Takes in an event that involves the selector's bodies.
     pub fn see<V: Vector>(&mut self, event: &Event<V>) {
-        if self.watch.interest == Interest::First && self.first_time.is_some() {
+        if self.watch.interest == Interest::First && self.chosen.count() > 0 {
             return;
         }
-        if self.watch.selector.event.map_or(begins_contact(event), |wanted| wanted == name_of(event)) {
-            self.first_time.get_or_insert(event.time);
+        if self.watch.interest == Interest::AnyKind || is_chosen(self.watch.selector, event) {
+            if self.keep == Keep::All || self.findings.is_empty() {
+                self.findings.push(Finding::of_event(event));
+            }
             self.chosen.push(event);
             if self.watch.interest == Interest::Pairs {
                 self.by_pair.add(event);
@@ -103,14 +121,14 @@ impl<'a> Sightings<'a> {
         self.tally(&(0..=0), "tunnelling contact")
     }
 
-    /// The events of the right bodies and another kind, if there were any.
-    pub fn other_kinds(&self) -> Option<&Excerpt> {
-        Some(&self.other_kinds).filter(|events| events.count() > 0)
+    /// The chosen events, if there were any.
+    pub fn chosen(&self) -> Option<(&Excerpt, &[Finding])> {
+        (self.chosen.count() > 0).then_some((&self.chosen, &self.findings))
     }
 
     /// Wants the first chosen event near a time.
     pub fn judge_first(&self, time: f64, within: f64) -> Option<Shortfall> {
-        let outcome = match self.first_time {
+        let outcome = match self.findings.first().map(|first| first.time) {
             Some(first) if (first - time).abs() <= within => return None,
             Some(first) => {
                 format!("saw it at {}, off by {}", rounded(first, DIGITS), rounded((first - time).abs(), 3))
@@ -140,7 +158,8 @@ impl<'a> Sightings<'a> {
         let closest = excerpts.iter().find(|(_, events)| events.count() > 0);
         let sums =
             if self.by_pair.is_empty() { String::new() } else { format!("\nBy pair:{}", self.by_pair) };
-        Shortfall { headline, evidence: closest.map(|(title, events)| format!("{title}:\n{events}{sums}")) }
+        let evidence = closest.map(|(title, events)| format!("{title}:\n{events}{sums}"));
+        Shortfall { headline, evidence, findings: self.findings.clone() }
     }
 
     /// What one chosen event is called: "hit", "rest event".
@@ -152,12 +171,15 @@ impl<'a> Sightings<'a> {
         }
     }
 
-    /// The bodies, as words to follow the noun.
+    /// The bodies and the least impulse, as words to follow the noun.
     fn bodies(&self) -> String {
-        match (&self.watch.selector.a, &self.watch.selector.b) {
-            (Some(a), Some(b)) => format!(" between `{a}` and `{b}`"),
-            (Some(one), None) | (None, Some(one)) => format!(" of `{one}`"),
-            (None, None) => String::new(),
+        let Selector { a, b, min_impulse, .. } = self.watch.selector;
+        let impulse = min_impulse
+            .map_or(String::new(), |least| format!(" with an impulse of at least {}", least.get()));
+        match (a, b) {
+            (Some(a), Some(b)) => format!(" between `{a}` and `{b}`{impulse}"),
+            (Some(one), None) | (None, Some(one)) => format!(" of `{one}`{impulse}"),
+            (None, None) => impulse,
         }
     }
 }
@@ -170,6 +192,14 @@ fn in_words(allowed: &RangeInclusive<u64>, noun: &str) -> String {
         (0, most) => format!("at most {}", counted(most, noun)),
         (least, most) => format!("{least} to {}", counted(most, noun)),
     }
+}
+
+/// Whether an event is of the kind that a selector wants, and hard enough.
+fn is_chosen<V>(selector: &Selector, event: &Event<V>) -> bool {
+    let is_hard_enough = selector.min_impulse.is_none_or(|least| {
+matches!(event.kind, EventKind::Hit { impulse, .. } | EventKind::Stop { impulse, .. } if impulse >= least.get())
+});
+    is_hard_enough && selector.event.map_or(begins_contact(event), |wanted| wanted == name_of(event))
 }
 
 fn begins_contact<V>(event: &Event<V>) -> bool {

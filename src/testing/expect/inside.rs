@@ -8,7 +8,7 @@ use hecs::Entity;
 use rustc_hash::FxHashMap;
 
 use super::excursion::Excursion;
-use super::{DIGITS, Shortfall};
+use super::{DIGITS, Finding, Shortfall};
 use crate::dynamics::state::Clock;
 use crate::files::{printable, rounded, rounded_vector};
 use crate::geometry::{Aabb, Vector, VectorExt};
@@ -70,13 +70,18 @@ impl<V: Vector> Fences<V> {
 
     pub fn judge(&self, number: usize, bodies: &Pattern, bounds: &Aabb<DVec3>) -> Option<Shortfall> {
         let Escape { name, time, tick, position } = self.escapes.get(&number)?;
+        let findings = vec![Finding::new("outside", [name], *time).at([*position])];
         let (name, place) = (name.to_string(), rounded_vector(position.components(), DIGITS));
         let (name, time) = (printable(&name), rounded(*time, TIME_DIGITS));
         let evidence =
             Some(format!("`{name}` left it by the end of tick {tick}, at {place} at time {time}."));
         let Aabb { min, max } = in_space::<V>(bounds);
         let [min, max] = [min, max].map(|corner| rounded_vector(corner.components(), DIGITS));
-        Some(Shortfall { headline: format!("wanted `{bodies}` to stay inside {min} to {max}"), evidence })
+        Some(Shortfall {
+            headline: format!("wanted `{bodies}` to stay inside {min} to {max}"),
+            evidence,
+            findings,
+        })
     }
 
     /// Has a simulation record what the fences need, once all have been added.
@@ -84,9 +89,7 @@ impl<V: Vector> Fences<V> {
         if self.unbroken == 0 {
             return;
         }
-        // Bodies that the core has yet to read would each be copied as a newcomer. A fault in one stops the next step.
-        let _ = simulation.snapshot(Some(&Pattern::new("")));
-        simulation.record_legs(Followed::Moving);
+        simulation.follow_known_bodies(Followed::Moving);
         let (time, tick) = (simulation.time(), simulation.tick());
         for body in simulation.bodies() {
             // In a run that is under way, a body that stands still has no more legs.

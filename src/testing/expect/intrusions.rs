@@ -1,8 +1,8 @@
 //! Solids that go into each other log an `enter` and no `hit`. A ban on hits must not pass for that.
 
-use super::Shortfall;
 use super::events::Watch;
 use super::lookout::Lookout;
+use super::{Keep, Shortfall};
 use crate::geometry::Vector;
 use crate::scenario::{Claim, Scenario};
 use crate::sim::{Event, EventKind, Party, Sensor, Simulation};
@@ -17,13 +17,13 @@ pub(super) struct Intrusions<'a, V> {
 
 impl<'a, V: Vector> Intrusions<'a, V> {
     /// `None` if the scenario bans no hits.
-    pub fn new(scenario: &'a Scenario) -> Option<Self> {
+    pub fn new(scenario: &'a Scenario, keep: Keep) -> Option<Self> {
         let bans: Vec<Watch> = scenario
             .expectations()
             .iter()
-            .filter_map(|it| it.claim.banned_hits().map(Watch::until_first))
+            .filter_map(|it| it.claim.banned_hits().map(Watch::any_kind))
             .collect();
-        (!bans.is_empty()).then(|| Self { scenario, lookout: Lookout::new(&bans), entries: Vec::new() })
+        (!bans.is_empty()).then(|| Self { scenario, lookout: Lookout::new(&bans, keep), entries: Vec::new() })
     }
 
     pub fn see_events(&mut self, events: &[Event<V>]) {
@@ -43,10 +43,10 @@ impl<'a, V: Vector> Intrusions<'a, V> {
     }
 
     pub fn judge(&self, claim: &'a Claim) -> Option<Shortfall> {
-        let entries = self.lookout.sightings(Watch::until_first(claim.banned_hits()?)).other_kinds()?;
+        let (entries, findings) = self.lookout.sightings(Watch::any_kind(claim.banned_hits()?)).chosen()?;
         let headline = "wanted no `hit`, but some of these solids entered each other".into();
         let help =
             "If they may, narrow `a` and `b`, make one a `sensor`, or have it ignore the other's layer.";
-        Some(Shortfall { headline, evidence: Some(format!("{entries}\n{help}")) })
+        Some(Shortfall { headline, evidence: Some(format!("{entries}\n{help}")), findings: findings.into() })
     }
 }

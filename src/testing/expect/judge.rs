@@ -3,10 +3,10 @@
 use std::io;
 
 use super::unsettled::Unsettled;
-use super::{Checks, Shortfall};
+use super::{Checks, Keep, Outcome, Shortfall};
 use crate::geometry::Vector;
 use crate::log::Observer;
-use crate::scenario::Scenario;
+use crate::scenario::{Expectation, Scenario};
 use crate::sim::{Event, Simulation};
 
 /// Watches a run for all of a scenario's expectations.
@@ -18,27 +18,32 @@ pub(crate) struct Judge<'a, V: Vector> {
 
 impl<'a, V: Vector> Judge<'a, V> {
     /// A judge for a scenario's own `simulation`, which has not yet been stepped.
-    pub(crate) fn new(scenario: &'a Scenario, simulation: &mut Simulation<V>) -> Self {
+    pub(crate) fn new(scenario: &'a Scenario, simulation: &mut Simulation<V>, keep: Keep) -> Self {
         let unsettled = Unsettled::new(scenario, simulation);
-        Self { scenario, checks: Checks::new(scenario, simulation, |_| true), unsettled }
+        Self { scenario, checks: Checks::new(scenario, simulation, keep, |_| true), unsettled }
     }
 
     /// A judge for the `rules` that a program gives for its `simulation`.
-    pub(crate) fn of_program(rules: &'a Scenario, simulation: &mut Simulation<V>) -> Self {
+    pub(crate) fn of_program(rules: &'a Scenario, simulation: &mut Simulation<V>, keep: Keep) -> Self {
         rules.post_vigils(simulation, |_| true);
         let unsettled = Unsettled::of_program(rules, simulation);
-        Self { scenario: rules, checks: Checks::new(rules, simulation, |_| true), unsettled }
+        Self { scenario: rules, checks: Checks::new(rules, simulation, keep, |_| true), unsettled }
     }
 
-    /// A report for each expectation that failed, which points at its line.
-    pub(crate) fn failures(&self) -> Vec<String> {
-        let reports = self.scenario.expectations().iter().enumerate().filter_map(|(number, expectation)| {
-            let Shortfall { headline, evidence } = self.shortfall(number)?;
-            let report =
-                self.scenario.point_at(expectation.place, &format!("expectation failed: {headline}"));
-            Some([report].into_iter().chain(evidence).collect::<Vec<_>>().join("\n"))
-        });
-        reports.collect()
+    /// The verdict on each expectation, once the run has ended.
+    pub(crate) fn outcomes(&self) -> Vec<Outcome> {
+        let outcome = |(number, expectation): (usize, &Expectation)| {
+            let ((line, rule), shortfall) = (self.scenario.quote(expectation.place), self.shortfall(number));
+            let report = shortfall.as_ref().map(|Shortfall { headline, evidence, .. }| {
+                let report =
+                    self.scenario.point_at(expectation.place, &format!("expectation failed: {headline}"));
+                Vec::from_iter([report].into_iter().chain(evidence.clone())).join("\n")
+            });
+            let Shortfall { headline, findings, .. } =
+                shortfall.unwrap_or_else(|| Shortfall::new("it holds".into()));
+            Outcome { passed: report.is_none(), line, rule: rule.into(), message: headline, findings, report }
+        };
+        self.scenario.expectations().iter().enumerate().map(outcome).collect()
     }
 
     /// What is wrong with the expectation of this `number`, once the run has ended.

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::Keep;
 use super::events::{Sightings, Watch};
 use crate::geometry::Vector;
 use crate::log::names_of;
@@ -35,16 +36,16 @@ struct Followers {
 }
 
 impl<'a> Lookout<'a> {
-    pub fn new(watches: &[Watch<'a>]) -> Self {
+    pub fn new(watches: &[Watch<'a>], keep: Keep) -> Self {
         let mut lookout = Self::default();
         for pattern in watches.iter().flat_map(|watch| [&watch.selector.a, &watch.selector.b]).flatten() {
             lookout.followers.entry(pattern).mentions += 1;
         }
-        watches.iter().for_each(|&watch| lookout.add(watch));
+        watches.iter().for_each(|&watch| lookout.add(watch, keep));
         lookout
     }
 
-    fn add(&mut self, watch: Watch<'a>) {
+    fn add(&mut self, watch: Watch<'a>, keep: Keep) {
         let place = self.posts.len();
         if *self.places.entry(watch).or_insert(place) != place {
             return;
@@ -60,7 +61,7 @@ impl<'a> Lookout<'a> {
         if let Some(second) = sides[1] {
             self.followers[second].second_side.push(place);
         }
-        self.posts.push(Post { sightings: Sightings::new(watch), sides });
+        self.posts.push(Post { sightings: Sightings::new(watch, keep), sides });
     }
 
     /// The sightings of one of the watches that it was made with.

@@ -2,9 +2,11 @@
 
 mod burials;
 mod clearance;
+mod ends;
 mod energy;
 mod events;
 mod excursion;
+mod finding;
 mod inside;
 mod intrusions;
 mod judge;
@@ -23,8 +25,11 @@ use crate::log::Observer;
 use crate::scenario::{Claim, Scenario};
 use crate::sim::{Event, Simulation, Spell, Vigil};
 use clearance::Breaches;
+use ends::Ends;
 use energy::Energy;
 use events::Watch;
+use finding::Finding;
+pub(crate) use finding::{Keep, Outcome};
 use inside::Fences;
 use intrusions::Intrusions;
 pub(crate) use judge::Judge;
@@ -39,6 +44,14 @@ struct Shortfall {
     headline: String,
     /// What was seen. It is safe to print.
     evidence: Option<String>,
+    findings: Vec<Finding>,
+}
+
+impl Shortfall {
+    /// One with nothing to show.
+    fn new(headline: String) -> Self {
+        Self { headline, evidence: None, findings: Vec::new() }
+    }
 }
 
 /// How many rows a list in a failure shows.
@@ -56,7 +69,7 @@ fn of_vigil<T>(all: &[(&Arc<Vigil>, T)], vigil: &Arc<Vigil>) -> Option<usize> {
     all.iter().position(|(known, _)| Arc::ptr_eq(known, vigil))
 }
 
-/// What one run shows of a scenario's expectations. Only `Inside` and `Energy` look at bodies.
+/// What one run shows of a scenario's expectations. Only `Inside`, `Ends` and `Energy` look at bodies.
 struct Checks<'a, V: Vector> {
     scenario: &'a Scenario,
     events: Lookout<'a>,
@@ -64,16 +77,22 @@ struct Checks<'a, V: Vector> {
     tunnels: Lookout<'a>,
     intrusions: Option<Intrusions<'a, V>>,
     fences: Fences<V>,
+    ends: Option<Ends<V>>,
     energy: Option<Energy>,
-    clearances: Vec<(&'a Arc<Vigil>, Breaches)>,
+    clearances: Vec<(&'a Arc<Vigil>, Breaches<V>)>,
     referees: Vec<(&'a Arc<Vigil>, Referee<'a>)>,
 }
 
 impl<'a, V: Vector> Checks<'a, V> {
     /// Of the expectations with `chosen` numbers, from the `simulation`'s next tick on.
-    fn new(scenario: &'a Scenario, simulation: &mut Simulation<V>, chosen: impl Fn(usize) -> bool) -> Self {
+    fn new(
+        scenario: &'a Scenario,
+        simulation: &mut Simulation<V>,
+        keep: Keep,
+        chosen: impl Fn(usize) -> bool,
+    ) -> Self {
         let (mut events, mut tunnels, mut fences, mut energy) = (vec![], vec![], Fences::default(), None);
-        let (mut clearances, mut referees) = (vec![], vec![]);
+        let (mut clearances, mut referees, mut ending) = (vec![], vec![], vec![]);
         for (number, expectation) in scenario.expectations().iter().enumerate().filter(|it| chosen(it.0)) {
             match &expectation.claim {
                 Claim::Count { events: chosen, allowed } => events.push(Watch::counting(chosen, allowed)),
@@ -81,6 +100,7 @@ impl<'a, V: Vector> Checks<'a, V> {
                 Claim::First { events: chosen, .. } => events.push(Watch::until_first(chosen)),
                 Claim::NoTunnelling(chosen) => tunnels.push(Watch::forbidding(chosen)),
                 Claim::Inside { bodies, bounds } => fences.add(number, bodies, bounds),
+                Claim::Ends(wanted) => ending.push(&wanted.bodies),
                 Claim::Clearance(vigil) => clearances.push((vigil, Breaches::default())),
                 Claim::Reported(vigil) => referees.push((vigil, Referee::new(vigil))),
                 Claim::Energy { .. } => energy = energy.or_else(|| Some(Energy::new(simulation))),
@@ -89,10 +109,11 @@ impl<'a, V: Vector> Checks<'a, V> {
         fences.begin(simulation);
         Self {
             scenario,
-            events: Lookout::new(&events),
-            tunnels: Lookout::new(&tunnels),
-            intrusions: Intrusions::new(scenario),
+            events: Lookout::new(&events, keep),
+            tunnels: Lookout::new(&tunnels, keep),
+            intrusions: Intrusions::new(scenario, keep),
             fences,
+            ends: Ends::new(&ending, simulation),
             energy,
             clearances,
             referees,
@@ -114,6 +135,7 @@ impl<'a, V: Vector> Checks<'a, V> {
                 self.tunnels.sightings(Watch::forbidding(events)).judge_tunnelling()
             }
             Claim::Inside { bodies, bounds } => self.fences.judge(number, bodies, bounds),
+            Claim::Ends(wanted) => self.ends.as_ref()?.judge(wanted),
             Claim::Energy { drift } => self.energy.as_ref()?.judge(*drift),
             Claim::Clearance(vigil) => {
                 self.clearances[of_vigil(&self.clearances, vigil)?].1.judge(vigil.within)
@@ -154,10 +176,12 @@ impl<V: Vector> Observer<V> for Checks<'_, V> {
                 .for_each(|it| self.referees[it].1.see(finding));
         }
         self.fences.see_tick(simulation)?;
+        self.ends.see_tick(simulation)?;
         self.energy.see_tick(simulation)
     }
 
     fn see_end(&mut self, simulation: &Simulation<V>) {
+        self.ends.see_end(simulation);
         self.see_spells(&simulation.open_spells());
         self.referees.iter_mut().for_each(|(_, referee)| referee.see_end(simulation.time()));
     }

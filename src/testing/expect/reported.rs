@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{Shortfall, listed};
+use super::{Finding, Shortfall, listed};
 use crate::files::{counted, printable, rounded};
-use crate::sim::{Event, EventKind, Finding, FindingKind, Inquiry, Name, Pair, Vigil};
+use crate::sim::{self, Event, EventKind, FindingKind, Inquiry, Name, Pair, Vigil};
 
 const DIGITS: usize = 9;
 
@@ -44,13 +44,10 @@ fn key_of(pair: &Pair) -> [Name; 2] {
     [pair.a.name.clone(), pair.b.name.clone()]
 }
 
-/// A line for each pair at its time, with any remark, in time order.
-fn lines(mut all: Vec<(f64, Names, String)>) -> std::vec::IntoIter<String> {
-    all.sort_by(|a, b| a.0.total_cmp(&b.0).then_with(|| a.1.cmp(&b.1)));
-    let line = |(time, [a, b], remark): (f64, Names, String)| {
-        printable(&format!("{a} / {b} at time {}{remark}", rounded(time, DIGITS))).into_owned()
-    };
-    Vec::from_iter(all.into_iter().map(line)).into_iter()
+fn line(Finding { a, b, time, detail, .. }: &Finding) -> String {
+    let names = Vec::from_iter(a.iter().chain(b).map(String::as_str)).join(" / ");
+    let detail = detail.as_ref().map_or(String::new(), |detail| format!(", {detail}"));
+    printable(&format!("{names} at time {}{detail}", rounded(*time, DIGITS))).into_owned()
 }
 
 impl<'a> Referee<'a> {
@@ -97,7 +94,7 @@ impl<'a> Referee<'a> {
 
     /// Takes in what was found of an overlap, after the events of its tick. One that has no events, as between
     /// layers that ignore each other, is none.
-    pub fn see(&mut self, Finding { pair, time, kind, .. }: &Finding) {
+    pub fn see(&mut self, sim::Finding { pair, time, kind, .. }: &sim::Finding) {
         let (known, noise) = (self.meetings.get_mut(&key_of(pair)).into_iter().flatten(), TIME_NOISE * time);
         let mut begun =
             known.rev().filter(|it| it.since <= time + noise && (it.since < it.until || !it.pushes));
@@ -133,15 +130,12 @@ impl<'a> Referee<'a> {
                     let next = spans.get(spans.partition_point(|span| span[1] < time - noise));
                     contacts += 1;
                     if next.is_none_or(|span| span[0] > time + noise) {
-                        missed.push((time, names.clone(), String::new()));
+                        missed.push(Finding::new("missed", &names, time));
                     }
                 }
                 tunnelled.extend(meeting.tunnelled.map(|[time, max_depth]| {
-                    (
-                        time,
-                        names.clone(),
-                        format!(", deeper than a `max_depth` of {}", rounded(max_depth, DIGITS)),
-                    )
+                    let detail = format!("deeper than a `max_depth` of {}", rounded(max_depth, DIGITS));
+                    Finding::new("tunnelled", &names, time).detail(detail)
                 }));
             }
         }
@@ -151,7 +145,7 @@ impl<'a> Referee<'a> {
         let rows = self.vigil.inquiries.iter().zip(&self.is_borne_out);
         let doubtful = rows.filter(|(row, holds)| !**holds && (0.0..=self.end).contains(&time_of(row)));
         let phantom =
-            Vec::from_iter(doubtful.map(|(row, _)| (time_of(row), row.names.clone(), String::new())));
+            Vec::from_iter(doubtful.map(|(row, _)| Finding::new("phantom", &row.names, time_of(row))));
 
         let mut headline = format!(
             "{} of {} missed, and {} of {} phantom",
@@ -163,14 +157,13 @@ impl<'a> Referee<'a> {
         if !tunnelled.is_empty() {
             headline += &format!("; {} tunnelled", counted(tunnelled.len() as u64, "overlap"));
         }
-        let lists = [("Missed", missed), ("Phantom", phantom), ("Tunnelled", tunnelled)];
-        let lists = Vec::from_iter(lists.into_iter().filter_map(|(title, all)| listed(title, lines(all))));
-        (!lists.is_empty()).then(|| Shortfall {
-            headline,
-            evidence: Some(lists.join(
-                "
-",
-            )),
-        })
+        let mut findings = [missed, phantom, tunnelled].concat();
+        findings.sort_by(|x, y| x.time.total_cmp(&y.time).then_with(|| (&x.a, &x.b).cmp(&(&y.a, &y.b))));
+        let list = |title: &str| {
+            let lines = findings.iter().filter(|it| it.kind.eq_ignore_ascii_case(title)).map(line);
+            listed(title, Vec::from_iter(lines).into_iter())
+        };
+        let lists = Vec::from_iter(["Missed", "Phantom", "Tunnelled"].into_iter().filter_map(list));
+        (!lists.is_empty()).then(|| Shortfall { headline, evidence: Some(lists.join("\n")), findings })
     }
 }

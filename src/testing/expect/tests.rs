@@ -45,7 +45,7 @@ fn any_scenario(random: &mut Scatter) -> Scenario {
 }
 
 fn sightings<'a>(watch: Watch<'a>, events: impl Iterator<Item = &'a Event<DVec2>>) -> Sightings<'a> {
-    let (Selector { a, b, .. }, mut sightings) = (watch.selector, Sightings::new(watch));
+    let (Selector { a, b, .. }, mut sightings) = (watch.selector, Sightings::new(watch, Keep::All));
     let fits = |side: &Option<Pattern>, body: &Party| side.as_ref().is_none_or(|it| it.matches(&body.name));
     for event in events {
         let bodies: Vec<&Party> = event.pair().map_or(crowd(event).iter().collect(), |it| vec![&it.a, &it.b]);
@@ -67,7 +67,7 @@ fn each_of_many_expectations_is_judged_as_if_it_saw_everything() {
     let scenario = any_scenario(&mut Scatter::new(1));
     let mut simulation = scenario.simulation::<DVec2>().unwrap();
     let (mut judge, mut events, mut stretches) =
-        (Judge::new(&scenario, &mut simulation), Vec::new(), Vec::new());
+        (Judge::new(&scenario, &mut simulation, Keep::All), Vec::new(), Vec::new());
     let mut names = FxHashMap::default();
     for tick in 1..=scenario.ticks() {
         simulation.step().unwrap();
@@ -81,7 +81,8 @@ fn each_of_many_expectations_is_judged_as_if_it_saw_everything() {
             stretches.push((tick, *leg, next.map_or(simulation.time(), |next| next.time)));
         }
     }
-    let told = |shortfall: Option<Shortfall>| shortfall.map(|it| (it.headline, it.evidence));
+    let told =
+        |shortfall: Option<Shortfall>| shortfall.map(|it| (it.headline, it.evidence, it.findings.len()));
     for (number, expectation) in scenario.expectations().iter().enumerate() {
         let found = told(judge.shortfall(number));
         let wanted = match &expectation.claim {
@@ -104,7 +105,7 @@ fn each_of_many_expectations_is_judged_as_if_it_saw_everything() {
                     (time <= *end).then(|| (time, &names[&leg.body], tick))
                 });
                 let escape = escapes.min_by(|a, b| a.partial_cmp(b).unwrap());
-                let evidence = found.and_then(|(_, evidence)| evidence);
+                let evidence = found.and_then(|(_, evidence, _)| evidence);
                 assert_eq!(evidence.is_some(), escape.is_some(), "{expectation:?}");
                 if let Some((evidence, (_, name, tick))) = evidence.zip(escape) {
                     let [who, when] = [format!("`{name}`"), format!("tick {tick},")];

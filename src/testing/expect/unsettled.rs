@@ -5,7 +5,7 @@ use std::io;
 use std::sync::Arc;
 
 use super::burials::Burials;
-use super::{Checks, Shortfall};
+use super::{Checks, Keep, Shortfall};
 use crate::dynamics::state::Clock;
 use crate::geometry::Vector;
 use crate::log::Observer;
@@ -63,7 +63,9 @@ impl<'a, V: Vector> Unsettled<'a, V> {
             match scenario.simulation_if_tracks_stayed::<V>() {
                 Ok(mut other) => {
                     scenario.post_vigils(&mut other, |number| rerun.holding.contains(&number));
-                    let checks = Checks::new(scenario, &mut other, |number| rerun.holding.contains(&number));
+                    let checks = Checks::new(scenario, &mut other, Keep::First, |number| {
+                        rerun.holding.contains(&number)
+                    });
                     rerun.run = Some((other, checks));
                 }
                 Err(error) => rerun.stop(&error),
@@ -122,8 +124,8 @@ impl<'a, V: Vector> Unsettled<'a, V> {
         });
         let evidence = Some(Vec::from_iter(causes).join("\n")).filter(|causes| !causes.is_empty())?;
         Some(Shortfall {
-            headline: "it names a table of which no row is played".into(),
             evidence: Some(evidence),
+            ..Shortfall::new("it names a table of which no row is played".into())
         })
     }
 
@@ -144,7 +146,7 @@ impl<'a, V: Vector> Unsettled<'a, V> {
                 }
             }
         }
-        if let Some((_, Shortfall { headline, evidence })) = if_stayed.flatten().filter(|_| !failed) {
+        if let Some((_, Shortfall { headline, evidence, .. })) = if_stayed.flatten().filter(|_| !failed) {
             causes.extend([format!("With `stay: true`: {headline}")].into_iter().chain(evidence.clone()));
         }
         if let Some(advice) = self.burials.as_ref().and_then(|burials| burials.of(number)) {
@@ -153,7 +155,7 @@ impl<'a, V: Vector> Unsettled<'a, V> {
         }
         let fields = Some(Vec::from_iter(fields).join("` and `")).filter(|fields| !fields.is_empty())?;
         let headline = format!("its verdict could depend on a guess, which `{fields}` would settle");
-        Some(Shortfall { headline, evidence: Some(causes.join("\n")) })
+        Some(Shortfall { evidence: Some(causes.join("\n")), ..Shortfall::new(headline) })
     }
 }
 
@@ -183,7 +185,7 @@ impl<'a, V: Vector> Rerun<'a, V> {
 
     /// A run that cannot be made clears no expectation.
     fn stop(&mut self, error: &dyn std::error::Error) {
-        let shortfall = || Shortfall { headline: format!("the run stops: {error}"), evidence: None };
+        let shortfall = || Shortfall::new(format!("the run stops: {error}"));
         self.failed.extend(self.holding.drain(..).map(|number| (number, shortfall())));
     }
 }

@@ -9,6 +9,7 @@ mod jams;
 mod joints;
 mod normals;
 mod placing;
+mod rules;
 mod turning;
 
 use glam::{DVec2, dvec2};

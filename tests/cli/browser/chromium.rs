@@ -101,6 +101,20 @@ impl Chromium {
         keys.chars().for_each(|key| self.press(&key.to_string()));
     }
 
+    /// Runs a statement that leaves the page, and waits for the next one.
+    pub fn navigate(&mut self, statement: &str) {
+        self.call("Page.enable", json!({}));
+        self.send("Runtime.evaluate", json!({ "expression": format!("setTimeout(() => {statement})") }));
+        while self.receive()["method"] != "Page.frameNavigated" {}
+        self.wait_until("document.readyState === 'complete'");
+    }
+
+    pub fn resize(&mut self, [width, height]: [u32; 2]) {
+        let screen = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": true });
+        self.call("Emulation.setDeviceMetricsOverride", screen);
+        self.wait_until(&format!("innerWidth === {width}"));
+    }
+
     /// Makes the window a phone's, with a touch screen.
     pub fn become_phone(&mut self) {
         let screen = json!({ "width": 390, "height": 700, "deviceScaleFactor": 2, "mobile": true });
@@ -125,24 +139,30 @@ impl Chromium {
     }
 
     fn call(&mut self, method: &str, parameters: Value) -> Value {
+        self.send(method, parameters);
+        loop {
+            let mut message = self.receive();
+            if message["id"] == 1 {
+                return message["result"].take();
+            }
+        }
+    }
+
+    fn send(&mut self, method: &str, parameters: Value) {
         let mut request = json!({ "id": 1, "method": method, "params": parameters });
         if let Some(tab) = &self.tab {
             request["sessionId"] = tab.clone();
         }
         write!(self.process.stdin.as_ref().unwrap(), "{request}\0").expect("chromium is on PATH, and starts");
-        loop {
-            let mut bytes = Vec::new();
-            self.answers.read_until(0, &mut bytes).unwrap();
-            assert_eq!(bytes.pop(), Some(0), "chromium is not on PATH, or has stopped");
-            let mut message: Value = serde_json::from_slice(&bytes).unwrap();
-            assert!(
-                message["error"].is_null() && message["method"] != "Runtime.exceptionThrown",
-                "{message}"
-            );
-            if message["id"] == 1 {
-                return message["result"].take();
-            }
-        }
+    }
+
+    fn receive(&mut self) -> Value {
+        let mut bytes = Vec::new();
+        self.answers.read_until(0, &mut bytes).unwrap();
+        assert_eq!(bytes.pop(), Some(0), "chromium is not on PATH, or has stopped");
+        let message: Value = serde_json::from_slice(&bytes).unwrap();
+        assert!(message["error"].is_null() && message["method"] != "Runtime.exceptionThrown", "{message}");
+        message
     }
 }
 

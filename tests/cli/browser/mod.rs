@@ -1,7 +1,9 @@
 //! Replay pages in a real browser: `cargo test --test cli browser -- --ignored`.
 
+mod checks;
 mod chromium;
 mod events;
+mod finding;
 mod input;
 mod readout;
 mod shapes;

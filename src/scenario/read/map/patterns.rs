@@ -12,7 +12,12 @@ const PATTERN_FIELDS: [&str; 6] = ["a", "b", "body", "bodies", "among", "to"];
 /// Every pattern in a `scenario`. What is malformed is passed over here, and refused when it is read.
 pub(super) fn of(scenario: &Fields) -> Vec<Pattern> {
     let mut found = Vec::new();
-    for node in FIELDS.iter().filter_map(|field| scenario.optional(field, Ok).ok()?) {
+    // What a case names is its own affair.
+    for node in FIELDS
+        .iter()
+        .filter(|&&field| field != "cases")
+        .filter_map(|field| scenario.optional(field, Ok).ok()?)
+    {
         gather(node, MAX_NESTING, &mut found);
     }
     found
