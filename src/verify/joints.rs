@@ -98,7 +98,13 @@ impl Joints {
             let jumps =
                 legs().any(|leg| leg.start == LegStart::Placed && leg.time >= joining.made && !is_spawn(leg));
             if jumps || tracks.iter().any(|track| jammed.contains(&track.entity)) {
-                history.torn_until = end + MENDING_SECONDS;
+                history.torn_until = history.torn_until.max(end + MENDING_SECONDS);
+            }
+            // A jump along a locked axis cannot be undone.
+            if jumps
+                && tracks.iter().any(|track| track.locks().is_some_and(|[moves, _]| moves.contains(&true)))
+            {
+                history.torn_until = f64::INFINITY;
             }
             if legs().any(|leg| leg.is_chord) || tracks.iter().any(|track| links.is_heaped(track.entity, end))
             {

@@ -126,8 +126,15 @@ fn check<V: Vector>(
     fates: [Fate; 2],
 ) -> Result<(), String> {
     let gone = tracks.map(|track| has_gone(scene, track.entity, event.time));
-    let joins =
-        |(_, it): &(usize, &Joining<V>)| tracks.iter().all(|track| it.ends().contains(&Some(track.entity)));
+    let is_anchor = |body: Entity| scene.track(body).is_none_or(|track| !track.is_dynamic());
+    // A body sticks to only one that is immovable.
+    let joins = |(_, it): &(usize, &Joining<V>)| {
+        let holds = |track: &&Track<'_, V>| {
+            it.ends().contains(&Some(track.entity))
+                || (!track.is_dynamic() && it.ends().into_iter().flatten().any(is_anchor))
+        };
+        tracks.iter().all(holds)
+    };
     let is_loose = fates.contains(&Fate::Sticks)
         && tracks.iter().any(|track| track.is_dynamic())
         && !scene.joints.iter().any(joins);

@@ -68,7 +68,11 @@ impl Spins {
             return;
         }
         let pushes = links.pairs().filter(|&pair| scene.pair(pair).is_some_and(is_push));
-        let touched: FxHashSet<Entity> = pushes.flatten().collect();
+        // The supports of a body that breaks may have passed on more of the blow, in a contact too brief to log.
+        let breaks =
+            |pair: &[Entity; 2]| pair.iter().any(|&body| scene.track(body).is_some_and(Track::ends_gone));
+        let hits = tick.hits().map(|pair| [pair.a.entity, pair.b.entity]);
+        let touched: FxHashSet<Entity> = pushes.chain(hits.filter(breaks)).flatten().collect();
         let jammed: FxHashSet<Entity> = tick.jammed().map(|jam| jam.0).collect();
         for state in tick
             .bodies

@@ -74,6 +74,11 @@ impl<'a, V: Vector> Track<'a, V> {
         Some(self.actor.body.locked.as_ref().filter(|_| self.is_dynamic())?.axes())
     }
 
+    /// Whether it is despawned in this tick.
+    pub fn ends_gone(&self) -> bool {
+        self.legs.last().is_some_and(|leg| leg.start == LegStart::Gone)
+    }
+
     /// Whether a joint or a lock acts on it, with a force that nothing shows.
     pub fn is_jointed(&self) -> bool {
         self.is_dynamic() && (!self.joined.is_empty() || self.locks().is_some())

@@ -134,7 +134,8 @@ fn each_run_that_fails_gets_a_page_of_its_own() {
 fn ends_judges_the_last_state_of_each_body() {
     let judged = |rule: &str, fields: &str| {
         let scenario = DRIFT.replace("(1, 0))", &format!("(1, 0), {fields})"));
-        Project::new().carom_reading("run -", scenario.replace("bodies:", &format!("expect: [{rule}], bodies:")))
+        Project::new()
+            .carom_reading("run -", scenario.replace("bodies:", &format!("expect: [{rule}], bodies:")))
     };
     judged(r#"Ends(body: "raft", position: (1, 0), velocity: (1, 0))"#, "").exits(0);
     judged(r#"Ends(body: "raft", position: (0.33, 0))"#, "despawn: 0.33").exits(0);

@@ -18,6 +18,7 @@ pub(crate) fn set_velocity<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, veloc
         cx.state.jams.held.push((id, velocity));
     } else if cx.state.bodies[id].kind == Kind::Kinematic || cx.state.bodies.translates(id) {
         forget_lag(cx, id, 0);
+        let [velocity, _] = cx.state.unlocked(id, [velocity, V::ZERO]);
         cx.set_path(id, Path { velocity, ..cx.path(id) }, LegStart::Other);
         follow_jump(cx, id);
     }

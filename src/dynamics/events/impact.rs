@@ -6,6 +6,7 @@ use super::approach::Approach;
 use super::context::Context;
 use super::fit::{self, Touch};
 use super::journal::{Entry, LegStart};
+use super::lag::Chords;
 use super::rules::{self, Arrival, Judge};
 use super::{flight, jams, joints, pairs, settle, together};
 use crate::dynamics::narrow_phase::{
@@ -86,7 +87,7 @@ pub(crate) fn meet<V: Vector>(
             return commit(cx, judge, &mut plans, &collisions, reactions.as_ref());
         } else if plans.len() == 1 && cx.state.joints.join_any(&pair) {
             // Joints leave them no way to part, so only their errors can be closing. The pair rests, and its island is solved.
-            (plans[0].outcome, plans[0].logged) = (Outcome::Rests, None);
+            (plans[0].outcome, plans[0].logged, plans[0].arrives) = (Outcome::Rests, None, false);
             return commit(cx, judge, &mut plans, &[Collision::default()], None);
         } else if plans.len() == 1 {
             let is_driven = cx.state.bodies.pair(pair).iter().any(|it| it.kind == Kind::Kinematic);
@@ -293,6 +294,8 @@ fn commit<V: Vector>(
     reactions: Option<&Reactions<V>>,
 ) {
     let (first, count) = (cx.journal.hits, plans.iter().filter(|plan| plan.logged.is_some()).count() as u32);
+    let joined = reactions.into_iter().flat_map(|it| &it.gains).map(|gain| gain.0);
+    let chords = Chords::of(cx, plans.iter().flat_map(|plan| plan.pair).chain(joined));
     for (plan, collision) in plans.iter().zip(collisions) {
         let (pair, normal) = (plan.pair, plan.approach.normal);
         plan.stepping.into_iter().flatten().for_each(|id| flight::write_off(cx, id, 0.5 * collision.loss));
@@ -316,6 +319,7 @@ fn commit<V: Vector>(
         }
     }
     reactions.into_iter().for_each(|reactions| joints::react(cx, reactions, LegStart::Joint));
+    chords.keep_energy(cx);
     for plan in plans.iter().filter(|plan| plan.logged.is_some()) {
         plan.verdict.iter().for_each(|verdict| rules::remove(cx, judge, plan.pair, verdict));
     }

@@ -64,12 +64,20 @@ fn hold<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
     cx.predict_body_anew(id);
 }
 
-/// Lets a kinematic body pass into a dynamic one that cannot give way, which is held until they part.
+/// Lets a kinematic body pass into a dynamic one that cannot give way, which is held until they part. One that is only
+/// pulled by a joint is held until the tick ends.
 pub(super) fn crush<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
-    let (id, victim) = (cx.revise(pair), cx.state.bodies.dynamic_of(pair));
-    cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, Vec::clear);
-    cx.state.contacts[id].crushed = true;
-    cx.state.penetrations.remove(&pair);
+    let victim = cx.state.bodies.dynamic_of(pair);
+    if cx.state.joints.between(pair).next().is_some()
+        && cx.state.record(pair).is_none_or(|it| it.contacts.is_empty())
+    {
+        cx.state.jams.held.push((victim, V::ZERO));
+    } else {
+        let id = cx.revise(pair);
+        cx.state.contacts.edit_contacts(id, &mut cx.state.bodies, Vec::clear);
+        cx.state.contacts[id].crushed = true;
+        cx.state.penetrations.remove(&pair);
+    }
     cx.state.jams.crushed.push(victim);
     hold(cx, victim);
 }

@@ -13,6 +13,7 @@ pub(super) mod impact;
 pub(super) mod jams;
 pub(crate) mod joints;
 mod journal;
+mod lag;
 mod movers;
 pub(super) mod overlaps;
 pub(super) mod pairs;

@@ -177,9 +177,14 @@ fn stick<V: Vector>(cx: &mut Context<'_, V>, judge: &mut dyn Judge<V>, pair: [Bo
     let bodies = &cx.state.bodies;
     let mass = |id: BodyId| if bodies[id].kind == Kind::Dynamic { bodies.mass(id) } else { f64::INFINITY };
     let [light, heavy] = if mass(pair[0]) <= mass(pair[1]) { pair } else { [pair[1], pair[0]] };
-    if mass(light).is_infinite()
-        || cx.state.joints.between(pair).any(|it| matches!(it.freedom, Freedom::Weld))
-    {
+    // Two immovable bodies might pull it different ways, so it sticks to the first alone.
+    let is_anchor = |id: BodyId| mass(id).is_infinite();
+    let holds_fast = |joint: &Joint<V>| {
+        let is_stuck = joint.freedom == Freedom::Weld && joint.bodies().any(is_anchor);
+        (is_stuck && is_anchor(heavy))
+            || (joint.freedom == Freedom::Weld && joint.bodies().any(|id| id == heavy))
+    };
+    if is_anchor(light) || cx.state.joints.of_body(light).iter().any(|&id| holds_fast(&cx.state.joints[id])) {
         return;
     }
     let is_turned = bodies.rotor(light).is_some_and(|rotor| !rotor.inverse_inertia.is_zero());

@@ -2,6 +2,7 @@
 
 use super::context::Context;
 use super::journal::{Entry, LegStart};
+use super::lag::Chords;
 use super::{impact, jams, joints};
 use crate::dynamics::solver::Stop;
 use crate::dynamics::state::{BodyId, Joint, Unsettled, excess_error};
@@ -30,7 +31,9 @@ pub(crate) fn stop<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
     for id in cx.state.joints.of_body(seed).to_vec() {
         cx.state.joints[id].due.take_if(|time| *time <= cx.now);
     }
+    let chords = Chords::of(cx, reactions.gains.iter().map(|gain| gain.0));
     joints::react(cx, &reactions, LegStart::Other);
+    chords.keep_energy(cx);
     reactions.gains.iter().for_each(|&(id, _)| impact::strike(cx, id));
     cx.require_solve(seed, Unsettled::Struck);
     joints::remove_broken(cx, reactions.loads.iter().map(|load| load.0));

@@ -80,13 +80,16 @@ pub(crate) fn next_strain<V: Vector>(
 ) -> Option<f64> {
     let (first, depth) = (joint.error(&joint.load.pose), state.joint_tolerances(joint).depth);
     let most = (STEPPED_DEPTH * HEAP_SLOPS * depth).max(first + give_left(first, depth));
+    let error_after = |elapsed: f64| {
+        joint.error(&joint.pose(&joint.frames(&state.bodies, now + elapsed), joint.angle_after(elapsed)))
+    };
     // A chord is furthest from its arc half way, and there it has come half as fast as it began.
-    [(0.5, 0.25), (1.0, 1.0)].into_iter().find_map(|(share, pace)| {
-        let elapsed = share * (until - now);
-        let error =
-            joint.error(&joint.pose(&joint.frames(&state.bodies, now + elapsed), joint.angle_after(elapsed)));
-        (error > most).then(|| now + pace * (until - now) * (most - first) / (error - first))
-    })
+    let guess = [(0.5, 0.25), (1.0, 1.0)].into_iter().find_map(|(share, pace)| {
+        let error = error_after(share * (until - now));
+        (error > most).then(|| pace * (until - now) * (most - first) / (error - first))
+    })?;
+    let mut halvings = std::iter::successors(Some(guess), |elapsed| Some(0.5 * elapsed)).take(MAX_STRIDES);
+    Some(now + halvings.find(|&elapsed| error_after(elapsed) <= most).unwrap_or(guess))
 }
 
 /// At least the second derivative of a limit's gap, for some `duration`.

@@ -14,13 +14,13 @@ use super::contact_rows::{Aim, ContactRows};
 use super::convergence::{Solution, Workspace};
 use super::crush::find_conflict;
 use super::island::{Island, Member, Places, Role};
-use super::joint_rows::Law;
+use super::joint_rows::{JointRow, Law};
 use super::outcome::{NewLeg, Outcome};
 use super::problem::dot;
 use super::substeps::SUBSTEPS;
 use crate::dynamics::state::{
-    BodyId, Contact, LEAST_SINKING, ManifoldPoint, PRECISION, Regime, SINKING, SMALL_DEPTH, STEPPED_DEPTH,
-    State, Step, Tolerances, excess_error, give_left,
+    BodyId, Contact, Freedom, LEAST_SINKING, ManifoldPoint, PRECISION, Regime, SINKING, SMALL_DEPTH,
+    STEPPED_DEPTH, State, Step, Tolerances, excess_error, give_left,
 };
 use crate::geometry::{Path, Vector};
 
@@ -39,7 +39,7 @@ pub(super) struct Worklist {
     edges: Vec<Edge>,
     /// For each member: its edges, and whether those are all that it has.
     members: Vec<(SmallVec<[u32; 8]>, bool)>,
-    /// The rows that are asked to win back depth, each with its rate.
+    /// The rows that aim for another rate than zero, as to win back depth, each with that rate.
     lifts: Vec<(usize, f64)>,
 }
 
@@ -219,25 +219,40 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         joints[index].measure(state, *now);
         let (link, rows) = (&joints[index], joints[index].rows(state, |place| members[place].body));
         let (list, error) = (rows.list_passive(), rows.joint.error(&link.load.pose));
-        // As a contact does, it wins back twice its excess. Otherwise its rows share what it may give.
+        // As a contact does, it wins back twice its excess if it parts even so. Otherwise its rows share what it may give.
         let (mean_rate, excess) = (rows.mean_rate(time), excess_error(error, link.depth));
         let give = if excess > 0.0 {
             0.5 * excess.max(LEAST_SINKING * link.depth)
+        } else if matches!(rows.joint.freedom, Freedom::Lock(_)) {
+            // What a lock is left with is then dropped, which the body's other joints feel.
+            PRECISION * link.depth
         } else {
             give_left(error, link.depth)
         };
         let tolerance = give / (list.len() as f64).sqrt() / time;
+        // Its chord may stray before it comes back, so the rate that takes it further out counts.
+        let outwards = |row: &JointRow<V>| {
+            let rates = [rows.rate(row), mean_rate(row)];
+            if row.law == Law::Fixed && rows.distance(row) > 0.0 {
+                rates[0].max(rates[1])
+            } else {
+                rates[0].min(rates[1])
+            }
+        };
+        let parts = |row: &JointRow<V>| {
+            outwards(row) * rows.distance(row).signum() > LEAST_SINKING * link.depth / time
+        };
+        let wins_back = excess > 0.0 && list.iter().any(parts);
         for row in &list {
             let (rate, distance) = (rows.rate(row), rows.distance(row));
             let room = if row.law == Law::Fixed { 0.0 } else { distance.max(0.0) };
-            let bias = if excess > 0.0 {
-                let wanted = (room - distance) * (2.0 * excess / error) / time;
-                self.list.lifts.push((self.work.problem.rows.len(), wanted));
-                mean_rate(row) - wanted
+            let bias = if wins_back {
+                outwards(row) - (room - distance) * (2.0 * excess / error) / time
             } else {
                 // No more is taken than the rate that it has, or a chain that is drawn straight would be flung.
                 mean_rate(row).clamp(rate.min(0.0), rate.max(0.0))
             };
+            self.list.lifts.push((self.work.problem.rows.len(), rate - bias));
             rows.add_rigid(&mut self.work.problem, row, [bias + room / time, tolerance], &Bulk::default());
         }
         drop(mean_rate);

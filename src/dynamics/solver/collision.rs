@@ -147,6 +147,8 @@ impl<V: Vector> Hits<'_, V> {
             let turning = [0, 1].map(|side| rows.bodies[side].response(V::ZERO, moments[side])[1]);
             collisions.push(Collision { impulse: total, turning, loss: 0.0 });
         }
+
+        gain += self.linkage.as_ref().map_or(0.0, |linkage| linkage.surplus(self.state, impulses));
         let is_rounding = gain.abs() <= DRIFT * exchanged * self.fastest;
         collisions[0].loss = if is_rounding { 0.0 } else { -gain };
         Some((

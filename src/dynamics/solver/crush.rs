@@ -1,4 +1,4 @@
-//! What has no room, when a solve has no answer. The impulses of the contacts that are to blame grow without end.
+//! What has no room, when a solve has no answer. The impulses of the contacts and joints that are to blame grow without end.
 
 use super::island::{Island, Role};
 use super::outcome::Outcome;
@@ -17,8 +17,11 @@ pub(super) fn find_conflict<V: Vector, const N: usize>(
     outcome: &mut Outcome<V>,
 ) {
     let pushes = || {
-        let pushes = problem.constraints.iter().filter(|it| matches!(it.bound, Bound::Push { .. }));
-        pushes.map(|it| (it.bodies, problem.rows[it.rows().start].impulse))
+        let pushes = problem
+            .constraints
+            .iter()
+            .filter(|it| matches!(it.bound, Bound::Push { .. } | Bound::Fixed { .. }));
+        pushes.map(|it| (it.bodies, problem.rows[it.rows().start].impulse.abs()))
     };
     // Bodies that have stopped may hold each other with any force, so only those that move set the scale.
     let moves =

@@ -9,7 +9,7 @@ use super::bulk::Bulk;
 use super::contact_rows::Axes;
 use super::problem::{Bound, Constraints, Row};
 use crate::dynamics::state::{
-    Frame, Freedom, Joint, JointId, JointLoad, JointPose, PRECISION, SMALL_DEPTH, State,
+    Frame, Freedom, Joint, JointId, JointLoad, JointPose, PRECISION, SETTLING_SECONDS, SMALL_DEPTH, State,
 };
 use crate::geometry::{Angular, Vector};
 
@@ -327,7 +327,28 @@ impl<V: Vector> JointRows<'_, V> {
         rows
     }
 
-    /// Adds one of those.
+    /// Adds one whose rate an impact does not change. A limit that opens is let be, since a push on it would add energy.
+    pub fn add_unchanged<const N: usize>(
+        &self,
+        to: &mut impl Constraints<N>,
+        row: &JointRow<V>,
+        tolerance: f64,
+        bulk: &Bulk,
+    ) {
+        let opening = if matches!(row.law, Law::Limit(_)) { self.rate(row).max(0.0) } else { 0.0 };
+        if opening > self.link.depth / SETTLING_SECONDS {
+            self.add_slack(to, row, tolerance);
+        } else {
+            self.add_rigid(to, row, [opening, tolerance], bulk);
+        }
+    }
+
+    /// Adds one that keeps its place among the rows, and gives no impulse.
+    pub fn add_slack<const N: usize>(&self, to: &mut impl Constraints<N>, row: &JointRow<V>, tolerance: f64) {
+        self.add(to, row, Bound::Motor { limit: 0.0 }, [0.0, 0.0, tolerance]);
+    }
+
+    /// Adds one that is rigid.
     #[inline]
     pub fn add_rigid<const N: usize>(
         &self,

@@ -125,9 +125,15 @@ impl<V: Vector> JointRows<'_, V> {
             }
         };
         let spin = (0u8..).zip(joint.bodies()).map(of_body).fold(0.0, f64::max);
-        let (Freedom::Rod(_) | Freedom::Distance) = joint.freedom else { return [spin, joint.lever] };
         let relative =
             self.bodies[0].velocity_at(load.pose.arms[0]) - self.bodies[1].velocity_at(load.pose.arms[1]);
+        if joint.freedom == Freedom::Slider && spin > 0.0 {
+            // Its arm changes as it turns. This speed gives a fixed arm as great a third derivative.
+            let reach = joint.lever.max(load.pose.arms[1].length());
+            let sliding = relative.length() / reach;
+            return [libm::cbrt(spin * (spin * spin + 3.0 * sliding * (spin + 2.0 * sliding))), reach];
+        }
+        let (Freedom::Rod(_) | Freedom::Distance) = joint.freedom else { return [spin, joint.lever] };
         let swing = load.pose.axis.moment(relative).length() / self.length();
         [spin.max(swing), joint.lever.max(load.pose.coordinate)]
     }

@@ -10,9 +10,9 @@ use super::island::SMALL;
 use super::islands::Solver;
 use super::joint_rows::{JointLink, JointRow, JointRows, Law};
 use super::pipeline::in_space;
-use super::problem::{Bound, LEAST_TOLERANCE, Problem, apply};
+use super::problem::{LEAST_TOLERANCE, Problem, apply};
 use crate::dynamics::narrow_phase::Limit;
-use crate::dynamics::state::{BodyId, JointId, JointLoad, State};
+use crate::dynamics::state::{BodyId, JointId, JointLoad, State, Tolerances};
 use crate::dynamics::work;
 use crate::geometry::Vector;
 
@@ -96,10 +96,26 @@ impl<V: Vector> Linkage<V> {
         let bulk = self.bulk(state, fastest);
         for rows in self.joints.iter().map(|link| self.rows(state, link)) {
             for row in &rows.list_rigid() {
-                let bias = if matches!(row.law, Law::Limit(_)) { rows.rate(row).max(0.0) } else { 0.0 };
-                rows.add_rigid(problem, row, [bias, LEAST_TOLERANCE * fastest], &bulk);
+                rows.add_unchanged(problem, row, LEAST_TOLERANCE * fastest, &bulk);
             }
         }
+    }
+
+    /// The energy that soft joints have added, beyond what `slop` accounts for, by the `impulses` of those rows. Their chords part
+    /// a little, and an impulse along that motion does work.
+    pub fn surplus(&self, state: &State<V>, mut impulses: impl Iterator<Item = f64>) -> f64 {
+        let mut work = 0.0;
+        for rows in self.joints.iter().map(|link| self.rows(state, link)) {
+            let is_soft = state.regime(rows.joint.pair()).is_stepped();
+            let own = rows
+                .list_rigid()
+                .into_iter()
+                .zip(&mut impulses)
+                .filter(|it| is_soft && it.0.law == Law::Fixed);
+            work += own.map(|(row, impulse)| impulse * rows.rate(&row)).sum::<f64>();
+        }
+        let lift = |&id: &BodyId| state.weight(id) * Tolerances::at_least(state, [id; 2], 0.0).depth;
+        (work - self.ids.iter().filter(|&&id| state.bodies[id].is_movable()).map(lift).sum::<f64>()).max(0.0)
     }
 
     /// What the constraints from the `first` on have done. They begin with those rows.
@@ -180,21 +196,25 @@ impl<V: Vector> Linkage<V> {
         for (place, rows) in self.joints.iter().map(|link| self.rows(state, link)).enumerate() {
             let own = || arrivals.iter().filter(move |arrival| arrival.place == place);
             for row in &rows.list_rigid() {
-                let bias = match (row.law, own().find(|arrival| arrival.row.law == row.law)) {
+                match (row.law, own().find(|arrival| arrival.row.law == row.law)) {
                     (_, Some(arrival)) => {
                         limits.push(work.problem.rows.len());
-                        -(1.0 + arrival.bounce) * arrival.closing
+                        rows.add_rigid(
+                            &mut work.problem,
+                            row,
+                            [-(1.0 + arrival.bounce) * arrival.closing, tolerance],
+                            &bulk,
+                        );
                     }
-                    (Law::Limit(_), _) => rows.rate(row).max(0.0),
-                    (Law::Fixed, _) if rows.link.load.is_starting => rows.rate(row),
+                    (Law::Fixed, _) if rows.link.load.is_starting => {
+                        rows.add_rigid(&mut work.problem, row, [rows.rate(row), tolerance], &bulk)
+                    }
                     // It gives way to its own limit.
                     (Law::Motor, _) if own().next().is_some() => {
-                        rows.add(&mut work.problem, row, Bound::Motor { limit: 0.0 }, [0.0, 0.0, tolerance]);
-                        continue;
+                        rows.add_slack(&mut work.problem, row, tolerance)
                     }
-                    _ => 0.0,
-                };
-                rows.add_rigid(&mut work.problem, row, [bias, tolerance], &bulk);
+                    _ => rows.add_unchanged(&mut work.problem, row, tolerance, &bulk),
+                }
             }
         }
         let is_idle = arrivals.is_empty() && !self.joints.iter().any(|link| link.load.is_starting);

@@ -11,6 +11,7 @@ pub(crate) enum Regime {
     Stepped {
         substep: f64,
         is_heap: bool,
+        has_joints: bool,
         /// The body's share of the energy that its island has gained by this step's end, and has yet to give back.
         surplus: f64,
     },

@@ -71,7 +71,7 @@ pub(crate) fn shared<V: Vector>(a: Patch<V>, b: Patch<V>, normal: V, tolerance: 
 pub(crate) fn centre<V: Vector>(patch: &[V], tolerance: f64) -> V {
     let extent = Aabb::around(patch.iter().copied());
     let (mut area, mut moment) = (0.0, V::ZERO);
-    for corners in patch[1..].windows(2) {
+    for corners in patch.windows(2).skip(1) {
         let (u, v) = (corners[0] - patch[0], corners[1] - patch[0]);
         let triangle = u.to_3d().cross(v.to_3d()).length();
         area += triangle;

@@ -66,10 +66,12 @@ impl Diff {
     /// The first difference on one line: when, of whom, and what changed. It is safe to print.
     pub(crate) fn gist(&self) -> String {
         let gist = match (&self.start[..], &self.account.first) {
-            ([], Some(Divergence { time, pair, kind, event, fields, .. })) => {
+            ([], Some(Divergence { time, b, pair, kind, event, fields, .. })) => {
+                // The runs part when the first of the two happens.
+                let time = b.as_ref().map_or(*time, |b| b.time.min(*time));
                 format!(
                     "time {}, {}: {kind} {event}{}",
-                    rounded(*time, GIST_DIGITS),
+                    rounded(time, GIST_DIGITS),
                     pair.join(" / "),
                     in_brief(fields)
                 )

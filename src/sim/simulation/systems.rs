@@ -16,8 +16,10 @@ use crate::sim::{Event, EventKind, Impact, Name, Response};
 
 pub(super) struct System<V: Vector> {
     name: Option<Arc<str>>,
-    run: Box<dyn FnMut(&mut Simulation<V>) + Send>,
+    run: Run<V>,
 }
+
+type Run<V> = Box<dyn FnMut(&mut Simulation<V>) + Send>;
 
 /// Only a step touches them. The lock is what lets threads share a simulation.
 pub(super) type Systems<V> = Mutex<Vec<System<V>>>;

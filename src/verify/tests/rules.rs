@@ -15,7 +15,7 @@ const RULES: [&str; 4] =
 fn honest_rules_pass() {
     for rule in RULES.into_iter().chain(["ignore: true"]) {
         let scenario = scenario(&SHOT.replace("RULE", rule));
-let report = verify::<DVec2>(&scenario, &|| {}, &mut crate::testing::Warnings::default()).unwrap();
+        let report = verify::<DVec2>(&scenario, &|| {}, &mut crate::testing::Warnings::default()).unwrap();
         assert!(report.passed(), "{rule}: {report}");
     }
 }

@@ -32,7 +32,7 @@ fn one_command_and_one_page_show_where_a_moved_wall_parts_two_runs() {
     let diff = &json_lines(&project.carom("diff x.log.jsonl x.log.jsonl.new --json").stdout)[0]["first"];
 
     let mut page = Chromium::open(&project.path("pages/x.html"));
-    assert!((page.number("player.time") - diff["time"].as_f64().unwrap()).abs() < 1e-9);
+    assert_eq!(page.eval("player.time"), diff["b"]["event"]["time"]);
     assert_eq!(page.text(".row.chosen .bodies"), "cliff / hero");
     assert!(page.text("#about-event").contains(diff["kind"].as_str().unwrap()));
     assert!(page.text("#verdicts").contains("failed the same as x.log.jsonl"));
@@ -45,10 +45,10 @@ fn missing_extra_and_changed_events_are_marked() {
     assert!(page.text("#about-event").contains("point [4.99,0] → [5.99,0] (by 1)"));
 
     let mut page = against(BULLET, &BULLET.replace("(5, 0)", "(60, 0)"));
-assert_eq!(rows(&mut page, ".fault"), json!(["was", "changed", "changed"]));
-assert_eq!(page.text("#time"), "0.00494 s");
+    assert_eq!(rows(&mut page, ".fault"), json!(["was", "changed", "changed"]));
+    assert_eq!(page.text("#time"), "0.00494 s");
 
-let mut page = against(BULLET, &BULLET.replace("\"wall\"", "\"door\"").replace("(5, 0)", "(6, 0)"));
+    let mut page = against(BULLET, &BULLET.replace("\"wall\"", "\"door\"").replace("(5, 0)", "(6, 0)"));
     assert_eq!(rows(&mut page, ".fault"), json!(["missing", "extra", "changed"]));
     assert_eq!(rows(&mut page, ".bodies"), json!(["bullet / wall", "bullet / door", "bullet"]));
     assert!(page.text("#about-event").contains("only the other log has it"));

@@ -165,7 +165,11 @@ fn scenes_are_sound_with_spin_levels_heaps_and_any_slop_mixed_in() {
 #[test]
 fn scenes_with_joints_are_sound() {
     let failure = |seed| failure_of(&format!("{seed}-jointed"), scene::jointed(seed));
-    let failures: Vec<String> = seeds(JOINTED_SEEDS).into_par_iter().filter_map(failure).collect();
+    let (energy_gains, strains, scripted_locks) =
+        ([292, 517, 959], [1261, 1561, 1701, 1830], [1396, 1773, 1846]);
+    let once_faulty = [&energy_gains[..], &strains, &scripted_locks].concat();
+    let failures: Vec<String> =
+        seeds(JOINTED_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
 }
 

@@ -136,7 +136,12 @@ impl<const N: usize> Substeps<N> {
             },
         );
         outcome.parted.extend(self.slabs.iter().flat_map(|slab| &slab.parted));
-        outcome.regime = Regime::Stepped { substep, is_heap: span.is_heap, surplus };
+        outcome.regime = Regime::Stepped {
+            substep,
+            is_heap: span.is_heap,
+            has_joints: !island.joints.is_empty(),
+            surplus,
+        };
     }
 
     /// Finds what each member would gain in a whole step of free flight, and applies [precession](unforced_spin).
