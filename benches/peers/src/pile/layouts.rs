@@ -29,10 +29,11 @@ const BALL: Solid = Solid::Ball(0.5);
 /// The distance between bodies that start on a grid, which leaves a cube room to be tilted.
 const PITCH: f64 = 1.8;
 
-fn scene(dimensions: usize, items: Vec<Item>) -> Scene {
+pub(super) fn scene(dimensions: usize, items: Vec<Item>) -> Scene {
     Scene {
         dimensions,
         items,
+        hinges: Vec::new(),
         arena: None,
         gravity: -10.0 * DVec3::Y,
         restitution: 0.0,
@@ -134,6 +135,7 @@ fn locked(dimensions: usize, count: usize, solid: Solid) -> Scene {
     let places = grid(dimensions, count, across, [pitch, 0.2]).into_iter();
     Scene {
         dimensions,
+        hinges: Vec::new(),
         items: places.map(|place| Item::new(Kind::Dynamic, solid, place)).collect(),
         arena: Some(DVec3::splat(width).with_y(height)),
         gravity: -9.81 * DVec3::Y,

@@ -1,5 +1,6 @@
 //! Piles and heaps in any engine: what a whole run costs, and how far bodies sink into each other.
 
+mod jointed;
 mod layouts;
 mod overlap;
 pub mod scene;
@@ -9,6 +10,7 @@ use carom::glam::{DMat3, DVec3};
 
 use crate::cpu_timed;
 use crate::scenes::turn::Turn;
+pub use jointed::JOINTED;
 pub use layouts::{HEAPS, LOCKED, Layout};
 use scene::{Scene, TICKS};
 
@@ -45,13 +47,14 @@ pub fn axes_of<V: Turn>(turn: impl Fn(V) -> V) -> DMat3 {
     DMat3::from_cols(x, y, if V::DIM == 2 { DVec3::Z } else { z })
 }
 
-/// The seconds of this thread's processor time, and the worst overlap.
+/// The seconds of this thread's processor time, and the worst overlap, or if there are hinges, the worst error of one.
 pub fn run(mut engine: Box<dyn Engine>, scene: &Scene) -> [f64; 2] {
     let (mut seconds, mut worst) = (0.0, 0.0f64);
     for tick in 1..=TICKS {
         seconds += cpu_timed(|| engine.step()).1 / 1e3;
         if tick % SAMPLE_TICKS == 0 {
-            worst = worst.max(overlap::worst(scene, engine.poses()));
+            let measure = if scene.hinges.is_empty() { overlap::worst } else { jointed::worst };
+            worst = worst.max(measure(scene, engine.poses()));
         }
     }
     [seconds, worst]

@@ -32,9 +32,20 @@ pub struct Item {
     pub mass: f64,
 }
 
+/// A hinge about z, between two items by their places.
+pub struct Hinge {
+    pub a: usize,
+    pub b: usize,
+    pub at: DVec3,
+    /// In degrees, of `a` against `b`. The two start at the same angle, if it has any.
+    pub limits: Option<[f64; 2]>,
+}
+
 pub struct Scene {
     pub dimensions: usize,
     pub items: Vec<Item>,
+    /// Only in 2D.
+    pub hinges: Vec<Hinge>,
     /// The space from the origin to here, if it is walled in. carom has an arena there, and the others have boxes.
     pub arena: Option<DVec3>,
     pub gravity: DVec3,

@@ -134,6 +134,12 @@ const SECTIONS: &[Section] = &[
         rows: piles::heaps,
     },
     Section {
+        name: "joints",
+        title: "Hinges: seconds of processor time for 600 ticks, and the worst distance between the ends of one",
+        columns: "scene | bodies | carom | error | Rapier | error | Box2D | error | Rapier / carom",
+        rows: piles::joints,
+    },
+    Section {
         name: "heap-threads",
         title: "Two threads against one, seconds for a heap of 10,000",
         columns: "scene | one thread | two threads | speed-up",

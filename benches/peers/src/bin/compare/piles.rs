@@ -1,9 +1,9 @@
 //! Piles and heaps in carom and its peers: what a whole run costs, and how far bodies sink into each other.
 
 use carom::glam::{DQuat, DVec2, DVec3};
-use carom::{Arena, Body, Kind, Part, Settings, Shape, Simulation};
+use carom::{Arena, Body, Joint, JointKind, Kind, Part, Settings, Shape, Simulation};
 use carom_peers::pile::scene::{DT, Scene, Solid, TICKS};
-use carom_peers::pile::{HEAPS, LOCKED, Layout, run};
+use carom_peers::pile::{HEAPS, JOINTED, LOCKED, Layout, run};
 use carom_peers::race::lead;
 use carom_peers::scenes::turn::Turn;
 use carom_peers::timed;
@@ -27,6 +27,14 @@ pub fn locked(options: &Options) {
 
 pub fn heaps(options: &Options) {
     [1_000, MANY].into_iter().for_each(|count| table("heaps", &HEAPS, &[count], options));
+}
+
+pub fn joints(options: &Options) {
+    on_threads(1, || {
+        JOINTED
+            .into_iter()
+            .for_each(|(layout, count)| _ = row::<DVec2>("joints", layout, count, options.field))
+    });
 }
 
 fn table(name: &str, layouts: &[Layout], counts: &[usize], options: &Options) {
@@ -68,7 +76,9 @@ fn row<V: Turn>(table: &str, (name, make): Layout, count: usize, field: Field) -
     ];
     let ratio = ours.zip(rapier).map(|(ours, rapier)| rapier[0] / ours[0]);
     let cells = outcomes.map(|outcome| match outcome {
-        Some([seconds, overlap]) => format!("{seconds:.3} | {overlap:.3}"),
+        Some([seconds, overlap]) => {
+            format!("{seconds:.3} | {overlap:.*}", if scene.hinges.is_empty() { 3 } else { 6 })
+        }
         None => "- | -".into(),
     });
     println!("| {}D {name} | {count} | {} | {} |", V::DIM, cells.join(" | "), lead(ratio));
@@ -125,6 +135,7 @@ fn simulation<V: Turn>(scene: &Scene) -> Simulation<V> {
         Solid::Box(size) => Shape::Box { size: V::from_space(size) },
     };
     let mut simulation = Simulation::new(settings).expect("the settings are valid");
+    let mut entities = Vec::new();
     for (index, item) in scene.items.iter().enumerate() {
         let parts =
             item.parts.iter().map(|&(solid, centre)| Part::new(shape(solid)).position(V::from_space(centre)));
@@ -142,7 +153,16 @@ fn simulation<V: Turn>(scene: &Scene) -> Simulation<V> {
         let name = format!("{}{index:05}", if item.kind == Kind::Static { "wall" } else { "body" });
         let body = body.name(name).kind(item.kind).restitution(scene.restitution).friction(scene.friction);
         let rotation = V::rotation(DQuat::from_rotation_z(item.angle));
-        simulation.spawn(body.position(V::from_space(item.position)).rotation(rotation));
+        entities.push(simulation.spawn(body.position(V::from_space(item.position)).rotation(rotation)));
+    }
+    for (index, hinge) in scene.hinges.iter().enumerate() {
+        let mut joint = Joint::new(
+            entities[hinge.a],
+            JointKind::Hinge { at: V::from_space(hinge.at), axis: V::from_space(DVec3::Z) },
+        )
+        .to(entities[hinge.b]);
+        joint.limits = hinge.limits.map(Into::into);
+        simulation.join(format!("hinge{index:05}"), joint);
     }
     simulation
 }

@@ -16,7 +16,7 @@ mod terrain;
 use carom::Vector;
 use carom::glam::{DVec2, DVec3};
 use carom_peers::misses::count;
-use carom_peers::pile::{HEAPS, LOCKED};
+use carom_peers::pile::{HEAPS, JOINTED, LOCKED};
 use carom_peers::race::Entrant;
 use carom_peers::recording::Scene;
 use carom_peers::scenes::balls::Balls;
@@ -60,8 +60,12 @@ fn work<V: Turn>(job: &[&str]) {
         ["swing"] => serve(distances::swing()),
         ["mesh", triangles] => serve(terrain::building(Terrain::new(number(triangles)))),
         ["terrain", triangles] => serve(terrain::bouncing(&Terrain::new(number(triangles)))),
-        [table @ ("piles" | "heaps"), engine, name, count] => {
-            let layouts = if table == "piles" { &LOCKED[..] } else { &HEAPS };
+        [table @ ("piles" | "heaps" | "joints"), engine, name, count] => {
+            let layouts: &[_] = match table {
+                "piles" => &LOCKED,
+                "heaps" => &HEAPS,
+                _ => &JOINTED.map(|it| it.0),
+            };
             let scene =
                 layouts.iter().find(|it| it.0 == name).expect("a known scene").1(V::DIM, number(count));
             let engine = if engine == "rapier" { piles::rapier(&scene) } else { piles::box_engine(&scene) };

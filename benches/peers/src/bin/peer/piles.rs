@@ -16,7 +16,7 @@ const SUBSTEPS: i32 = 4;
 pub fn rapier(scene: &Scene) -> Box<dyn Engine> {
     // The 2D and 3D crates have the same names and no trait in common.
     macro_rules! scene_in {
-        ($rapier:ident, $double:ty) => {{
+        ($rapier:ident, $double:ty, $join:expr) => {{
             use $rapier::math::Vector as Single;
             use $rapier::prelude::{ColliderBuilder, Cuboid, PhysicsWorld, RigidBodyBuilder, SharedShape};
 
@@ -40,6 +40,7 @@ pub fn rapier(scene: &Scene) -> Box<dyn Engine> {
             let single = |vector: DVec3| Single::from_array(singles(vector));
             let mut world = PhysicsWorld::new();
             (world.integration_parameters.dt, world.gravity) = (DT as f32, single(scene.gravity));
+            let mut handles = Vec::new();
             for item in scene.with_walls() {
                 let body = match item.kind {
                     Kind::Dynamic if scene.rotates => RigidBodyBuilder::dynamic(),
@@ -51,6 +52,7 @@ pub fn rapier(scene: &Scene) -> Box<dyn Engine> {
                     body.translation(single(item.position)).rotation(Angular::of(DVec3::Z * item.angle));
                 let body = body.linvel(single(item.velocity)).angvel(Angular::of(DVec3::Z * item.spin));
                 let handle = world.bodies.insert(body);
+                handles.push(handle);
                 for &(solid, centre) in &item.parts {
                     let shape = match solid {
                         Solid::Ball(radius) => SharedShape::ball(radius as f32),
@@ -63,12 +65,31 @@ pub fn rapier(scene: &Scene) -> Box<dyn Engine> {
                     world.colliders.insert_with_parent(collider, handle, &mut world.bodies);
                 }
             }
+            $join(&mut world, scene, &handles);
             Box::new(Rapier(world))
         }};
     }
     match scene.dimensions {
-        2 => scene_in!(rapier2d, carom::glam::DVec2),
-        _ => scene_in!(rapier3d, DVec3),
+        2 => scene_in!(rapier2d, carom::glam::DVec2, join_in_rapier),
+        _ => scene_in!(rapier3d, DVec3, |_, _, _| ()),
+    }
+}
+
+fn join_in_rapier(
+    world: &mut rapier2d::prelude::PhysicsWorld,
+    scene: &Scene,
+    bodies: &[rapier2d::prelude::RigidBodyHandle],
+) {
+    for hinge in &scene.hinges {
+        let [of_a, of_b] = hinge.anchors(scene).map(|it| rapier2d::math::Vector::from_array(singles(it)));
+        let mut joint = rapier2d::prelude::RevoluteJointBuilder::new()
+            .local_anchor1(of_b)
+            .local_anchor2(of_a)
+            .contacts_enabled(false);
+        if let Some(limits) = hinge.limits {
+            joint = joint.limits(limits.map(|it| it.to_radians() as f32));
+        }
+        world.insert_impulse_joint(bodies[hinge.b], bodies[hinge.a], joint);
     }
 }
 
@@ -98,7 +119,7 @@ impl Box2d {
         let material = SurfaceMaterial::default()
             .with_restitution(scene.restitution as f32)?
             .with_friction(scene.friction as f32)?;
-        let mut moving = Vec::new();
+        let (mut moving, mut all) = (Vec::new(), Vec::new());
         for item in scene.with_walls() {
             let kind = match item.kind {
                 Kind::Dynamic => BodyType::Dynamic,
@@ -125,6 +146,14 @@ impl Box2d {
                 };
             }
             moving.extend((item.kind != Kind::Static).then_some(id));
+            all.push(id);
+        }
+        for hinge in &scene.hinges {
+            let mut joint = world.revolute(all[hinge.b], all[hinge.a]).anchor_world(flat(hinge.at));
+            if let Some([least, most]) = hinge.limits {
+                joint = joint.limit_deg(least as f32, most as f32);
+            }
+            joint.build()?;
         }
         Ok(Self { world, moving })
     }
