@@ -20,6 +20,9 @@ const ALTERNATIVES: [[&str; 2]; 3] = [["rate", "dt"], ["duration", "ticks"], ["m
 /// A case's name is part of a file's, and some system refuses each of these there.
 const NOT_IN_FILE_NAMES: [char; 9] = ['/', '\\', ':', '*', '?', '"', '<', '>', '|'];
 
+/// More names than this would not fit in a line of help.
+const MOST_OFFERED: usize = 20;
+
 /// The name of each case of a scenario, with its fields.
 fn listed(root: Node) -> Result<Vec<(String, Node)>, Fault> {
     let Some(cases) = root.peek("cases") else { return Ok(Vec::new()) };
@@ -73,7 +76,16 @@ pub(super) fn with_case(base: &Arc<Source>, name: &str) -> Result<Source, Scenar
 /// The message for a case that is not among those that are `known`.
 pub(crate) fn no_such_case(name: &str, known: &[&str]) -> String {
     let fault = Place::default().fault(format!("there is no case `{}`", printable(name)));
-    (if known.is_empty() { fault } else { fault.offer(name, known) }).to_string()
+    hinted(fault, name, known).to_string()
+}
+
+/// With the `known` name that a `name` may be a slip for, or else with them all, if they are few.
+fn hinted(fault: Fault, name: &str, known: &[&str]) -> Fault {
+    if (1..=MOST_OFFERED).contains(&known.len()) {
+        fault.offer(name, known)
+    } else {
+        fault.suggest(name, known.iter().copied())
+    }
 }
 
 /// The text with some `fields` replaced. Messages call those by a `name`.
@@ -101,6 +113,9 @@ struct Patcher<'a> {
 
 impl<'a> Patcher<'a> {
     fn scenario(&mut self, root: Node<'a>, patch: Node<'a>) -> Result<(), Fault> {
+        if !patch.has_fields() {
+            return Err(patch.fault("expected the fields to change, such as `rate: 240`"));
+        }
         let fields = patch.fields(tags::SCENARIO, FIELDS)?;
         for (key, value) in patch.parts().into_iter().flatten().filter_map(Node::as_field) {
             let list = root.peek(key.text());
@@ -134,7 +149,7 @@ impl<'a> Patcher<'a> {
             let by_name = by_name.or_insert_with(|| list.map(named_entries).unwrap_or_default());
             let Some(&(entry, range)) = by_name.get(&name) else {
                 let fault = key.fault(format!("no entry of `{}` is named `{name}`", field.text()));
-                return Err(fault.suggest(&name, by_name.keys().map(String::as_str)));
+                return Err(hinted(fault, &name, &Vec::from_iter(by_name.keys().map(String::as_str))));
             };
             if !changed.insert(name) {
                 return Err(key.fault("this entry is changed twice"));

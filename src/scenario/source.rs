@@ -109,8 +109,8 @@ pub(super) struct Source {
     pub(super) folder: PathBuf,
     /// Where each line but the last ends. The first message finds them.
     newlines: OnceLock<Vec<usize>>,
-    /// The number that messages give to the first line.
-    first_line: usize,
+    /// The part that the user wrote. Messages count lines from its start, and point nowhere else.
+    written: Place,
     /// If the text was made from others, messages point into those.
     splice: Option<Splice>,
 }
@@ -120,12 +120,15 @@ impl Source {
         if text.starts_with('\u{feff}') || text.contains('\r') {
             text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
         }
-        Self { name, text, folder, newlines: OnceLock::new(), first_line: 1, splice: None }
+        let written = Place { start: 0, end: text.len() };
+        Self { name, text, folder, newlines: OnceLock::new(), written, splice: None }
     }
 
     /// A user's text, from line 1, between an opening and a closing line.
     pub(super) fn enclosed(name: &str, lines: [&str; 3]) -> Self {
-        Self { first_line: 0, ..Self::new(name.into(), lines.join("\n"), PathBuf::new()) }
+        let source = Self::new(name.into(), lines.join("\n"), PathBuf::new());
+        let start = lines[0].len() + 1;
+        Self { written: Place { start, end: (source.text.len() - lines[2].len() - 1).max(start) }, ..source }
     }
 
     /// The text of `base` after some `edits` that quote `patch`.
@@ -141,10 +144,12 @@ impl Source {
 
     /// Where a `place` was written.
     fn origin(&self, place: Place) -> (&Self, Place) {
-        self.splice
-            .as_ref()
-            .map(|splice| splice.origin(place))
-            .map_or((self, place), |(source, place)| source.origin(place))
+        if let Some((source, place)) = self.splice.as_ref().map(|splice| splice.origin(place)) {
+            return source.origin(place);
+        }
+        let [start, end] =
+            [place.start, place.end].map(|offset| offset.clamp(self.written.start, self.written.end));
+        (self, Place { start, end })
     }
 
     pub(super) fn error(&self, fault: &Fault) -> ScenarioError {
@@ -178,6 +183,7 @@ impl Source {
         let (source, place) = self.origin(place);
         let newlines =
             source.newlines.get_or_init(|| source.text.match_indices('\n').map(|(at, _)| at).collect());
-        source.first_line + newlines.partition_point(|&newline| newline < place.start)
+        let count_before = |offset: usize| newlines.partition_point(|&newline| newline < offset);
+        1 + count_before(place.start) - count_before(source.written.start)
     }
 }

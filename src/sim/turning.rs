@@ -64,7 +64,7 @@ impl<V: Vector> AngularVelocity<V> {
 }
 
 /// How hard a dynamic body is to turn about its [`CentreOfMass`](super::CentreOfMass), or its position if it is
-/// [`Pinned`]. By default, as its shape is when uniform and solid.
+/// [`Pinned`]. By default, as its shape is when uniform and solid. It does not by itself make a body turn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Inertia<V>(pub(crate) V);
 

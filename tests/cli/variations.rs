@@ -99,6 +99,11 @@ fn a_fault_is_shown_where_it_was_written_with_a_hint() {
         with_set(&bird(""), "run x.ron", &[fields]).exits(2).says(words).says(&format!("--set:1:{column}\n"));
     }
     with_set(&bird(""), "run x.ron", &["rate = 3"]).exits(2).says("a field is written `name: value`");
+    for fields in ["rate", "rate:", "(rate: 3)", "\r"] {
+        let stderr = with_set(&bird(""), "run x.ron", &[fields, "x"]).exits(2).stderr;
+        assert!(stderr.contains("--set:1:"), "{stderr}");
+    }
+    with_set(&bird(""), "run x.ron", &[r#"bodies: {"cow": None}"#]).exits(2).says("one of `bird`, `pig`");
     bird(CASES).carom("run x.ron --case slwo").exits(2).says("did you mean `slow`?");
     bird(CASES).carom("test x.ron --case slwo").exits(2).says("did you mean `slow`?");
     bird(r#""../a": ()"#).carom("run x.ron").exits(2).says("cannot have this name");

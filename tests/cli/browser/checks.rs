@@ -123,8 +123,7 @@ fn the_page_of_a_trial_shows_its_rules_and_its_golden_log() {
 
     let mut page = Chromium::open(&path);
     assert_eq!(page.text("#tally"), "2 of 2 checks failed");
-    assert!(
-        page.text("#about-event").contains("time 0.05 → 0.1")
-            && page.text("#about-event").contains("fails line 1")
-    );
+    assert!(page.text("#about-event").contains("time 0.05 → 0.1"));
+    page.press("ArrowDown");
+    assert!(page.text("#about-event").contains("fails line 1"));
 }
