@@ -12,7 +12,7 @@ use crate::geometry::{Aabb, Vector};
 
 /// The journal is handed out once it holds this many entries, so that a tick of millions takes
 /// little memory.
-const BATCH: usize = 1 << 14;
+const FULL_JOURNAL: usize = 1 << 14;
 
 /// Why [`Pipeline::resolve`] has returned.
 pub(crate) enum Pause {
@@ -132,7 +132,7 @@ impl<V: Vector> Pipeline<V> {
                 Change::PushOut if cx.state.laws.push_out > 0.0 => push_out::push_apart(cx),
                 Change::PushOut => overlaps::end_tick(cx),
             }
-            if cx.journal.entries.len() >= BATCH && !cx.journal.has_open_hits() {
+            if cx.journal.entries.len() >= FULL_JOURNAL && !cx.journal.has_open_hits() {
                 break Pause::JournalFull;
             }
         };

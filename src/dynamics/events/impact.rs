@@ -30,7 +30,7 @@ enum Outcome {
     Bounces(f64),
     /// It is dead, or is pressed together so hard that it would not rise clear.
     Rests,
-    /// It would part slower than `rest_speed`.
+    /// It would part slower than `rest_speed`. An elastic pair may, unless it has joints, which are solved less finely.
     TooSlow,
     /// Its bounce is cut to end a collapse.
     Collapses,
@@ -418,7 +418,7 @@ fn outcome<V: Vector>(
     };
     if parting == 0.0 || parting * parting < 2.0 * pressing * tolerances.slop {
         Outcome::Rests
-    } else if restitution < 1.0 && parting < tolerances.rest_speed {
+    } else if parting < tolerances.rest_speed && (restitution < 1.0 || cx.state.joints.join_any(&pair)) {
         Outcome::TooSlow
     } else if work::has_collapsed(cx.state, pair, tolerances.slop, cx.now) {
         Outcome::Collapses

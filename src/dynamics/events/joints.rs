@@ -20,7 +20,7 @@ pub(crate) fn set_laws<V: Vector>(cx: &mut Context<'_, V>, id: JointId, laws: Jo
     let known = std::mem::replace(&mut joint.laws, laws);
     joint.load.is_starting |= known.motor != laws.motor;
     for side in (0..2).filter(|&side| known.limits[side] != laws.limits[side]) {
-        (joint.load.is_held[side], joint.load.limits[side]) = (false, 0.0);
+        joint.load.leave_limit(side);
     }
     follow_edit(cx, id);
 }

@@ -7,11 +7,8 @@ use crate::dynamics::narrow_phase::{Change, predict};
 use crate::dynamics::state::{BodyId, ContactPair, Moment, Motion, State, Turning};
 use crate::geometry::{Aabb, Vector, plainly_miss};
 
-/// Pairs are sifted this many at a time, so that those kept are still in cache.
+/// Pairs are sifted this many at a time, so that those kept are still in cache. The next lot is fetched meanwhile.
 const SIFT: usize = 64;
-
-/// Bodies are fetched this many pairs before they are sifted.
-const PAIRS_AHEAD: usize = 12;
 
 /// An event reads its bodies, then their lists of neighbours, and then those. Each is fetched this many
 /// predictions before the next is.
@@ -360,7 +357,7 @@ fn predict_proposed<V: Vector>(
     time_left: f64,
     batch: &mut Batch<V>,
 ) {
-    let (horizon, mut ahead) = (state.clock.horizon(), pairs.iter().skip(PAIRS_AHEAD));
+    let (horizon, mut ahead) = (state.clock.horizon(), pairs.iter().skip(SIFT));
     let misses = |pair: [BodyId; 2], duration: f64| {
         let [a, b] = state.bodies.pair(pair);
         plainly_miss([&a.collider, &b.collider], [a.path, b.path], duration, a.placed | b.placed)

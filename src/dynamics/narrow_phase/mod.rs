@@ -25,4 +25,4 @@ pub(super) use resting::{measure, new_contact, parts_at_once, passes_on, survivi
 pub(super) use seams::{normal_of, rolls_onto, slides_onto};
 pub(super) use stops::{Limit, next_stop, next_strain};
 pub(super) use surroundings::Surroundings;
-pub(super) use turning::turn_a_step;
+pub(super) use turning::{TURN_A_STEP, turn_a_step};

@@ -1,12 +1,10 @@
 //! When a joint next reaches a limit, by conservative advancement along its bodies' legs; and when a soft one gives too far.
 
 use crate::dynamics::state::{
-    Freedom, HEAP_SLOPS, Joint, JointPose, PRECISION, SETTLING_SECONDS, STEPPED_DEPTH, State, give_left,
+    Freedom, HEAP_SLOPS, Joint, JointPose, MAX_ITERATIONS, PRECISION, SETTLING_SECONDS, STEPPED_DEPTH, State,
+    give_left,
 };
-use crate::geometry::{DRIFT, NEGLIGIBLE, Vector, VectorExt, fall_time};
-
-/// A search that takes more strides than this pauses, and goes on as an event. Three or four are usual.
-const MAX_STRIDES: usize = 64;
+use crate::geometry::{Angular, DRIFT, NEGLIGIBLE, Vector, VectorExt, fall_time};
 
 /// One limit of a joint, at one instant. Its numbers are distances and speeds, also for a hinge.
 pub(crate) struct Limit {
@@ -34,7 +32,7 @@ impl Limit {
     }
 }
 
-/// The first time from `now` to `until` at which a joint reaches a limit that it does not rest on.
+/// The first time from `now` to `until` at which a joint reaches a limit that it does not rest on. A long search pauses, and goes on as an event.
 pub(crate) fn next_stop<V: Vector>(
     state: &State<V>,
     joint: &Joint<V>,
@@ -42,9 +40,9 @@ pub(crate) fn next_stop<V: Vector>(
 ) -> Option<f64> {
     joint.open_limits().next()?;
     let (mut time, mut angle) = (now, state.angle_near(joint, now));
-    for _ in 0..MAX_STRIDES {
+    for _ in 0..MAX_ITERATIONS {
         let (pose, motions) =
-            (joint.pose(&joint.frames(&state.bodies, time), angle), state.joint_motions(joint, time));
+            (joint.pose(&joint.frames(&state.bodies, time), Some(angle)), state.joint_motions(joint, time));
         let (bend, mut stride) = (most_bend(joint, &pose, motions, until - time), f64::INFINITY);
         for side in joint.open_limits() {
             let Limit { gap, rate, is_reached } = Limit::of(state, (joint, &pose), side, motions[0]);
@@ -80,16 +78,39 @@ pub(crate) fn next_strain<V: Vector>(
 ) -> Option<f64> {
     let (first, depth) = (joint.error(&joint.load.pose), state.joint_tolerances(joint).depth);
     let most = (STEPPED_DEPTH * HEAP_SLOPS * depth).max(first + give_left(first, depth));
+    if first + most_travel(joint, state.joint_motions(joint, now), until - now) <= most {
+        return None;
+    }
     let error_after = |elapsed: f64| {
-        joint.error(&joint.pose(&joint.frames(&state.bodies, now + elapsed), joint.angle_after(elapsed)))
+        let angle = joint.has_limits().then(|| joint.angle_after(elapsed));
+        joint.error(&joint.pose(&joint.frames(&state.bodies, now + elapsed), angle))
     };
     // A chord is furthest from its arc half way, and there it has come half as fast as it began.
     let guess = [(0.5, 0.25), (1.0, 1.0)].into_iter().find_map(|(share, pace)| {
         let error = error_after(share * (until - now));
         (error > most).then(|| pace * (until - now) * (most - first) / (error - first))
     })?;
-    let mut halvings = std::iter::successors(Some(guess), |elapsed| Some(0.5 * elapsed)).take(MAX_STRIDES);
+    let mut halvings = std::iter::successors(Some(guess), |elapsed| Some(0.5 * elapsed)).take(MAX_ITERATIONS);
     Some(now + halvings.find(|&elapsed| error_after(elapsed) <= most).unwrap_or(guess))
+}
+
+/// At least what a joint's error can gain in some `duration`, from when it was measured.
+#[inline]
+fn most_travel<V: Vector>(joint: &Joint<V>, [[a, b], [of_a, of_b]]: [[[V; 2]; 2]; 2], duration: f64) -> f64 {
+    let arms = joint.load.pose.arms;
+    let swing = |velocity: V, acceleration: V, arm: V| {
+        (acceleration.length() + (velocity.length() + acceleration.length() * duration).powi(2))
+            * arm.length()
+    };
+    let speed = ((a[0] + a[1].at_arm(arms[0])) - (b[0] + b[1].at_arm(arms[1]))).length();
+    let bend = (of_a[0] - of_b[0]).length() + swing(a[1], of_a[1], arms[0]) + swing(b[1], of_b[1], arms[1]);
+    let may_bend = match joint.freedom {
+        Freedom::Hinge => V::DIM == 3 || joint.has_limits(),
+        freedom => matches!(freedom, Freedom::Weld | Freedom::Slider),
+    };
+    let turning = || a[1].length() + b[1].length() + (of_a[1].length() + of_b[1].length()) * duration;
+    // Each may count twice: across the axis, and past a limit.
+    2.0 * (speed + 0.5 * bend * duration + if may_bend { turning() * joint.lever } else { 0.0 }) * duration
 }
 
 /// At least the second derivative of a limit's gap, for some `duration`.

@@ -15,8 +15,9 @@ use crate::geometry::{
     first_sinking, relative_motion,
 };
 
-/// The most radians that a pair turns in one direct step. Outside a heap, a step ends at twice that in any case.
-const TURN_A_STEP: f64 = 0.1;
+/// The most radians that a pair turns, or a spring swings, in one direct step. Outside a heap, a pair's step ends at twice
+/// that in any case.
+pub(crate) const TURN_A_STEP: f64 = 0.1;
 
 type Rotations<V> = [Option<Rotation<V>>; 2];
 

@@ -24,12 +24,9 @@ use crate::dynamics::state::{
 };
 use crate::geometry::{Path, Vector};
 
-/// After this many pushes for each pair, the blow is taken to be caught between great masses, and Newton steps are tried.
-/// They are tried again after each fourfold number of pushes.
-const PUSHES: usize = 100;
-
-/// Contacts that still sink after this many have no room.
-const MAX_PUSHES: usize = 10_000;
+/// After each of these numbers of pushes for each pair, the blow is taken to be caught between great masses, and Newton steps
+/// are tried. Contacts that still sink after the last have no room.
+const PUSHES: [usize; 4] = [100, 400, 1600, 6400];
 
 /// Buffers.
 #[derive(Default)]
@@ -74,7 +71,7 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
                     return self.list_legs(outcome);
                 }
                 true => {}
-                false => self.work.problem.keep_growth(PUSHES),
+                false => self.work.problem.keep_growth(PUSHES[0]),
             }
             let known = outcome.pressed.len();
             find_conflict(self.state, self.island, &self.work.problem, outcome);
@@ -97,9 +94,9 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
 
     /// Returns whether every contact came to be safe. Pushes and Newton steps take turns.
     fn solve(&mut self) -> bool {
-        let more = |&pushes: &usize| Some(4 * pushes).filter(|&it| it < MAX_PUSHES);
-        std::iter::successors(Some(PUSHES), more).any(|pushes| {
-            self.propagate(pushes) || (self.converge(more(&pushes).is_none()) && self.propagate(PUSHES))
+        PUSHES.iter().any(|pushes| {
+            self.propagate(*pushes)
+                || (self.converge(Some(pushes) == PUSHES.last()) && self.propagate(PUSHES[0]))
         })
     }
 
@@ -229,7 +226,7 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         } else {
             give_left(error, link.depth)
         };
-        let tolerance = give / (list.len() as f64).sqrt() / time;
+        let tolerance = give / (list.clone().count() as f64).sqrt() / time;
         // Its chord may stray before it comes back, so the rate that takes it further out counts.
         let outwards = |row: &JointRow<V>| {
             let rates = [rows.rate(row), mean_rate(row)];
@@ -239,11 +236,11 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
                 rates[0].min(rates[1])
             }
         };
-        let parts = |row: &JointRow<V>| {
-            outwards(row) * rows.distance(row).signum() > LEAST_SINKING * link.depth / time
+        let parts = |row: JointRow<V>| {
+            outwards(&row) * rows.distance(&row).signum() > LEAST_SINKING * link.depth / time
         };
-        let wins_back = excess > 0.0 && list.iter().any(parts);
-        for row in &list {
+        let wins_back = excess > 0.0 && list.clone().any(parts);
+        for ref row in list {
             let (rate, distance) = (rows.rate(row), rows.distance(row));
             let room = if row.law == Law::Fixed { 0.0 } else { distance.max(0.0) };
             let bias = if wins_back {
@@ -279,8 +276,9 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
             let impulses = problem.constraints[edge.constraints.clone()]
                 .iter()
                 .map(|it| problem.rows[it.rows().start].impulse);
-            let rows = link.rows(self.state, |place| members[place].body).list_passive();
-            link.load.is_broken = link.is_broken_by(&self.state.joints[link.id], &rows, impulses);
+            let rows = link.rows(self.state, |place| members[place].body);
+            let is_broken = rows.is_broken_by(rows.list_passive(), impulses);
+            link.load.is_broken = is_broken;
         }
     }
 

@@ -3,12 +3,9 @@
 use glam::DVec3;
 
 use super::joint_rows::{JointLink, JointRows};
+use super::problem::LEAST_TOLERANCE;
 use crate::dynamics::state::{BodyId, Freedom, State};
 use crate::geometry::{Vector, VectorExt};
-
-/// The rows of a closed loop may be redundant, and as it turns they never quite agree. Rigid ones would then fight with any force.
-/// So they give: by this share of the speed that their impulse would give to all the bodies.
-const COMPLIANCE: f64 = 1e-4;
 
 /// A motor with no limit to its force must still stall if it is blocked, or it would drive bodies through each other. It does
 /// at this many times the impulse that would stop all the bodies, and start them again at its speed.
@@ -22,8 +19,7 @@ pub(super) struct Bulk {
     /// At least their moment of inertia about that.
     inertia: f64,
     fastest: f64,
-    /// That of a row which keeps a joint together.
-    pub compliance: f64,
+    compliance: f64,
 }
 
 impl Bulk {
@@ -36,8 +32,12 @@ impl Bulk {
     ) -> Self {
         let ids = ids.filter(|&id| state.bodies[id].is_movable());
         let mass = if joints.is_empty() { 0.0 } else { ids.clone().map(|id| state.bodies.mass(id)).sum() };
-        let bulk =
-            Self { mass, fastest, compliance: if give { COMPLIANCE / mass } else { 0.0 }, ..Self::default() };
+        let bulk = Self {
+            mass,
+            fastest,
+            compliance: if give { LEAST_TOLERANCE / mass } else { 0.0 },
+            ..Self::default()
+        };
         if !joints
             .iter()
             .any(|link| state.joints[link.id].laws.motor.is_some_and(|[_, force]| force.is_infinite()))
@@ -62,6 +62,16 @@ impl Bulk {
 }
 
 impl<V: Vector> JointRows<'_, V> {
+    /// That of the rows which keep it together.
+    ///
+    /// The rows of a closed loop may be redundant, and as it turns they never quite agree. Rigid ones would then fight with any
+    /// force. So they give: by the [least tolerance](LEAST_TOLERANCE) of the speed that their impulse would give to all the
+    /// bodies. A lock never does, since what it let through would be dropped.
+    #[inline]
+    pub fn compliance(&self, bulk: &Bulk) -> f64 {
+        if matches!(self.joint.freedom, Freedom::Lock(_)) { 0.0 } else { bulk.compliance }
+    }
+
     /// The greatest impulse that its motor gives at one instant, or in a tick, if nothing else limits it.
     pub fn stalling_impulse(&self, &Bulk { mass, centre, inertia, fastest, .. }: &Bulk) -> f64 {
         let of_turning =

@@ -1,7 +1,8 @@
 //! Solving a problem to convergence: Gauss-Seidel guesses what presses and what sticks, and Newton steps finish.
 
-use super::newton::{MAX_ITERATIONS, Newton};
+use super::newton::Newton;
 use super::problem::{Bound, Problem};
+use crate::dynamics::state::MAX_ITERATIONS;
 
 /// A solve is exact when nothing changes by more than this share of its tolerance.
 pub(super) const EXACT: f64 = 1e-9;

@@ -9,15 +9,15 @@ use super::crush::find_conflict;
 use super::island::{Island, Link, Role};
 use super::joint_rows::{JointLink, JointRow, JointRows, Law};
 use super::joint_steps::MAX_STIFF_STEPS;
-use super::newton::{MAX_ITERATIONS, MAX_STALLS};
+use super::newton::MAX_STALLS;
 use super::outcome::{NewLeg, Outcome};
 use super::problem::{Bound, CLOSE, LEAST_TOLERANCE, Problem};
 use super::rattle::{Stride, curvature, finish_joints, finish_last_step, moves};
 use super::span::{dampings, direct_length, free_accelerations, joint_rates, length_at, share_left};
 use crate::dynamics::narrow_phase::parts_at_once;
 use crate::dynamics::state::{
-    Contact, ContactKind, JointLoad, ManifoldPoint, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING,
-    SMALL_DEPTH, State, Step,
+    Contact, ContactKind, JointForces, JointLoad, MAX_ITERATIONS, ManifoldPoint, PRECISION, SETTLING_SECONDS,
+    SINK_DEPTH, SINKING, SMALL_DEPTH, State, Step,
 };
 use crate::geometry::{NEGLIGIBLE, Path, Vector, VectorExt};
 
@@ -204,11 +204,11 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         }
         for link in &self.island.joints {
             let (rows, tolerance) = (self.joint_rows(link), self.joint_tolerance(link));
-            let is_wrong = |row: &JointRow<V>| {
-                let rate = rows.rate_to_stop(row);
+            let is_wrong = |row: JointRow<V>| {
+                let rate = rows.rate_to_stop(&row);
                 (if matches!(row.law, Law::Limit(_)) { -rate } else { rate.abs() }) > CLOSE * tolerance
             };
-            closes |= rows.list_rigid().iter().any(is_wrong);
+            closes |= rows.list_rigid().any(is_wrong);
             self.is_curving |= rows.turning_rate(state) > 0.0;
             self.tolerance = self.tolerance.min(tolerance);
         }
@@ -228,7 +228,7 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         let bulk = self.bulk();
         for link in &self.island.joints {
             let (rows, tolerance) = (self.joint_rows(link), self.joint_tolerance(link));
-            for row in &rows.list_rigid() {
+            for ref row in rows.list_rigid() {
                 rows.add_rigid(&mut problem, row, [rows.rate_to_stop(row), tolerance], &bulk);
             }
         }
@@ -252,12 +252,8 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
             .note_impulses(self.island, (problem, problem.constraints.iter()), |point| !point.is_lifted);
         let mut impulses = problem.rows[self.first_joint_row()..].iter().map(|row| row.impulse);
         for index in 0..self.island.joints.len() {
-            let link = &self.island.joints[index];
-            let is_broken = link.is_broken_by(
-                &self.state.joints[link.id],
-                &self.joint_rows(link).list_rigid(),
-                &mut impulses,
-            );
+            let rows = self.joint_rows(&self.island.joints[index]);
+            let is_broken = rows.is_broken_by(rows.list_rigid(), &mut impulses);
             self.island.joints[index].load.is_broken = is_broken;
         }
     }
@@ -283,8 +279,8 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
 
     /// The same for the joints, by their forces. Motors and springs may give them more.
     fn is_torn(&self) -> bool {
-        let loads = || self.island.joints.iter().map(|link| &link.load);
-        let driving: f64 = loads().map(|load| load.motor.abs() + load.spring.abs()).sum();
+        let loads = || self.island.joints.iter().map(|link| &link.load.forces);
+        let driving: f64 = loads().map(JointForces::driving).sum();
         let most = LOCKED * (self.work.problem.mass() * self.fastest / self.state.clock.dt + driving);
         loads().any(|load| load.force.length() + load.limits[0] + load.limits[1] > most)
     }
@@ -359,8 +355,7 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         for (index, side) in (0..self.island.joints.len()).flat_map(|index| [(index, 0), (index, 1)]) {
             let link = &self.island.joints[index];
             if link.load.is_held[side] && self.joint_rows(link).leaves_limit(side) {
-                let load = &mut self.island.joints[index].load;
-                (load.is_held[side], load.limits[side]) = (false, 0.0);
+                self.island.joints[index].load.leave_limit(side);
             }
         }
         let (state, Island { links, members, now, .. }) = (self.state, &mut *self.island);
@@ -524,7 +519,7 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         for link in &self.island.joints {
             let rows = link.rows(self.state, |place| self.island.members[place].body);
             let curvature = rows.curvature(moves(link, strides));
-            for (row, (constraint, known)) in rows.list().iter().zip(&mut known) {
+            for (ref row, (constraint, known)) in rows.list().zip(&mut known) {
                 let bias = curvature(row) * (2.0 / length);
                 let change = bias - std::mem::replace(known, bias);
                 problem.rows[constraint.rows().start].bias += change;
@@ -557,17 +552,17 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         let mut forces =
             self.work.problem.rows[self.first_joint_row()..].iter().map(|row| row.impulse / length);
         for index in 0..self.island.joints.len() {
-            let (link, joint) =
-                (&self.island.joints[index], &self.state.joints[self.island.joints[index].id]);
-            let mut load = link.load_of(&self.joint_rows(link).list(), &mut forces);
+            let rows = self.joint_rows(&self.island.joints[index]);
+            let found = rows.forces_of(rows.list(), &mut forces);
+            let JointLink { id, load, .. } = &mut self.island.joints[index];
+            load.forces = found;
             if are_final {
                 (load.is_unfinished, load.is_starting) = (true, false);
                 // A little is taken off, so that rounding does not add a step.
                 load.step_rate =
                     if self.island.now == 0.0 { (1.0 - NEGLIGIBLE) / length } else { load.step_rate };
-                load.is_broken |= joint.is_overloaded(&load);
+                load.is_broken |= self.state.joints[*id].is_overloaded(load);
             }
-            self.island.joints[index].load = load;
         }
     }
 

@@ -2,16 +2,15 @@
 //!
 //! Each row pushes the first body, and the second the other way. A row that turns acts at the joint's lever, so all rates are speeds.
 
-use smallvec::SmallVec;
-
 use super::body::SolverBody;
 use super::bulk::Bulk;
 use super::contact_rows::Axes;
 use super::problem::{Bound, Constraints, Row};
 use crate::dynamics::state::{
-    Frame, Freedom, Joint, JointId, JointLoad, JointPose, PRECISION, SETTLING_SECONDS, SMALL_DEPTH, State,
+    Frame, Freedom, Joint, JointForces, JointId, JointLoad, JointPose, PRECISION, SETTLING_SECONDS,
+    SMALL_DEPTH, State,
 };
-use crate::geometry::{Angular, Vector};
+use crate::geometry::{Angular, Vector, VectorExt};
 
 /// One joint of a solve.
 pub(super) struct JointLink<V: Vector> {
@@ -71,18 +70,18 @@ impl<V: Vector> JointLink<V> {
     pub fn measure(&mut self, state: &State<V>, now: f64) {
         let (joint, load) = (&state.joints[self.id], &mut self.load);
         (self.frames, self.depth) = (joint.frames(&state.bodies, now), state.joint_tolerances(joint).depth);
-        let pose = joint.pose(&self.frames, state.angle_near(joint, now));
+        let pose = joint.pose(&self.frames, Some(state.angle_near(joint, now)));
         if joint.freedom == Freedom::Distance && pose.axis.dot(load.pose.axis) < 0.0 {
             // Its anchors have passed through each other.
-            load.spring = -load.spring;
+            load.forces.spring = -load.forces.spring;
         }
         (load.pose, load.time, load.is_unfinished) = (pose, state.clock.start() + now, false);
         let risen =
             self.depth * if state.regime(joint.pair()).is_stepped() { SMALL_DEPTH } else { PRECISION };
         for side in 0..2 {
-            let most = if load.limits[side] == 0.0 { risen } else { self.depth };
+            let most = if load.forces.limits[side] == 0.0 { risen } else { self.depth };
             if joint.gap(side, &pose) > most {
-                (load.is_held[side], load.limits[side]) = (false, 0.0);
+                load.leave_limit(side);
             }
         }
     }
@@ -102,90 +101,66 @@ impl<V: Vector> JointLink<V> {
         }
     }
 
-    /// Whether it breaks under the `impulses` that its `rows` give at one instant.
-    pub fn is_broken_by(
-        &self,
-        joint: &Joint<V>,
-        rows: &[JointRow<V>],
-        impulses: impl Iterator<Item = f64>,
-    ) -> bool {
-        let impulse = joint.wrench(&self.load_of(rows, impulses))[0];
-        self.load.is_broken || impulse.length() > joint.laws.breaking_impulse
-    }
-
     /// Has it rest on a limit.
     pub fn hold(&mut self, law: Law) {
         if let Law::Limit(side) = law {
             self.load.is_held[side] = true;
         }
     }
-
-    /// The load in which its `rows` have some `sizes`. It takes no more of those than it needs.
-    #[inline]
-    pub fn load_of(&self, rows: &[JointRow<V>], sizes: impl Iterator<Item = f64>) -> JointLoad<V> {
-        let mut load = JointLoad {
-            force: V::ZERO,
-            torque: V::ZERO,
-            limits: [0.0; 2],
-            motor: 0.0,
-            spring: 0.0,
-            ..self.load
-        };
-        for (row, size) in rows.iter().zip(sizes) {
-            match row.law {
-                Law::Motor => load.motor = size,
-                Law::Spring => load.spring = size,
-                Law::Limit(side) => load.limits[side] = size,
-                Law::Fixed => {
-                    (load.force, load.torque) =
-                        (load.force + row.force * size, load.torque + row.torque * size)
-                }
-            }
-        }
-        load
-    }
 }
 
 impl<V: Vector> JointRows<'_, V> {
     /// In the order of the laws. Rows that only turn are left out if neither body can be turned.
-    #[inline]
-    pub fn list(&self) -> SmallVec<[JointRow<V>; 8]> {
-        let (Joint { freedom, laws, lever, .. }, load) = (self.joint, &self.link.load);
-        let (mut rows, turns) = (SmallVec::new(), self.bodies.iter().any(SolverBody::is_turned));
-        if turns || *freedom != Freedom::Hinge {
-            rows.extend(laws.motor.map(|_| self.along(Law::Motor)));
-            rows.extend(laws.spring.map(|_| self.along(Law::Spring)));
-            rows.extend((0..2).filter(|&side| load.is_held[side]).map(|side| self.along(Law::Limit(side))));
-        }
-        let (axis, world) = (load.pose.axis, [0, 1, 2].map(|axis| V::from_fn(|it| f64::from(it == axis))));
-        let (moving, turning) = (&world[..V::DIM], &world[..2 * V::DIM - 3]);
-        let mut fix = |moving: &[V], turning: &[V]| {
-            rows.extend(moving.iter().map(|&force| JointRow { law: Law::Fixed, force, torque: V::ZERO }));
-            let turning = turning.iter().filter(|_| turns);
-            rows.extend(turning.map(|&axis| JointRow {
-                law: Law::Fixed,
-                force: V::ZERO,
-                torque: axis * *lever,
-            }));
+    #[inline(always)]
+    pub fn list(&self) -> impl Iterator<Item = JointRow<V>> + Clone {
+        let mut left = self.slots();
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let slot = (left != 0).then_some(left.trailing_zeros())?;
+                left &= left - 1;
+                Some(self.row(slot as usize))
+            },
+        )
+    }
+
+    /// A bit for each [row](Self::row) that it has.
+    #[inline(always)]
+    fn slots(&self) -> u32 {
+        let (Joint { freedom, laws, .. }, [least, most]) = (self.joint, self.link.load.is_held);
+        let bits = |flags: &[bool]| flags.iter().rfold(0, |bits, &flag| bits << 1 | u32::from(flag));
+        let (turns, moving) = (self.bodies.iter().any(SolverBody::is_turned), (1 << V::DIM) - 1);
+        let turning = if turns { (1 << (2 * V::DIM - 3)) - 1 } else { 0 };
+        let along = bits(&[laws.motor.is_some(), laws.spring.is_some(), least, most]);
+        let [along, moving, turning] = match freedom {
+            Freedom::Hinge => [if turns { along } else { 0 }, moving, turning >> 1],
+            Freedom::Slider => [along, moving >> 1, turning],
+            Freedom::Socket => [along, moving, 0],
+            Freedom::Weld => [along, moving, turning],
+            Freedom::Rod(_) => [along, 1, 0],
+            Freedom::Distance => [along, 0, 0],
+            Freedom::Lock(locks) => [along, moving & bits(&locks[0]), turning & bits(&locks[1])],
         };
-        match freedom {
-            Freedom::Hinge if V::DIM == 3 => fix(moving, Axes::around(axis).tangents()),
-            Freedom::Hinge | Freedom::Socket => fix(moving, &[]),
-            Freedom::Slider => fix(Axes::around(axis).tangents(), turning),
-            Freedom::Weld => fix(moving, turning),
-            Freedom::Rod(_) => fix(&[axis], &[]),
-            Freedom::Distance => {}
-            Freedom::Lock(locks) => {
-                let locked = |axes: &[V], part: usize| -> SmallVec<[V; 3]> {
-                    axes.iter()
-                        .zip(locks[part])
-                        .filter_map(|(&axis, is_locked)| is_locked.then_some(axis))
-                        .collect()
-                };
-                fix(&locked(moving, 0), &locked(turning, 1));
-            }
-        }
-        rows
+        along | moving << 4 | turning << 7
+    }
+
+    /// The first four slots are along the coordinate. The next three keep the bodies from moving, and the last from turning.
+    #[inline(always)]
+    fn row(&self, slot: usize) -> JointRow<V> {
+        let (Joint { freedom, lever, .. }, axis) = (self.joint, self.link.load.pose.axis);
+        let direction = |index: usize, is_across: bool| match is_across {
+            true => Axes::around(axis).tangents()[index],
+            false => V::along_axis(index, 1.0),
+        };
+        let [force, torque] = match slot {
+            0 => return self.along(Law::Motor),
+            1 => return self.along(Law::Spring),
+            2 | 3 => return self.along(Law::Limit(slot - 2)),
+            4 if matches!(freedom, Freedom::Rod(_)) => [axis, V::ZERO],
+            4..7 => [direction(slot - 4, *freedom == Freedom::Slider), V::ZERO],
+            _ => [V::ZERO, direction(slot - 7, *freedom == Freedom::Hinge) * *lever],
+        };
+        JointRow { law: Law::Fixed, force, torque }
     }
 
     /// A row along the coordinate. That of a limit opens its gap.
@@ -236,7 +211,8 @@ impl<V: Vector> JointRows<'_, V> {
             let (frame, [shift, _, turn]) = (&link.frames[side], moves[side]);
             Frame { position: frame.position + shift, rotation: frame.rotation.turned(turn) }
         };
-        let angle = link.load.pose.coordinate + joint.rate(&link.load.pose, straight);
+        let angle = (link.load.is_held != [false; 2])
+            .then(|| link.load.pose.coordinate + joint.rate(&link.load.pose, straight));
         let mut end = joint.pose(&[moved(0), moved(1)], angle);
         if matches!(joint.freedom, Freedom::Lock(_)) {
             (end.linear_error, end.angular_error) = (moves[0][0], moves[0][2]);
@@ -259,13 +235,52 @@ impl<V: Vector> JointRows<'_, V> {
     /// The force that a row last had.
     #[inline]
     pub fn force(&self, row: &JointRow<V>) -> f64 {
-        let load = &self.link.load;
+        let load = &self.link.load.forces;
         match row.law {
             Law::Motor => load.motor,
             Law::Spring => load.spring,
             Law::Limit(side) => load.limits[side],
             Law::Fixed => load.force.dot(row.force) + load.torque.dot(row.torque) / self.joint.lever.powi(2),
         }
+    }
+
+    /// The forces with which some of its `rows` have these `sizes`. It takes no more of those than it needs.
+    #[inline(always)]
+    pub fn forces_of(
+        &self,
+        rows: impl Iterator<Item = JointRow<V>>,
+        sizes: impl Iterator<Item = f64>,
+    ) -> JointForces<V> {
+        let mut forces = JointForces::default();
+        for (row, size) in rows.zip(sizes) {
+            match row.law {
+                Law::Motor => forces.motor = size,
+                Law::Spring => forces.spring = size,
+                Law::Limit(side) => forces.limits[side] = size,
+                Law::Fixed => {
+                    (forces.force, forces.torque) =
+                        (forces.force + row.force * size, forces.torque + row.torque * size)
+                }
+            }
+        }
+        forces
+    }
+
+    /// Whether it breaks under the `impulses` that some of its `rows` give at one instant.
+    #[inline]
+    pub fn is_broken_by(
+        &self,
+        rows: impl Iterator<Item = JointRow<V>>,
+        impulses: impl Iterator<Item = f64>,
+    ) -> bool {
+        let impulse = self.joint.wrench(&self.forces_of(rows, impulses), &self.link.load.pose)[0];
+        self.link.load.is_broken || impulse.length() > self.joint.laws.breaking_impulse
+    }
+
+    /// The whole force and torque that it last had.
+    #[inline]
+    pub fn wrench(&self) -> [V; 2] {
+        self.joint.wrench(&self.link.load.forces, &self.link.load.pose)
     }
 
     /// The rate that the motor aims for, and its greatest force. One with no limit stops at the joint's.
@@ -314,17 +329,16 @@ impl<V: Vector> JointRows<'_, V> {
     }
 
     /// The rows that can give an impulse at one instant. A spring cannot, nor a motor with a limit to its force.
-    pub fn list_rigid(&self) -> SmallVec<[JointRow<V>; 8]> {
-        let mut rows = self.list();
-        rows.retain(|row| row.law != Law::Spring && (row.law != Law::Motor || self.motor()[1].is_infinite()));
-        rows
+    #[inline(always)]
+    pub fn list_rigid(&self) -> impl Iterator<Item = JointRow<V>> + Clone {
+        self.list()
+            .filter(|row| row.law != Law::Spring && (row.law != Law::Motor || self.motor()[1].is_infinite()))
     }
 
     /// The same without any motor.
-    pub fn list_passive(&self) -> SmallVec<[JointRow<V>; 8]> {
-        let mut rows = self.list_rigid();
-        rows.retain(|row| row.law != Law::Motor);
-        rows
+    #[inline(always)]
+    pub fn list_passive(&self) -> impl Iterator<Item = JointRow<V>> + Clone {
+        self.list().filter(|row| !matches!(row.law, Law::Spring | Law::Motor))
     }
 
     /// Adds one whose rate an impact does not change. A limit that opens is let be, since a push on it would add energy.
@@ -360,7 +374,7 @@ impl<V: Vector> JointRows<'_, V> {
         let bound = match row.law {
             Law::Motor => Bound::Motor { limit: self.stalling_impulse(bulk) },
             Law::Limit(_) => Bound::Push { least: -tolerance, most: bias.max(0.0) + tolerance },
-            Law::Fixed | Law::Spring => Bound::Fixed { compliance: bulk.compliance },
+            Law::Fixed | Law::Spring => Bound::Fixed { compliance: self.compliance(bulk) },
         };
         self.add(to, row, bound, [bias, 0.0, tolerance]);
     }

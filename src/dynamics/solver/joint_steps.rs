@@ -4,19 +4,16 @@ use super::body::SolverBody;
 use super::bulk::Bulk;
 use super::joint_rows::{JointLink, JointRow, JointRows, Law};
 use super::problem::{Bound, Problem};
-use crate::dynamics::narrow_phase::turn_a_step;
-use crate::dynamics::state::{Freedom, JointLoad, SETTLING_SECONDS, State, share_made_up};
+use crate::dynamics::narrow_phase::{TURN_A_STEP, turn_a_step};
+use crate::dynamics::state::{Freedom, JointLoad, JointPose, SETTLING_SECONDS, State, share_made_up};
 use crate::geometry::{Angular, Vector};
-
-/// The radians of a spring's swing in one step. Its period is then right to the square of this, over 12.
-const SWING_A_STEP: f64 = 0.1;
 
 /// However stiff its spring or great its load, a joint asks for no more steps in a tick. Longer ones are stable for a spring.
 /// A load that needs more, as in a chain that is drawn straight, is left to substeps, where it gives.
 pub(super) const MAX_STIFF_STEPS: f64 = 64.0;
 
-/// A joint that bears over half of its breaking force has this many steps in a tick, which time the break.
-const BREAKING_STEPS: f64 = 4.0;
+/// This many steps in a tick time an event as well as is promised.
+pub(super) const TIMING_STEPS: f64 = 4.0;
 
 impl<V: Vector> JointLink<V> {
     /// Measures it at `now`, and moves half of the impulse that it has given in its step to where it now is. Returns what that
@@ -28,22 +25,23 @@ impl<V: Vector> JointLink<V> {
         now: f64,
         body: impl Fn(usize) -> SolverBody<V>,
     ) -> [[V; 2]; 2] {
-        let (joint, known) = (&state.joints[self.id], self.load);
+        let JointLoad { forces, pose, time, is_unfinished, .. } = self.load;
         self.measure(state, now);
-        let half = 0.5 * (self.load.time - known.time).clamp(0.0, state.clock.dt);
-        if !known.is_unfinished || half == 0.0 {
+        let half = 0.5 * (self.load.time - time).clamp(0.0, state.clock.dt);
+        if !is_unfinished || half == 0.0 {
             return [[V::ZERO; 2]; 2];
         }
         let rows = self.rows(state, &body);
-        let list = rows.list();
-        let turned = self.load_of(&list, list.iter().map(|row| rows.force(row)));
-        let wrenches = |load: &JointLoad<V>| rows.wrenches(joint.wrench(load), load.pose.arms);
-        let (before, after) = (wrenches(&known), wrenches(&turned));
-        let gains = [0, 1].map(|side| {
-            let [force, torque] = [0, 1].map(|part| (after[side][part] - before[side][part]) * half);
-            rows.bodies[side].response(force, torque)
-        });
-        self.load = turned;
+        let turned = rows.forces_of(rows.list(), rows.list().map(|row| rows.force(&row)));
+        let wrenches =
+            |forces, pose: &JointPose<V>| rows.wrenches(rows.joint.wrench(forces, pose), pose.arms);
+        let (before, after) = (wrenches(&forces, &pose), wrenches(&turned, &self.load.pose));
+        let gain = |side: usize| {
+            let added = |part: usize| (after[side][part] - before[side][part]) * half;
+            rows.bodies[side].response(added(0), added(1))
+        };
+        let gains = [gain(0), gain(1)];
+        self.load.forces = turned;
         gains
     }
 }
@@ -82,12 +80,14 @@ impl<V: Vector> JointRows<'_, V> {
         [length, tolerance, share]: [f64; 3],
         (bulk, dt): (&Bulk, f64),
     ) {
-        for row in &self.list() {
+        for ref row in self.list() {
             // The mean of its rates now and at the end must take it to where it should be.
             let (rates, distance) = (self.rate(row) + later.rate(row), self.distance(row));
             let bias_for = |rise: f64| rates - 2.0 * rise / length;
             let (bound, bias) = match row.law {
-                Law::Fixed => (Bound::Fixed { compliance: bulk.compliance }, bias_for(-distance * share)),
+                Law::Fixed => {
+                    (Bound::Fixed { compliance: self.compliance(bulk) }, bias_for(-distance * share))
+                }
                 Law::Limit(_) => {
                     let rise = if distance > 0.0 { distance } else { distance * share };
                     (Bound::Push { least: -tolerance, most: tolerance }, bias_for(-rise))
@@ -158,44 +158,60 @@ impl<V: Vector> JointRows<'_, V> {
         speed * (0.25 * reach / self.link.depth).sqrt()
     }
 
-    /// The steps a second that time a break.
+    /// The steps a second that time a break, once it bears half of its breaking force.
     #[inline]
     pub fn breaking_rate(&self, dt: f64) -> f64 {
-        let is_near = 2.0 * self.joint.wrench(&self.link.load)[0].length() > self.joint.laws.breaking_force;
-        if is_near { BREAKING_STEPS / dt } else { 0.0 }
+        let is_near = 2.0 * self.wrench()[0].length() > self.joint.laws.breaking_force;
+        if is_near { TIMING_STEPS / dt } else { 0.0 }
     }
 
-    /// The steps a second that follow its spring.
+    /// The steps a second that follow its spring. Its period is then right to the square of [`TURN_A_STEP`], over 12.
+    #[inline]
     pub fn spring_rate(&self, dt: f64) -> f64 {
         self.joint.laws.spring.map_or(0.0, |_| {
             let [stiffness, damping] =
                 self.spring().map(|it| it * self.inverse_mass(&self.along(Law::Spring)));
-            (stiffness.sqrt() / SWING_A_STEP).max(damping).min(MAX_STIFF_STEPS / dt)
+            (stiffness.sqrt() / TURN_A_STEP).max(damping).min(MAX_STIFF_STEPS / dt)
         })
     }
 
     /// The steps a second that are stable under its load, or under a force of at `most` so much.
     ///
     /// A load makes a joint stiff across its line, as tension does a string, and a step takes that into account only once it has
-    /// ended. So no step may be longer than a radian of such a swing.
-    pub fn load_rate(&self, state: &State<V>, most: f64) -> f64 {
-        let (joint, load) = (self.joint, &self.link.load);
-        let [force, torque] = joint.wrench(load).map(|it| it.length());
-        let (force, torque) = (force.min(most), torque.min(most * joint.lever));
+    /// ended. So no step may be longer than a radian of such a swing. The [pull on its arms](Self::tension) may be followed in
+    /// several `parts` of a step.
+    #[inline]
+    pub fn load_rate(&self, state: &State<V>, most: f64, parts: f64) -> f64 {
+        let (joint, load, wrench) = (self.joint, &self.link.load, self.wrench());
+        let (force, torque) = (wrench[0].length().min(most), wrench[1].length().min(most * joint.lever));
         let mut squared = 0.0;
         for (side, id) in joint.bodies().enumerate() {
             let ([linear, angular], arm) =
                 (self.bodies[side].inverse_masses(), load.pose.arms[side].length());
+            let across = match joint.freedom {
+                Freedom::Slider => force * arm,
+                _ => load.pose.arms[side].bracket(wrench[0]).length().min(force * arm),
+            };
             // A body that hangs by this joint alone can only turn about it, which is harder.
             let hangs = state.joints.of_body(id).len() == 1
                 && self.bodies[1 - side].mobility() == 0.0
                 && linear > 0.0;
             let angular = if hangs { angular / (1.0 + angular * arm * arm / linear) } else { angular };
-            squared += (force * arm + if V::DIM == 3 { torque } else { 0.0 }) * angular;
+            squared += (across.max(force * arm / (parts * parts)) + if V::DIM == 3 { torque } else { 0.0 })
+                * angular;
             if let Freedom::Rod(_) | Freedom::Distance = joint.freedom {
                 squared += 2.0 * force * (linear + angular * arm * arm) / self.length();
             }
         }
         squared.sqrt()
+    }
+
+    /// The part of its force that pulls one body's arm outwards, as a multiple of that arm. A slider's turns with the body, and
+    /// does not count.
+    #[inline]
+    pub fn tension(&self, side: usize) -> f64 {
+        let arm = self.link.load.pose.arms[side];
+        let pull = self.wrench()[0].dot(arm) * [1.0, -1.0][side];
+        if pull > 0.0 && self.joint.freedom != Freedom::Slider { pull / arm.length_squared() } else { 0.0 }
     }
 }

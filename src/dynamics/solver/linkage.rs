@@ -95,7 +95,7 @@ impl<V: Vector> Linkage<V> {
     pub fn add_rows<const N: usize>(&self, state: &State<V>, problem: &mut Problem<N>, fastest: f64) {
         let bulk = self.bulk(state, fastest);
         for rows in self.joints.iter().map(|link| self.rows(state, link)) {
-            for row in &rows.list_rigid() {
+            for ref row in rows.list_rigid() {
                 rows.add_unchanged(problem, row, LEAST_TOLERANCE * fastest, &bulk);
             }
         }
@@ -107,11 +107,7 @@ impl<V: Vector> Linkage<V> {
         let mut work = 0.0;
         for rows in self.joints.iter().map(|link| self.rows(state, link)) {
             let is_soft = state.regime(rows.joint.pair()).is_stepped();
-            let own = rows
-                .list_rigid()
-                .into_iter()
-                .zip(&mut impulses)
-                .filter(|it| is_soft && it.0.law == Law::Fixed);
+            let own = rows.list_rigid().zip(&mut impulses).filter(|it| is_soft && it.0.law == Law::Fixed);
             work += own.map(|(row, impulse)| impulse * rows.rate(&row)).sum::<f64>();
         }
         let lift = |&id: &BodyId| state.weight(id) * Tolerances::at_least(state, [id; 2], 0.0).depth;
@@ -134,11 +130,8 @@ impl<V: Vector> Linkage<V> {
         reactions.gains.extend(moved.map(|((&id, body), change)| (id, body.gain(change))));
         let mut impulses = rows.map(|(_, row)| row.impulse);
         for link in &self.joints {
-            let is_broken = link.is_broken_by(
-                &state.joints[link.id],
-                &self.rows(state, link).list_rigid(),
-                &mut impulses,
-            );
+            let rows = self.rows(state, link);
+            let is_broken = rows.is_broken_by(rows.list_rigid(), &mut impulses);
             reactions.loads.push((link.id, JointLoad { is_broken, ..link.load }));
         }
         reactions
@@ -195,7 +188,7 @@ impl<V: Vector> Linkage<V> {
         arrivals.iter().for_each(|arrival| self.joints[arrival.place].hold(arrival.row.law));
         for (place, rows) in self.joints.iter().map(|link| self.rows(state, link)).enumerate() {
             let own = || arrivals.iter().filter(move |arrival| arrival.place == place);
-            for row in &rows.list_rigid() {
+            for ref row in rows.list_rigid() {
                 match (row.law, own().find(|arrival| arrival.row.law == row.law)) {
                     (_, Some(arrival)) => {
                         limits.push(work.problem.rows.len());

@@ -7,6 +7,7 @@
 
 use super::cholesky::Cholesky;
 use super::problem::{Constraint, MAX_ROWS, Problem, add_scaled, apply, dot};
+use crate::dynamics::state::MAX_ITERATIONS;
 
 /// The springs' stiffness, as a multiple of all the mass. A step divides the error by about this,
 /// and loses as much of the precision that is left to the lightest body.
@@ -15,10 +16,6 @@ const STIFFNESS: f64 = 1e7;
 /// A step is done when the bodies are out of balance by this share of the error that it began with. A line search
 /// is done when its slope has fallen as far.
 const BALANCE: f64 = 1e-3;
-
-/// The most turns of any loop that should converge. Two or three are usual. Each Newton iteration finds at least one
-/// contact that opens, closes, slips or sticks, and this many halvings reach far below the stiffness.
-pub(super) const MAX_ITERATIONS: usize = 40;
 
 /// Friction may shift a load to and fro without end, as may turning. A search is given up after this many rounds that
 /// do not settle.

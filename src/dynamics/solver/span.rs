@@ -2,7 +2,7 @@
 
 use super::body::SolverBody;
 use super::island::Island;
-use super::joint_steps::MAX_STIFF_STEPS;
+use super::joint_steps::{MAX_STIFF_STEPS, TIMING_STEPS};
 use crate::dynamics::narrow_phase::turn_a_step;
 use crate::dynamics::pendulum;
 use crate::dynamics::state::{
@@ -15,10 +15,6 @@ const FALL_A_STEP: f64 = 0.025;
 
 /// A body that swings alone towards a limit has this many times the steps. Its time of arrival is then right to about a millionth.
 const FINER_ALONE: f64 = 16.0;
-
-/// Steps keep the energy of a swing only if their length does not change with it. So joints that touch nothing keep the most steps
-/// that they have had, up to this many in a tick.
-const KEPT_STEPS: f64 = 4.0;
 
 /// The length of a direct step. Where nothing turns or is strongly damped, its forces hold for as long as its contacts do,
 /// and are found over a whole tick.
@@ -57,9 +53,10 @@ pub(super) fn joint_rates<V: Vector>(
         let nears_limit =
             is_alone && rows.joint.freedom != Freedom::Distance && rows.joint.open_limits().next().is_some();
         let turning = rows.turning_rate(state) * if nears_limit { FINER_ALONE } else { 1.0 };
-        let kept = if is_free { rows.link.load.step_rate.min(KEPT_STEPS / dt) } else { 0.0 };
+        // Steps keep the energy of a swing only if their length does not change with it.
+        let kept = if is_free { rows.link.load.step_rate.min(TIMING_STEPS / dt) } else { 0.0 };
         rate = rate.max(turning).max(kept).max(rows.spring_rate(dt)).max(rows.breaking_rate(dt));
-        of_loads = of_loads.max(rows.load_rate(state, f64::INFINITY));
+        of_loads = of_loads.max(rows.load_rate(state, f64::INFINITY, 1.0));
     }
     [rate.max(of_loads.min(MAX_STIFF_STEPS / dt)), of_loads]
 }

@@ -1,5 +1,7 @@
 //! One joint: what it holds, how its bodies lie, and what it bears.
 
+use std::f64::consts::{PI, TAU};
+
 use super::{BodyId, BodySet, HEAP_SLOPS, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SMALL_DEPTH};
 use crate::geometry::{Angular, Rotation, Vector, VectorExt, right_of};
 
@@ -71,9 +73,9 @@ pub(crate) struct JointPose<V> {
     pub angular_error: V,
 }
 
-/// What the last solve left in a joint. Forces are on the first body, and the next solve is warm started from them.
+/// What a joint's rows give its first body.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct JointLoad<V> {
+pub(crate) struct JointForces<V> {
     /// Of the rows that keep it together.
     pub force: V,
     pub torque: V,
@@ -81,6 +83,13 @@ pub(crate) struct JointLoad<V> {
     pub limits: [f64; 2],
     pub motor: f64,
     pub spring: f64,
+}
+
+/// What the last solve left in a joint.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct JointLoad<V> {
+    /// The next solve is warm started from them.
+    pub forces: JointForces<V>,
     /// Whether it rests on each limit. If not, a solve leaves that limit out, and reaching it is an impact.
     pub is_held: [bool; 2],
     /// When it was last measured, in seconds since the run began, and how it lay.
@@ -135,8 +144,23 @@ impl JointLaws {
     }
 }
 
-impl<V: Vector> Frame<V> {
+impl<V> JointForces<V> {
+    /// The size of those that can give energy.
     #[inline]
+    pub fn driving(&self) -> f64 {
+        self.motor.abs() + self.spring.abs()
+    }
+}
+
+impl<V> JointLoad<V> {
+    #[inline]
+    pub fn leave_limit(&mut self, side: usize) {
+        (self.is_held[side], self.forces.limits[side]) = (false, 0.0);
+    }
+}
+
+impl<V: Vector> Frame<V> {
+    #[inline(always)]
     pub fn of(bodies: &BodySet<V>, id: Option<BodyId>, time: f64) -> Self {
         let Some(id) = id else { return Self::default() };
         let rotation = bodies.rotor(id).map(|rotor| rotor.spin.rotation_at(time - bodies[id].since));
@@ -217,6 +241,11 @@ impl<V: Vector> Joint<V> {
         pose.linear_error.length() + pose.angular_error.length() * self.lever + beyond
     }
 
+    #[inline]
+    pub fn has_limits(&self) -> bool {
+        self.laws.limits.iter().any(|limit| limit.is_finite())
+    }
+
     /// The sides on which it has a limit that it does not rest on.
     pub fn open_limits(&self) -> impl Iterator<Item = usize> {
         (0..2).filter(|&side| self.laws.limits[side].is_finite() && !self.load.is_held[side])
@@ -233,13 +262,12 @@ impl<V: Vector> Joint<V> {
         self.load.pose.coordinate + (self.turning[0] + 0.5 * self.turning[1] * elapsed) * elapsed
     }
 
-    /// How it lies with its bodies in some `frames`. A hinge's angle is within half a turn of `near`.
-    #[inline]
-    pub fn pose(&self, frames: &[Frame<V>; 2], near: f64) -> JointPose<V> {
-        let turned = |part: fn(&Mount<V>) -> V| {
-            [0, 1].map(|side| frames[side].rotation.apply(part(&self.mounts[side])))
-        };
-        let arms = turned(|mount| mount.anchor);
+    /// How it lies with its bodies in some `frames`. A hinge's angle is costly, and is found only if it is said to be `near`
+    /// some value, within half a turn.
+    #[inline(always)]
+    pub fn pose(&self, frames: &[Frame<V>; 2], near: Option<f64>) -> JointPose<V> {
+        let ([first, second], [a, b]) = ([&frames[0].rotation, &frames[1].rotation], &self.mounts);
+        let arms = [first.apply(a.anchor), second.apply(b.anchor)];
         let apart = (frames[0].position - frames[1].position) + (arms[0] - arms[1]);
         let mut pose = JointPose { arms, linear_error: apart, ..JointPose::default() };
         match self.freedom {
@@ -253,15 +281,17 @@ impl<V: Vector> Joint<V> {
                 pose.linear_error = pose.axis * stretch;
             }
             Freedom::Hinge | Freedom::Weld | Freedom::Slider => {
-                let (axes, across) = (turned(|mount| mount.axis), turned(|mount| mount.across));
+                let axes = [first.apply(a.axis), second.apply(b.axis)];
                 let pole = if V::DIM == 2 { V::along_axis(0, 1.0) } else { axes[1] };
-                let twist = libm::atan2(across[1].moment(across[0]).dot(pole), across[1].dot(across[0]));
+                let twist = || {
+                    let across = [first.apply(a.across), second.apply(b.across)];
+                    libm::atan2(across[1].moment(across[0]).dot(pole), across[1].dot(across[0]))
+                };
                 pose.angular_error = axes[1].bracket(axes[0]);
                 if self.freedom == Freedom::Hinge {
-                    let turns = ((near - twist) / std::f64::consts::TAU).round();
-                    (pose.axis, pose.coordinate) = (pole, twist + turns * std::f64::consts::TAU);
+                    (pose.axis, pose.coordinate) = (pole, near.map_or(0.0, |near| unwrapped(twist(), near)));
                 } else {
-                    pose.angular_error += pole * twist;
+                    pose.angular_error += pole * twist();
                 }
                 if self.freedom == Freedom::Slider {
                     (pose.axis, pose.coordinate) = (axes[1], apart.dot(axes[1]));
@@ -284,19 +314,26 @@ impl<V: Vector> Joint<V> {
 
     /// Whether a `load` is more than its breaking force.
     #[inline]
-    pub fn is_overloaded(&self, load: &JointLoad<V>) -> bool {
-        self.laws.breaking_force.is_finite() && self.wrench(load)[0].length() > self.laws.breaking_force
+    pub fn is_overloaded(&self, JointLoad { forces, pose, .. }: &JointLoad<V>) -> bool {
+        self.laws.breaking_force.is_finite()
+            && self.wrench(forces, pose)[0].length() > self.laws.breaking_force
     }
 
-    /// The whole force and torque of a `load`, about the anchor.
+    /// The whole force and torque of some `forces`, about the anchor.
     #[inline]
-    pub fn wrench(&self, load: &JointLoad<V>) -> [V; 2] {
-        let along = load.pose.axis * (load.limits[0] - load.limits[1] + load.motor + load.spring);
+    pub fn wrench(&self, forces: &JointForces<V>, pose: &JointPose<V>) -> [V; 2] {
+        let along = pose.axis * (forces.limits[0] - forces.limits[1] + forces.motor + forces.spring);
         match self.freedom {
-            Freedom::Hinge => [load.force, load.torque + along * self.lever],
-            _ => [load.force + along, load.torque],
+            Freedom::Hinge => [forces.force, forces.torque + along * self.lever],
+            _ => [forces.force + along, forces.torque],
         }
     }
+}
+
+/// An `angle`, with the whole turns that bring it `near` another.
+#[inline]
+fn unwrapped(angle: f64, near: f64) -> f64 {
+    if (near - angle).abs() < PI { angle } else { angle + ((near - angle) / TAU).round() * TAU }
 }
 
 /// How much more a soft joint with some `error` may give before it is solved again: a part of the room that is left. One that has

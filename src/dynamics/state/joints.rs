@@ -106,7 +106,7 @@ impl<V: Vector> State<V> {
     }
 
     pub fn joint_pose(&self, joint: &Joint<V>, now: f64) -> JointPose<V> {
-        joint.pose(&joint.frames(&self.bodies, now), self.angle_near(joint, now))
+        joint.pose(&joint.frames(&self.bodies, now), Some(self.angle_near(joint, now)))
     }
 
     #[inline]
@@ -117,13 +117,13 @@ impl<V: Vector> State<V> {
     /// The velocity and the angular velocity of each of a joint's bodies along its leg, and then the same for accelerations.
     #[inline]
     pub(in crate::dynamics) fn joint_motions(&self, joint: &Joint<V>, now: f64) -> [[[V; 2]; 2]; 2] {
-        let [a, b] = [Some(joint.a), joint.b].map(|id| {
-            let Some(id) = id else { return [[V::ZERO; 2]; 2] };
+        let motion = |id: BodyId| {
             let (body, spin) = (&self.bodies[id], self.bodies.rotor(id).map(|rotor| &rotor.spin));
             let turning =
                 spin.map_or([V::ZERO; 2], |spin| [spin.rate_at(now - body.since), spin.acceleration]);
             [[body.path.velocity_at(now - body.since), turning[0]], [body.path.acceleration, turning[1]]]
-        });
+        };
+        let (a, b) = (motion(joint.a), joint.b.map_or([[V::ZERO; 2]; 2], motion));
         [[a[0], b[0]], [a[1], b[1]]]
     }
 

@@ -33,7 +33,9 @@ pub(super) use deferred::{Deferred, Motion};
 pub(crate) use extras::Extras;
 pub(crate) use filters::{Filter, Filters};
 pub(super) use graph::{ContactGraph, ContactPair, Open, PairId, Unsettled};
-pub(super) use joint::{Frame, JointLoad, JointPose, excess_error, give_left, is_torn, share_made_up};
+pub(super) use joint::{
+    Frame, JointForces, JointLoad, JointPose, excess_error, give_left, is_torn, share_made_up,
+};
 pub(crate) use joint::{Freedom, Joint, JointLaws, Locks, SpringLaw};
 pub(crate) use joints::{JointId, JointSet};
 pub(crate) use overrides::{Class, Override, Overrides};
@@ -41,8 +43,8 @@ pub(super) use rotor::Precession;
 pub(crate) use rotor::{Mounting, Rotor, Turning};
 pub(super) use step::{Regime, Step};
 pub(super) use tolerances::{
-    HEAP_SLOPS, LEAST_SINKING, NO_GAP, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING, SLOP_OF_WIDTH,
-    SMALL_DEPTH, STEPPED_DEPTH, TOUCHING, Tolerances, width_of,
+    HEAP_SLOPS, LEAST_SINKING, MAX_ITERATIONS, NO_GAP, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING,
+    SLOP_OF_WIDTH, SMALL_DEPTH, STEPPED_DEPTH, TOUCHING, Tolerances, width_of,
 };
 
 pub(super) use verdict::Fracture;

@@ -45,6 +45,10 @@ const THIN_WIDTH_OF_LENGTH: f64 = 0.05;
 /// Errors of depth are made up over this many seconds. An island that stays calm for as long has settled.
 pub(crate) const SETTLING_SECONDS: f64 = 0.25;
 
+/// The most turns of any loop that should converge. Two to four are usual. Each Newton iteration finds at least one
+/// contact that opens, closes, slips or sticks, and this many halvings reach far below any tolerance.
+pub(crate) const MAX_ITERATIONS: usize = 40;
+
 /// The tolerances of lasting contact for one pair.
 #[derive(Clone, Copy)]
 pub(crate) struct Tolerances {

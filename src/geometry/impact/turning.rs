@@ -11,7 +11,7 @@ use super::cast::Touch;
 use super::swing::{Parted, Rest, Swing};
 use crate::geometry::distance::Minkowski;
 use crate::geometry::distance::Separation;
-use crate::geometry::math::{DRIFT, Vector};
+use crate::geometry::math::{DRIFT, NEGLIGIBLE, Vector};
 use crate::geometry::pair::{Convex, PairQuery, SubShape};
 
 /// A pair that began to sink from rest takes 0.41 as long again to sink twice as far. With speed, it takes longer.
@@ -62,6 +62,9 @@ pub(crate) fn first_turning_touch<V: Vector>(
             let rest = (surface - touching.gap) / (touching.gap - sunk.gap) * (time - back);
             let is_off = rest > 0.0 || touching.gap > surface + tolerance;
             let time = if touching.gap > sunk.gap && is_off { (back - rest).max(clear) } else { back };
+            // A slow touch moves far in time, and the pair turns meanwhile.
+            let has_turned = (time - back).abs() * query.top_angular_speed() > NEGLIGIBLE;
+            let touching = if has_turned { query.separation(subshape, time) } else { touching };
             // At a corner, the face that it sinks through has the better claim.
             (time, if touching.normal.dot(sunk.normal) > ONE_FACE { touching.normal } else { sunk.normal })
         }

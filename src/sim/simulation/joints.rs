@@ -18,7 +18,8 @@ impl<V: Vector> Simulation<V> {
     pub fn joint(&self, entity: Entity) -> Option<JointState<V>> {
         let (state, known) = (&self.scene.core.state, &self.scene.registry.joints);
         let id = known.id_of(entity).filter(|_| self.world.contains(entity))?;
-        let (joint, [force, torque]) = (&state.joints[id], state.joints[id].wrench(&state.joints[id].load));
+        let joint = &state.joints[id];
+        let [force, torque] = joint.wrench(&joint.load.forces, &joint.load.pose);
         let torque = if V::DIM == 2 { DVec3::Z * torque[0] } else { torque.to_3d() };
         Some(JointState {
             coordinate: state.joint_pose(joint, 0.0).coordinate / known.unit(id),

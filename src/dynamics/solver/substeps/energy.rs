@@ -4,12 +4,11 @@
 
 use super::batches::Units;
 use super::lanes::BodyState;
-use super::slab::GIVE;
-use crate::dynamics::solver::bulk::Bulk;
+use super::slab::{GIVE, Span};
 use crate::dynamics::solver::island::{Island, Member};
 use crate::dynamics::solver::joint_rows::{JointRows, Law};
 use crate::dynamics::solver::problem::{add_scaled, dot};
-use crate::dynamics::state::{BodyId, SETTLING_SECONDS, State, Tolerances};
+use crate::dynamics::state::{BodyId, JointLoad, ManifoldPoint, SETTLING_SECONDS, State, Tolerances};
 use crate::geometry::Vector;
 
 /// The share of what contacts have done in `count` substeps that keeps an island's energy within bounds, and the `surplus`
@@ -64,11 +63,15 @@ pub(super) fn passive_share<V: Vector, const N: usize>(
     [share, gain_at(at_end, share).min(held)]
 }
 
-/// At least the work that an island's motors and springs can do in a step of some `length`. A torn joint may do any.
-pub(super) fn most_work<V: Vector>(state: &State<V>, island: &Island<V>, bulk: &Bulk, length: f64) -> f64 {
-    if island.mending_speed(state) > 0.0 {
+/// At least the work that an island's joints can do in a step: by their motors and springs, and as their give is made up. A torn
+/// joint may do any.
+pub(super) fn most_work<V: Vector>(state: &State<V>, island: &Island<V>, span: Span) -> f64 {
+    if island.joints.is_empty() {
+        return 0.0;
+    } else if span.is_mending {
         return f64::INFINITY;
     }
+    let Span { length, bulk, .. } = &span;
     let work = |rows: JointRows<'_, V>| {
         let row = rows.along(Law::Spring);
         let pull = rows.spring()[0] * rows.distance(&row).abs();
@@ -76,7 +79,24 @@ pub(super) fn most_work<V: Vector>(state: &State<V>, island: &Island<V>, bulk: &
         (of_spring + rows.motor_force(bulk, state.clock.dt) * rows.motor()[0].abs()) * length
     };
     let driving = island.joints.iter().filter(|link| state.joints[link.id].laws.drives());
-    driving.map(|link| work(link.rows(state, |place| island.members[place].body))).sum()
+    let driven: f64 = driving.map(|link| work(link.rows(state, |place| island.members[place].body))).sum();
+    driven + if span.is_heap { 0.0 } else { stored(state, island, span.wedging) }
+}
+
+/// The energy that soft joints and contacts hold, under forces of at `most` so much. Joints make levers, by which a small give lets
+/// an island sink far. If it could not rise again, it would twitch without end.
+fn stored<V: Vector>(state: &State<V>, island: &Island<V>, most: f64) -> f64 {
+    let of_joints = island.joints.iter().map(|link| {
+        let (joint, JointLoad { forces, pose, .. }) = (&state.joints[link.id], &link.load);
+        let [force, torque] = joint.wrench(forces, pose);
+        (force.length() + torque.length() / joint.lever).min(most) * joint.error(pose)
+    });
+    let contacts = island.links.iter().flat_map(|link| &link.contacts);
+    let of_contacts = contacts.flat_map(|contact| {
+        let sinking = |point: &ManifoldPoint<V>| (contact.first_gap - point.gap).max(0.0);
+        contact.points.iter().map(move |point| point.force.dot(contact.normal).min(most) * sinking(point))
+    });
+    of_joints.chain(of_contacts).sum()
 }
 
 /// Whether it has a motion that contacts cannot change, and so can do work.

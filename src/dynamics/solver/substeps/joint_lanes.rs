@@ -8,13 +8,13 @@ use super::colouring::Colouring;
 use super::slab::{Bodies, GIVE, Span};
 use crate::dynamics::solver::joint_rows::{JointLink, JointRows, Law};
 use crate::dynamics::solver::problem::Bound;
-use crate::dynamics::state::{HEAP_SLOPS, share_made_up};
+use crate::dynamics::state::{HEAP_SLOPS, excess_error, share_made_up};
 use crate::geometry::Vector;
 
 #[derive(Default)]
 pub(super) struct JointLanes {
-    /// By motor, spring and the number of limits.
-    colouring: Colouring<4>,
+    /// By whether it is rigid, and by motor, spring and the number of limits.
+    colouring: Colouring<5>,
     /// For each joint, its first wide row and its lane.
     homes: Vec<[u32; 2]>,
 }
@@ -36,20 +36,15 @@ impl JointLanes {
         self.homes.resize(joints.len(), [0; 2]);
         self.colouring.reset(bodies.members.len() - first);
         for (index, link) in (0..).zip(joints) {
-            let rows = rows_of(bodies, link).list();
-            let kind = rows.iter().map(|row| match row.law {
+            let rows = rows_of(bodies, link);
+            let kind = rows.list().map(|row| match row.law {
                 Law::Motor => 8,
                 Law::Spring => 4,
                 Law::Limit(_) => 1,
                 Law::Fixed => 0,
             });
-            if !rows.is_empty() {
-                self.colouring.add(
-                    index,
-                    bodies.places(link.members, first),
-                    kind.sum(),
-                    rows.len().div_ceil(2) as u32,
-                );
+            if let count @ 1.. = rows.list().count() as u32 {
+                self.colouring.add(index, bodies.places(link.members, first), kind.sum::<u32>() | u32::from(excess_share(&rows) > 0.0) << 4, count.div_ceil(2));
             }
         }
         let (order, batches) = self.colouring.batches();
@@ -77,8 +72,9 @@ impl JointLanes {
         for (link, &[first, lane]) in joints.iter_mut().zip(&self.homes) {
             let forces =
                 lanes.impulses[first as usize..].iter().map(|row| f64::from(row[lane as usize]) * scale);
-            link.load = link.load_of(&rows_of(bodies, link).list(), forces);
-            link.load.is_starting = false;
+            let rows = rows_of(bodies, link);
+            let forces = rows.forces_of(rows.list(), forces);
+            (link.load.forces, link.load.is_starting) = (forces, false);
             link.load.is_broken |= bodies.state.joints[link.id].is_overloaded(&link.load);
         }
     }
@@ -89,29 +85,45 @@ fn rows_of<'a, V: Vector>(bodies: Bodies<'a, V>, link: &'a JointLink<V>) -> Join
     link.rows(bodies.state, |place| bodies.members[place].body)
 }
 
+/// The share of a joint's error that is in the last of its room. One that has any is rigid, and wins back twice that in a tick.
+#[inline]
+fn excess_share<V: Vector>(JointRows { joint, link, .. }: &JointRows<'_, V>) -> f64 {
+    let error = joint.error(&link.load.pose);
+    excess_error(error, link.depth) / error.max(link.depth)
+}
+
 #[inline(always)]
 fn fill<V: Vector, const N: usize>(lane: &mut Lane<'_, N>, rows: &JointRows<'_, V>, span: Span, dt: f64) {
-    let (mean_rate, depth) = (rows.mean_rate(span.length), rows.link.depth);
-    let near = |error: f64| error * share_made_up(error, HEAP_SLOPS * depth, span.length);
+    let (mean_rate, depth, excess) = (rows.mean_rate(span.length), rows.link.depth, excess_share(rows));
+    // A soft row closes only part of its gap in a step. So what a torn joint has beyond its room is drawn in at a steady rate.
+    let room = HEAP_SLOPS * depth;
+    let mend = |error: f64| {
+        let gap = error.clamp(-room, room);
+        [gap, (error * share_made_up(error, room, span.length) - gap) / span.length]
+    };
     // A few bodies can afford the substeps of stiffer joints.
     let give = GIVE * depth / if span.is_heap { 1.0 } else { HEAP_SLOPS };
-    for row in &rows.list() {
-        let (distance, mut bias) = (rows.distance(row), mean_rate(row));
-        let (bound, gap) = match row.law {
-            Law::Fixed => (Bound::Fixed { compliance: 0.0 }, near(distance)),
-            Law::Limit(_) => {
-                (Bound::Push { least: 0.0, most: 0.0 }, near(distance.min(0.0)) + distance.max(0.0))
+    for ref row in rows.list() {
+        let distance = rows.distance(row);
+        let (bound, [gap, rate]) = match row.law {
+            Law::Fixed if excess > 0.0 => {
+                (Bound::Motor { limit: f64::INFINITY }, [0.0, 2.0 * excess * distance / dt])
             }
+            Law::Fixed => (Bound::Fixed { compliance: 0.0 }, mend(distance)),
+            Law::Limit(_) => (
+                Bound::Push { least: 0.0, most: 0.0 },
+                if distance < 0.0 { mend(distance) } else { [distance, 0.0] },
+            ),
             Law::Spring => {
                 lane.elastic = rows.spring();
-                (Bound::Spring { compliance: 0.0 }, distance)
+                (Bound::Spring { compliance: 0.0 }, [distance, 0.0])
             }
-            Law::Motor => {
-                bias -= rows.motor()[0];
-                (Bound::Motor { limit: rows.motor_force(&span.bulk, dt) * span.length }, 0.0)
-            }
+            Law::Motor => (
+                Bound::Motor { limit: rows.motor_force(&span.bulk, dt) * span.length },
+                [0.0, -rows.motor()[0]],
+            ),
         };
         lane.spring = [gap, give];
-        rows.add(lane, row, bound, [bias, rows.force(row) * span.length, 0.0]);
+        rows.add(lane, row, bound, [mean_rate(row) + rate, rows.force(row) * span.length, 0.0]);
     }
 }

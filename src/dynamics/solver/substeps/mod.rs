@@ -14,11 +14,13 @@ mod joint_lanes;
 mod lanes;
 mod slab;
 mod survey;
+mod tension;
 
 use fearless_simd::Level;
 
 use super::body::SolverBody;
 use super::bulk::Bulk;
+use super::direct::LOCKED;
 use super::island::{Island, Link, Member, Role};
 use super::joint_rows::JointLink;
 use super::joint_steps::MAX_STIFF_STEPS;
@@ -32,6 +34,7 @@ use batches::Units;
 use lanes::{BodyState, Pass};
 use slab::{Bodies, Slab, Span};
 use survey::Survey;
+use tension::Tension;
 
 /// The fewest and the most substeps in a step. Between those, they follow the load.
 pub(super) const SUBSTEPS: [f64; 2] = [4.0, 256.0];
@@ -45,9 +48,6 @@ const UNBALANCED: f32 = 0.004;
 /// The search for it takes up to this many substeps for each body across the island.
 const SEARCH: f32 = 128.0;
 
-/// A bridge that is drawn nearly straight pulls with up to this many times its weight.
-const TEARING: f64 = 16.0;
-
 /// The fewest bodies in a slab of a crowd.
 const SLAB: usize = 512;
 
@@ -57,6 +57,7 @@ pub(super) struct Substeps<const N: usize> {
     bodies: Vec<BodyState<N>>,
     /// The same after one substep of free flight.
     free: Vec<BodyState<N>>,
+    tension: Tension<N>,
 }
 
 impl<const N: usize> Substeps<N> {
@@ -72,9 +73,8 @@ impl<const N: usize> Substeps<N> {
         workers
             .run(self.slabs.iter_mut(), |slab| slab.survey = Survey::of(state, island, slab.members.clone()));
         let survey = self.slabs.iter().map(|slab| slab.survey).fold(Survey::default(), Survey::and);
-        let driving: f64 =
-            island.joints.iter().map(|link| link.load.motor.abs() + link.load.spring.abs()).sum();
-        let tearing = TEARING * survey.weight + 2.0 * driving + survey.momentum / state.clock.dt;
+        let driving: f64 = island.joints.iter().map(|link| link.load.forces.driving()).sum();
+        let tearing = LOCKED * survey.weight + 2.0 * driving + survey.momentum / state.clock.dt;
         let length =
             length_at(survey.rate.max(measure_joints(state, island, tearing)), state.clock.dt, island.now);
         let units = survey.units(state, island, length);
@@ -84,9 +84,11 @@ impl<const N: usize> Substeps<N> {
             island.roster.iter().map(|it| it.0),
             units.speed,
         );
-        let tearing = tearing + bulk.mass * island.mending_speed(state) / state.clock.dt;
+        let mending = island.mending_speed(state);
+        let tearing = tearing + bulk.mass * mending / state.clock.dt;
         let (wedging, is_heap) = (2.0 * survey.weight, !island.is_small());
-        let span = Span { now: island.now, length, is_heap, wedging, tearing, bulk };
+        let span =
+            Span { now: island.now, length, is_heap, wedging, tearing, is_mending: mending > 0.0, bulk };
         self.fly(state, island, units);
         let bodies = Bodies { state, roster: &island.roster, members: &island.members };
         workers.run(
@@ -112,13 +114,14 @@ impl<const N: usize> Substeps<N> {
             );
         } else {
             self.warm_start(workers, level, survey.is_waking || is_new || !island.is_grounded());
+            self.tension.measure(state, island, units);
             self.run(workers, level, count as u32);
             let [share, gain] = energy::passive_share(
                 state,
                 island,
                 [&self.free, &self.bodies],
                 (units, count),
-                survey.surplus.max(0.0) - energy::most_work(state, island, &bulk, length),
+                survey.surplus.max(0.0) - energy::most_work(state, island, span),
             );
             if share < 1.0 {
                 self.scale_back(share as f32, count as f32);
@@ -271,6 +274,7 @@ impl<const N: usize> Substeps<N> {
     fn run(&mut self, workers: Workers, level: Level, count: u32) {
         for substep in 0..count {
             self.pass(workers, level, Pass::Solve, |body| body.begin_substep(substep, 1.0));
+            self.tension.follow(&mut self.bodies);
             self.pass(
                 workers,
                 level,
@@ -337,14 +341,20 @@ fn with_edges<'a, V: Vector, const N: usize>(
 
 /// Measures an island's joints. Returns the steps a second that they need, under loads of up to a `tearing` force.
 fn measure_joints<V: Vector>(state: &State<V>, island: &mut Island<V>, tearing: f64) -> f64 {
-    let (workers, dt, Island { joints, members, now, .. }) = (island.workers(), state.clock.dt, island);
+    let (workers, dt, is_heap) = (island.workers(), state.clock.dt, !island.is_small());
+    let Island { joints, members, now, .. } = island;
     let mut rates = vec![0.0; joints.len().div_ceil(SLAB)];
     workers.run(joints.chunks_mut(SLAB).zip(&mut rates), |(joints, rate)| {
         for link in joints {
             link.measure(state, *now);
             let rows = link.rows(state, |place| members[place].body);
-            let of_load = rows.load_rate(state, tearing).min(MAX_STIFF_STEPS / dt);
-            *rate = rows.chord_rate(state).max(of_load).max(rows.breaking_rate(dt)).max(*rate);
+            // A few bodies can afford steps that follow their springs and their tension. A heap leaves those to its substeps.
+            let of_forces = match is_heap {
+                true => rows.load_rate(state, tearing, SUBSTEPS[0]),
+                false => rows.load_rate(state, tearing, 1.0).max(rows.spring_rate(dt)),
+            };
+            let of_motion = rows.chord_rate(state).max(rows.breaking_rate(dt));
+            *rate = of_forces.min(MAX_STIFF_STEPS / dt).max(of_motion).max(*rate);
         }
     });
     rates.into_iter().fold(0.0, f64::max)

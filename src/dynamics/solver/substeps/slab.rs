@@ -27,6 +27,8 @@ pub(super) struct Span {
     pub wedging: f64,
     /// The same for a joint, which also bears the island's swings and what drives it.
     pub tearing: f64,
+    /// Whether a torn joint is drawing together.
+    pub is_mending: bool,
     pub bulk: Bulk,
 }
 
