@@ -129,6 +129,7 @@ fn follow<V: Vector>(cx: &mut Context<'_, V>, outcome: &Outcome<V>) -> bool {
         .iter()
         .for_each(|&pair| cx.predictor.defer_pair(cx.state, cx.state.contacts[pair].bodies, cx.now));
     outcome.parted.iter().for_each(|&(pair, subshape)| pairs::separate(cx, pair, subshape));
+    cx.state.jams.wedged.extend(&outcome.jammed);
     if !outcome.pressed.is_empty() {
         outcome.unmoved.iter().for_each(|&id| cx.require_solve(id, Unsettled::Supports));
         jams::stop(cx, &outcome.pressed, &outcome.crushed);

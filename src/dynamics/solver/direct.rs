@@ -13,17 +13,15 @@ use super::newton::MAX_STALLS;
 use super::outcome::{NewLeg, Outcome};
 use super::problem::{Bound, CLOSE, LEAST_TOLERANCE, Problem};
 use super::rattle::{Stride, curvature, finish_joints, finish_last_step, moves};
-use super::span::{dampings, direct_length, free_accelerations, joint_rates, length_at, share_left};
+use super::span::{
+    USUAL_TICK, dampings, direct_length, free_accelerations, joint_rates, length_at, share_left,
+};
 use crate::dynamics::narrow_phase::parts_at_once;
 use crate::dynamics::state::{
     Contact, ContactKind, JointForces, JointLoad, MAX_ITERATIONS, ManifoldPoint, PRECISION, SETTLING_SECONDS,
     SINK_DEPTH, SINKING, SMALL_DEPTH, State, Step,
 };
 use crate::geometry::{NEGLIGIBLE, Path, Vector, VectorExt};
-
-/// A contact's tolerance is the speed that covers a [small depth](SMALL_DEPTH) in a tick, or in this many seconds if that
-/// is longer.
-const SHORTEST_TICK: f64 = 1.0 / 60.0;
 
 /// A slip that covers more than this share of the allowed depth in a tick keeps its direction, and ends as an event at its
 /// true time. Its target speed is its own over this. That keeps friction at the Coulomb limit for the whole step.
@@ -124,8 +122,9 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         is_solved
     }
 
+    /// The speed that covers a [small depth](SMALL_DEPTH) in a tick.
     fn tolerance_of(&self, depth: f64) -> f64 {
-        let tolerance = SMALL_DEPTH * depth / self.state.clock.dt.max(SHORTEST_TICK);
+        let tolerance = SMALL_DEPTH * depth / self.state.clock.dt.max(USUAL_TICK);
         if self.fastest > 0.0 {
             tolerance.clamp(LEAST_TOLERANCE * self.fastest, self.fastest)
         } else {
@@ -417,7 +416,7 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
             .island
             .joints
             .iter()
-            .map(|link| self.joint_rows(link).share_made_up(length))
+            .map(|link| self.joint_rows(link).share_made_up(length, state.clock.dt))
             .fold(1.0, f64::min);
         for link in &self.island.joints {
             let later = link.rows(state, |place| self.buffers.later[place]);

@@ -5,7 +5,9 @@ use super::bulk::Bulk;
 use super::joint_rows::{JointLink, JointRow, JointRows, Law};
 use super::problem::{Bound, Problem};
 use crate::dynamics::narrow_phase::{TURN_A_STEP, turn_a_step};
-use crate::dynamics::state::{Freedom, JointLoad, JointPose, SETTLING_SECONDS, State, share_made_up};
+use crate::dynamics::state::{
+    Freedom, JointLoad, JointPose, SETTLING_SECONDS, State, TOUCHING, share_made_up,
+};
 use crate::geometry::{Angular, Vector};
 
 /// However stiff its spring or great its load, a joint asks for no more steps in a tick. Longer ones are stable for a spring.
@@ -65,10 +67,11 @@ impl<V: Vector> JointRows<'_, V> {
         }
     }
 
-    /// The share of its error that a step of some `length` may make up.
+    /// The share of its error that a step of some `length` may make up. All that substeps leave would be a kick, in a small part of a tick.
     #[inline]
-    pub fn share_made_up(&self, length: f64) -> f64 {
-        share_made_up(self.joint.error(&self.link.load.pose), self.link.depth, length)
+    pub fn share_made_up(&self, length: f64, dt: f64) -> f64 {
+        let at_once = self.link.depth * (length / dt).max(TOUCHING);
+        share_made_up(self.joint.error(&self.link.load.pose), at_once, length)
     }
 
     /// Adds the rows of a step of some `length`, which begins with these bodies. `later` has them as it would end with no forces.

@@ -36,6 +36,8 @@ pub(crate) struct Outcome<V> {
     /// Of a solve that has no answer: the bodies that have no room, and the pairs in which a kinematic one presses them.
     pub pressed: Vec<BodyId>,
     pub crushed: Vec<[BodyId; 2]>,
+    /// The bodies of joints that have had to give, for want of room.
+    pub jammed: Vec<BodyId>,
     /// Whether friction is braking a slip.
     pub brakes: bool,
     /// Whether a solve that leaves the island still would always do so.
@@ -58,6 +60,7 @@ impl<V: Vector> Outcome<V> {
         self.exchanged.clear();
         self.pressed.clear();
         self.crushed.clear();
+        self.jammed.clear();
         (self.regime, self.brakes, self.is_exact) = (Regime::Direct, false, false);
     }
 

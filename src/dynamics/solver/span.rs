@@ -10,6 +10,9 @@ use crate::dynamics::state::{
 };
 use crate::geometry::{Vector, VectorExt};
 
+/// A shorter tick than this does not loosen a solve's tolerance, and a longer one does not soften its joints.
+pub(super) const USUAL_TICK: f64 = 1.0 / 60.0;
+
 /// Contacts keep their normals and arms through a step. So it ends before a body could fall, from rest, by this share of its width.
 const FALL_A_STEP: f64 = 0.025;
 

@@ -319,6 +319,13 @@ impl<V: Vector> Joint<V> {
             && self.wrench(forces, pose)[0].length() > self.laws.breaking_force
     }
 
+    /// The size of a `load`, with its torque as a force at the lever.
+    #[inline]
+    pub fn burden(&self, JointLoad { forces, pose, .. }: &JointLoad<V>) -> f64 {
+        let [force, torque] = self.wrench(forces, pose);
+        force.length() + torque.length() / self.lever
+    }
+
     /// The whole force and torque of some `forces`, about the anchor.
     #[inline]
     pub fn wrench(&self, forces: &JointForces<V>, pose: &JointPose<V>) -> [V; 2] {
@@ -356,7 +363,7 @@ pub(crate) fn is_torn(error: f64, depth: f64) -> bool {
     error > HEAP_SLOPS * depth
 }
 
-/// The share of a joint's `error` that a step of some `length` makes up: all of one within the allowed `depth`. A larger one, as
+/// The share of a joint's `error` that a step of some `length` makes up: all of one within `depth`. A larger one, as
 /// after a teleport, is drawn in gently.
 #[inline]
 pub(crate) fn share_made_up(error: f64, depth: f64, length: f64) -> f64 {

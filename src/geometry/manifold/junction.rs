@@ -198,10 +198,17 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
     /// Whether a normal is that of the far side of a thin wall, which is near too.
     fn is_behind(&self, normal: V) -> bool {
         let front = |piece: &Piece<'_, V>| {
-            self.known_front(piece).unwrap_or_else(|| piece.query.separation(piece.subshape, 0.0).normal)
+            let Piece { query, subshape, side } = *piece;
+            let front = self.known_front(piece).unwrap_or_else(|| query.separation(subshape, 0.0).normal);
+            // To be off the end of one is to be on neither side.
+            let collider = query.sides()[side].collider;
+            let is_end_on =
+                collider.width() == 0.0 && !collider.has_parts() && !query.is_flush(side, subshape, front);
+            (!is_end_on).then_some(front)
         };
         let own = self.known_front(&self.own(0)).unwrap_or(self.normal);
-        let mut fronts = self.neighbours.iter().filter(|_| self.query.has_sliver()).map(front).chain([own]);
+        let mut fronts =
+            self.neighbours.iter().filter(|_| self.query.has_sliver()).filter_map(front).chain([own]);
         fronts.any(|front| front.dot(normal) < -SAME_FACE)
     }
 

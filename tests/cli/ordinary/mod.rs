@@ -165,9 +165,14 @@ fn scenes_are_sound_with_spin_levels_heaps_and_any_slop_mixed_in() {
 #[test]
 fn scenes_with_joints_are_sound() {
     let failure = |seed| failure_of(&format!("{seed}-jointed"), scene::jointed(seed));
-    let (energy_gains, strains, scripted_locks) =
-        ([292, 517, 959], [1261, 1561, 1701, 1830], [1396, 1773, 1846]);
-    let once_faulty = [&energy_gains[..], &strains, &scripted_locks].concat();
+    let (energy_gains, strains, scripted_locks) = (
+        [56, 61, 264, 292, 331, 517, 785, 959, 1503],
+        [420, 660, 1261, 1561, 1647, 1701, 1830],
+        [1396, 1773, 1846],
+    );
+    let (ghost_normals, false_friction) = ([1046, 1691], [1968]);
+    let once_faulty =
+        [&energy_gains[..], &strains, &scripted_locks, &ghost_normals, &false_friction].concat();
     let failures: Vec<String> =
         seeds(JOINTED_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
     assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());

@@ -8,14 +8,14 @@ use super::slab::{GIVE, Span};
 use crate::dynamics::solver::island::{Island, Member};
 use crate::dynamics::solver::joint_rows::{JointRows, Law};
 use crate::dynamics::solver::problem::{add_scaled, dot};
-use crate::dynamics::state::{BodyId, JointLoad, ManifoldPoint, SETTLING_SECONDS, State, Tolerances};
+use crate::dynamics::state::{BodyId, HEAP_SLOPS, SETTLING_SECONDS, State, Tolerances};
 use crate::geometry::Vector;
 
 /// The share of what contacts have done in `count` substeps that keeps an island's energy within bounds, and the `surplus`
 /// that it then has. `free` has what each body gains in a substep of flight. It begins with a `surplus`, less any work that it may be given.
 ///
 /// Soft contacts may lift a small island by their give. In a heap those add up, so it may rise by its allowed depth in
-/// each [`SETTLING_SECONDS`]. Nor may legs be faster than free flight would make them, since hits act on those.
+/// each [`SETTLING_SECONDS`], and a net by that for each joint across it. Nor may legs be faster than free flight would make them, since hits act on those.
 pub(super) fn passive_share<V: Vector, const N: usize>(
     state: &State<V>,
     island: &Island<V>,
@@ -49,9 +49,9 @@ pub(super) fn passive_share<V: Vector, const N: usize>(
     {
         return [1.0, gain_at(at_end, 1.0).min(0.0)];
     }
-    let lift = |(_, id): (usize, BodyId)| state.weight(id) * Tolerances::at_least(state, [id; 2], 0.0).depth;
-    let lift = island.moving().map(lift).sum::<f64>();
-    let rise = lift * (units.time * count / SETTLING_SECONDS).min(1.0);
+    let lift = lift(state, island);
+    let in_series = if island.is_small() { 1.0 } else { (island.joints.len() as f64).sqrt().max(1.0) };
+    let rise = in_series * lift * (units.time * count / SETTLING_SECONDS).min(1.0);
     let held = if island.is_small() { GIVE * lift } else { 0.0 };
     // If no share loses enough, this is the one that loses most.
     let share = |([constant, linear, square], allowed): ([f64; 3], f64)| {
@@ -63,12 +63,21 @@ pub(super) fn passive_share<V: Vector, const N: usize>(
     [share, gain_at(at_end, share).min(held)]
 }
 
-/// At least the work that an island's joints can do in a step: by their motors and springs, and as their give is made up. A torn
-/// joint may do any.
+/// What an island is still held to, of the `surplus` that it had. A loss is written off, since a wedge would fling it with that.
+/// But joints make levers, by which a small give lets a few bodies sink far. They may win that back, or they would twitch without end.
+pub(super) fn carried_over<V: Vector>(state: &State<V>, island: &Island<V>, surplus: f64) -> f64 {
+    let may_regain = !island.joints.is_empty() && island.is_small();
+    surplus.max(if may_regain { -HEAP_SLOPS * lift(state, island) } else { 0.0 })
+}
+
+/// The energy that it takes to lift each body by its allowed depth.
+fn lift<V: Vector>(state: &State<V>, island: &Island<V>) -> f64 {
+    island.moving().map(|(_, id)| state.weight(id) * Tolerances::at_least(state, [id; 2], 0.0).depth).sum()
+}
+
+/// At least the work that an island's motors and springs can do in a step. A torn joint may do any.
 pub(super) fn most_work<V: Vector>(state: &State<V>, island: &Island<V>, span: Span) -> f64 {
-    if island.joints.is_empty() {
-        return 0.0;
-    } else if span.is_mending {
+    if span.is_mending {
         return f64::INFINITY;
     }
     let Span { length, bulk, .. } = &span;
@@ -79,24 +88,7 @@ pub(super) fn most_work<V: Vector>(state: &State<V>, island: &Island<V>, span: S
         (of_spring + rows.motor_force(bulk, state.clock.dt) * rows.motor()[0].abs()) * length
     };
     let driving = island.joints.iter().filter(|link| state.joints[link.id].laws.drives());
-    let driven: f64 = driving.map(|link| work(link.rows(state, |place| island.members[place].body))).sum();
-    driven + if span.is_heap { 0.0 } else { stored(state, island, span.wedging) }
-}
-
-/// The energy that soft joints and contacts hold, under forces of at `most` so much. Joints make levers, by which a small give lets
-/// an island sink far. If it could not rise again, it would twitch without end.
-fn stored<V: Vector>(state: &State<V>, island: &Island<V>, most: f64) -> f64 {
-    let of_joints = island.joints.iter().map(|link| {
-        let (joint, JointLoad { forces, pose, .. }) = (&state.joints[link.id], &link.load);
-        let [force, torque] = joint.wrench(forces, pose);
-        (force.length() + torque.length() / joint.lever).min(most) * joint.error(pose)
-    });
-    let contacts = island.links.iter().flat_map(|link| &link.contacts);
-    let of_contacts = contacts.flat_map(|contact| {
-        let sinking = |point: &ManifoldPoint<V>| (contact.first_gap - point.gap).max(0.0);
-        contact.points.iter().map(move |point| point.force.dot(contact.normal).min(most) * sinking(point))
-    });
-    of_joints.chain(of_contacts).sum()
+    driving.map(|link| work(link.rows(state, |place| island.members[place].body))).sum()
 }
 
 /// Whether it has a motion that contacts cannot change, and so can do work.

@@ -8,15 +8,17 @@ use super::colouring::Colouring;
 use super::slab::{Bodies, GIVE, Span};
 use crate::dynamics::solver::joint_rows::{JointLink, JointRows, Law};
 use crate::dynamics::solver::problem::Bound;
-use crate::dynamics::state::{HEAP_SLOPS, excess_error, share_made_up};
+use crate::dynamics::state::{BodyId, HEAP_SLOPS, SINK_DEPTH, share_made_up};
 use crate::geometry::Vector;
 
 #[derive(Default)]
 pub(super) struct JointLanes {
-    /// By whether it is rigid, and by motor, spring and the number of limits.
-    colouring: Colouring<5>,
+    /// By motor, spring and the number of limits.
+    colouring: Colouring<4>,
     /// For each joint, its first wide row and its lane.
     homes: Vec<[u32; 2]>,
+    /// The bodies of the joints that a wedge has forced to the end of their room.
+    pub jammed: Vec<BodyId>,
 }
 
 impl JointLanes {
@@ -44,7 +46,7 @@ impl JointLanes {
                 Law::Fixed => 0,
             });
             if let count @ 1.. = rows.list().count() as u32 {
-                self.colouring.add(index, bodies.places(link.members, first), kind.sum::<u32>() | u32::from(excess_share(&rows) > 0.0) << 4, count.div_ceil(2));
+                self.colouring.add(index, bodies.places(link.members, first), kind.sum(), count.div_ceil(2));
             }
         }
         let (order, batches) = self.colouring.batches();
@@ -62,12 +64,13 @@ impl JointLanes {
 
     /// Gives the `joints` the forces of the last substep.
     pub fn unpack<V: Vector, const N: usize>(
-        &self,
+        &mut self,
         lanes: &Batches<N>,
         bodies: Bodies<'_, V>,
         joints: &mut [JointLink<V>],
-        units: Units,
+        (span, units): (Span, Units),
     ) {
+        self.jammed.clear();
         let scale = units.root_of_mass.powi(2) * units.speed / units.time;
         for (link, &[first, lane]) in joints.iter_mut().zip(&self.homes) {
             let forces =
@@ -75,7 +78,13 @@ impl JointLanes {
             let rows = rows_of(bodies, link);
             let forces = rows.forces_of(rows.list(), forces);
             (link.load.forces, link.load.is_starting) = (forces, false);
-            link.load.is_broken |= bodies.state.joints[link.id].is_overloaded(&link.load);
+            let (joint, pose) = (&bodies.state.joints[link.id], &link.load.pose);
+            if joint.error(pose) > SINK_DEPTH * HEAP_SLOPS * link.depth
+                && joint.burden(&link.load) > span.tearing
+            {
+                self.jammed.extend(joint.bodies().filter(|&id| bodies.state.bodies[id].is_movable()));
+            }
+            link.load.is_broken |= joint.is_overloaded(&link.load);
         }
     }
 }
@@ -85,16 +94,9 @@ fn rows_of<'a, V: Vector>(bodies: Bodies<'a, V>, link: &'a JointLink<V>) -> Join
     link.rows(bodies.state, |place| bodies.members[place].body)
 }
 
-/// The share of a joint's error that is in the last of its room. One that has any is rigid, and wins back twice that in a tick.
-#[inline]
-fn excess_share<V: Vector>(JointRows { joint, link, .. }: &JointRows<'_, V>) -> f64 {
-    let error = joint.error(&link.load.pose);
-    excess_error(error, link.depth) / error.max(link.depth)
-}
-
 #[inline(always)]
 fn fill<V: Vector, const N: usize>(lane: &mut Lane<'_, N>, rows: &JointRows<'_, V>, span: Span, dt: f64) {
-    let (mean_rate, depth, excess) = (rows.mean_rate(span.length), rows.link.depth, excess_share(rows));
+    let (mean_rate, depth) = (rows.mean_rate(span.length), rows.link.depth);
     // A soft row closes only part of its gap in a step. So what a torn joint has beyond its room is drawn in at a steady rate.
     let room = HEAP_SLOPS * depth;
     let mend = |error: f64| {
@@ -106,9 +108,6 @@ fn fill<V: Vector, const N: usize>(lane: &mut Lane<'_, N>, rows: &JointRows<'_, 
     for ref row in rows.list() {
         let distance = rows.distance(row);
         let (bound, [gap, rate]) = match row.law {
-            Law::Fixed if excess > 0.0 => {
-                (Bound::Motor { limit: f64::INFINITY }, [0.0, 2.0 * excess * distance / dt])
-            }
             Law::Fixed => (Bound::Fixed { compliance: 0.0 }, mend(distance)),
             Law::Limit(_) => (
                 Bound::Push { least: 0.0, most: 0.0 },

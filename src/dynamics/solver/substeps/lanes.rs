@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x8};
 
 use super::batches::{Batch, Batches, LANES, Wide, WideBound, WideRow};
+use crate::dynamics::solver::direct::LOCKED;
 
 /// A contact is a spring and a damper (Catto, "Soft Constraints", GDC 2011), of one radian a substep. That is softer than one
 /// pass of rigid impulses, and so can only take energy, however tall the stack.
@@ -108,12 +109,10 @@ impl<const N: usize> Batches<N> {
                         pull(simd, (&rows[0], &mut known[0]), mass, law, &mut velocities);
                     }
                     (_, WideBound::Spring { .. }) => {}
-                    (_, WideBound::Fixed { .. }) => resist::<S, N, 1>(
-                        simd,
-                        (rows, known),
-                        [mass, f32x8::splat(simd, f32::MAX)],
-                        &mut velocities,
-                    ),
+                    // The rows of a loop may never agree, and would wind each other up without end.
+                    (_, WideBound::Fixed { .. }) => {
+                        resist::<S, N, 1>(simd, (rows, known), [mass, torn * LOCKED as f32], &mut velocities)
+                    }
                     (_, WideBound::Motor { limit }) => {
                         resist::<S, N, 1>(simd, (rows, known), [mass, wide(simd, limit)], &mut velocities)
                     }

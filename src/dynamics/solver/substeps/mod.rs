@@ -25,10 +25,10 @@ use super::island::{Island, Link, Member, Role};
 use super::joint_rows::JointLink;
 use super::joint_steps::MAX_STIFF_STEPS;
 use super::outcome::{NewLeg, Outcome};
-use super::span::{free_accelerations, length_at};
+use super::span::{USUAL_TICK, free_accelerations, length_at};
 use crate::broad_phase::{CROWD, Workers};
 use crate::dynamics::precession::precessed;
-use crate::dynamics::state::{BodyId, Regime, State, Step};
+use crate::dynamics::state::{BodyId, Regime, SETTLING_SECONDS, State, Step};
 use crate::geometry::{Path, Vector};
 use batches::Units;
 use lanes::{BodyState, Pass};
@@ -96,7 +96,7 @@ impl<const N: usize> Substeps<N> {
             |(slab, links, joints)| slab.pack(bodies, (links, joints), span, units),
         );
 
-        let substep = self.substep(length, survey.substep);
+        let substep = self.substep(length, survey.substep, is_heap && !island.joints.is_empty());
         let count = (length / substep).round().clamp(SUBSTEPS[0], SUBSTEPS[1]);
         let units = Units { time: length / count, ..units };
         workers.run(self.slabs.iter_mut(), |slab| slab.lanes.divide_time(count as f32));
@@ -121,7 +121,7 @@ impl<const N: usize> Substeps<N> {
                 island,
                 [&self.free, &self.bodies],
                 (units, count),
-                survey.surplus.max(0.0) - energy::most_work(state, island, span),
+                energy::carried_over(state, island, survey.surplus) - energy::most_work(state, island, span),
             );
             if share < 1.0 {
                 self.scale_back(share as f32, count as f32);
@@ -135,10 +135,11 @@ impl<const N: usize> Substeps<N> {
             with_edges(&mut self.slabs, &mut island.links, &mut island.joints),
             |(slab, links, joints)| {
                 slab.unpack(links, units);
-                slab.joint_lanes.unpack(&slab.lanes, bodies, joints, units);
+                slab.joint_lanes.unpack(&slab.lanes, bodies, joints, (span, units));
             },
         );
         outcome.parted.extend(self.slabs.iter().flat_map(|slab| &slab.parted));
+        outcome.jammed.extend(self.slabs.iter().flat_map(|slab| &slab.joint_lanes.jammed));
         outcome.regime = Regime::Stepped {
             substep,
             is_heap: span.is_heap,
@@ -203,14 +204,20 @@ impl<const N: usize> Substeps<N> {
     }
 
     /// The seconds of a substep in which the springs bear their loads within their give. It changes only when it must, since
-    /// each change makes the heap settle anew.
-    fn substep(&self, length: f64, last: f64) -> f64 {
+    /// each change makes the heap settle anew. One that `may_bounce` on its joints softens only slowly, or its stiffness would
+    /// follow the bounce and drive it.
+    fn substep(&self, length: f64, last: f64, may_bounce: bool) -> f64 {
         let [sum, squares] =
             self.slabs.iter().fold([0.0; 2], |sums, slab| [0, 1].map(|it| sums[it] + slab.lanes.loads[it]));
         let load = if sum > 0.0 { squares / sum } else { 0.0 };
         let wanted = length / load.sqrt().max(SUBSTEPS[0]);
-        let still_suits = last <= wanted && wanted < 2.0 * last;
-        if still_suits { last } else { length / (length / wanted).ceil().min(SUBSTEPS[1]) }
+        if wanted < last || (wanted >= 2.0 * last && !may_bounce) {
+            length / (length / wanted).ceil().min(SUBSTEPS[1])
+        } else if wanted >= 2.0 * last {
+            last * (1.0 + length / SETTLING_SECONDS)
+        } else {
+            last
+        }
     }
 
     /// Looks for forces that hold an island as it was placed, so that a wall or a pyramid need not sag before it sleeps. This
@@ -342,7 +349,7 @@ fn with_edges<'a, V: Vector, const N: usize>(
 /// Measures an island's joints. Returns the steps a second that they need, under loads of up to a `tearing` force.
 fn measure_joints<V: Vector>(state: &State<V>, island: &mut Island<V>, tearing: f64) -> f64 {
     let (workers, dt, is_heap) = (island.workers(), state.clock.dt, !island.is_small());
-    let Island { joints, members, now, .. } = island;
+    let (Island { joints, members, now, .. }, most) = (island, MAX_STIFF_STEPS / dt.min(USUAL_TICK));
     let mut rates = vec![0.0; joints.len().div_ceil(SLAB)];
     workers.run(joints.chunks_mut(SLAB).zip(&mut rates), |(joints, rate)| {
         for link in joints {
@@ -353,8 +360,7 @@ fn measure_joints<V: Vector>(state: &State<V>, island: &mut Island<V>, tearing: 
                 true => rows.load_rate(state, tearing, SUBSTEPS[0]),
                 false => rows.load_rate(state, tearing, 1.0).max(rows.spring_rate(dt)),
             };
-            let of_motion = rows.chord_rate(state).max(rows.breaking_rate(dt));
-            *rate = of_forces.min(MAX_STIFF_STEPS / dt).max(of_motion).max(*rate);
+            *rate = of_forces.min(most).max(rows.chord_rate(state)).max(rows.breaking_rate(dt)).max(*rate);
         }
     });
     rates.into_iter().fold(0.0, f64::max)
