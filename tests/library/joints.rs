@@ -97,6 +97,35 @@ fn a_chain_holds_a_thousand_times_a_links_weight() {
 }
 
 #[test]
+fn a_net_with_a_heavy_hem_swings_without_sagging_or_shaking() {
+    let (mut bodies, mut joints) = (String::new(), String::new());
+    for (row, column) in (0..81).map(|index| (index / 9, index % 9)) {
+        let (x, y, mass) = (f64::from(column), -f64::from(row), if row == 8 { 300 } else { 1 });
+        let motion = if row == 0 {
+            "kind: Static".into()
+        } else {
+            format!("mass: {mass}, velocity: (0, 0, {})", -y / 7.0)
+        };
+        bodies += &format!(
+            r#"(name: "{row}_{column}", shape: Ball(radius: 0.2), position: ({x}, {y}, 0), {motion}),"#
+        );
+        for (up, left) in [(1, 0), (0, 1)].into_iter().filter(|&(_, left)| row > 0 && column >= left) {
+            let (b, at) = (
+                format!("{}_{}", row - up, column - left),
+                (x - 0.5 * f64::from(left), y + 0.5 * f64::from(up), 0),
+            );
+            joints += &format!(r#"Socket(name: "{b}_{up}", a: "{row}_{column}", b: "{b}", at: {at:?}),"#);
+        }
+    }
+    let run = run_3d(&format!("duration: 5, gravity: (0, -10, 0), bodies: [{bodies}], joints: [{joints}]"));
+    assert_eq!(run.story(), [""; 0]);
+    assert_near(run.body("8_4").position.with_x(0.0).length(), 8.0, 0.02);
+    // The whole net swings at up to 8 degrees a second.
+    let spins = run.simulation.bodies().filter_map(|body| body.angular_velocity);
+    assert!(spins.map(|spin| spin.0.length()).fold(0.0, f64::max) < 100.0);
+}
+
+#[test]
 fn a_parallelogram_with_a_link_too_many_swings_as_one_pendulum() {
     let rods =
         [-1, 0, 1].map(|x| format!(r#"Rod(name: "rod {x}", a: "seat", from: ({x}, 0), to: ({x}, 2)),"#));
