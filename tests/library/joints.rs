@@ -122,7 +122,7 @@ fn a_net_with_a_heavy_hem_swings_without_sagging_or_shaking() {
     assert_near(run.body("8_4").position.with_x(0.0).length(), 8.0, 0.02);
     // The whole net swings at up to 8 degrees a second.
     let spins = run.simulation.bodies().filter_map(|body| body.angular_velocity);
-    assert!(spins.map(|spin| spin.0.length()).fold(0.0, f64::max) < 100.0);
+    assert!(spins.map(|spin| spin.to_vector().length()).fold(0.0, f64::max) < 100.0);
 }
 
 #[test]
