@@ -4,7 +4,6 @@ use smallvec::SmallVec;
 
 use super::manifolds::plane_of;
 use super::one_way::parts_placed_inside;
-
 use super::prediction::{Change, Delayed, Meeting};
 use super::resting::{curved_contact_persists, next_of_contact};
 use super::turning::{next_of_turning, turning_contact_persists};

@@ -33,7 +33,6 @@ impl Default for Survey {
         let mobilities = [f64::MAX, f64::MIN_POSITIVE];
         Self {
             rate: 0.0,
-
             weight: 0.0,
             momentum: 0.0,
             substep: f64::INFINITY,
@@ -73,7 +72,6 @@ impl Survey {
     pub fn and(self, other: Self) -> Self {
         Self {
             rate: self.rate.max(other.rate),
-
             weight: self.weight + other.weight,
             momentum: self.momentum + other.momentum,
             substep: self.substep.min(other.substep),
