@@ -144,6 +144,7 @@ pub(super) fn end_cause_name(cause: EndCause) -> &'static str {
         EndCause::Moved => "moved",
         EndCause::Despawn => "despawn",
         EndCause::Teleport => "teleport",
+        EndCause::Joint => "joint",
     }
 }
 

@@ -256,6 +256,11 @@ impl<V: Vector> Joint<V> {
                 return Err(("at", "a `Socket` is for 3D; in 2D it is a `Hinge`".into()));
             }
             JointKind::Rod { .. } => demand("to", self.length() >= MIN_SIZE, "another point than `from`")?,
+            JointKind::Rope { length: None, .. } => demand(
+                "to",
+                self.length() >= MIN_SIZE,
+                "another point than `from`, unless there is a `length`",
+            )?,
             JointKind::Rope { .. } => {
                 let distance = (from - to).length();
                 demand(

@@ -151,6 +151,51 @@ fn a_motor_gives_no_more_than_its_force_and_keeps_that_when_the_script_sets_its_
 }
 
 #[test]
+fn a_motor_with_no_limit_keeps_its_speed_whatever_it_turns() {
+    let spring = r#"Spring(name: "spring", a: "it", from: (2, 0), to: (2, -3), stiffness: 1e4)"#;
+    for (body, other) in [
+        ("shape: Ball(radius: 0.05), position: (2, 0)", ""),
+        ("shape: Ball(radius: 0.01), position: (5, 0), mass: 1000", ""),
+        ("shape: Ball(radius: 0.1), inertia: 100", ""),
+        ("shape: Box(size: (4, 0.2))", spring),
+    ] {
+        for rate in [60, 240] {
+            let run = run_2d(&format!(
+                r#"duration: 1, rate: {rate}, gravity: (0, -10), bodies: [(name: "it", {body})],
+                joints: [Hinge(name: "axle", a: "it", at: (0, 0), motor: (speed: 90)), {other}],
+                script: [SetMotor(at: 0.5, joint: "axle", speed: 30)]"#
+            ));
+            let axle = run.simulation.find("axle").unwrap();
+            assert_near(run.simulation.joint(axle).unwrap().coordinate, 60.0, 0.01);
+        }
+    }
+}
+
+#[test]
+fn redundant_joints_share_a_load_evenly_whatever_their_names() {
+    // Each bears 10, as a weight or as a blow.
+    for (load, motion) in
+        [("force", "gravity_scale: 1"), ("impulse", "gravity_scale: 0, velocity: (0, -10, 0)")]
+    {
+        for joint in ["Hinge(at: (X, 0, 0), axis: (1, 0, 0)", "Rope(from: (X, 0, 0), to: (X, 1, 0)"] {
+            for (weak, strength) in (0..3).flat_map(|weak| [(weak, 9.9), (weak, 10.1)]) {
+                let joints = String::from_iter((0..3).map(|place| {
+                    let (kind, strength) =
+                        (joint.replace('X', &place.to_string()), if place == weak { strength } else { 1e3 });
+                    format!(r#"{kind}, name: "j{place}", a: "flap", breaks_at: ({load}: {strength})),"#)
+                }));
+                let run = run_3d(&format!(
+                    r#"duration: 0.1, gravity: (0, -10, 0), joints: [{joints}],
+                    bodies: [(name: "flap", shape: Box(size: (2, 2, 0.1)), position: (1, -1, 0), mass: 3, {motion})]"#
+                ));
+                let breaks = run.events.iter().filter(|it| matches!(it.kind, EventKind::Break { .. }));
+                assert_eq!(breaks.count(), usize::from(strength < 10.0), "{joints}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_joint_breaks_only_past_its_impulse() {
     for (strength, breaks) in [(19, 1), (21, 0)] {
         let run = run_2d(&format!(
@@ -258,6 +303,7 @@ fn bad_joints_are_refused_at_their_line() {
         (r#"Hinge(name: "j", a: "bob", at: (0, 0), limits: (10, 20))"#, "where the joint starts"),
         (r#"Socket(name: "j", a: "bob", at: (0, 0))"#, "is for 3D"),
         (r#"Rope(name: "j", a: "bob", from: (0, 0), to: (0, 2), length: 1)"#, "at least the 2"),
+        (r#"Rope(name: "j", a: "bob", from: (0, 0), to: (0, 0))"#, "unless there is a `length`"),
     ] {
         let text = format!(
             r#"(dimensions: 2, ticks: 1, bodies: [(name: "bob", shape: Ball(radius: 1)),

@@ -126,6 +126,26 @@ fn bodies_that_stick_keep_their_momenta_and_none_is_made_to_turn() {
 }
 
 #[test]
+fn two_panes_that_are_struck_at_once_share_the_blow() {
+    let run = run_2d(
+        r#"duration: 0.2, pairs: [(a: "pane.*", b: "brick", on_hit: Break(impulse: 5))], bodies: [
+        (name: "brick", shape: Box(size: (1, 1)), velocity: (100, 0), rotates: true),
+        (name: "pane.1", shape: Box(size: (0.2, 1)), position: (3, 0.5), kind: Static),
+        (name: "pane.2", shape: Box(size: (0.2, 1)), position: (3, -0.5), kind: Static)]"#,
+    );
+    assert_eq!(impulses(&run).into_iter().inspect(|&impulse| assert_near(impulse, 5.0, 1e-6)).count(), 2);
+    assert_eq!(run.times("despawn").len(), 2);
+}
+
+#[test]
+fn a_contact_that_sticks_is_ended_by_its_joint() {
+    let run = run_2d(&format!(
+        r#"duration: 0.1, gravity: (0, -10), bodies: [{FLOOR}, {EGG}], pairs: [(a: "egg", b: "floor", on_hit: Stick)]"#
+    ));
+    assert_eq!(run.story(), ["rest egg floor", "leave egg floor Joint"]);
+}
+
+#[test]
 fn a_dart_stays_in_a_wall_of_the_arena_which_no_rule_removes() {
     let run = run_3d(
         r#"duration: 1, gravity: (0, -10, 0), arena: (min: (0, 0, 0), max: (9, 9, 9)), bodies: [

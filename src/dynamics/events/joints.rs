@@ -18,7 +18,7 @@ pub(crate) fn make<V: Vector>(cx: &mut Context<'_, V>, joint: Joint<V>) -> Joint
 pub(crate) fn set_laws<V: Vector>(cx: &mut Context<'_, V>, id: JointId, laws: JointLaws) {
     let joint = &mut cx.state.joints[id];
     let known = std::mem::replace(&mut joint.laws, laws);
-    joint.load.is_starting |= known.motor != laws.motor;
+    joint.load.may_lag &= known.motor == laws.motor;
     for side in (0..2).filter(|&side| known.limits[side] != laws.limits[side]) {
         joint.load.leave_limit(side);
     }
@@ -82,7 +82,7 @@ fn follow_edit<V: Vector>(cx: &mut Context<'_, V>, id: JointId) {
         return;
     }
     match cx.state.contacts.find(pair, &cx.state.bodies) {
-        Some(known) if !cx.state.interact(pair) => pairs::close(cx, known, EndCause::Teleport),
+        Some(known) if !cx.state.interact(pair) => pairs::close(cx, known, EndCause::Joint),
         Some(known) if cx.state.contacts[known].is_live() => {}
         _ if cx.state.interact(pair) => {
             let mover = cx.state.bodies.dynamic_of(pair);

@@ -15,6 +15,8 @@ pub enum EndCause {
     Despawn,
     /// One of them was put elsewhere, or edited so that they no longer touch.
     Teleport,
+    /// A joint was made between them, and joined bodies do not touch.
+    Joint,
 }
 
 /// Why bodies jammed.

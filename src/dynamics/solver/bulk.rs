@@ -8,7 +8,7 @@ use crate::dynamics::state::{BodyId, Freedom, State};
 use crate::geometry::{Vector, VectorExt};
 
 /// A motor with no limit to its force must still stall if it is blocked, or it would drive bodies through each other. It does
-/// at this many times the impulse that would stop all the bodies, and start them again at its speed.
+/// at this many times what would stop all the bodies, start them again at its speed, and overcome their springs and other motors.
 const STALL: f64 = 4.0;
 
 /// The bodies of a solve, taken together.
@@ -18,6 +18,9 @@ pub(super) struct Bulk {
     centre: DVec3,
     /// At least their moment of inertia about that.
     inertia: f64,
+    /// The sum of the forces of their springs and their limited motors, and the farthest from the centre that those act.
+    resistance: f64,
+    reach: f64,
     fastest: f64,
     compliance: f64,
 }
@@ -38,26 +41,32 @@ impl Bulk {
             compliance: if give { LEAST_TOLERANCE / mass } else { 0.0 },
             ..Self::default()
         };
-        if !joints
-            .iter()
-            .any(|link| state.joints[link.id].laws.motor.is_some_and(|[_, force]| force.is_infinite()))
-        {
+        let is_unlimited =
+            |link: &JointLink<V>| state.joints[link.id].laws.motor.is_some_and(|it| it[1].is_infinite());
+        if !joints.iter().any(is_unlimited) {
             return bulk;
         }
-        let bodies = ids.map(|id| {
-            let body = &state.bodies[id];
-            (
-                state.bodies.mass(id),
-                body.path_from(now).position.to_3d(),
-                0.5 * body.collider.bounds().size().max_norm(),
-            )
+        let bodies =
+            ids.map(|id| (id, state.bodies.mass(id), state.bodies[id].path_from(now).position.to_3d()));
+        let centre: DVec3 = bodies.clone().map(|(_, own, position)| position * (own / mass)).sum();
+        let inertia = bodies.map(|(id, own, position)| {
+            let reach = 0.5 * state.bodies[id].collider.bounds().size().max_norm();
+            let given = state.bodies.rotor(id).map_or(0.0, |rotor| rotor.mounting.inertia.mean());
+            own * position.distance_squared(centre) + given.max(own * reach * reach)
         });
-
-        let centre = bodies.clone().map(|(own, position, _)| position * (own / mass)).sum();
-        let inertia = bodies
-            .map(|(own, position, reach)| own * (position.distance_squared(centre) + reach * reach))
-            .sum();
-        Self { centre, inertia, ..bulk }
+        let resistance = joints.iter().map(|link| match is_unlimited(link) {
+            true => link.load.forces.spring.abs(),
+            false => link.load.forces.driving(),
+        });
+        let reaches =
+            joints.iter().map(|link| centre.distance(link.anchor().to_3d()) + state.joints[link.id].lever);
+        Self {
+            centre,
+            inertia: inertia.sum(),
+            resistance: resistance.sum(),
+            reach: reaches.fold(0.0, f64::max),
+            ..bulk
+        }
     }
 }
 
@@ -72,7 +81,7 @@ impl<V: Vector> JointRows<'_, V> {
         if matches!(self.joint.freedom, Freedom::Lock(_)) { 0.0 } else { bulk.compliance }
     }
 
-    /// The greatest impulse that its motor gives at one instant, or in a tick, if nothing else limits it.
+    /// The greatest impulse that its motor gives at one instant, if nothing else limits it.
     pub fn stalling_impulse(&self, &Bulk { mass, centre, inertia, fastest, .. }: &Bulk) -> f64 {
         let of_turning =
             (inertia + mass * centre.distance_squared(self.link.anchor().to_3d())) / self.joint.lever.powi(2);
@@ -84,6 +93,15 @@ impl<V: Vector> JointRows<'_, V> {
     #[inline]
     pub fn motor_force(&self, bulk: &Bulk, dt: f64) -> f64 {
         let [_, force] = self.motor();
-        if force.is_finite() { force } else { self.stalling_impulse(bulk) / dt }
+        if force.is_finite() {
+            return force;
+        }
+        let leverage = match self.joint.freedom {
+            Freedom::Hinge => {
+                (bulk.reach + bulk.centre.distance(self.link.anchor().to_3d())) / self.joint.lever
+            }
+            _ => 1.0,
+        };
+        self.stalling_impulse(bulk) / dt + STALL * leverage * bulk.resistance
     }
 }

@@ -104,6 +104,7 @@ impl<V: Vector> Hits<'_, V> {
         let tolerance = LEAST_TOLERANCE * self.fastest;
         let bodies = self.linkage.as_ref().map_or(&self.bodies[..], |linkage| &linkage.bodies);
         work.problem.reset(bodies.iter().map(SolverBody::mobility));
+        work.problem.share_from_here(self.strikes.len() > 1);
         for strike in self.strikes {
             let (rows, bias) = (self.rows(strike), self.state.belt(strike.pair, strike.normal));
             for &arms in &strike.arms {

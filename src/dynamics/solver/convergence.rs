@@ -59,7 +59,12 @@ impl<const N: usize> Workspace<N> {
         let iterations = (RELAXATIONS / problem.constraints.len().max(1))
             .clamp(1, if has_only_joints { 2 } else { usize::MAX });
         let is_done = |problem: &Problem<N>, error: f64| error <= enough && problem.is_safe();
+        let known = problem.first_shared.map(|_| Vec::from_iter(problem.rows.iter().map(|row| row.impulse)));
         let mut error = problem.iterate(iterations, EXACT.max(enough * enough), 1.0);
+        // Of redundant rows, Gauss-Seidel loads the first most. A Newton step loads them evenly, so only the guess is kept.
+        if known.is_some_and(|known| problem.take_back_shared(&known, enough)) {
+            error = f64::INFINITY;
+        }
         if !is_done(problem, error) && newton.prepare(problem, budget.unwrap_or(usize::MAX)) {
             for _ in 0..MAX_ITERATIONS {
                 if is_done(problem, error) || !newton.step(problem) {

@@ -5,7 +5,7 @@
 use super::body::SolverBody;
 use super::bulk::Bulk;
 use super::contact_rows::Axes;
-use super::problem::{Bound, Constraints, Row};
+use super::problem::{Bound, Constraint, Constraints, Row};
 use crate::dynamics::state::{
     Frame, Freedom, Joint, JointForces, JointId, JointLoad, JointPose, PRECISION, SETTLING_SECONDS,
     SMALL_DEPTH, State,
@@ -378,4 +378,35 @@ impl<V: Vector> JointRows<'_, V> {
         };
         self.add(to, row, bound, [bias, 0.0, tolerance]);
     }
+}
+
+/// Whether the motor among a joint's `rows` has given all that it can. It takes one of the `constraints` for each row.
+#[inline]
+pub(super) fn motor_stalls<'a, V>(
+    rows: impl Iterator<Item = JointRow<V>>,
+    constraints: impl Iterator<Item = &'a Constraint>,
+) -> bool {
+    rows.zip(constraints).filter(|(row, constraint)| row.law == Law::Motor && !constraint.holds).count() > 0
+}
+
+/// Whether some `joints` close a loop, so that their rows may be redundant. All bodies with no mobility count as one.
+pub(super) fn has_loop<V: Vector>(joints: &[JointLink<V>], mobilities: &[f64]) -> bool {
+    if joints.len() < 2 {
+        return false;
+    }
+    let (ground, mut parents) = (mobilities.len(), Vec::from_iter(0..=mobilities.len()));
+    joints.iter().any(|link| {
+        let [a, b] = [0, 1].map(|side| {
+            let place = link.members[side] as usize;
+            let is_ground = mobilities[place] == 0.0 || (side == 1 && link.is_to_world());
+            let mut root = if is_ground { ground } else { place };
+            while parents[root] != root {
+                parents[root] = parents[parents[root]];
+                root = parents[root];
+            }
+            root
+        });
+        parents[b] = a;
+        a == b
+    })
 }

@@ -61,8 +61,8 @@ impl<V: Vector> JointRows<'_, V> {
     #[inline]
     pub fn rate_to_stop(&self, row: &JointRow<V>) -> f64 {
         match row.law {
-            Law::Motor if self.link.load.is_starting => self.rate(row) - self.motor()[0],
-            Law::Motor => 0.0,
+            Law::Motor if self.link.load.may_lag => 0.0,
+            Law::Motor => self.rate(row) - self.motor()[0],
             _ => self.rate(row),
         }
     }

@@ -8,7 +8,7 @@ use super::bulk::Bulk;
 use super::convergence::{Solution, Workspace};
 use super::island::SMALL;
 use super::islands::Solver;
-use super::joint_rows::{JointLink, JointRow, JointRows, Law};
+use super::joint_rows::{JointLink, JointRow, JointRows, Law, has_loop, motor_stalls};
 use super::pipeline::in_space;
 use super::problem::{LEAST_TOLERANCE, Problem, apply};
 use crate::dynamics::narrow_phase::Limit;
@@ -94,6 +94,7 @@ impl<V: Vector> Linkage<V> {
     /// Adds the rows with which an impulse changes no joint's rate. What error those have is left to the island's solve.
     pub fn add_rows<const N: usize>(&self, state: &State<V>, problem: &mut Problem<N>, fastest: f64) {
         let bulk = self.bulk(state, fastest);
+        problem.share_from_here(has_loop(&self.joints, &problem.mobilities));
         for rows in self.joints.iter().map(|link| self.rows(state, link)) {
             for ref row in rows.list_rigid() {
                 rows.add_unchanged(problem, row, LEAST_TOLERANCE * fastest, &bulk);
@@ -128,11 +129,12 @@ impl<V: Vector> Linkage<V> {
         rows.clone().for_each(|(bodies, row)| apply(&mut changes, bodies, row, row.impulse));
         let moved = self.ids.iter().zip(&self.bodies).zip(&changes).filter(|it| *it.1 != [0.0; N]);
         reactions.gains.extend(moved.map(|((&id, body), change)| (id, body.gain(change))));
-        let mut impulses = rows.map(|(_, row)| row.impulse);
+        let (mut impulses, mut constraints) = (rows.map(|(_, row)| row.impulse), constraints.iter());
         for link in &self.joints {
             let rows = self.rows(state, link);
             let is_broken = rows.is_broken_by(rows.list_rigid(), &mut impulses);
-            reactions.loads.push((link.id, JointLoad { is_broken, ..link.load }));
+            let may_lag = link.load.may_lag | motor_stalls(rows.list_rigid(), &mut constraints);
+            reactions.loads.push((link.id, JointLoad { is_broken, may_lag, ..link.load }));
         }
         reactions
     }
@@ -184,6 +186,7 @@ impl<V: Vector> Linkage<V> {
             (LEAST_TOLERANCE * fastest, Vec::from_iter(self.joints.iter().map(|it| it.load.is_held)));
         work.problem.reset(self.bodies.iter().map(SolverBody::mobility));
         let bulk = self.bulk(state, fastest);
+        work.problem.share_from_here(has_loop(&self.joints, &work.problem.mobilities));
         let mut limits = Vec::new();
         arrivals.iter().for_each(|arrival| self.joints[arrival.place].hold(arrival.row.law));
         for (place, rows) in self.joints.iter().map(|link| self.rows(state, link)).enumerate() {
@@ -199,7 +202,7 @@ impl<V: Vector> Linkage<V> {
                             &bulk,
                         );
                     }
-                    (Law::Fixed, _) if rows.link.load.is_starting => {
+                    (Law::Fixed, _) if rows.link.load.is_new => {
                         rows.add_rigid(&mut work.problem, row, [rows.rate(row), tolerance], &bulk)
                     }
                     // It gives way to its own limit.
@@ -210,9 +213,10 @@ impl<V: Vector> Linkage<V> {
                 }
             }
         }
-        let is_idle = arrivals.is_empty() && !self.joints.iter().any(|link| link.load.is_starting);
+        let is_idle = arrivals.is_empty() && !self.joints.iter().any(|link| link.load.is_new);
         if is_idle || work.solve() == Solution::None {
             work.problem.rows.iter_mut().for_each(|row| row.impulse = 0.0);
+            work.problem.constraints.iter_mut().for_each(|constraint| constraint.holds = true);
         }
         let mut reactions = self.reactions(state, &work.problem, 0);
         let is_stopped = !reactions.gains.is_empty();

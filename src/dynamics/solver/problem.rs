@@ -85,6 +85,8 @@ pub(super) struct Problem<const N: usize> {
     pub mobilities: Vec<f64>,
     pub rows: Vec<Row<N>>,
     pub constraints: Vec<Constraint>,
+    /// The first of the constraints that [share their load](Self::share_from_here), if any do.
+    pub first_shared: Option<usize>,
     /// How often it has been reset.
     pub generation: u64,
 }
@@ -170,6 +172,7 @@ impl<const N: usize> Problem<N> {
         self.changes.clear();
         self.rows.clear();
         self.constraints.clear();
+        self.first_shared = None;
         self.generation += 1;
         mobilities.for_each(|mobility| self.add_body(mobility));
     }
@@ -178,6 +181,27 @@ impl<const N: usize> Problem<N> {
     pub fn add_body(&mut self, mobility: f64) {
         self.mobilities.push(mobility);
         self.changes.push([0.0; N]);
+    }
+
+    /// If the constraints that are added from now on `may_be_redundant`, has them share a load as equally stiff springs would.
+    pub fn share_from_here(&mut self, may_be_redundant: bool) {
+        self.first_shared = self.first_shared.or(may_be_redundant.then_some(self.constraints.len()));
+    }
+
+    /// Gives the constraints that share their load their `known` impulses back, unless none has changed by more than the share
+    /// `enough` of its tolerance. Returns whether it did.
+    pub fn take_back_shared(&mut self, known: &[f64], enough: f64) -> bool {
+        let shared = &self.constraints[self.first_shared.unwrap_or(self.constraints.len())..];
+        let has_changed = shared.iter().any(|it| {
+            it.rows().any(|row| (self.rows[row].impulse - known[row]).abs() > enough * it.mass * it.tolerance)
+        });
+        for constraint in shared.iter().filter(|_| has_changed) {
+            for (row, &known) in self.rows[constraint.rows()].iter_mut().zip(&known[constraint.rows()]) {
+                apply(&mut self.changes, constraint.bodies, row, known - row.impulse);
+                row.impulse = known;
+            }
+        }
+        has_changed
     }
 
     /// That of all the bodies that can be moved.

@@ -99,8 +99,10 @@ pub(crate) struct JointLoad<V> {
     pub is_unfinished: bool,
     /// The direct steps a second that it last had, if it began with a tick.
     pub step_rate: f64,
-    /// Whether its motor has a speed that no solve has seen.
-    pub is_starting: bool,
+    /// Whether it was made after the last solve.
+    pub is_new: bool,
+    /// Whether its motor may have fallen short of its speed. If not, an impulse keeps it to that speed.
+    pub may_lag: bool,
     pub is_broken: bool,
 }
 
@@ -184,7 +186,7 @@ impl<V: Vector> Joint<V> {
             let [anchor, axis, across] = [anchors[side] - position, axis, across].map(|it| rotation.undo(it));
             Mount { anchor, axis, across }
         });
-        let load = JointLoad { is_starting: true, ..JointLoad::default() };
+        let load = JointLoad { is_new: true, ..JointLoad::default() };
         let (turning, due, is_taken) = Default::default();
         let mut joint = Self { a, b, freedom, laws, mounts, lever: 0.0, load, turning, due, is_taken };
         joint.find_lever(bodies);

@@ -105,6 +105,12 @@ fn doubtful_fields_get_a_warning_that_points_at_them() {
     for (text, warning) in [
         (with_fields(bow_tie), "`tie` crosses itself at (11, 1)"),
         (with_ball("kind: Static, velocity: (1, 0)"), "`velocity` has no effect"),
+        (
+            with_fields(
+                r#"bodies: [(name: "a", shape: Ball(radius: 1))], joints: [Hinge(name: "j", a: "a", at: (0, 0), restitution: 1)]"#,
+            ),
+            "`restitution` has no effect",
+        ),
         (with_ball(r#"kind: Kinematic, attract: (to: "*", strength: 1)"#), "`attract` has no effect"),
         (
             with_ball("position: (1, 1), swarm: (count: 1, region: (min: (0, 0), max: (9, 9)))"),

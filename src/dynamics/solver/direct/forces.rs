@@ -5,6 +5,7 @@ use super::{Buffers, Direct, LOCKED, settled};
 use crate::dynamics::solver::body::SolverBody;
 use crate::dynamics::solver::contact_rows::Axes;
 use crate::dynamics::solver::island::Role;
+use crate::dynamics::solver::joint_rows::has_loop;
 use crate::dynamics::solver::outcome::NewLeg;
 use crate::dynamics::solver::problem::{Bound, Problem};
 use crate::dynamics::solver::span::{dampings, direct_length, free_accelerations, share_left};
@@ -61,6 +62,7 @@ impl<V: Vector, const N: usize> Direct<'_, V, N> {
             self.pose_link(&mut problem, index, length);
         }
         let bulk = self.bulk();
+        problem.share_from_here(has_loop(&self.island.joints, &problem.mobilities));
         let share = self
             .island
             .joints

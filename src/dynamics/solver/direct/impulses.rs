@@ -5,7 +5,7 @@ use crate::dynamics::narrow_phase::parts_at_once;
 use crate::dynamics::solver::convergence::EXACT;
 use crate::dynamics::solver::crush::find_conflict;
 use crate::dynamics::solver::island::Island;
-use crate::dynamics::solver::joint_rows::{JointRow, Law};
+use crate::dynamics::solver::joint_rows::{JointRow, Law, has_loop};
 use crate::dynamics::solver::problem::CLOSE;
 use crate::dynamics::state::{ContactKind, ManifoldPoint, SETTLING_SECONDS};
 use crate::geometry::{NEGLIGIBLE, Vector, VectorExt};
@@ -57,6 +57,7 @@ impl<V: Vector, const N: usize> Direct<'_, V, N> {
             }
         }
         let bulk = self.bulk();
+        problem.share_from_here(has_loop(&self.island.joints, &problem.mobilities));
         for link in &self.island.joints {
             let (rows, tolerance) = (self.joint_rows(link), self.joint_tolerance(link));
             for ref row in rows.list_rigid() {

@@ -10,7 +10,7 @@ use super::bulk::Bulk;
 use super::contact_rows::Aim;
 use super::convergence::{EXACT, RELAXATIONS, Solution, Workspace};
 use super::island::{Island, Link};
-use super::joint_rows::{JointLink, JointRows};
+use super::joint_rows::{JointLink, JointRows, motor_stalls};
 use super::outcome::Outcome;
 use super::problem::{CLOSE, LEAST_TOLERANCE};
 use super::rattle::{Stride, finish_joints, finish_last_step};
@@ -164,12 +164,18 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
         self.work.solve_within(enough, budget)
     }
 
-    /// The rows of the joints come after those of the contacts.
+    /// The constraints of the joints come after those of the contacts.
+    fn first_joint_constraint(&self) -> usize {
+        let links = self.island.links.iter().filter(|_| !self.island.joints.is_empty());
+        links.map(|link| bearing(link).count() * link.surface.constraints()).sum()
+    }
+
     fn first_joint_row(&self) -> usize {
-        let (links, problem) =
-            (self.island.links.iter().filter(|_| !self.island.joints.is_empty()), &self.work.problem);
-        let before = links.map(|link| bearing(link).count() * link.surface.constraints()).sum::<usize>();
-        problem.constraints.get(before).map_or(problem.rows.len(), |first| first.rows().start)
+        let problem = &self.work.problem;
+        problem
+            .constraints
+            .get(self.first_joint_constraint())
+            .map_or(problem.rows.len(), |it| it.rows().start)
     }
 
     /// Whether any impulse would give the whole island so many `times` its fastest speed.
@@ -187,13 +193,15 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
     fn keep_joint_forces(&mut self, length: f64, are_final: bool) {
         let mut forces =
             self.work.problem.rows[self.first_joint_row()..].iter().map(|row| row.impulse / length);
+        let mut constraints = self.work.problem.constraints[self.first_joint_constraint()..].iter();
         for index in 0..self.island.joints.len() {
             let rows = self.joint_rows(&self.island.joints[index]);
             let found = rows.forces_of(rows.list(), &mut forces);
+            let stalls = motor_stalls(rows.list(), &mut constraints);
             let JointLink { id, load, .. } = &mut self.island.joints[index];
             load.forces = found;
             if are_final {
-                (load.is_unfinished, load.is_starting) = (true, false);
+                (load.is_unfinished, load.is_new, load.may_lag) = (true, false, stalls);
                 // A little is taken off, so that rounding does not add a step.
                 load.step_rate =
                     if self.island.now == 0.0 { (1.0 - NEGLIGIBLE) / length } else { load.step_rate };

@@ -77,7 +77,7 @@ impl JointLanes {
                 lanes.impulses[first as usize..].iter().map(|row| f64::from(row[lane as usize]) * scale);
             let rows = rows_of(bodies, link);
             let forces = rows.forces_of(rows.list(), forces);
-            (link.load.forces, link.load.is_starting) = (forces, false);
+            (link.load.forces, link.load.is_new, link.load.may_lag) = (forces, false, true);
             let (joint, pose) = (&bodies.state.joints[link.id], &link.load.pose);
             if joint.error(pose) > SINK_DEPTH * HEAP_SLOPS * link.depth
                 && joint.burden(&link.load) > span.tearing
