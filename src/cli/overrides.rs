@@ -9,7 +9,7 @@ use crate::scenario::{Change, Draft, Scenario, ScenarioError};
 #[derive(clap::Args)]
 pub(super) struct Variation {
     /// Choose one of the scenario's cases
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", allow_hyphen_values = true)]
     pub case: Option<String>,
     /// Replace fields as a case does, such as 'rate: 240'; it may be repeated
     #[arg(long, value_name = "FIELDS")]

@@ -5,7 +5,7 @@ use std::fs;
 use std::io;
 use std::path::{self, Component, Path, PathBuf};
 
-use crate::files::{Output, cannot, is_dash, printable_path};
+use crate::files::{Output, cannot, check_distinct, is_dash, printable_path};
 use crate::log::{LogReader, Tolerance};
 use crate::testing::suite::Suite;
 use crate::testing::{Page, Report, Run, Warnings, file_title};
@@ -16,16 +16,23 @@ pub(super) struct Pages<'a> {
     /// How many folders, from the root, all the scenarios have in common.
     shared: usize,
     tolerance: Tolerance,
+    /// The command's other outputs.
+    outputs: &'a [&'a Path],
 }
 
 impl<'a> Pages<'a> {
-    pub fn create(folder: &'a Path, suite: &Suite, tolerance: Option<f64>) -> io::Result<Self> {
+    pub fn create(
+        folder: &'a Path,
+        suite: &Suite,
+        tolerance: Option<f64>,
+        outputs: &'a [&'a Path],
+    ) -> io::Result<Self> {
         create_folder(folder)?;
         let all = Vec::from_iter(suite.scenarios.iter().map(|file| folders_above(&file.path)));
         let is_shared =
             |&depth: &usize| all.iter().all(|it| it.get(depth).is_some_and(|name| *name == all[0][depth]));
         let shared = (0..all.first().map_or(0, Vec::len)).take_while(is_shared).count();
-        Ok(Self { folder, shared, tolerance: Tolerance::new(tolerance, None) })
+        Ok(Self { folder, shared, tolerance: Tolerance::new(tolerance, None), outputs })
     }
 
     /// Makes a `run` again, this time on film. One that cannot have a page keeps its verdict, and gets a warning.
@@ -49,6 +56,7 @@ impl<'a> Pages<'a> {
             page.compare(LogReader::open(&run.golden_path())?, self.tolerance)?;
         }
         create_folder(&folder)?;
+        check_distinct(&[], &[self.outputs, &[&path]].concat())?;
         let mut output = Output::create(&path)?;
         page.write(&mut output)?;
         output.commit()?;

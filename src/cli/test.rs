@@ -1,7 +1,6 @@
 //! `carom test`.
 
 use std::collections::BTreeSet;
-
 use std::path::{Path, PathBuf};
 
 use anstyle::AnsiColor;
@@ -80,8 +79,11 @@ pub(super) fn run(args: Args) -> Outcome {
     let [junit, json] =
         [&args.junit, &args.report].map(|path| path.as_deref().map(Output::create).transpose());
     let (junit, json, is_stdout_taken) = (junit?, json?, outputs.iter().any(|path| is_stdout(path)));
-    let pages =
-        args.pages.as_deref().map(|folder| Pages::create(folder, &suite, args.tolerance)).transpose()?;
+    let pages = args
+        .pages
+        .as_deref()
+        .map(|folder| Pages::create(folder, &suite, args.tolerance, &outputs))
+        .transpose()?;
     let keep = if json.is_some() { Keep::All } else { Keep::First };
     let checker = Checker::from_flags(args.accept, args.tolerance, !args.variation.set.is_empty(), keep);
     let check = |run: Run| {

@@ -124,7 +124,11 @@ fn details<V: Vector>(event: &Event<V>) -> String {
         EventKind::Enter { initial: true, point, .. } => {
             format!("at {}, initial", rounded_vector(point.components(), DIGITS))
         }
-        EventKind::Hit { point, speed, .. } | EventKind::Enter { point, speed, .. } => {
+        EventKind::Hit { point, speed, impulse, .. } => {
+            let [speed, impulse] = [speed, impulse].map(|number| rounded(*number, DIGITS));
+            format!("at {}, speed {speed}, impulse {impulse}", rounded_vector(point.components(), DIGITS))
+        }
+        EventKind::Enter { point, speed, .. } => {
             format!("at {}, speed {}", rounded_vector(point.components(), DIGITS), rounded(*speed, DIGITS))
         }
         EventKind::Rest { point, .. } => format!("at {}", rounded_vector(point.components(), DIGITS)),
@@ -133,7 +137,9 @@ fn details<V: Vector>(event: &Event<V>) -> String {
             let [since, gap, closest] = [since, gap, closest].map(|number| rounded(*number, DIGITS));
             format!("gap {gap} at time {closest}, since {since}")
         }
-        EventKind::Stop { speed, .. } => format!("speed {}", rounded(*speed, DIGITS)),
+        EventKind::Stop { speed, impulse, .. } => {
+            format!("speed {}, impulse {}", rounded(*speed, DIGITS), rounded(*impulse, DIGITS))
+        }
         EventKind::Break { .. } | EventKind::Despawn { .. } => String::new(),
         EventKind::Note { name, value } => format!("{name}: {value}"),
         EventKind::Jam { cause, .. } => jam_cause_name(*cause).into(),

@@ -103,7 +103,9 @@ impl Claim {
 
     /// The events of a claim that there is no `hit`. It fails too if those solids enter each other.
     pub(crate) fn banned_hits(&self) -> Option<&Selector> {
-        self.banned().filter(|events| events.event == Some(EventName::Hit))
+        // The only contacts that have an impulse are hits.
+        self.banned()
+            .filter(|events| events.event.map_or(events.min_impulse.is_some(), |it| it == EventName::Hit))
     }
 
     /// The events of a claim that can fail only by there being too many.

@@ -318,6 +318,10 @@ impl Scenario {
         (self.source.line_of(place), &self.source.text[place.start..place.end])
     }
 
+    pub(crate) fn line_in_words(&self, place: Place) -> String {
+        self.source.line_in_words(place)
+    }
+
     fn model<V: Vector>(&self) -> Result<&Model<V>, ScenarioError> {
         let mismatch = || self.error(format!("it has {} dimensions, not {}", self.dimensions, V::DIM));
         self.model.downcast_ref().ok_or_else(mismatch)

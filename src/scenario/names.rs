@@ -44,7 +44,7 @@ impl<'a, V: Vector> Names<'a, V> {
         for entry in &model.entries {
             if let Some(first) = names.by_name.insert(entry.name.stem(), entry) {
                 return Err(duplicate(entry)
-                    .help(format!("it is first used on line {}", source.line_of(first.place))));
+                    .help(format!("it is first used on {}", source.line_in_words(first.place))));
             }
         }
         for entry in &model.entries {

@@ -178,6 +178,14 @@ impl Source {
         format!("{}:{}", self.origin(place).0.name, self.line_of(place))
     }
 
+    /// The line of `place` in words: `line 7`, or `line 1 of --set` if it was written outside the scenario.
+    pub(super) fn line_in_words(&self, place: Place) -> String {
+        match &self.origin(place).0.name {
+            name if *name == self.name => format!("line {}", self.line_of(place)),
+            name => format!("line {} of {name}", self.line_of(place)),
+        }
+    }
+
     /// The line on which `place` starts, counted from 1.
     pub(super) fn line_of(&self, place: Place) -> usize {
         let (source, place) = self.origin(place);

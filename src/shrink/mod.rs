@@ -98,13 +98,14 @@ impl Trial<'_> {
 
 /// A sketch with no expectation but that of a `check`, and what the check is then.
 fn isolated(mut sketch: Sketch, check: &Check) -> (Sketch, Check) {
-    let (&Check::Expectation { number, is_settled }, Some(expect)) = (check, sketch.place_of("expect"))
-    else {
-        sketch.set("expect", None);
-        return (sketch, check.clone());
-    };
-    sketch.at(&[expect]).edit(|all| *all = vec![all.swap_remove(number)]);
-    (sketch, Check::Expectation { number: 0, is_settled })
+    let mut check = check.clone();
+    match (&mut check, sketch.place_of("expect")) {
+        (Check::Expectation { number, .. }, Some(expect)) => {
+            sketch.at(&[expect]).edit(|all| *all = vec![all.swap_remove(std::mem::take(number))]);
+        }
+        _ => sketch.set("expect", None),
+    }
+    (sketch, check)
 }
 
 /// The scenario and how it fares. While a long run goes on, ever longer openings of it are tried, and one that fails

@@ -1,7 +1,6 @@
 //! The process that runs one scenario, and says which checks fail.
 
 use std::collections::BTreeSet;
-
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 use std::{process, thread};
@@ -12,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Failure;
 use crate::geometry::Vector;
 use crate::log::{self, Observer};
-use crate::scenario::{Draft, Scenario};
+use crate::scenario::{Claim, Draft, Scenario};
 use crate::sim::{Event, EventKind};
 use crate::testing::{Judge, Keep};
 use crate::verify::verify;
@@ -41,7 +40,9 @@ pub(super) struct Verdict {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) enum Check {
     /// One that is not settled fails for want of a field or of a table's rows, and not for what the bodies did.
-    Expectation { number: usize, is_settled: bool },
+    ///
+    /// Almost any cut makes a body end elsewhere, so an `Ends` must keep its `message`, which says by how much it is out.
+    Expectation { number: usize, is_settled: bool, message: Option<String> },
     /// The name of one of `verify`'s.
     Audit(String),
 }
@@ -94,7 +95,11 @@ fn failed_checks<V: Vector>(
     let mut simulation = scenario.simulation::<V>()?;
     let mut judge = Judge::new(scenario, &mut simulation, Keep::First);
     log::run(&mut simulation, scenario.ticks(), io::sink(), &mut [&mut judge, overlaps])?;
-    let check = |number: usize| Check::Expectation { number, is_settled: !judge.is_unsettled(number) };
+    let check = |number: usize| {
+        let is_ends = matches!(scenario.expectations()[number].claim, Claim::Ends(_));
+        let message = is_ends.then(|| judge.outcomes().swap_remove(number).message);
+        Check::Expectation { number, is_settled: !judge.is_unsettled(number), message }
+    };
     Ok(judge.first_failure().map(check).into_iter().collect())
 }
 

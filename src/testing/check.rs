@@ -132,6 +132,7 @@ impl Checker {
             }
             check_distinct(&[&[path], &scenario.files()[..]].concat(), &[&golden])?;
             let golden = (scenario.golden() && seed.is_none()).then_some(&*golden);
+            golden.map_or(Ok(()), |_| run.check_golden_is_own())?;
             match scenario.dimensions() {
                 2 => self.run(
                     &mut scenario.simulation::<DVec2>()?,
@@ -192,6 +193,7 @@ impl Checker {
             return Ok(());
         }
         match mismatch {
+            Mismatch::Outdated => return Ok(golden.clear_pending()?),
             Mismatch::Missing => {
                 report.add(Verdict::Failed, format_args!("There is no golden log {}.", golden.name()))
             }

@@ -10,12 +10,14 @@ use crate::log::{self, Diff, LogReader, ReadError, Tolerance};
 /// What takes the place of a scenario's `ron`.
 pub(super) const GOLDEN_EXTENSION: &str = "log.jsonl";
 
-/// Why a new log does not pass.
+/// Why a golden log is not the same as a new one.
 pub(super) enum Mismatch {
     Missing,
     /// The golden log is incomplete, damaged or of a newer version.
     Damaged(ReadError),
     Differs(Box<Diff>),
+    /// It matches, but lacks the `final` state that the new log has.
+    Outdated,
 }
 
 pub(super) struct GoldenLog {
@@ -26,9 +28,7 @@ pub(super) struct GoldenLog {
 
 impl GoldenLog {
     pub(super) fn at(path: &Path) -> Self {
-        let mut pending = path.to_owned();
-        pending.as_mut_os_string().push(".new");
-        Self { path: path.into(), pending }
+        Self { path: path.into(), pending: pending_path(path) }
     }
 
     pub(super) fn name(&self) -> String {
@@ -48,8 +48,9 @@ impl GoldenLog {
         let new_log = Input::new("the new log".into(), new_log);
         let diff = LogReader::open(&self.path)
             .and_then(|golden| log::diff(golden, LogReader::new(new_log)?, tolerance));
-        match diff {
-            Ok(diff) => Ok((!diff.same).then(|| Mismatch::Differs(diff.into()))),
+        match diff.map(Diff::of_new_log) {
+            Ok(diff) if diff.same => Ok(diff.gains_final().then_some(Mismatch::Outdated)),
+            Ok(diff) => Ok(Some(Mismatch::Differs(diff.into()))),
             Err(ReadError::Io(error)) if error.kind() == io::ErrorKind::NotFound => {
                 Ok(Some(Mismatch::Missing))
             }
@@ -77,6 +78,12 @@ impl GoldenLog {
         }
         fs::remove_file(&self.pending).map_err(|error| cannot("remove", &self.pending_name(), &error))
     }
+}
+
+pub(super) fn pending_path(golden: &Path) -> PathBuf {
+    let mut pending = golden.to_owned();
+    pending.as_mut_os_string().push(".new");
+    pending
 }
 
 fn save(log: &mut (impl Read + Seek), path: &Path) -> io::Result<()> {

@@ -1,5 +1,6 @@
 //! The runs that one scenario's file gives.
 
+use std::iter::successors;
 use std::path::{Path, PathBuf};
 
 use super::golden::GOLDEN_EXTENSION;
@@ -10,8 +11,8 @@ use crate::scenario::{Change, Draft, Scenario, ScenarioError};
 pub(crate) struct ScenarioFile {
     pub path: PathBuf,
     draft: Result<Draft, ScenarioError>,
-    /// `None` if the file is at fault, so that they cannot be told.
-    cases: Option<Vec<String>>,
+    /// Empty if the file is at fault, so that they cannot be told.
+    cases: Vec<String>,
 }
 
 /// The scenario itself or one of its cases, with what the command line replaces.
@@ -27,17 +28,26 @@ pub(crate) struct Run<'a> {
 impl ScenarioFile {
     pub fn load(path: &Path) -> Self {
         let draft = Draft::load(path);
-        Self { path: path.into(), cases: draft.as_ref().ok().and_then(Draft::cases), draft }
-    }
-
-    pub fn may_have(&self, case: &str) -> bool {
-        self.cases.as_ref().is_none_or(|cases| cases.iter().any(|it| it == case))
+        Self {
+            path: path.into(),
+            cases: draft.as_ref().ok().and_then(Draft::cases).unwrap_or_default(),
+            draft,
+        }
     }
 
     /// The scenario, and then each of its cases.
     pub fn runs(&self) -> impl Iterator<Item = Run<'_>> {
-        let cases = [None].into_iter().chain(self.cases.iter().flatten().map(|case| Some(case.as_str())));
-        cases.map(|case| Run { file: self, case, fields: &[], seed: None })
+        [None].into_iter().chain(self.cases.iter().map(|case| Some(case.as_str()))).map(|case| self.run(case))
+    }
+
+    /// That of one `case`, if it has it. A mistake may hide a case, so a file with one is run as it is, to say what is wrong.
+    pub fn run_of<'a>(&'a self, case: &str) -> Option<Run<'a>> {
+        let own = self.runs().find(|run| run.case == Some(case));
+        own.or_else(|| Some(self.run(None)).filter(|run| run.read().is_err()))
+    }
+
+    fn run<'a>(&'a self, case: Option<&'a str>) -> Run<'a> {
+        Run { file: self, case, fields: &[], seed: None }
     }
 }
 
@@ -55,6 +65,24 @@ impl Run<'_> {
 
     pub fn golden_path(&self) -> PathBuf {
         self.path_with(GOLDEN_EXTENSION)
+    }
+
+    /// Refuses a golden log that a scenario beside this one has too, as `x.slow.ron` has that of the case `slow` of `x.ron`.
+    pub fn check_golden_is_own(&self) -> Result<(), String> {
+        let golden = self.golden_path();
+        let stems = successors(Some(golden.with_extension("")), |stem| {
+            stem.extension().map(|_| stem.with_extension(""))
+        });
+        let others = stems
+            .map(|stem| stem.with_extension("ron"))
+            .filter(|path| *path != self.file.path && path.is_file());
+        for file in others.map(|path| ScenarioFile::load(&path)) {
+            if let Some(other) = file.runs().find(|it| it.case != self.case && it.golden_path() == golden) {
+                let (names, log) = ([self, &other].map(Run::name).join(" and "), printable_path(&golden));
+                return Err(format!("{names} would share the golden log {log}; rename one"));
+            }
+        }
+        Ok(())
     }
 
     /// The words after the path that choose this run on the command line.

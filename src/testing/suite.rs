@@ -1,6 +1,6 @@
 //! Many scenarios: finding them, sharing them out, and checking them side by side.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::io;
 use std::ops::RangeInclusive;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::golden::GOLDEN_EXTENSION;
+use super::golden::{GOLDEN_EXTENSION, pending_path};
 use super::run::ScenarioFile;
 use super::{Report, Run, Verdict};
 use crate::files::{cannot, is_dash, printable_path};
@@ -102,10 +102,12 @@ impl Suite {
         self.scenarios.iter().flat_map(ScenarioFile::runs)
     }
 
-    /// Every file that a run may read, or accept a log into.
+    /// Every file that a run may read, or write a log to.
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         let found = self.scenarios.iter().map(|file| &file.path).chain(&self.golden_logs);
-        found.cloned().chain(self.all_runs().map(|run| run.golden_path())).collect()
+        let logs =
+            self.all_runs().map(|run| run.golden_path()).flat_map(|golden| [pending_path(&golden), golden]);
+        found.cloned().chain(logs).collect()
     }
 
     /// The golden logs that belong to no scenario or case.
@@ -115,25 +117,9 @@ impl Suite {
     }
 
     /// Each scenario and each case, or only the cases of one name.
-    pub(crate) fn runs<'a>(&'a self, case: Option<&'a str>) -> Result<Vec<Run<'a>>, String> {
-        let mut owners = BTreeMap::new();
-        for run in self.all_runs() {
-            if let Some(other) = owners
-                .insert(identity(&run.golden_path()), run)
-                .filter(|other| other.case.or(run.case).is_some())
-            {
-                let log = printable_path(&run.golden_path());
-                return Err(format!(
-                    "{} and {} would share the golden log {log}; rename one",
-                    other.name(),
-                    run.name()
-                ));
-            }
-        }
+    pub(crate) fn runs(&self, case: Option<&str>) -> Result<Vec<Run<'_>>, String> {
         let Some(case) = case else { return Ok(self.all_runs().collect()) };
-        // A file at fault may have the case too, and its run will say what is wrong.
-        let files = self.scenarios.iter().filter(|file| file.may_have(case));
-        let runs = Vec::from_iter(files.map(|file| Run { file, case: Some(case), fields: &[], seed: None }));
+        let runs = Vec::from_iter(self.scenarios.iter().filter_map(|file| file.run_of(case)));
         let known = BTreeSet::from_iter(self.all_runs().filter_map(|run| run.case));
         if runs.is_empty() { Err(no_such_case(case, &Vec::from_iter(known))) } else { Ok(runs) }
     }

@@ -49,6 +49,65 @@ fn a_log_with_no_final_state_is_compared_by_its_hash() {
     project.carom("test x.ron").exits(0);
     project.write("x.ron", DRIFT.replace("(1, 0)", "(1.25, 0)"));
     project.carom("test x.ron").exits(1).prints("`state` is a hash");
+    project.write("x.ron", DRIFT);
+    project.carom("test x.ron --accept").exits(0).prints("accepted");
+    assert!(project.read("x.log.jsonl").contains("final"));
+}
+
+#[test]
+fn a_run_that_outgrows_its_final_state_fails_whatever_the_tolerance() {
+    let crowd = |count: u32| {
+        format!(
+            r#"(dimensions: 2, ticks: 1, bodies: [(name: "dust", shape: Ball(radius: 0.01),
+            swarm: (count: {count}, region: (min: (0, 0), max: (99, 99))))])"#
+        )
+    };
+    let project = accepted(&crowd(1000));
+    project.write("x.ron", crowd(1001));
+    project.carom("test x.ron --tolerance 1").exits(1).prints("too many to list");
+}
+
+#[test]
+fn a_report_has_each_body_that_is_not_inside() {
+    let scenario = DRIFT.replace("])", "], expect: [Inside(min: (-1, -1), max: (0.5, 1))])");
+    let project = Project::with("x.ron", scenario);
+    project.carom("run x.ron --report report.json").exits(1);
+    let findings = report(&project)["expectations"][0]["findings"].take();
+    assert_eq!(Vec::from_iter(findings.as_array().unwrap().iter().map(|it| &it["a"])), ["buoy", "raft"]);
+}
+
+#[test]
+fn a_summary_names_the_first_event_too_many() {
+    let rally = |bound: &str| {
+        format!(
+            r#"(dimensions: 2, duration: 4, golden: false, arena: (min: (0, 0), max: (3, 3)), expect: [Count({bound})],
+            bodies: [(name: "ball", shape: Ball(radius: 1), position: (1.5, 1.5), velocity: (1, 0))])"#
+        )
+    };
+    Project::with("x.ron", rally("at_most: 2")).carom("test x.ron").exits(1).says("# time 2.5, ");
+    Project::with("x.ron", rally("at_least: 9")).carom("test x.ron").exits(1).says("# wanted at least 9");
+}
+
+#[test]
+fn a_ban_on_hard_contacts_fails_if_solids_enter_each_other() {
+    let scenario = DRIFT.replace("(name", "(kind: Kinematic, name").replace("(1, 0)", "(0, 9)");
+    let project = Project::with("x.ron", scenario.replace("])", "], expect: [Never(min_impulse: 1)])"));
+    project.carom("run x.ron").exits(1).says("entered each other");
+}
+
+#[test]
+fn a_shrunk_ends_is_out_by_as_much() {
+    let scenario = DRIFT.replace("])", r#"], expect: [Ends(body: "raft", position: (3, 0))])"#);
+    let project = Project::with("x.ron", scenario);
+    project.carom("shrink x.ron -o small.ron").exits(0).says("to 1 body and 60 ticks");
+    project.carom("run small.ron").exits(1).says("out by up to 2");
+}
+
+#[test]
+fn a_report_and_a_page_or_a_new_log_never_share_a_file() {
+    let project = Project::with("x.ron", DRIFT);
+    project.carom("test x.ron --report x.log.jsonl.new").exits(2);
+    project.carom("test x.ron --pages . --report x.html").exits(1).prints("it has no page");
 }
 
 #[test]

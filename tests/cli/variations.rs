@@ -136,7 +136,27 @@ fn no_golden_log_is_shared_or_taken_from_a_run_with_set() {
     with_set(&project, "test .", &["rate: 5"]).exits(1).prints("add --set 'golden: false'");
     with_set(&project, "test .", &["rate: 5", "golden: false"]).exits(0).warns_of_nothing();
     project.write("x.slow.ron", BIRD.replace("CASES", ""));
-    project.carom("test . --accept").exits(2).says("would share the golden log");
+    let golden = project.read("x.slow.log.jsonl");
+    for path in [".", "x.ron", "x.slow.ron"] {
+        project.carom(&format!("test {path} --accept")).exits(2).says("would share the golden log");
+    }
+    assert_eq!(project.read("x.slow.log.jsonl"), golden);
+}
+
+#[test]
+fn a_mistake_that_hides_a_case_breaks_the_test_of_that_case() {
+    let project = bird(CASES);
+    project.carom("test . --accept").exits(0);
+    for (right, wrong) in [("cases:", "case:"), ("]", ""), ("radius: 0.5)", "radius: 0.5")] {
+        project.write("y.ron", project.read("x.ron").replacen(right, wrong, 1));
+        project.carom("test . --case slow").exits(2).says("BROKEN  ./y.ron");
+    }
+}
+
+#[test]
+fn a_summary_tells_a_line_of_set_from_one_of_the_file() {
+    let fields = ["golden: false, expect: [Count(is: 99)]"];
+    with_set(&bird(""), "test x.ron", &fields).exits(1).says("(line 1 of --set)");
 }
 
 #[test]

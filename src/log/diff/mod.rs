@@ -40,6 +40,8 @@ pub(crate) struct Diff {
 struct Source {
     file: String,
     events: u64,
+    #[serde(skip)]
+    has_final: bool,
 }
 
 /// One of the two logs, as an index into a pair.
@@ -96,12 +98,32 @@ fn compare(a: LogReader, b: LogReader, tolerance: Tolerance, account: Account) -
 
 impl Diff {
     fn new(a: &LogReader, b: &LogReader, comparison: Comparison, account: Account) -> Self {
-        let source = |log: &LogReader| Source { file: log.name().into(), events: log.events() };
+        let source = |log: &LogReader| Source {
+            file: log.name().into(),
+            events: log.events(),
+            has_final: log.finish().is_some_and(|it| it.fields.get("final").is_some()),
+        };
         let start = comparison.changes(a.start(), b.start());
         let finish =
             a.finish().zip(b.finish()).map_or(Vec::new(), |(a, b)| finish::changes(comparison, a, b));
         let same = start.is_empty() && account.first.is_none() && finish.is_empty();
         Self { same, a: source(a), b: source(b), start, account, finish }
+    }
+
+    /// The same, given that B is of this release. It then lacks `final` only if it has too many bodies, and so more than an A
+    /// that has it.
+    pub(crate) fn of_new_log(mut self) -> Self {
+        if self.a.has_final && !self.b.has_final {
+            let [a, b] = ["listed", "too many to list"].map(|words| Some(words.into()));
+            self.finish.insert(0, FieldChange { field: "bodies".into(), body: None, a, b, by: None });
+            self.same = false;
+        }
+        self
+    }
+
+    /// Whether only B has `final`.
+    pub(crate) fn gains_final(&self) -> bool {
+        self.b.has_final && !self.a.has_final
     }
 }
 

@@ -85,8 +85,12 @@ impl Diff {
 
 /// The first few `changes` in brackets, after a space, if there are any.
 fn in_brief(changes: &[FieldChange]) -> String {
-    let one = |change: &FieldChange| {
-        change.label() + &change.by.map_or(String::new(), |by| format!(" by {}", rounded(by, 3)))
+    let one = |change: &FieldChange| match change {
+        FieldChange { a: None, .. } => format!("extra {}", change.label()),
+        FieldChange { b: None, .. } => format!("missing {}", change.label()),
+        FieldChange { by, .. } => {
+            change.label() + &by.map_or(String::new(), |by| format!(" by {}", rounded(by, 3)))
+        }
     };
     let more = (changes.len() > GIST_CHANGES).then(|| format!("{} more", changes.len() - GIST_CHANGES));
     let parts = Vec::from_iter(changes.iter().take(GIST_CHANGES).map(one).chain(more));

@@ -47,6 +47,11 @@ impl Reader {
                 .optional("spring", |node| spring(&node.fields(tags::SPRING, &["stiffness", "damping"])?))?,
         };
         joint.restitution = fields.optional("restitution", fraction)?.unwrap_or(0.0);
+        if fields.has("restitution") && joint.has_coordinate() && joint.limits.is_none() {
+            fields.warn(
+                fields.place("restitution").fault("it has no `limits`, so `restitution` has no effect"),
+            );
+        }
         [joint.breaking_force, joint.breaking_impulse] =
             fields.optional("breaks_at", strength)?.unwrap_or_default();
         joint.collide = fields.optional("collide", boolean)?.unwrap_or(false);
@@ -94,7 +99,7 @@ pub(super) fn checked<V: Vector>(
     for Written { joint, places } in written {
         if let Some(first) = names.insert(joint.name.clone(), places[0]) {
             let fault = places[0].fault(format!("duplicate joint name `{}`", joint.name));
-            return Err(fault.help(format!("it is first used on line {}", source.line_of(first))));
+            return Err(fault.help(format!("it is first used on {}", source.line_in_words(first))));
         }
         let a = body(&joint.a, places[1], model)?;
         let b = joint.b.as_ref().map(|b| body(b, places[2], model)).transpose()?;

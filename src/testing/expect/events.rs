@@ -23,7 +23,8 @@ pub(super) struct Watch<'a> {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Interest {
     First,
-    Number,
+    /// The number, of which this many are allowed.
+    Number(u64),
     /// Every event of the bodies, of whatever kind.
     AnyKind,
     /// The number for each pair, which is worth its cost where there should be none.
@@ -36,7 +37,7 @@ impl<'a> Watch<'a> {
         if *allowed.end() == 0 {
             Self::forbidding(selector)
         } else {
-            Self { selector, interest: Interest::Number }
+            Self { selector, interest: Interest::Number(*allowed.end()) }
         }
     }
 
@@ -87,8 +88,10 @@ impl<'a> Sightings<'a> {
             return;
         }
         if self.watch.interest == Interest::AnyKind || is_chosen(self.watch.selector, event) {
-            if self.keep == Keep::All || self.findings.is_empty() {
-                self.findings.push(Finding::of_event(event));
+            let allowed = if let Interest::Number(most) = self.watch.interest { most } else { 0 };
+            if self.keep == Keep::All || self.chosen.count() == allowed {
+                self.findings
+                    .push(Finding { is_allowed: self.chosen.count() < allowed, ..Finding::of_event(event) });
             }
             self.chosen.push(event);
             if self.watch.interest == Interest::Pairs {
@@ -196,9 +199,10 @@ fn in_words(allowed: &RangeInclusive<u64>, noun: &str) -> String {
 
 /// Whether an event is of the kind that a selector wants, and hard enough.
 fn is_chosen<V>(selector: &Selector, event: &Event<V>) -> bool {
-    let is_hard_enough = selector.min_impulse.is_none_or(|least| {
-matches!(event.kind, EventKind::Hit { impulse, .. } | EventKind::Stop { impulse, .. } if impulse >= least.get())
-});
+    let is_hard_enough = selector.min_impulse.is_none_or(|least| match event.kind {
+        EventKind::Hit { impulse, .. } | EventKind::Stop { impulse, .. } => impulse >= least.get(),
+        _ => false,
+    });
     is_hard_enough && selector.event.map_or(begins_contact(event), |wanted| wanted == name_of(event))
 }
 

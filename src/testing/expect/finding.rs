@@ -13,7 +13,7 @@ const TIME_DIGITS: usize = 9;
 /// How many findings a judge keeps.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Keep {
-    /// At least the first of each expectation, so that memory does not grow with the run.
+    /// At least the first that is to blame for each expectation, so that memory does not grow with the run.
     #[default]
     First,
     All,
@@ -25,6 +25,8 @@ pub(crate) struct Outcome {
     pub passed: bool,
     /// Where it is written, and how.
     pub line: usize,
+    #[serde(skip)]
+    pub line_in_words: String,
     pub rule: String,
     /// What was wanted and what happened.
     pub message: String,
@@ -49,13 +51,25 @@ pub(crate) struct Finding {
     /// The ends of a gap, or the place where a body was or should have been.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub points: Vec<Vec<f64>>,
+    /// Whether it is among as many events as may be, so that it is not to blame.
+    #[serde(skip)]
+    pub is_allowed: bool,
 }
 
 impl Finding {
     /// It is about the first two `names`.
     pub(super) fn new(kind: &'static str, names: impl IntoIterator<Item = impl ToString>, time: f64) -> Self {
         let mut names = names.into_iter().map(|name| name.to_string());
-        Self { kind, a: names.next(), b: names.next(), time, detail: None, gap: None, points: Vec::new() }
+        Self {
+            kind,
+            a: names.next(),
+            b: names.next(),
+            time,
+            detail: None,
+            gap: None,
+            points: Vec::new(),
+            is_allowed: false,
+        }
     }
 
     pub(super) fn of_event<V>(event: &Event<V>) -> Self {
@@ -72,16 +86,19 @@ impl Finding {
 }
 
 impl Outcome {
-    /// A failure on one line: the time and the bodies of its first finding, and the message. It is safe to print.
+    /// A failure on one line: the time and the bodies of the first finding to blame, and the message. It is safe to print.
     pub fn gist(&self) -> String {
-        let first = self.findings.first().map_or(String::new(), |Finding { a, b, time, .. }| {
-            let names = Vec::from_iter(a.iter().chain(b).map(String::as_str)).join(" / ");
-            format!(
-                "time {}{}{names}: ",
-                rounded(*time, TIME_DIGITS),
-                if names.is_empty() { "" } else { ", " }
-            )
-        });
-        printable(&format!("{first}{} (line {})", self.message, self.line)).into_owned()
+        let first = self.findings.iter().find(|it| !it.is_allowed).map_or(
+            String::new(),
+            |Finding { a, b, time, .. }| {
+                let names = Vec::from_iter(a.iter().chain(b).map(String::as_str)).join(" / ");
+                format!(
+                    "time {}{}{names}: ",
+                    rounded(*time, TIME_DIGITS),
+                    if names.is_empty() { "" } else { ", " }
+                )
+            },
+        );
+        printable(&format!("{first}{} ({})", self.message, self.line_in_words)).into_owned()
     }
 }

@@ -8,7 +8,7 @@ use hecs::Entity;
 use rustc_hash::FxHashMap;
 
 use super::excursion::Excursion;
-use super::{DIGITS, Finding, Shortfall};
+use super::{DIGITS, Finding, Keep, Shortfall};
 use crate::dynamics::state::Clock;
 use crate::files::{printable, rounded, rounded_vector};
 use crate::geometry::{Aabb, Vector, VectorExt};
@@ -25,8 +25,10 @@ pub(super) struct Fences<V: Vector> {
     unbroken: usize,
     /// By entity number.
     inmates: Vec<Option<Inmate<V>>>,
-    /// By the expectation's number.
-    escapes: FxHashMap<usize, Escape<V>>,
+    /// By the expectation's number, and then by body.
+    escapes: FxHashMap<usize, FxHashMap<Name, Escape<V>>>,
+    /// Unless all findings are kept, a fence is looked at only until it is broken.
+    keep: Keep,
 }
 
 #[derive(Clone)]
@@ -37,9 +39,8 @@ struct Inmate<V> {
     leeway: Aabb<V>,
 }
 
-/// The first body to be outside a fence.
+/// A body's first moment outside a fence.
 struct Escape<V> {
-    name: Name,
     time: f64,
     tick: u64,
     position: V,
@@ -60,6 +61,10 @@ impl<V: Vector> Default for Pen<V> {
 }
 
 impl<V: Vector> Fences<V> {
+    pub fn new(keep: Keep) -> Self {
+        Self { keep, ..Self::default() }
+    }
+
     /// Adds the expectation of this `number`, before the run.
     pub fn add(&mut self, number: usize, bodies: &Pattern, bounds: &Aabb<DVec3>) {
         let (pen, bounds) = (self.pens.entry(bodies), in_space(bounds));
@@ -69,8 +74,12 @@ impl<V: Vector> Fences<V> {
     }
 
     pub fn judge(&self, number: usize, bodies: &Pattern, bounds: &Aabb<DVec3>) -> Option<Shortfall> {
-        let Escape { name, time, tick, position } = self.escapes.get(&number)?;
-        let findings = vec![Finding::new("outside", [name], *time).at([*position])];
+        let mut escapes = Vec::from_iter(self.escapes.get(&number)?);
+        escapes.sort_by(|a, b| a.1.time.total_cmp(&b.1.time).then(a.0.cmp(b.0)));
+        let findings = Vec::from_iter(
+            escapes.iter().map(|(name, it)| Finding::new("outside", [name], it.time).at([it.position])),
+        );
+        let (name, Escape { time, tick, position }) = escapes.first()?;
         let (name, place) = (name.to_string(), rounded_vector(position.components(), DIGITS));
         let (name, time) = (printable(&name), rounded(*time, TIME_DIGITS));
         let evidence =
@@ -117,14 +126,16 @@ impl<V: Vector> Fences<V> {
         shared(self.pens.matching(name).into_iter().map(|pattern| self.pens[pattern].shared))
     }
 
-    /// Notes each fence of a body that it is `outside`, at a time and a place, unless another body was before it.
+    /// Notes each fence of a body that it is `outside`, at a time and a place, unless it has been before.
     fn inspect(&mut self, name: &Name, tick: u64, outside: impl Fn(&Aabb<V>) -> Option<(f64, V)>) {
         for pattern in self.pens.matching(name) {
             for (number, fence) in &self.pens[pattern].fences {
                 let Some((time, position)) = outside(fence) else { continue };
-                if self.escapes.get(number).is_none_or(|first| (time, name) < (first.time, &first.name)) {
-                    self.escapes.insert(*number, Escape { name: name.clone(), time, tick, position });
-                }
+                self.escapes.entry(*number).or_default().entry(name.clone()).or_insert(Escape {
+                    time,
+                    tick,
+                    position,
+                });
             }
         }
     }
@@ -142,7 +153,12 @@ impl<V: Vector> Fences<V> {
 
     /// Stops looking at the fences that have been broken.
     fn retire(&mut self, tick: u64) {
-        let names = self.escapes.values().filter(|escape| escape.tick == tick).map(|escape| &escape.name);
+        let names = self
+            .escapes
+            .values()
+            .filter_map(|all| all.iter().next())
+            .filter(|it| it.1.tick == tick)
+            .map(|it| it.0);
         for pattern in BTreeSet::from_iter(names.flat_map(|name| self.pens.matching(name))) {
             let pen = &mut self.pens[pattern];
             self.unbroken -=
@@ -173,7 +189,9 @@ impl<V: Vector> Observer<V> for Fences<V> {
                 self.follow(&Excursion { leg, duration, time_noise }, tick);
             }
         }
-        self.retire(tick);
+        if self.keep == Keep::First {
+            self.retire(tick);
+        }
         Ok(())
     }
 }

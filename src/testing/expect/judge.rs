@@ -41,7 +41,16 @@ impl<'a, V: Vector> Judge<'a, V> {
             });
             let Shortfall { headline, findings, .. } =
                 shortfall.unwrap_or_else(|| Shortfall::new("it holds".into()));
-            Outcome { passed: report.is_none(), line, rule: rule.into(), message: headline, findings, report }
+            let line_in_words = self.scenario.line_in_words(expectation.place);
+            Outcome {
+                passed: report.is_none(),
+                line,
+                line_in_words,
+                rule: rule.into(),
+                message: headline,
+                findings,
+                report,
+            }
         };
         self.scenario.expectations().iter().enumerate().map(outcome).collect()
     }

@@ -91,7 +91,7 @@ impl<'a, V: Vector> Checks<'a, V> {
         keep: Keep,
         chosen: impl Fn(usize) -> bool,
     ) -> Self {
-        let (mut events, mut tunnels, mut fences, mut energy) = (vec![], vec![], Fences::default(), None);
+        let (mut events, mut tunnels, mut fences, mut energy) = (vec![], vec![], Fences::new(keep), None);
         let (mut clearances, mut referees, mut ending) = (vec![], vec![], vec![]);
         for (number, expectation) in scenario.expectations().iter().enumerate().filter(|it| chosen(it.0)) {
             match &expectation.claim {
