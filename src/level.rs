@@ -12,8 +12,11 @@ use crate::sim::Body;
 /// Reads an OBJ, STL or glTF file as one [mesh](Shape::Mesh), with every length multiplied by `scale`.
 ///
 /// # Errors
-/// If the file cannot be read, or is not a mesh.
+/// If the file cannot be read, or is not a mesh, or `scale` is not positive.
 pub fn mesh(path: impl AsRef<Path>, scale: f64) -> Result<Shape<DVec3>, ScenarioError> {
+    if !(scale > 0.0 && scale.is_finite()) {
+        return Err(ScenarioError::of("`scale` must be positive"));
+    }
     let Triangles { points, triangles, .. } = read_mesh(path.as_ref()).map_err(ScenarioError::of)?;
     Ok(Shape::Mesh {
         points: points.into_iter().map(|point| point * scale).collect(),

@@ -74,7 +74,7 @@ pub(crate) fn run<V: Vector>(
         observer.see_events(&last);
         observer.see_end(simulation);
     }
-    Ok(log.finish(ticks, Ending::of(simulation))?)
+    Ok(log.finish(ticks, Ending::of(simulation)?)?)
 }
 
 fn step<V: Vector>(

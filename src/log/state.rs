@@ -46,16 +46,16 @@ pub(super) struct Ending<V> {
 pub(super) struct Final<V>(Vec<BodyState<V>>);
 
 impl<V: Vector> Ending<V> {
-    pub fn of(simulation: &Simulation<V>) -> Self {
+    pub fn of(simulation: &Simulation<V>) -> io::Result<Self> {
         let world = simulation.read();
         let is_static =
             |body: &BodyState<V>| world.get::<Kind>(body.entity).is_ok_and(|kind| *kind == Kind::Static);
         let bodies = Vec::from_iter(simulation.bodies().filter(|body| !is_static(body)).take(MAX_FINAL + 1));
-        Self {
+        Ok(Self {
             hash: hash(simulation.bodies()),
             bodies: (bodies.len() <= MAX_FINAL).then_some(Final(bodies)),
-            components: simulation.recorded(),
-        }
+            components: simulation.recorded().map_err(io::Error::other)?,
+        })
     }
 }
 

@@ -12,7 +12,7 @@ use crate::geometry::{DRIFT, MIN_SIZE, Vector, VectorExt, in_range};
 /// The component that makes an entity a joint. It joins body `a` to body `b`, or else to the world.
 ///
 /// The next step makes the joint, with the bodies as they then stand, and gives each dynamic one [`Rotates`](super::Rotates)
-/// unless it says otherwise. An edit of `a`, `b` or `kind` makes it anew. The entity is despawned when the joint breaks, or when
+/// unless it says otherwise. An edit of `a`, `b`, or of `kind` in more than its `length`, makes it anew. The entity is despawned when the joint breaks, or when
 /// either body goes. A hinge's coordinate is in degrees, and its forces are torques.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
@@ -205,6 +205,15 @@ impl<V: Vector> Joint<V> {
         }
     }
 
+    /// All that cannot change once it is made.
+    pub(super) fn mounting(&self) -> (Entity, Option<Entity>, JointKind<V>) {
+        let mut kind = self.kind;
+        if let JointKind::Rope { length, .. } | JointKind::Spring { length, .. } = &mut kind {
+            *length = None;
+        }
+        (self.a, self.b, kind)
+    }
+
     pub(super) fn freedom(&self) -> Freedom {
         match self.kind {
             JointKind::Hinge { .. } => Freedom::Hinge,
@@ -239,14 +248,17 @@ impl<V: Vector> Joint<V> {
         }
     }
 
-    /// Checks all but its bodies. The limits of one that `is_new` must hold its start. A fault comes with the field to blame.
+    /// Checks all but its bodies. The limits or the length of one that `is_new` must hold its start. A fault comes with the field to blame.
     pub(crate) fn check(&self, is_new: bool) -> Result<(), (&'static str, Fault)> {
         let demand = |field: &'static str, holds: bool, wanted: &str| {
             require(holds, &format!("`{field}`"), wanted).map_err(|fault| (field, fault))
         };
         let is_amount = |amount: f64| amount >= 0.0 && in_range(amount);
         let (anchors @ [from, to], _) = self.geometry(V::ZERO);
-        demand("at", anchors.iter().all(|anchor| anchor.all(in_range)), IN_RANGE)?;
+        let has_one_point = matches!(self.kind, JointKind::Hinge { .. } | JointKind::Socket { .. });
+        for (field, anchor) in ["from", "to"].into_iter().zip(anchors) {
+            demand(if has_one_point { "at" } else { field }, anchor.all(in_range), IN_RANGE)?;
+        }
         match self.kind {
             JointKind::Hinge { .. } if V::DIM == 2 => {}
             JointKind::Hinge { axis, .. } | JointKind::Slider { axis } => {
@@ -271,7 +283,7 @@ impl<V: Vector> Joint<V> {
                 let is_long_enough = self.length() >= distance - DRIFT * (from.max_norm() + to.max_norm());
                 demand(
                     "length",
-                    is_long_enough,
+                    is_long_enough || !is_new,
                     &format!("at least the {} from `from` to `to`", rounded(distance, 17)),
                 )?;
             }

@@ -115,9 +115,8 @@ pub(super) fn read_edits<V: Vector>(
 ) -> Result<(), SimError> {
     let view = world.view::<(&Name, &Joint<V>)>();
     let is_same = |party: &Party, known: &Joint<V>| {
-        view.get(party.entity).is_some_and(|(name, it)| {
-            (name, it.a, it.b, it.kind) == (&party.name, known.a, known.b, known.kind)
-        })
+        view.get(party.entity)
+            .is_some_and(|(name, it)| (name, it.mounting()) == (&party.name, known.mounting()))
     };
     for id in scene.registry.joints.in_order(|party, known| !is_same(party, known)) {
         joints::remove(&mut scene.core.context(), id);

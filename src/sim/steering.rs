@@ -54,5 +54,13 @@ pub(super) fn steer<V: Vector>(
         }
         Action::Despawn(_) | Action::Spawn(_) | Action::SpawnWhenClear(_) | Action::SetMotor(..) => {}
     }
+    // Only the path that its mover chose is known to be clear, so a character that is taken off it waits for the next tick.
+    if matches!(action, Action::Teleport(..) | Action::TeleportAndTurn(..) | Action::SetVelocity(..)) {
+        for &id in ids {
+            if cx.state.bodies.traits(id).is_character {
+                edits::set_velocity(cx, id, V::ZERO);
+            }
+        }
+    }
     why_idle
 }

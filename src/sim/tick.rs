@@ -38,6 +38,7 @@ impl<V: Vector> Tick<'_, V> {
     pub fn run(mut self, sink: Option<&mut Sink<'_, V>>, stopwatch: &mut Stopwatch) {
         locality::renumber(self.scene);
         self.scene.list_ignored();
+        character::list_footings(self.scene, self.world);
         attract::aim(self.scene);
         stopwatch.lap(Stage::Gather);
 
@@ -56,6 +57,9 @@ impl<V: Vector> Tick<'_, V> {
         self.scene.core.narrow_phase();
         stopwatch.lap(Stage::NarrowPhase);
 
+        while let Some((id, velocity)) = self.scene.new_velocities.pop() {
+            edits::set_velocity(&mut self.scene.core.context(), id, velocity);
+        }
         character::move_all(self.scene, self.world);
         stopwatch.lap(Stage::Contacts);
 
@@ -85,9 +89,6 @@ impl<V: Vector> Tick<'_, V> {
     }
 
     fn resolve(&mut self, mut sink: Option<&mut Sink<'_, V>>) {
-        while let Some((id, velocity)) = self.scene.new_velocities.pop() {
-            edits::set_velocity(&mut self.scene.core.context(), id, velocity);
-        }
         self.schedule.pause_for_next(self.scene);
         loop {
             let Self { world, scene: Scene { core, registry, .. }, rules, hooks, requests, report, .. } =

@@ -4,7 +4,9 @@
 
 use carom::glam::{DVec2, DVec3, dvec2, dvec3};
 use carom::hecs::Entity;
-use carom::{AngularVelocity, Body, Character, Filter, Kind, Settings, Shape, Simulation, Vector};
+use carom::{
+    Action, AngularVelocity, Body, Character, EventKind, Filter, Kind, Settings, Shape, Simulation, Vector,
+};
 use rand_pcg::Pcg64;
 use rand_pcg::rand_core::{Rng, SeedableRng};
 use rayon::prelude::*;
@@ -154,14 +156,82 @@ fn it_rides_platforms_and_belts_and_a_wall_that_moves_pushes_it() {
 
 #[test]
 fn it_comes_out_of_a_floor_and_two_do_not_walk_through_each_other() {
-    let floor = Body::cuboid(dvec2(19.0, 1.0)).kind(Kind::Static).position(dvec2(0.0, -0.5));
     let mut oncoming = Character::default();
     oncoming.walk = DVec2::NEG_X;
     let other = Body::new(FIGURES[0].clone()).name("other").position(dvec2(2.0, 1.0)).character(oncoming);
-    let mut walker = Walker::new(&FIGURES[0], dvec2(0.0, 0.7), [floor, other]);
+    let mut walker = Walker::new(&FIGURES[0], dvec2(0.0, 0.7), [floor(), other]);
     walker.walk(DVec2::X, 120);
     let other = walker.simulation.body(walker.simulation.find("other").unwrap()).unwrap().position;
     assert!((other - walker.position()).distance(dvec2(0.8 + SKIN, 0.0)) < SKIN && other.x > 1.3, "{other}");
+}
+
+fn floor() -> Body<DVec2> {
+    Body::cuboid(dvec2(19.0, 1.0)).name("floor").kind(Kind::Static).position(dvec2(0.0, -0.5))
+}
+
+fn crate_at(x: f64) -> Body<DVec2> {
+    Body::cuboid(DVec2::ONE).name("crate").mass(5.0).restitution(0.0).position(dvec2(x, 0.5))
+}
+
+impl Walker<DVec2> {
+    /// Returns where a body then is. Nothing may jam.
+    fn run(&mut self, ticks: u32, body: &str) -> DVec2 {
+        for _ in 0..ticks {
+            self.simulation.step().unwrap();
+            assert!(!self.simulation.events().iter().any(|it| matches!(it.kind, EventKind::Jam { .. })));
+        }
+        self.simulation.body(self.simulation.find(body).unwrap()).unwrap().position
+    }
+}
+
+#[test]
+fn it_rises_with_a_crate_on_a_lift_that_starts() {
+    for figure in &FIGURES {
+        let mut walker = Walker::new(figure, dvec2(0.0, 2.5), [floor().kind(Kind::Kinematic), crate_at(0.0)]);
+        walker.character().pushes = 50.0;
+        walker.simulation.schedule(1.005, Action::SetVelocity("floor".into(), DVec2::Y * 2.0)).unwrap();
+        assert_near(walker.run(120, "crate").y, 0.5 + 1.99, 1e-6);
+        assert_near(walker.position().y, 2.0 + 1.99 + SKIN, SKIN);
+    }
+}
+
+#[test]
+fn it_pushes_a_light_crate_as_far_as_a_wall() {
+    let wall = Body::cuboid(dvec2(1.0, 9.0)).kind(Kind::Static).position(dvec2(4.5, 4.5));
+    for (pushes, reached) in [(4.0, 1.5), (6.0, 3.5)] {
+        for mut walker in walkers(&[floor(), wall.clone(), crate_at(1.5).friction(0.5)]) {
+            (walker.character().pushes, walker.character().walk) = (pushes, DVec2::X * 2.0);
+            assert!(walker.run(100, "crate").distance(dvec2(reached, 0.5)) < 1e-6);
+            assert_near(walker.position().x, reached - 0.9 - SKIN, SKIN);
+        }
+    }
+}
+
+#[test]
+fn it_stays_above_the_floor_on_which_it_is_put_in_the_middle_of_a_fall() {
+    let mut walker =
+        Walker::new(&Shape::Ball { radius: 0.1 }, dvec2(50.0, 0.0), [ground(&[[-9.0, 0.0], [9.0, 0.0]])]);
+    walker.simulation.schedule(2.001, Action::Teleport(walker.entity.into(), dvec2(0.0, 0.12))).unwrap();
+    walker.walk(DVec2::ZERO, 130);
+    assert_near(walker.position().y, 0.1 + SKIN, SKIN);
+}
+
+#[test]
+fn it_falls_off_a_ledge_that_is_higher_than_its_snap_however_steep_it_can_walk() {
+    for mut walker in walkers(&[ground(&[[-9.0, 0.0], [1.0, 0.0], [1.0, -2.0], [99.0, -2.0]])]) {
+        walker.character().steepest_slope = 89.0;
+        assert!(!walker.walk(DVec2::X * 5.0, 24) && walker.position().y > 0.0);
+    }
+}
+
+#[test]
+fn it_lands_where_it_jumped_on_a_platform_that_moves() {
+    for mut walker in walkers(&[floor().kind(Kind::Kinematic).velocity(dvec2(5.0, 3.0))]) {
+        walker.character().rise = 5.0;
+        assert!(!walker.walk(DVec2::ZERO, 50) && walker.position().y > 4.0);
+        walker.walk(DVec2::ZERO, 70);
+        assert!(walker.position().distance(dvec2(10.0, 7.0 + SKIN)) < SKIN, "{}", walker.position());
+    }
 }
 
 #[test]

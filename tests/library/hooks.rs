@@ -1,10 +1,12 @@
 //! Hooks, and the rest of what a game's own code does inside a tick.
 
+use std::collections::BTreeMap;
+
 use carom::glam::{DVec2, dvec2};
 use carom::serde_json::{Value, json};
 use carom::testing::Checker;
 use carom::{
-    Action, Arena, Body, EventKind, Filter, Force, Friction, IgnoresEntities, Impact, Kind, Position,
+    Action, Arena, Body, EventKind, Filter, Force, Friction, IgnoresEntities, Impact, Kind, Name, Position,
     Response, Settings, Shape, Simulation, Torque,
 };
 use rand_pcg::Pcg64;
@@ -175,6 +177,30 @@ fn a_shape_finds_every_body_that_it_overlaps() {
     let hits = simulation.overlapping(&Shape::Ball { radius: 1.0 }, dvec2(0.0, 4.0), Filter::new()).unwrap();
     assert_eq!(Vec::from_iter(hits.iter().map(|hit| hit.entity)), [found[1], found[0]]);
     assert_near(hits[1].distance, -0.05, 1e-12);
+}
+
+#[test]
+fn no_change_of_a_recorded_component_passes() {
+    let folder = tempfile::tempdir().unwrap();
+    let check = |accept: bool, masks: [u64; 2], set_up: fn(&mut Simulation<DVec2>)| {
+        let mut game = world(0.0);
+        game.record::<u64>("mask");
+        masks.into_iter().for_each(|mask| _ = game.world_mut().spawn((Name::new("door"), mask)));
+        set_up(&mut game);
+        Checker::new()
+            .accept(accept)
+            .simulation(&mut game, 1, folder.path().join("log.jsonl"))
+            .map_err(|it| it.to_string())
+    };
+    let big = 1 << 60;
+    check(true, [big; 2], |_| {}).unwrap();
+    assert!(check(false, [big + 1, big], |_| {}).is_err() && check(false, [big, big + 1], |_| {}).is_err());
+    assert!(check(true, [big; 2], |game| game.record::<u8>("mask")).unwrap_err().contains("two types"));
+    let add_grid = |game: &mut Simulation<DVec2>| {
+        game.record::<BTreeMap<(i32, i32), u8>>("grid");
+        game.world_mut().spawn((BTreeMap::from([((0, 0), 1u8)]),));
+    };
+    assert!(check(true, [big; 2], add_grid).unwrap_err().contains("cannot record `grid`"));
 }
 
 #[test]

@@ -33,6 +33,8 @@ pub(in crate::dynamics) struct Fracture<V> {
 pub(crate) struct Verdicts<V> {
     /// The pairs that never meet, each with the lower id first.
     pub ignored: FxHashSet<[BodyId; 2]>,
+    /// Likewise, each character and the dynamic body that it stands on, which it would crush if that were lifted.
+    pub footings: FxHashSet<[BodyId; 2]>,
     /// Of each pair in lasting contact that has a body which can break.
     pub(in crate::dynamics) strengths: FxHashMap<[BodyId; 2], [f64; 2]>,
     /// Those that were given in this tick for a hit which then had to wait its turn.
@@ -100,8 +102,10 @@ impl<V: Vector> State<V> {
     /// Whether one is a character, and the other a solid that only the character mover keeps it out of.
     #[inline]
     pub(super) fn is_left_to_mover(&self, pair: [BodyId; 2]) -> bool {
-        self.bodies.pair(pair).iter().all(|body| body.kind != Kind::Dynamic && !body.sensor)
-            && pair.iter().any(|&id| self.bodies.traits(id).is_character)
+        let (footings, [a, b]) = (&self.verdicts.footings, pair);
+        let is_level = self.bodies.pair(pair).iter().all(|body| body.kind != Kind::Dynamic && !body.sensor);
+        (is_level && pair.iter().any(|&id| self.bodies.traits(id).is_character))
+            || (!footings.is_empty() && footings.contains(&[a.min(b), a.max(b)]))
     }
 
     /// Whether a verdict has a pair, in either order, passing through each other.

@@ -126,9 +126,11 @@ impl Comparison {
 /// `1` and `1.0` are the same, since tools that rewrite JSON swap them freely.
 fn gap(a: &Value, b: &Value) -> f64 {
     match (a, b) {
-        (Value::Number(a), Value::Number(b)) => {
-            a.as_f64().zip(b.as_f64()).map_or(f64::INFINITY, |(a, b)| (a - b).abs())
-        }
+        // A hash or a bit mask has more digits than a double.
+        (Value::Number(a), Value::Number(b)) => match a.as_i128().zip(b.as_i128()) {
+            Some((a, b)) => a.abs_diff(b) as f64,
+            None => a.as_f64().zip(b.as_f64()).map_or(f64::INFINITY, |(a, b)| (a - b).abs()),
+        },
         (Value::Array(a), Value::Array(b)) if a.len() == b.len() => {
             a.iter().zip(b).map(|(a, b)| gap(a, b)).fold(0.0, f64::max)
         }

@@ -16,9 +16,9 @@ const STEEPEST_SLOPE: f64 = 89.0;
 
 /// Has a kinematic body walk: each tick, it gets the velocity that takes it as far as the solids around it allow.
 ///
-/// It slides along walls, climbs steps and slopes, keeps to the ground, falls, and rides whatever it stands on. Up is against
-/// gravity. If it feels none, everything is a wall. It has no events with solids that are not dynamic, while sensors and
-/// dynamic bodies meet it as they would any kinematic one. The defaults suit a person, in metres.
+/// It slides along walls, climbs steps and slopes, keeps to the ground, falls, and rides whatever it stands on, whose velocity it keeps in the air. Up is against
+/// gravity. If it feels none, everything is a wall. It stops short of a solid, with no event. It does enter sensors, and
+/// a dynamic body that it does not stand on can hit it. The defaults suit a person, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Character<V> {
@@ -34,12 +34,14 @@ pub struct Character<V> {
     pub snap: f64,
     /// The gap that it keeps from solids. 0.01 by default.
     pub skin: f64,
-    /// It pushes aside a dynamic body of less than this mass, and is stopped by any other. Zero by default.
+    /// A dynamic body of less than this mass that stops its walk is given the speed of that walk. Zero by default.
     pub pushes: f64,
     /// What it stood on as the last tick ended.
     pub ground: Option<Surface<V>>,
     /// What stopped or turned its walk in that tick.
     pub wall: Option<Surface<V>>,
+    /// The velocity of its last ground.
+    carried: V,
 }
 
 /// A place that a [`Character`] has come against.
@@ -56,7 +58,7 @@ pub struct Surface<V> {
 
 impl<V: Vector> Default for Character<V> {
     fn default() -> Self {
-        let (walk, rise, pushes, ground, wall) = Default::default();
+        let (walk, rise, pushes, ground, wall, carried) = Default::default();
         Self {
             walk,
             rise,
@@ -67,6 +69,7 @@ impl<V: Vector> Default for Character<V> {
             pushes,
             ground,
             wall,
+            carried,
         }
     }
 }
@@ -103,6 +106,20 @@ impl<V: Vector> Body<V> {
     }
 }
 
+/// Tells the core which dynamic bodies the characters stand on.
+pub(super) fn list_footings<V: Vector>(scene: &mut Scene<V>, world: &mut World) {
+    let footings =
+        world.query_mut::<(Entity, &Character<V>)>().into_iter().filter_map(|(entity, character)| {
+            let [id, ground] =
+                [scene.registry.id_of(entity)?, scene.registry.id_of(character.ground?.entity)?];
+            (scene.core.state.bodies[ground].kind == Kind::Dynamic).then_some([id, ground])
+        });
+    let mut footings = Vec::from_iter(footings);
+    footings.sort_unstable_by_key(|&[id, _]| scene.core.state.bodies[id].rank);
+    scene.core.state.verdicts.footings = footings.iter().map(|&[a, b]| [a.min(b), a.max(b)]).collect();
+    footings.into_iter().for_each(|[id, _]| edits::review(&mut scene.core.context(), id));
+}
+
 /// Gives each character its velocity, in name order. The broad phase must have this tick's paths.
 pub(super) fn move_all<V: Vector>(scene: &mut Scene<V>, world: &mut World) {
     let characters = world.query_mut::<(Entity, &mut Character<V>)>().into_iter();
@@ -114,5 +131,20 @@ pub(super) fn move_all<V: Vector>(scene: &mut Scene<V>, world: &mut World) {
         if velocity != scene.core.state.bodies[id].path.velocity {
             edits::set_velocity(&mut scene.core.context(), id, velocity);
         }
+        character.wall.into_iter().for_each(|wall| push(scene, character, wall));
+    }
+}
+
+/// Brings what a character has walked into up to its speed, if that is light enough.
+fn push<V: Vector>(
+    scene: &mut Scene<V>,
+    character: &Character<V>,
+    Surface { entity, normal, .. }: Surface<V>,
+) {
+    let (Some(id), bodies) = (scene.registry.id_of(entity), &scene.core.state.bodies) else { return };
+    let velocity = bodies[id].path.velocity;
+    let closing = (velocity - character.walk - character.carried).dot(normal);
+    if bodies[id].kind == Kind::Dynamic && bodies.mass(id) < character.pushes && closing > 0.0 {
+        edits::set_velocity(&mut scene.core.context(), id, velocity - normal * closing);
     }
 }

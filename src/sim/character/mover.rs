@@ -46,15 +46,14 @@ pub(super) fn shift_of<V: Vector>(scene: &Scene<V>, id: BodyId, character: &mut 
     let gravity = state.laws.gravity * state.bodies.extras(id).gravity_scale;
     let (up, (sine, cosine)) =
         (-gravity.direction().unwrap_or(V::ZERO), libm::sincos(character.steepest_slope.to_radians()));
-    let obstacles =
-        Obstacles { scene, character: id, least_mass: character.pushes, stage: Stage::Start, ground: None };
+    let obstacles = Obstacles { scene, character: id, stage: Stage::Start, ground: None };
     let mut mover = Mover { obstacles, character: *character, up, sine, cosine, position: start };
 
     let footing = mover.ride(dt).filter(|_| character.rise <= 0.0);
+    character.carried = mover.character.carried;
     let stride = mover.across(character.walk) * dt;
     character.wall = mover.walk(stride, footing);
-    let drop = character.snap + 2.0 * character.skin + stride.length() * sine / cosine;
-    character.ground = footing.and_then(|_| mover.land(drop)).map(|it| it.surface);
+    character.ground = footing.and_then(|_| mover.snap(stride.length())).map(|it| it.surface);
     if character.ground.is_none() {
         let (lift, gain) = (character.rise * dt, gravity.length() * dt);
         character.rise -= gain;
@@ -91,11 +90,12 @@ impl<V: Vector> Mover<'_, V> {
         let (start, skin) = (self.position, self.character.skin);
         let ground = self.land(2.0 * skin);
         (self.position, self.obstacles.ground) = (start, ground.map(|it| it.id));
-        let carried = ground.map_or(V::ZERO, |Blocked { id, surface, .. }| {
+        let carried = ground.map_or(self.character.carried * dt, |Blocked { id, surface, .. }| {
             let belt = V::from_3d(self.obstacles.scene.core.state.bodies.extras(id).surface_velocity);
             self.obstacles.shift_at(id, surface.point)
                 + (belt - surface.normal * belt.dot(surface.normal)) * dt
         });
+        self.character.carried = carried / dt;
         let pushed = carried + self.obstacles.shove(start);
         self.obstacles.stage = Stage::Still;
         self.slide(pushed, Gait::Drift);
@@ -132,6 +132,19 @@ impl<V: Vector> Mover<'_, V> {
         }
         self.position = plain;
         Some(wall)
+    }
+
+    /// Keeps to the ground after a `stride`. That may have dropped by the snap, and by its own slope before or after.
+    fn snap(&mut self, stride: f64) -> Option<Blocked<V>> {
+        let (start, Character { snap, skin, ground, .. }) = (self.position, self.character);
+        let drop =
+            |cosine: f64| snap + 2.0 * skin + stride * (1.0 - cosine * cosine).max(0.0).sqrt() / cosine;
+        let found = self.land(drop(self.cosine))?;
+        let cosine =
+            ground.iter().chain([&found.surface]).map(|it| it.normal.dot(self.up)).fold(1.0, f64::min);
+        let is_in_reach = (start - self.position).dot(self.up) <= drop(cosine.max(self.cosine));
+        self.position = if is_in_reach { self.position } else { start };
+        is_in_reach.then_some(found)
     }
 
     /// Goes down to the ground, if there is any within a `drop`.

@@ -23,8 +23,6 @@ pub(super) enum Stage {
 pub(super) struct Obstacles<'a, V: Vector> {
     pub scene: &'a Scene<V>,
     pub character: BodyId,
-    /// Lighter dynamic bodies do not count.
-    pub least_mass: f64,
     pub stage: Stage,
     /// What the character stands on as the tick begins.
     pub ground: Option<BodyId>,
@@ -163,10 +161,8 @@ impl<'a, V: Vector> Obstacles<'a, V> {
         ids.extend(scene.walls());
         ids.retain(|&id| {
             let body = &state.bodies[id];
-            let is_solid = body.present
+            body.present
                 && !body.sensor
-                && (body.kind != Kind::Dynamic || state.bodies.mass(id) >= self.least_mass);
-            is_solid
                 && id != self.character
                 && state.collide([id, self.character])
                 && !(self.stage == Stage::Still && self.moves(id))

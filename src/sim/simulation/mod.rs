@@ -63,7 +63,7 @@ pub struct Simulation<V: Vector> {
     /// The user's components that a checkpoint covers.
     registered: Vec<(TypeId, Saver)>,
     /// Those that a log ends with, by their labels.
-    recorded: BTreeMap<String, Recorder>,
+    recorded: BTreeMap<(String, TypeId), Recorder>,
     settings: Settings<V>,
     scene: Scene<V>,
     schedule: Schedule<V>,

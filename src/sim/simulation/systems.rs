@@ -1,12 +1,12 @@
 //! The user's own code: systems around a tick, hooks inside it, and what they put in the log.
 
-use std::any::type_name;
+use std::any::{TypeId, type_name};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
 use hecs::{Component, Entity, World};
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::{Simulation, locked};
 use crate::geometry::Vector;
@@ -25,7 +25,7 @@ type Run<V> = Box<dyn FnMut(&mut Simulation<V>) + Send>;
 pub(super) type Systems<V> = Mutex<Vec<System<V>>>;
 
 /// Gives every component of one type as JSON, by the name of its entity.
-pub(super) type Recorder = fn(&World) -> Value;
+pub(super) type Recorder = fn(&World) -> serde_json::Result<Value>;
 
 impl<V: Vector> Simulation<V> {
     /// Adds a system that runs at the start of every step, after those added before it. A function is timed under its
@@ -68,15 +68,23 @@ impl<V: Vector> Simulation<V> {
     }
 
     /// [Registers](Self::register) a component of your own, and has a log end with each entity's, under a `label`.
+    /// Writing the log fails if JSON cannot hold one, or if two types have one label.
     pub fn record<T: Component + Clone + Serialize>(&mut self, label: impl Into<String>) {
         self.register::<T>();
-        self.recorded.insert(label.into(), recorder::<T>);
+        self.recorded.insert((label.into(), TypeId::of::<T>()), recorder::<T>);
     }
 
     /// Those components by their labels, if there are any.
-    pub(crate) fn recorded(&self) -> Option<Value> {
-        let labelled = self.recorded.iter().map(|(label, recorder)| (label.as_str(), recorder(&self.world)));
-        (!self.recorded.is_empty()).then(|| labelled.collect())
+    pub(crate) fn recorded(&self) -> Result<Option<Value>, String> {
+        let mut labelled = Map::new();
+        for ((label, _), recorder) in &self.recorded {
+            let components =
+                recorder(&self.world).map_err(|error| format!("cannot record `{label}` as JSON: {error}"))?;
+            if labelled.insert(label.clone(), components).is_some() {
+                return Err(format!("two types are recorded as `{label}`; give each its own label"));
+            }
+        }
+        Ok((!labelled.is_empty()).then(|| labelled.into()))
     }
 
     pub(super) fn run_systems(&mut self, list: fn(&Self) -> &Systems<V>, stopwatch: &mut Stopwatch) {
@@ -102,12 +110,16 @@ fn name_of<F>() -> Option<Arc<str>> {
     (size_of::<F>() == 0 && !name.starts_with('{')).then(|| name.into())
 }
 
-fn recorder<T: Component + Serialize>(world: &World) -> Value {
-    let entry = |(entity, name, component): (Entity, Option<&Name>, &T)| {
-        let value = serde_json::to_value(component).unwrap_or_else(|error| error.to_string().into());
-        (name.map_or_else(|| format!("entity {}", entity.id()), Name::to_string), value)
-    };
-    let by_name: BTreeMap<String, Value> =
-        world.query::<(Entity, Option<&Name>, &T)>().iter().map(entry).collect();
-    Value::from_iter(by_name)
+/// By the entities' names. A name that several share has a list, in the order of their ids.
+fn recorder<T: Component + Serialize>(world: &World) -> serde_json::Result<Value> {
+    let mut by_name: BTreeMap<String, BTreeMap<u32, Value>> = BTreeMap::new();
+    for (entity, name, component) in &mut world.query::<(Entity, Option<&Name>, &T)>() {
+        let name = name.map_or_else(|| format!("entity {}", entity.id()), Name::to_string);
+        by_name.entry(name).or_default().insert(entity.id(), serde_json::to_value(component)?);
+    }
+    let entries = by_name.into_iter().map(|(name, values)| {
+        let values = <[Value; 1]>::try_from(Vec::from_iter(values.into_values()));
+        (name, values.map_or_else(Value::from, |[only]| only))
+    });
+    Ok(entries.collect())
 }
