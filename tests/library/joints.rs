@@ -172,6 +172,41 @@ fn a_motor_with_no_limit_keeps_its_speed_whatever_it_turns() {
 }
 
 #[test]
+fn a_ram_with_no_limit_lifts_a_boom_close_to_its_pivot() {
+    for speed in [0.0, 0.02] {
+        let run = run_2d(&format!(
+            r#"duration: 2, gravity: (0, -10), bodies: [
+            (name: "barrel", shape: Box(size: (0.1, 0.5)), position: (0.2, -0.75)),
+            (name: "ram", shape: Box(size: (0.1, 0.5)), position: (0.2, -0.25)),
+            (name: "boom", shape: Box(size: (4, 0.1)), position: (2, 0), mass: 100)], joints: [
+            Slider(name: "stroke", a: "ram", b: "barrel", axis: (0, 1), motor: (speed: {speed})),
+            Hinge(name: "pivot", a: "boom", at: (0, 0)), Hinge(name: "foot", a: "barrel", at: (0.2, -1)),
+            Hinge(name: "eye", a: "ram", b: "boom", at: (0.2, 0))]"#
+        ));
+        assert_near((0.1 * run.body("boom").position).distance(dvec2(0.2, -1.0)), 1.0 + 2.0 * speed, 1e-4);
+    }
+}
+
+#[test]
+fn a_welded_table_that_is_put_down_at_rest_keeps_its_legs() {
+    let corners = [(0.9, 0.9), (0.9, -0.9), (-0.9, 0.9), (-0.9, -0.9)].into_iter().enumerate();
+    let (legs, welds): (String, String) = corners
+        .map(|(leg, (x, z))| {
+            (
+                format!(r#"(name: "leg{leg}", shape: Box(size: (0.1, 1, 0.1)), position: ({x}, -0.55, {z}), restitution: 0),"#),
+                format!(r#"Weld(name: "weld{leg}", a: "leg{leg}", b: "top", breaks_at: (force: 150)),"#),
+            )
+        })
+        .unzip();
+    let run = run_3d(&format!(
+        r#"duration: 0.5, gravity: (0, -10, 0), joints: [{welds}], bodies: [{legs}
+        (name: "top", shape: Box(size: (2, 0.1, 2)), mass: 40),
+        (name: "floor", kind: Static, shape: Box(size: (9, 1, 9)), position: (0, -1.55, 0), friction: 0.5)]"#
+    ));
+    assert_eq!(run.simulation.world().query::<&Joint<DVec3>>().iter().count(), 4);
+}
+
+#[test]
 fn redundant_joints_share_a_load_evenly_whatever_their_names() {
     // Each bears 10, as a weight or as a blow.
     for (load, motion) in
@@ -260,6 +295,21 @@ fn a_joint_is_read_edited_and_despawned_as_an_entity() {
     step(&mut simulation, 60);
     assert_near(simulation.body(wheel).unwrap().position.y, -5.0, 1e-6);
     assert!(simulation.joint(axle).is_none());
+}
+
+#[test]
+fn a_rope_is_let_out_and_wound_in_from_where_it_is_tied() {
+    let mut simulation = falling();
+    let bob = simulation.spawn(Body::ball(0.1).position(dvec2(0.6, -1.9)));
+    let kind = |length| JointKind::Rope { from: dvec2(0.6, -1.9), to: DVec2::ZERO, length: Some(length) };
+    let rope = simulation.join("rope", Joint::new(bob, kind(2.0)));
+    for length in
+        (0..50).map(|it| 2.0 + 0.001 * f64::from(it)).chain((0..200).map(|it| 2.05 - 0.002 * f64::from(it)))
+    {
+        simulation.world_mut().get::<&mut Joint<DVec2>>(rope).unwrap().kind = kind(length);
+        step(&mut simulation, 1);
+        assert_near(simulation.body(bob).unwrap().position.length(), length, 0.03);
+    }
 }
 
 #[test]

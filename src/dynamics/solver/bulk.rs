@@ -23,6 +23,7 @@ pub(super) struct Bulk {
     reach: f64,
     fastest: f64,
     compliance: f64,
+    gearing: f64,
 }
 
 impl Bulk {
@@ -38,11 +39,11 @@ impl Bulk {
         let bulk = Self {
             mass,
             fastest,
+            gearing: 1.0,
             compliance: if give { LEAST_TOLERANCE / mass } else { 0.0 },
             ..Self::default()
         };
-        let is_unlimited =
-            |link: &JointLink<V>| state.joints[link.id].laws.motor.is_some_and(|it| it[1].is_infinite());
+        let is_unlimited = |link: &JointLink<V>| state.joints[link.id].laws.has_unlimited_motor();
         if !joints.iter().any(is_unlimited) {
             return bulk;
         }
@@ -68,6 +69,11 @@ impl Bulk {
             ..bulk
         }
     }
+
+    /// The same, with motors that stall at so many `times` the force.
+    pub fn geared(self, times: f64) -> Self {
+        Self { gearing: times, ..self }
+    }
 }
 
 impl<V: Vector> JointRows<'_, V> {
@@ -82,11 +88,11 @@ impl<V: Vector> JointRows<'_, V> {
     }
 
     /// The greatest impulse that its motor gives at one instant, if nothing else limits it.
-    pub fn stalling_impulse(&self, &Bulk { mass, centre, inertia, fastest, .. }: &Bulk) -> f64 {
+    pub fn stalling_impulse(&self, &Bulk { mass, centre, inertia, fastest, gearing, .. }: &Bulk) -> f64 {
         let of_turning =
             (inertia + mass * centre.distance_squared(self.link.anchor().to_3d())) / self.joint.lever.powi(2);
         let moved = if self.joint.freedom == Freedom::Hinge { mass.max(of_turning) } else { mass };
-        STALL * moved * (fastest + self.motor()[0].abs())
+        gearing * STALL * moved * (fastest + self.motor()[0].abs())
     }
 
     /// Its motor's greatest force.
@@ -102,6 +108,6 @@ impl<V: Vector> JointRows<'_, V> {
             }
             _ => 1.0,
         };
-        self.stalling_impulse(bulk) / dt + STALL * leverage * bulk.resistance
+        self.stalling_impulse(bulk) / dt + bulk.gearing * STALL * leverage * bulk.resistance
     }
 }

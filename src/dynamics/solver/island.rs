@@ -278,6 +278,11 @@ impl<V: Vector> Island<V> {
         self.links.iter().any(|link| link.contacts[0].turns())
     }
 
+    /// A motor loads a whole chain of joints, and substeps converge slowly along one that has a light part.
+    pub fn has_motor(&self, state: &State<V>) -> bool {
+        self.joints.iter().any(|link| state.joints[link.id].laws.motor.is_some())
+    }
+
     pub fn is_small(&self) -> bool {
         self.moving().nth(SMALL).is_none()
     }
@@ -298,10 +303,15 @@ impl<V: Vector> Island<V> {
     }
 
     /// Whether it is small, or else much like a tree, as stacks, rows and rafts are. Bodies that turn, and have had to be
-    /// stepped, stay so while more than two are together.
+    /// stepped, stay so while more than two are together, unless they are mostly a machine.
     pub fn suits_direct_solve(&self, state: &State<V>) -> bool {
         let is_stepped = |(_, id): (usize, BodyId)| state.regime_of(id).is_stepped();
-        if self.moving().nth(2).is_some() && self.moving().any(is_stepped) && self.has_turning_contact() {
+        let is_machine = self.joints.len() >= self.links.len() && self.has_motor(state);
+        if self.moving().nth(2).is_some()
+            && self.moving().any(is_stepped)
+            && self.has_turning_contact()
+            && !is_machine
+        {
             return false;
         }
         if self.is_drawn_taut(state) {

@@ -57,11 +57,11 @@ impl<V: Vector> JointRows<'_, V> {
             && rate * rate > 2.0 * self.force(&row) * self.inverse_mass(&row) * depth
     }
 
-    /// The rate that a row should not have now, and that an impulse takes away.
+    /// The rate that a row should not have now, and that an impulse takes away. A motor that lags is left so, unless it `catches_up`.
     #[inline]
-    pub fn rate_to_stop(&self, row: &JointRow<V>) -> f64 {
+    pub fn rate_to_stop(&self, row: &JointRow<V>, catches_up: bool) -> f64 {
         match row.law {
-            Law::Motor if self.link.load.may_lag => 0.0,
+            Law::Motor if self.link.load.may_lag && !catches_up => 0.0,
             Law::Motor => self.rate(row) - self.motor()[0],
             _ => self.rate(row),
         }

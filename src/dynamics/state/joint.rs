@@ -141,6 +141,10 @@ impl JointLaws {
         self.spring.is_some() || self.has_running_motor()
     }
 
+    pub fn has_unlimited_motor(&self) -> bool {
+        self.motor.is_some_and(|[_, force]| force.is_infinite())
+    }
+
     pub fn has_running_motor(&self) -> bool {
         self.motor.is_some_and(|[speed, force]| speed != 0.0 && force > 0.0)
     }

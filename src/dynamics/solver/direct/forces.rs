@@ -18,25 +18,46 @@ const SLIP_DEPTH: f64 = 1e-3;
 
 impl<V: Vector, const N: usize> Direct<'_, V, N> {
     pub(super) fn solve_forces(&mut self) -> bool {
-        let turns = self.island.has_turning_contact() || !self.island.joints.is_empty();
-        let mut length = direct_length(self.state, self.island);
+        self.buffers.loads.clear();
+        self.buffers.loads.extend(self.island.joints.iter().map(|link| link.load));
+        let is_exact = self.outcome.is_exact;
+        for gearing in self.gearings() {
+            let length = self.find_forces(gearing);
+            if let Some(length) = length.filter(|_| gearing == 1.0 || !self.has_blocked_motor(false)) {
+                self.keep_forces(length);
+                self.list_legs(length);
+                return true;
+            }
+            // Nothing must be warm started from forces that were no answer.
+            self.island.joints.iter_mut().zip(&self.buffers.loads).for_each(|(link, &load)| link.load = load);
+            self.outcome.is_exact = is_exact;
+        }
+        false
+    }
+
+    fn has_strides(&self) -> bool {
+        self.island.has_turning_contact() || !self.island.joints.is_empty()
+    }
+
+    /// Returns the length of the step, if it has an answer.
+    fn find_forces(&mut self, gearing: f64) -> Option<f64> {
+        let (has_strides, mut length) = (self.has_strides(), direct_length(self.state, self.island));
         let is_solved = loop {
-            self.pose_forces(length);
-            match if turns { self.solve_with_curvature(length) } else { Verdict::Solved(self.converge()) } {
+            self.pose_forces(length, gearing);
+            match if has_strides {
+                self.solve_with_curvature(length)
+            } else {
+                Verdict::Solved(self.converge())
+            } {
                 Verdict::Solved(solution) => break self.outcome.accepts(solution),
                 Verdict::TooLong(needed) => length = needed,
                 Verdict::Failed => break false,
             }
         };
-        let is_solved = is_solved && !(self.is_curving && self.is_locked(LOCKED));
-        if is_solved {
-            self.keep_forces(length);
-            self.list_legs(length, turns);
-        }
-        is_solved
+        (is_solved && !(self.is_curving && self.is_locked(LOCKED))).then_some(length)
     }
 
-    fn pose_forces(&mut self, length: f64) {
+    fn pose_forces(&mut self, length: f64, gearing: f64) {
         let (state, Buffers { later, free, curvatures, joint_curvatures, .. }) =
             (self.state, &mut *self.buffers);
         curvatures.clear();
@@ -61,7 +82,7 @@ impl<V: Vector, const N: usize> Direct<'_, V, N> {
         for index in 0..self.island.links.len() {
             self.pose_link(&mut problem, index, length);
         }
-        let bulk = self.bulk();
+        let bulk = self.bulk().geared(gearing);
         problem.share_from_here(has_loop(&self.island.joints, &problem.mobilities));
         let share = self
             .island
@@ -162,9 +183,9 @@ impl<V: Vector, const N: usize> Direct<'_, V, N> {
             cones.any(|it| !it.holds && problem.rows[it.rows()].iter().any(|row| row.impulse != 0.0));
     }
 
-    fn list_legs(&mut self, length: f64, has_strides: bool) {
+    fn list_legs(&mut self, length: f64) {
         let (state, now, is_grounded) = (self.state, self.island.now, self.island.is_grounded());
-        if !has_strides && self.island.turns() {
+        if !self.has_strides() && self.island.turns() {
             self.find_strides(length, false);
         }
         let step = (!state.clock.is_at_end(now + length)).then_some(Step::exact(now, now + length));

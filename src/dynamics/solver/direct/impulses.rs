@@ -2,7 +2,7 @@
 
 use super::{Direct, LOCKED, bearing, settled};
 use crate::dynamics::narrow_phase::parts_at_once;
-use crate::dynamics::solver::convergence::EXACT;
+use crate::dynamics::solver::convergence::{EXACT, Solution};
 use crate::dynamics::solver::crush::find_conflict;
 use crate::dynamics::solver::island::Island;
 use crate::dynamics::solver::joint_rows::{JointRow, Law, has_loop};
@@ -13,6 +13,27 @@ use crate::geometry::{NEGLIGIBLE, Vector, VectorExt};
 impl<V: Vector, const N: usize> Direct<'_, V, N> {
     /// Gives the members velocities with which no contact closes, and says whether it could.
     pub fn solve_impulses(&mut self) -> bool {
+        for gearing in self.gearings() {
+            let is_last = gearing == 1.0;
+            if !self.needs_impulses(!is_last) {
+                return true;
+            }
+            self.pose_impulses(gearing);
+            let solution = self.converge();
+            // Joints that give have an answer even to a crush.
+            if (is_last || (solution != Solution::None && !self.has_blocked_motor(true)))
+                && self.outcome.accepts(solution)
+                && (self.island.joints.is_empty() || !self.is_locked(LOCKED * LOCKED))
+            {
+                self.keep_impulses();
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Whether any contact closes or any joint parts, or a motor lags that `catches_up`. It also sets the solve's tolerances.
+    fn needs_impulses(&mut self, catches_up: bool) -> bool {
         let (state, mut closes) = (self.state, false);
         for link in &self.island.links {
             let ([a, b], radii) =
@@ -36,17 +57,18 @@ impl<V: Vector, const N: usize> Direct<'_, V, N> {
         for link in &self.island.joints {
             let (rows, tolerance) = (self.joint_rows(link), self.joint_tolerance(link));
             let is_wrong = |row: JointRow<V>| {
-                let rate = rows.rate_to_stop(&row);
+                let rate = rows.rate_to_stop(&row, catches_up);
                 (if matches!(row.law, Law::Limit(_)) { -rate } else { rate.abs() }) > CLOSE * tolerance
             };
             closes |= rows.list_rigid().any(is_wrong);
             self.is_curving |= rows.turning_rate(state) > 0.0;
             self.tolerance = self.tolerance.min(tolerance);
         }
-        if !closes {
-            return true;
-        }
-        let mut problem = std::mem::take(&mut self.work.problem);
+        closes
+    }
+
+    fn pose_impulses(&mut self, gearing: f64) {
+        let (state, mut problem) = (self.state, std::mem::take(&mut self.work.problem));
         problem.reset(self.island.members.iter().map(|member| member.body.mobility()));
         for link in &self.island.links {
             for (contact, point) in bearing(link) {
@@ -56,23 +78,15 @@ impl<V: Vector, const N: usize> Direct<'_, V, N> {
                 rows.add(&mut problem, contact.arms(point, state.radii(link.bodies)), &aim);
             }
         }
-        let bulk = self.bulk();
+        let bulk = self.bulk().geared(gearing);
         problem.share_from_here(has_loop(&self.island.joints, &problem.mobilities));
         for link in &self.island.joints {
             let (rows, tolerance) = (self.joint_rows(link), self.joint_tolerance(link));
             for ref row in rows.list_rigid() {
-                rows.add_rigid(&mut problem, row, [rows.rate_to_stop(row), tolerance], &bulk);
+                rows.add_rigid(&mut problem, row, [rows.rate_to_stop(row, gearing > 1.0), tolerance], &bulk);
             }
         }
         self.work.problem = problem;
-        let solution = self.converge();
-        // Joints that give have an answer even to a crush.
-        let is_solved = self.outcome.accepts(solution)
-            && (self.island.joints.is_empty() || !self.is_locked(LOCKED * LOCKED));
-        if is_solved {
-            self.keep_impulses();
-        }
-        is_solved
     }
 
     fn keep_impulses(&mut self) {

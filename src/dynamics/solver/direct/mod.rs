@@ -94,17 +94,7 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
             return self.finds_crush();
         }
         self.find_parting();
-        self.buffers.loads.clear();
-        self.buffers.loads.extend(self.island.joints.iter().map(|link| link.load));
-        let is_solved = self.solve_forces();
-        // Substeps must not be warm started from forces that were no answer.
-        self.island
-            .joints
-            .iter_mut()
-            .zip(&self.buffers.loads)
-            .filter(|_| !is_solved)
-            .for_each(|(link, &load)| link.load = load);
-        is_solved
+        self.solve_forces()
     }
 
     /// The speed that covers a [small depth](SMALL_DEPTH) in a tick.
@@ -150,18 +140,39 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
 
     /// An island that moves over curves need only come close, since its normals are followed only step by step. It takes
     /// gravity to hide the energy that such a solve may make. Substeps then do as well as a long search, as they do wherever
-    /// colliders turn.
+    /// colliders turn, unless there is a [motor](Island::has_motor).
     fn converge(&mut self) -> Solution {
         if self.island.links.is_empty() && self.is_curving {
             return self.work.solve_within(CLOSE, Some(MAX_ITERATIONS));
         }
         let is_rough = self.is_curving && self.state.laws.gravity != V::ZERO;
         let enough = if is_rough { CLOSE } else { EXACT };
-        let budget = (is_rough || self.island.has_turning_contact()).then(|| match self.is_curving {
-            true => (RELAXATIONS / self.work.problem.constraints.len().max(1)).max(2),
-            false => MAX_ITERATIONS,
+        let budget = (is_rough || self.island.has_turning_contact()).then(|| {
+            match self.is_curving && !self.island.has_motor(self.state) {
+                true => (RELAXATIONS / self.work.problem.constraints.len().max(1)).max(2),
+                false => MAX_ITERATIONS,
+            }
         });
         self.work.solve_within(enough, budget)
+    }
+
+    /// A load may act on a motor through any lever. So one with no limit first gets all that joints can bear. If that does not
+    /// bring it to its speed, it is blocked, and presses only as hard as the bodies' [bulk](Bulk) suggests.
+    fn gearings(&self) -> impl Iterator<Item = f64> + use<V, N> {
+        let is_unlimited = |link: &JointLink<V>| self.state.joints[link.id].laws.has_unlimited_motor();
+        self.island.joints.iter().any(is_unlimited).then_some(LOCKED).into_iter().chain([1.0])
+    }
+
+    /// Whether such a motor stalls in the problem, which may have `only_rigid` rows.
+    fn has_blocked_motor(&self, only_rigid: bool) -> bool {
+        let mut constraints = self.work.problem.constraints[self.first_joint_constraint()..].iter();
+        self.island.joints.iter().map(|link| self.joint_rows(link)).any(|rows| {
+            let stalls = match only_rigid {
+                true => motor_stalls(rows.list_rigid(), &mut constraints),
+                false => motor_stalls(rows.list(), &mut constraints),
+            };
+            stalls && rows.joint.laws.has_unlimited_motor()
+        })
     }
 
     /// The constraints of the joints come after those of the contacts.

@@ -29,7 +29,7 @@ use super::span::{USUAL_TICK, free_accelerations, length_at};
 use crate::broad_phase::{CROWD, Workers};
 use crate::dynamics::precession::precessed;
 use crate::dynamics::state::{BodyId, Regime, SETTLING_SECONDS, State, Step};
-use crate::geometry::{Path, Vector};
+use crate::geometry::{Path, Vector, VectorExt};
 use batches::Units;
 use lanes::{BodyState, Pass};
 use slab::{Bodies, Slab, Span};
@@ -82,7 +82,7 @@ impl<const N: usize> Substeps<N> {
             (state, island.now),
             (&island.joints, false),
             island.roster.iter().map(|it| it.0),
-            units.speed,
+            units.speed + state.laws.gravity.max_norm() * state.clock.dt,
         );
         let mending = island.mending_speed(state);
         let tearing = tearing + bulk.mass * mending / state.clock.dt;
@@ -103,10 +103,11 @@ impl<const N: usize> Substeps<N> {
         self.free.iter_mut().for_each(|body| body.velocity = body.velocity.map(|it| it / count as f32));
         self.bodies.clone_from(&self.free);
         let is_new = self.slabs.iter().all(|slab| slab.lanes.loads[0] == 0.0);
-        outcome.is_exact = is_new
-            && survey.fastest == 0.0
-            && island.joints.is_empty()
-            && self.finds_equilibrium(workers, level);
+        let is_driven = island.joints.iter().any(|link| state.joints[link.id].laws.drives());
+        let balances =
+            is_new && survey.fastest == 0.0 && !is_driven && self.finds_equilibrium(workers, level);
+        // Joints have no friction to hide what is left over, so for them it is only a warm start.
+        outcome.is_exact = balances && island.joints.is_empty();
         let mut surplus = 0.0;
         if outcome.is_exact {
             outcome.legs.extend(
