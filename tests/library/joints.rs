@@ -207,6 +207,22 @@ fn a_welded_table_that_is_put_down_at_rest_keeps_its_legs() {
 }
 
 #[test]
+fn ropes_feel_no_jolt_from_a_heap_that_begins_at_rest_on_their_platform() {
+    let crates = String::from_iter((0..40).map(|it| {
+        let (x, y) = (f64::from(it % 10) - 4.5, f64::from(it / 10) + 0.5);
+        format!(r#"(name: "crate{it}", shape: Box(size: (1, 1)), position: ({x}, {y}), mass: 10, restitution: 0),"#)
+    }));
+    // Each rope bears 2,500.
+    let run = run_2d(&format!(
+        r#"duration: 0.5, gravity: (0, -10), rotates: true, bodies: [{crates}
+        (name: "deck", shape: Box(size: (12, 0.4)), position: (0, -0.2), mass: 100, restitution: 0)], joints: [
+        Rope(name: "left", a: "deck", from: (-5.8, 0), to: (-5.8, 6), breaks_at: (force: 3200)),
+        Rope(name: "right", a: "deck", from: (5.8, 0), to: (5.8, 6), breaks_at: (force: 3200))]"#
+    ));
+    assert_eq!(run.simulation.world().query::<&Joint<DVec2>>().iter().count(), 2);
+}
+
+#[test]
 fn redundant_joints_share_a_load_evenly_whatever_their_names() {
     // Each bears 10, as a weight or as a blow.
     for (load, motion) in

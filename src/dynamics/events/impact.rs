@@ -410,12 +410,7 @@ fn outcome<V: Vector>(
     let is_brief = restitution == 1.0 && cx.state.bodies.pair(pair).into_iter().all(is_free);
     let (parting, pressing) =
         (restitution * approach.closing, if is_brief { approach.falling } else { approach.pressing });
-    // A straight leg hides what presses a stepped body, which would then rattle against its support without end.
-    let pressing = if cx.state.regime(pair).is_stepped() {
-        pressing.max(cx.state.laws.gravity.length())
-    } else {
-        pressing
-    };
+    let pressing = cx.state.true_pressing(pair, pressing);
     if parting == 0.0 || parting * parting < 2.0 * pressing * tolerances.slop {
         Outcome::Rests
     } else if parting < tolerances.rest_speed && (restitution < 1.0 || cx.state.joints.join_any(&pair)) {

@@ -156,7 +156,8 @@ impl<V: Vector> Linkage<V> {
                     (-rows.rate(&row), joint.rate(pose, accelerations) * joint.scale() * [-1.0, 1.0][side]);
                 let parting = joint.laws.restitution * closing;
                 let bounces = parting > tolerances.rest_speed
-                    && parting * parting > 2.0 * pressing * tolerances.slop
+                    && parting * parting
+                        > 2.0 * state.true_pressing(joint.pair(), pressing) * tolerances.slop
                     && joint.gap(1 - side, pose) > tolerances.depth
                     && rows.motor()[1].is_finite()
                     && !work::has_collapsed(state, joint.pair(), tolerances.slop, now);

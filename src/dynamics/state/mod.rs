@@ -256,6 +256,13 @@ impl<V: Vector> State<V> {
         node.map_or(Regime::Direct, |node| node.regime)
     }
 
+    /// The acceleration that presses a pair together, given what its legs have `shown`. A stepped body's straight leg hides its
+    /// weight, so it would rattle against a support or a limit without end.
+    #[inline]
+    pub(super) fn true_pressing(&self, pair: [BodyId; 2], shown: f64) -> f64 {
+        if self.regime(pair).is_stepped() { shown.max(self.laws.gravity.length()) } else { shown }
+    }
+
     /// A heap's has precedence.
     #[inline]
     pub(super) fn regime(&self, pair: [BodyId; 2]) -> Regime {

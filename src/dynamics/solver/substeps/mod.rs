@@ -104,8 +104,10 @@ impl<const N: usize> Substeps<N> {
         self.bodies.clone_from(&self.free);
         let is_new = self.slabs.iter().all(|slab| slab.lanes.loads[0] == 0.0);
         let is_driven = island.joints.iter().any(|link| state.joints[link.id].laws.drives());
+        // Ropes are found to be taut only by a first solve, so an island with joints may have forces already.
+        let is_first_step = is_new || (!island.joints.is_empty() && survey.substep.is_infinite());
         let balances =
-            is_new && survey.fastest == 0.0 && !is_driven && self.finds_equilibrium(workers, level);
+            is_first_step && survey.fastest == 0.0 && !is_driven && self.finds_equilibrium(workers, level);
         // Joints have no friction to hide what is left over, so for them it is only a warm start.
         outcome.is_exact = balances && island.joints.is_empty();
         let mut surplus = 0.0;
