@@ -11,7 +11,7 @@ const INELASTIC_EFFORT: u32 = 1 << 6;
 
 /// A body is cramped while it moves less than `slop` from hit to hit. It has collapsed once this much
 /// has been counted against it in that state: 1 for a hit from a kinematic body, which adds speed and
-/// gains no time; 1 for a hit passed on by a lasting contact or a joint, or that friction will brake; and [`LOSS`] for
+/// gains no time; 1 for a hit passed on by a lasting contact or a joint, or that friction will brake or may lock; and [`LOSS`] for
 /// one that loses energy at once.
 const COLLAPSE: u16 = 1024;
 const LOSS: u16 = COLLAPSE / 32;
@@ -53,15 +53,17 @@ pub fn charge_hit<V: Vector>(state: &mut State<V>, pair: [BodyId; 2], hit: &Hit,
         }
         let mut work = state.bodies.work(id);
         let is_driven = other.kind == Kind::Kinematic && !other.is_still();
+        let has_stalled = now - work.last_hit <= hit.no_time;
         let (effort, collapse) = if hit.is_elastic {
-            (1, u16::from(is_driven || hit.was_resting || state.joints.join_any(&pair)))
+            let may_lock = has_stalled && state.friction(pair) > 0.0;
+            (1, u16::from(is_driven || may_lock || hit.was_resting || state.joints.join_any(&pair)))
         } else {
             (INELASTIC_EFFORT, LOSS)
         };
         work.effort = work.effort.saturating_add(effort);
         work.collapse =
             if is_cramped(state, id, hit.slop, now) { work.collapse.saturating_add(collapse) } else { 0 };
-        work.stalls = if now - work.last_hit <= hit.no_time { work.stalls.saturating_add(1) } else { 0 };
+        work.stalls = if has_stalled { work.stalls.saturating_add(1) } else { 0 };
         work.last_hit = now;
         if hit.is_elastic && work.stalls >= FIRST_STALL && work.stalls.is_power_of_two() {
             stalls = stalls.max(Some(work.stalls));

@@ -144,7 +144,8 @@ fn scenes_are_sound_with_spin_levels_heaps_and_any_slop_mixed_in() {
         [1020, 1048, 1249, 1853, 2189, 3479, 4147, 5763, 5861, 6537, 6559],
         [2120],
     );
-    let (endless_events, false_jams, late_partings) = ([11101], [1770, 2785], [3403, 5333, 5381, 5474, 9089]);
+    let (endless_events, false_jams, late_partings) =
+        ([7732, 7904, 11101], [1770, 2785], [3403, 5333, 5381, 5474, 9089]);
     let once_faulty = [
         &ghost_normals[..],
         &deep_sinking,
