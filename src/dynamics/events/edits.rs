@@ -4,7 +4,7 @@ use super::context::Context;
 pub(crate) use super::joints::lock;
 use super::journal::{EndCause, LegStart};
 pub(crate) use super::rules::despawn;
-use super::{impact, joints, pairs};
+use super::{impulse, joints, pairs};
 use crate::broad_phase::Bounds;
 use crate::dynamics::precession::released;
 use crate::dynamics::state::{BodyId, Kind, Moment, Rotor, State};
@@ -68,14 +68,14 @@ pub(crate) fn apply_impulse<V: Vector>(cx: &mut Context<'_, V>, id: BodyId, impu
         let gain = bodies
             .rotor(id)
             .map_or(V::ZERO, |it| it.inverse_inertia_at(cx.now - bodies[id].since).times(moment));
-        impact::push(cx, id, [impulse, gain], LegStart::Other);
+        impulse::push(cx, id, [impulse, gain], LegStart::Other);
         follow_jump(cx, id);
     }
 }
 
 /// A body's velocity has been changed from outside.
 fn follow_jump<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
-    impact::strike(cx, id);
+    impulse::strike(cx, id);
     // A dynamic body's own jump is a blow like any other.
     if cx.state.bodies[id].kind == Kind::Kinematic {
         cx.unsettle_around(id);

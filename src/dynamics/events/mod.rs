@@ -1,7 +1,7 @@
 //! Taking a tick's events in time order.
 //!
 //! The handlers are functions of a [`Context`]. Each file uses only those before it: `approach`, `pairs`,
-//! `jams`, `fit`, `flight`, `together`, `joints`, `rules`, `fractures`, `settle`, `impact`, `stops`, `edits`, `push_out`.
+//! `jams`, `fit`, `flight`, `together`, `joints`, `rules`, `fractures`, `settle`, `impulse`, `plan`, `impact`, `stops`, `edits`, `push_out`.
 
 mod approach;
 mod context;
@@ -10,6 +10,7 @@ mod fit;
 pub(super) mod flight;
 pub(super) mod fractures;
 pub(super) mod impact;
+mod impulse;
 pub(super) mod jams;
 pub(crate) mod joints;
 mod journal;
@@ -17,6 +18,7 @@ mod lag;
 mod movers;
 pub(super) mod overlaps;
 pub(super) mod pairs;
+mod plan;
 mod predictor;
 pub(super) mod push_out;
 mod queue;

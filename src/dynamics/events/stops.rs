@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::journal::{Entry, LegStart};
 use super::lag::Chords;
-use super::{impact, jams, joints};
+use super::{impulse, jams, joints};
 use crate::dynamics::solver::Stop;
 use crate::dynamics::state::{BodyId, Joint, Unsettled, excess_error};
 use crate::dynamics::work::{self, Hit};
@@ -34,7 +34,7 @@ pub(crate) fn stop<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2]) {
     let chords = Chords::of(cx, reactions.gains.iter().map(|gain| gain.0));
     joints::react(cx, &reactions, LegStart::Other);
     chords.keep_energy(cx);
-    reactions.gains.iter().for_each(|&(id, _)| impact::strike(cx, id));
+    reactions.gains.iter().for_each(|&(id, _)| impulse::strike(cx, id));
     cx.require_solve(seed, Unsettled::Struck);
     joints::remove_broken(cx, reactions.loads.iter().map(|load| load.0));
 }
