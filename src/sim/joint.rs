@@ -12,8 +12,8 @@ use crate::geometry::{DRIFT, MIN_SIZE, Vector, VectorExt, in_range};
 /// The component that makes an entity a joint. It joins body `a` to body `b`, or else to the world.
 ///
 /// The next step makes the joint, with the bodies as they then stand, and gives each dynamic one [`Rotates`](super::Rotates)
-/// unless it says otherwise. An edit of `a`, `b`, or of `kind` in more than its `length`, makes it anew. The entity is despawned when the joint breaks, or when
-/// either body goes. A hinge's coordinate is in degrees, and its forces are torques.
+/// unless it says otherwise. An edit of `a`, `b`, or of `kind` in more than its `length`, makes it anew. The entity is
+/// despawned when the joint breaks, or when either body goes. A hinge's coordinate is in degrees, and its forces are torques.
 #[derive(Clone, Debug, PartialEq)]
 #[must_use]
 #[non_exhaustive]

@@ -306,11 +306,11 @@ impl<V: Vector> Island<V> {
     /// stepped, stay so while more than two are together, unless they are mostly a machine.
     pub fn suits_direct_solve(&self, state: &State<V>) -> bool {
         let is_stepped = |(_, id): (usize, BodyId)| state.regime_of(id).is_stepped();
-        let is_machine = self.joints.len() >= self.links.len() && self.has_motor(state);
+        let is_machine = || self.joints.len() >= self.links.len() && self.has_motor(state);
         if self.moving().nth(2).is_some()
             && self.moving().any(is_stepped)
             && self.has_turning_contact()
-            && !is_machine
+            && !is_machine()
         {
             return false;
         }

@@ -331,8 +331,9 @@ impl<V: Vector> JointRows<'_, V> {
     /// The rows that can give an impulse at one instant. A spring cannot, nor a motor with a limit to its force.
     #[inline(always)]
     pub fn list_rigid(&self) -> impl Iterator<Item = JointRow<V>> + Clone {
-        self.list()
-            .filter(|row| row.law != Law::Spring && (row.law != Law::Motor || self.motor()[1].is_infinite()))
+        self.list().filter(|row| {
+            row.law != Law::Spring && (row.law != Law::Motor || self.joint.laws.has_unlimited_motor())
+        })
     }
 
     /// The same without any motor.

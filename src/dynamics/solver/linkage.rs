@@ -159,7 +159,7 @@ impl<V: Vector> Linkage<V> {
                     && parting * parting
                         > 2.0 * state.true_pressing(joint.pair(), pressing) * tolerances.slop
                     && joint.gap(1 - side, pose) > tolerances.depth
-                    && rows.motor()[1].is_finite()
+                    && !joint.laws.has_unlimited_motor()
                     && !work::has_collapsed(state, joint.pair(), tolerances.slop, now);
                 if closing > tolerances.rest_speed {
                     arrivals.push(Arrival {

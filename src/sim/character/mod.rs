@@ -16,9 +16,9 @@ const STEEPEST_SLOPE: f64 = 89.0;
 
 /// Has a kinematic body walk: each tick, it gets the velocity that takes it as far as the solids around it allow.
 ///
-/// It slides along walls, climbs steps and slopes, keeps to the ground, falls, and rides whatever it stands on, whose velocity it keeps in the air. Up is against
-/// gravity. If it feels none, everything is a wall. It stops short of a solid, with no event. It does enter sensors, and
-/// a dynamic body that it does not stand on can hit it. The defaults suit a person, in metres.
+/// It slides along walls, climbs steps and slopes, keeps to the ground, falls, and rides whatever it stands on, whose velocity
+/// it keeps in the air. Up is against gravity. If it feels none, everything is a wall. It stops short of a solid, with no event.
+/// It does enter sensors, and a dynamic body that it does not stand on can hit it. The defaults suit a person, in metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Character<V> {

@@ -202,9 +202,9 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
 
     /// Only forces that `are_final` can break a joint.
     fn keep_joint_forces(&mut self, length: f64, are_final: bool) {
-        let mut forces =
-            self.work.problem.rows[self.first_joint_row()..].iter().map(|row| row.impulse / length);
-        let mut constraints = self.work.problem.constraints[self.first_joint_constraint()..].iter();
+        let problem = &self.work.problem;
+        let mut constraints = problem.constraints[self.first_joint_constraint()..].iter();
+        let mut forces = constraints.clone().map(|it| problem.rows[it.rows().start].impulse / length);
         for index in 0..self.island.joints.len() {
             let rows = self.joint_rows(&self.island.joints[index]);
             let found = rows.forces_of(rows.list(), &mut forces);
