@@ -223,6 +223,94 @@ fn ropes_feel_no_jolt_from_a_heap_that_begins_at_rest_on_their_platform() {
 }
 
 #[test]
+fn ropes_under_a_loaded_pallet_bear_just_its_weight() {
+    let crates = String::from_iter((0..16).map(|it| {
+        let [x, z] = [it % 4, it / 4].map(|row| 0.6 * f64::from(row) - 0.9);
+        format!(r#"(name: "crate{it}", shape: Box(size: (0.5, 0.5, 0.5)), position: ({x}, 0.25, {z}), mass: 20, restitution: 0),"#)
+    }));
+    let ropes_left = |force: f64| {
+        let ropes = String::from_iter([(2, 2), (2, -2), (-2, 2), (-2, -2)].map(|(x, z)| {
+            format!(r#"Rope(name: "rope{x}{z}", a: "pallet", from: ({x}, 0, {z}), to: ({x}, 3, {z}), breaks_at: (force: {force})),"#)
+        }));
+        let run = run_3d(&format!(
+            r#"duration: 0.2, gravity: (0, -10, 0), rotates: true, joints: [{ropes}], bodies: [{crates}
+            (name: "pallet", shape: Box(size: (4, 0.2, 4)), position: (0, -0.1, 0), mass: 40, restitution: 0, friction: 0.8)]"#
+        ));
+        run.simulation.world().query::<&Joint<DVec3>>().iter().count()
+    };
+    // Each bears 900.
+    assert_eq!([ropes_left(909.0), ropes_left(891.0)], [4, 0]);
+}
+
+#[test]
+fn a_light_welded_drum_turns_its_heavy_load_without_a_jam() {
+    let corner = |it: i32| 3.0 * DVec2::from_angle(f64::from(it) * PI / 3.0);
+    let (walls, welds): (String, String) = (0..6)
+        .map(|it| {
+            let [from, to] = [it, it + 1].map(|it| format!("({}, {})", corner(it).x, corner(it).y));
+            (
+                format!(r#"(name: "wall{it}", shape: Capsule(from: {from}, to: {to}, radius: 0.1), restitution: 0, friction: 0.6),"#),
+                format!(r#"Weld(name: "weld{it}", a: "wall{it}", b: "hub"),"#),
+            )
+        })
+        .unzip();
+    let crates = String::from_iter((0..8).map(|it| {
+        let x = 0.31 * f64::from(it) - 1.085;
+        format!(r#"(name: "crate{it}", shape: Box(size: (0.3, 0.3)), position: ({x}, -2.34), mass: 5, restitution: 0, friction: 0.5),"#)
+    }));
+    let run = run_2d(&format!(
+        r#"duration: 1, gravity: (0, -10), rotates: true, pairs: [(a: "wall*", b: "wall*", ignore: true)],
+        bodies: [(name: "hub", shape: Box(size: (1, 1))), {walls} {crates}],
+        joints: [Hinge(name: "axle", a: "hub", at: (0, 0), motor: (speed: 2)), {welds}]"#
+    ));
+    assert!(!run.events.iter().any(|event| matches!(event.kind, EventKind::Jam { .. })));
+    assert_near(run.body("hub").rotation.unwrap().apply(DVec2::X).to_angle().to_degrees(), 2.0, 1e-3);
+}
+
+#[test]
+fn a_teleport_leaves_joined_bodies_no_velocity() {
+    let run = run_2d(
+        r#"duration: 3, script: [Teleport(at: 0.1, body: "a", position: (3, 9))], joints: [Hinge(name: "pin", a: "a", b: "b", at: (0, 0))],
+        bodies: [(name: "a", shape: Box(size: (1, 0.2)), position: (0.5, 0)), (name: "b", shape: Box(size: (1, 0.2)), position: (-0.5, 0))]"#,
+    );
+    let [a, b] = ["a", "b"].map(|name| run.body(name));
+    let end = |body: &BodyState<DVec2>, x: f64| body.position + body.rotation.unwrap().apply(dvec2(x, 0.0));
+    assert_near(end(&a, -0.5).distance(end(&b, 0.5)), 0.0, 1e-4);
+    assert_near((a.position + b.position).distance(dvec2(2.5, 9.0)), 0.0, 1e-3);
+    for body in [a, b] {
+        assert_near(body.velocity.length(), 0.0, 1e-3);
+        assert_near(body.angular_velocity.unwrap().to_degrees(), 0.0, 0.1);
+    }
+}
+
+#[test]
+fn a_load_that_is_teleported_behind_a_wall_is_drawn_up_to_it_and_jams() {
+    let run = run_2d(
+        r#"duration: 1, script: [Teleport(at: 0.1, body: "load", position: (0, -11))],
+        bodies: [(name: "load", shape: Ball(radius: 0.2), position: (0, -2)), (name: "wall", kind: Static, shape: Box(size: (4, 0.2)), position: (0, -6))],
+        joints: [Rope(name: "line", a: "load", from: (0, -2), to: (0, 0))]"#,
+    );
+    assert_near(run.body("load").position.y, -6.3, 0.004);
+    assert_eq!(run.times("hit load wall").len(), 1);
+    assert!(run.events.iter().any(|event| matches!(event.kind, EventKind::Jam { .. })));
+}
+
+#[test]
+fn a_door_whose_limits_are_narrowed_stops_at_the_new_one() {
+    let mut simulation = Simulation::new(Settings::default()).unwrap();
+    let door = simulation.spawn(Body::cuboid(dvec2(2.0, 0.1)).position(dvec2(1.0, 0.0)));
+    let hinge = simulation.join("hinge", Joint::hinge(door, DVec2::ZERO).motor(80.0, None));
+    let edit = |simulation: &mut Simulation<DVec2>, edit: fn(&mut Joint<DVec2>), ticks| {
+        edit(&mut simulation.world_mut().get::<&mut Joint<DVec2>>(hinge).unwrap());
+        step(simulation, ticks);
+    };
+    step(&mut simulation, 60);
+    edit(&mut simulation, |joint| joint.motor = Some(Motor { speed: 0.0, force: None }), 2);
+    edit(&mut simulation, |joint| (joint.motor, joint.limits) = (None, Some((-90.0, 10.0))), 180);
+    assert_near(simulation.joint(hinge).unwrap().coordinate, 10.0, 0.1);
+}
+
+#[test]
 fn redundant_joints_share_a_load_evenly_whatever_their_names() {
     // Each bears 10, as a weight or as a blow.
     for (load, motion) in

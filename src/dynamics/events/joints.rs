@@ -19,9 +19,6 @@ pub(crate) fn set_laws<V: Vector>(cx: &mut Context<'_, V>, id: JointId, laws: Jo
     let joint = &mut cx.state.joints[id];
     let known = std::mem::replace(&mut joint.laws, laws);
     joint.load.may_lag &= known.motor == laws.motor;
-    for side in (0..2).filter(|&side| known.limits[side] != laws.limits[side]) {
-        joint.load.leave_limit(side);
-    }
     follow_edit(cx, id);
 }
 

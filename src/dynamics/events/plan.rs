@@ -190,7 +190,9 @@ fn outcome<V: Vector>(
     let (parting, pressing) =
         (restitution * approach.closing, if is_brief { approach.falling } else { approach.pressing });
     let pressing = cx.state.true_pressing(pair, pressing);
-    if parting == 0.0 || parting * parting < 2.0 * pressing * tolerances.slop {
+    // A torn joint drags its bodies, and does not throw them.
+    let is_dragged = approach.closing.abs() < 2.0 * cx.state.regime(pair).mending();
+    if parting == 0.0 || parting * parting < 2.0 * pressing * tolerances.slop || is_dragged {
         Outcome::Rests
     } else if parting < tolerances.rest_speed && (restitution < 1.0 || cx.state.joints.join_any(&pair)) {
         Outcome::TooSlow

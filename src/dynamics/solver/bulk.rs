@@ -3,13 +3,22 @@
 use glam::DVec3;
 
 use super::joint_rows::{JointLink, JointRows};
-use super::problem::LEAST_TOLERANCE;
+use super::problem::{LEAST_TOLERANCE, LOCKED};
 use crate::dynamics::state::{BodyId, Freedom, State};
 use crate::geometry::{Vector, VectorExt};
 
 /// A motor with no limit to its force must still stall if it is blocked, or it would drive bodies through each other. It does
 /// at this many times what would stop all the bodies, start them again at its speed, and overcome their springs and other motors.
 const STALL: f64 = 4.0;
+
+/// How hard a motor with no limit may press.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Drive {
+    /// With all that joints can bear, since its load may act through any lever.
+    Full,
+    /// Only until it would [stall](STALL). It is so once the full drive has not brought it to its speed.
+    Stalling,
+}
 
 /// The bodies of a solve, taken together.
 #[derive(Clone, Copy, Default)]
@@ -70,9 +79,9 @@ impl Bulk {
         }
     }
 
-    /// The same, with motors that stall at so many `times` the force.
-    pub fn geared(self, times: f64) -> Self {
-        Self { gearing: times, ..self }
+    /// The same, with motors that have this `drive`.
+    pub fn with(self, drive: Drive) -> Self {
+        Self { gearing: if drive == Drive::Full { LOCKED } else { 1.0 }, ..self }
     }
 }
 

@@ -1,5 +1,4 @@
 //! Sparse Cholesky factoring of a matrix with one block for each body, and one for each pair in contact.
-
 //!
 //! Bodies are eliminated in order of least degree. A tree then fills in nothing, so a stack, a row or a
 //! raft takes linear time.
@@ -14,9 +13,8 @@ use smallvec::SmallVec;
 use super::problem::{NOWHERE, add_scaled, dot};
 use crate::geometry::FEW_ULPS;
 
-/// Products of blocks that a factoring may take: this many for each body, and this many besides.
-const WORK_A_BODY: usize = 8;
-const SPARE_WORK: usize = 100_000;
+/// Products of blocks that a factoring may take, beyond the few for each body of a tree or a chain.
+const MOST_WORK: usize = 100_000;
 
 /// A square matrix by its columns.
 #[derive(Clone, Copy)]
@@ -130,7 +128,7 @@ impl<const N: usize> Cholesky<N> {
     /// Chooses the order of elimination. Returns false if factoring would cost too much.
     pub fn analyse(&mut self) -> bool {
         let count = self.neighbours.len();
-        let mut work = (SPARE_WORK + WORK_A_BODY * count) as isize;
+        let mut work = 0;
         self.pivots.clear();
         self.links.clear();
         self.turns.clear();
@@ -149,8 +147,8 @@ impl<const N: usize> Cholesky<N> {
             if self.turns[body as usize] != NOWHERE || degree != self.degrees[body as usize] {
                 continue;
             }
-            work -= degree as isize * degree as isize;
-            if work < 0 {
+            work += if degree > 2 { (degree as usize).pow(2) } else { 0 };
+            if work > MOST_WORK {
                 return false;
             }
             self.turns[body as usize] = self.pivots.len() as u32;

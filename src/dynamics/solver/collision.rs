@@ -6,11 +6,10 @@ use smallvec::SmallVec;
 use super::body::SolverBody;
 use super::contact_rows::{Aim, Axes, ContactRows, Surface};
 use super::convergence::{Solution, Workspace};
-use super::direct::LOCKED;
 use super::islands::Solver;
 use super::linkage::{Linkage, Reactions};
 use super::pipeline::in_space;
-use super::problem::{LEAST_TOLERANCE, dot};
+use super::problem::{LEAST_TOLERANCE, LOCKED, dot};
 use crate::dynamics::state::{BodyId, State};
 use crate::geometry::{Angular, DRIFT, NEGLIGIBLE, Vector, VectorExt};
 

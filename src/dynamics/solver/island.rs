@@ -11,7 +11,7 @@ use crate::broad_phase::{Workers, prefetch_whole};
 use crate::dynamics::narrow_phase::measure;
 use crate::dynamics::state::{
     BodyId, Contact, ContactKind, Freedom, Joint, PairId, Placement, SETTLING_SECONDS, State, TOUCHING,
-    Unsettled, is_torn,
+    Unsettled,
 };
 use crate::geometry::{Rotation, Vector};
 
@@ -204,12 +204,10 @@ impl<V: Vector> Island<V> {
 
     /// The speed at which its worst torn joint draws together, if it has any. They must have been measured.
     pub fn mending_speed(&self, state: &State<V>) -> f64 {
-        let errors =
-            self.joints.iter().map(|link| (state.joints[link.id].error(&link.load.pose), link.depth));
-        errors
-            .filter(|&(error, depth)| is_torn(error, depth))
-            .map(|(error, _)| error / SETTLING_SECONDS)
-            .fold(0.0, f64::max)
+        let speed = |link: &JointLink<V>| {
+            state.joints[link.id].error(&link.load.pose) / SETTLING_SECONDS + link.depth / state.clock.dt
+        };
+        self.joints.iter().filter(|link| link.load.is_mending).map(speed).fold(0.0, f64::max)
     }
 
     /// Lets another island be gathered.
@@ -278,9 +276,11 @@ impl<V: Vector> Island<V> {
         self.links.iter().any(|link| link.contacts[0].turns())
     }
 
-    /// A motor loads a whole chain of joints, and substeps converge slowly along one that has a light part.
-    pub fn has_motor(&self, state: &State<V>) -> bool {
-        self.joints.iter().any(|link| state.joints[link.id].laws.motor.is_some())
+    /// Whether a joint has a motor, or breaks at some force. Substeps pass a motor's load slowly through a light part, and a soft
+    /// joint's force ripples. So a direct solve is then worth any search.
+    pub fn needs_true_forces(&self, state: &State<V>) -> bool {
+        let mut laws = self.joints.iter().map(|link| &state.joints[link.id].laws);
+        laws.any(|it| it.motor.is_some() || it.breaking_force.is_finite())
     }
 
     pub fn is_small(&self) -> bool {
@@ -303,18 +303,12 @@ impl<V: Vector> Island<V> {
     }
 
     /// Whether it is small, or else much like a tree, as stacks, rows and rafts are. Bodies that turn, and have had to be
-    /// stepped, stay so while more than two are together, unless they are mostly a machine.
+    /// stepped, stay so while more than two are together, unless it [needs true forces](Self::needs_true_forces).
     pub fn suits_direct_solve(&self, state: &State<V>) -> bool {
         let is_stepped = |(_, id): (usize, BodyId)| state.regime_of(id).is_stepped();
-        let is_machine = || self.joints.len() >= self.links.len() && self.has_motor(state);
-        if self.moving().nth(2).is_some()
-            && self.moving().any(is_stepped)
-            && self.has_turning_contact()
-            && !is_machine()
-        {
-            return false;
-        }
-        if self.is_drawn_taut(state) {
+        let tumbles =
+            self.moving().nth(2).is_some() && self.moving().any(is_stepped) && self.has_turning_contact();
+        if (tumbles && !self.needs_true_forces(state)) || self.is_drawn_taut(state) {
             return false;
         }
         let is_inside = |members: &[u32; 2]| {

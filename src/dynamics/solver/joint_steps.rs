@@ -1,13 +1,11 @@
 //! Joints in a direct step, which is RATTLE as for [contacts](super::rattle), and how long a step they allow.
 
 use super::body::SolverBody;
-use super::bulk::Bulk;
+use super::bulk::{Bulk, Drive};
 use super::joint_rows::{JointLink, JointRow, JointRows, Law};
 use super::problem::{Bound, Problem};
 use crate::dynamics::narrow_phase::{TURN_A_STEP, turn_a_step};
-use crate::dynamics::state::{
-    Freedom, JointLoad, JointPose, SETTLING_SECONDS, State, TOUCHING, share_made_up,
-};
+use crate::dynamics::state::{Freedom, JointLoad, JointPose, SETTLING_SECONDS, SMALL_DEPTH, State, TOUCHING};
 use crate::geometry::{Angular, Vector};
 
 /// However stiff its spring or great its load, a joint asks for no more steps in a tick. Longer ones are stable for a spring.
@@ -46,6 +44,12 @@ impl<V: Vector> JointLink<V> {
         self.load.forces = turned;
         gains
     }
+
+    /// The steps a second that it needs while a torn joint drags its bodies at some `speed`. Its rows do not foresee that turn, so
+    /// its anchors stray by half the turn's square of the lever, and may by a [small depth](SMALL_DEPTH).
+    pub fn dragging_rate(&self, state: &State<V>, speed: f64) -> f64 {
+        speed / (2.0 * SMALL_DEPTH * self.depth * state.joints[self.id].lever).sqrt()
+    }
 }
 
 impl<V: Vector> JointRows<'_, V> {
@@ -57,21 +61,21 @@ impl<V: Vector> JointRows<'_, V> {
             && rate * rate > 2.0 * self.force(&row) * self.inverse_mass(&row) * depth
     }
 
-    /// The rate that a row should not have now, and that an impulse takes away. A motor that lags is left so, unless it `catches_up`.
+    /// The rate that a row should not have now, and that an impulse takes away. A motor that lags is left so, unless it has the full `drive`.
     #[inline]
-    pub fn rate_to_stop(&self, row: &JointRow<V>, catches_up: bool) -> f64 {
+    pub fn rate_to_stop(&self, row: &JointRow<V>, drive: Drive) -> f64 {
         match row.law {
-            Law::Motor if self.link.load.may_lag && !catches_up => 0.0,
+            Law::Motor if self.link.load.may_lag && drive != Drive::Full => 0.0,
             Law::Motor => self.rate(row) - self.motor()[0],
             _ => self.rate(row),
         }
     }
 
-    /// The share of its error that a step of some `length` may make up. All that substeps leave would be a kick, in a small part of a tick.
+    /// The share of its error that a step of some `length` makes up: its allowed error in each tick, and the rest gently.
     #[inline]
     pub fn share_made_up(&self, length: f64, dt: f64) -> f64 {
         let at_once = self.link.depth * (length / dt).max(TOUCHING);
-        share_made_up(self.joint.error(&self.link.load.pose), at_once, length)
+        (at_once / self.joint.error(&self.link.load.pose) + length / SETTLING_SECONDS).min(1.0)
     }
 
     /// Adds the rows of a step of some `length`, which begins with these bodies. `later` has them as it would end with no forces.

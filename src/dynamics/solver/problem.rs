@@ -15,6 +15,10 @@ pub(super) const CLOSE: f64 = 1e-2;
 /// A tolerance is at least this share of the fastest speed that its solve deals with.
 pub(super) const LEAST_TOLERANCE: f64 = 1e-4;
 
+/// An island is all but locked if a contact's impulse would give the whole of it this many times its fastest speed. Such
+/// forces balance only until it has moved. At the square of this, it has no room at all.
+pub(super) const LOCKED: f64 = 30.0;
+
 /// Stands in for a body's place, when it has none.
 pub(super) const NOWHERE: u32 = u32::MAX;
 

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::{BodyId, BodySet, HEAP_SLOPS, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SMALL_DEPTH};
+use super::{BodyId, BodySet, HEAP_SLOPS, PRECISION, SINK_DEPTH, SMALL_DEPTH};
 use crate::geometry::{Angular, Rotation, Vector, VectorExt, right_of};
 
 /// What a joint leaves free.
@@ -103,6 +103,8 @@ pub(crate) struct JointLoad<V> {
     pub is_new: bool,
     /// Whether its motor may have fallen short of its speed. If not, an impulse keeps it to that speed.
     pub may_lag: bool,
+    /// Whether it has been [torn](is_torn), and is still drawing together.
+    pub is_mending: bool,
     pub is_broken: bool,
 }
 
@@ -367,11 +369,4 @@ pub(crate) fn excess_error(error: f64, depth: f64) -> f64 {
 #[inline]
 pub(crate) fn is_torn(error: f64, depth: f64) -> bool {
     error > HEAP_SLOPS * depth
-}
-
-/// The share of a joint's `error` that a step of some `length` makes up: all of one within `depth`. A larger one, as
-/// after a teleport, is drawn in gently.
-#[inline]
-pub(crate) fn share_made_up(error: f64, depth: f64, length: f64) -> f64 {
-    (depth / error.abs() + length / SETTLING_SECONDS).min(1.0)
 }

@@ -33,9 +33,7 @@ pub(super) use deferred::{Deferred, Motion};
 pub(crate) use extras::Extras;
 pub(crate) use filters::{Filter, Filters};
 pub(super) use graph::{ContactGraph, ContactPair, Open, PairId, Unsettled};
-pub(super) use joint::{
-    Frame, JointForces, JointLoad, JointPose, excess_error, give_left, is_torn, share_made_up,
-};
+pub(super) use joint::{Frame, JointForces, JointLoad, JointPose, excess_error, give_left, is_torn};
 pub(crate) use joint::{Freedom, Joint, JointLaws, Locks, SpringLaw};
 pub(crate) use joints::{JointId, JointSet};
 pub(crate) use overrides::{Class, Override, Overrides};

@@ -12,6 +12,8 @@ pub(crate) enum Regime {
         substep: f64,
         is_heap: bool,
         has_joints: bool,
+        /// The speed at which a torn joint draws its bodies along, or zero. Their legs have it, and their true velocities do not.
+        mending: f32,
         /// The body's share of the energy that its island has gained by this step's end, and has yet to give back.
         surplus: f64,
     },
@@ -26,6 +28,11 @@ impl Regime {
     #[inline]
     pub fn is_heap(self) -> bool {
         matches!(self, Self::Stepped { is_heap: true, .. })
+    }
+
+    #[inline]
+    pub fn mending(self) -> f64 {
+        if let Self::Stepped { mending, .. } = self { f64::from(mending) } else { 0.0 }
     }
 
     #[inline]

@@ -1,12 +1,12 @@
 //! Solving for forces again and again, until they agree with the turning that they cause.
 
-use super::{Buffers, Direct, LOCKED, bearing};
+use super::{Buffers, Direct, bearing};
 use crate::dynamics::solver::contact_rows::Axes;
 use crate::dynamics::solver::convergence::Solution;
 use crate::dynamics::solver::island::Island;
 use crate::dynamics::solver::joint_steps::MAX_STIFF_STEPS;
 use crate::dynamics::solver::newton::MAX_STALLS;
-use crate::dynamics::solver::problem::CLOSE;
+use crate::dynamics::solver::problem::{CLOSE, LOCKED};
 use crate::dynamics::solver::rattle::{Stride, curvature, moves};
 use crate::dynamics::solver::span::{joint_rates, length_at};
 use crate::dynamics::state::{JointForces, MAX_ITERATIONS};
@@ -54,13 +54,13 @@ impl<V: Vector, const N: usize> Direct<'_, V, N> {
         };
         let ([rate, of_loads], dt) = (joint_rates(self.state, self.island, ending), self.state.clock.dt);
         match length_at(rate, dt, self.island.now) {
-            _ if of_loads * dt > 2.0 * MAX_STIFF_STEPS || self.is_torn() => Some(Verdict::Failed),
+            _ if of_loads * dt > 2.0 * MAX_STIFF_STEPS || self.joints_are_locked() => Some(Verdict::Failed),
             needed => (needed < 0.5 * length).then_some(Verdict::TooLong(needed)),
         }
     }
 
     /// Whether the joints are all but [locked](LOCKED), by their forces. Motors and springs may give them more.
-    fn is_torn(&self) -> bool {
+    fn joints_are_locked(&self) -> bool {
         let loads = || self.island.joints.iter().map(|link| &link.load.forces);
         let driving: f64 = loads().map(JointForces::driving).sum();
         let most = LOCKED * (self.work.problem.mass() * self.fastest / self.state.clock.dt + driving);

@@ -1,13 +1,14 @@
 //! The forces of a direct solve, which are found as the impulses of a whole step, and the legs that they give.
 
 use super::curvature::Verdict;
-use super::{Buffers, Direct, LOCKED, settled};
+use super::{Buffers, Direct, settled};
 use crate::dynamics::solver::body::SolverBody;
+use crate::dynamics::solver::bulk::Drive;
 use crate::dynamics::solver::contact_rows::Axes;
 use crate::dynamics::solver::island::Role;
 use crate::dynamics::solver::joint_rows::has_loop;
 use crate::dynamics::solver::outcome::NewLeg;
-use crate::dynamics::solver::problem::{Bound, Problem};
+use crate::dynamics::solver::problem::{Bound, LOCKED, Problem};
 use crate::dynamics::solver::span::{dampings, direct_length, free_accelerations, share_left};
 use crate::dynamics::state::{Contact, ContactKind, SETTLING_SECONDS, SINK_DEPTH, SMALL_DEPTH, Step};
 use crate::geometry::{Path, Vector, VectorExt};
@@ -21,9 +22,11 @@ impl<V: Vector, const N: usize> Direct<'_, V, N> {
         self.buffers.loads.clear();
         self.buffers.loads.extend(self.island.joints.iter().map(|link| link.load));
         let is_exact = self.outcome.is_exact;
-        for gearing in self.gearings() {
-            let length = self.find_forces(gearing);
-            if let Some(length) = length.filter(|_| gearing == 1.0 || !self.has_blocked_motor(false)) {
+        for drive in self.drives() {
+            let length = self.find_forces(drive);
+            if let Some(length) =
+                length.filter(|_| drive == Drive::Stalling || !self.has_blocked_motor(false))
+            {
                 self.keep_forces(length);
                 self.list_legs(length);
                 return true;
@@ -40,10 +43,10 @@ impl<V: Vector, const N: usize> Direct<'_, V, N> {
     }
 
     /// Returns the length of the step, if it has an answer.
-    fn find_forces(&mut self, gearing: f64) -> Option<f64> {
+    fn find_forces(&mut self, drive: Drive) -> Option<f64> {
         let (has_strides, mut length) = (self.has_strides(), direct_length(self.state, self.island));
         let is_solved = loop {
-            self.pose_forces(length, gearing);
+            self.pose_forces(length, drive);
             match if has_strides {
                 self.solve_with_curvature(length)
             } else {
@@ -57,7 +60,7 @@ impl<V: Vector, const N: usize> Direct<'_, V, N> {
         (is_solved && !(self.is_curving && self.is_locked(LOCKED))).then_some(length)
     }
 
-    fn pose_forces(&mut self, length: f64, gearing: f64) {
+    fn pose_forces(&mut self, length: f64, drive: Drive) {
         let (state, Buffers { later, free, curvatures, joint_curvatures, .. }) =
             (self.state, &mut *self.buffers);
         curvatures.clear();
@@ -79,10 +82,12 @@ impl<V: Vector, const N: usize> Direct<'_, V, N> {
         }
         let mut problem = std::mem::take(&mut self.work.problem);
         problem.reset(self.buffers.later.iter().map(SolverBody::mobility));
+        // A table's legs bear its weight evenly only if their contacts do.
+        problem.share_from_here(self.island.needs_true_forces(state));
         for index in 0..self.island.links.len() {
             self.pose_link(&mut problem, index, length);
         }
-        let bulk = self.bulk().geared(gearing);
+        let bulk = self.bulk().with(drive);
         problem.share_from_here(has_loop(&self.island.joints, &problem.mobilities));
         let share = self
             .island

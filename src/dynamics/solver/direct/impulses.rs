@@ -1,27 +1,27 @@
 //! The impulses of a direct solve, and the contacts and limits that they open.
 
-use super::{Direct, LOCKED, bearing, settled};
+use super::{Direct, bearing, settled};
 use crate::dynamics::narrow_phase::parts_at_once;
+use crate::dynamics::solver::bulk::Drive;
 use crate::dynamics::solver::convergence::{EXACT, Solution};
 use crate::dynamics::solver::crush::find_conflict;
 use crate::dynamics::solver::island::Island;
 use crate::dynamics::solver::joint_rows::{JointRow, Law, has_loop};
-use crate::dynamics::solver::problem::CLOSE;
+use crate::dynamics::solver::problem::{CLOSE, LOCKED};
 use crate::dynamics::state::{ContactKind, ManifoldPoint, SETTLING_SECONDS};
 use crate::geometry::{NEGLIGIBLE, Vector, VectorExt};
 
 impl<V: Vector, const N: usize> Direct<'_, V, N> {
     /// Gives the members velocities with which no contact closes, and says whether it could.
     pub fn solve_impulses(&mut self) -> bool {
-        for gearing in self.gearings() {
-            let is_last = gearing == 1.0;
-            if !self.needs_impulses(!is_last) {
+        for drive in self.drives() {
+            if !self.needs_impulses(drive) {
                 return true;
             }
-            self.pose_impulses(gearing);
+            self.pose_impulses(drive);
             let solution = self.converge();
             // Joints that give have an answer even to a crush.
-            if (is_last || (solution != Solution::None && !self.has_blocked_motor(true)))
+            if (drive == Drive::Stalling || (solution != Solution::None && !self.has_blocked_motor(true)))
                 && self.outcome.accepts(solution)
                 && (self.island.joints.is_empty() || !self.is_locked(LOCKED * LOCKED))
             {
@@ -32,8 +32,8 @@ impl<V: Vector, const N: usize> Direct<'_, V, N> {
         false
     }
 
-    /// Whether any contact closes or any joint parts, or a motor lags that `catches_up`. It also sets the solve's tolerances.
-    fn needs_impulses(&mut self, catches_up: bool) -> bool {
+    /// Whether any contact closes or any joint parts, or a motor lags that its `drive` would catch up. It also sets the solve's tolerances.
+    fn needs_impulses(&mut self, drive: Drive) -> bool {
         let (state, mut closes) = (self.state, false);
         for link in &self.island.links {
             let ([a, b], radii) =
@@ -57,7 +57,7 @@ impl<V: Vector, const N: usize> Direct<'_, V, N> {
         for link in &self.island.joints {
             let (rows, tolerance) = (self.joint_rows(link), self.joint_tolerance(link));
             let is_wrong = |row: JointRow<V>| {
-                let rate = rows.rate_to_stop(&row, catches_up);
+                let rate = rows.rate_to_stop(&row, drive);
                 (if matches!(row.law, Law::Limit(_)) { -rate } else { rate.abs() }) > CLOSE * tolerance
             };
             closes |= rows.list_rigid().any(is_wrong);
@@ -67,7 +67,7 @@ impl<V: Vector, const N: usize> Direct<'_, V, N> {
         closes
     }
 
-    fn pose_impulses(&mut self, gearing: f64) {
+    fn pose_impulses(&mut self, drive: Drive) {
         let (state, mut problem) = (self.state, std::mem::take(&mut self.work.problem));
         problem.reset(self.island.members.iter().map(|member| member.body.mobility()));
         for link in &self.island.links {
@@ -78,12 +78,12 @@ impl<V: Vector, const N: usize> Direct<'_, V, N> {
                 rows.add(&mut problem, contact.arms(point, state.radii(link.bodies)), &aim);
             }
         }
-        let bulk = self.bulk().geared(gearing);
+        let bulk = self.bulk().with(drive);
         problem.share_from_here(has_loop(&self.island.joints, &problem.mobilities));
         for link in &self.island.joints {
             let (rows, tolerance) = (self.joint_rows(link), self.joint_tolerance(link));
             for ref row in rows.list_rigid() {
-                rows.add_rigid(&mut problem, row, [rows.rate_to_stop(row, gearing > 1.0), tolerance], &bulk);
+                rows.add_rigid(&mut problem, row, [rows.rate_to_stop(row, drive), tolerance], &bulk);
             }
         }
         self.work.problem = problem;

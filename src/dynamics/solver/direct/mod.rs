@@ -6,7 +6,7 @@ mod forces;
 mod impulses;
 
 use super::body::SolverBody;
-use super::bulk::Bulk;
+use super::bulk::{Bulk, Drive};
 use super::contact_rows::Aim;
 use super::convergence::{EXACT, RELAXATIONS, Solution, Workspace};
 use super::island::{Island, Link};
@@ -19,10 +19,6 @@ use crate::dynamics::state::{
     Contact, JointLoad, MAX_ITERATIONS, ManifoldPoint, PRECISION, SINK_DEPTH, SINKING, SMALL_DEPTH, State,
 };
 use crate::geometry::{NEGLIGIBLE, Vector, VectorExt};
-
-/// An island is all but locked if a contact's impulse would give the whole of it this many times its fastest speed. Such
-/// forces balance only until it has moved. At the square of this, it has no room at all.
-pub(super) const LOCKED: f64 = 30.0;
 
 /// Buffers, each with an entry for every member.
 #[derive(Default)]
@@ -59,7 +55,7 @@ fn bearing<V: Vector>(link: &Link<V>) -> impl Iterator<Item = (&Contact<V>, &Man
 }
 
 impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
-    /// Finishes the island's last step and measures it, unless that step has gone wrong.
+    /// Finishes the island's last step and measures it, unless that step has gone wrong or a joint is torn.
     pub fn begin(
         state: &'a State<V>,
         island: &'a mut Island<V>,
@@ -73,7 +69,7 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
             + island.joints.iter().map(|link| state.joints[link.id].motor_speed()).fold(0.0, f64::max);
         finish_last_step(state, island, &mut buffers.free, fastest).then_some(())?;
         finish_joints(state, island);
-        let fastest = fastest + island.mending_speed(state);
+        (island.mending_speed(state) == 0.0).then_some(())?;
         island.links.iter_mut().for_each(|link| link.measure(state, &island.members, island.now));
         outcome.is_exact = true;
         Some(Self {
@@ -140,30 +136,35 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
 
     /// An island that moves over curves need only come close, since its normals are followed only step by step. It takes
     /// gravity to hide the energy that such a solve may make. Substeps then do as well as a long search, as they do wherever
-    /// colliders turn, unless there is a [motor](Island::has_motor).
+    /// colliders turn, unless it [needs true forces](Island::needs_true_forces).
     fn converge(&mut self) -> Solution {
-        if self.island.links.is_empty() && self.is_curving {
-            return self.work.solve_within(CLOSE, Some(MAX_ITERATIONS));
-        }
-        let is_rough = self.is_curving && self.state.laws.gravity != V::ZERO;
-        let enough = if is_rough { CLOSE } else { EXACT };
-        let budget = (is_rough || self.island.has_turning_contact()).then(|| {
-            match self.is_curving && !self.island.has_motor(self.state) {
-                true => (RELAXATIONS / self.work.problem.constraints.len().max(1)).max(2),
-                false => MAX_ITERATIONS,
+        let (island, has_weight) = (&*self.island, self.state.laws.gravity != V::ZERO);
+        let is_rough = self.is_curving && (has_weight || island.links.is_empty());
+        let budget = (is_rough || island.has_turning_contact()).then(|| {
+            if island.needs_true_forces(self.state) {
+                usize::MAX
+            } else if self.is_curving && !island.links.is_empty() {
+                (RELAXATIONS / self.work.problem.constraints.len().max(1)).max(2)
+            } else {
+                MAX_ITERATIONS
             }
         });
-        self.work.solve_within(enough, budget)
+        self.work.solve_within(if is_rough { CLOSE } else { EXACT }, budget)
     }
 
-    /// A load may act on a motor through any lever. So one with no limit first gets all that joints can bear. If that does not
-    /// bring it to its speed, it is blocked, and presses only as hard as the bodies' [bulk](Bulk) suggests.
-    fn gearings(&self) -> impl Iterator<Item = f64> + use<V, N> {
+    /// Those to try, in turn.
+    fn drives(&self) -> impl Iterator<Item = Drive> + use<V, N> {
         let is_unlimited = |link: &JointLink<V>| self.state.joints[link.id].laws.has_unlimited_motor();
-        self.island.joints.iter().any(is_unlimited).then_some(LOCKED).into_iter().chain([1.0])
+        self.island
+            .joints
+            .iter()
+            .any(is_unlimited)
+            .then_some(Drive::Full)
+            .into_iter()
+            .chain([Drive::Stalling])
     }
 
-    /// Whether such a motor stalls in the problem, which may have `only_rigid` rows.
+    /// Whether a motor with no limit stalls in the problem, which may have `only_rigid` rows.
     fn has_blocked_motor(&self, only_rigid: bool) -> bool {
         let mut constraints = self.work.problem.constraints[self.first_joint_constraint()..].iter();
         self.island.joints.iter().map(|link| self.joint_rows(link)).any(|rows| {

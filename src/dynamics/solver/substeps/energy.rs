@@ -4,7 +4,8 @@
 
 use super::batches::Units;
 use super::lanes::BodyState;
-use super::slab::{GIVE, Span};
+use super::slab::GIVE;
+use super::span::Span;
 use crate::dynamics::solver::island::{Island, Member};
 use crate::dynamics::solver::joint_rows::{JointRows, Law};
 use crate::dynamics::solver::problem::{add_scaled, dot};
@@ -77,7 +78,7 @@ fn lift<V: Vector>(state: &State<V>, island: &Island<V>) -> f64 {
 
 /// At least the work that an island's motors and springs can do in a step. A torn joint may do any.
 pub(super) fn most_work<V: Vector>(state: &State<V>, island: &Island<V>, span: Span) -> f64 {
-    if span.is_mending {
+    if span.mending > 0.0 {
         return f64::INFINITY;
     }
     let Span { length, bulk, .. } = &span;

@@ -5,10 +5,11 @@
 
 use super::batches::{Batches, Lane, Units};
 use super::colouring::Colouring;
-use super::slab::{Bodies, GIVE, Span};
+use super::slab::{Bodies, GIVE};
+use super::span::Span;
 use crate::dynamics::solver::joint_rows::{JointLink, JointRows, Law};
 use crate::dynamics::solver::problem::Bound;
-use crate::dynamics::state::{BodyId, HEAP_SLOPS, SINK_DEPTH, share_made_up};
+use crate::dynamics::state::{BodyId, HEAP_SLOPS, SINK_DEPTH};
 use crate::geometry::Vector;
 
 #[derive(Default)]
@@ -97,11 +98,11 @@ fn rows_of<'a, V: Vector>(bodies: Bodies<'a, V>, link: &'a JointLink<V>) -> Join
 #[inline(always)]
 fn fill<V: Vector, const N: usize>(lane: &mut Lane<'_, N>, rows: &JointRows<'_, V>, span: Span, dt: f64) {
     let (mean_rate, depth) = (rows.mean_rate(span.length), rows.link.depth);
-    // A soft row closes only part of its gap in a step. So what a torn joint has beyond its room is drawn in at a steady rate.
-    let room = HEAP_SLOPS * depth;
-    let mend = |error: f64| {
-        let gap = error.clamp(-room, room);
-        [gap, (error * share_made_up(error, room, span.length) - gap) / span.length]
+    // A soft row closes only part of its gap in a step, so a torn joint is drawn in at a steady rate instead.
+    let mend = |error: f64| match rows.link.load.is_mending {
+        false => [error, 0.0],
+        true if span.mending == 0.0 => [0.0; 2],
+        true => [0.0, error * rows.share_made_up(span.length, dt) / span.length],
     };
     // A few bodies can afford the substeps of stiffer joints.
     let give = GIVE * depth / if span.is_heap { 1.0 } else { HEAP_SLOPS };

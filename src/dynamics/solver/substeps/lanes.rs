@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, f32x8};
 
 use super::batches::{Batch, Batches, LANES, Wide, WideBound, WideRow};
-use crate::dynamics::solver::direct::LOCKED;
+use crate::dynamics::solver::problem::LOCKED;
 
 /// A contact is a spring and a damper (Catto, "Soft Constraints", GDC 2011), of one radian a substep. That is softer than one
 /// pass of rigid impulses, and so can only take energy, however tall the stack.

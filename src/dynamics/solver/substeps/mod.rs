@@ -13,26 +13,25 @@ mod energy;
 mod joint_lanes;
 mod lanes;
 mod slab;
+mod span;
 mod survey;
 mod tension;
 
 use fearless_simd::Level;
 
 use super::body::SolverBody;
-use super::bulk::Bulk;
-use super::direct::LOCKED;
 use super::island::{Island, Link, Member, Role};
 use super::joint_rows::JointLink;
-use super::joint_steps::MAX_STIFF_STEPS;
 use super::outcome::{NewLeg, Outcome};
-use super::span::{USUAL_TICK, free_accelerations, length_at};
+use super::span::free_accelerations;
 use crate::broad_phase::{CROWD, Workers};
 use crate::dynamics::precession::precessed;
 use crate::dynamics::state::{BodyId, Regime, SETTLING_SECONDS, State, Step};
-use crate::geometry::{Path, Vector, VectorExt};
+use crate::geometry::{Path, Vector};
 use batches::Units;
 use lanes::{BodyState, Pass};
-use slab::{Bodies, Slab, Span};
+use slab::{Bodies, Slab};
+use span::Span;
 use survey::Survey;
 use tension::Tension;
 
@@ -57,7 +56,18 @@ pub(super) struct Substeps<const N: usize> {
     bodies: Vec<BodyState<N>>,
     /// The same after one substep of free flight.
     free: Vec<BodyState<N>>,
+    /// What each would gain in a whole step of that.
+    gains: Vec<[f32; N]>,
     tension: Tension<N>,
+}
+
+/// How a step was made.
+struct Pace {
+    /// The seconds of a substep that suit the load, and how many of about that length it took.
+    substep: f64,
+    count: f64,
+    /// The energy that the island has gained, and has yet to give back. It is `None` if the island stands in equilibrium.
+    surplus: Option<f64>,
 }
 
 impl<const N: usize> Substeps<N> {
@@ -73,66 +83,29 @@ impl<const N: usize> Substeps<N> {
         workers
             .run(self.slabs.iter_mut(), |slab| slab.survey = Survey::of(state, island, slab.members.clone()));
         let survey = self.slabs.iter().map(|slab| slab.survey).fold(Survey::default(), Survey::and);
-        let driving: f64 = island.joints.iter().map(|link| link.load.forces.driving()).sum();
-        let tearing = LOCKED * survey.weight + 2.0 * driving + survey.momentum / state.clock.dt;
-        let length =
-            length_at(survey.rate.max(measure_joints(state, island, tearing)), state.clock.dt, island.now);
-        let units = survey.units(state, island, length);
-        let bulk = Bulk::of(
-            (state, island.now),
-            (&island.joints, false),
-            island.roster.iter().map(|it| it.0),
-            units.speed + state.laws.gravity.max_norm() * state.clock.dt,
-        );
-        let mending = island.mending_speed(state);
-        let tearing = tearing + bulk.mass * mending / state.clock.dt;
-        let (wedging, is_heap) = (2.0 * survey.weight, !island.is_small());
-        let span =
-            Span { now: island.now, length, is_heap, wedging, tearing, is_mending: mending > 0.0, bulk };
+        let (span, units) = Span::of(state, island, &survey);
         self.fly(state, island, units);
-        let bodies = Bodies { state, roster: &island.roster, members: &island.members };
-        workers.run(
-            with_edges(&mut self.slabs, &mut island.links, &mut island.joints),
-            |(slab, links, joints)| slab.pack(bodies, (links, joints), span, units),
-        );
+        // Torn joints move their bodies together, but must leave them no velocity for it. So that comes from a step in which
+        // they stay torn, as with Bullet's split impulses.
+        let unmended = (span.mending > 0.0).then(|| {
+            let pace = self.step(state, island, level, (&survey, Span { mending: 0.0, ..span }, units));
+            (self.bodies.clone(), pace.surplus)
+        });
+        let Pace { substep, count, mut surplus } = self.step(state, island, level, (&survey, span, units));
+        if let Some((bodies, own)) = unmended {
+            self.bodies.iter_mut().zip(bodies).for_each(|(body, unmended)| body.velocity = unmended.velocity);
+            surplus = own;
+        }
 
-        let substep = self.substep(length, survey.substep, is_heap && !island.joints.is_empty());
-        let count = (length / substep).round().clamp(SUBSTEPS[0], SUBSTEPS[1]);
-        let units = Units { time: length / count, ..units };
-        workers.run(self.slabs.iter_mut(), |slab| slab.lanes.divide_time(count as f32));
-        self.free.iter_mut().for_each(|body| body.velocity = body.velocity.map(|it| it / count as f32));
-        self.bodies.clone_from(&self.free);
-        let is_new = self.slabs.iter().all(|slab| slab.lanes.loads[0] == 0.0);
-        let is_driven = island.joints.iter().any(|link| state.joints[link.id].laws.drives());
-        // Ropes are found to be taut only by a first solve, so an island with joints may have forces already.
-        let is_first_step = is_new || (!island.joints.is_empty() && survey.substep.is_infinite());
-        let balances =
-            is_first_step && survey.fastest == 0.0 && !is_driven && self.finds_equilibrium(workers, level);
-        // Joints have no friction to hide what is left over, so for them it is only a warm start.
-        outcome.is_exact = balances && island.joints.is_empty();
-        let mut surplus = 0.0;
+        let units = Units { time: span.length / count, ..units };
+        outcome.is_exact = surplus.is_none();
         if outcome.is_exact {
             outcome.legs.extend(
                 island.moving().map(|(place, id)| NewLeg::standing(id, island.members[place].position)),
             );
         } else {
-            self.warm_start(workers, level, survey.is_waking || is_new || !island.is_grounded());
-            self.tension.measure(state, island, units);
-            self.run(workers, level, count as u32);
-            let [share, gain] = energy::passive_share(
-                state,
-                island,
-                [&self.free, &self.bodies],
-                (units, count),
-                energy::carried_over(state, island, survey.surplus) - energy::most_work(state, island, span),
-            );
-            if share < 1.0 {
-                self.scale_back(share as f32, count as f32);
-            }
             self.list_legs(state, island, (units, count), outcome);
-            surplus = gain / outcome.legs.len() as f64;
         }
-
         let bodies = Bodies { state, roster: &island.roster, members: &island.members };
         workers.run(
             with_edges(&mut self.slabs, &mut island.links, &mut island.joints),
@@ -147,21 +120,70 @@ impl<const N: usize> Substeps<N> {
             substep,
             is_heap: span.is_heap,
             has_joints: !island.joints.is_empty(),
-            surplus,
+            mending: span.mending as f32,
+            surplus: surplus.unwrap_or(0.0) / outcome.legs.len() as f64,
         };
+    }
+
+    /// Fills the lanes, and makes the substeps.
+    fn step<V: Vector>(
+        &mut self,
+        state: &State<V>,
+        island: &mut Island<V>,
+        level: Level,
+        (survey, span, units): (&Survey, Span, Units),
+    ) -> Pace {
+        let (workers, has_joints) = (island.workers(), !island.joints.is_empty());
+        let bodies = Bodies { state, roster: &island.roster, members: &island.members };
+        workers.run(
+            with_edges(&mut self.slabs, &mut island.links, &mut island.joints),
+            |(slab, links, joints)| slab.pack(bodies, (links, joints), span, units),
+        );
+        let substep = self.substep(span.length, survey.substep, span.is_heap && has_joints);
+        let count = (span.length / substep).round().clamp(SUBSTEPS[0], SUBSTEPS[1]);
+        let units = Units { time: span.length / count, ..units };
+        workers.run(self.slabs.iter_mut(), |slab| slab.lanes.divide_time(count as f32));
+        self.free.clear();
+        self.free.extend(self.gains.iter().map(|gain| BodyState::moving(gain.map(|it| it / count as f32))));
+        self.bodies.clone_from(&self.free);
+
+        let is_new = self.slabs.iter().all(|slab| slab.lanes.loads[0] == 0.0);
+        let is_driven = island.joints.iter().any(|link| state.joints[link.id].laws.drives());
+        // Ropes are found to be taut only by a first solve, so an island with joints may have forces already.
+        let is_first_step = is_new || (has_joints && survey.substep.is_infinite());
+        let balances =
+            is_first_step && survey.fastest == 0.0 && !is_driven && self.finds_equilibrium(workers, level);
+        // Joints have no friction to hide what is left over, so for them it is only a warm start.
+        if balances && !has_joints {
+            return Pace { substep, count, surplus: None };
+        }
+        self.warm_start(workers, level, survey.is_waking || is_new || !island.is_grounded());
+        self.tension.measure(state, island, units);
+        self.run(workers, level, count as u32);
+        let [share, gain] = energy::passive_share(
+            state,
+            island,
+            [&self.free, &self.bodies],
+            (units, count),
+            energy::carried_over(state, island, survey.surplus) - energy::most_work(state, island, span),
+        );
+        if share < 1.0 {
+            self.scale_back(share as f32, count as f32);
+        }
+        Pace { substep, count, surplus: Some(gain) }
     }
 
     /// Finds what each member would gain in a whole step of free flight, and applies [precession](unforced_spin).
     fn fly<V: Vector>(&mut self, state: &State<V>, island: &mut Island<V>, units: Units) {
         let (workers, span, scale) =
             (island.workers(), [island.now, units.time], units.time / (units.root_of_mass * units.speed));
-        self.free.resize(island.members.len(), BodyState::moving([0.0; N]));
+        self.gains.resize(island.members.len(), [0.0; N]);
         let length = workers.share_length(island.members.len());
         let shares = island
             .roster
             .chunks(length)
             .zip(island.members.chunks_mut(length))
-            .zip(self.free.chunks_mut(length));
+            .zip(self.gains.chunks_mut(length));
         workers.run(shares, |((roster, members), free)| {
             for ((&(id, role), Member { body, .. }), free) in roster.iter().zip(members).zip(free) {
                 let mut gain = [0.0; N];
@@ -169,7 +191,7 @@ impl<const N: usize> Substeps<N> {
                     body.angular_velocity = unforced_spin(state, (id, body), span);
                     gain = body.weighted(free_accelerations(state, (id, body), span));
                 }
-                *free = BodyState::moving(gain.map(|it| (it * scale) as f32));
+                *free = gain.map(|it| (it * scale) as f32);
             }
         });
     }
@@ -347,26 +369,6 @@ fn with_edges<'a, V: Vector, const N: usize>(
         let own_joints = joints.split_off_mut(..slab.joints.len()).unwrap_or_default();
         (slab, own_links, own_joints)
     })
-}
-
-/// Measures an island's joints. Returns the steps a second that they need, under loads of up to a `tearing` force.
-fn measure_joints<V: Vector>(state: &State<V>, island: &mut Island<V>, tearing: f64) -> f64 {
-    let (workers, dt, is_heap) = (island.workers(), state.clock.dt, !island.is_small());
-    let (Island { joints, members, now, .. }, most) = (island, MAX_STIFF_STEPS / dt.min(USUAL_TICK));
-    let mut rates = vec![0.0; joints.len().div_ceil(SLAB)];
-    workers.run(joints.chunks_mut(SLAB).zip(&mut rates), |(joints, rate)| {
-        for link in joints {
-            link.measure(state, *now);
-            let rows = link.rows(state, |place| members[place].body);
-            // A few bodies can afford steps that follow their springs and their tension. A heap leaves those to its substeps.
-            let of_forces = match is_heap {
-                true => rows.load_rate(state, tearing, SUBSTEPS[0]),
-                false => rows.load_rate(state, tearing, 1.0).max(rows.spring_rate(dt)),
-            };
-            *rate = of_forces.min(most).max(rows.chord_rate(state)).max(rows.breaking_rate(dt)).max(*rate);
-        }
-    });
-    rates.into_iter().fold(0.0, f64::max)
 }
 
 /// A body's angular velocity after the changes that no row takes part in, which are made at once: precession, and the damping

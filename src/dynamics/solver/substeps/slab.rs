@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::batches::{Batches, Lane, Units};
 use super::colouring::Colouring;
 use super::joint_lanes::JointLanes;
+use super::span::Span;
 use super::survey::Survey;
-use crate::dynamics::solver::bulk::Bulk;
 use crate::dynamics::solver::contact_rows::{Aim, Axes};
 use crate::dynamics::solver::island::{Link, Member, Role};
 use crate::dynamics::solver::joint_rows::JointLink;
@@ -16,21 +16,6 @@ use crate::geometry::{SubShape, Vector};
 
 /// A contact gives like a spring for this share of its allowed depth, and is then rigid.
 pub(super) const GIVE: f64 = 0.4;
-
-/// What the rows of a step depend on, beyond their own bodies.
-#[derive(Clone, Copy)]
-pub(super) struct Span {
-    pub now: f64,
-    pub length: f64,
-    pub is_heap: bool,
-    /// A force beyond this is no weight of the island's, but comes of a wedge. Shorter substeps would only stiffen that.
-    pub wedging: f64,
-    /// The same for a joint, which also bears the island's swings and what drives it.
-    pub tearing: f64,
-    /// Whether a torn joint is drawing together.
-    pub is_mending: bool,
-    pub bulk: Bulk,
-}
 
 #[derive(Default)]
 pub(super) struct Slab<const N: usize> {
