@@ -9,7 +9,7 @@ use super::span::Span;
 use crate::dynamics::solver::island::{Island, Member};
 use crate::dynamics::solver::joint_rows::{JointRows, Law};
 use crate::dynamics::solver::problem::{add_scaled, dot};
-use crate::dynamics::state::{BodyId, HEAP_SLOPS, SETTLING_SECONDS, State, Tolerances};
+use crate::dynamics::state::{BodyId, SETTLING_SECONDS, State, Tolerances};
 use crate::geometry::Vector;
 
 /// The share of what contacts have done in `count` substeps that keeps an island's energy within bounds, and the `surplus`
@@ -65,10 +65,11 @@ pub(super) fn passive_share<V: Vector, const N: usize>(
 }
 
 /// What an island is still held to, of the `surplus` that it had. A loss is written off, since a wedge would fling it with that.
-/// But joints make levers, by which a small give lets a few bodies sink far. They may win that back, or they would twitch without end.
+/// But joints make levers, by which a small give lets a few bodies sink far. They may win some back, or they would twitch
+/// without end: as much as keeps their gain, from any moment on, within their [`lift`].
 pub(super) fn carried_over<V: Vector>(state: &State<V>, island: &Island<V>, surplus: f64) -> f64 {
     let may_regain = !island.joints.is_empty() && island.is_small();
-    surplus.max(if may_regain { -HEAP_SLOPS * lift(state, island) } else { 0.0 })
+    surplus.max(if may_regain { (GIVE - 1.0) * lift(state, island) } else { 0.0 })
 }
 
 /// The energy that it takes to lift each body by its allowed depth.
