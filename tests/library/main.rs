@@ -30,6 +30,7 @@ mod scenarios;
 mod spawn_order;
 mod spin;
 mod still;
+mod thin_walls;
 mod touching;
 mod trials;
 mod turning_edits;

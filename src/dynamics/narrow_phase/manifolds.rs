@@ -56,6 +56,23 @@ pub(crate) fn contact_of<'a, V: Vector>(
     Some(&pair.contacts[place_of(&pair.contacts, query, subshape)?])
 }
 
+/// The pair as one sub-shape should see it. A thin wall that rests may have sunk right through a part that none of its
+/// `contacts` holds any more. It is still on the side that they show.
+#[inline]
+pub(crate) fn on_known_side<'a, V: Vector>(
+    query: &PairQuery<'a, V>,
+    contacts: &[Contact<V>],
+    subshape: SubShape,
+) -> PairQuery<'a, V> {
+    let if_sunk = |contact: &Contact<V>| {
+        let sided = query.touching_along(contact.normal);
+        let Separation { gap, normal } = sided.separation(subshape, 0.0);
+        let is_sunk = (contact.surface - contact.depth..=0.0).contains(&gap);
+        (is_sunk && normal.dot(contact.normal) >= SAME_FACE).then_some(sided)
+    };
+    contacts.iter().filter(|_| query.rounding.margin > 0.0).find_map(if_sunk).unwrap_or(*query)
+}
+
 /// Where a contact whose normal may change is at time 0: its nearest part, with that one's gap and the normal.
 ///
 /// `others` are the pair's contacts that are up to date. It leaves a part that still touches only if the plane that it then

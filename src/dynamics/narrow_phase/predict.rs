@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::manifolds::plane_of;
+use super::manifolds::{on_known_side, plane_of};
 use super::one_way::parts_placed_inside;
 use super::prediction::{Change, Delayed, Meeting};
 use super::resting::{curved_contact_persists, next_of_contact};
@@ -119,7 +119,10 @@ fn next_while_open<V: Vector>(
     let bearing = pair.contacts.iter().filter(|contact| contact.bears());
     let touch = (query.has_parts() || bearing.clone().next().is_none()).then(|| {
         let planes: SmallVec<[_; 2]> = bearing.map(|contact| plane_of(query, contact)).collect();
-        sweep.first_touch_from(0.0, |part| is_solid(part) && !planes.iter().any(|plane| plane.holds(part)))
+        let is_swept = |part: SubShape| is_solid(part) && !planes.iter().any(|plane| plane.holds(part));
+        sweep.first_touch_by(0.0, |part, span| {
+            is_swept(part).then(|| on_known_side(sweep, &pair.contacts, part).touch_of(part, span))?
+        })
     });
     let touch = touch.flatten().map(|found| meeting(found, Change::Meet));
     let changes = pair.contacts.iter().filter_map(|contact| match contact.turns() {

@@ -67,23 +67,34 @@ impl<V: Vector> PairQuery<'_, V> {
         from: f64,
         wanted: impl Fn(SubShape) -> bool,
     ) -> Option<(SubShape, Touch<V>)> {
+        self.first_touch_by(from, |subshape, span| wanted(subshape).then(|| self.touch_of(subshape, span))?)
+    }
+
+    /// The same, of the touches that a `search` of each sub-shape finds in a span of time.
+    #[inline]
+    pub fn first_touch_by(
+        &self,
+        from: f64,
+        search: impl Fn(SubShape, [f64; 2]) -> Option<Touch<V>>,
+    ) -> Option<(SubShape, Touch<V>)> {
         let mut first: Option<(SubShape, Touch<V>)> = None;
         self.for_subshapes_near(from, self.duration, 0.0, |subshape| {
-            if wanted(subshape)
-                && let Some(touch) = self.lying_along(subshape).or_else(|| match self.turns() {
-                    true => first_turning_touch(
-                        self,
-                        subshape,
-                        [from, first.map_or(self.duration, |best| best.1.time)],
-                    ),
-                    false => self.cast(subshape, |cast| cast.first_touch(from, self.duration)),
-                })
+            if let Some(touch) = search(subshape, [from, first.map_or(self.duration, |best| best.1.time)])
                 && first.is_none_or(|(known, best)| (touch.time, subshape) < (best.time, known))
             {
                 first = Some((subshape, touch));
             }
         });
         first
+    }
+
+    /// The first touch of one sub-shape. It need not be found if it comes after the `span`.
+    #[inline]
+    pub fn touch_of(&self, subshape: SubShape, span @ [from, _]: [f64; 2]) -> Option<Touch<V>> {
+        self.lying_along(subshape).or_else(|| match self.turns() {
+            true => first_turning_touch(self, subshape, span),
+            false => self.cast(subshape, |cast| cast.first_touch(from, self.duration)),
+        })
     }
 
     /// A thickened thin wall that lies exactly along another is on neither side of it. If it is
