@@ -14,3 +14,17 @@ fn a_rod_that_is_pressed_into_a_chain_does_not_fall_through() {
     );
     assert_near(run.body("rod").position.length(), 0.0, 1e-3);
 }
+
+/// Past the corner, the gap is that to the undercut face.
+#[test]
+fn a_rod_that_slides_off_a_sharp_corner_leaves_at_a_gap_of_slop() {
+    let run = run_2d(
+        r#"duration: 0.6, rate: 240, gravity: (0, -0.001), slop: 0.01, rotates: true, bodies: [
+            (name: "ledge", kind: Static, shape: Polygon(points: [(0, 0), (-5, 0), (-5, -8)])),
+            (name: "rod", shape: Capsule(from: (0, 0), to: (1, 1), radius: 0), position: (-0.01, 0), velocity: (0.05, 0),
+             restitution: 0)]"#,
+    );
+    assert_eq!(run.story(), ["rest ledge rod", "leave ledge rod"]);
+    let beyond = 0.05 * run.times("leave")[0] - 0.01;
+    assert_near(beyond * 8.0 / f64::hypot(5.0, 8.0), 0.0098, 0.0002);
+}

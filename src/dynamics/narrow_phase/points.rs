@@ -68,18 +68,8 @@ fn find_contacts<V: Vector>(
         }
         let contact = &mut contacts[done];
         (contact.subshape, contact.normal) = (subshape, normal);
-        // Past edges that are nearly parallel, the gap along the best axis can leap. The true distance cannot.
-        let may_leap = V::DIM == 3
-            && gap - contact.surface > SMALL_DEPTH * contact.depth
-            && !state.regime(pair).is_heap();
-        let distance =
-            if may_leap { query.distance_of(subshape, 0.0).gap - query.rounding.margin } else { gap };
-        let frame = reference_frame(
-            &query,
-            contact,
-            placement,
-            [distance.max(gap) - contact.surface, state.clock.start() + now],
-        );
+        let height = true_gap(&query, contact, gap, state.regime(pair).is_heap()) - contact.surface;
+        let frame = reference_frame(&query, contact, placement, [height, state.clock.start() + now]);
         // A corner that has only now come into the manifold has yet to land, however near it is.
         let rest_speed = Tolerances::of(state, pair, &query).rest_speed;
         let lands = |arm: V| contact.frame.is_some() && -query.opening_at(arm, normal) > rest_speed;
@@ -91,6 +81,18 @@ fn find_contacts<V: Vector>(
         warm_start(&mut points, &contact.points, contact.depth);
         (contact.points, contact.frame, done) = (points, Some(frame), done + 1);
     }
+}
+
+/// The gap by which a contact ends, given the one that it has on its own side.
+fn true_gap<V: Vector>(query: &PairQuery<'_, V>, contact: &Contact<V>, own: f64, is_in_heap: bool) -> f64 {
+    let Contact { subshape, surface, depth, .. } = *contact;
+    // A thin wall may have slid off a sharp corner, to a face that looks back. It cannot have sunk through to that face
+    // by more than it is deep.
+    let either = query.has_sliver().then(|| query.separation(subshape, 0.0).gap);
+    let gap = either.filter(|gap| gap - surface > (own - surface).abs() + PRECISION * depth).unwrap_or(own);
+    // Past edges that are nearly parallel, the gap along the best axis can leap. The true distance cannot.
+    let may_leap = V::DIM == 3 && gap - surface > SMALL_DEPTH * depth && !is_in_heap;
+    if may_leap { gap.max(query.distance_of(subshape, 0.0).gap - query.rounding.margin) } else { gap }
 }
 
 /// The corners of a contact's patch: four at most of those that are near, and as many of those that are not. Once the pair

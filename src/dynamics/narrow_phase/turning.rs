@@ -188,18 +188,21 @@ impl<V: Vector> Leg<'_, V> {
         // Along a straight line the gap is convex, so only turning and acceleration can make it peak between the ends.
         let swing =
             0.5 * query.duration * query.sides().iter().map(|it| it.rim_speed(query.duration)).sum::<f64>();
-        let distance =
-            |found: Separation<V>, time: f64| match V::DIM == 3 && found.gap > 0.0 && is_aside(found) {
-                true => query.distance_of(contact.subshape, time).gap,
+        let either = query.on_either_side();
+        let distance = |found: Separation<V>, time: f64| {
+            let found = if query.has_sliver() { either.separation(contact.subshape, time) } else { found };
+            match V::DIM == 3 && found.gap > 0.0 && is_aside(found) {
+                true => either.distance_of(contact.subshape, time).gap,
                 false => found.gap,
-            };
+            }
+        };
         let farthest = distance(start, 0.0).max(distance(end, query.duration));
         let is_within_reach = || {
             let height = room.allowed - sag;
             farthest - surface + swing <= height || self.has_point_within(&rotations, height)
         };
         let parts = (farthest > apart || !is_within_reach())
-            .then(|| query.on_either_side().first_gap_of(contact.subshape, apart, precision));
+            .then(|| either.first_gap_of(contact.subshape, apart, precision));
 
         let may_enter_seam = query.has_parts() || query.rounding.margin > 0.0;
         let in_seam = (end.gap < 0.0 && (is_aside(start) || (may_enter_seam && is_aside(end))))
