@@ -27,6 +27,7 @@ mod rolling;
 mod rules;
 mod runs;
 mod scenarios;
+mod seams;
 mod spawn_order;
 mod spin;
 mod still;

@@ -195,7 +195,8 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         }
     }
 
-    /// Whether a normal is that of the far side of a thin wall, which is near too.
+    /// Whether a normal is that of the far side of a thin wall that moves, which is near too. The two faces at the tip of a
+    /// wedge may look as far apart, and either can be the true one.
     fn is_behind(&self, normal: V) -> bool {
         let front = |piece: &Piece<'_, V>| {
             let Piece { query, subshape, side } = *piece;
@@ -207,9 +208,8 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
             (!is_end_on).then_some(front)
         };
         let own = self.known_front(&self.own(0)).unwrap_or(self.normal);
-        let mut fronts =
-            self.neighbours.iter().filter(|_| self.query.has_sliver()).filter_map(front).chain([own]);
-        fronts.any(|front| front.dot(normal) < -SAME_FACE)
+        let mut fronts = self.neighbours.iter().filter_map(front).chain([own]);
+        self.query.has_sliver() && fronts.any(|front| front.dot(normal) < -SAME_FACE)
     }
 
     fn has_crossed(&self) -> bool {
