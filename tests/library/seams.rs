@@ -1,9 +1,9 @@
 //! A body that has sunk a little meets the next piece of a surface with a normal which that surface shows.
 
-use carom::glam::dvec2;
+use carom::glam::{DVec3, dvec2, dvec3};
 use carom::{EventKind, Vector};
 
-use crate::runs::{Run, assert_near, run_2d};
+use crate::runs::{Run, assert_near, run_2d, run_3d};
 
 fn normals_of_hits<V: Vector>(run: &Run<V>) -> Vec<V> {
     let normal = |kind: &EventKind<V>| match kind {
@@ -25,4 +25,21 @@ fn the_tip_of_a_wedge_slides_through_a_gentle_kink() {
     let last = *normals_of_hits(&run).last().unwrap();
     assert_near(last.distance(dvec2(-0.01, 3.0).normalize()), 0.0, 1e-9);
     assert!(run.body("wedge").velocity.x < -0.1);
+}
+
+/// Its corner crosses a concave edge 0.004 from the middle vertex. Of the faces there, only one is open to it.
+#[test]
+fn a_box_does_not_catch_on_a_concave_edge_beside_a_vertex() {
+    let run = run_3d(
+        r#"ticks: 1, rate: 120, gravity: (0, -30, 0), slop: 0.001, rotates: true, bodies: [
+            (name: "floor", kind: Static, restitution: 0, shape: Mesh(
+                points: [(0, -0.047, 0), (0, -0.094, 1), (0, -0.076, 2), (1, -0.014, 0), (1, -0.08, 1), (1, -0.02, 2),
+                    (2, -0.04, 0), (2, -0.089, 1), (2, -0.094, 2)],
+                triangles: [(0, 3, 1), (3, 4, 1), (1, 4, 5), (1, 5, 2), (3, 6, 4), (6, 7, 4), (4, 7, 8), (4, 8, 5)])),
+            (name: "box", shape: Box(size: (0.98, 0.98, 0.98)), restitution: 0,
+             position: (0.565712, 0.432655, 1.463553), rotation: (axis: (-0.973395, 0.050742, 0.223443), degrees: 3.534773),
+             velocity: (0.344661, -0.016361, -0.358891), angular_velocity: (0.465419, 1.306148, 0.447593))]"#,
+    );
+    let last: DVec3 = *normals_of_hits(&run).last().unwrap();
+    assert_near(last.distance(dvec3(0.014, -1.0, -0.066).normalize()), 0.0, 1e-9);
 }

@@ -37,7 +37,22 @@ impl<V: Vector> Piece<'_, V> {
     fn gap(&self, normal: V) -> f64 {
         self.query.gap_along(self.subshape, normal, 0.0)
     }
+
+    fn is_among(&self, others: &[Self]) -> bool {
+        let key = |it: &Self| (it.side, it.subshape, std::ptr::from_ref(it.query.sides()[it.side].collider));
+        others.iter().any(|other| key(other) == key(self))
+    }
+
+    /// Whether one of some `others` lies against it where it is outermost along a normal, and does not just border on it.
+    fn is_covered_by(&self, others: &[Self], normal: V, lean: f64) -> bool {
+        others.iter().filter(|other| other.side == self.side).any(|other| {
+            let middle = self.query.middle_of_facet(self.side, self.subshape, normal, lean);
+            other.query.reaches(other.side, other.subshape, middle, lean)
+        })
+    }
 }
+
+type Pieces<'a, V> = SmallVec<[Piece<'a, V>; 2]>;
 
 /// A normal, with how far the neighbours rise above its plane, and the pair's own gap along it.
 struct Candidate<V> {
@@ -59,7 +74,7 @@ pub(crate) struct Junction<'q, 'a, V> {
     /// For each collider, whether the normal could be buried in the surface that it is part of.
     is_at_rim: [bool; 2],
     points: [OnceCell<V>; 2],
-    neighbours: SmallVec<[Piece<'a, V>; 2]>,
+    neighbours: Pieces<'a, V>,
     /// The normals of a thin wall's lasting contacts, which tell the side that it is on.
     pub known: Normals<V>,
 }
@@ -117,9 +132,17 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         let mut ranked = Candidates::new();
         self.rank(&mut ranked, self.choices.iter().copied().filter(&wanted).chain([self.normal]));
         if ranked.iter().all(|it| it.rise > 0.0) {
-            let lent =
-                self.neighbours.iter().flat_map(|it| it.query.normals_within(it.subshape, self.within));
-            self.rank(&mut ranked, lent.filter(wanted));
+            self.rank(&mut ranked, self.lent_by(&self.neighbours).filter(&wanted));
+        }
+        // Just beside a vertex, the only open face may be that of a piece which shares nothing else with this one.
+        if ranked.iter().all(|it| it.rise > self.within) {
+            let mut farther = Pieces::new();
+            for piece in ranked.iter().flat_map(|it| self.neighbours_along(it.normal)) {
+                if !piece.is_among(&self.neighbours) && !piece.is_among(&farther) {
+                    farther.push(piece);
+                }
+            }
+            self.rank(&mut ranked, self.lent_by(&farther).filter(&wanted));
         }
         // An open face is open wherever the body touches it, and an edge may not be.
         let is_open_face = |it: &Candidate<V>| {
@@ -144,24 +167,29 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         }
     }
 
-    /// In a concave corner all are buried. The best is that of a face, or else of an edge, since those run out into the open.
-    /// Then it is the one that the fewest pieces bury, that most share, that none lies against, and that is a face's exactly.
+    /// In a concave corner all are buried. The best is that of a face, or else of an edge, and one that runs out into the
+    /// open, or else the least buried. Then it is the one that the fewest pieces bury, that most share, that none lies
+    /// against, and that is a face's exactly.
     fn normal_in_corner(&self, ranked: &[Candidate<V>]) -> V {
-        let (lean, own) = (self.lean(), [self.own(0), self.own(1)]);
+        let lean = self.lean();
         let key = |normal: V| {
-            let buriers = || self.neighbours.iter().filter(|it| it.gap(normal) < -self.within);
-            let level = self.neighbours.iter().filter(|it| it.gap(normal) >= -self.within).chain(&own);
+            let (buriers, mut level): (Pieces<'a, V>, Pieces<'a, V>) =
+                self.neighbours_along(normal).into_iter().partition(|it| it.gap(normal) < -self.within);
+            level.extend([self.own(0), self.own(1)]);
+            level.retain(|it| buriers.is_empty() || buriers.iter().any(|burier| burier.side == it.side));
             let dimensions: SmallVec<[usize; 8]> = level
-                .filter(|it| buriers().next().is_none() || buriers().any(|burier| burier.side == it.side))
+                .iter()
                 .map(|it| it.query.leading_dimension(it.side, it.subshape, normal, lean))
                 .collect();
             let most = dimensions.iter().copied().max().unwrap_or(0);
-            let shares = dimensions.iter().filter(|&&it| it == most).count();
+            let is_covered = |piece: &Piece<'a, V>| piece.is_covered_by(&buriers, normal, lean);
             (
                 Reverse(most),
-                buriers().count(),
-                Reverse(shares),
-                buriers().any(|it| self.is_covered_by(it, normal)),
+                // Lengths above zero are in the order of their bits.
+                level.iter().all(is_covered).then(|| self.rise(normal, &buriers).to_bits()),
+                buriers.len(),
+                Reverse(dimensions.iter().filter(|&&it| it == most).count()),
+                (0..2).any(|side| is_covered(&self.own(side))),
                 !(0..2).any(|side| self.query.has_face(side, self.subshape, normal)),
             )
         };
@@ -169,16 +197,13 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         let is_chance = self.query.sides().iter().all(|it| it.spin.is_some()) && !self.query.has_sliver();
         let gaps = self.neighbours.iter().map(|it| it.query.separation(it.subshape, 0.0).gap);
         let floor = if is_chance { NEIGHBOURHOOD * gaps.fold(-lean, f64::min) } else { -self.within };
-        // One that is not buried here touches elsewhere, and is buried there.
-        let is_here = |it: &Candidate<V>| self.rise(it.normal, &self.neighbours) > self.within;
-        let as_good = ranked.iter().filter(|it| it.normal == self.normal || (it.gap >= floor && is_here(it)));
+        let as_good = ranked.iter().filter(|it| it.normal == self.normal || it.gap >= floor);
         as_good.map(|it| it.normal).min_by_key(|&normal| key(normal)).unwrap_or(self.normal)
     }
 
-    /// Whether a neighbour lies against the piece where that is outermost along a normal, and does not just border on it.
-    fn is_covered_by(&self, neighbour: &Piece<'_, V>, normal: V) -> bool {
-        let middle = self.query.middle_of_facet(neighbour.side, self.subshape, normal, self.lean());
-        neighbour.query.reaches(neighbour.side, neighbour.subshape, middle, self.lean())
+    /// The normals that some other `pieces` have with the body.
+    fn lent_by(&self, pieces: &[Piece<'a, V>]) -> impl Iterator<Item = V> {
+        pieces.iter().flat_map(|it| it.query.normals_within(it.subshape, self.within))
     }
 
     /// Adds those of some `normals` that are new and as good.
@@ -225,19 +250,30 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         Piece { query: *self.query, subshape: self.subshape, side }
     }
 
-    /// Where edges are all but parallel, another normal is that of a place far away, with other neighbours. Those count too.
+    /// How far a normal is buried: here, or else where it touches.
     fn rise_for(&self, normal: V) -> f64 {
-        let (here, query) = (self.rise(normal, &self.neighbours), self.query);
-        let may_differ = V::DIM == 3 && here <= self.within && normal != self.normal;
-        let sides = (0..2).filter(|&side| {
-            may_differ
+        match self.rise(normal, &self.neighbours) {
+            here if here > self.within => here,
+            _ => self.rise(normal, &self.neighbours_along(normal)),
+        }
+    }
+
+    /// Where edges are all but parallel, another normal is that of a place far away, with other neighbours. Those count too.
+    fn neighbours_along(&self, normal: V) -> Pieces<'a, V> {
+        let (query, mut pieces) = (self.query, self.neighbours.clone());
+        let may_differ = |&side: &usize| {
+            V::DIM == 3
+                && normal != self.normal
                 && query.sides()[side].collider.has_parts()
                 && !query.has_face(side, self.subshape, normal)
-        });
-        let there = |side: usize| {
-            self.across_seams(side, query.contact_point_on(side, self.subshape, normal, self.lean()))
         };
-        sides.map(|side| self.rise(normal, &there(side))).fold(here, f64::max)
+        for side in (0..2).filter(may_differ) {
+            let mut there =
+                self.across_seams(side, query.contact_point_on(side, self.subshape, normal, self.lean()));
+            there.retain(|it| !it.is_among(&self.neighbours));
+            pieces.extend(there);
+        }
+        pieces
     }
 
     /// How far some `neighbours` rise above the piece's plane, beyond rounding.
@@ -254,7 +290,7 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
     }
 
     /// The parts of one `side` whose seams with this one pass near a `point`.
-    fn across_seams(&self, side: usize, point: V) -> SmallVec<[Piece<'a, V>; 2]> {
+    fn across_seams(&self, side: usize, point: V) -> Pieces<'a, V> {
         let (query, posed, reach) = (self.query, self.query.sides()[side], self.reach());
         let point = posed.own(point - query.origin() - query.relative.position * side as f64, 0.0);
         let seams = posed.collider.seams(query.parts(self.subshape)[side]).iter();
