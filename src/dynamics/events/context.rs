@@ -115,6 +115,12 @@ impl<V: Vector> Context<'_, V> {
         nearest.into_iter().for_each(|contact| contact.carry(clock.ticks, now, impulse));
     }
 
+    /// Counts it towards the pair's hit of this instant, if that is of the same contact. Two convex bodies have only one.
+    pub(super) fn add_to_hit(&mut self, pair: [BodyId; 2], along: V, impulse: V) {
+        let has_parts = self.state.bodies.pair(pair).iter().any(|body| body.collider.has_parts());
+        self.journal.add_to_hit(pair, has_parts.then_some(along), impulse);
+    }
+
     /// Predicts a body's new path against everything. One that was resting waits for this instant's solves.
     #[inline]
     pub(super) fn predict_body(&mut self, id: BodyId) {

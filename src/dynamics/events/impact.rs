@@ -131,7 +131,7 @@ fn commit<V: Vector>(
         let (pair, normal) = (plan.pair, plan.approach.normal);
         plan.stepping.into_iter().flatten().for_each(|id| flight::write_off(cx, id, 0.5 * collision.loss));
         if plan.logged.is_none() {
-            cx.journal.add_to_hit(pair, normal, collision.impulse);
+            cx.add_to_hit(pair, normal, collision.impulse);
         }
         let start = plan.logged.map_or(LegStart::Other, |((point, speed), tunnel)| {
             let (impulse, collapsed) = (collision.impulse.dot(normal), plan.outcome == Outcome::Collapses);

@@ -178,11 +178,11 @@ impl<V: Vector> Journal<V> {
         self.open_hits.insert(pair, self.entries.len() - 1);
     }
 
-    /// The pair has exchanged `more` at a contact `along` some normal.
-    pub(super) fn add_to_hit(&mut self, pair: [BodyId; 2], along: V, more: V) {
+    /// The pair has exchanged `more`. If it may have several contacts, that was `along` the normal of one.
+    pub(super) fn add_to_hit(&mut self, pair: [BodyId; 2], along: Option<V>, more: V) {
         let entry = self.open_hits.get(&pair).and_then(|&place| self.entries.get_mut(place));
         if let Some((_, Entry::Hit { impulse, normal, .. })) = entry
-            && normal.dot(along) > SAME_FACE
+            && along.is_none_or(|along| normal.dot(along) > SAME_FACE)
         {
             *impulse += more.dot(*normal).max(0.0);
         }

@@ -88,10 +88,7 @@ pub(crate) fn solve_around<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
                 work::charge_solve(cx.state, id, is_struck && absorbed, is_struck && outcome.brakes);
             }
         }
-        outcome
-            .exchanged
-            .iter()
-            .for_each(|&(pair, normal, impulse)| cx.journal.add_to_hit(pair, normal, impulse));
+        outcome.exchanged.iter().for_each(|&(pair, normal, impulse)| cx.add_to_hit(pair, normal, impulse));
         follow(cx, outcome);
     });
 }

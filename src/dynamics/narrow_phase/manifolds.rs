@@ -117,7 +117,9 @@ fn normal_on<'a, V: Vector>(
     (subshape, found): Witness<V>,
 ) -> V {
     let (state, old) = (around.state, contact.normal);
-    let depth = contact.allowed_depth(state.regime(pair).is_heap());
+    // A pair that has left a heap may still be as deep as that allows.
+    let is_deep = contact.points.iter().any(|point| point.gap < -contact.depth);
+    let depth = contact.allowed_depth(is_deep || state.regime(pair).is_heap());
     if around.is_in_solve() && (found.normal == old || is_above_ground(state, pair, query, contact, subshape))
     {
         return old;

@@ -7,8 +7,8 @@ use super::manifolds::plane_of;
 use super::prediction::{Change, Delayed, Meeting};
 use super::resting::{earliest, end_of_slip, sinking};
 use crate::dynamics::state::{
-    BodyId, Contact, LEAST_SINKING, ManifoldPoint, PRECISION, Placement, ReferenceFrame, Regime, SINK_DEPTH,
-    SINKING, STEPPED_DEPTH, State,
+    BodyId, Contact, LEAST_SINKING, MAX_ITERATIONS, ManifoldPoint, PRECISION, Placement, ReferenceFrame,
+    Regime, SINK_DEPTH, SINKING, STEPPED_DEPTH, State,
 };
 use crate::geometry::{
     ContactPoint, PairQuery, Path, Posed, Rotation, SAME_FACE, Separation, SubShape, Vector, fall_time,
@@ -213,15 +213,38 @@ impl<V: Vector> Leg<'_, V> {
         ]
     }
 
-    /// A sharp tip in a seam is hardly inside either piece, however far it sinks. So its depth is taken along the normal.
-    fn sinking_into_seam(&self, rotations: &[Rotations<V>; 2]) -> Option<f64> {
-        let (Self { contact, query, .. }, times) = (self, [0.0, self.query.duration]);
-        let [start, end] = [0, 1].map(|end| {
-            query.gap_along_at(contact.subshape, contact.normal, times[end], &rotations[end])
-                - contact.surface
-        });
-        let floor = self.room.floor_under(start);
-        (end < floor && start > -contact.depth).then(|| query.duration * (start - floor) / (start - end))
+    /// A sharp tip in a seam is hardly inside either piece, however far it sinks. So its depth is taken along the normal. That
+    /// gap is concave, so a chord of it reaches the floor first.
+    fn sinking_into_seam(&self, [first, last]: &[Rotations<V>; 2]) -> Option<f64> {
+        let Self { contact, query, .. } = self;
+        let gap_at = |time: f64, rotations: &Rotations<V>| {
+            let normal = self.carried(contact.normal, first, rotations);
+            query.gap_along_at(contact.subshape, normal, time, rotations) - contact.surface
+        };
+        let (mut above, mut below) =
+            ([0.0, gap_at(0.0, first)], [query.duration, gap_at(query.duration, last)]);
+        let floor = self.room.floor_under(above[1]);
+        (below[1] < floor && above[1] > -contact.depth).then_some(())?;
+        // A chord from the start would be far too early for a point that only curves in.
+        for _ in 0..MAX_ITERATIONS {
+            let half = [0.5 * below[0], gap_at(0.5 * below[0], &query.rotations(0.5 * below[0]))];
+            if half[1] >= floor {
+                above = half;
+                break;
+            }
+            below = half;
+        }
+        Some(above[0] + (below[0] - above[0]) * (above[1] - floor) / (above[1] - below[1]))
+    }
+
+    /// A normal that turns with the reference body, as the pair goes `from` some rotations `to` others.
+    #[inline]
+    fn carried(&self, normal: V, from: &Rotations<V>, to: &Rotations<V>) -> V {
+        let carrier = self.contact.frame.as_ref().map_or(0, |frame| frame.side);
+        from[carrier]
+            .as_ref()
+            .zip(to[carrier].as_ref())
+            .map_or(normal, |(from, to)| to.apply(from.undo(normal)))
     }
 
     /// Whether one point is within a `height` of the reference body at both ends of the leg. Its distance is convex too.
@@ -255,12 +278,8 @@ impl<V: Vector> Leg<'_, V> {
         rotations: &[Rotations<V>; 2],
         level: f64,
     ) -> bool {
-        let carrier = self.contact.frame.as_ref().map_or(0, |frame| frame.side);
         let holds_at_other = |own: usize| {
-            let (from, to, normal) =
-                (&rotations[own][carrier], &rotations[1 - own][carrier], ends[own].normal);
-            let normal =
-                from.as_ref().zip(to.as_ref()).map_or(normal, |(from, to)| to.apply(from.undo(normal)));
+            let normal = self.carried(ends[own].normal, &rotations[own], &rotations[1 - own]);
             self.query.gap_along_at(subshape, normal, [self.query.duration, 0.0][own], &rotations[1 - own])
                 >= level
         };
