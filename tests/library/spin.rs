@@ -261,3 +261,15 @@ fn a_box_that_is_all_but_flush_with_a_post_meets_it_no_sooner_than_it_gets_there
         first.into_iter().for_each(|time| assert_near(time, 2.0 / 7.0, 1e-9));
     }
 }
+
+/// The bar turns at a radian a second, and only just catches up with the ball.
+#[test]
+fn a_slow_hit_has_the_normal_of_its_own_instant() {
+    let run = run_2d(
+        r#"ticks: 1, bodies: [
+            (name: "bar", kind: Kinematic, shape: Box(size: (4, 0.002)), angular_velocity: 57.29577951308232),
+            (name: "ball", shape: Ball(radius: 0.001), position: (1, 0.00200001), velocity: (0, 0.99999))]"#,
+    );
+    let EventKind::Hit { normal, .. } = run.events[0].kind else { panic!("{:?}", run.story()) };
+    assert_near(normal.x, run.events[0].time.sin(), 1e-10);
+}

@@ -11,7 +11,8 @@ use super::cast::Touch;
 use super::swing::{Parted, Rest, Swing};
 use crate::geometry::distance::Minkowski;
 use crate::geometry::distance::Separation;
-use crate::geometry::math::{DRIFT, NEGLIGIBLE, Vector};
+use crate::geometry::manifold::CORNER_ROUNDINGS;
+use crate::geometry::math::{DRIFT, Vector};
 use crate::geometry::pair::{Convex, PairQuery, SubShape};
 
 /// A pair that began to sink from rest takes 0.41 as long again to sink twice as far. With speed, it takes longer.
@@ -63,7 +64,8 @@ pub(crate) fn first_turning_touch<V: Vector>(
             let is_off = rest > 0.0 || touching.gap > surface + tolerance;
             let time = if touching.gap > sunk.gap && is_off { (back - rest).max(clear) } else { back };
             // A slow touch moves far in time, and the pair turns meanwhile.
-            let has_turned = (time - back).abs() * query.top_angular_speed() > NEGLIGIBLE;
+            let rim_speed: f64 = query.sides().iter().map(|side| side.rim_speed(query.duration)).sum();
+            let has_turned = (time - back).abs() * rim_speed > CORNER_ROUNDINGS * tolerance;
             let touching = if has_turned { query.separation(subshape, time) } else { touching };
             // At a corner, the face that it sinks through has the better claim.
             (time, if touching.normal.dot(sunk.normal) > ONE_FACE { touching.normal } else { sunk.normal })
