@@ -74,7 +74,7 @@ impl Run<'_> {
             stem.extension().map(|_| stem.with_extension(""))
         });
         let others = stems
-            .map(|stem| stem.with_extension("ron"))
+            .flat_map(|stem| ["ron", "RON"].map(|extension| stem.with_extension(extension)))
             .filter(|path| *path != self.file.path && path.is_file());
         for file in others.map(|path| ScenarioFile::load(&path)) {
             if let Some(other) = file.runs().find(|it| it.case != self.case && it.golden_path() == golden) {

@@ -140,6 +140,8 @@ fn no_golden_log_is_shared_or_taken_from_a_run_with_set() {
     for path in [".", "x.ron", "x.slow.ron"] {
         project.carom(&format!("test {path} --accept")).exits(2).says("would share the golden log");
     }
+    std::fs::rename(project.path("x.slow.ron"), project.path("x.slow.RON")).unwrap();
+    project.carom("test x.ron --accept").exits(2).says("would share the golden log");
     assert_eq!(project.read("x.slow.log.jsonl"), golden);
 }
 

@@ -235,6 +235,17 @@ fn it_lands_where_it_jumped_on_a_platform_that_moves() {
 }
 
 #[test]
+fn a_ceiling_takes_the_speed_that_a_lift_has_given_it() {
+    let lift = floor().kind(Kind::Kinematic).velocity(dvec2(0.0, 3.0));
+    for mut walker in walkers(&[lift, ground(&[[-9.0, 4.0], [9.0, 4.0]])]) {
+        walker.character().rise = 5.0;
+        walker.walk(DVec2::ZERO, 30);
+        // Its head reaches the ceiling after 0.306 s.
+        assert_near(walker.position().y, 3.0 - SKIN - 5.0 * (0.5_f64 - 0.306).powi(2), 0.04);
+    }
+}
+
+#[test]
 fn a_character_that_makes_no_sense_is_refused() {
     let [mut walker, _] = walkers(&[]);
     walker.simulation.step().unwrap();

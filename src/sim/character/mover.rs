@@ -98,7 +98,10 @@ impl<V: Vector> Mover<'_, V> {
         self.character.carried = carried / dt;
         let pushed = carried + self.obstacles.shove(start);
         self.obstacles.stage = Stage::Still;
-        self.slide(pushed, Gait::Drift);
+        // In the air, it loses what it has been given towards a wall or a ceiling.
+        if let Some(Blocked { surface, .. }) = self.slide(pushed, Gait::Drift).filter(|_| ground.is_none()) {
+            self.character.carried -= surface.normal * self.character.carried.dot(surface.normal).min(0.0);
+        }
 
         self.obstacles.stage = Stage::End;
         self.position += self.obstacles.way_out(self.position, self.up);
