@@ -1,5 +1,8 @@
 //! Bodies of no width, which rest and can turn.
 
+use carom::EventKind;
+use carom::glam::dvec2;
+
 use crate::runs::{assert_near, run_2d};
 
 /// It lies along one edge, with a tip in the corner, and juts out over the next.
@@ -27,4 +30,26 @@ fn a_rod_that_slides_off_a_sharp_corner_leaves_at_a_gap_of_slop() {
     assert_eq!(run.story(), ["rest ledge rod", "leave ledge rod"]);
     let beyond = 0.05 * run.times("leave")[0] - 0.01;
     assert_near(beyond * 8.0 / f64::hypot(5.0, 8.0), 0.0098, 0.0002);
+}
+
+/// In the last tick the upper rod lands, which has the lower one solved again just as its tip comes down.
+#[test]
+fn a_tip_that_lands_during_a_solve_has_the_normal_of_its_edge() {
+    let run = run_2d(
+        r#"ticks: 38, gravity: (0, -10), rotates: true, slop: 0.0005, bodies: [
+            (name: "floor", kind: Static, restitution: 0, friction: 0.8,
+             shape: Chain(points: [(0, 6), (0, -0.0205), (1, -0.017), (2, -0.0002), (3, -0.025), (3, 6)], closed: true)),
+            (name: "a", shape: Capsule(from: (-0.436, 0), to: (0.436, 0), radius: 0), position: (1.961, 0.65), rotation: -13,
+             restitution: 0.3, friction: 0.8),
+            (name: "b", shape: Capsule(from: (-0.484, 0), to: (0.484, 0), radius: 0), position: (2.044, 1.75), rotation: 27,
+             restitution: 0, friction: 0.8)]"#,
+    );
+    let normals = Vec::from_iter(run.events.iter().filter_map(|event| match &event.kind {
+        EventKind::Hit { pair, point, normal, .. } if pair.b.name == "floor" && point.x > 2.1 => {
+            Some(*normal)
+        }
+        _ => None,
+    }));
+    assert!(normals.len() > 2);
+    normals.iter().for_each(|it| assert_near(it.distance(dvec2(-0.0248, -1.0).normalize()), 0.0, 1e-9));
 }

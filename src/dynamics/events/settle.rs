@@ -121,10 +121,12 @@ fn follow<V: Vector>(cx: &mut Context<'_, V>, outcome: &Outcome<V>) -> bool {
     outcome.unmoved.iter().for_each(|&id| cx.state.contacts.mark_settled(id));
     outcome.exchanged.iter().for_each(|&(pair, normal, impulse)| cx.carry(pair, normal, impulse));
     outcome.joints.iter().for_each(|&id| joints::predict(cx, id));
-    outcome
-        .revised
-        .iter()
-        .for_each(|&pair| cx.predictor.defer_pair(cx.state, cx.state.contacts[pair].bodies, cx.now));
+    for &pair in &outcome.revised {
+        // Its contacts are as they lie now, so they say nothing of the earlier part of its legs.
+        let bodies = cx.state.contacts[pair].bodies;
+        cx.revise(bodies);
+        cx.predictor.defer_pair(cx.state, bodies, cx.now);
+    }
     outcome.parted.iter().for_each(|&(pair, subshape)| pairs::separate(cx, pair, subshape));
     cx.state.jams.wedged.extend(&outcome.jammed);
     if !outcome.pressed.is_empty() {
