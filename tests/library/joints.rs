@@ -284,6 +284,57 @@ fn a_teleport_leaves_joined_bodies_no_velocity() {
 }
 
 #[test]
+fn a_torn_hinge_keeps_to_its_motor_and_does_not_bounce_off_its_limit() {
+    for (laws, degrees) in [("motor: (speed: 5)", 15.0), ("limits: (-30, 30), restitution: 1", 30.0)] {
+        let run = run_2d(&format!(
+            r#"duration: 3, bodies: [(name: "bar", shape: Box(size: (2, 0.1)), position: (1, 0))],
+            joints: [Hinge(name: "pin", a: "bar", at: (0, 0), {laws})], script: [Teleport(at: 0.5, body: "bar", position: (1, 3))]"#
+        ));
+        assert_near(run.body("bar").position.to_angle().to_degrees(), degrees, 0.2);
+        assert_near(run.body("bar").position.length(), 1.0, 1e-4);
+        assert!(run.events.is_empty(), "{:?}", run.story());
+    }
+}
+
+#[test]
+fn a_platform_that_a_torn_weld_lifts_does_not_throw_its_load() {
+    let fields = r#"duration: 3, gravity: (0, -10), joints: [Weld(name: "weld", a: "deck", b: "post")], bodies: [
+        (name: "deck", shape: Box(size: (4, 0.2)), restitution: 0),
+        (name: "load", shape: Box(size: (0.5, 0.5)), position: (0, 0.35), restitution: 0),
+        (name: "post", kind: Static, shape: Ball(radius: 0.2), position: (0, -30))],
+        script: [Teleport(at: 0.5, body: "post", position: (0, -27))]"#;
+    let run = Run::<DVec2>::of(&scenario::<DVec2>(fields), |simulation| {
+        assert!(simulation.bodies().all(|body| body.position.y < 3.36));
+    });
+    assert_near(run.body("load").position.y, 3.35, 0.005);
+}
+
+#[test]
+fn a_hinge_that_is_turned_upside_down_rights_itself() {
+    let run = run_3d(
+        r#"duration: 3, bodies: [(name: "wheel", shape: Box(size: (1, 0.2, 1)))], joints: [Hinge(name: "axle", a: "wheel", at: (0, 0, 0), axis: (0, 1, 0))],
+        script: [Teleport(at: 0.1, body: "wheel", position: (0, 0, 0), rotation: (axis: (1, 0, 0), degrees: 180))]"#,
+    );
+    assert_near(run.body("wheel").rotation.unwrap().apply(DVec3::Y).distance(DVec3::Y), 0.0, 1e-3);
+}
+
+#[test]
+fn a_light_turntable_keeps_its_speed_and_its_place_under_crates_that_slip() {
+    let crates = String::from_iter((0..16).map(|it| {
+        let [x, z] = [it % 4, it / 4].map(|row| 0.6 * f64::from(row) - 0.9);
+        format!(r#"(name: "crate{it}", shape: Box(size: (0.5, 0.5, 0.5)), position: ({x}, 0.25, {z}), mass: 20, restitution: 0),"#)
+    }));
+    let run = run_3d(&format!(
+        r#"duration: 0.5, gravity: (0, -10, 0), rotates: true, bodies: [{crates}
+        (name: "table", shape: Box(size: (6, 0.2, 6)), position: (0, -0.1, 0), restitution: 0, friction: 0.8)],
+        joints: [Hinge(name: "axle", a: "table", at: (0, 0, 0), axis: (0, 1, 0), motor: (speed: 30), breaks_at: (force: 3400))]"#
+    ));
+    let table = run.body("table");
+    assert_near(table.angular_velocity.unwrap().to_vector().distance(30.0 * DVec3::Y), 0.0, 0.01);
+    assert_near(table.position.y, -0.1, 1e-5);
+}
+
+#[test]
 fn a_load_that_is_teleported_behind_a_wall_is_drawn_up_to_it_and_jams() {
     let run = run_2d(
         r#"duration: 1, script: [Teleport(at: 0.1, body: "load", position: (0, -11))],
@@ -291,7 +342,7 @@ fn a_load_that_is_teleported_behind_a_wall_is_drawn_up_to_it_and_jams() {
         joints: [Rope(name: "line", a: "load", from: (0, -2), to: (0, 0))]"#,
     );
     assert_near(run.body("load").position.y, -6.3, 0.004);
-    assert_eq!(run.times("hit load wall").len(), 1);
+    assert_eq!([run.times("hit").len(), run.times("rest load wall").len()], [0, 1]);
     assert!(run.events.iter().any(|event| matches!(event.kind, EventKind::Jam { .. })));
 }
 

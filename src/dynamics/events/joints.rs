@@ -5,7 +5,7 @@ use super::journal::{EndCause, Entry, LegStart};
 use super::pairs;
 use crate::dynamics::narrow_phase::{Change, next_stop, next_strain};
 use crate::dynamics::solver::Reactions;
-use crate::dynamics::state::{BodyId, Freedom, Joint, JointId, JointLaws, Kind, Unsettled};
+use crate::dynamics::state::{BodyId, Freedom, Joint, JointId, JointLaws, Kind, Regime, Unsettled};
 use crate::geometry::{Path, Vector, VectorExt};
 
 pub(crate) fn make<V: Vector>(cx: &mut Context<'_, V>, joint: Joint<V>) -> JointId {
@@ -98,15 +98,29 @@ fn follow_edit<V: Vector>(cx: &mut Context<'_, V>, id: JointId) {
 #[inline]
 pub(super) fn finish_steps<V: Vector>(cx: &mut Context<'_, V>, seeds: &[BodyId]) -> bool {
     let is_unfinished = |&id: &BodyId| {
+        let mut joints = cx.state.joints.of_body(id).iter().map(|&it| &cx.state.joints[it]);
         cx.state.bodies[id].is_movable()
-            && cx.state.joints.of_body(id).iter().any(|&it| cx.state.joints[it].load.is_unfinished)
+            && (cx.state.regime_of(id).is_mending() || joints.any(|joint| joint.load.is_unfinished))
     };
     if cx.state.joints.is_unused() || !seeds.iter().any(is_unfinished) {
         return false;
     }
     let reactions = cx.solver.finish_joints(cx.state, seeds, cx.now);
+    for &(id, gain) in &reactions.gains {
+        if cx.state.regime_of(id).is_mending() {
+            cx.state.contacts.node(id).step.iter_mut().for_each(|step| step.leave_behind(gain));
+        }
+    }
     react(cx, &reactions, LegStart::Other);
-    seeds.iter().for_each(|&id| cx.unsettle([id]));
+    for &id in seeds {
+        // The drag has now stopped. A few bodies can afford a new step, which takes it up again.
+        match cx.state.regime_of(id) {
+            Regime::Stepped { is_mending: true, is_heap: false, .. } => {
+                cx.require_solve(id, Unsettled::Island)
+            }
+            _ => cx.unsettle([id]),
+        }
+    }
     !reactions.gains.is_empty()
 }
 

@@ -43,14 +43,12 @@ impl<V: Vector> Chords<V> {
         // This share gives the true velocities the bounce that they would have had by themselves.
         let share = (2.0 * gain / size).min(1.0);
         for (id, change) in changes.into_iter().filter(|_| gain > allowed) {
-            let lags = cx
-                .state
+            cx.state
                 .contacts
                 .node(id)
                 .step
                 .iter_mut()
-                .flat_map(|it| [&mut it.first_lag, &mut it.last_lag]);
-            lags.for_each(|lag| *lag = [0, 1].map(|part| lag[part] - change[part] * share));
+                .for_each(|step| step.leave_behind(change.map(|it| it * share)));
         }
     }
 }

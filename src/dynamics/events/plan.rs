@@ -88,7 +88,10 @@ pub(super) fn plan<V: Vector>(
     let leeway = turning.map_or(0.0, |contact| PRECISION * contact.depth);
     let own = if was_resting { normal } else { meeting.normal };
     let approach = Approach::across_seam(&query, subshape, [own, normal], leeway);
-    if stepping != [None; 2] && !was_resting && !meeting.already && approach.closing < -query.rounding.speed {
+    // What a torn joint drags into another body must rest on it, however it truly moves.
+    let may_miss =
+        !was_resting && !meeting.already && !pair.iter().any(|&id| cx.state.regime_of(id).is_mending());
+    if stepping != [None; 2] && may_miss && approach.closing < -query.rounding.speed {
         // Only the error of a step had them closing.
         stepping.into_iter().flatten().for_each(|id| cx.predict_body(id));
         return None;
@@ -190,9 +193,7 @@ fn outcome<V: Vector>(
     let (parting, pressing) =
         (restitution * approach.closing, if is_brief { approach.falling } else { approach.pressing });
     let pressing = cx.state.true_pressing(pair, pressing);
-    // A torn joint drags its bodies, and does not throw them.
-    let is_dragged = approach.closing.abs() < 2.0 * cx.state.regime(pair).mending();
-    if parting == 0.0 || parting * parting < 2.0 * pressing * tolerances.slop || is_dragged {
+    if parting == 0.0 || parting * parting < 2.0 * pressing * tolerances.slop {
         Outcome::Rests
     } else if parting < tolerances.rest_speed && (restitution < 1.0 || cx.state.joints.join_any(&pair)) {
         Outcome::TooSlow

@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::body::SolverBody;
 use super::bulk::Bulk;
 use super::contact_rows::{Aim, ContactRows};
-use super::convergence::{Solution, Workspace};
+use super::convergence::{Effort, Solution, Workspace};
 use super::crush::find_conflict;
 use super::island::{Island, Member, Places, Role};
 use super::joint_rows::{JointRow, Law};
@@ -20,7 +20,7 @@ use super::problem::dot;
 use super::substeps::SUBSTEPS;
 use crate::dynamics::state::{
     BodyId, Contact, Freedom, LEAST_SINKING, ManifoldPoint, PRECISION, Regime, SINKING, SMALL_DEPTH,
-    STEPPED_DEPTH, State, Step, Tolerances, excess_error, give_left,
+    STEPPED_DEPTH, State, Step, Tear, Tolerances, excess_error, give_left,
 };
 use crate::geometry::{Path, Vector};
 
@@ -134,7 +134,8 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
 
     /// If this fails, the pushes go on from where they were, unless it `is_last`.
     fn converge(&mut self, is_last: bool) -> bool {
-        let solution = if is_last { self.work.solve_within(1.0, None) } else { self.work.try_to_solve(1.0) };
+        let solution =
+            if is_last { self.work.solve_within(1.0, Effort::Full) } else { self.work.try_to_solve(1.0) };
         for place in 0..self.island.members.len() {
             if solution != Solution::None && self.work.problem.changes[place] != [0.0; N] {
                 self.expand(place);
@@ -241,6 +242,10 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         };
         let wins_back = excess > 0.0 && list.clone().any(parts);
         for ref row in list {
+            if link.load.tear == Some(Tear::Closing) {
+                rows.add_slack(&mut self.work.problem, row, tolerance);
+                continue;
+            }
             let (rate, distance) = (rows.rate(row), rows.distance(row));
             let room = if row.law == Law::Fixed { 0.0 } else { distance.max(0.0) };
             let bias = if wins_back {
@@ -299,24 +304,29 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
             }
             let known = known.copied().unwrap_or(Step::exact(now, self.until));
             let (first_lag, last_lag) = (known.lag_at(now), known.last_lag);
-            let step = Step {
+            let mut step = Step {
                 from: now,
                 until: known.until,
                 first_lag: [first_lag[0] - gain[0], first_lag[1] - gain[1]],
                 last_lag: [last_lag[0] + gain[0], last_lag[1] + gain[1]],
             };
+            let change = member.body.gain(&problem.changes[place]);
+            if self.regime.is_mending() {
+                // What it has stopped may be only the drag of a torn joint. The next step stops what truly closes.
+                step.leave_behind(change);
+            }
             // The planned forces go on acting, and work on what the blow adds to the leg.
             let fall = self.state.free_acceleration(id) * (self.until - now).max(0.0);
             gained += dot(
                 &problem.changes[place],
                 &member.body.weighted([step.last_lag[0] - fall, step.last_lag[1]]),
             );
-            let body = member.body.sped_up(member.body.gain(&problem.changes[place]));
+            let body = member.body.sped_up(change);
             let (path, turning) =
                 (Path::straight(member.position, body.velocity), [body.angular_velocity, V::ZERO]);
             outcome.legs.push(NewLeg { id, path, turning, torque: None, step: Some(step) });
         }
-        if let Regime::Stepped { surplus, .. } = &mut outcome.regime
+        if let Regime::Stepped { surplus, is_mending: false, .. } = &mut outcome.regime
             && !outcome.legs.is_empty()
         {
             let known = outcome.legs.iter().map(|leg| self.state.regime_of(leg.id).surplus());

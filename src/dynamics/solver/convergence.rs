@@ -1,6 +1,6 @@
 //! Solving a problem to convergence: Gauss-Seidel guesses what presses and what sticks, and Newton steps finish.
 
-use super::newton::Newton;
+use super::newton::{BALANCE, Newton, STIFFNESS};
 use super::problem::{Bound, Problem};
 use crate::dynamics::state::MAX_ITERATIONS;
 
@@ -26,6 +26,18 @@ pub(super) enum Solution {
     Exact,
 }
 
+/// How long a solve may search.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Effort {
+    /// For as long as it gets anywhere.
+    Full,
+    /// For so many Newton iterations. It has no answer unless it has then converged.
+    Budget(usize),
+    /// Where many points are about to slip, friction may never settle. So this takes a Newton step as it is, with the limits
+    /// that the last one's loads gave, once those are near enough. What is near enough doubles with each step.
+    Lagging,
+}
+
 /// A problem, and the buffers in which it is solved.
 #[derive(Default)]
 pub(super) struct Workspace<const N: usize> {
@@ -36,13 +48,13 @@ pub(super) struct Workspace<const N: usize> {
 impl<const N: usize> Workspace<N> {
     /// Solves to rounding, at any mass ratio, if there is an answer.
     pub fn solve(&mut self) -> Solution {
-        self.solve_within(EXACT, None)
+        self.solve_within(EXACT, Effort::Full)
     }
 
     /// Solves until changes are within `enough`, or else leaves the problem as it was.
     pub fn try_to_solve(&mut self, enough: f64) -> Solution {
         let known = (self.problem.rows.clone(), self.problem.changes.clone());
-        let solution = self.solve_within(enough, None);
+        let solution = self.solve_within(enough, Effort::Full);
         if solution == Solution::None {
             (self.problem.rows, self.problem.changes) = known;
         }
@@ -50,8 +62,8 @@ impl<const N: usize> Workspace<N> {
     }
 
     /// Where an exact answer would be costly, this stops once nothing changes by more than the share `enough` of its
-    /// tolerance. It may be given a `budget` of Newton iterations.
-    pub fn solve_within(&mut self, enough: f64, budget: Option<usize>) -> Solution {
+    /// tolerance.
+    pub fn solve_within(&mut self, enough: f64, effort: Effort) -> Solution {
         let Self { problem, newton } = self;
         // Where joints come first there are no contacts, and little to guess.
         let has_only_joints =
@@ -65,15 +77,26 @@ impl<const N: usize> Workspace<N> {
         if known.is_some_and(|known| problem.take_back_shared(&known, enough)) {
             error = f64::INFINITY;
         }
-        if !is_done(problem, error) && newton.prepare(problem, budget.unwrap_or(usize::MAX)) {
-            for _ in 0..MAX_ITERATIONS {
+        let (budget, stiffness) = match effort {
+            Effort::Full => (usize::MAX, STIFFNESS),
+            Effort::Budget(budget) => (budget, STIFFNESS),
+            // Friction converges more slowly than this anyway, and softer springs find what sticks in fewer iterations.
+            Effort::Lagging => (usize::MAX, 1.0 / BALANCE),
+        };
+        if !is_done(problem, error) && newton.prepare(problem, budget, stiffness) {
+            for step in 0..MAX_ITERATIONS {
                 if is_done(problem, error) || !newton.step(problem) {
                     break;
+                }
+                let lag = enough * (1_u64 << step) as f64;
+                if effort == Effort::Lagging && problem.is_within(lag) && problem.is_safe() {
+                    return Solution::Safe;
                 }
                 error = problem.iterate(iterations.min(ITERATIONS), EXACT, 1.0);
             }
         }
-        let rounds = if budget.is_some() { usize::from(iterations >= ITERATIONS) } else { MAX_ITERATIONS };
+        let rounds =
+            if effort == Effort::Full { MAX_ITERATIONS } else { usize::from(iterations >= ITERATIONS) };
         for _ in 0..if is_done(problem, error) { 0 } else { rounds } {
             error = problem.iterate(iterations.max(ITERATIONS), enough, UNDER_RELAXATION);
             if problem.is_safe() && (error <= enough || iterations < RELAXATIONS / ITERATIONS) {
@@ -81,7 +104,7 @@ impl<const N: usize> Workspace<N> {
             }
         }
         match error {
-            _ if !problem.is_safe() || (budget.is_some() && error > enough) => Solution::None,
+            _ if !problem.is_safe() || (effort != Effort::Full && error > enough) => Solution::None,
             ..=EXACT => Solution::Exact,
             _ => Solution::Safe,
         }

@@ -207,7 +207,7 @@ impl<V: Vector> Island<V> {
         let speed = |link: &JointLink<V>| {
             state.joints[link.id].error(&link.load.pose) / SETTLING_SECONDS + link.depth / state.clock.dt
         };
-        self.joints.iter().filter(|link| link.load.is_mending).map(speed).fold(0.0, f64::max)
+        self.joints.iter().filter(|link| link.load.tear.is_some()).map(speed).fold(0.0, f64::max)
     }
 
     /// Lets another island be gathered.

@@ -8,7 +8,7 @@ use super::contact_rows::Axes;
 use super::problem::{Bound, Constraint, Constraints, Row};
 use crate::dynamics::state::{
     Frame, Freedom, Joint, JointForces, JointId, JointLoad, JointPose, PRECISION, SETTLING_SECONDS,
-    SMALL_DEPTH, State, is_torn,
+    SMALL_DEPTH, State,
 };
 use crate::geometry::{Angular, Vector, VectorExt};
 
@@ -75,9 +75,7 @@ impl<V: Vector> JointLink<V> {
             // Its anchors have passed through each other.
             load.forces.spring = -load.forces.spring;
         }
-        let error = joint.error(&pose);
-        load.is_mending = is_torn(error, self.depth)
-            || (load.is_mending && (PRECISION * self.depth..=joint.error(&load.pose)).contains(&error));
+        load.tear = joint.tear(load, &pose, [state.clock.start() + now - load.time, self.depth]);
         (load.pose, load.time, load.is_unfinished) = (pose, state.clock.start() + now, false);
         let risen =
             self.depth * if state.regime(joint.pair()).is_stepped() { SMALL_DEPTH } else { PRECISION };

@@ -149,6 +149,9 @@ impl<V: Vector> Linkage<V> {
                     (self.rows(state, &self.joints[place]), state.joint_motions(joint, now));
                 let (row, pose, tolerances) =
                     (rows.along(Law::Limit(side)), &rows.link.load.pose, state.joint_tolerances(joint));
+                // What a torn joint drags to a limit must rest on it, however it truly moves.
+                let is_dragged = state.regime(joint.pair()).is_mending();
+                let velocities = if is_dragged { Default::default() } else { velocities };
                 if !Limit::of(state, (joint, pose), side, velocities).is_reached {
                     continue;
                 }
@@ -237,10 +240,14 @@ impl<V: Vector> Linkage<V> {
 }
 
 impl<V: Vector> Solver<V> {
-    /// What gives the linkage of some `seeds` its true velocities, inside a direct step.
+    /// What gives the linkage of some `seeds` its true velocities, inside a direct step or one that mends a joint.
     pub fn finish_joints(&self, state: &State<V>, seeds: &[BodyId], now: f64) -> Reactions<V> {
         let Linkage { ids, bodies, joints, .. } = Linkage::of(state, seeds, now);
-        let (mut gains, mut reactions) = (vec![[V::ZERO; 2]; ids.len()], Reactions::default());
+        let lag = |&id: &BodyId| {
+            let step = state.contacts.step(id).filter(|_| state.regime_of(id).is_mending());
+            step.map_or([V::ZERO; 2], |step| step.lag_at(now))
+        };
+        let (mut gains, mut reactions) = (Vec::from_iter(ids.iter().map(lag)), Reactions::default());
         for mut link in joints {
             for (place, gain) in
                 link.members.into_iter().zip(link.finish_step(state, now, |place| bodies[place]))

@@ -9,13 +9,13 @@ use super::cholesky::Cholesky;
 use super::problem::{Constraint, MAX_ROWS, Problem, add_scaled, apply, dot};
 use crate::dynamics::state::MAX_ITERATIONS;
 
-/// The springs' stiffness, as a multiple of all the mass. A step divides the error by about this,
+/// The springs' usual stiffness, as a multiple of all the mass. A step divides the error by about this,
 /// and loses as much of the precision that is left to the lightest body.
-const STIFFNESS: f64 = 1e7;
+pub(super) const STIFFNESS: f64 = 1e7;
 
 /// A step is done when the bodies are out of balance by this share of the error that it began with. A line search
 /// is done when its slope has fallen as far.
-const BALANCE: f64 = 1e-3;
+pub(super) const BALANCE: f64 = 1e-3;
 
 /// Friction may shift a load to and fro without end, as may turning. A search is given up after this many rounds that
 /// do not settle.
@@ -119,10 +119,10 @@ pub(super) struct Newton<const N: usize> {
 }
 
 impl<const N: usize> Newton<N> {
-    /// Makes ready for steps on `problem`, with a `budget` of iterations. Returns false if they would cost too much.
-    pub fn prepare(&mut self, problem: &Problem<N>, budget: usize) -> bool {
+    /// Makes ready for steps on `problem`, with a `budget` of iterations and a [`stiffness`](STIFFNESS). Returns false if they would cost too much.
+    pub fn prepare(&mut self, problem: &Problem<N>, budget: usize, stiffness: f64) -> bool {
         let masses = problem.mobilities.iter().filter(|&&it| it > 0.0).map(|it| 1.0 / (it * it));
-        (self.stiffness, self.first_error) = (STIFFNESS * masses.sum::<f64>(), problem.residual());
+        (self.stiffness, self.first_error) = (stiffness * masses.sum::<f64>(), problem.residual());
         (self.least_error, self.stalls, self.budget) = (f64::INFINITY, 0, budget);
         let key = (problem.generation, problem.constraints.len());
         if let Some((_, is_cheap)) = self.analysed.filter(|known| known.0 == key) {

@@ -334,15 +334,22 @@ impl<const N: usize> Problem<N> {
 
     /// The greatest change of velocity that any one constraint asks for.
     pub fn residual(&self) -> f64 {
-        let asked = |constraint: &Constraint| {
-            let (_, change) = match constraint.count {
-                1 => self.steps::<1>(constraint, 1.0, &mut [0.0; MAX_ROWS]),
-                2 => self.steps::<2>(constraint, 1.0, &mut [0.0; MAX_ROWS]),
-                _ => self.steps::<3>(constraint, 1.0, &mut [0.0; MAX_ROWS]),
-            };
-            change / constraint.mass
+        self.constraints.iter().map(|it| self.asked_by(it)).fold(0.0, f64::max)
+    }
+
+    /// Whether none asks for more than a `share` of its tolerance.
+    pub fn is_within(&self, share: f64) -> bool {
+        self.constraints.iter().all(|it| self.asked_by(it) <= share * it.tolerance)
+    }
+
+    #[inline]
+    fn asked_by(&self, constraint: &Constraint) -> f64 {
+        let (_, change) = match constraint.count {
+            1 => self.steps::<1>(constraint, 1.0, &mut [0.0; MAX_ROWS]),
+            2 => self.steps::<2>(constraint, 1.0, &mut [0.0; MAX_ROWS]),
+            _ => self.steps::<3>(constraint, 1.0, &mut [0.0; MAX_ROWS]),
         };
-        self.constraints.iter().map(asked).fold(0.0, f64::max)
+        change / constraint.mass
     }
 
     /// Finds the changes of impulse that would satisfy a constraint of `K` rows. Returns whether it would then hold,

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::{BodyId, BodySet, HEAP_SLOPS, PRECISION, SINK_DEPTH, SMALL_DEPTH};
+use super::{BodyId, BodySet, HEAP_SLOPS, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SMALL_DEPTH, TOUCHING};
 use crate::geometry::{Angular, Rotation, Vector, VectorExt, right_of};
 
 /// What a joint leaves free.
@@ -103,9 +103,16 @@ pub(crate) struct JointLoad<V> {
     pub is_new: bool,
     /// Whether its motor may have fallen short of its speed. If not, an impulse keeps it to that speed.
     pub may_lag: bool,
-    /// Whether it has been [torn](is_torn), and is still drawing together.
-    pub is_mending: bool,
+    pub tear: Option<Tear>,
     pub is_broken: bool,
+}
+
+/// A joint that has been [torn](is_torn), and has yet to draw together.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Tear {
+    Closing,
+    /// Since it was last measured, it has come next to none of the way that it should have.
+    Stuck,
 }
 
 #[derive(Clone)]
@@ -296,6 +303,11 @@ impl<V: Vector> Joint<V> {
                     libm::atan2(across[1].moment(across[0]).dot(pole), across[1].dot(across[0]))
                 };
                 pose.angular_error = axes[1].bracket(axes[0]);
+                if V::DIM == 3 && axes[0].dot(axes[1]) < 0.0 {
+                    // Past a right angle the sine shrinks again, and upside down it would be no error at all.
+                    let way = pose.angular_error.direction().unwrap_or(second.apply(b.across));
+                    pose.angular_error = way * 2.0 - pose.angular_error;
+                }
                 if self.freedom == Freedom::Hinge {
                     (pose.axis, pose.coordinate) = (pole, near.map_or(0.0, |near| unwrapped(twist(), near)));
                 } else {
@@ -318,6 +330,20 @@ impl<V: Vector> Joint<V> {
             Freedom::Hinge => a[1] - b[1],
             _ => (a[0] + a[1].at_arm(pose.arms[0])) - (b[0] + b[1].at_arm(pose.arms[1])),
         })
+    }
+
+    /// How torn it is in a `pose`, so many seconds after it had some `load`. It may have an error of `depth`.
+    #[inline]
+    pub fn tear(&self, load: &JointLoad<V>, pose: &JointPose<V>, [elapsed, depth]: [f64; 2]) -> Option<Tear> {
+        let error = self.error(pose);
+        let Some(known) = load.tear else { return is_torn(error, depth).then_some(Tear::Closing) };
+        let last = self.error(&load.pose);
+        let is_stuck = last - error < TOUCHING * last * elapsed / SETTLING_SECONDS;
+        match elapsed > 0.0 {
+            false => Some(known),
+            true if is_stuck => is_torn(error, depth).then_some(Tear::Stuck),
+            true => (error > PRECISION * depth).then_some(Tear::Closing),
+        }
     }
 
     /// Whether a `load` is more than its breaking force.
@@ -367,6 +393,6 @@ pub(crate) fn excess_error(error: f64, depth: f64) -> f64 {
 
 /// Whether a joint has more `error` than any solve leaves, as after a teleport.
 #[inline]
-pub(crate) fn is_torn(error: f64, depth: f64) -> bool {
+fn is_torn(error: f64, depth: f64) -> bool {
     error > HEAP_SLOPS * depth
 }

@@ -33,7 +33,7 @@ pub(super) use deferred::{Deferred, Motion};
 pub(crate) use extras::Extras;
 pub(crate) use filters::{Filter, Filters};
 pub(super) use graph::{ContactGraph, ContactPair, Open, PairId, Unsettled};
-pub(super) use joint::{Frame, JointForces, JointLoad, JointPose, excess_error, give_left, is_torn};
+pub(super) use joint::{Frame, JointForces, JointLoad, JointPose, Tear, excess_error, give_left};
 pub(crate) use joint::{Freedom, Joint, JointLaws, Locks, SpringLaw};
 pub(crate) use joints::{JointId, JointSet};
 pub(crate) use overrides::{Class, Override, Overrides};

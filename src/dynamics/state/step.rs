@@ -12,8 +12,8 @@ pub(crate) enum Regime {
         substep: f64,
         is_heap: bool,
         has_joints: bool,
-        /// The speed at which a torn joint draws its bodies along, or zero. Their legs have it, and their true velocities do not.
-        mending: f32,
+        /// Whether a torn joint drags its bodies along. Their legs have that motion, and their true velocities do not.
+        is_mending: bool,
         /// The body's share of the energy that its island has gained by this step's end, and has yet to give back.
         surplus: f64,
     },
@@ -31,8 +31,8 @@ impl Regime {
     }
 
     #[inline]
-    pub fn mending(self) -> f64 {
-        if let Self::Stepped { mending, .. } = self { f64::from(mending) } else { 0.0 }
+    pub fn is_mending(self) -> bool {
+        matches!(self, Self::Stepped { is_mending: true, .. })
     }
 
     #[inline]
@@ -63,6 +63,13 @@ impl<V: Vector> Step<V> {
     pub fn lag_at(&self, time: f64) -> [V; 2] {
         let left = if time < self.until { (self.until - time) / (self.until - self.from) } else { 0.0 };
         [0, 1].map(|part| self.last_lag[part] + (self.first_lag[part] - self.last_lag[part]) * left)
+    }
+
+    /// Its leg has gained a `change` that the true velocities have not.
+    pub fn leave_behind(&mut self, change: [V; 2]) {
+        for lag in [&mut self.first_lag, &mut self.last_lag] {
+            *lag = [lag[0] - change[0], lag[1] - change[1]];
+        }
     }
 
     /// The share of a steady `acceleration` that the body's true velocity has in this step, from 0 to 1.

@@ -8,7 +8,7 @@ mod impulses;
 use super::body::SolverBody;
 use super::bulk::{Bulk, Drive};
 use super::contact_rows::Aim;
-use super::convergence::{EXACT, RELAXATIONS, Solution, Workspace};
+use super::convergence::{EXACT, Effort, RELAXATIONS, Solution, Workspace};
 use super::island::{Island, Link};
 use super::joint_rows::{JointLink, JointRows, motor_stalls};
 use super::outcome::Outcome;
@@ -140,16 +140,16 @@ impl<'a, V: Vector, const N: usize> Direct<'a, V, N> {
     fn converge(&mut self) -> Solution {
         let (island, has_weight) = (&*self.island, self.state.laws.gravity != V::ZERO);
         let is_rough = self.is_curving && (has_weight || island.links.is_empty());
-        let budget = (is_rough || island.has_turning_contact()).then(|| {
-            if island.needs_true_forces(self.state) {
-                usize::MAX
-            } else if self.is_curving && !island.links.is_empty() {
-                (RELAXATIONS / self.work.problem.constraints.len().max(1)).max(2)
-            } else {
-                MAX_ITERATIONS
+        let effort = match (island.links.is_empty(), island.needs_true_forces(self.state)) {
+            _ if !is_rough && !island.has_turning_contact() => Effort::Full,
+            (false, true) if is_rough => Effort::Lagging,
+            (false, true) => Effort::Budget(usize::MAX),
+            (false, false) if self.is_curving => {
+                Effort::Budget((RELAXATIONS / self.work.problem.constraints.len().max(1)).max(2))
             }
-        });
-        self.work.solve_within(if is_rough { CLOSE } else { EXACT }, budget)
+            _ => Effort::Budget(MAX_ITERATIONS),
+        };
+        self.work.solve_within(if is_rough { CLOSE } else { EXACT }, effort)
     }
 
     /// Those to try, in turn.

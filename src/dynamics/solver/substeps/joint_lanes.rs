@@ -9,7 +9,7 @@ use super::slab::{Bodies, GIVE};
 use super::span::Span;
 use crate::dynamics::solver::joint_rows::{JointLink, JointRows, Law};
 use crate::dynamics::solver::problem::Bound;
-use crate::dynamics::state::{BodyId, HEAP_SLOPS, SINK_DEPTH};
+use crate::dynamics::state::{BodyId, HEAP_SLOPS, SINK_DEPTH, Tear};
 use crate::geometry::Vector;
 
 #[derive(Default)]
@@ -81,6 +81,7 @@ impl JointLanes {
             (link.load.forces, link.load.is_new, link.load.may_lag) = (forces, false, true);
             let (joint, pose) = (&bodies.state.joints[link.id], &link.load.pose);
             if joint.error(pose) > SINK_DEPTH * HEAP_SLOPS * link.depth
+                && link.load.tear != Some(Tear::Closing)
                 && joint.burden(&link.load) > span.tearing
             {
                 self.jammed.extend(joint.bodies().filter(|&id| bodies.state.bodies[id].is_movable()));
@@ -99,10 +100,10 @@ fn rows_of<'a, V: Vector>(bodies: Bodies<'a, V>, link: &'a JointLink<V>) -> Join
 fn fill<V: Vector, const N: usize>(lane: &mut Lane<'_, N>, rows: &JointRows<'_, V>, span: Span, dt: f64) {
     let (mean_rate, depth) = (rows.mean_rate(span.length), rows.link.depth);
     // A soft row closes only part of its gap in a step, so a torn joint is drawn in at a steady rate instead.
-    let mend = |error: f64| match rows.link.load.is_mending {
-        false => [error, 0.0],
-        true if span.mending == 0.0 => [0.0; 2],
-        true => [0.0, error * rows.share_made_up(span.length, dt) / span.length],
+    let mend = |error: f64| match rows.link.load.tear {
+        None => [error, 0.0],
+        Some(_) if span.mending == 0.0 => [0.0; 2],
+        Some(_) => [0.0, error * rows.share_made_up(span.length, dt) / span.length],
     };
     // A few bodies can afford the substeps of stiffer joints.
     let give = GIVE * depth / if span.is_heap { 1.0 } else { HEAP_SLOPS };

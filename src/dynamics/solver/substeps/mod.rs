@@ -120,7 +120,7 @@ impl<const N: usize> Substeps<N> {
             substep,
             is_heap: span.is_heap,
             has_joints: !island.joints.is_empty(),
-            mending: span.mending as f32,
+            is_mending: span.mending > 0.0,
             surplus: surplus.unwrap_or(0.0) / outcome.legs.len() as f64,
         };
     }

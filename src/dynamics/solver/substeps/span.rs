@@ -3,7 +3,7 @@
 use super::batches::Units;
 use super::survey::Survey;
 use super::{SLAB, SUBSTEPS};
-use crate::dynamics::solver::bulk::Bulk;
+use crate::dynamics::solver::bulk::{Bulk, Drive};
 use crate::dynamics::solver::island::Island;
 use crate::dynamics::solver::joint_steps::MAX_STIFF_STEPS;
 use crate::dynamics::solver::problem::LOCKED;
@@ -34,7 +34,7 @@ impl Span {
         let tearing = LOCKED * survey.weight + 2.0 * driving + survey.momentum / dt;
         let rate = survey.rate.max(measure_joints(state, island, tearing));
         let mending = island.mending_speed(state);
-        let dragged = island.joints.iter().filter(|link| mending > 0.0 && !link.load.is_mending);
+        let dragged = island.joints.iter().filter(|link| mending > 0.0 && link.load.tear.is_none());
         let length =
             length_at(dragged.map(|link| link.dragging_rate(state, mending)).fold(rate, f64::max), dt, now);
         let units = survey.units(state, island, length);
@@ -42,8 +42,9 @@ impl Span {
             (state, now),
             (&island.joints, false),
             island.roster.iter().map(|it| it.0),
-            units.speed + state.laws.gravity.max_norm() * dt,
+            units.speed + state.laws.gravity.max_norm() * dt + mending * dt / length,
         );
+        let bulk = bulk.with(if mending > 0.0 { Drive::Full } else { Drive::Stalling });
         let (wedging, tearing) = (2.0 * survey.weight, tearing + bulk.mass * mending / length);
         (Self { now, length, is_heap: !island.is_small(), wedging, tearing, mending, bulk }, units)
     }
