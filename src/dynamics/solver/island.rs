@@ -303,12 +303,13 @@ impl<V: Vector> Island<V> {
     }
 
     /// Whether it is small, or else much like a tree, as stacks, rows and rafts are. Bodies that turn, and have had to be
-    /// stepped, stay so while more than two are together, unless it [needs true forces](Self::needs_true_forces).
+    /// stepped, stay so while more than two are together, or until the next tick if it [needs true forces](Self::needs_true_forces).
     pub fn suits_direct_solve(&self, state: &State<V>) -> bool {
         let is_stepped = |(_, id): (usize, BodyId)| state.regime_of(id).is_stepped();
         let tumbles =
             self.moving().nth(2).is_some() && self.moving().any(is_stepped) && self.has_turning_contact();
-        if (tumbles && !self.needs_true_forces(state)) || self.is_drawn_taut(state) {
+        let tries_again = self.now == 0.0 && self.needs_true_forces(state);
+        if (tumbles && !tries_again) || self.is_drawn_taut(state) {
             return false;
         }
         let is_inside = |members: &[u32; 2]| {
