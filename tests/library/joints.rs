@@ -335,6 +335,24 @@ fn a_light_turntable_keeps_its_speed_and_its_place_under_crates_that_slip() {
 }
 
 #[test]
+fn rods_that_have_sagged_under_a_heap_do_not_toss_what_is_left_when_it_goes() {
+    let balls = String::from_iter((0..48).map(|it| {
+        let (x, y) = (1.01 * f64::from(it % 8) + 0.3 * f64::from(it / 8 % 2) - 4.0, 1 + it / 8);
+        format!(r#"(name: "ball{it}", shape: Ball(radius: 0.5), position: ({x}, {y}), mass: 20, restitution: 0, despawn: 1.5),"#)
+    }));
+    let fields = format!(
+        r#"duration: 1.8, gravity: (0, -10), rotates: true, bodies: [{balls}
+        (name: "crate", shape: Box(size: (1, 1)), position: (6, 0.5), restitution: 0),
+        (name: "tray", position: (0, -0.5), mass: 50, restitution: 0, shape: Compound(parts: [(shape: Box(size: (14, 1))),
+            (shape: Box(size: (1, 8)), position: (-5.1, 4)), (shape: Box(size: (1, 8)), position: (4.5, 4))]))],
+        joints: [Rod(name: "left", a: "tray", from: (-7, 0), to: (-7, 5)), Rod(name: "right", a: "tray", from: (7, 0), to: (7, 5))]"#
+    );
+    Run::<DVec2>::of(&scenario::<DVec2>(&fields), |simulation| {
+        assert!(simulation.time() < 1.51 || simulation.bodies().all(|body| body.velocity.y < 0.03));
+    });
+}
+
+#[test]
 fn a_load_that_is_teleported_behind_a_wall_is_drawn_up_to_it_and_jams() {
     let run = run_2d(
         r#"duration: 1, script: [Teleport(at: 0.1, body: "load", position: (0, -11))],

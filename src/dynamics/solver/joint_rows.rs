@@ -75,10 +75,14 @@ impl<V: Vector> JointLink<V> {
             // Its anchors have passed through each other.
             load.forces.spring = -load.forces.spring;
         }
-        load.tear = joint.tear(load, &pose, [state.clock.start() + now - load.time, self.depth]);
+        let (elapsed, is_stepped) =
+            (state.clock.start() + now - load.time, state.regime(joint.pair()).is_stepped());
+        let error = joint.error(&pose);
+        load.tear = joint.tear(load, [error, self.depth], elapsed);
+        let sag = if is_stepped { error } else { error.min(load.sag * (1.0 - elapsed / SETTLING_SECONDS)) };
+        load.sag = if load.tear.is_none() && sag > PRECISION * self.depth { sag } else { 0.0 };
         (load.pose, load.time, load.is_unfinished) = (pose, state.clock.start() + now, false);
-        let risen =
-            self.depth * if state.regime(joint.pair()).is_stepped() { SMALL_DEPTH } else { PRECISION };
+        let risen = self.depth * if is_stepped { SMALL_DEPTH } else { PRECISION };
         for side in 0..2 {
             let most = if load.forces.limits[side] == 0.0 { risen } else { self.depth };
             if joint.gap(side, &pose) > most {

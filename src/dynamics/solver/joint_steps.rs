@@ -71,11 +71,14 @@ impl<V: Vector> JointRows<'_, V> {
         }
     }
 
-    /// The share of its error that a step of some `length` makes up: its allowed error in each tick, and the rest gently.
+    /// The share of its error that a step of some `length` makes up: its allowed error in each tick, and the rest and any
+    /// [sag](JointLoad::sag) gently.
     #[inline]
     pub fn share_made_up(&self, length: f64, dt: f64) -> f64 {
-        let at_once = self.link.depth * (length / dt).max(TOUCHING);
-        (at_once / self.joint.error(&self.link.load.pose) + length / SETTLING_SECONDS).min(1.0)
+        let JointLink { load, depth, .. } = self.link;
+        let (error, most) = (self.joint.error(&load.pose), depth * (length / dt).max(TOUCHING));
+        let at_once = if load.sag > 0.0 { most.min(error - load.sag) } else { most };
+        (at_once / error + length / SETTLING_SECONDS).min(1.0)
     }
 
     /// Adds the rows of a step of some `length`, which begins with these bodies. `later` has them as it would end with no forces.

@@ -104,6 +104,8 @@ pub(crate) struct JointLoad<V> {
     /// Whether its motor may have fallen short of its speed. If not, an impulse keeps it to that speed.
     pub may_lag: bool,
     pub tear: Option<Tear>,
+    /// The part of its error that substeps have left. To make that up quickly would throw its load.
+    pub sag: f64,
     pub is_broken: bool,
 }
 
@@ -332,10 +334,9 @@ impl<V: Vector> Joint<V> {
         })
     }
 
-    /// How torn it is in a `pose`, so many seconds after it had some `load`. It may have an error of `depth`.
+    /// How torn it is with some `error`, of which it may have `depth`, so many seconds after it had some `load`.
     #[inline]
-    pub fn tear(&self, load: &JointLoad<V>, pose: &JointPose<V>, [elapsed, depth]: [f64; 2]) -> Option<Tear> {
-        let error = self.error(pose);
+    pub fn tear(&self, load: &JointLoad<V>, [error, depth]: [f64; 2], elapsed: f64) -> Option<Tear> {
         let Some(known) = load.tear else { return is_torn(error, depth).then_some(Tear::Closing) };
         let last = self.error(&load.pose);
         let is_stuck = last - error < TOUCHING * last * elapsed / SETTLING_SECONDS;
