@@ -223,6 +223,26 @@ fn ropes_feel_no_jolt_from_a_heap_that_begins_at_rest_on_their_platform() {
 }
 
 #[test]
+fn ropes_under_a_pyramid_bear_just_its_weight_when_it_is_put_down_and_when_it_is_woken() {
+    let bricks = String::from_iter((0..12).flat_map(|row| (row..12).map(move |it| (row, it))).map(|(row, it)| {
+        let (x, y) = (f64::from(it) - 0.5 * f64::from(row) - 5.5, f64::from(row) + 0.5);
+        format!(r#"(name: "brick{row}_{it}", shape: Box(size: (1, 1)), position: ({x}, {y}), mass: 10, restitution: 0, friction: 0.5),"#)
+    }));
+    let ropes_left = |force: f64| {
+        let run = run_2d(&format!(
+            r#"duration: 1.5, gravity: (0, -10), rotates: true, bodies: [{bricks}
+            (name: "marble", shape: Ball(radius: 0.2), position: (0, 12.5), mass: 0.1, restitution: 0, spawn: 0.7),
+            (name: "deck", shape: Box(size: (14, 1)), position: (0, -0.5), mass: 100, restitution: 0, friction: 0.5)], joints: [
+            Rope(name: "left", a: "deck", from: (-7, 0), to: (-7, 35), breaks_at: (force: {force})),
+            Rope(name: "right", a: "deck", from: (7, 0), to: (7, 35), breaks_at: (force: {force}))]"#
+        ));
+        run.simulation.world().query::<&Joint<DVec2>>().iter().count()
+    };
+    // Each bears 4,400.
+    assert_eq!([ropes_left(4532.0), ropes_left(4312.0)], [2, 0]);
+}
+
+#[test]
 fn ropes_under_a_loaded_pallet_bear_just_its_weight() {
     let crates = String::from_iter((0..16).map(|it| {
         let [x, z] = [it % 4, it / 4].map(|row| 0.6 * f64::from(row) - 0.9);

@@ -27,6 +27,12 @@ impl<const N: usize> BodyState<N> {
         Self { velocity, earlier: [0.0; N], shift: [0.0; N] }
     }
 
+    /// Moves it for a substep.
+    #[inline]
+    pub fn advance(&mut self) {
+        (0..N).for_each(|index| self.shift[index] += self.velocity[index]);
+    }
+
     /// Adds gravity and the warm start, which together are what the last substep added. Before that, it keeps only the
     /// share `kept` of its velocity. The first substep begins with both in place.
     #[inline]

@@ -10,6 +10,7 @@
 mod batches;
 mod colouring;
 mod energy;
+mod equilibrium;
 mod joint_lanes;
 mod lanes;
 mod slab;
@@ -37,15 +38,6 @@ use tension::Tension;
 
 /// The fewest and the most substeps in a step. Between those, they follow the load.
 pub(super) const SUBSTEPS: [f64; 2] = [4.0, 256.0];
-
-/// A body is in equilibrium if it creeps by less than this share of what it would gain by falling for a substep.
-const CREEP: f32 = 0.05;
-
-/// Or if the drag on it is less than this share of its weight. A large island has so little drag that it creeps faster.
-const UNBALANCED: f32 = 0.004;
-
-/// The search for it takes up to this many substeps for each body across the island.
-const SEARCH: f32 = 128.0;
 
 /// The fewest bodies in a slab of a crowd.
 const SLAB: usize = 512;
@@ -83,7 +75,7 @@ impl<const N: usize> Substeps<N> {
         workers
             .run(self.slabs.iter_mut(), |slab| slab.survey = Survey::of(state, island, slab.members.clone()));
         let survey = self.slabs.iter().map(|slab| slab.survey).fold(Survey::default(), Survey::and);
-        let (span, units) = Span::of(state, island, &survey);
+        let (mut span, mut units) = Span::of(state, island, &survey);
         self.fly(state, island, units);
         // Torn joints move their bodies together, but must leave them no velocity for it. So that comes from a step in which
         // they stay torn, as with Bullet's split impulses.
@@ -91,7 +83,16 @@ impl<const N: usize> Substeps<N> {
             let pace = self.step(state, island, level, (&survey, Span { mending: 0.0, ..span }, units));
             (self.bodies.clone(), pace.surplus)
         });
-        let Pace { substep, count, mut surplus } = self.step(state, island, level, (&survey, span, units));
+        let mut pace = self.step(state, island, level, (&survey, span, units));
+        if pace.surplus.is_none() && !island.joints.is_empty() {
+            // Only now are the loads known, which the length of a step and of a substep follow.
+            self.unpack(state, island, (span, Units { time: span.length / pace.count, ..units }));
+            (span, units) = Span::of(state, island, &survey);
+            self.fly(state, island, units);
+            pace = self.pack(state, island, (&survey, span, units));
+            self.sink_into_springs(workers, level);
+        }
+        let Pace { substep, count, mut surplus } = pace;
         if let Some((bodies, own)) = unmended {
             self.bodies.iter_mut().zip(bodies).for_each(|(body, unmended)| body.velocity = unmended.velocity);
             surplus = own;
@@ -106,14 +107,7 @@ impl<const N: usize> Substeps<N> {
         } else {
             self.list_legs(state, island, (units, count), outcome);
         }
-        let bodies = Bodies { state, roster: &island.roster, members: &island.members };
-        workers.run(
-            with_edges(&mut self.slabs, &mut island.links, &mut island.joints),
-            |(slab, links, joints)| {
-                slab.unpack(links, units);
-                slab.joint_lanes.unpack(&slab.lanes, bodies, joints, (span, units));
-            },
-        );
+        self.unpack(state, island, (span, units));
         outcome.parted.extend(self.slabs.iter().flat_map(|slab| &slab.parted));
         outcome.jammed.extend(self.slabs.iter().flat_map(|slab| &slab.joint_lanes.jammed));
         outcome.regime = Regime::Stepped {
@@ -125,12 +119,11 @@ impl<const N: usize> Substeps<N> {
         };
     }
 
-    /// Fills the lanes, and makes the substeps.
-    fn step<V: Vector>(
+    /// Fills the lanes, and chooses the substeps.
+    fn pack<V: Vector>(
         &mut self,
         state: &State<V>,
         island: &mut Island<V>,
-        level: Level,
         (survey, span, units): (&Survey, Span, Units),
     ) -> Pace {
         let (workers, has_joints) = (island.workers(), !island.joints.is_empty());
@@ -141,20 +134,46 @@ impl<const N: usize> Substeps<N> {
         );
         let substep = self.substep(span.length, survey.substep, span.is_heap && has_joints);
         let count = (span.length / substep).round().clamp(SUBSTEPS[0], SUBSTEPS[1]);
-        let units = Units { time: span.length / count, ..units };
         workers.run(self.slabs.iter_mut(), |slab| slab.lanes.divide_time(count as f32));
         self.free.clear();
         self.free.extend(self.gains.iter().map(|gain| BodyState::moving(gain.map(|it| it / count as f32))));
         self.bodies.clone_from(&self.free);
+        Pace { substep, count, surplus: Some(0.0) }
+    }
 
+    /// Gives the contacts and the joints the forces of the last substep.
+    fn unpack<V: Vector>(&mut self, state: &State<V>, island: &mut Island<V>, (span, units): (Span, Units)) {
+        let (workers, bodies) =
+            (island.workers(), Bodies { state, roster: &island.roster, members: &island.members });
+        workers.run(
+            with_edges(&mut self.slabs, &mut island.links, &mut island.joints),
+            |(slab, links, joints)| {
+                slab.unpack(links, units);
+                slab.joint_lanes.unpack(&slab.lanes, bodies, joints, (span, units));
+            },
+        );
+    }
+
+    /// Fills the lanes, and makes the substeps.
+    fn step<V: Vector>(
+        &mut self,
+        state: &State<V>,
+        island: &mut Island<V>,
+        level: Level,
+        (survey, span, units): (&Survey, Span, Units),
+    ) -> Pace {
+        let (workers, has_joints) = (island.workers(), !island.joints.is_empty());
+        let Pace { substep, count, .. } = self.pack(state, island, (survey, span, units));
+        let units = Units { time: span.length / count, ..units };
         let is_new = self.slabs.iter().all(|slab| slab.lanes.loads[0] == 0.0);
         let is_driven = island.joints.iter().any(|link| state.joints[link.id].laws.drives());
         // Ropes are found to be taut only by a first solve, so an island with joints may have forces already.
         let is_first_step = is_new || (has_joints && survey.substep.is_infinite());
         let balances =
             is_first_step && survey.fastest == 0.0 && !is_driven && self.finds_equilibrium(workers, level);
-        // Joints have no friction to hide what is left over, so for them it is only a warm start.
-        if balances && !has_joints {
+        // Joints have no friction to hide what is left over, so for them it is only a start.
+        let may_sink = || island.needs_true_forces(state) && island.mending_speed(state) == 0.0;
+        if balances && (!has_joints || may_sink()) {
             return Pace { substep, count, surplus: None };
         }
         self.warm_start(workers, level, survey.is_waking || is_new || !island.is_grounded());
@@ -245,26 +264,6 @@ impl<const N: usize> Substeps<N> {
         }
     }
 
-    /// Looks for forces that hold an island as it was placed, so that a wall or a pyramid need not sag before it sleeps. This
-    /// is dynamic relaxation (Day, 1965): the substeps are made with the bodies held in place, and under a drag.
-    fn finds_equilibrium(&mut self, workers: Workers, level: Level) -> bool {
-        let across = (self.bodies.len() as f32).sqrt();
-        // The drag is the frequency of the slowest wave, which damps that about critically.
-        let drag = (std::f32::consts::PI / across).min(0.5);
-        let (kept, most) = (1.0 - drag, CREEP.max(UNBALANCED / drag));
-        let is_still = |(now, start): (&BodyState<N>, &BodyState<N>)| {
-            let size = |velocity: &[f32; N]| velocity.iter().map(|it| it.abs()).sum::<f32>();
-            size(&now.velocity) <= most * size(&start.velocity)
-        };
-        self.pass(workers, level, Pass::WarmStart, |_| {});
-        let balances = (0..(SEARCH * across) as u32).any(|substep| {
-            self.pass(workers, level, Pass::Relax(0.0), |body| body.begin_substep(substep, kept));
-            self.bodies.iter().zip(&self.free).all(is_still)
-        });
-        self.bodies.clone_from(&self.free);
-        balances
-    }
-
     /// Applies the last forces. If they `may_not_fit`, as when a support has gone, it applies just the share of them that
     /// best balances gravity.
     fn warm_start(&mut self, workers: Workers, level: Level, may_not_fit: bool) {
@@ -307,14 +306,7 @@ impl<const N: usize> Substeps<N> {
         for substep in 0..count {
             self.pass(workers, level, Pass::Solve, |body| body.begin_substep(substep, 1.0));
             self.tension.follow(&mut self.bodies);
-            self.pass(
-                workers,
-                level,
-                Pass::Relax((substep + 1) as f32),
-                |BodyState { velocity, shift, .. }| {
-                    (0..N).for_each(|index| shift[index] += velocity[index]);
-                },
-            );
+            self.pass(workers, level, Pass::Relax((substep + 1) as f32), BodyState::advance);
         }
     }
 
