@@ -1,11 +1,21 @@
 //! Running scenarios given as text, and picking over what happened.
 
 use carom::glam::{DVec2, DVec3};
-use carom::{BodyState, EndCause, Event, EventKind, JamCause, Scenario, Simulation, Vector};
+use carom::{BodyState, EndCause, Event, EventKind, JamCause, Scenario, Settings, Simulation, Vector};
 
 pub struct Run<V: Vector> {
     pub simulation: Simulation<V>,
     pub events: Vec<Event<V>>,
+}
+
+pub fn falling() -> Simulation<DVec2> {
+    let mut settings = Settings::default();
+    settings.gravity = DVec2::new(0.0, -10.0);
+    Simulation::new(settings).unwrap()
+}
+
+pub fn step(simulation: &mut Simulation<DVec2>, ticks: u32) {
+    (0..ticks).try_for_each(|_| simulation.step()).unwrap();
 }
 
 /// Runs a 2D scenario, given its fields.
