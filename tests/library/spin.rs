@@ -273,3 +273,30 @@ fn a_slow_hit_has_the_normal_of_its_own_instant() {
     let EventKind::Hit { normal, .. } = run.events[0].kind else { panic!("{:?}", run.story()) };
     assert_near(normal.x, run.events[0].time.sin(), 1e-10);
 }
+
+/// Friction at each wall holds it down by more than the wall can lift it.
+#[test]
+fn a_ball_that_drops_into_a_rough_groove_sticks_there_without_turning() {
+    let run = run_2d(
+        r#"duration: 1, gravity: (0, -10), rotates: true, bodies: [
+            (name: "left", kind: Static, shape: Polygon(points: [(0, 0), (-2, 4), (-2, 0)])),
+            (name: "right", kind: Static, shape: Polygon(points: [(0, 0), (2, 0), (2, 4)])),
+            (name: "ball", shape: Ball(radius: 0.5), position: (0, 3), restitution: 0.5, friction: 0.8)]"#,
+    );
+    assert_eq!(run.story(), ["hit ball left", "hit ball right", "rest ball left", "rest ball right"]);
+    assert_near(degrees(&run.body("ball"))[0], 0.0, 1e-9);
+    // Only a little friction is needed to stop it, beside what the walls would take if they were smooth.
+    let smooth = (20.0 * (3.0 - 0.5 * 5.0_f64.sqrt())).sqrt() * 5.0_f64.sqrt() / 2.0;
+    for event in &run.events {
+        assert!(!matches!(event.kind, EventKind::Hit { impulse, .. } if impulse > smooth * (1.0 + 1e-6)));
+    }
+}
+
+#[test]
+fn a_graze_that_friction_locks_takes_only_its_own_speed_from_a_hard_bounce() {
+    let run = run_2d(
+        r#"duration: 1.1, rotates: true, arena: (min: (0, 0), max: (9, 9)), bodies: [
+            (name: "box", shape: Box(size: (1, 1)), position: (1.5, 0.52), velocity: (-1, -0.02), friction: 1.5)]"#,
+    );
+    assert_near(run.body("box").velocity.x, 0.98, 1e-5);
+}

@@ -8,10 +8,10 @@ use super::journal::{Entry, LegStart};
 use super::lag::Chords;
 use super::plan::{Outcome, Plan, plan};
 use super::rules::{self, Judge};
-use super::{fit, flight, jams, joints, pairs, settle, together};
+use super::{fit, flight, joints, pairs, settle, together};
 use crate::dynamics::narrow_phase::Meeting;
 use crate::dynamics::solver::{Answer, Collision, Reactions};
-use crate::dynamics::state::{BodyId, Kind, State, Unsettled};
+use crate::dynamics::state::{BodyId, State, Unsettled};
 use crate::geometry::{NEGLIGIBLE, Vector};
 
 pub(crate) fn meet<V: Vector>(
@@ -41,21 +41,23 @@ pub(crate) fn meet<V: Vector>(
     while let Some(place) = plans.iter().position(|plan| !cx.state.interact(plan.pair)) {
         put_off(cx, Some(plans.remove(place)));
     }
-    // Hits that friction locks against each other may have no common answer, and then come in turn.
-    while let Some(&Plan { pair, .. }) = plans.first() {
-        if let Some(answer) = collide(cx, &plans) {
-            let (collisions, reactions) = cut_short(cx, &mut plans, answer);
-            return commit(cx, judge, &mut plans, &collisions, reactions.as_ref());
-        } else if plans.len() == 1 && cx.state.joints.join_any(&pair) {
-            // Joints leave them no way to part, so only their errors can be closing. The pair rests, and its island is solved.
-            (plans[0].outcome, plans[0].logged, plans[0].arrives) = (Outcome::Rests, None, false);
-            return commit(cx, judge, &mut plans, &[Collision::default()], None);
-        } else if plans.len() == 1 {
-            let is_driven = cx.state.bodies.pair(pair).iter().any(|it| it.kind == Kind::Kinematic);
-            return jams::stop(cx, &[cx.state.bodies.dynamic_of(pair)], is_driven.then_some(pair).as_slice());
-        }
-        put_off(cx, plans.pop());
+    if plans.is_empty() {
+        return;
     }
+    let (collisions, reactions) = match collide(cx, &plans) {
+        Some(answer) => cut_short(cx, &mut plans, answer),
+        None => leave_to_island(&mut plans),
+    };
+    commit(cx, judge, &mut plans, &collisions, reactions.as_ref());
+}
+
+/// No impulse can stop some pairs closing, because joints, a pin or a kinematic body leave them no way. They rest, and their
+/// island's solve finds what is wedged or crushed.
+fn leave_to_island<V: Vector>(plans: &mut [Plan<V>]) -> Answer<V> {
+    for plan in &mut *plans {
+        (plan.outcome, plan.logged, plan.arrives) = (Outcome::Rests, None, false);
+    }
+    (SmallVec::from_elem(Collision::default(), plans.len()), None)
 }
 
 /// Leaves a meeting to be met again, once the hits before it are over.

@@ -79,7 +79,9 @@ fn find_contacts<V: Vector>(
         };
         let mut points: Points<V> = corners(&query, contact, gap).iter().map(anchored).collect();
         warm_start(&mut points, &contact.points, contact.depth);
-        (contact.points, contact.frame, done) = (points, Some(frame), done + 1);
+        let least_gap = points.iter().map(|point| point.gap).fold(height, f64::min);
+        (contact.points, contact.frame, done) =
+            (points, Some(ReferenceFrame { least_gap, ..frame }), done + 1);
     }
 }
 
@@ -141,6 +143,7 @@ fn reference_frame<V: Vector>(
         side: carrier.unwrap_or(viewer),
         normal: carrier.map(|side| placement.rotations[side].undo(contact.normal)),
         gap,
+        least_gap: gap,
         viewer,
         view: placement.view_from(viewer),
         spread: spreads[1 - viewer],

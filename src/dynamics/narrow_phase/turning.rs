@@ -63,7 +63,7 @@ pub(super) fn turning_contact_persists<V: Vector>(
     let travel = travel(relative_motion(sides, path, duration, frame.viewer, frame.spread), duration);
     let is_steady = |point: &ManifoldPoint<V>| !point.slips && (!point.is_lifted || point.gap > travel);
     let turn = || (sides[0].top_speed(duration) + sides[1].top_speed(duration)) * duration;
-    room.holds(frame.gap, frame.measured[0], travel)
+    room.holds(frame, frame.measured[0], travel)
         && (room.regime.is_heap() || (contact.points.iter().all(is_steady) && turn() < 2.0 * TURN_A_STEP))
 }
 
@@ -98,9 +98,9 @@ pub(super) fn next_of_turning<V: Vector>(
         .and_then(|frame| next_of_points(state, pair, (contact, frame), query, (&placement, reach)));
     let first = first.filter(|change| change.0 <= leg.query.duration);
     leg.query.duration = first.map_or(leg.query.duration, |change| change.0);
-    if frame.is_some_and(|frame| {
-        room.holds(frame.gap, frame.drift(&placement), travel(motion, leg.query.duration))
-    }) {
+    if frame
+        .is_some_and(|frame| room.holds(frame, frame.drift(&placement), travel(motion, leg.query.duration)))
+    {
         return first;
     }
     let [parts, sinks] = leg.search(rotations, motion);
@@ -127,10 +127,11 @@ impl Room {
         (gap.min(0.0) - step).min(stepped)
     }
 
-    /// Whether a pair needs no look, if it has moved by `drift` since it had some `gap`, and has yet to `travel` so far.
+    /// Whether a pair needs no look, if it has moved by `drift` since its `frame` was found, and has yet to `travel` so far.
     #[inline]
-    fn holds(&self, gap: f64, drift: f64, travel: f64) -> bool {
-        gap - drift - travel >= self.floor_under(gap - drift) && gap + drift + travel <= self.allowed
+    fn holds<V>(&self, frame: &ReferenceFrame<V>, drift: f64, travel: f64) -> bool {
+        let least = frame.least_gap - drift;
+        least - travel >= self.floor_under(least) && frame.gap + drift + travel <= self.allowed
     }
 }
 
@@ -162,7 +163,7 @@ impl<V: Vector> Leg<'_, V> {
         let sag =
             frame.map_or(f64::INFINITY, |frame| self.bend(frame, motion) * query.duration.powi(2) / 8.0);
         let has_room =
-            query.rounding.margin == 0.0 && frame.is_some_and(|frame| frame.gap > -0.5 * room.allowed);
+            query.rounding.margin == 0.0 && frame.is_some_and(|frame| frame.least_gap > -0.5 * room.allowed);
         let dip = if !room.regime.is_stepped() && has_room { 0.0 } else { sag };
         let ends = |part: SubShape| {
             [
@@ -205,11 +206,14 @@ impl<V: Vector> Leg<'_, V> {
             .then(|| either.first_gap_of(contact.subshape, apart, precision));
 
         let may_enter_seam = query.has_parts() || query.rounding.margin > 0.0;
-        let in_seam = (end.gap < 0.0 && (is_aside(start) || (may_enter_seam && is_aside(end))))
-            .then(|| self.sinking_into_seam(&rotations));
+        let in_seam = (start.gap.min(end.gap) < 0.0 && (is_aside(start) || (may_enter_seam && is_aside(end))))
+            .then(|| self.sinking_into_seam(&rotations))
+            .flatten()
+            // It may go on past the piece's rim, but only into the neighbour, which it has sunk into as well.
+            .filter(|&time| end.gap < 0.0 || query.separation(contact.subshape, time).gap < 0.0);
         [
             parts.flatten(),
-            sinks.chain(sinking_time(contact.subshape, own)).chain(in_seam.flatten()).reduce(f64::min),
+            sinks.chain(sinking_time(contact.subshape, own)).chain(in_seam).reduce(f64::min),
         ]
     }
 

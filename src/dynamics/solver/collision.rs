@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::body::SolverBody;
 use super::contact_rows::{Aim, Axes, ContactRows, Surface};
-use super::convergence::{Solution, Workspace};
+use super::convergence::{EXACT, Effort, Solution, Workspace};
 use super::islands::Solver;
 use super::linkage::{Linkage, Reactions};
 use super::pipeline::in_space;
@@ -19,7 +19,7 @@ pub(crate) struct Strike<V> {
     pub normal: V,
     /// From each body's position to each point that touches.
     pub arms: SmallVec<[[V; 2]; 2]>,
-    /// Each point parts with this share of its closing speed, or less if that would add energy.
+    /// Each point parts with this share of its closing speed, or less if that would add energy or has no answer.
     pub bounce: f64,
     pub friction: f64,
 }
@@ -66,14 +66,11 @@ impl<V: Vector> Solver<V> {
 }
 
 impl<V: Vector> Hits<'_, V> {
-    /// With friction, Newton's law of restitution can add energy (Kane, 1984). The bounce is then as great as adds none.
+    /// With friction, Newton's law of restitution can add energy (Kane, 1984), or have no answer, as in a rough groove. The bounce
+    /// is then as great as has one that adds none.
     fn solve<const N: usize>(&self, work: &mut Workspace<N>) -> Option<Answer<V>> {
-        let whole = self.attempt(work, 1.0);
-        if whole.is_none() && self.strikes.len() > 1 {
-            return None;
-        }
         let is_sound = |answer: &Answer<V>| answer.0[0].loss >= 0.0;
-        whole.filter(is_sound).or_else(|| {
+        self.attempt(work, 1.0).filter(is_sound).or_else(|| {
             let (mut best, mut sound, mut unsound) = (self.attempt(work, 0.0).filter(is_sound)?, 0.0, 1.0);
             while unsound - sound > NEGLIGIBLE {
                 let middle = 0.5 * (sound + unsound);
@@ -98,7 +95,25 @@ impl<V: Vector> Hits<'_, V> {
         }
     }
 
-    /// The hits with this `share` of their bounces, unless that has no answer.
+    /// The greatest speed at which a strike's full bounce would part its points.
+    fn rebound(&self, strike: &Strike<V>) -> f64 {
+        let rows = self.rows(strike);
+        let closing = strike.arms.iter().map(|&arms| -rows.relative(arms).dot(strike.normal));
+        strike.bounce * closing.fold(0.0, f64::max)
+    }
+
+    /// The share of its bounce that a strike keeps, if the fastest keeps this `share`. All lose the same speed, so that a
+    /// graze which friction locks costs a hard hit little.
+    fn share_of(&self, strike: &Strike<V>, share: f64) -> f64 {
+        if share == 1.0 {
+            return share;
+        }
+        let (own, most) =
+            (self.rebound(strike), self.strikes.iter().map(|it| self.rebound(it)).fold(0.0, f64::max));
+        if own > 0.0 { (1.0 - (1.0 - share) * (most / own)).max(0.0) } else { share }
+    }
+
+    /// The hits with this `share` of the fastest bounce, unless that has no answer.
     fn attempt<const N: usize>(&self, work: &mut Workspace<N>, share: f64) -> Option<Answer<V>> {
         let tolerance = LEAST_TOLERANCE * self.fastest;
         let bodies = self.linkage.as_ref().map_or(&self.bodies[..], |linkage| &linkage.bodies);
@@ -106,8 +121,9 @@ impl<V: Vector> Hits<'_, V> {
         work.problem.share_from_here(self.strikes.len() > 1);
         for strike in self.strikes {
             let (rows, bias) = (self.rows(strike), self.state.belt(strike.pair, strike.normal));
+            let bounce = self.share_of(strike, share) * strike.bounce;
             for &arms in &strike.arms {
-                let rate = -share * strike.bounce * rows.relative(arms).dot(strike.normal);
+                let rate = -bounce * rows.relative(arms).dot(strike.normal);
                 rows.add(
                     &mut work.problem,
                     arms,
@@ -117,7 +133,12 @@ impl<V: Vector> Hits<'_, V> {
         }
         let first_joint = work.problem.constraints.len();
         self.linkage.iter().for_each(|linkage| linkage.add_rows(self.state, &mut work.problem, self.fastest));
-        if work.solve() == Solution::None || (self.strikes.len() > 1 && work.problem.residual() > tolerance) {
+        let effort = if share == 0.0 { Effort::Patient } else { Effort::Full };
+        // Where friction locks hits against each other, a bounce within the tolerance would pass, with loads that had run away.
+        let most_error = if 0.0 < share && share < 1.0 { NEGLIGIBLE * tolerance } else { tolerance };
+        if work.solve_within(EXACT, effort) == Solution::None
+            || (self.strikes.len() > 1 && work.problem.residual() > most_error)
+        {
             return None;
         }
         // Joints that give have an answer even where they leave the bodies no way to part.

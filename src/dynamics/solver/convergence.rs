@@ -31,6 +31,8 @@ pub(super) enum Solution {
 pub(super) enum Effort {
     /// For as long as it gets anywhere.
     Full,
+    /// For far longer. A dead hit has an answer (Anitescu and Potra, 1997), but where friction locks it, its loads climb slowly.
+    Patient,
     /// For so many Newton iterations. It has no answer unless it has then converged.
     Budget(usize),
     /// Where many points are about to slip, friction may never settle. So this takes a Newton step as it is, with the limits
@@ -78,7 +80,7 @@ impl<const N: usize> Workspace<N> {
             error = f64::INFINITY;
         }
         let (budget, stiffness) = match effort {
-            Effort::Full => (usize::MAX, STIFFNESS),
+            Effort::Full | Effort::Patient => (usize::MAX, STIFFNESS),
             Effort::Budget(budget) => (budget, STIFFNESS),
             // Friction converges more slowly than this anyway, and softer springs find what sticks in fewer iterations.
             Effort::Lagging => (usize::MAX, 1.0 / BALANCE),
@@ -95,16 +97,20 @@ impl<const N: usize> Workspace<N> {
                 error = problem.iterate(iterations.min(ITERATIONS), EXACT, 1.0);
             }
         }
-        let rounds =
-            if effort == Effort::Full { MAX_ITERATIONS } else { usize::from(iterations >= ITERATIONS) };
+        let rounds = match effort {
+            Effort::Full => MAX_ITERATIONS,
+            Effort::Patient => MAX_ITERATIONS * MAX_ITERATIONS,
+            _ => usize::from(iterations >= ITERATIONS),
+        };
         for _ in 0..if is_done(problem, error) { 0 } else { rounds } {
             error = problem.iterate(iterations.max(ITERATIONS), enough, UNDER_RELAXATION);
             if problem.is_safe() && (error <= enough || iterations < RELAXATIONS / ITERATIONS) {
                 break;
             }
         }
+        let must_converge = matches!(effort, Effort::Budget(_) | Effort::Lagging);
         match error {
-            _ if !problem.is_safe() || (effort != Effort::Full && error > enough) => Solution::None,
+            _ if !problem.is_safe() || (must_converge && error > enough) => Solution::None,
             ..=EXACT => Solution::Exact,
             _ => Solution::Safe,
         }

@@ -93,6 +93,8 @@ pub(crate) struct ReferenceFrame<V> {
     pub normal: Option<V>,
     /// The true gap, from the contact's surface.
     pub gap: f64,
+    /// The least of that and its points' gaps. A tip in a seam is far deeper along the normal than it is inside either piece.
+    pub least_gap: f64,
     /// The larger body, and the other's position and first two axes as that one saw them.
     pub viewer: usize,
     pub view: [V; 3],
