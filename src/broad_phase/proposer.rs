@@ -15,7 +15,7 @@ const CHURN: f64 = 0.3;
 
 /// They last for no more than a typical body takes to move by this share of its width, since longer ones make more pairs
 /// and take more memory.
-const TRAVEL_OF_WIDTH: f64 = 0.45;
+const TRAVEL_OF_WIDTH: f64 = 0.35;
 
 /// Nor for more ticks than this, by which a sweep costs next to nothing.
 const MAX_TICKS: f64 = 16.0;
@@ -127,7 +127,9 @@ impl<V: Vector> Proposer<V> {
         index.swept.update(count, active, [duration, width], paths, &|id| upright(id, duration));
         index.sweep(|id| bodies.slant(id));
         if let Some(room) = &self.room {
-            for &id in &index.swept.moving {
+            for &id in
+                index.swept.moving.iter().filter(|&&id| !room.surrounds(&index.swept.boxes[id as usize]))
+            {
                 let walls = walls_reached(&index.swept.boxes[id as usize], room);
                 index.pairs.extend(walls.map(|wall| [index.swept.owner(id), wall]));
             }
@@ -247,7 +249,8 @@ impl<V: Vector> Proposer<V> {
         }
         if let Some(neighbours) = self.adjacency.of(id).filter(|_| is_inside) {
             found.clear();
-            found.extend(neighbours);
+            // A list is too short to be worth a call to copy it.
+            found.extend(neighbours.iter().copied());
         } else if is_fast {
             self.search(id, [known, mover.bounds(duration)], found);
         } else {

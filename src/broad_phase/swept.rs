@@ -13,7 +13,7 @@ const MAX_PIECES: f64 = 32.0;
 const SAMPLES: usize = 31;
 
 /// So that it holds most deflections too, a moving body's box reaches this many times the typical travel every way from its
-/// start. For each tick, that is at most this share of the typical width, since each pair within it has a cost.
+/// start. That is at most this share of the typical width, times the root of the ticks, since each pair within it costs time and memory.
 const SKIN_OF_TRAVEL: f64 = 1.3;
 const SKIN_OF_WIDTH: f64 = 0.15;
 
@@ -75,7 +75,8 @@ impl<V: Vector> Swept<V> {
     ) {
         let skin = match paths {
             Paths::Open { tick, travel } => {
-                (SKIN_OF_TRAVEL * travel).min(SKIN_OF_WIDTH * typical_width) * (duration / tick)
+                let ticks = duration / tick;
+                (SKIN_OF_TRAVEL * travel * ticks).min(SKIN_OF_WIDTH * typical_width * ticks.sqrt())
             }
             Paths::Final => 0.0,
         };

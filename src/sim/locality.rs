@@ -22,28 +22,16 @@ pub(super) fn renumber<V: Vector>(Scene { core, registry, .. }: &mut Scene<V>) {
     core.index().in_spatial_order(|id| chosen.insert(id as usize));
     (0..bodies.all().len()).filter(|&id| !bodies.may_renumber(id as BodyId)).for_each(|id| chosen.remove(id));
 
-    // By id, the body that is to have it.
-    let mut heirs: Vec<BodyId> = (0..bodies.all().len() as BodyId).collect();
+    let mut new_ids: Vec<BodyId> = (0..bodies.all().len() as BodyId).collect();
     let (mut waiting, mut ids) = (chosen.clone(), chosen.ones());
-    core.index().in_spatial_order(|heir| {
-        if waiting.contains(heir as usize)
-            && let Some(id) = ids.next()
+    core.index().in_spatial_order(|old| {
+        if waiting.contains(old as usize)
+            && let Some(new) = ids.next()
         {
-            waiting.remove(heir as usize);
-            heirs[id] = heir;
+            waiting.remove(old as usize);
+            new_ids[old as usize] = new as BodyId;
         }
     });
-    for first in chosen.ones().map(|id| id as BodyId) {
-        // Each exchange gives one id its heir, and passes the first body on round the cycle.
-        let mut id = first;
-        loop {
-            let heir = std::mem::replace(&mut heirs[id as usize], id);
-            if heir == first {
-                break;
-            }
-            registry.swap([id, heir], &mut core.state.bodies);
-            id = heir;
-        }
-    }
+    registry.renumber(new_ids, &mut core.state.bodies);
     core.expire_index();
 }

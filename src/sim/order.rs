@@ -49,6 +49,10 @@ impl Order {
         self.from(|_| false)
     }
 
+    pub fn ids_mut(&mut self) -> impl Iterator<Item = &mut BodyId> {
+        self.blocks.iter_mut().flat_map(|block| &mut block.ids)
+    }
+
     /// The ids from the first that is not `before` some place in the order.
     pub fn from(&self, before: impl Fn(BodyId) -> bool) -> impl Iterator<Item = BodyId> {
         let (block, place) = self.find(before);

@@ -210,17 +210,21 @@ impl<V: Vector> Registry<V> {
         self.population += 1;
     }
 
-    /// Exchanges the ids of two present bodies, here and in the core.
-    pub fn swap(&mut self, ids @ [a, b]: [BodyId; 2], bodies: &mut BodySet<V>) {
-        bodies.swap(a, b);
+    /// Gives each body its place in `new_ids`, here and in the core. Only present bodies may change theirs.
+    pub fn renumber(&mut self, mut new_ids: Vec<BodyId>, bodies: &mut BodySet<V>) {
         self.revision += 1;
-        self.identities.swap(a as usize, b as usize);
-        let rare = [b, a].map(|id| (self.rare.remove(&id), self.ignoring.remove(&id)));
-        for (id, (rare, ignored)) in ids.into_iter().zip(rare) {
-            self.by_entity[self.identities[id as usize].entity.id() as usize] = id;
-            self.order.replace(bodies[id].rank, id);
-            self.rare.extend(rare.map(|rare| (id, rare)));
-            self.ignoring.extend(ignored.map(|ignored| (id, ignored)));
+        let new = |old: BodyId| new_ids.get(old as usize).copied().unwrap_or(NOBODY);
+        self.by_entity.iter_mut().chain(self.order.ids_mut()).for_each(|id| *id = new(*id));
+        self.rare = self.rare.drain().map(|(id, rare)| (new(id), rare)).collect();
+        self.ignoring = self.ignoring.drain().map(|(id, ignored)| (new(id), ignored)).collect();
+        for id in 0..new_ids.len() {
+            // Each exchange puts one body in its place.
+            while new_ids[id] as usize != id {
+                let place = new_ids[id] as usize;
+                bodies.swap(id as BodyId, place as BodyId);
+                self.identities.swap(id, place);
+                new_ids.swap(id, place);
+            }
         }
     }
 

@@ -1,5 +1,7 @@
 //! Questions about shapes, which an index of their boxes narrows down.
 
+use smallvec::SmallVec;
+
 use super::{Answer, Party};
 use crate::broad_phase::BroadPhase;
 use crate::geometry::{Aabb, Collider, Rotation, Vector};
@@ -58,9 +60,9 @@ fn nearest_first<V: Vector>(
     distance: impl Fn(&Standing<'_, V>) -> Option<f64>,
 ) -> Answer {
     let measured = |id: u32| shapes.standing(id).and_then(|body| Some((distance(&body)?, body.rank, id)));
-    let mut found: Vec<(f64, u32, u32)> =
+    let mut found: SmallVec<[(f64, u32, u32); 8]> =
         shapes.index().along([from, to], &Aabb::around([V::ZERO])).into_iter().filter_map(measured).collect();
     found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-    let (distances, bodies) = found.into_iter().map(|(distance, _, id)| (distance, shapes.party(id))).unzip();
-    Answer { bodies, distances: Some(distances) }
+    let bodies = found.iter().map(|&(.., id)| shapes.party(id)).collect();
+    Answer { bodies, distances: Some(found.iter().map(|&(distance, ..)| distance).collect()) }
 }

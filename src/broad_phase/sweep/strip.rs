@@ -50,6 +50,11 @@ impl Strip {
         &self.ids
     }
 
+    /// It must be sorted again before it is searched.
+    pub fn swap_ids(&mut self, ids: &mut Vec<u32>) {
+        std::mem::swap(&mut self.ids, ids);
+    }
+
     /// Sorts the sorter's entries into rows, and `columns`, by one pass of a counting sort.
     pub fn sort<V: Vector>(&mut self, sorter: &mut Sorter<V>, layout: &Layout, columns: &mut Columns) {
         let Sorter { entries, buckets, order } = sorter;

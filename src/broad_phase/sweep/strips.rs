@@ -19,7 +19,7 @@ pub(super) struct Strips<V: Vector> {
     strips: Vec<Strip>,
     /// Each strip's, if they are kept to be searched often. A sweep needs only one strip's at a time.
     columns: Vec<Columns>,
-    /// For each thread, the ids that it dealt to each strip.
+    /// For each thread, the ids that it dealt to each strip. The first thread's become the strips' own, which saves memory.
     hands: Vec<Vec<Vec<u32>>>,
     /// For each share of the strips, its buffers and its pairs.
     shares: Vec<(Sorter<V>, Columns, Vec<[u32; 2]>)>,
@@ -56,14 +56,20 @@ impl<V: Vector> Strips<V> {
         let length = count.div_ceil(workers.size());
         self.strips.resize_with(layout.strips(), Strip::default);
         self.hands.resize_with(workers.size(), Vec::new);
+        self.hands.iter_mut().for_each(|hand| hand.resize_with(layout.strips(), Vec::new));
+        self.swap_first_hand();
         workers.run(self.hands.iter_mut().enumerate(), |(share, hand)| {
-            hand.resize_with(layout.strips(), Vec::new);
             hand.iter_mut().for_each(Vec::clear);
             let end = count.min((share + 1) * length);
             for first in (share * length..end).step_by(RUN) {
                 deal_run(boxes, (first..end.min(first + RUN)).map(&id_at), layout, hand);
             }
         });
+        self.swap_first_hand();
+    }
+
+    fn swap_first_hand(&mut self) {
+        self.strips.iter_mut().zip(&mut self.hands[0]).for_each(|(strip, ids)| strip.swap_ids(ids));
     }
 
     /// Readies the strips for [`query`](Self::query).
@@ -76,7 +82,7 @@ impl<V: Vector> Strips<V> {
         workers.run(shares, |(share, (strips, columns))| {
             let mut sorter = Sorter::default();
             for (number, (strip, columns)) in (share * length..).zip(strips.iter_mut().zip(columns)) {
-                gather(boxes, hands, number, &mut sorter.entries);
+                gather(boxes, hands, (number, strip), &mut sorter.entries);
                 strip.sort(&mut sorter, layout, columns);
             }
         });
@@ -94,7 +100,7 @@ impl<V: Vector> Strips<V> {
             strips.chunks_mut(length).zip(&mut *shares).enumerate(),
             |(share, (strips, (sorter, columns, found)))| {
                 for (number, strip) in (share * length..).zip(strips) {
-                    gather(boxes, hands, number, &mut sorter.entries);
+                    gather(boxes, hands, (number, strip), &mut sorter.entries);
                     strip.sort(sorter, layout, columns);
                     with_kernel!(*kernel, compare => columns.sweep::<V>(compare, layout, (number, strip.ids()), found));
                 }
@@ -153,12 +159,12 @@ impl<V: Vector> Strips<V> {
 fn gather<V: Vector>(
     boxes: &[Bounds<V>],
     hands: &[Vec<Vec<u32>>],
-    strip: usize,
+    (number, strip): (usize, &Strip),
     entries: &mut Vec<Entry<V>>,
 ) {
     entries.clear();
-    for hand in hands {
-        entries.extend(hand[strip].iter().map(|&id| Entry { bounds: boxes[id as usize], id }));
+    for ids in hands[1..].iter().map(|hand| &hand[number][..]).chain([strip.ids()]) {
+        entries.extend(ids.iter().map(|&id| Entry { bounds: boxes[id as usize], id }));
     }
 }
 

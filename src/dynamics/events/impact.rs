@@ -20,17 +20,18 @@ pub(crate) fn meet<V: Vector>(
     pair: [BodyId; 2],
     meeting: Meeting<V>,
 ) {
-    let Some(first) = plan(cx, judge, pair, meeting) else { return };
+    let mut planned = plan(cx, judge, pair, meeting);
+    let Some(first) = &mut planned else { return };
     if first.verdict.is_none() && !needs_solver(cx.state, pair) {
         let collision = first.approach.collision(cx.state, pair, first.surface(cx.state), cx.now);
-        return commit(cx, judge, &mut [first], &[collision], None);
+        return commit(cx, judge, std::slice::from_mut(first), &[collision], None);
     }
     let others = if first.logged.is_some() && needs_solver(cx.state, pair) {
         together::meetings_with(cx, (pair, Meeting::at(first.subshape, first.approach.normal, false)))
     } else {
         Vec::new()
     };
-    let mut plans = SmallVec::<[Plan<V>; 1]>::from_buf([first]);
+    let mut plans = SmallVec::<[Plan<V>; 1]>::from_iter(planned);
     for (pair, meeting) in others {
         // A verdict on one that passes may have removed a body.
         match cx.state.interact(pair).then(|| plan(cx, judge, pair, meeting)).flatten() {

@@ -4,8 +4,8 @@ use super::movers::mover;
 use super::queue::{Prediction, Queue};
 use crate::broad_phase::{Bounds, BroadPhase, CROWD, Proposer, Workers};
 use crate::dynamics::narrow_phase::{Change, predict};
-use crate::dynamics::state::{BodyId, ContactPair, Moment, Motion, State, Turning};
-use crate::geometry::{Aabb, Vector, plainly_miss};
+use crate::dynamics::state::{BodyId, BodySet, ContactPair, Moment, Motion, RigidBody, State, Turning};
+use crate::geometry::{Aabb, Path, Vector, plainly_miss};
 
 /// Pairs are sifted this many at a time, so that those kept are still in cache. The next lot is fetched meanwhile.
 const SIFT: usize = 64;
@@ -247,20 +247,11 @@ impl<V: Vector> Predictor<V> {
         if !state.deferred.bodies.is_empty() {
             nearby.retain(|&other| !self.holds_back(state, [id, other]));
         }
-        let misses = |other: BodyId, duration: f64| {
-            let other = &state.bodies[other];
-            let paths = [path, other.path.after(now - other.since)];
-            plainly_miss([&body.collider, &other.collider], paths, duration, body.placed | other.placed)
-        };
-        let time_left = self.proposer.time_left();
-        let mut kept = sift(
-            &mut nearby,
-            #[inline(always)]
-            |other| misses(other, remaining + time_left),
-        );
+        let (bodies, time_left) = (&state.bodies, self.proposer.time_left());
+        let mut kept = keep_near((body, path), bodies, &mut nearby, [now, remaining + time_left]);
         if time_left > 0.0 {
             self.proposer.list_pairs(id, kept);
-            kept = sift(kept, |other| misses(other, remaining));
+            kept = keep_near((body, path), bodies, kept, [now, remaining]);
         }
         kept.iter()
             .filter_map(|&other| of_proposed(state, [id, other]))
@@ -358,10 +349,6 @@ fn predict_proposed<V: Vector>(
     batch: &mut Batch<V>,
 ) {
     let (horizon, mut ahead) = (state.clock.horizon(), pairs.iter().skip(SIFT));
-    let misses = |pair: [BodyId; 2], duration: f64| {
-        let [a, b] = state.bodies.pair(pair);
-        plainly_miss([&a.collider, &b.collider], [a.path, b.path], duration, a.placed | b.placed)
-    };
     for pairs in pairs.chunks(SIFT) {
         let mut run = [[0; 2]; SIFT];
         run[..pairs.len()].copy_from_slice(pairs);
@@ -370,12 +357,16 @@ fn predict_proposed<V: Vector>(
             #[inline(always)]
             |pair| {
                 ahead.next().into_iter().flatten().for_each(|&id| state.bodies.prefetch(id));
-                misses(pair, horizon + time_left)
+                misses(&state.bodies, pair, horizon + time_left)
             },
         );
         if time_left > 0.0 {
             batch.near.extend(&*kept);
-            kept = sift(kept, |pair| misses(pair, horizon));
+            kept = sift(
+                kept,
+                #[inline(always)]
+                |pair| misses(&state.bodies, pair, horizon),
+            );
         }
         if state.bodies.have_rotors() {
             kept.as_flattened().iter().for_each(|&id| state.bodies.prefetch_spin(id));
@@ -425,6 +416,32 @@ fn of_pair<V: Vector>(
 
 fn of_body<V: Vector>(state: &State<V>, id: BodyId, time: f64, change: Change<V>) -> Prediction<V> {
     Prediction::new(state, state.clock.moment(time), change, [id; 2], 0)
+}
+
+/// Whether a pair plainly misses for some `duration` from the tick's start.
+#[inline(always)]
+fn misses<V: Vector>(bodies: &BodySet<V>, pair: [BodyId; 2], duration: f64) -> bool {
+    let [a, b] = bodies.pair(pair);
+    plainly_miss([&a.collider, &b.collider], [a.path, b.path], duration, a.placed | b.placed)
+}
+
+/// Those of some `others` that a body, on its path from `now`, does not plainly miss for some `duration`.
+#[inline(always)]
+fn keep_near<'a, V: Vector>(
+    (body, path): (&RigidBody<V>, Path<V>),
+    bodies: &BodySet<V>,
+    others: &'a mut [BodyId],
+    [now, duration]: [f64; 2],
+) -> &'a mut [BodyId] {
+    sift(
+        others,
+        #[inline(always)]
+        |other| {
+            let other = &bodies[other];
+            let paths = [path, other.path.after(now - other.since)];
+            plainly_miss([&body.collider, &other.collider], paths, duration, body.placed | other.placed)
+        },
+    )
 }
 
 /// Keeps the items that are not plain misses. With no branch to wait for, the processor works on several

@@ -72,10 +72,10 @@ fn search<V: Vector>(
         (state.bodies.pair(pair), state.query(pair, start), state.clock.dt - start);
     let pause =
         query.turns().then(|| query.time_to_turn(TURN_A_SWEEP)).flatten().filter(|&it| it < query.duration);
-    let mut sweep = query;
-    sweep.duration = pause.unwrap_or(query.duration);
+    let shortened = pause.map(|pause| query.lasting(pause));
+    let sweep = shortened.as_ref().unwrap_or(&query);
     let next = match known.filter(|known| known.is_live()) {
-        Some(known) => next_while_open(state, known, &query, &sweep),
+        Some(known) => next_while_open(state, known, &query, sweep),
         None if just_placed && is_placed_inside(state, pair, &query) => Some((0.0, Change::PlacedInside)),
         None if a.passes_through(b) => sweep.first_touch().map(|found| meeting(found, Change::Enter)),
         None => sweep

@@ -437,6 +437,10 @@ impl<V: Vector> BodySet<V> {
 
     /// Adds a body that is still, at the origin, and not yet present.
     pub fn insert(&mut self, collider: Collider<V>, properties: Properties, class: Class) -> BodyId {
+        let collider = match self.bodies.last() {
+            Some(last) => collider.shared_with(&last.collider),
+            None => collider,
+        };
         let id = self.vacant.pop().unwrap_or_else(|| {
             self.bodies.push(RigidBody::default());
             self.details.push(Details { mass: 0.0, traits: self.recent.clone(), work: None });

@@ -18,8 +18,8 @@ impl<V: Vector> Boxes<V> {
     fn for_faces(&self, offset: V, mut level: f64, mut visit: impl FnMut(Separation<V>) -> f64) {
         let ([a, b], [ours, theirs]) = (&self.rotations, self.halves);
         // The second box's axes, and the offset, in the first's.
-        let (axes, own) = ([0, 1, 2].map(|index| a.undo(b.axis(index))), a.undo(offset));
-        let sizes = axes.map(|axis| axis.map(f64::abs));
+        let (axes, own) = ([a.undo(b.axis(0)), a.undo(b.axis(1)), a.undo(b.axis(2))], a.undo(offset));
+        let sizes = [axes[0].map(f64::abs), axes[1].map(f64::abs), axes[2].map(f64::abs)];
         let mut across = |axis: V, along: f64, reach: f64| {
             visit(Separation { gap: along.abs() - reach - self.padding, normal: axis * along.signum() })
         };

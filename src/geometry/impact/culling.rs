@@ -31,13 +31,14 @@ pub(crate) fn plainly_miss<V: Vector>(
     // The parabola strays from its tangent by no more than this.
     let stray = acceleration.sum_norm() * (0.5 * duration * duration);
     let size = |vector: V| vector.map(f64::abs);
-    let scale = size(a.position) + size(position) + (size(a.velocity) * 2.0 + size(velocity)) * duration;
+    let scale = size(a.position) + (size(a.velocity) * 2.0 + size(velocity)) * duration;
     let reach = a_radius + b_radius + stray + WELL_APART * scale.sum_norm();
-    // With no speed it is NaN, which counts as zero.
-    let nearest = closing / speed_squared;
-    let nearest = if nearest > 0.0 { nearest } else { 0.0 };
-    let nearest = if nearest < duration { nearest } else { duration };
-    let stays_apart = (position + velocity * nearest).length_squared() > reach * reach;
+    // The squared distance less the squared reach: now, and at the nearest, times the squared speed.
+    let excess = (1.0 - WELL_APART) * position.length_squared() - reach * reach;
+    let (onward, most) = (if closing > 0.0 { closing } else { 0.0 }, speed_squared * duration);
+    let onward = if onward < most { onward } else { most };
+    let least = excess * speed_squared + onward * (onward - 2.0 * closing);
+    let stays_apart = (excess > 0.0) & ((onward == 0.0) | (least > 0.0));
     stays_apart | ((closing < 0.0) & (stray == 0.0) & !placed & !colliders[0].turns() & !colliders[1].turns())
 }
 
@@ -87,12 +88,10 @@ pub(crate) fn boxes_miss<V: Vector>(sides: [Posed<'_, V>; 2], paths: [Path<V>; 2
         return true;
     }
     let ends = [start, seen_at(duration)];
-    let margin = |sides: [Posed<'_, V>; 2], other: V| {
-        let [of_origin, of_arm] = sag_of(sides, path, [0.0, duration]);
-        least + of_origin + of_arm * other.length()
-    };
+    let sags = [sag_of(sides, path, [0.0, duration]), sag_of([sides[1], sides[0]], path, [0.0, duration])];
+    let margin = |[of_origin, of_arm]: [f64; 2], other: V| least + of_origin + of_arm * other.length();
     let (margins, [(first_axes, first), (last_axes, last)]) =
-        ([margin(sides, b), margin([sides[1], sides[0]], a)], ends);
+        ([margin(sags[0], b), margin(sags[1], a)], ends);
     let across_faces = |own: usize, half: V, reach: &dyn Fn(&[V; 3]) -> V| {
         let gaps =
             |offset: V, axes| offset.zip_with(first[own], |it, side| it * side.signum()) - half - reach(axes);

@@ -45,7 +45,7 @@ pub(crate) struct Parted<'a, V> {
 }
 
 /// `height + rate t - bend t² / 2`, which something stays above.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Floor {
     height: f64,
     rate: f64,
@@ -129,9 +129,12 @@ impl<V: Vector> Parted<'_, V> {
         self.sides[0].add_floors(pivots[0], -normal, plane_rate, span, is_thorough, &mut of_a);
         self.sides[1].add_floors(pivots[1], normal, plane_rate, span, is_thorough, &mut of_b);
         // The least of some concave floors is concave, so it is above zero until any time at which it is.
-        let mut time = span;
+        let (mut time, mut last) = (span, None);
         loop {
             let floor = between.plus(lowest(&of_a, time)).plus(lowest(&of_b, time));
+            if last.replace(floor) == Some(floor) {
+                return time;
+            }
             match fall_time(floor.height, floor.rate, -floor.bend).filter(|&root| root < time) {
                 Some(root) => time = root,
                 None => return time,

@@ -108,7 +108,7 @@ impl<V: Vector> Rotation<V> {
     }
 
     /// This rotation and then a `turn`, as [`Angular`] holds one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn turned(&self, turn: V) -> Self {
         let squared = turn.length_squared();
         if squared == 0.0 {

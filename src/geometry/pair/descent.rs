@@ -159,6 +159,7 @@ pub(super) fn stays_clear<V: Vector>(
 
 /// How far a point of the second collider may stray from its chord, as the first sees it: so much, and so much more
 /// for each unit from the second's origin. A path strays by at most its acceleration times the span squared, over 8.
+#[inline(always)]
 pub(crate) fn sag_of<V: Vector>(
     sides: [Posed<'_, V>; 2],
     path: &Path<V>,

@@ -77,6 +77,11 @@ impl<'a, V: Vector> PairQuery<'a, V> {
         Self { side: None, ..self }
     }
 
+    /// The same pair, for only so long.
+    pub fn lasting(&self, duration: f64) -> Self {
+        Self { duration, ..*self }
+    }
+
     /// The same pair, from `time` on.
     pub fn after(&self, time: f64) -> Self {
         let later = |side: Posed<'a, V>| Posed {

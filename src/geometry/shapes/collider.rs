@@ -164,6 +164,17 @@ impl<V: Vector> Collider<V> {
         }
     }
 
+    /// The same collider, which shares the memory of an `other` if both are the same box that turns. A crowd of those then
+    /// has its shape in cache.
+    pub fn shared_with(self, other: &Self) -> Self {
+        match (self.unturned(), other.unturned()) {
+            (Self::Box(ours), Self::Box(theirs)) if ours == theirs && self.turns() == other.turns() => {
+                other.clone()
+            }
+            _ => self,
+        }
+    }
+
     #[inline(always)]
     pub fn turns(&self) -> bool {
         matches!(self, Self::Turning { .. })
