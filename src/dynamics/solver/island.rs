@@ -308,8 +308,8 @@ impl<V: Vector> Island<V> {
         let is_stepped = |(_, id): (usize, BodyId)| state.regime_of(id).is_stepped();
         let tumbles =
             self.moving().nth(2).is_some() && self.moving().any(is_stepped) && self.has_turning_contact();
-        let tries_again = self.now == 0.0 && self.needs_true_forces(state);
-        if (tumbles && !tries_again) || self.is_drawn_taut(state) {
+        let tries_again = || self.now == 0.0 && self.needs_true_forces(state);
+        if (tumbles && !tries_again()) || self.is_drawn_taut(state) {
             return false;
         }
         let is_inside = |members: &[u32; 2]| {

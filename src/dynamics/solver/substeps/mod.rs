@@ -53,13 +53,20 @@ pub(super) struct Substeps<const N: usize> {
     tension: Tension<N>,
 }
 
-/// How a step was made.
+/// The seconds of a substep that suit the load, and how many of about that length a step takes.
+#[derive(Clone, Copy)]
 struct Pace {
-    /// The seconds of a substep that suit the load, and how many of about that length it took.
     substep: f64,
     count: f64,
-    /// The energy that the island has gained, and has yet to give back. It is `None` if the island stands in equilibrium.
-    surplus: Option<f64>,
+}
+
+/// What an island does in a step.
+#[derive(Clone, Copy, PartialEq)]
+enum Motion {
+    /// It stands in equilibrium.
+    Stands,
+    /// It has gained a `surplus` of energy, which it has yet to give back.
+    Moves { surplus: f64 },
 }
 
 impl<const N: usize> Substeps<N> {
@@ -80,42 +87,48 @@ impl<const N: usize> Substeps<N> {
         // Torn joints move their bodies together, but must leave them no velocity for it. So that comes from a step in which
         // they stay torn, as with Bullet's split impulses.
         let unmended = (span.mending > 0.0).then(|| {
-            let pace = self.step(state, island, level, (&survey, Span { mending: 0.0, ..span }, units));
-            (self.bodies.clone(), pace.surplus)
+            let (_, motion) =
+                self.step(state, island, level, (&survey, Span { mending: 0.0, ..span }, units));
+            (self.bodies.clone(), motion)
         });
-        let mut pace = self.step(state, island, level, (&survey, span, units));
-        if pace.surplus.is_none() && !island.joints.is_empty() {
+        let (mut pace, mut motion) = self.step(state, island, level, (&survey, span, units));
+        if motion == Motion::Stands && !island.joints.is_empty() {
             // Only now are the loads known, which the length of a step and of a substep follow.
             self.unpack(state, island, (span, Units { time: span.length / pace.count, ..units }));
             (span, units) = Span::of(state, island, &survey);
             self.fly(state, island, units);
             pace = self.pack(state, island, (&survey, span, units));
             self.sink_into_springs(workers, level);
+            motion = Motion::Moves { surplus: 0.0 };
         }
-        let Pace { substep, count, mut surplus } = pace;
         if let Some((bodies, own)) = unmended {
             self.bodies.iter_mut().zip(bodies).for_each(|(body, unmended)| body.velocity = unmended.velocity);
-            surplus = own;
+            motion = own;
         }
 
-        let units = Units { time: span.length / count, ..units };
-        outcome.is_exact = surplus.is_none();
-        if outcome.is_exact {
-            outcome.legs.extend(
-                island.moving().map(|(place, id)| NewLeg::standing(id, island.members[place].position)),
-            );
-        } else {
-            self.list_legs(state, island, (units, count), outcome);
-        }
+        let units = Units { time: span.length / pace.count, ..units };
+        outcome.is_exact = motion == Motion::Stands;
+        let surplus = match motion {
+            Motion::Stands => {
+                let standing =
+                    |(place, id): (usize, BodyId)| NewLeg::standing(id, island.members[place].position);
+                outcome.legs.extend(island.moving().map(standing));
+                0.0
+            }
+            Motion::Moves { surplus } => {
+                self.list_legs(state, island, (units, pace.count), outcome);
+                surplus
+            }
+        };
         self.unpack(state, island, (span, units));
         outcome.parted.extend(self.slabs.iter().flat_map(|slab| &slab.parted));
         outcome.jammed.extend(self.slabs.iter().flat_map(|slab| &slab.joint_lanes.jammed));
         outcome.regime = Regime::Stepped {
-            substep,
+            substep: pace.substep,
             is_heap: span.is_heap,
             has_joints: !island.joints.is_empty(),
             is_mending: span.mending > 0.0,
-            surplus: surplus.unwrap_or(0.0) / outcome.legs.len() as f64,
+            surplus: surplus / outcome.legs.len() as f64,
         };
     }
 
@@ -138,7 +151,7 @@ impl<const N: usize> Substeps<N> {
         self.free.clear();
         self.free.extend(self.gains.iter().map(|gain| BodyState::moving(gain.map(|it| it / count as f32))));
         self.bodies.clone_from(&self.free);
-        Pace { substep, count, surplus: Some(0.0) }
+        Pace { substep, count }
     }
 
     /// Gives the contacts and the joints the forces of the last substep.
@@ -161,9 +174,9 @@ impl<const N: usize> Substeps<N> {
         island: &mut Island<V>,
         level: Level,
         (survey, span, units): (&Survey, Span, Units),
-    ) -> Pace {
+    ) -> (Pace, Motion) {
         let (workers, has_joints) = (island.workers(), !island.joints.is_empty());
-        let Pace { substep, count, .. } = self.pack(state, island, (survey, span, units));
+        let pace @ Pace { count, .. } = self.pack(state, island, (survey, span, units));
         let units = Units { time: span.length / count, ..units };
         let is_new = self.slabs.iter().all(|slab| slab.lanes.loads[0] == 0.0);
         let is_driven = island.joints.iter().any(|link| state.joints[link.id].laws.drives());
@@ -174,7 +187,7 @@ impl<const N: usize> Substeps<N> {
         // Joints have no friction to hide what is left over, so for them it is only a start.
         let may_sink = || island.needs_true_forces(state) && island.mending_speed(state) == 0.0;
         if balances && (!has_joints || may_sink()) {
-            return Pace { substep, count, surplus: None };
+            return (pace, Motion::Stands);
         }
         self.warm_start(workers, level, survey.is_waking || is_new || !island.is_grounded());
         self.tension.measure(state, island, units);
@@ -189,7 +202,7 @@ impl<const N: usize> Substeps<N> {
         if share < 1.0 {
             self.scale_back(share as f32, count as f32);
         }
-        Pace { substep, count, surplus: Some(gain) }
+        (pace, Motion::Moves { surplus: gain })
     }
 
     /// Finds what each member would gain in a whole step of free flight, and applies [precession](unforced_spin).

@@ -34,7 +34,8 @@ impl Span {
         let tearing = LOCKED * survey.weight + 2.0 * driving + survey.momentum / dt;
         let rate = survey.rate.max(measure_joints(state, island, tearing));
         let mending = island.mending_speed(state);
-        let dragged = island.joints.iter().filter(|link| mending > 0.0 && link.load.tear.is_none());
+        let dragged =
+            island.joints.iter().take_while(|_| mending > 0.0).filter(|link| link.load.tear.is_none());
         let length =
             length_at(dragged.map(|link| link.dragging_rate(state, mending)).fold(rate, f64::max), dt, now);
         let units = survey.units(state, island, length);
