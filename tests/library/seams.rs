@@ -43,3 +43,19 @@ fn a_box_does_not_catch_on_a_concave_edge_beside_a_vertex() {
     let last: DVec3 = *normals_of_hits(&run).last().unwrap();
     assert_near(last.distance(dvec3(0.014, -1.0, -0.066).normalize()), 0.0, 1e-9);
 }
+
+/// Its edge slides up a valley, a little sunk, to where that opens onto a plateau.
+#[test]
+fn a_box_that_sinks_into_a_saddle_hits_only_the_faces_of_the_valley() {
+    let run = run_3d(
+        r#"ticks: 1, gravity: (0, -30, 0), slop: 0.001, rotates: true, bodies: [
+            (name: "ground", kind: Static, shape: Mesh(
+                points: [(2, -0.5, 0), (2, -0.005, 1), (3, -0.066, 0), (3, -0.378, 1), (3, -0.337, 2), (4, -0.342, 1)],
+                triangles: [(0, 1, 3), (0, 3, 2), (1, 4, 3), (2, 3, 5), (3, 5, 4)])),
+            (name: "box", shape: Box(size: (0.6, 1, 0.6)), restitution: 0, position: (2.856558163, 0.190056184, 0.806778247),
+             velocity: (0.87396043, -0.23437194, -0.28530839), angular_velocity: (-6.849188, 80.956453, -66.886135),
+             rotation: (axis: (-0.593038605, -0.790739616, -0.15177639), degrees: 59.47206847))]"#,
+    );
+    let normals = normals_of_hits(&run);
+    assert!(normals.len() > 2 && normals.iter().all(|normal| normal.x.abs() > 0.3), "{normals:?}");
+}

@@ -3,8 +3,8 @@
 use smallvec::smallvec;
 
 use crate::dynamics::solver::{Collision, Strike, limit_friction};
-use crate::dynamics::state::{BodyId, NO_GAP, PRECISION, SLOP_OF_WIDTH, State};
-use crate::geometry::{CORNER_ROUNDINGS, ContactPoint, PairQuery, SubShape, Vector};
+use crate::dynamics::state::{BodyId, NO_GAP, State};
+use crate::geometry::{CORNER_ROUNDINGS, ContactPoint, NEGLIGIBLE, PairQuery, SubShape, Vector};
 
 pub(super) struct Approach<V> {
     pub normal: V,
@@ -46,11 +46,9 @@ impl<V: Vector> Approach<V> {
             false => query.touching_points(subshape, normal, level, leeway),
         };
         points.sort_by(|a, b| query.opening_at(a.arm, normal).total_cmp(&query.opening_at(b.arm, normal)));
-        // No solve could share a hit between points that all but coincide.
-        let (mut distinct, near) = (
-            Vec::<ContactPoint<V>>::with_capacity(points.len()),
-            PRECISION * SLOP_OF_WIDTH * query.least_turning_reach(),
-        );
+        // A solve works with the square of two points' distance, so it cannot share a hit between those that all but coincide.
+        let near = NEGLIGIBLE.sqrt() * query.least_turning_reach();
+        let mut distinct = Vec::<ContactPoint<V>>::with_capacity(points.len());
         for point in points {
             if distinct.iter().all(|faster| (faster.arm - point.arm).length() > near) {
                 distinct.push(point);

@@ -6,7 +6,7 @@ use super::fit::{self, Touch};
 use super::journal::Entry;
 use super::rules::{self, Arrival, Judge};
 use super::{flight, jams, joints, pairs};
-use crate::dynamics::narrow_phase::{Meeting, contact_of, follow, normal_of, rolls_onto};
+use crate::dynamics::narrow_phase::{Meeting, contact_of, follow, normal_of, rolls_onto, sinks_into_crease};
 use crate::dynamics::solver::Collision;
 use crate::dynamics::state::{
     BodyId, Kind, NO_GAP, PRECISION, RigidBody, State, Tolerances, Unsettled, Verdict,
@@ -107,6 +107,7 @@ pub(super) fn plan<V: Vector>(
                 && approach
                     .arrives(&query, if meeting.already || was_resting { tolerances.slop } else { 0.0 })
                 && (!query.turns() || !rolls_onto(cx.state, pair, normal, approach.closing, cx.now))
+                && !sinks_into_crease(cx.surroundings(), pair, &meeting, normal)
         }
     };
 

@@ -117,9 +117,7 @@ fn normal_on<'a, V: Vector>(
     (subshape, found): Witness<V>,
 ) -> V {
     let (state, old) = (around.state, contact.normal);
-    // A pair that has left a heap may still be as deep as that allows.
-    let is_deep = contact.points.iter().any(|point| point.gap < -contact.depth);
-    let depth = contact.allowed_depth(is_deep || state.regime(pair).is_heap());
+    let depth = contact.allowed_depth(contact.is_deep() || state.regime(pair).is_heap());
     if around.is_in_solve() && (found.normal == old || is_above_ground(state, pair, query, contact, subshape))
     {
         return old;

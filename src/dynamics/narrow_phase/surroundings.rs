@@ -3,7 +3,7 @@
 //! This looks at third bodies, so it is asked when an event comes up or in a solve, never in a prediction.
 
 use crate::broad_phase::{Bounds, BroadPhase};
-use crate::dynamics::state::{BodyId, Kind, RigidBody, State};
+use crate::dynamics::state::{BodyId, Contact, Kind, RigidBody, State};
 use crate::geometry::{Junction, PairQuery, SubShape, Vector};
 
 /// The solids around the bodies at one instant.
@@ -158,7 +158,11 @@ impl<'a, V: Vector> Surroundings<'a, V> {
 
     /// The `depth` at which a pair may come to a seam; or the `heap_depth`, if it is on the ground and has been in a heap.
     pub fn depth_at_seams(&self, pair: [BodyId; 2], [depth, heap_depth]: [f64; 2]) -> f64 {
-        let has_been_in_heap = || self.state.regime(pair).is_heap() || self.sinking(pair) > depth;
+        let is_deep = |id: BodyId| {
+            let mut contacts = self.state.contacts.of_body(id).flat_map(|it| &it.contacts);
+            self.state.bodies[id].is_movable() && contacts.any(Contact::is_deep)
+        };
+        let has_been_in_heap = || self.state.regime(pair).is_heap() || pair.into_iter().any(is_deep);
         if self.state.has_ground(pair) && has_been_in_heap() { heap_depth } else { depth }
     }
 

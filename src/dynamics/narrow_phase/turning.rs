@@ -206,15 +206,13 @@ impl<V: Vector> Leg<'_, V> {
             .then(|| either.first_gap_of(contact.subshape, apart, precision));
 
         let may_enter_seam = query.has_parts() || query.rounding.margin > 0.0;
-        let in_seam = (start.gap.min(end.gap) < 0.0 && (is_aside(start) || (may_enter_seam && is_aside(end))))
-            .then(|| self.sinking_into_seam(&rotations))
-            .flatten()
-            // It may go on past the piece's rim, but only into the neighbour, which it has sunk into as well.
-            .filter(|&time| end.gap < 0.0 || query.separation(contact.subshape, time).gap < 0.0);
-        [
-            parts.flatten(),
-            sinks.chain(sinking_time(contact.subshape, own)).chain(in_seam).reduce(f64::min),
-        ]
+        let in_seam = (start.gap.min(end.gap) < 0.0
+            && (is_aside(start) || (may_enter_seam && is_aside(end))))
+        .then(|| self.sinking_into_seam(&rotations))
+        .flatten()
+        // It may go on past the piece's rim, but only into the neighbour, which it has sunk into as well.
+        .filter(|&time| end.gap < 0.0 || query.separation(contact.subshape, time).gap < 0.0);
+        [parts.flatten(), sinks.chain(sinking_time(contact.subshape, own)).chain(in_seam).reduce(f64::min)]
     }
 
     /// A sharp tip in a seam is hardly inside either piece, however far it sinks. So its depth is taken along the normal. That
@@ -227,7 +225,10 @@ impl<V: Vector> Leg<'_, V> {
         };
         let (mut above, mut below) =
             ([0.0, gap_at(0.0, first)], [query.duration, gap_at(query.duration, last)]);
-        let floor = self.room.floor_under(above[1]);
+        // A corner that overhangs the face is no point of the manifold, and no solve would lift it.
+        let overhang =
+            Some(self.least_point_gap(first) - above[1]).filter(|&it| it > PRECISION * contact.depth);
+        let floor = self.room.floor_under(above[1] + overhang.unwrap_or(0.0)) - overhang.unwrap_or(0.0);
         (below[1] < floor && above[1] > -contact.depth).then_some(())?;
         // A chord from the start would be far too early for a point that only curves in.
         for _ in 0..MAX_ITERATIONS {
@@ -239,6 +240,19 @@ impl<V: Vector> Leg<'_, V> {
             below = half;
         }
         Some(above[0] + (below[0] - above[0]) * (above[1] - floor) / (above[1] - below[1]))
+    }
+
+    /// That of the deepest point as the leg begins, with these `rotations`.
+    fn least_point_gap(&self, rotations: &Rotations<V>) -> f64 {
+        let (Self { contact, query, .. }, upright) = (self, Rotation::default());
+        let Some(frame) = &contact.frame else { return f64::NEG_INFINITY };
+        let placement = Placement::of(query.relative.position, rotations, &upright);
+        let normal = frame.normal_at(&placement).unwrap_or(contact.normal);
+        contact
+            .points
+            .iter()
+            .map(|point| frame.locate(point, normal, &placement).1)
+            .fold(f64::INFINITY, f64::min)
     }
 
     /// A normal that turns with the reference body, as the pair goes `from` some rotations `to` others.

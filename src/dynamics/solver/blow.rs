@@ -360,6 +360,8 @@ fn rates<V: Vector>(
     if excess > 0.0 && -closing < least {
         // If it sinks even so it must rise, and fast enough that curves do not close it again at once.
         let curving = rows.curving_speed(contact, SMALL_DEPTH * allowed);
+        // What is beyond its allowed depth comes from a heap, and is left to the springs. To make that up at once would fling it.
+        let excess = excess.min(allowed - limit);
         return [2.0 * excess * hurry + curving, excess * hurry + closing.min(0.5 * curving)];
     }
     [rows.rebound(contact, point, allowed) - (point.gap + limit.min(0.0)).max(0.0) * hurry, least]

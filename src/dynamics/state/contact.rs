@@ -191,6 +191,13 @@ impl<V: Vector> Contact<V> {
         if self.may_sink { SINK_DEPTH * allowed } else { -TOUCHING * self.depth }
     }
 
+    /// Whether it was found deeper than any but a heap allows, as it may be for a while after it has left one. Points that have
+    /// since moved show nothing, since they may be off their face.
+    #[inline]
+    pub fn is_deep(&self) -> bool {
+        self.frame.as_ref().map_or(self.points[0].gap, |frame| frame.least_gap) < -self.depth
+    }
+
     #[inline]
     pub fn bears(&self) -> bool {
         self.kind != ContactKind::Lost

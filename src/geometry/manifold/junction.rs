@@ -127,6 +127,15 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         self.rise(self.normal, &self.neighbours) > 0.0 || self.has_crossed()
     }
 
+    /// Whether a normal is only that of concave edges, as at a saddle. A body reaches those only by sinking into the faces beside them.
+    pub fn is_in_crease(&self, normal: V) -> bool {
+        let ((buriers, level), lean) = (self.buriers_and_level(normal), self.lean());
+        level.iter().all(|it| {
+            it.is_covered_by(&buriers, normal, lean)
+                && it.query.leading_dimension(it.side, it.subshape, normal, lean) < V::DIM - 1
+        })
+    }
+
     /// Of its own normal and the others that are `wanted`, those that are least buried, best first.
     pub fn exposed(&self, wanted: impl Fn(&V) -> bool) -> Normals<V> {
         let mut ranked = Candidates::new();
@@ -173,10 +182,7 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
     fn normal_in_corner(&self, ranked: &[Candidate<V>]) -> V {
         let lean = self.lean();
         let key = |normal: V| {
-            let (buriers, mut level): (Pieces<'a, V>, Pieces<'a, V>) =
-                self.neighbours_along(normal).into_iter().partition(|it| it.gap(normal) < -self.within);
-            level.extend([self.own(0), self.own(1)]);
-            level.retain(|it| buriers.is_empty() || buriers.iter().any(|burier| burier.side == it.side));
+            let (buriers, level) = self.buriers_and_level(normal);
             let dimensions: SmallVec<[usize; 8]> = level
                 .iter()
                 .map(|it| it.query.leading_dimension(it.side, it.subshape, normal, lean))
@@ -199,6 +205,15 @@ impl<'q, 'a, V: Vector> Junction<'q, 'a, V> {
         let floor = if is_chance { NEIGHBOURHOOD * gaps.fold(-lean, f64::min) } else { -self.within };
         let as_good = ranked.iter().filter(|it| it.normal == self.normal || it.gap >= floor);
         as_good.map(|it| it.normal).min_by_key(|&normal| key(normal)).unwrap_or(self.normal)
+    }
+
+    /// The neighbours that rise above a normal's plane, and the pieces of the same surface that lie against it.
+    fn buriers_and_level(&self, normal: V) -> (Pieces<'a, V>, Pieces<'a, V>) {
+        let (buriers, mut level): (Pieces<'a, V>, Pieces<'a, V>) =
+            self.neighbours_along(normal).into_iter().partition(|it| it.gap(normal) < -self.within);
+        level.extend([self.own(0), self.own(1)]);
+        level.retain(|it| buriers.is_empty() || buriers.iter().any(|burier| burier.side == it.side));
+        (buriers, level)
     }
 
     /// The normals that some other `pieces` have with the body.

@@ -96,7 +96,9 @@ pub(crate) fn rim<V: Vector>(patch: &[V], normal: V) -> SmallVec<[Face<V>; 8]> {
 
 /// The part of `patch` inside all of some `sides`. If there is none, they are moved out until there is.
 pub(crate) fn within<V: Vector>(patch: &Patch<V>, sides: &[Face<V>], tolerance: f64) -> Patch<V> {
-    let margins = std::iter::successors(Some(0.0), |margin: &f64| Some(WIDENING * margin + tolerance));
+    let miss = |side: &Face<V>| patch.iter().map(|&point| side.gap(point)).fold(f64::INFINITY, f64::min);
+    let least = sides.iter().map(miss).filter(|&miss| miss > tolerance).fold(0.0, f64::max);
+    let margins = std::iter::successors(Some(least), |margin: &f64| Some(WIDENING * margin + tolerance));
     margins
         .take(MAX_WIDENINGS)
         .find_map(|margin| clipped(patch, sides, margin, tolerance))

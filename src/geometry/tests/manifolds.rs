@@ -80,3 +80,15 @@ fn solids_that_meet_in_a_t_have_a_seam() {
         }
     }
 }
+
+/// As when it rests on the next tile, whose normal it has.
+#[test]
+fn a_capsule_that_is_just_past_a_corner_bears_only_with_its_end() {
+    let shape = Shape::Capsule { from: DVec2::ZERO, to: DVec2::new(1.0, 0.007), radius: 0.5 };
+    let (capsule, tile) = (Collider::new(&shape, &Rotation::default()).unwrap(), Collider::Box(DVec2::ONE));
+    for miss in [0.001, 0.007, 0.024] {
+        let query = PairQuery::standing(&tile, -DVec2::ONE, &capsule, DVec2::new(miss, 0.4992));
+        let points = manifold(&ContactPlane::new(&query, 0, DVec2::Y, 0.001), 1e-5, 0.001);
+        assert!(points.iter().all(|point| point.arm.x - 1.0 <= miss + 1e-5), "{points:?}");
+    }
+}

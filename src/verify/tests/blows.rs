@@ -105,3 +105,18 @@ fn a_flat_landing_bears_on_its_whole_patch() {
     spun(dvec3(6.0, 0.0, 0.0)).fails("hits", "where they do not touch");
     spun(dvec3(0.0, 0.0, 1e-6)).fails("hits", "twists them");
 }
+
+/// Its two points all but coincide.
+#[test]
+fn a_box_that_overlaps_a_tile_by_a_hair_bounces_truly() {
+    for overlap in [1e-4, 2.861e-4, 3.414e-4, 8e-4, 2e-3] {
+        let fields = format!(
+            r#"rotates: true, bodies: [
+            (name: "tile", kind: Static, shape: Box(size: (1, 1)), position: (1.5, -0.5)),
+            (name: "box", shape: Box(size: (1, 1)), position: ({}, 0.5), velocity: (0.0188, -0.0136),
+             angular_velocity: -0.41, friction: 1)]"#,
+            0.5 + overlap
+        );
+        assert_passes(tampered(&fields, |run| assert!(events(run).count() > 0)), "hits");
+    }
+}
