@@ -15,7 +15,7 @@ const SAMPLES: usize = 31;
 /// So that it holds most deflections too, a moving body's box reaches this many times the typical travel every way from its
 /// start. That is at most this share of the typical width, times the root of the ticks, since each pair within it costs time and memory.
 const SKIN_OF_TRAVEL: f64 = 1.3;
-const SKIN_OF_WIDTH: f64 = 0.15;
+const SKIN_OF_WIDTH: f64 = 0.13;
 
 /// It reaches this share of that skin beyond the rest of the path.
 const MARGIN_OF_SKIN: f64 = 0.2;

@@ -30,8 +30,6 @@ pub(crate) struct Traits {
 struct Details {
     mass: f64,
     traits: Arc<Traits>,
-    /// Its place in the tick's list of work, counted from 1.
-    work: Option<NonZeroU32>,
 }
 
 /// What one body has cost in one tick.
@@ -65,6 +63,8 @@ pub(crate) struct BodySet<V: Vector> {
     vacant: Vec<BodyId>,
     /// Of the bodies that have cost any in this tick.
     work: Vec<(BodyId, Work)>,
+    /// Each body's place in that list, counted from 1.
+    work_places: Vec<Option<NonZeroU32>>,
     /// The bodies that move or have been changed. A tick looks at no others, unless one of these comes near.
     active: IdSet,
     /// Those whose paths or shapes may have changed since the broad phase last looked.
@@ -120,7 +120,7 @@ impl<V: Vector> BodySet<V> {
 
     /// Starts every path anew at the tick's end, and the count of work.
     pub(in crate::dynamics) fn advance(&mut self, dt: f64) {
-        self.work.drain(..).for_each(|(id, _)| self.details[id as usize].work = None);
+        self.work.drain(..).for_each(|(id, _)| self.work_places[id as usize] = None);
         self.active.sort();
         self.advance_kinematic(dt);
         let workers = Workers::for_bodies(self.active.ids().len());
@@ -203,6 +203,7 @@ impl<V: Vector> BodySet<V> {
         }
         self.bodies.swap(a as usize, b as usize);
         self.details.swap(a as usize, b as usize);
+        self.work_places.swap(a as usize, b as usize);
         self.set_pull(a, pulls[1]);
         self.set_pull(b, pulls[0]);
     }
@@ -250,14 +251,13 @@ impl<V: Vector> BodySet<V> {
 
     #[inline]
     pub(in crate::dynamics) fn work(&self, id: BodyId) -> Work {
-        self.details[id as usize]
-            .work
+        self.work_places[id as usize]
             .map_or_else(Work::default, |place| self.work[place.get() as usize - 1].1)
     }
 
     #[inline]
     pub(in crate::dynamics) fn set_work(&mut self, id: BodyId, work: Work) {
-        match &mut self.details[id as usize].work {
+        match &mut self.work_places[id as usize] {
             Some(place) => self.work[place.get() as usize - 1].1 = work,
             vacant => {
                 self.work.push((id, work));
@@ -433,6 +433,7 @@ impl<V: Vector> BodySet<V> {
     pub fn reserve(&mut self, newcomers: usize) {
         self.bodies.reserve(newcomers);
         self.details.reserve(newcomers);
+        self.work_places.reserve(newcomers);
     }
 
     /// Adds a body that is still, at the origin, and not yet present.
@@ -443,7 +444,8 @@ impl<V: Vector> BodySet<V> {
         };
         let id = self.vacant.pop().unwrap_or_else(|| {
             self.bodies.push(RigidBody::default());
-            self.details.push(Details { mass: 0.0, traits: self.recent.clone(), work: None });
+            self.details.push(Details { mass: 0.0, traits: self.recent.clone() });
+            self.work_places.push(None);
             self.bodies.len() as BodyId - 1
         });
         self[id] = RigidBody::new(collider);
@@ -480,7 +482,7 @@ impl<V: Vector> BodySet<V> {
     #[inline(always)]
     pub fn prefetch_details(&self, id: BodyId) {
         prefetch(&self.details[id as usize].traits);
-        prefetch(&self.details[id as usize].work);
+        prefetch(&self.work_places[id as usize]);
     }
 }
 
