@@ -127,11 +127,9 @@ impl<V: Vector> Proposer<V> {
         index.swept.update(count, active, [duration, width], paths, &|id| upright(id, duration));
         index.sweep(|id| bodies.slant(id));
         if let Some(room) = &self.room {
-            for &id in
-                index.swept.moving.iter().filter(|&&id| !room.surrounds(&index.swept.boxes[id as usize]))
-            {
+            for &id in &index.swept.moving {
                 let walls = walls_reached(&index.swept.boxes[id as usize], room);
-                index.pairs.extend(walls.map(|wall| [index.swept.owner(id), wall]));
+                walls.for_each(|wall| index.pairs.push([index.swept.owner(id), wall]));
             }
         }
         self.unbounded.clear();

@@ -149,10 +149,11 @@ impl<V: Vector> Pipeline<V> {
         self.state.contacts.end_tick(self.now, &mut self.state.bodies);
     }
 
-    /// Starts every path anew at the tick's end.
+    /// Starts every path anew at the tick's end, and the count of work.
     pub fn advance_bodies(&mut self) {
         flight::end_tick(&mut self.state);
-        let State { bodies, contacts, clock, .. } = &mut self.state;
+        let State { bodies, contacts, clock, work, .. } = &mut self.state;
+        work.clear();
         bodies.advance(clock.dt);
         contacts.end_steps(|id, lag| bodies.speed_up(id, lag));
     }

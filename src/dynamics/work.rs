@@ -31,7 +31,7 @@ pub struct Hit {
 
 #[inline]
 fn is_cramped<V: Vector>(state: &State<V>, id: BodyId, slop: f64, now: f64) -> bool {
-    let elapsed = now - state.bodies.work(id).last_hit;
+    let elapsed = now - state.work.of(id).last_hit;
     let body = &state.bodies[id];
     let rim = if body.collider.turns() {
         state.bodies.angular_velocity(id, now) * body.collider.reach()
@@ -51,7 +51,7 @@ pub fn charge_hit<V: Vector>(state: &mut State<V>, pair: [BodyId; 2], hit: &Hit,
         if !body.is_movable() {
             continue;
         }
-        let mut work = state.bodies.work(id);
+        let mut work = state.work.of(id);
         let is_driven = other.kind == Kind::Kinematic && !other.is_still();
         let has_stalled = now - work.last_hit <= hit.no_time;
         let (effort, collapse) = if hit.is_elastic {
@@ -68,27 +68,27 @@ pub fn charge_hit<V: Vector>(state: &mut State<V>, pair: [BodyId; 2], hit: &Hit,
         if hit.is_elastic && work.stalls >= FIRST_STALL && work.stalls.is_power_of_two() {
             stalls = stalls.max(Some(work.stalls));
         }
-        state.bodies.set_work(id, work);
+        state.work.set(id, work);
     }
     stalls
 }
 
 /// Counts a solve of a body's contacts, which may have `absorbed` a blow, or be left to `brake` it.
 pub fn charge_solve<V: Vector>(state: &mut State<V>, id: BodyId, absorbed: bool, brake: bool) {
-    let mut work = state.bodies.work(id);
+    let mut work = state.work.of(id);
     work.effort = work.effort.saturating_add(INELASTIC_EFFORT);
     work.collapse = work.collapse.saturating_add(if absorbed { LOSS } else { u16::from(brake) });
-    state.bodies.set_work(id, work);
+    state.work.set(id, work);
 }
 
 /// Whether a pair is caught in a collapse, so that it must stop bouncing.
 #[inline]
 pub fn has_collapsed<V: Vector>(state: &State<V>, pair: [BodyId; 2], slop: f64, now: f64) -> bool {
-    pair.iter().any(|&id| state.bodies.work(id).collapse > COLLAPSE)
+    pair.iter().any(|&id| state.work.of(id).collapse > COLLAPSE)
         && pair.iter().all(|&id| !state.bodies[id].is_movable() || is_cramped(state, id, slop, now))
 }
 
 #[inline]
 pub fn is_exhausted<V: Vector>(state: &State<V>, id: BodyId) -> bool {
-    state.bodies.work(id).effort >= WORK_LIMIT && state.bodies[id].is_movable()
+    state.work.of(id).effort >= WORK_LIMIT && state.bodies[id].is_movable()
 }

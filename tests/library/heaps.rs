@@ -1,5 +1,6 @@
 //! Islands that are too large to be solved directly.
 
+use carom::BodyState;
 use carom::glam::DVec2;
 
 use crate::runs::*;
@@ -65,4 +66,27 @@ fn a_heap_that_is_adrift_keeps_its_momentum() {
         run.simulation.bodies().map(|it| it.velocity * if it.name == "shot" { 20.0 } else { 1.0 }).sum();
     assert!(run.body("shot").velocity.x < 9.0);
     assert_near(momentum.distance(DVec2::new(200.0, 0.0)), 0.0, 0.02);
+}
+
+/// With no weight, sand drives a tilted row of crates into the walls of a shaft, and is then taken away.
+#[test]
+fn a_row_that_friction_has_locked_rises_from_the_depth_that_it_had_in_a_heap() {
+    let fields = r#"duration: 1.5, rotates: true, pairs: [(a: "*", b: "*", restitution: 0)], bodies: [
+        (name: "row0", shape: Box(size: (1, 1)), position: (0.51, 5), angular_velocity: 600, mass: 20, friction: 1),
+        (name: "row1", shape: Box(size: (1, 1)), position: (1.51, 5), angular_velocity: 100, mass: 20, friction: 1),
+        (name: "row2", shape: Box(size: (1, 1)), position: (2.51, 5), angular_velocity: 100, mass: 1, friction: 1),
+        (name: "sand", shape: Ball(radius: 0.1), mass: 1, velocity: (0, -10), friction: 0.5, despawn: 0.5,
+         swarm: (count: 60, region: (min: (0, 5.75), max: (3.02, 7.24)))),
+        (name: "wall0", kind: Static, shape: Box(size: (1, 40)), position: (-0.5, 0), friction: 1),
+        (name: "wall1", kind: Static, shape: Box(size: (1, 40)), position: (3.52, 0), friction: 1)]"#;
+    let mut depths = Vec::new();
+    Run::<DVec2>::of(&scenario::<DVec2>(fields), |simulation| {
+        let depth_of = |body: BodyState<DVec2>| {
+            let half_width = 0.5 * body.rotation.unwrap().apply(DVec2::X).abs().element_sum();
+            (body.position.x - 1.51).abs() + half_width - 1.51
+        };
+        let row = simulation.bodies().filter(|it| it.name.to_string().starts_with("row"));
+        depths.push(row.map(depth_of).fold(0.0, f64::max));
+    });
+    assert!(depths[29] > 0.01 && depths[89] <= 0.01, "{depths:?}");
 }

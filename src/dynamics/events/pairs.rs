@@ -5,7 +5,7 @@ use super::context::Context;
 use super::journal::{EndCause, Entry, LegStart};
 use super::{jams, overlaps};
 use crate::dynamics::narrow_phase::{
-    Meeting, is_passed, new_contact, next_part, normal_of, part_ahead, parts_placed_inside, place_of,
+    Meeting, exposure_of, is_passed, new_contact, next_part, part_ahead, parts_placed_inside, place_of,
     surviving_contacts,
 };
 use crate::dynamics::state::{BodyId, Contact, ContactKind, Kind, Open, PairId, Unsettled};
@@ -67,7 +67,13 @@ pub(super) fn lets_pass<V: Vector>(cx: &mut Context<'_, V>, pair: [BodyId; 2], m
     let contacts = cx.state.record(pair).map_or(&[][..], |known| &known.contacts);
     let bears = contacts.iter().find(|it| it.subshape == meeting.subshape).map(Contact::bears);
     let passes = bears != Some(true)
-        && is_passed(cx.state, pair, meeting.subshape, normal_of(cx.surroundings(), pair, meeting), cx.now);
+        && is_passed(
+            cx.state,
+            pair,
+            meeting.subshape,
+            exposure_of(cx.surroundings(), pair, meeting).normal,
+            cx.now,
+        );
     if passes {
         bears.into_iter().for_each(|_| separate(cx, pair, meeting.subshape));
         edit_passing(cx, pair, |passing| passing.push(meeting.subshape));

@@ -6,7 +6,7 @@ use super::fit::{self, Touch};
 use super::journal::Entry;
 use super::rules::{self, Arrival, Judge};
 use super::{flight, jams, joints, pairs};
-use crate::dynamics::narrow_phase::{Meeting, contact_of, follow, normal_of, rolls_onto, sinks_into_crease};
+use crate::dynamics::narrow_phase::{Meeting, contact_of, exposure_of, follow, rolls_onto};
 use crate::dynamics::solver::Collision;
 use crate::dynamics::state::{
     BodyId, Kind, NO_GAP, PRECISION, RigidBody, State, Tolerances, Unsettled, Verdict,
@@ -70,7 +70,7 @@ pub(super) fn plan<V: Vector>(
     let (query, known) = (cx.query(pair), cx.state.record(pair));
     let contact = known.and_then(|known| contact_of(known, &query, meeting.subshape));
     let (was_resting, turning) = (contact.is_some(), contact.filter(|contact| contact.turns()));
-    let (subshape, normal) = match turning {
+    let (subshape, normal, is_in_crease) = match turning {
         Some(contact) => {
             let (subshape, found) = follow(cx.surroundings(), pair, &query, contact, &[]);
             if found.gap > 2.0 * PRECISION * contact.depth {
@@ -79,9 +79,12 @@ pub(super) fn plan<V: Vector>(
                 stepping.into_iter().flatten().for_each(|id| cx.predict_body(id));
                 return None;
             }
-            (subshape, found.normal)
+            (subshape, found.normal, false)
         }
-        None => (meeting.subshape, normal_of(cx.surroundings(), pair, &meeting)),
+        None => {
+            let exposure = exposure_of(cx.surroundings(), pair, &meeting);
+            (meeting.subshape, exposure.normal, exposure.is_in_crease)
+        }
     };
 
     let tolerances = Tolerances::of(cx.state, pair, &query);
@@ -104,10 +107,10 @@ pub(super) fn plan<V: Vector>(
             let is_noise =
                 is_solved && meeting.already && approach.closing <= NEGLIGIBLE * tolerances.rest_speed;
             !is_noise
+                && !is_in_crease
                 && approach
                     .arrives(&query, if meeting.already || was_resting { tolerances.slop } else { 0.0 })
                 && (!query.turns() || !rolls_onto(cx.state, pair, normal, approach.closing, cx.now))
-                && !sinks_into_crease(cx.surroundings(), pair, &meeting, normal)
         }
     };
 

@@ -283,12 +283,13 @@ impl<V: Vector> Predictor<V> {
     }
 
     #[inline]
-    fn prefetch_coming(&self, State { bodies, .. }: &State<V>) {
+    fn prefetch_coming(&self, State { bodies, work, .. }: &State<V>) {
         let (index, coming) = (&self.proposer, |stage: usize| self.queue.coming(stage * EVENTS_AHEAD));
         for id in coming(3).into_iter().flat_map(|prediction| prediction.pair) {
             bodies.prefetch(id);
             bodies.prefetch_details(id);
             bodies.prefetch_spin(id);
+            work.prefetch(id);
             index.prefetch(id);
         }
         coming(2).into_iter().flat_map(|it| it.pair).for_each(|id| index.prefetch_neighbours(id));

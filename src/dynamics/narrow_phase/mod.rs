@@ -22,7 +22,7 @@ pub(super) use one_way::{is_passed, parts_placed_inside};
 pub(super) use predict::predict;
 pub(super) use prediction::{Change, Meeting};
 pub(super) use resting::{measure, new_contact, parts_at_once, passes_on, surviving_contacts};
-pub(super) use seams::{normal_of, rolls_onto, sinks_into_crease, slides_onto};
+pub(super) use seams::{exposure_of, rolls_onto, slides_onto};
 pub(super) use stops::{Limit, next_stop, next_strain};
 pub(super) use surroundings::Surroundings;
 pub(super) use turning::{TURN_A_STEP, turn_a_step};

@@ -7,43 +7,28 @@ use super::prediction::Meeting;
 use super::resting::bounces;
 use super::surroundings::{Surroundings, may_catch};
 use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, Open, RigidBody, State, Tolerances};
-use crate::geometry::{CORNER_ROUNDINGS, FEW_ULPS, FLUSH, Junction, SubShape, Vector};
+use crate::geometry::{CORNER_ROUNDINGS, FEW_ULPS, FLUSH, SubShape, Vector};
 
-/// The normal of a meeting, taken from the surface as a whole.
-#[inline]
-pub(crate) fn normal_of<V: Vector>(
-    around: Surroundings<'_, V>,
-    pair: [BodyId; 2],
-    meeting: &Meeting<V>,
-) -> V {
-    ask_junction(around, pair, meeting, |junction| junction.normal()).unwrap_or(meeting.normal)
+/// The place of a meeting, in the surface as a whole.
+pub(crate) struct Exposure<V> {
+    pub normal: V,
+    /// Whether the pair rests, and has only sunk as far as a crease. That is no hit.
+    pub is_in_crease: bool,
 }
 
-/// Whether a pair that rests has only sunk as far as a crease, which it meets along `normal`. That is no hit.
-pub(crate) fn sinks_into_crease<V: Vector>(
-    around: Surroundings<'_, V>,
-    pair: [BodyId; 2],
-    meeting: &Meeting<V>,
-    normal: V,
-) -> bool {
-    around.state.record(pair).is_some_and(|known| known.open == Some(Open::Rest))
-        && ask_junction(around, pair, meeting, |junction| junction.is_in_crease(normal)) == Some(true)
-}
-
-/// Asks about the place of a meeting, unless that can be at no seam.
 #[inline]
-fn ask_junction<V: Vector, T>(
+pub(crate) fn exposure_of<V: Vector>(
     around: Surroundings<'_, V>,
     pair: [BodyId; 2],
     meeting: &Meeting<V>,
-    ask: impl FnOnce(&Junction<'_, '_, V>) -> T,
-) -> Option<T> {
+) -> Exposure<V> {
+    let at_no_seam = Exposure { normal: meeting.normal, is_in_crease: false };
     let (Surroundings { state, now, .. }, [a, b]) = (around, around.state.bodies.pair(pair));
     let has_seams = |body: &RigidBody<V>, solid: &RigidBody<V>| {
         may_catch(body, solid) || (solid.collider.has_parts() && !body.is_wall())
     };
     if !has_seams(a, b) && !has_seams(b, a) {
-        return None;
+        return at_no_seam;
     }
     let query = state.query(pair, now);
     let (leeway, tolerances) =
@@ -54,14 +39,16 @@ fn ask_junction<V: Vector, T>(
             || ((query.has_parts() || state.has_ground(pair)) && !query.is_flat(meeting.subshape))
     };
     if !rests && !meeting.already && !is_at_rim() {
-        return None;
+        return at_no_seam;
     }
     // A flat side that rests glides over whatever lies within its allowed depth. Anything else is exact, unless
     // it has yet to come out of something that it sank into. A thin wall that touches glides too, since its depth never shows.
     let glides = (rests || (meeting.already && query.has_sliver())) && query.is_sharp(meeting.subshape);
     let depth = around.depth_at_seams(pair, [tolerances.depth, tolerances.heap_depth]);
     let within = if glides { depth } else { leeway + (2.0 * around.sinking(pair)).min(depth) };
-    Some(ask(&around.junction((pair, &query), meeting.subshape, meeting.normal, within)))
+    let junction = around.junction((pair, &query), meeting.subshape, meeting.normal, within);
+    let (normal, open) = (junction.normal(), state.record(pair).and_then(|known| known.open));
+    Exposure { normal, is_in_crease: open == Some(Open::Rest) && junction.is_in_crease(normal) }
 }
 
 /// The normal of a solid that a body has slid onto, if it is level with one that bears its weight.

@@ -102,15 +102,12 @@ impl<V: Vector> Hits<'_, V> {
         strike.bounce * closing.fold(0.0, f64::max)
     }
 
-    /// The share of its bounce that a strike keeps, if the fastest keeps this `share`. All lose the same speed, so that a
-    /// graze which friction locks costs a hard hit little.
-    fn share_of(&self, strike: &Strike<V>, share: f64) -> f64 {
-        if share == 1.0 {
-            return share;
-        }
-        let (own, most) =
-            (self.rebound(strike), self.strikes.iter().map(|it| self.rebound(it)).fold(0.0, f64::max));
-        if own > 0.0 { (1.0 - (1.0 - share) * (most / own)).max(0.0) } else { share }
+    /// For each strike, the share of its bounce that it keeps if the fastest keeps this `share`. All lose the same speed, so
+    /// that a graze which friction locks costs a hard hit little.
+    fn shares(&self, share: f64) -> impl Iterator<Item = f64> {
+        let rebounds = self.strikes.iter().map(move |it| if share < 1.0 { self.rebound(it) } else { 0.0 });
+        let most = rebounds.clone().fold(0.0, f64::max);
+        rebounds.map(move |own| if own > 0.0 { (1.0 - (1.0 - share) * (most / own)).max(0.0) } else { share })
     }
 
     /// The hits with this `share` of the fastest bounce, unless that has no answer.
@@ -119,9 +116,9 @@ impl<V: Vector> Hits<'_, V> {
         let bodies = self.linkage.as_ref().map_or(&self.bodies[..], |linkage| &linkage.bodies);
         work.problem.reset(bodies.iter().map(SolverBody::mobility));
         work.problem.share_from_here(self.strikes.len() > 1);
-        for strike in self.strikes {
+        for (strike, kept) in self.strikes.iter().zip(self.shares(share)) {
             let (rows, bias) = (self.rows(strike), self.state.belt(strike.pair, strike.normal));
-            let bounce = self.share_of(strike, share) * strike.bounce;
+            let bounce = kept * strike.bounce;
             for &arms in &strike.arms {
                 let rate = -bounce * rows.relative(arms).dot(strike.normal);
                 rows.add(

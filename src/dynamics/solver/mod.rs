@@ -6,7 +6,7 @@
 //! | [`body`], [`contact_rows`], [`joint_rows`], [`bulk`] | From bodies, contact points and joints to rows |
 //! | [`island`], [`span`], [`outcome`], [`crush`], [`sleep`] | What every solve shares |
 //! | [`rattle`], [`joint_steps`], [`direct`] | The direct regime |
-//! | [`substeps`], [`blow`] | The stepped regime |
+//! | [`substeps`], [`blow`], [`split_impulse`] | The stepped regime |
 //! | [`linkage`], [`collision`], [`self_stress`], [`spacing`] | Other problems with the same rows: stops, hits, exact fits, and pushing out |
 
 mod blow;
@@ -32,6 +32,7 @@ mod self_stress;
 mod sleep;
 mod spacing;
 mod span;
+mod split_impulse;
 mod substeps;
 #[cfg(test)]
 mod tests;

@@ -10,6 +10,7 @@ use super::direct::{Buffers, Direct};
 use super::island::{Island, Member, Places, Role};
 use super::outcome::{NewLeg, Outcome};
 use super::sleep;
+use super::split_impulse::lift_deep_contacts;
 use super::substeps::Substeps;
 use crate::dynamics::state::{BodyId, State, Tolerances, Unsettled};
 use crate::geometry::{NEGLIGIBLE, Path, Vector, VectorExt};
@@ -72,7 +73,10 @@ impl<V: Vector> Solve<V> {
         if !self.solve_directly(state) {
             let Self { island, spaces, outcome, .. } = self;
             outcome.clear();
-            in_space!(spaces, island.turns(), space => space.substeps.solve(state, island, level, outcome));
+            in_space!(spaces, island.turns(), space => {
+                let until = space.substeps.solve(state, island, level, outcome);
+                lift_deep_contacts(state, (island, until), &mut space.work, outcome);
+            });
         }
     }
 

@@ -1,6 +1,5 @@
 //! The bodies, in dense arrays.
 
-use std::num::NonZeroU32;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
@@ -32,18 +31,6 @@ struct Details {
     traits: Arc<Traits>,
 }
 
-/// What one body has cost in one tick.
-#[derive(Clone, Copy, Default)]
-pub(in crate::dynamics) struct Work {
-    pub effort: u32,
-    /// How near it is to a collapse.
-    pub collapse: u16,
-    /// Hits in a row with no gap between them.
-    pub stalls: u16,
-    /// When the last was; the tick's start if there has been none.
-    pub last_hit: f64,
-}
-
 #[derive(Clone, Default)]
 pub(crate) struct BodySet<V: Vector> {
     bodies: Vec<RigidBody<V>>,
@@ -61,10 +48,6 @@ pub(crate) struct BodySet<V: Vector> {
     /// As far as the last body that was ever kinematic.
     anchors: Vec<Option<Box<Anchor<V>>>>,
     vacant: Vec<BodyId>,
-    /// Of the bodies that have cost any in this tick.
-    work: Vec<(BodyId, Work)>,
-    /// Each body's place in that list, counted from 1.
-    work_places: Vec<Option<NonZeroU32>>,
     /// The bodies that move or have been changed. A tick looks at no others, unless one of these comes near.
     active: IdSet,
     /// Those whose paths or shapes may have changed since the broad phase last looked.
@@ -118,9 +101,8 @@ impl<V: Vector> BodySet<V> {
         self.active.remove(ids);
     }
 
-    /// Starts every path anew at the tick's end, and the count of work.
+    /// Starts every path anew at the tick's end.
     pub(in crate::dynamics) fn advance(&mut self, dt: f64) {
-        self.work.drain(..).for_each(|(id, _)| self.work_places[id as usize] = None);
         self.active.sort();
         self.advance_kinematic(dt);
         let workers = Workers::for_bodies(self.active.ids().len());
@@ -203,7 +185,6 @@ impl<V: Vector> BodySet<V> {
         }
         self.bodies.swap(a as usize, b as usize);
         self.details.swap(a as usize, b as usize);
-        self.work_places.swap(a as usize, b as usize);
         self.set_pull(a, pulls[1]);
         self.set_pull(b, pulls[0]);
     }
@@ -247,23 +228,6 @@ impl<V: Vector> BodySet<V> {
     #[inline]
     pub fn mass(&self, id: BodyId) -> f64 {
         self.details[id as usize].mass
-    }
-
-    #[inline]
-    pub(in crate::dynamics) fn work(&self, id: BodyId) -> Work {
-        self.work_places[id as usize]
-            .map_or_else(Work::default, |place| self.work[place.get() as usize - 1].1)
-    }
-
-    #[inline]
-    pub(in crate::dynamics) fn set_work(&mut self, id: BodyId, work: Work) {
-        match &mut self.work_places[id as usize] {
-            Some(place) => self.work[place.get() as usize - 1].1 = work,
-            vacant => {
-                self.work.push((id, work));
-                *vacant = NonZeroU32::new(self.work.len() as u32);
-            }
-        }
     }
 
     /// Zero for a body that nothing can push along.
@@ -433,7 +397,6 @@ impl<V: Vector> BodySet<V> {
     pub fn reserve(&mut self, newcomers: usize) {
         self.bodies.reserve(newcomers);
         self.details.reserve(newcomers);
-        self.work_places.reserve(newcomers);
     }
 
     /// Adds a body that is still, at the origin, and not yet present.
@@ -445,7 +408,6 @@ impl<V: Vector> BodySet<V> {
         let id = self.vacant.pop().unwrap_or_else(|| {
             self.bodies.push(RigidBody::default());
             self.details.push(Details { mass: 0.0, traits: self.recent.clone() });
-            self.work_places.push(None);
             self.bodies.len() as BodyId - 1
         });
         self[id] = RigidBody::new(collider);
@@ -482,7 +444,6 @@ impl<V: Vector> BodySet<V> {
     #[inline(always)]
     pub fn prefetch_details(&self, id: BodyId) {
         prefetch(&self.details[id as usize].traits);
-        prefetch(&self.work_places[id as usize]);
     }
 }
 

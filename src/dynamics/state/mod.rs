@@ -17,6 +17,7 @@ mod rotor;
 mod step;
 mod tolerances;
 mod verdict;
+mod workload;
 
 use rustc_hash::FxHashMap;
 
@@ -47,6 +48,7 @@ pub(super) use tolerances::{
 
 pub(super) use verdict::Fracture;
 pub(crate) use verdict::{Verdict, Verdicts};
+use workload::Workload;
 
 /// The settings that decide how bodies move.
 #[derive(Clone, Default)]
@@ -86,13 +88,14 @@ pub(crate) struct State<V: Vector> {
     pub(super) penetrations: FxHashMap<[BodyId; 2], V>,
     pub(super) jams: Jams<V>,
     pub(super) deferred: Deferred<V>,
+    pub(super) work: Workload,
     /// The greatest speed that has been noted, to judge the default `rest_speed` by.
     pub(super) fastest: f64,
 }
 
 impl<V: Vector> State<V> {
     pub fn new(laws: Laws<V>, dt: f64) -> Self {
-        let (bodies, filters, joints, verdicts, contacts, penetrations, jams, deferred, fastest) =
+        let (bodies, filters, joints, verdicts, contacts, penetrations, jams, deferred, work, fastest) =
             Default::default();
         Self {
             laws,
@@ -105,6 +108,7 @@ impl<V: Vector> State<V> {
             penetrations,
             jams,
             deferred,
+            work,
             fastest,
         }
     }
@@ -114,6 +118,7 @@ impl<V: Vector> State<V> {
     pub(super) fn prefetch(&self, id: BodyId) {
         self.bodies.prefetch(id);
         self.bodies.prefetch_details(id);
+        self.work.prefetch(id);
         self.bodies.prefetch_rotor(id);
         self.contacts.nodes.get(id as usize).into_iter().for_each(prefetch_whole);
     }

@@ -31,14 +31,13 @@ pub(crate) fn plainly_miss<V: Vector>(
     // The parabola strays from its tangent by no more than this.
     let stray = acceleration.sum_norm() * (0.5 * duration * duration);
     let size = |vector: V| vector.map(f64::abs);
-    let scale = size(a.position) + (size(a.velocity) * 2.0 + size(velocity)) * duration;
+    let scale = size(a.position) + size(position) + (size(a.velocity) * 2.0 + size(velocity)) * duration;
     let reach = a_radius + b_radius + stray + WELL_APART * scale.sum_norm();
-    // The squared distance less the squared reach: now, and at the nearest, times the squared speed.
-    let excess = (1.0 - WELL_APART) * position.length_squared() - reach * reach;
-    let (onward, most) = (if closing > 0.0 { closing } else { 0.0 }, speed_squared * duration);
-    let onward = if onward < most { onward } else { most };
-    let least = excess * speed_squared + onward * (onward - 2.0 * closing);
-    let stays_apart = (excess > 0.0) & ((onward == 0.0) | (least > 0.0));
+    // With no speed it is NaN, which counts as zero.
+    let nearest = closing / speed_squared;
+    let nearest = if nearest > 0.0 { nearest } else { 0.0 };
+    let nearest = if nearest < duration { nearest } else { duration };
+    let stays_apart = (position + velocity * nearest).length_squared() > reach * reach;
     stays_apart | ((closing < 0.0) & (stray == 0.0) & !placed & !colliders[0].turns() & !colliders[1].turns())
 }
 

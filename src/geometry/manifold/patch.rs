@@ -96,8 +96,8 @@ pub(crate) fn rim<V: Vector>(patch: &[V], normal: V) -> SmallVec<[Face<V>; 8]> {
 
 /// The part of `patch` inside all of some `sides`. If there is none, they are moved out until there is.
 pub(crate) fn within<V: Vector>(patch: &Patch<V>, sides: &[Face<V>], tolerance: f64) -> Patch<V> {
-    let miss = |side: &Face<V>| patch.iter().map(|&point| side.gap(point)).fold(f64::INFINITY, f64::min);
-    let least = sides.iter().map(miss).filter(|&miss| miss > tolerance).fold(0.0, f64::max);
+    let misses = sides.iter().map(|side| least_gap(patch, side));
+    let least = misses.filter(|&miss| miss > tolerance).fold(0.0, f64::max);
     let margins = std::iter::successors(Some(least), |margin: &f64| Some(WIDENING * margin + tolerance));
     margins
         .take(MAX_WIDENINGS)
@@ -117,7 +117,7 @@ pub(crate) fn clipped<V: Vector>(
 
 /// The part of `patch` within `margin` of the inside of `side`, if there is any but for rounding.
 fn clip<V: Vector>(patch: Patch<V>, side: &Face<V>, margin: f64, tolerance: f64) -> Option<Patch<V>> {
-    let nearest = patch.iter().map(|&point| side.gap(point)).fold(f64::INFINITY, f64::min).max(margin);
+    let nearest = least_gap(&patch, side).max(margin);
     let excess = |point: V| side.gap(point) - nearest;
     if nearest > margin + tolerance {
         return None;
@@ -136,4 +136,8 @@ fn clip<V: Vector>(patch: Patch<V>, side: &Face<V>, margin: f64, tolerance: f64)
         }
     }
     Some(kept)
+}
+
+fn least_gap<V: Vector>(patch: &[V], side: &Face<V>) -> f64 {
+    patch.iter().map(|&point| side.gap(point)).fold(f64::INFINITY, f64::min)
 }

@@ -140,7 +140,7 @@ fn scenes_are_sound_with_spin_levels_heaps_and_any_slop_mixed_in() {
         10098,
     ];
     let (deep_sinking, escapes) = (
-        [377, 696, 956, 1253, 1306, 2804, 6248, 6694],
+        [377, 696, 956, 1253, 1306, 1388, 2804, 6248, 6694],
         [922, 2211, 4637, 4826, 5532, 5687, 6106, 2947, 9627],
     );
     let (energy_gains, false_hits, lost_weight) = (

@@ -62,7 +62,7 @@ struct Pace {
 
 /// What an island does in a step.
 #[derive(Clone, Copy, PartialEq)]
-enum Motion {
+enum Progress {
     /// It stands in equilibrium.
     Stands,
     /// It has gained a `surplus` of energy, which it has yet to give back.
@@ -70,13 +70,14 @@ enum Motion {
 }
 
 impl<const N: usize> Substeps<N> {
+    /// Makes one step, and returns the time at which that ends.
     pub fn solve<V: Vector>(
         &mut self,
         state: &State<V>,
         island: &mut Island<V>,
         level: Level,
         outcome: &mut Outcome<V>,
-    ) {
+    ) -> f64 {
         let workers = island.workers();
         self.cut_slabs(island);
         workers
@@ -87,36 +88,38 @@ impl<const N: usize> Substeps<N> {
         // Torn joints move their bodies together, but must leave them no velocity for it. So that comes from a step in which
         // they stay torn, as with Bullet's split impulses.
         let unmended = (span.mending > 0.0).then(|| {
-            let (_, motion) =
+            let (_, progress) =
                 self.step(state, island, level, (&survey, Span { mending: 0.0, ..span }, units));
-            (self.bodies.clone(), motion)
+            (self.bodies.clone(), progress)
         });
-        let (mut pace, mut motion) = self.step(state, island, level, (&survey, span, units));
-        if motion == Motion::Stands && !island.joints.is_empty() {
+        let (mut pace, mut progress) = self.step(state, island, level, (&survey, span, units));
+        if progress == Progress::Stands && !island.joints.is_empty() {
             // Only now are the loads known, which the length of a step and of a substep follow.
             self.unpack(state, island, (span, Units { time: span.length / pace.count, ..units }));
             (span, units) = Span::of(state, island, &survey);
             self.fly(state, island, units);
             pace = self.pack(state, island, (&survey, span, units));
             self.sink_into_springs(workers, level);
-            motion = Motion::Moves { surplus: 0.0 };
+            progress = Progress::Moves { surplus: 0.0 };
         }
         if let Some((bodies, own)) = unmended {
             self.bodies.iter_mut().zip(bodies).for_each(|(body, unmended)| body.velocity = unmended.velocity);
-            motion = own;
+            progress = own;
         }
 
         let units = Units { time: span.length / pace.count, ..units };
-        outcome.is_exact = motion == Motion::Stands;
-        let surplus = match motion {
-            Motion::Stands => {
+        let end = island.now + units.time * pace.count;
+        let until = if state.clock.is_at_end(end) { state.clock.dt } else { end };
+        outcome.is_exact = progress == Progress::Stands;
+        let surplus = match progress {
+            Progress::Stands => {
                 let standing =
                     |(place, id): (usize, BodyId)| NewLeg::standing(id, island.members[place].position);
                 outcome.legs.extend(island.moving().map(standing));
                 0.0
             }
-            Motion::Moves { surplus } => {
-                self.list_legs(state, island, (units, pace.count), outcome);
+            Progress::Moves { surplus } => {
+                self.list_legs(island, (units, pace.count, until), outcome);
                 surplus
             }
         };
@@ -130,6 +133,7 @@ impl<const N: usize> Substeps<N> {
             is_mending: span.mending > 0.0,
             surplus: surplus / outcome.legs.len() as f64,
         };
+        until
     }
 
     /// Fills the lanes, and chooses the substeps.
@@ -174,7 +178,7 @@ impl<const N: usize> Substeps<N> {
         island: &mut Island<V>,
         level: Level,
         (survey, span, units): (&Survey, Span, Units),
-    ) -> (Pace, Motion) {
+    ) -> (Pace, Progress) {
         let (workers, has_joints) = (island.workers(), !island.joints.is_empty());
         let pace @ Pace { count, .. } = self.pack(state, island, (survey, span, units));
         let units = Units { time: span.length / count, ..units };
@@ -187,7 +191,7 @@ impl<const N: usize> Substeps<N> {
         // Joints have no friction to hide what is left over, so for them it is only a start.
         let may_sink = || island.needs_true_forces(state) && island.mending_speed(state) == 0.0;
         if balances && (!has_joints || may_sink()) {
-            return (pace, Motion::Stands);
+            return (pace, Progress::Stands);
         }
         self.warm_start(workers, level, survey.is_waking || is_new || !island.is_grounded());
         self.tension.measure(state, island, units);
@@ -202,7 +206,7 @@ impl<const N: usize> Substeps<N> {
         if share < 1.0 {
             self.scale_back(share as f32, count as f32);
         }
-        (pace, Motion::Moves { surplus: gain })
+        (pace, Progress::Moves { surplus: gain })
     }
 
     /// Finds what each member would gain in a whole step of free flight, and applies [precession](unforced_spin).
@@ -342,14 +346,11 @@ impl<const N: usize> Substeps<N> {
 
     fn list_legs<V: Vector>(
         &self,
-        state: &State<V>,
         island: &Island<V>,
-        (units, count): (Units, f64),
+        (units, count, until): (Units, f64, f64),
         outcome: &mut Outcome<V>,
     ) {
-        let (scale, length) = (units.root_of_mass * units.speed, units.time * count);
-        let until =
-            if state.clock.is_at_end(island.now + length) { state.clock.dt } else { island.now + length };
+        let scale = units.root_of_mass * units.speed;
         outcome.legs.extend(island.moving().map(|(place, id)| {
             let (member, BodyState { velocity, shift, .. }) = (&island.members[place], &self.bodies[place]);
             let mean = member.body.gain(&shift.map(|it| f64::from(it) * scale / count));
