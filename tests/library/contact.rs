@@ -102,6 +102,36 @@ fn a_row_that_fits_exactly_rests_with_one_jam_whatever_its_masses() {
 }
 
 #[test]
+fn a_ram_takes_up_a_long_row_at_its_own_speed_and_each_hit_bears_all_that_is_ahead() {
+    for direction in [1.0, -1.0] {
+        let masses = Vec::from_iter((0..100).map(|place| f64::from(1 + place * 7 % 10)));
+        let crates = masses.iter().zip(0..).map(|(mass, place)| {
+            let x = direction * f64::from(place + 1);
+            format!(r#"(name: "c{place}", shape: Box(size: (1, 1)), position: ({x}, 0.5), mass: {mass}),"#)
+        });
+        let run = run_2d(&format!(
+            r#"duration: 0.2, gravity: (0, -10), arena: (min: (-200, 0), max: (200, 5)),
+            pairs: [(a: "*", b: "*", restitution: 0, friction: 0.5)], bodies: [{}
+            (name: "ram", kind: Kinematic, shape: Box(size: (1, 1)), position: ({}, 0.5), velocity: ({}, 0))]"#,
+            String::from_iter(crates),
+            -0.22 * direction,
+            2.0 * direction
+        ));
+        let hits = Vec::from_iter(run.events.iter().filter_map(|event| match event.kind {
+            EventKind::Hit { speed, impulse, .. } => Some((event.time, speed, impulse)),
+            _ => None,
+        }));
+        assert_eq!(hits.len(), masses.len());
+        for (place, (time, speed, impulse)) in hits.into_iter().enumerate() {
+            assert_near(time, 0.11, 1e-12);
+            assert_near(speed, 2.0, 1e-6);
+            assert_near(impulse, 2.0 * masses[place..].iter().sum::<f64>(), 1e-4);
+            assert_near(run.body(&format!("c{place}")).velocity.x, 2.0 * direction, 1e-6);
+        }
+    }
+}
+
+#[test]
 fn a_finite_run_of_hits_at_one_instant_is_not_cut_short() {
     let run = run_2d(
         r#"ticks: 1, arena: (min: (0, 0), max: (99, 9)), bodies: [

@@ -8,7 +8,7 @@ use super::journal::{Entry, LegStart};
 use super::lag::Chords;
 use super::plan::{Outcome, Plan, plan};
 use super::rules::{self, Judge};
-use super::{fit, flight, joints, pairs, settle, together};
+use super::{fit, flight, joints, pairs, rows, settle, together};
 use crate::dynamics::narrow_phase::Meeting;
 use crate::dynamics::solver::{Answer, Collision, Reactions};
 use crate::dynamics::state::{BodyId, State, Unsettled};
@@ -24,7 +24,11 @@ pub(crate) fn meet<V: Vector>(
     let Some(first) = &mut planned else { return };
     if first.verdict.is_none() && !needs_solver(cx.state, pair) {
         let collision = first.approach.collision(cx.state, pair, first.surface(cx.state), cx.now);
-        return commit(cx, judge, std::slice::from_mut(first), &[collision], None);
+        commit(cx, judge, std::slice::from_mut(first), &[collision], None);
+        if first.arrives && first.outcome == Outcome::Rests {
+            rows::extend(cx, pair, first.approach.normal);
+        }
+        return;
     }
     let others = if first.logged.is_some() && needs_solver(cx.state, pair) {
         together::meetings_with(cx, (pair, Meeting::at(first.subshape, first.approach.normal, false)))

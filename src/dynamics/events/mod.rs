@@ -1,7 +1,7 @@
 //! Taking a tick's events in time order.
 //!
 //! The handlers are functions of a [`Context`]. Each file uses only those before it: `approach`, `pairs`,
-//! `jams`, `fit`, `flight`, `together`, `joints`, `rules`, `fractures`, `settle`, `impulse`, `plan`, `impact`, `stops`, `edits`, `push_out`.
+//! `jams`, `fit`, `flight`, `together`, `joints`, `rules`, `fractures`, `settle`, `impulse`, `rows`, `plan`, `impact`, `stops`, `edits`, `push_out`.
 
 mod approach;
 mod context;
@@ -22,6 +22,7 @@ mod plan;
 mod predictor;
 pub(super) mod push_out;
 mod queue;
+mod rows;
 pub(super) mod rules;
 pub(super) mod settle;
 pub(super) mod stops;

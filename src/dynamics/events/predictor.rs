@@ -1,5 +1,7 @@
 //! Filling the queue: every pair at the tick's start, and one body's after its path changes.
 
+use rustc_hash::FxHashMap;
+
 use super::movers::mover;
 use super::queue::{Prediction, Queue};
 use crate::broad_phase::{Bounds, BroadPhase, CROWD, Proposer, Workers};
@@ -27,6 +29,8 @@ pub(crate) struct Predictor<V: Vector> {
     early: Vec<([BodyId; 2], f64, Change<V>)>,
     /// The bodies that have come to rest at this instant with no impact: each with its support, and the way up from that.
     pub set_down: Vec<([BodyId; 2], V)>,
+    /// Those that have joined a [row](super::rows) since the last solve: each with its direction, and its speed along that.
+    pub row_ends: FxHashMap<BodyId, (V, f64)>,
     /// Pairs that wait for a deferred body.
     held_back: Vec<[BodyId; 2]>,
     /// Those of them that have hit at this instant, in order.
@@ -46,13 +50,15 @@ struct Batch<V> {
 
 impl<V: Vector> Predictor<V> {
     pub fn new(broad_phase: BroadPhase<V>, arena: Option<Aabb<V>>) -> Self {
-        let (queue, is_running, early, set_down, held_back, struck, nearby, batches) = Default::default();
+        let (queue, is_running, early, set_down, row_ends, held_back, struck, nearby, batches) =
+            Default::default();
         Self {
             proposer: Proposer::new(broad_phase, arena),
             queue,
             is_running,
             early,
             set_down,
+            row_ends,
             held_back,
             struck,
             nearby,

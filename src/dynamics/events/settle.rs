@@ -76,6 +76,7 @@ pub(super) fn set_down<V: Vector>(cx: &mut Context<'_, V>, [a, b]: [BodyId; 2], 
 
 /// Solves the contacts around a body that has been disturbed inside the tick.
 pub(crate) fn solve_around<V: Vector>(cx: &mut Context<'_, V>, id: BodyId) {
+    cx.predictor.row_ends.clear();
     if jams::hold_if_exhausted(cx, &[id]) {
         return;
     }

@@ -17,7 +17,7 @@ use crate::geometry::{Rotation, Vector};
 
 /// An island of up to this many bodies is solved directly. So is a larger one that has no more than this many loops of
 /// contacts and contacts over a curve, taken together.
-pub(super) const SMALL: usize = 32;
+pub(crate) const SMALL: usize = 32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {

@@ -40,6 +40,7 @@ mod tests;
 pub(super) use collision::{Answer, Collision, Strike};
 pub(super) use contact_rows::limit_friction;
 
+pub(super) use island::SMALL;
 pub(crate) use islands::Solver;
 pub(super) use linkage::{Reactions, Stop};
 pub(super) use outcome::{NewLeg, Outcome};
