@@ -120,6 +120,7 @@ fn follow<V: Vector>(cx: &mut Context<'_, V>, outcome: &Outcome<V>) -> bool {
         start_leg(cx, leg);
     }
     outcome.unmoved.iter().for_each(|&id| cx.state.contacts.mark_settled(id));
+    outcome.unplanned.iter().for_each(|&id| cx.require_solve(id, Unsettled::Island));
     outcome.exchanged.iter().for_each(|&(pair, normal, impulse)| cx.carry(pair, normal, impulse));
     outcome.joints.iter().for_each(|&id| joints::predict(cx, id));
     for &pair in &outcome.revised {

@@ -169,7 +169,21 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
     fn mean_gain(&self, id: BodyId) -> [V; 2] {
         let accelerations =
             [self.state.bodies[id].path.acceleration, self.state.bodies.angular_acceleration(id)];
-        accelerations.map(|it| it * (0.5 * (self.until - self.island.now).max(0.0)))
+        let time = if self.is_hard_driven(id) { 0.0 } else { (self.until - self.island.now).max(0.0) };
+        accelerations.map(|it| it * (0.5 * time))
+    }
+
+    /// Whether a direct solve drives a body so much harder than its weight that it would show within the step. Such a force may
+    /// be about to end, as friction does under a great load, so no chord can be planned from it.
+    #[inline]
+    fn is_hard_driven(&self, id: BodyId) -> bool {
+        let (state, body, time) = (&*self.state, &self.state.bodies[id], self.until - self.island.now);
+        body.rests() && !state.regime_of(id).is_stepped() && {
+            let of_rim = state.bodies.angular_acceleration(id).length() * body.collider.reach();
+            let excess =
+                body.path.acceleration.length() + of_rim - 2.0 * state.free_acceleration(id).length();
+            0.5 * excess * time * time > SMALL_DEPTH * Tolerances::at_least(state, [id; 2], 0.0).depth
+        }
     }
 
     fn add_members(&mut self) {
@@ -294,6 +308,7 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         for (place, id) in self.island.moving().filter(|it| self.list.members[it.0].1) {
             let (member, known, gain) =
                 (&self.island.members[place], self.state.contacts.step(id), self.mean_gain(id));
+            outcome.unplanned.extend(self.is_hard_driven(id).then_some(id));
             if problem.changes[place] == [0.0; N]
                 && self.state.regime_of(id).is_stepped()
                 && gain == [V::ZERO; 2]

@@ -24,6 +24,8 @@ pub(crate) struct Outcome<V> {
     pub legs: Vec<NewLeg<V>>,
     /// Bodies that it has settled and left on the legs that they had.
     pub unmoved: Vec<BodyId>,
+    /// Bodies whose legs are good only for this instant, so that their island needs a new step.
+    pub unplanned: Vec<BodyId>,
     pub regime: Regime,
     /// The contacts that open too fast, or are too far apart, to last.
     pub parted: Vec<([BodyId; 2], SubShape)>,
@@ -54,6 +56,7 @@ impl<V: Vector> Outcome<V> {
     pub(super) fn clear(&mut self) {
         self.legs.clear();
         self.unmoved.clear();
+        self.unplanned.clear();
         self.parted.clear();
         self.revised.clear();
         self.joints.clear();
