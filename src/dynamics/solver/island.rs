@@ -11,7 +11,7 @@ use crate::broad_phase::{Workers, prefetch_whole};
 use crate::dynamics::narrow_phase::measure;
 use crate::dynamics::state::{
     BodyId, Contact, ContactKind, Freedom, Joint, PairId, Placement, SETTLING_SECONDS, State, TOUCHING,
-    Unsettled,
+    Tolerances, Unsettled,
 };
 use crate::geometry::{Rotation, Vector};
 
@@ -260,6 +260,11 @@ impl<V: Vector> Island<V> {
 
     pub fn has(&self, role: Role) -> bool {
         self.roster.iter().any(|it| it.1 == role)
+    }
+
+    /// The energy that it takes to lift each member by its allowed depth.
+    pub fn lifting_energy(&self, state: &State<V>) -> f64 {
+        self.moving().map(|(_, id)| state.weight(id) * Tolerances::at_least(state, [id; 2], 0.0).depth).sum()
     }
 
     /// Whether anything immovable holds it.

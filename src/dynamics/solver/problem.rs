@@ -155,6 +155,11 @@ impl<const N: usize> Row<N> {
         dot(&self.jacobian[0], changes[0]) + dot(&self.jacobian[1], changes[1])
     }
 
+    /// One over its effective mass.
+    pub fn inverse_mass(&self) -> f64 {
+        self.coupling(self)
+    }
+
     /// What a unit impulse of the `other` adds to it.
     #[inline(always)]
     fn coupling(&self, other: &Self) -> f64 {

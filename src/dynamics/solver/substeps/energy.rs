@@ -9,7 +9,7 @@ use super::span::Span;
 use crate::dynamics::solver::island::{Island, Member};
 use crate::dynamics::solver::joint_rows::{JointRows, Law};
 use crate::dynamics::solver::problem::{add_scaled, dot};
-use crate::dynamics::state::{BodyId, SETTLING_SECONDS, State, Tolerances};
+use crate::dynamics::state::{BodyId, SETTLING_SECONDS, State};
 use crate::geometry::Vector;
 
 /// The share of what contacts have done in `count` substeps that keeps an island's energy within bounds, and the `surplus`
@@ -50,7 +50,7 @@ pub(super) fn passive_share<V: Vector, const N: usize>(
     {
         return [1.0, gain_at(at_end, 1.0).min(0.0)];
     }
-    let lift = lift(state, island);
+    let lift = island.lifting_energy(state);
     let in_series = if island.is_small() { 1.0 } else { (island.joints.len() as f64).sqrt().max(1.0) };
     let rise = in_series * lift * (units.time * count / SETTLING_SECONDS).min(1.0);
     let held = if island.is_small() { GIVE * lift } else { 0.0 };
@@ -66,15 +66,10 @@ pub(super) fn passive_share<V: Vector, const N: usize>(
 
 /// What an island is still held to, of the `surplus` that it had. A loss is written off, since a wedge would fling it with that.
 /// But joints make levers, by which a small give lets a few bodies sink far. They may win some back, or they would twitch
-/// without end: as much as keeps their gain, from any moment on, within their [`lift`].
+/// without end: as much as keeps their gain, from any moment on, within their [lifting energy](Island::lifting_energy).
 pub(super) fn carried_over<V: Vector>(state: &State<V>, island: &Island<V>, surplus: f64) -> f64 {
     let may_regain = !island.joints.is_empty() && island.is_small();
-    surplus.max(if may_regain { (GIVE - 1.0) * lift(state, island) } else { 0.0 })
-}
-
-/// The energy that it takes to lift each body by its allowed depth.
-fn lift<V: Vector>(state: &State<V>, island: &Island<V>) -> f64 {
-    island.moving().map(|(_, id)| state.weight(id) * Tolerances::at_least(state, [id; 2], 0.0).depth).sum()
+    surplus.max(if may_regain { (GIVE - 1.0) * island.lifting_energy(state) } else { 0.0 })
 }
 
 /// At least the work that an island's motors and springs can do in a step. A torn joint may do any.

@@ -110,6 +110,9 @@ impl<const N: usize> Substeps<N> {
         let units = Units { time: span.length / pace.count, ..units };
         let end = island.now + units.time * pace.count;
         let until = if state.clock.is_at_end(end) { state.clock.dt } else { end };
+        // A step that the tick's end cuts short gives the true velocities only its share, or gravity would act twice.
+        let share =
+            if end > state.clock.horizon() { (until - island.now).max(0.0) / span.length } else { 1.0 };
         outcome.is_exact = progress == Progress::Stands;
         let surplus = match progress {
             Progress::Stands => {
@@ -119,7 +122,7 @@ impl<const N: usize> Substeps<N> {
                 0.0
             }
             Progress::Moves { surplus } => {
-                self.list_legs(island, (units, pace.count, until), outcome);
+                self.list_legs(island, (units, pace.count), [until, share], outcome);
                 surplus
             }
         };
@@ -347,14 +350,15 @@ impl<const N: usize> Substeps<N> {
     fn list_legs<V: Vector>(
         &self,
         island: &Island<V>,
-        (units, count, until): (Units, f64, f64),
+        (units, count): (Units, f64),
+        [until, share]: [f64; 2],
         outcome: &mut Outcome<V>,
     ) {
         let scale = units.root_of_mass * units.speed;
         outcome.legs.extend(island.moving().map(|(place, id)| {
             let (member, BodyState { velocity, shift, .. }) = (&island.members[place], &self.bodies[place]);
             let mean = member.body.gain(&shift.map(|it| f64::from(it) * scale / count));
-            let end = member.body.gain(&velocity.map(|it| f64::from(it) * scale));
+            let end = member.body.gain(&velocity.map(|it| f64::from(it) * scale * share));
             let body = member.body.sped_up(mean);
             let (first_lag, last_lag) = (mean.map(|it| -it), [end[0] - mean[0], end[1] - mean[1]]);
             let step = Some(Step { from: island.now, until, first_lag, last_lag });

@@ -3,6 +3,8 @@
 //! The blow is passed on by contacts and joints, but only by those that would sink or part too far before the step ends. So it stays
 //! local, and keeps momentum. The next step takes up whatever is left.
 
+mod lifts;
+
 use std::collections::VecDeque;
 use std::ops::Range;
 
@@ -10,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::body::SolverBody;
 use super::bulk::Bulk;
-use super::contact_rows::{Aim, ContactRows};
+use super::contact_rows::Aim;
 use super::convergence::{Effort, Solution, Workspace};
 use super::crush::find_conflict;
 use super::island::{Island, Member, Places, Role};
@@ -19,10 +21,11 @@ use super::outcome::{NewLeg, Outcome};
 use super::problem::dot;
 use super::substeps::SUBSTEPS;
 use crate::dynamics::state::{
-    BodyId, Contact, Freedom, LEAST_SINKING, ManifoldPoint, PRECISION, Regime, SINKING, SMALL_DEPTH,
-    STEPPED_DEPTH, State, Step, Tear, Tolerances, excess_error, give_left,
+    BodyId, Freedom, LEAST_SINKING, PRECISION, Regime, SMALL_DEPTH, State, Step, Tear, Tolerances,
+    excess_error, give_left,
 };
 use crate::geometry::{Path, Vector};
+use lifts::Lifts;
 
 /// After each of these numbers of pushes for each pair, the blow is taken to be caught between great masses, and Newton steps
 /// are tried. Contacts that still sink after the last have no room.
@@ -36,8 +39,7 @@ pub(super) struct Worklist {
     edges: Vec<Edge>,
     /// For each member: its edges, and whether those are all that it has.
     members: Vec<(SmallVec<[u32; 8]>, bool)>,
-    /// The rows that aim for another rate than zero, as to win back depth, each with that rate.
-    lifts: Vec<(usize, f64)>,
+    lifts: Lifts,
 }
 
 /// A link or a joint.
@@ -63,10 +65,16 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
     /// Spreads it from the island's one member. Bodies that turn out to have no room are stopped, and the others bear on them.
     pub fn spread(mut self, outcome: &mut Outcome<V>) {
         outcome.regime = self.regime;
+        self.list.lifts.reduced = None;
         loop {
             self.begin();
-            match self.solve() {
-                true if !self.is_levered() => {
+            let (is_solved, lifts) = (self.solve(), &mut self.list.lifts);
+            match is_solved {
+                true if lifts.reduce(self.state, self.island, &self.work.problem) => {
+                    self.island.ground(self.state, &outcome.pressed);
+                    continue;
+                }
+                true if !lifts.are_levered(self.state, self.island, &self.work.problem) => {
                     self.load_joints();
                     return self.list_legs(outcome);
                 }
@@ -88,7 +96,7 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         self.list.queue.clear();
         self.list.edges.clear();
         self.list.members.clear();
-        self.list.lifts.clear();
+        self.list.lifts.rows.clear();
         (0..self.island.roster.len()).for_each(|place| self.expand(place));
     }
 
@@ -98,21 +106,6 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
             self.propagate(*pushes)
                 || (self.converge(Some(pushes) == PUSHES.last()) && self.propagate(PUSHES[0]))
         })
-    }
-
-    /// Whether the answer adds more energy than it takes to lift each member by its allowed depth, and to give it the fastest
-    /// rate that was asked for. A wedge that is all but shut can open only by flinging its bodies.
-    fn is_levered(&self) -> bool {
-        let (state, problem, lifts) = (&*self.state, &self.work.problem, &self.list.lifts);
-        let pushed =
-            lifts.iter().map(|&(row, rate)| (problem.rows[row].impulse, rate)).filter(|it| it.0 * it.1 > 0.0);
-        let (work, fastest) = pushed
-            .fold((0.0, 0.0), |(work, most), (impulse, rate)| (work + impulse * rate, rate.abs().max(most)));
-        let allowed = |(_, id): (usize, BodyId)| {
-            state.weight(id) * Tolerances::at_least(state, [id; 2], 0.0).depth
-                + state.bodies.mass(id) * fastest * fastest
-        };
-        work > 0.0 && problem.energy()[0] + work > self.island.moving().map(allowed).sum()
     }
 
     /// As [`solve`](Self::solve), by so many `pushes` for each pair.
@@ -165,24 +158,31 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         }
     }
 
-    /// What a body's accelerations add to its velocities, on average over the rest of the step.
+    /// What a body's accelerations add to its velocities, on average over the rest of its step.
     fn mean_gain(&self, id: BodyId) -> [V; 2] {
         let accelerations =
             [self.state.bodies[id].path.acceleration, self.state.bodies.angular_acceleration(id)];
-        let time = if self.is_hard_driven(id) { 0.0 } else { (self.until - self.island.now).max(0.0) };
+        let time = if self.is_hard_driven(id) { 0.0 } else { self.rest_of_step(id) };
         accelerations.map(|it| it * (0.5 * time))
+    }
+
+    /// In seconds. A body that has only now joined the island may have a step of its own.
+    #[inline]
+    fn rest_of_step(&self, id: BodyId) -> f64 {
+        (self.state.contacts.step(id).map_or(self.until, |step| step.until) - self.island.now).max(0.0)
     }
 
     /// Whether a direct solve drives a body so much harder than its weight that it would show within the step. Such a force may
     /// be about to end, as friction does under a great load, so no chord can be planned from it.
     #[inline]
     fn is_hard_driven(&self, id: BodyId) -> bool {
-        let (state, body, time) = (&*self.state, &self.state.bodies[id], self.until - self.island.now);
+        let (state, body) = (&*self.state, &self.state.bodies[id]);
         body.rests() && !state.regime_of(id).is_stepped() && {
             let of_rim = state.bodies.angular_acceleration(id).length() * body.collider.reach();
             let excess =
                 body.path.acceleration.length() + of_rim - 2.0 * state.free_acceleration(id).length();
-            0.5 * excess * time * time > SMALL_DEPTH * Tolerances::at_least(state, [id; 2], 0.0).depth
+            0.5 * excess * self.rest_of_step(id).powi(2)
+                > SMALL_DEPTH * Tolerances::at_least(state, [id; 2], 0.0).depth
         }
     }
 
@@ -216,8 +216,8 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
                 (contact.allowed_depth(self.regime.is_heap()), PRECISION * contact.depth * hurry);
             for point in &contact.points {
                 let arms = contact.arms(point, state.radii(link.bodies));
-                let [rate, least_rate] = rates(&rows, (contact, point, arms), allowed, hurry);
-                self.list.lifts.extend((rate > 0.0).then_some((problem.rows.len(), rate)));
+                let [rate, least_rate] = self.list.lifts.rates(&rows, (contact, point, arms), allowed, hurry);
+                self.list.lifts.rows.extend((rate > 0.0).then_some((problem.rows.len(), rate)));
                 rows.add(problem, arms, &Aim { rate, least_rate, tolerance, bias, ..Aim::default() });
             }
         }
@@ -268,7 +268,7 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
                 // No more is taken than the rate that it has, or a chain that is drawn straight would be flung.
                 mean_rate(row).clamp(rate.min(0.0), rate.max(0.0))
             };
-            self.list.lifts.push((self.work.problem.rows.len(), rate - bias));
+            self.list.lifts.rows.push((self.work.problem.rows.len(), rate - bias));
             rows.add_rigid(&mut self.work.problem, row, [bias + room / time, tolerance], &Bulk::default());
         }
         drop(mean_rate);
@@ -331,7 +331,7 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
                 step.leave_behind(change);
             }
             // The planned forces go on acting, and work on what the blow adds to the leg.
-            let fall = self.state.free_acceleration(id) * (self.until - now).max(0.0);
+            let fall = self.state.free_acceleration(id) * self.rest_of_step(id);
             gained += dot(
                 &problem.changes[place],
                 &member.body.weighted([step.last_lag[0] - fall, step.last_lag[1]]),
@@ -355,29 +355,4 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
             .flat_map(|edge| &problem.constraints[edge.constraints.clone()]);
         outcome.note_impulses(self.island, (problem, contacts), |_| true);
     }
-}
-
-/// The rate at which a point should open if it is pushed, and the least with which it need not be. `hurry` is one over the
-/// time until the next step.
-#[inline]
-fn rates<V: Vector>(
-    rows: &ContactRows<'_, V>,
-    (contact, point, arms): (&Contact<V>, &ManifoldPoint<V>, [V; 2]),
-    allowed: f64,
-    hurry: f64,
-) -> [f64; 2] {
-    // One that is too deep may still sink a little, and next to nothing once its room is gone.
-    let limit = contact.sinking_limit(allowed);
-    let (deepest, excess) = (limit.min((STEPPED_DEPTH - SINKING) * allowed), -point.gap - limit);
-    let spare = if excess > 0.0 { LEAST_SINKING } else { SINKING * PRECISION };
-    let least = -((point.gap + deepest).max(0.0) + spare * contact.depth) * hurry;
-    let closing = -rows.relative(arms).dot(contact.normal);
-    if excess > 0.0 && -closing < least {
-        // If it sinks even so it must rise, and fast enough that curves do not close it again at once.
-        let curving = rows.curving_speed(contact, SMALL_DEPTH * allowed);
-        // What is beyond its allowed depth comes from a heap, and is left to the springs. To make that up at once would fling it.
-        let excess = excess.min(allowed - limit);
-        return [2.0 * excess * hurry + curving, excess * hurry + closing.min(0.5 * curving)];
-    }
-    [rows.rebound(contact, point, allowed) - (point.gap + limit.min(0.0)).max(0.0) * hurry, least]
 }
