@@ -91,20 +91,36 @@ fn a_row_that_friction_has_locked_rises_from_the_depth_that_it_had_in_a_heap() {
     assert!(depths[29] > 0.01 && depths[89] <= 0.01, "{depths:?}");
 }
 
-/// Friction under its load brakes the crate at 6,000 a second squared, but only until it stops.
-#[test]
-fn a_loaded_crate_that_slides_into_a_heap_is_not_flung_back() {
+/// A wall of 70 bricks, from the origin on.
+fn bricks() -> String {
     let brick = |place: i32| {
         let (x, y) = (f64::from(1 + 2 * (place % 7)) + 0.5 * f64::from(place / 7 % 2), place / 7);
         format!(r#"(name: "brick{place}", shape: Box(size: (2, 1)), position: ({x}, {y}.5)),"#)
     };
+    (0..70).map(brick).collect()
+}
+
+#[test]
+fn a_heap_whose_floor_goes_just_before_a_tick_ends_falls_from_that_instant() {
+    let run = run_2d(&format!(
+        r#"duration: 0.25, gravity: (0, -10), pairs: [(a: "*", b: "*", restitution: 0, friction: 1)], bodies: [{}
+        (name: "floor", kind: Static, shape: Box(size: (99, 1)), position: (0, -0.5), despawn: 0.1165)]"#,
+        bricks()
+    ));
+    let mean = run.simulation.bodies().map(|it| it.velocity.y).sum::<f64>() / 70.0;
+    assert_near(mean, -10.0 * (0.25 - 0.1165), 1e-5);
+}
+
+/// Friction under its load brakes the crate at 6,000 a second squared, but only until it stops.
+#[test]
+fn a_loaded_crate_that_slides_into_a_heap_is_not_flung_back() {
     let run = run_2d(&format!(
         r#"duration: 0.5, gravity: (0, -10), arena: (min: (-9, 0), max: (20, 12)),
         pairs: [(a: "*", b: "*", restitution: 0, friction: 1)], bodies: [{}
         (name: "crate", shape: Box(size: (1, 1)), position: (-0.50004, 0.5), mass: 0.1),
         (name: "load", shape: Box(size: (0.5, 1)), position: (-0.5, 1.5), mass: 30)],
         script: [SetVelocity(at: 0.201, body: "crate", velocity: (1, 0))]"#,
-        String::from_iter((0..70).map(brick))
+        bricks()
     ));
     assert_eq!(run.times("hit").len(), 1);
     assert_near(run.body("crate").position.x, -0.5, 0.03);

@@ -10,6 +10,7 @@ mod restores;
 mod room;
 mod scene;
 mod shapes;
+mod structures;
 
 use std::io::Read;
 use std::ops::Range;
@@ -32,6 +33,7 @@ const TURNING_SEEDS: Range<u64> = 0..60;
 const MIXED_SEEDS: Range<u64> = 0..40;
 const JOINTED_SEEDS: Range<u64> = 0..40;
 const RULED_SEEDS: Range<u64> = 0..40;
+const STRUCTURE_SEEDS: Range<u64> = 0..20;
 const LEVEL_SEEDS: Range<u64> = 0..60;
 const TURNING_LEVEL_SEEDS: Range<u64> = 0..20;
 
@@ -98,10 +100,14 @@ fn failure_of(seed: &str, text: String) -> Option<String> {
     Some(format!("seed {seed}, saved as {}: {what}", path.display()))
 }
 
+fn assert_none(failures: impl ParallelIterator<Item = String>) {
+    let failures: Vec<String> = failures.collect();
+    assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
+}
+
 #[test]
 fn ordinary_scenes_are_sound() {
-    let failures: Vec<String> = seeds(USUAL_SEEDS).into_par_iter().filter_map(failure).collect();
-    assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
+    assert_none(seeds(USUAL_SEEDS).into_par_iter().filter_map(failure));
 }
 
 #[test]
@@ -109,27 +115,21 @@ fn ordinary_scenes_are_sound_when_their_bodies_turn() {
     let failure = |seed| failure_of(&format!("{seed}-turning"), turning(scene(seed)));
     // Each of these once showed a kind of fault that the usual scenes do not.
     let once_faulty = [64, 119, 134, 136, 137, 141, 186, 321, 332, 468];
-    let failures: Vec<String> =
-        seeds(TURNING_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
-    assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
+    assert_none(seeds(TURNING_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure));
 }
 
 #[test]
 fn levels_are_sound() {
     let failure = |seed| failure_of(&format!("{seed}-level"), scene::level(seed));
     let once_faulty = [68, 158, 163, 193, 1004, 1161];
-    let failures: Vec<String> =
-        seeds(LEVEL_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
-    assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
+    assert_none(seeds(LEVEL_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure));
 }
 
 #[test]
 fn levels_are_sound_when_their_bodies_turn() {
     let failure = |seed| failure_of(&format!("{seed}-level-turning"), turning(scene::level(seed)));
     let once_faulty = [33, 46, 78, 136, 138, 221];
-    let failures: Vec<String> =
-        seeds(TURNING_LEVEL_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
-    assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
+    assert_none(seeds(TURNING_LEVEL_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure));
 }
 
 #[test]
@@ -162,9 +162,13 @@ fn scenes_are_sound_with_spin_levels_heaps_and_any_slop_mixed_in() {
         &lost_weight,
     ]
     .concat();
-    let failures: Vec<String> =
-        seeds(MIXED_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
-    assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
+    assert_none(seeds(MIXED_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure));
+}
+
+#[test]
+fn structures_are_sound_as_they_are_knocked_down() {
+    let failure = |seed| failure_of(&format!("{seed}-structures"), structures::structures(seed));
+    assert_none(seeds(STRUCTURE_SEEDS).into_par_iter().filter_map(failure));
 }
 
 #[test]
@@ -178,16 +182,13 @@ fn scenes_with_joints_are_sound() {
     let (ghost_normals, false_friction) = ([1046, 1691], [1968]);
     let once_faulty =
         [&energy_gains[..], &strains, &scripted_locks, &ghost_normals, &false_friction].concat();
-    let failures: Vec<String> =
-        seeds(JOINTED_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure).collect();
-    assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
+    assert_none(seeds(JOINTED_SEEDS).into_par_iter().chain(once_faulty).filter_map(failure));
 }
 
 #[test]
 fn scenes_with_rules_are_sound() {
     let failure = |seed| failure_of(&format!("{seed}-ruled"), scene::ruled(seed));
-    let failures: Vec<String> = seeds(RULED_SEEDS).into_par_iter().filter_map(failure).collect();
-    assert!(failures.is_empty(), "{}\n\n{} scenes fail", failures.join("\n\n"), failures.len());
+    assert_none(seeds(RULED_SEEDS).into_par_iter().filter_map(failure));
 }
 
 /// Each of these once showed a kind of fault that the usual scenes do not.
@@ -197,8 +198,7 @@ fn scenes_that_were_once_faulty_are_sound() {
     let false_friction = [3851, 4301, 6758, 7106, 7972, 11485, 14631];
     let (energy_gains, endless_events) = ([14968, 17676], [448, 1367, 12555, 17397, 17642]);
     let seeds = [&ghost_normals[..], &false_friction, &energy_gains, &endless_events].concat();
-    let failures: Vec<String> = seeds.into_par_iter().filter_map(failure).collect();
-    assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+    assert_none(seeds.into_par_iter().filter_map(failure));
 }
 
 #[test]
