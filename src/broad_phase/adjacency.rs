@@ -34,13 +34,9 @@ impl Adjacency {
             starts[id as usize] = if length == 0 { 0 } else { end };
             end += length + u32::from(length != 0);
         }
-        // As much again is left for the lists that change. To grow the old array would copy it, with both in memory.
-        let wanted = 2 * end as usize + moving.len();
-        if wanted > self.lists.capacity() {
-            self.lists = Vec::new();
-            self.lists.reserve(wanted + wanted / 4);
-        }
         self.lists.clear();
+        // As much again is left for the lists that change.
+        self.lists.reserve(2 * end as usize + moving.len());
         self.lists.resize(end as usize, 0);
         for &[a, b] in pairs {
             for [id, other] in [[a, b], [b, a]] {

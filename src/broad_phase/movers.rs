@@ -15,10 +15,6 @@ const MAX_SEGMENT_PIECES: f64 = 256.0;
 /// A short segment finds no more bodies than this, so their list need not grow.
 const USUAL_FINDS: usize = 32;
 
-/// Nor does a box in a gas make more pairs than this. Room that is never used costs nothing, but a list that doubles leaves
-/// its old memory behind.
-const USUAL_PAIRS: usize = 2;
-
 /// Proposes the pairs of moving boxes that may meet, tick after tick. It needs no simulation.
 ///
 /// ```
@@ -117,7 +113,6 @@ impl<V: Vector> BroadPhase<V> {
     fn index_boxes(&mut self) {
         let Self { swept, index, slants, pairs, .. } = self;
         pairs.clear();
-        pairs.reserve(USUAL_PAIRS * swept.moving.len());
         index.find_pairs(&swept.boxes, &swept.moving, pairs);
 
         let have_slants_changed = slants.refresh();

@@ -15,7 +15,7 @@ const CHURN: f64 = 0.3;
 
 /// They last for no more than a typical body takes to move by this share of its width, since longer ones make more pairs
 /// and take more memory.
-const TRAVEL_OF_WIDTH: f64 = 0.35;
+const TRAVEL_OF_WIDTH: f64 = 0.3;
 
 /// Nor for more ticks than this, by which a sweep costs next to nothing.
 const MAX_TICKS: f64 = 16.0;
