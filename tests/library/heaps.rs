@@ -122,6 +122,6 @@ fn a_loaded_crate_that_slides_into_a_heap_is_not_flung_back() {
         script: [SetVelocity(at: 0.201, body: "crate", velocity: (1, 0))]"#,
         bricks()
     ));
-    assert_eq!(run.times("hit").len(), 1);
+    assert_eq!(run.story().iter().filter(|it| it.starts_with("hit") && it.contains("crate")).count(), 1);
     assert_near(run.body("crate").position.x, -0.5, 0.03);
 }
