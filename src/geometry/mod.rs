@@ -28,8 +28,8 @@ pub(crate) use manifold::{
 };
 pub use math::{Aabb, Rotation, Vector};
 pub(crate) use math::{
-    Angular, DRIFT, FEW_ULPS, MAX_MAGNITUDE, NEGLIGIBLE, Path, SAME_NORMAL, Spin, VectorExt, in_range, mean,
-    right_of,
+    Angular, DRIFT, FEW_ULPS, MAX_MAGNITUDE, NEGLIGIBLE, Path, SAME_NORMAL, Spin, VectorExt, are_aligned,
+    in_range, mean, right_of,
 };
 pub(crate) use pair::{PairQuery, Posed, SubShape, relative_motion};
 pub(crate) use shapes::{

@@ -9,7 +9,7 @@ use super::impulse::push;
 use super::journal::LegStart;
 use crate::dynamics::solver::SMALL;
 use crate::dynamics::state::{BodyId, ContactPair, State};
-use crate::geometry::{FEW_ULPS, Vector};
+use crate::geometry::{Vector, are_aligned};
 
 /// A pair has just had a dead hit along `normal`. If that was at the end of such a row, the other body joins it.
 pub(super) fn extend<V: Vector>(cx: &mut Context<'_, V>, pair @ [a, b]: [BodyId; 2], normal: V) {
@@ -34,12 +34,12 @@ pub(super) fn extend<V: Vector>(cx: &mut Context<'_, V>, pair @ [a, b]: [BodyId;
 /// The speed of what holds up the row behind `end`, if that row is too long to be worth a solve.
 fn speed_of_row<V: Vector>(cx: &Context<'_, V>, end: BodyId, along: V) -> Option<f64> {
     if let Some(&(known, speed)) = cx.predictor.row_ends.get(&end) {
-        return is_same(known, along).then_some(speed);
+        return are_aligned(known, along).then_some(speed);
     }
     let state = &*cx.state;
     let behind = |&id: &BodyId| {
         let pushes = |pair: &&ContactPair<V>| {
-            pair.contacts.iter().any(|it| it.bears() && is_same(it.normal * pair.sign_for(id), along))
+            pair.contacts.iter().any(|it| it.bears() && are_aligned(it.normal * pair.sign_for(id), along))
         };
         passes_on_whole(state, id).then(|| state.contacts.of_body(id).find(pushes))?.map(|it| it.other(id))
     };
@@ -59,8 +59,4 @@ fn passes_on_whole<V: Vector>(state: &State<V>, id: BodyId) -> bool {
         && !state.bodies[id].can_turn()
         && !state.regime_of(id).is_stepped()
         && state.contacts.of_body(id).enumerate().all(|(count, pair)| count < SMALL && is_dead(pair))
-}
-
-fn is_same<V: Vector>(one: V, other: V) -> bool {
-    one.dot(other) > 1.0 - FEW_ULPS
 }

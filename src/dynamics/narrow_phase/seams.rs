@@ -7,7 +7,7 @@ use super::prediction::Meeting;
 use super::resting::bounces;
 use super::surroundings::{Surroundings, may_catch};
 use crate::dynamics::state::{BodyId, Contact, ContactKind, ContactPair, Open, RigidBody, State, Tolerances};
-use crate::geometry::{CORNER_ROUNDINGS, FEW_ULPS, FLUSH, SubShape, Vector};
+use crate::geometry::{CORNER_ROUNDINGS, FLUSH, SubShape, Vector, are_aligned};
 
 /// The place of a meeting, in the surface as a whole.
 pub(crate) struct Exposure<V> {
@@ -66,7 +66,7 @@ pub(crate) fn slides_onto<V: Vector>(
         let bears = beside.open == Some(Open::Rest)
             && contact.kind == ContactKind::Flat
             && contact.force() != V::ZERO;
-        bears && contact.normal.dot(normal) > 1.0 - FEW_ULPS
+        bears && are_aligned(contact.normal, normal)
     };
     let slides = query.relative.velocity.dot(normal).abs() <= tolerances.rest_speed;
     (slides && state.is_solid_along(pair, normal) && other_supports(state, pair, normal).any(is_level))

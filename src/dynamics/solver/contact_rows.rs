@@ -2,7 +2,7 @@
 
 use super::body::SolverBody;
 use super::problem::{Bound, Constraints, Problem, Row};
-use crate::dynamics::state::{BodyId, Contact, ManifoldPoint, SINKING, STEPPED_DEPTH, State};
+use crate::dynamics::state::{BodyId, Contact, ManifoldPoint, State, planned_depth};
 use crate::geometry::{Angular, Vector, VectorExt};
 
 /// What two surfaces resist with.
@@ -133,7 +133,7 @@ impl<V: Vector> ContactRows<'_, V> {
     /// is elastic, up to their speed. That adds no energy, even in a wedge.
     #[inline]
     pub fn rebound(&self, contact: &Contact<V>, point: &ManifoldPoint<V>, allowed: f64) -> f64 {
-        if point.gap > (SINKING - STEPPED_DEPTH) * allowed {
+        if point.gap > -planned_depth(allowed) {
             return 0.0;
         }
         let closing = -self.relative(contact.arms(point, [0.0; 2])).dot(contact.normal);

@@ -9,9 +9,7 @@ use super::convergence::{Solution, Workspace};
 use super::island::Island;
 use super::outcome::Outcome;
 use super::problem::Problem;
-use crate::dynamics::state::{
-    Contact, PRECISION, SETTLING_SECONDS, SINKING, STEPPED_DEPTH, State, Step, Tolerances,
-};
+use crate::dynamics::state::{Contact, PRECISION, SETTLING_SECONDS, State, Step, Tolerances, planned_depth};
 use crate::geometry::Vector;
 
 /// Corrects the legs of a stepped island, if it is too deep and has room to rise. Its step lasts `until` then.
@@ -76,7 +74,7 @@ fn pose<V: Vector, const N: usize>(
 
 /// A point may sink as far as a blow lets it. If it is deeper it holds, or rises if its contact is too deep.
 fn aim_of<V: Vector>(contact: &Contact<V>, gap: f64, length: f64) -> Aim<V> {
-    let room = gap + f64::from(contact.may_sink) * (STEPPED_DEPTH - SINKING) * contact.depth;
+    let room = gap + f64::from(contact.may_sink) * planned_depth(contact.depth);
     let rise = if contact.is_deep() { -room / SETTLING_SECONDS.max(length) } else { 0.0 };
     let (rate, tolerance) =
         (if room > 0.0 { -room / length } else { rise }, PRECISION * contact.depth / length);

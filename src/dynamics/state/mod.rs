@@ -43,7 +43,7 @@ pub(crate) use rotor::{Mounting, Rotor, Turning};
 pub(super) use step::{Regime, Step};
 pub(super) use tolerances::{
     HEAP_SLOPS, LEAST_SINKING, MAX_ITERATIONS, NO_GAP, PRECISION, SETTLING_SECONDS, SINK_DEPTH, SINKING,
-    SLOP_OF_WIDTH, SMALL_DEPTH, STEPPED_DEPTH, TOUCHING, Tolerances, width_of,
+    SLOP_OF_WIDTH, SMALL_DEPTH, STEPPED_DEPTH, TOUCHING, Tolerances, planned_depth, width_of,
 };
 
 pub(super) use verdict::Fracture;

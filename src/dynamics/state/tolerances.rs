@@ -49,6 +49,12 @@ pub(crate) const SETTLING_SECONDS: f64 = 0.25;
 /// contact that opens, closes, slips or sticks, and this many halvings reach far below any tolerance.
 pub(crate) const MAX_ITERATIONS: usize = 40;
 
+/// How deep a solve plans for a stepped contact to go, of the depth that it is `allowed`. It then has room to sink before the next.
+#[inline]
+pub(crate) fn planned_depth(allowed: f64) -> f64 {
+    (STEPPED_DEPTH - SINKING) * allowed
+}
+
 /// The tolerances of lasting contact for one pair.
 #[derive(Clone, Copy)]
 pub(crate) struct Tolerances {

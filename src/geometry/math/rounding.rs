@@ -76,6 +76,12 @@ impl Rounding {
     }
 }
 
+/// Whether two unit vectors point so nearly the same way that their dot product cannot tell them apart.
+#[inline]
+pub(crate) fn are_aligned<V: Vector>(one: V, other: V) -> bool {
+    one.dot(other) > 1.0 - FEW_ULPS
+}
+
 /// The largest coordinate, size, speed or time accepted. Its fourth power, which a discriminant
 /// can reach, is far from overflow, and it fits the single-precision bounds of the broad phase.
 pub(crate) const MAX_MAGNITUDE: f64 = 1e15;

@@ -4,7 +4,7 @@ use crate::dynamics::solver::contact_rows::ContactRows;
 use crate::dynamics::solver::island::Island;
 use crate::dynamics::solver::problem::Problem;
 use crate::dynamics::state::{
-    Contact, LEAST_SINKING, ManifoldPoint, PRECISION, SINKING, SMALL_DEPTH, STEPPED_DEPTH, State,
+    Contact, LEAST_SINKING, ManifoldPoint, PRECISION, SINKING, SMALL_DEPTH, State, planned_depth,
 };
 use crate::geometry::Vector;
 
@@ -14,6 +14,17 @@ pub(super) struct Lifts {
     pub rows: Vec<(usize, f64)>,
     /// The share of their [curving speed](ContactRows::curving_speed) at which points must rise, if the whole has proved too much.
     pub reduced: Option<f64>,
+}
+
+/// Lifts may always add as much energy as it takes to lift their island.
+pub(super) enum Judgement {
+    Sound,
+    /// They add more than they would if their pairs were free, and must be cut, once, to this share. A light body that spins in a
+    /// wedge would otherwise throw heavy ones apart, and spin the faster for it.
+    Reduce(f64),
+    /// They add more than it takes to give the whole island the fastest rate. A wedge that is all but shut can open only by
+    /// flinging its bodies.
+    Levered,
 }
 
 impl Lifts {
@@ -29,7 +40,7 @@ impl Lifts {
     ) -> [f64; 2] {
         // One that is too deep may still sink a little, and next to nothing once its room is gone.
         let limit = contact.sinking_limit(allowed);
-        let (deepest, excess) = (limit.min((STEPPED_DEPTH - SINKING) * allowed), -point.gap - limit);
+        let (deepest, excess) = (limit.min(planned_depth(allowed)), -point.gap - limit);
         let spare = if excess > 0.0 { LEAST_SINKING } else { SINKING * PRECISION };
         let least = -((point.gap + deepest).max(0.0) + spare * contact.depth) * hurry;
         let closing = -rows.relative(arms).dot(contact.normal);
@@ -43,40 +54,26 @@ impl Lifts {
         [rows.rebound(contact, point, allowed) - (point.gap + limit.min(0.0)).max(0.0) * hurry, least]
     }
 
-    /// Reduces them, once, if they have added more energy than it takes to lift the island, and than they would if their pairs
-    /// were free. A light body that spins in a wedge would otherwise throw heavy ones apart, and spin the faster for it.
-    pub fn reduce<V: Vector, const N: usize>(
-        &mut self,
-        state: &State<V>,
-        island: &Island<V>,
-        problem: &Problem<N>,
-    ) -> bool {
-        let Some(gain) = self.gain(problem).filter(|_| self.reduced.is_none()) else { return false };
-        let if_free = self.pushed(problem).map(|(row, rate)| rate * rate / problem.rows[row].inverse_mass());
-        let allowed = island.lifting_energy(state) + if_free.sum::<f64>();
-        self.reduced = (gain > allowed).then(|| (allowed / gain).sqrt());
-        self.reduced.is_some()
-    }
-
-    /// Whether they have added more than it takes to lift the island, and to give all of it the fastest rate. A wedge that is all
-    /// but shut can open only by flinging its bodies.
-    pub fn are_levered<V: Vector, const N: usize>(
+    /// What is to be done about the energy that they add in a `problem`'s answer.
+    pub fn judge<V: Vector, const N: usize>(
         &self,
         state: &State<V>,
         island: &Island<V>,
         problem: &Problem<N>,
-    ) -> bool {
-        self.gain(problem).is_some_and(|gain| {
-            let fastest = self.pushed(problem).map(|(_, rate)| rate.abs()).fold(0.0, f64::max);
-            let mass: f64 = island.moving().map(|(_, id)| state.bodies.mass(id)).sum();
-            gain > island.lifting_energy(state) + mass * fastest * fastest
-        })
-    }
-
-    /// The energy that a problem's answer adds, if any has pushed.
-    fn gain<const N: usize>(&self, problem: &Problem<N>) -> Option<f64> {
+    ) -> Judgement {
         let work: f64 = self.pushed(problem).map(|(row, rate)| problem.rows[row].impulse * rate).sum();
-        (work > 0.0).then(|| problem.energy()[0] + work)
+        if work <= 0.0 {
+            return Judgement::Sound;
+        }
+        let (gain, lifting) = (problem.energy()[0] + work, island.lifting_energy(state));
+        let if_free = self.pushed(problem).map(|(row, rate)| rate * rate / problem.rows[row].inverse_mass());
+        let allowed = lifting + if_free.sum::<f64>();
+        if self.reduced.is_none() && gain > allowed {
+            return Judgement::Reduce((allowed / gain).sqrt());
+        }
+        let fastest = self.pushed(problem).map(|(_, rate)| rate.abs()).fold(0.0, f64::max);
+        let mass: f64 = island.moving().map(|(_, id)| state.bodies.mass(id)).sum();
+        if gain > lifting + mass * fastest * fastest { Judgement::Levered } else { Judgement::Sound }
     }
 
     fn pushed<const N: usize>(&self, problem: &Problem<N>) -> impl Iterator<Item = (usize, f64)> {

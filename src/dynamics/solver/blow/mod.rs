@@ -25,7 +25,7 @@ use crate::dynamics::state::{
     excess_error, give_left,
 };
 use crate::geometry::{Path, Vector};
-use lifts::Lifts;
+use lifts::{Judgement, Lifts};
 
 /// After each of these numbers of pushes for each pair, the blow is taken to be caught between great masses, and Newton steps
 /// are tried. Contacts that still sink after the last have no room.
@@ -68,18 +68,18 @@ impl<V: Vector, const N: usize> Blow<'_, V, N> {
         self.list.lifts.reduced = None;
         loop {
             self.begin();
-            let (is_solved, lifts) = (self.solve(), &mut self.list.lifts);
-            match is_solved {
-                true if lifts.reduce(self.state, self.island, &self.work.problem) => {
-                    self.island.ground(self.state, &outcome.pressed);
-                    continue;
-                }
-                true if !lifts.are_levered(self.state, self.island, &self.work.problem) => {
+            match self.solve().then(|| self.list.lifts.judge(self.state, self.island, &self.work.problem)) {
+                Some(Judgement::Sound) => {
                     self.load_joints();
                     return self.list_legs(outcome);
                 }
-                true => {}
-                false => self.work.problem.keep_growth(PUSHES[0]),
+                Some(Judgement::Reduce(share)) => {
+                    self.list.lifts.reduced = Some(share);
+                    self.island.ground(self.state, &outcome.pressed);
+                    continue;
+                }
+                Some(Judgement::Levered) => {}
+                None => self.work.problem.keep_growth(PUSHES[0]),
             }
             let known = outcome.pressed.len();
             find_conflict(self.state, self.island, &self.work.problem, outcome);
