@@ -26,7 +26,7 @@ pub(crate) use id_set::IdSet;
 pub use mover::Mover;
 pub use movers::BroadPhase;
 pub(crate) use proposer::{Bodies, Proposer};
-pub(crate) use workers::{CROWD, Workers, prefetch, prefetch_whole};
+pub(crate) use workers::{AHEAD, CROWD, Workers, prefetch, prefetch_whole};
 
 /// How pairs are proposed. The choice changes the speed of a run and never its log.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -88,6 +88,9 @@ pub(crate) trait BoxIndex<V: Vector>: Send + Sync {
     /// Appends every box that overlaps `bounds`, in any order. It may repeat an id, and may name a
     /// box for bounds that it had before a move. `boxes` are those that `find_pairs` was given.
     fn query(&self, boxes: &[Bounds<V>], bounds: &Bounds<V>, found: &mut Vec<u32>);
+
+    /// Starts to fetch what a query near each of a few of the `boxes` will read.
+    fn prefetch_around(&self, _boxes: &[Bounds<V>], _ids: &[u32]) {}
 
     /// Visits the moving boxes in the order in which it reads them, if that follows space. It may repeat an id.
     fn in_spatial_order(&self, _visit: &mut dyn FnMut(u32)) {}

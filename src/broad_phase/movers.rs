@@ -146,6 +146,11 @@ impl<V: Vector> BroadPhase<V> {
         self.index.move_box(id, bounds);
     }
 
+    /// Starts to fetch what a search near each of a few bodies will read.
+    pub(super) fn prefetch_around(&self, ids: &[u32]) {
+        self.index.prefetch_around(&self.swept.boxes, ids);
+    }
+
     /// `found` becomes the bodies that may be in `bounds` at this moment of the tick, perhaps repeated.
     pub(crate) fn query(&self, bounds: &Bounds<V>, found: &mut Vec<u32>) {
         found.clear();

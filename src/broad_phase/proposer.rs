@@ -6,7 +6,7 @@
 
 use super::adjacency::Adjacency;
 use super::swept::{Paths, median, typical_width};
-use super::{Bounds, BroadPhase, IdSet, Mover, Workers, prefetch};
+use super::{AHEAD, Bounds, BroadPhase, IdSet, Mover, Workers, prefetch};
 use crate::geometry::{Aabb, OrientedBox, Vector};
 
 /// Boxes last for as long as it takes this share of the moving bodies to change course. Each that leaves its box costs
@@ -26,6 +26,9 @@ const SWEEP_OVERHEAD: usize = 32;
 /// One id in this many is kept free, so that a newcomer needs no sweep.
 const SPARE_IDS: usize = 64;
 
+/// From about this many bodies, the index no longer fits in a core's own cache, and it pays to fetch ahead of a search.
+const UNCACHED: usize = 1 << 15;
+
 /// The bodies of a simulation, as a tick begins.
 pub(crate) trait Bodies<V: Vector>: Sync {
     fn count(&self) -> usize;
@@ -35,6 +38,9 @@ pub(crate) trait Bodies<V: Vector>: Sync {
 
     /// One that is there and is no wall, for a `duration`.
     fn mover(&self, id: u32, duration: f64) -> Option<Mover<V>>;
+
+    /// Starts to fetch what [`mover`](Self::mover) reads.
+    fn prefetch(&self, id: u32);
 
     /// The box of a static one that an upright box would fit badly, and whether it has just been put there.
     fn slant(&self, id: u32) -> Option<(OrientedBox<V>, bool)>;
@@ -142,7 +148,11 @@ impl<V: Vector> Proposer<V> {
         self.ticks_left -= 1;
         edited.iter().for_each(|&id| self.unbounded.insert(id));
         let (duration, mut nearby) = (self.tick + self.time_left(), std::mem::take(&mut self.nearby));
-        for id in self.unbounded.take() {
+        let ids = self.unbounded.take();
+        for (turn, &id) in ids.iter().enumerate() {
+            if bodies.active().len() >= UNCACHED && turn % AHEAD == 0 {
+                self.prefetch_searches(bodies, &ids[turn..]);
+            }
             let Some(mover) = bodies.mover(id, duration) else { continue };
             let covered = self.cover(id, &mover, [0.0, self.tick], false, &mut nearby);
             self.unfinished.extend((covered < self.tick).then_some((id, covered)));
@@ -150,6 +160,18 @@ impl<V: Vector> Proposer<V> {
         }
         self.nearby = nearby;
         self.drop_outdated_pairs();
+    }
+
+    /// Starts to fetch the lists that the next few of some bodies will search, and the records of the few after them.
+    fn prefetch_searches(&self, bodies: &impl Bodies<V>, ids: &[u32]) {
+        let mut lots = ids.chunks(AHEAD);
+        let (next, later) = (lots.next().unwrap_or_default(), lots.next().unwrap_or_default());
+        for &id in later {
+            bodies.prefetch(id);
+            self.prefetch(id);
+        }
+        next.iter().for_each(|&id| self.prefetch_neighbours(id));
+        self.index.prefetch_around(next);
     }
 
     /// Of two bodies that have changed, the later has found the earlier in its new box. So only its pairs count.

@@ -5,6 +5,9 @@ use rayon::prelude::*;
 /// Below this many bodies, waking another thread costs more than it saves.
 pub(crate) const CROWD: usize = 4096;
 
+/// A loop over scattered records fetches this many ahead, which is about as many as a processor can wait for at once.
+pub(crate) const AHEAD: usize = 12;
+
 /// The threads that a job over some number of bodies gets, from the rayon pool that it runs in.
 #[derive(Clone, Copy)]
 pub(crate) struct Workers {

@@ -15,7 +15,9 @@ use crate::geometry::{Rotation, Shape, Vector};
 
 const NOBODY: BodyId = BodyId::MAX;
 
+/// It is aligned so that it lies in one cache line.
 #[derive(Clone)]
+#[repr(align(32))]
 pub(super) struct Identity {
     pub entity: Entity,
     pub name: Name,

@@ -60,7 +60,6 @@ impl<V: Vector> Report<V> {
 
     /// Empties the core's journal. This must be done before the ids of departed bodies are reused.
     pub fn take_journal(&mut self, core: &mut Pipeline<V>, registry: &Registry<V>) {
-        let named = |[a, b]: [BodyId; 2]| Pair { a: registry.party(a), b: registry.party(b) };
         for (_, entry) in &core.journal.entries {
             if let Entry::Hit { pair, .. } = entry {
                 pair.iter().for_each(|&id| prefetch(&registry.of(id).name));
@@ -68,15 +67,23 @@ impl<V: Vector> Report<V> {
         }
         for (time, entry) in core.journal.entries.drain(..) {
             let kind = match entry {
-                Entry::Hit { pair, point, normal, speed, impulse, tunnel, collapsed } => {
-                    EventKind::Hit { pair: named(pair), point, normal, speed, impulse, tunnel, collapsed }
-                }
+                Entry::Hit { pair, point, normal, speed, impulse, tunnel, collapsed } => EventKind::Hit {
+                    pair: named(registry, pair),
+                    point,
+                    normal,
+                    speed,
+                    impulse,
+                    tunnel,
+                    collapsed,
+                },
                 Entry::Enter { pair, point, normal, speed, tunnel, initial } => {
-                    EventKind::Enter { pair: named(pair), point, normal, speed, tunnel, initial }
+                    EventKind::Enter { pair: named(registry, pair), point, normal, speed, tunnel, initial }
                 }
-                Entry::Exit(pair, cause) => EventKind::Exit { pair: named(pair), cause },
-                Entry::Rest { pair, point, normal } => EventKind::Rest { pair: named(pair), point, normal },
-                Entry::Leave(pair, cause) => EventKind::Leave { pair: named(pair), cause },
+                Entry::Exit(pair, cause) => EventKind::Exit { pair: named(registry, pair), cause },
+                Entry::Rest { pair, point, normal } => {
+                    EventKind::Rest { pair: named(registry, pair), point, normal }
+                }
+                Entry::Leave(pair, cause) => EventKind::Leave { pair: named(registry, pair), cause },
                 Entry::Jam(cause, ids) => {
                     EventKind::Jam { cause, bodies: ids.iter().map(|&id| registry.party(id)).collect() }
                 }
@@ -114,4 +121,9 @@ impl<V: Vector> Report<V> {
             self.legs.push(leg.of(registry.of(leg.body).entity));
         }
     }
+}
+
+#[inline(always)]
+fn named<V: Vector>(registry: &Registry<V>, [a, b]: [BodyId; 2]) -> Pair {
+    Pair { a: registry.party(a), b: registry.party(b) }
 }

@@ -128,6 +128,10 @@ impl<V: Vector> BoxIndex<V> for Sweep<V> {
         self.moved.query(bounds, found);
     }
 
+    fn prefetch_around(&self, boxes: &[Bounds<V>], ids: &[u32]) {
+        self.active.prefetch_in(boxes, ids.iter().map(|&id| boxes[id as usize]));
+    }
+
     fn in_spatial_order(&self, visit: &mut dyn FnMut(u32)) {
         self.active.ids().for_each(visit);
     }

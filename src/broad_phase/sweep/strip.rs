@@ -157,12 +157,10 @@ impl Strip {
         axis: usize,
         mut visit: impl FnMut(u32, &Bounds<V>),
     ) {
-        let start_of = |row: usize| boxes[self.ids[row] as usize].min[axis];
-        let first = self.rows_at(bounds.min[axis] - self.reach, start_of).start;
-        let end = self.rows_at(bounds.max[axis].next_up(), start_of).end.max(first);
+        let (first, near) = self.ids_near(boxes, bounds, axis);
         let overlaps = |id: u32| boxes[id as usize].overlaps(bounds);
         // Whether one overlaps cannot be guessed, so a run is tested with no branch.
-        for ids in self.ids[first..end].chunks(u32::BITS as usize) {
+        for ids in near.chunks(u32::BITS as usize) {
             let mut found = ids.iter().rev().fold(0u32, |found, &id| found << 1 | u32::from(overlaps(id)));
             while found != 0 {
                 let id = ids[found.trailing_zeros() as usize];
@@ -172,6 +170,19 @@ impl Strip {
         }
         let long = self.long_before(first).map(|row| self.ids[row]);
         long.filter(|&id| overlaps(id)).for_each(|id| visit(id, &boxes[id as usize]));
+    }
+
+    /// The rows in which a box of usual length may overlap `bounds`: the number of the first, and the ids in them all.
+    #[inline(always)]
+    pub fn ids_near<V: Vector>(
+        &self,
+        boxes: &[Bounds<V>],
+        bounds: &Bounds<V>,
+        axis: usize,
+    ) -> (usize, &[u32]) {
+        let start_of = |row: usize| boxes[self.ids[row] as usize].min[axis];
+        let first = self.rows_at(bounds.min[axis] - self.reach, start_of).start;
+        (first, &self.ids[first..self.rows_at(bounds.max[axis].next_up(), start_of).end.max(first)])
     }
 
     #[inline(always)]

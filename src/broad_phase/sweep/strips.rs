@@ -1,11 +1,13 @@
 //! A set of boxes dealt into strips.
 
+use smallvec::SmallVec;
+
 use super::columns::{Columns, greater};
 use super::kernel::{Kernel, with_kernel};
 use super::layout::Layout;
 use super::planner::Planner;
 use super::strip::{Entry, Sorter, Strip};
-use crate::broad_phase::{Bounds, Workers};
+use crate::broad_phase::{Bounds, Workers, prefetch};
 use crate::geometry::Vector;
 
 /// Boxes are dealt this many at a time.
@@ -136,6 +138,19 @@ impl<V: Vector> Strips<V> {
                 self.if_owner(number, bounds, &mut visit),
             );
         });
+    }
+
+    /// Starts to fetch what [`query_in`](Self::query_in) will read for each of a few `queries`. One query waits for its buckets,
+    /// then its rows, and then their boxes. Taken a stage at a time, all wait together.
+    pub fn prefetch_in(&self, boxes: &[Bounds<V>], queries: impl Iterator<Item = Bounds<V>>) {
+        let mut runs = SmallVec::<[&[u32]; 64]>::new();
+        for ref bounds in queries.filter(|bounds| self.count > 0 && !bounds.is_empty()) {
+            self.layout.for_strips_of(bounds, |number| {
+                runs.push(self.strips[number].ids_near(boxes, bounds, self.layout.axis).1);
+            });
+        }
+        runs.iter().flat_map(|run| run.first()).for_each(prefetch);
+        runs.iter().for_each(|run| run.iter().for_each(|&id| prefetch(&boxes[id as usize])));
     }
 
     /// Passes on only the boxes whose overlap with `bounds` this strip answers for.

@@ -11,12 +11,14 @@ pub(crate) fn begin_steps<V: Vector>(state: &mut State<V>) {
     let may_step = state.bodies.have_rotors() || state.bodies.have_extras();
     for turn in 0..if may_step { state.bodies.active().len() } else { 0 } {
         let id = state.bodies.active()[turn];
-        let (body, weight) = (&state.bodies[id], state.swinging_weight(id));
-        let is_free = body.present && body.is_movable() && !body.supported;
-        let changes =
-            |rotor: &&Rotor<V>| is_free && (body.turning == Turning::Changing || rotor.has_torque(weight));
-        if let Some(rotor) = state.bodies.rotor(id).filter(changes) {
-            state.bodies.set_rotor(id, Some(stepped(rotor, weight, [0.0, state.clock.dt])));
+        let body = &state.bodies[id];
+        // A steady spin feels no torque, so its rotor need not be read.
+        if body.present && body.is_movable() && !body.supported && body.turning != Turning::Steady {
+            let weight = state.swinging_weight(id);
+            let changes = |rotor: &&Rotor<V>| body.turning == Turning::Changing || rotor.has_torque(weight);
+            if let Some(rotor) = state.bodies.rotor(id).filter(changes) {
+                state.bodies.set_rotor(id, Some(stepped(rotor, weight, [0.0, state.clock.dt])));
+            }
         }
         if state.is_damped_in_flight(id) {
             state.bodies[id].path.acceleration = state.acceleration_in_flight(id);

@@ -19,6 +19,11 @@ impl<V: Vector> Bodies<V> for BodySet<V> {
         (body.present && !body.is_wall()).then(|| mover(body, body.path, duration))
     }
 
+    #[inline(always)]
+    fn prefetch(&self, id: BodyId) {
+        self.prefetch(id);
+    }
+
     #[inline]
     fn slant(&self, id: BodyId) -> Option<(OrientedBox<V>, bool)> {
         let body = &self[id];

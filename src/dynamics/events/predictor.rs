@@ -259,6 +259,9 @@ impl<V: Vector> Predictor<V> {
             self.proposer.list_pairs(id, kept);
             kept = keep_near((body, path), bodies, kept, [now, remaining]);
         }
+        if bodies.have_rotors() {
+            kept.iter().for_each(|&other| bodies.prefetch_spin(other));
+        }
         kept.iter()
             .filter_map(|&other| of_proposed(state, [id, other]))
             .for_each(|found| self.queue.push(found));
@@ -294,7 +297,7 @@ impl<V: Vector> Predictor<V> {
         for id in coming(3).into_iter().flat_map(|prediction| prediction.pair) {
             bodies.prefetch(id);
             bodies.prefetch_details(id);
-            bodies.prefetch_spin(id);
+            bodies.prefetch_rotor(id);
             work.prefetch(id);
             index.prefetch(id);
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::anchor::Anchor;
 use super::{Class, Extras, Filter, Kind, Material, Properties, RigidBody, Rotor, Turning};
-use crate::broad_phase::{IdSet, Workers, prefetch, prefetch_whole};
+use crate::broad_phase::{AHEAD, IdSet, Workers, prefetch, prefetch_whole};
 use crate::geometry::{Collider, Path, Posed, Rotation, Spin, Vector};
 
 /// A body's place in the arrays. The arena's walls come first: the lower and upper one of each axis.
@@ -109,7 +109,9 @@ impl<V: Vector> BodySet<V> {
         let turning =
             &self.active.ids()[..self.active.ids().partition_point(|&id| (id as usize) < self.rotors.len())];
         workers.run(workers.share_out(&mut self.rotors, turning), |(first, rotors, ids)| {
-            for (id, body) in ids.iter().map(|&id| (id as usize, &self.bodies[id as usize])) {
+            for (turn, &id) in ids.iter().enumerate() {
+                ids.get(turn + AHEAD).inspect(|&&next| rotors[next as usize - first].prefetch_motion());
+                let (id, body) = (id as usize, &self.bodies[id as usize]);
                 if body.spins() && body.present && body.kind != Kind::Kinematic {
                     rotors[id - first].advance(dt, body.since);
                 }
@@ -429,11 +431,7 @@ impl<V: Vector> BodySet<V> {
 
     #[inline(always)]
     pub fn prefetch_spin(&self, id: BodyId) {
-        if let Some(rotor) = self.rotors.get(id as usize) {
-            prefetch(&rotor.spin.rotation);
-            prefetch(&rotor.spin.velocity);
-            prefetch(&rotor.spin.acceleration);
-        }
+        self.rotors.get(id as usize).into_iter().for_each(Rotor::prefetch_motion);
     }
 
     #[inline(always)]

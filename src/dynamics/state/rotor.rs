@@ -2,6 +2,7 @@
 
 use glam::DVec3;
 
+use crate::broad_phase::prefetch;
 use crate::geometry::{Rotation, Spin, Tensor, Vector, VectorExt};
 
 /// Whether a body can turn, and whether it does.
@@ -87,6 +88,15 @@ impl<V: Vector> Rotor<V> {
     pub fn set_spin(&mut self, velocity: V, acceleration: V) {
         (self.spin.velocity, self.spin.acceleration, self.precession, self.step_ends) =
             (velocity, acceleration, None, None);
+    }
+
+    /// Starts to fetch its spin, and what says whether that is the true one.
+    #[inline(always)]
+    pub(super) fn prefetch_motion(&self) {
+        prefetch(&self.spin.rotation);
+        prefetch(&self.spin.velocity);
+        prefetch(&self.spin.acceleration);
+        prefetch(&self.precession);
     }
 
     #[inline]
