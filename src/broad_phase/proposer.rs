@@ -40,7 +40,7 @@ pub(crate) trait Bodies<V: Vector>: Sync {
     fn mover(&self, id: u32, duration: f64) -> Option<Mover<V>>;
 
     /// Starts to fetch what [`mover`](Self::mover) reads.
-    fn prefetch(&self, id: u32);
+    fn prefetch(&self, _id: u32) {}
 
     /// The box of a static one that an upright box would fit badly, and whether it has just been put there.
     fn slant(&self, id: u32) -> Option<(OrientedBox<V>, bool)>;
